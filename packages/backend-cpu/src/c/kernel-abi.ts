@@ -1,0 +1,39 @@
+import type { Triple } from '@lanewise/core/compiler';
+
+/**
+ * A compiled kernel exports one function:
+ *
+ *     void lanewise_kernel(const uint64_t *words, uint64_t begin, uint64_t end, void *scratch);
+ *
+ * The grid is cut into items of `span` threads, `ceil(threads / span)` along each axis, numbered with x
+ * fastest. A call runs items `begin` to `end - 1`. Any split of the items over calls and cores is right; a
+ * call has a small fixed cost, and long runs stream through memory best.
+ *
+ * `words` holds the thread counts in x, y and z, then an address and an element count for each buffer, then
+ * the bits of each scalar in the low bytes of its word.
+ *
+ * `scratch` is `scratchBytes` of memory, aligned to 64, that no other running call uses. It may hold anything.
+ */
+export const ENTRY_POINT = 'lanewise_kernel';
+
+export interface KernelSource {
+  readonly code: string;
+  readonly span: Triple;
+  readonly scratchBytes: number;
+  /** A rough count of the instructions in one item. `Infinity` when a loop's length is not known. */
+  readonly itemCost: number;
+}
+
+/** The generated C is right only under these flags. The flag for the processor is added to them. */
+export const COMPILER_FLAGS: readonly string[] = [
+  '-std=gnu11',
+  '-O2',
+  '-fPIC',
+  '-fwrapv',
+  '-fno-strict-aliasing',
+  '-fno-math-errno',
+  '-fno-trapping-math',
+  '-ffp-contract=off',
+  '-fno-stack-protector',
+  '-w',
+];

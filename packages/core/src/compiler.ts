@@ -1,0 +1,15 @@
+/** What a backend needs of the compiler. Kernel authors need only the package's main entry. */
+export type * from './ir/nodes.js';
+export { OPS, type OpName } from './ir/ops.js';
+export { errorAt, lineAndColumn, type SourcePosition, type SourceText } from './ir/source.js';
+export { constant, ELEMENTS, FALSE, isConstant, TRUE, valueKey } from './ir/values.js';
+export {
+  blocksOf,
+  firstFreeId,
+  forEachStatement,
+  forEachUse,
+  isControl,
+  operandsOf,
+  resultsOf,
+  someStatement,
+} from './ir/walk.js';

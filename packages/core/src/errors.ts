@@ -1,0 +1,26 @@
+/** The stable name of a kind of failure. Programs may branch on it; messages may change. */
+export type ErrorCode =
+  | 'invalid-kernel'
+  | 'invalid-argument'
+  | 'limit-exceeded'
+  | 'unsupported'
+  | 'backend-unavailable'
+  | 'compile-failed'
+  | 'out-of-bounds'
+  | 'data-race'
+  | 'integer-overflow'
+  | 'out-of-memory'
+  | 'disposed'
+  | 'device-lost'
+  | 'internal';
+
+/** Every error that Lanewise throws. */
+export class LanewiseError extends Error {
+  override readonly name: string = 'LanewiseError';
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}

@@ -1,0 +1,1 @@
+export { LanewiseError, type ErrorCode } from './errors.js';

@@ -1,0 +1,209 @@
+/**
+ * The IR: structured SSA, as plain immutable data.
+ *
+ * - A variable is defined once, and is visible to later statements of its block and the blocks inside them.
+ * - Control has three forms. An `if` always rejoins. A `loop` repeats until one of its `break`s fires.
+ *   A `break` stands directly in a loop's body. Every other jump of the language is data by now.
+ * - Integers have no sign: `i32` is 32 bits, and an operation says how it reads them.
+ * - Every `op` is total, so it may be computed where its result is not needed.
+ * - An index is out of bounds when, read as unsigned, it is not below the length. In checked mode a load or
+ *   an atomic then gives 0, and nothing is written.
+ */
+import type { OpName } from './ops.js';
+import type { SourcePosition } from './source.js';
+
+export type ScalarType = 'bool' | 'i32' | 'f32' | 'f64';
+export type ElementType = 'f32' | 'f64' | 'i32' | 'u32' | 'u8' | 'i8' | 'f16';
+export type Axis = 0 | 1 | 2;
+export type Triple = readonly [number, number, number];
+
+/** Compared by identity. Its `id` is unique within a kernel. */
+export interface Variable {
+  readonly kind: 'variable';
+  readonly id: number;
+  readonly type: ScalarType;
+}
+
+/** A bool is 0 or 1, an i32 is held signed, and an f32 is already rounded. */
+export interface Constant {
+  readonly kind: 'constant';
+  readonly type: ScalarType;
+  readonly value: number;
+}
+
+export type Value = Variable | Constant;
+
+interface Named {
+  /** The user's text: never print it into code as it stands. */
+  readonly name: string;
+  readonly element: ElementType;
+}
+
+export interface BufferArray extends Named {
+  readonly space: 'buffer';
+  readonly access: 'input' | 'output';
+  /**
+   * The first array that is bound to the same bytes, or this one's own index. An input that shares its
+   * memory with an output is not constant.
+   */
+  readonly memory: number;
+}
+
+/** Starts as zeros, for each group or for each thread. */
+export interface ScratchArray extends Named {
+  readonly space: 'shared' | 'local';
+  readonly length: number;
+}
+
+export interface TableArray extends Named {
+  readonly space: 'table';
+  /** As a load gives them. */
+  readonly values: readonly number[];
+}
+
+export type ArrayInfo = BufferArray | ScratchArray | TableArray;
+
+export interface ScalarArgument {
+  readonly name: string;
+  readonly element: 'f32' | 'f64' | 'i32' | 'u32';
+}
+
+/** What all instructions have, a backend's own included. */
+export interface Leaf {
+  readonly kind: string;
+  readonly args: readonly Value[];
+  readonly result?: Variable;
+  readonly at: SourcePosition;
+}
+
+export interface Operation extends Leaf {
+  readonly kind: 'op';
+  readonly op: OpName;
+  readonly result: Variable;
+}
+
+export type BuiltinName = 'globalId' | 'localId' | 'groupId' | 'groupCount';
+
+export interface Builtin extends Leaf {
+  readonly kind: 'builtin';
+  readonly name: BuiltinName;
+  readonly axis: Axis;
+  readonly result: Variable;
+}
+
+/** The value of `scalars[index]`. */
+export interface ScalarInput extends Leaf {
+  readonly kind: 'scalar';
+  readonly index: number;
+  readonly result: Variable;
+}
+
+/** A buffer's length. Other arrays have constant lengths. */
+export interface Length extends Leaf {
+  readonly kind: 'length';
+  readonly array: number;
+  readonly result: Variable;
+}
+
+/** `args` is `[index]`. Narrow elements widen to i32 or f32. */
+export interface Load extends Leaf {
+  readonly kind: 'load';
+  readonly array: number;
+  readonly result: Variable;
+}
+
+/** `args` is `[index, value]`. u8 and i8 keep the low bits; f16 rounds to nearest, ties to even. */
+export interface Store extends Leaf {
+  readonly kind: 'store';
+  readonly array: number;
+}
+
+export type AtomicOp = 'add' | 'sub' | 'min' | 'max' | 'and' | 'or' | 'xor' | 'exchange' | 'compareExchange';
+
+/**
+ * `args` is `[index, value]`, or `[index, expected, value]` for `compareExchange`. Gives the old element.
+ * The array is a buffer or shared, of i32 or u32 (which decides how `min` and `max` compare), or f32 for `add`.
+ */
+export interface Atomic extends Leaf {
+  readonly kind: 'atomic';
+  readonly op: AtomicOp;
+  readonly array: number;
+  readonly result: Variable;
+}
+
+/** Sets a local array to zeros again. */
+export interface Clear extends Leaf {
+  readonly kind: 'clear';
+  readonly array: number;
+}
+
+export interface Barrier extends Leaf {
+  readonly kind: 'barrier';
+}
+
+/** Prints `parts` with spaces between. A part that is not text stands for the next of `args`. */
+export interface Log extends Leaf {
+  readonly kind: 'log';
+  readonly parts: readonly (string | { readonly unsigned: boolean })[];
+}
+
+export type Instruction =
+  | Operation
+  | Builtin
+  | ScalarInput
+  | Length
+  | Load
+  | Store
+  | Atomic
+  | Clear
+  | Barrier
+  | Log;
+
+export interface Block<L extends Leaf = Instruction> {
+  readonly statements: readonly Statement<L>[];
+  /** The results of an `if`, or the parameters of a loop's next pass. */
+  readonly yields: readonly Value[];
+}
+
+export interface If<L extends Leaf = Instruction> {
+  readonly kind: 'if';
+  readonly condition: Value;
+  readonly whenTrue: Block<L>;
+  readonly whenFalse: Block<L>;
+  readonly results: readonly Variable[];
+  readonly at: SourcePosition;
+}
+
+export interface Loop<L extends Leaf = Instruction> {
+  readonly kind: 'loop';
+  readonly params: readonly Variable[];
+  readonly inits: readonly Value[];
+  readonly body: Block<L>;
+  readonly results: readonly Variable[];
+  readonly at: SourcePosition;
+}
+
+/** Leaves the loop when `condition` holds, with `values` as its results. */
+export interface Break {
+  readonly kind: 'break';
+  readonly condition: Value;
+  readonly values: readonly Value[];
+  readonly at: SourcePosition;
+}
+
+export type Control<L extends Leaf = Instruction> = If<L> | Loop<L> | Break;
+
+/** A backend may put its own instructions, `L`, inside the same control flow. */
+export type Statement<L extends Leaf = Instruction> = L | Control<L>;
+
+export interface KernelIR {
+  /** The user's text: never print it into code as it stands. */
+  readonly name: string;
+  readonly workgroup: Triple;
+  /** The scalar arguments, in the order of their declaration. */
+  readonly scalars: readonly ScalarArgument[];
+  /** The buffer arguments come first, in the order of their declaration, used or not. */
+  readonly arrays: readonly ArrayInfo[];
+  readonly body: Block;
+  readonly at: SourcePosition;
+}

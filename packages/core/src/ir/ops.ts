@@ -1,0 +1,181 @@
+import type { ScalarType } from './nodes.js';
+
+/** Operand types, then the result's type. */
+export type Signature = readonly [args: readonly ScalarType[], result: ScalarType];
+
+export interface OpDefinition {
+  readonly signatures: readonly Signature[];
+  /**
+   * What the operation means. Operands are as a `Constant` holds them, `type` is the first operand's, and the
+   * answer is then wrapped or rounded to the result's type.
+   */
+  readonly evaluate: (type: ScalarType, a: number, b: number, c: number) => number;
+  /** The maths library implements it, so a backend need not. */
+  readonly library?: true;
+}
+
+const INT: readonly ScalarType[] = ['i32'];
+const FLOATS: readonly ScalarType[] = ['f32', 'f64'];
+const NUMBERS: readonly ScalarType[] = ['i32', ...FLOATS];
+const BITS: readonly ScalarType[] = ['bool', 'i32'];
+const ALL: readonly ScalarType[] = ['bool', ...NUMBERS];
+
+type Evaluate = OpDefinition['evaluate'];
+
+/** Operands and result all have one of `types`. */
+function closed(arity: number, types: readonly ScalarType[], evaluate: Evaluate): OpDefinition {
+  return { signatures: types.map((type) => [Array<ScalarType>(arity).fill(type), type]), evaluate };
+}
+
+function comparison(types: readonly ScalarType[], test: (a: number, b: number) => boolean): OpDefinition {
+  return {
+    signatures: types.map((type) => [[type, type], 'bool']),
+    evaluate: (_, a, b) => Number(test(a, b)),
+  };
+}
+
+function conversion(
+  from: readonly ScalarType[],
+  to: readonly ScalarType[],
+  evaluate: Evaluate,
+): OpDefinition {
+  return { signatures: from.flatMap((arg) => to.map((result): Signature => [[arg], result])), evaluate };
+}
+
+function library(arity: 1 | 2, meaning: (a: number, b: number) => number): OpDefinition {
+  return { ...closed(arity, FLOATS, (_, a, b) => meaning(a, b)), library: true };
+}
+
+function saturate(value: number, low: number, high: number): number {
+  return Math.min(Math.max(Math.trunc(value), low), high);
+}
+
+function roundHalfToEven(value: number): number {
+  const rounded = Math.round(value);
+  return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
+}
+
+const bits = new DataView(new ArrayBuffer(8));
+
+function reinterpret(type: ScalarType, value: number): number {
+  if (type === 'f32') {
+    bits.setFloat32(0, value);
+    return bits.getInt32(0);
+  }
+  bits.setInt32(0, value);
+  return bits.getFloat32(0);
+}
+
+function wordOf(value: number, byteOffset: number): number {
+  bits.setFloat64(0, value);
+  return bits.getInt32(byteOffset);
+}
+
+function fromWords(high: number, low: number): number {
+  bits.setInt32(0, high);
+  bits.setInt32(4, low);
+  return bits.getFloat64(0);
+}
+
+/** A name that ends in `U` reads its integers as unsigned; the others read them as signed. */
+const TABLE = {
+  add: closed(2, NUMBERS, (_, a, b) => a + b),
+  sub: closed(2, NUMBERS, (_, a, b) => a - b),
+  mul: closed(2, NUMBERS, (type, a, b) => (type === 'i32' ? Math.imul(a, b) : a * b)),
+  /** Integer division truncates, and a zero divisor gives 0. So it does for `rem`. */
+  div: closed(2, NUMBERS, (_, a, b) => a / b),
+  divU: closed(2, INT, (_, a, b) => (a >>> 0) / (b >>> 0)),
+  rem: closed(2, INT, (_, a, b) => a % b),
+  remU: closed(2, INT, (_, a, b) => (a >>> 0) % (b >>> 0)),
+  /** `a * b + c`, rounded once. A target without such an instruction may round twice. */
+  fma: closed(3, FLOATS, (_, a, b, c) => a * b + c),
+  neg: closed(1, NUMBERS, (_, a) => -a),
+  abs: closed(1, NUMBERS, (_, a) => Math.abs(a)),
+  /** As `Math.min`: NaN wins, and -0 is below 0. */
+  min: closed(2, NUMBERS, (_, a, b) => Math.min(a, b)),
+  max: closed(2, NUMBERS, (_, a, b) => Math.max(a, b)),
+  minU: closed(2, INT, (_, a, b) => Math.min(a >>> 0, b >>> 0)),
+  maxU: closed(2, INT, (_, a, b) => Math.max(a >>> 0, b >>> 0)),
+
+  and: closed(2, BITS, (_, a, b) => a & b),
+  or: closed(2, BITS, (_, a, b) => a | b),
+  xor: closed(2, BITS, (_, a, b) => a ^ b),
+  not: closed(1, BITS, (type, a) => (type === 'bool' ? a ^ 1 : ~a)),
+  /** Shifts use the low five bits of their count. */
+  shl: closed(2, INT, (_, a, b) => a << b),
+  shr: closed(2, INT, (_, a, b) => a >> b),
+  shrU: closed(2, INT, (_, a, b) => a >>> b),
+  clz: closed(1, INT, (_, a) => Math.clz32(a)),
+
+  eq: comparison(NUMBERS, (a, b) => a === b),
+  ne: comparison(NUMBERS, (a, b) => a !== b),
+  lt: comparison(NUMBERS, (a, b) => a < b),
+  le: comparison(NUMBERS, (a, b) => a <= b),
+  ltU: comparison(INT, (a, b) => a >>> 0 < b >>> 0),
+  leU: comparison(INT, (a, b) => a >>> 0 <= b >>> 0),
+  select: {
+    signatures: ALL.map((type): Signature => [['bool', type, type], type]),
+    evaluate: (_, condition, a, b) => (condition ? a : b),
+  },
+
+  floor: closed(1, FLOATS, (_, a) => Math.floor(a)),
+  ceil: closed(1, FLOATS, (_, a) => Math.ceil(a)),
+  trunc: closed(1, FLOATS, (_, a) => Math.trunc(a)),
+  nearest: closed(1, FLOATS, (_, a) => roundHalfToEven(a)),
+  sqrt: closed(1, FLOATS, (_, a) => Math.sqrt(a)),
+
+  toFloat: conversion(NUMBERS, FLOATS, (_, a) => a),
+  toFloatU: conversion(INT, FLOATS, (_, a) => a >>> 0),
+  /** These two truncate and saturate, with NaN as 0. */
+  toInt: conversion(FLOATS, INT, (_, a) => saturate(a, -(2 ** 31), 2 ** 31 - 1)),
+  toIntU: conversion(FLOATS, INT, (_, a) => saturate(a, 0, 2 ** 32 - 1)),
+  /** JavaScript's `a | 0`. */
+  wrapToInt: conversion(FLOATS, INT, (_, a) => a),
+  bitcast: {
+    signatures: [
+      [['i32'], 'f32'],
+      [['f32'], 'i32'],
+    ],
+    evaluate: reinterpret,
+  },
+  highWord: conversion(['f64'], INT, (_, a) => wordOf(a, 0)),
+  lowWord: conversion(['f64'], INT, (_, a) => wordOf(a, 4)),
+  fromWords: { signatures: [[['i32', 'i32'], 'f64']], evaluate: (_, high, low) => fromWords(high, low) },
+
+  /** These two keep the bits. They tell the interpreter that a wrap was asked for, and is no overflow. */
+  asSigned: closed(1, INT, (_, a) => a),
+  asUnsigned: closed(1, INT, (_, a) => a),
+  /** Keeps the value, and stops a product from being fused into a sum. */
+  rounded: closed(1, FLOATS, (_, a) => a),
+
+  /** JavaScript's `%`. */
+  mod: library(2, (a, b) => a % b),
+  round: library(1, Math.round),
+  sign: library(1, Math.sign),
+  pow: library(2, Math.pow),
+  hypot: library(2, Math.hypot),
+  cbrt: library(1, Math.cbrt),
+  exp: library(1, Math.exp),
+  expm1: library(1, Math.expm1),
+  log: library(1, Math.log),
+  log2: library(1, Math.log2),
+  log10: library(1, Math.log10),
+  log1p: library(1, Math.log1p),
+  sin: library(1, Math.sin),
+  cos: library(1, Math.cos),
+  tan: library(1, Math.tan),
+  asin: library(1, Math.asin),
+  acos: library(1, Math.acos),
+  atan: library(1, Math.atan),
+  atan2: library(2, Math.atan2),
+  sinh: library(1, Math.sinh),
+  cosh: library(1, Math.cosh),
+  tanh: library(1, Math.tanh),
+  asinh: library(1, Math.asinh),
+  acosh: library(1, Math.acosh),
+  atanh: library(1, Math.atanh),
+} satisfies Record<string, OpDefinition>;
+
+export type OpName = keyof typeof TABLE;
+
+export const OPS: Readonly<Record<OpName, OpDefinition>> = TABLE;

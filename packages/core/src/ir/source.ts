@@ -1,0 +1,47 @@
+import { LanewiseError, type ErrorCode } from '../errors.js';
+
+/** The text of one kernel or helper, as `Function.prototype.toString()` gave it. */
+export interface SourceText {
+  /** How a message refers to it, such as `kernel "saxpy"`. */
+  readonly name: string;
+  readonly text: string;
+}
+
+/** A range of characters in a function's text. */
+export interface SourcePosition {
+  readonly source: SourceText;
+  readonly start: number;
+  readonly end: number;
+  /** The call that this copy of a helper was made for. */
+  readonly calledFrom?: SourcePosition;
+}
+
+/** Minified functions are one long line, so a quote shows only this much on each side. */
+const QUOTE_CONTEXT = 60;
+const MAX_QUOTED_CALLS = 4;
+
+/** Both count from 1, within the function's own text. */
+export function lineAndColumn({ source, start }: SourcePosition): { line: number; column: number } {
+  const lines = source.text.slice(0, start).split('\n');
+  return { line: lines.length, column: lines.at(-1)!.length + 1 };
+}
+
+/** Names the place, then shows its line with carets under the range. */
+export function quoteSource(at: SourcePosition): string {
+  const { line, column } = lineAndColumn(at);
+  const text = at.source.text.split('\n')[line - 1]!.replaceAll('\t', ' ').trimEnd();
+  const [before, after] = [text.slice(0, column - 1).trimStart(), text.slice(column - 1)];
+  const left = before.length > QUOTE_CONTEXT ? `...${before.slice(-QUOTE_CONTEXT)}` : before;
+  const right = after.length > QUOTE_CONTEXT ? `${after.slice(0, QUOTE_CONTEXT)}...` : after;
+  const carets = '^'.repeat(Math.max(1, Math.min(at.end - at.start, after.length, QUOTE_CONTEXT)));
+  return `${at.source.name}, line ${line}, column ${column}:\n    ${left}${right}\n    ${' '.repeat(left.length)}${carets}`;
+}
+
+/** An error that quotes its place, and the calls that led there. */
+export function errorAt(code: ErrorCode, message: string, at: SourcePosition): LanewiseError {
+  const parts = [message, `  in ${quoteSource(at)}`];
+  for (let call = at.calledFrom; call && parts.length < MAX_QUOTED_CALLS + 2; call = call.calledFrom) {
+    parts.push(`  called from ${quoteSource(call)}`);
+  }
+  return new LanewiseError(code, parts.join('\n'));
+}

@@ -1,0 +1,44 @@
+import type { Constant, ElementType, ScalarType, Value } from './nodes.js';
+
+/** Makes a constant, wrapped or rounded to its type. */
+export function constant(type: ScalarType, value: number): Constant {
+  return { kind: 'constant', type, value: normalize(type, value) };
+}
+
+export const TRUE: Constant = { kind: 'constant', type: 'bool', value: 1 };
+export const FALSE: Constant = { kind: 'constant', type: 'bool', value: 0 };
+
+export function normalize(type: ScalarType, value: number): number {
+  switch (type) {
+    case 'bool':
+      return value ? 1 : 0;
+    case 'i32':
+      return value | 0;
+    case 'f32':
+      return Math.fround(value);
+    case 'f64':
+      return value;
+  }
+}
+
+/** Tells -0 from 0, and finds NaN. */
+export function isConstant(value: Value, expected: number): boolean {
+  return value.kind === 'constant' && Object.is(value.value, expected);
+}
+
+/** Equal exactly when two values of one kernel are the same. */
+export function valueKey(value: Value): string {
+  if (value.kind === 'variable') return `%${value.id}`;
+  return `${Object.is(value.value, -0) ? '-0' : value.value}:${value.type}`;
+}
+
+/** The size of each element type, and the type that it loads as. */
+export const ELEMENTS: Readonly<Record<ElementType, { bytes: number; loadsAs: ScalarType }>> = {
+  f32: { bytes: 4, loadsAs: 'f32' },
+  f64: { bytes: 8, loadsAs: 'f64' },
+  i32: { bytes: 4, loadsAs: 'i32' },
+  u32: { bytes: 4, loadsAs: 'i32' },
+  u8: { bytes: 1, loadsAs: 'i32' },
+  i8: { bytes: 1, loadsAs: 'i32' },
+  f16: { bytes: 2, loadsAs: 'f32' },
+};

@@ -1,0 +1,65 @@
+import type { Block, Control, Leaf, Statement, Value, Variable } from './nodes.js';
+
+export function isControl<L extends Leaf>(statement: Statement<L>): statement is Control<L> {
+  return statement.kind === 'if' || statement.kind === 'loop' || statement.kind === 'break';
+}
+
+export function blocksOf<L extends Leaf>(statement: Statement<L>): readonly Block<L>[] {
+  if (!isControl(statement) || statement.kind === 'break') return [];
+  return statement.kind === 'if' ? [statement.whenTrue, statement.whenFalse] : [statement.body];
+}
+
+/** The values that the statement itself reads, without those that its blocks read or yield. */
+export function operandsOf<L extends Leaf>(statement: Statement<L>): readonly Value[] {
+  if (!isControl(statement)) return statement.args;
+  if (statement.kind === 'loop') return statement.inits;
+  return statement.kind === 'if' ? [statement.condition] : [statement.condition, ...statement.values];
+}
+
+/** The variables that later statements of the same block can see. */
+export function resultsOf<L extends Leaf>(statement: Statement<L>): readonly Variable[] {
+  if (isControl(statement)) return statement.kind === 'break' ? [] : statement.results;
+  return statement.result ? [statement.result] : [];
+}
+
+/** Visits every statement at any depth, in program order, a parent before its children. */
+export function forEachStatement<L extends Leaf>(
+  statements: readonly Statement<L>[],
+  visit: (statement: Statement<L>) => void,
+): void {
+  for (const statement of statements) {
+    visit(statement);
+    for (const block of blocksOf(statement)) forEachStatement(block.statements, visit);
+  }
+}
+
+export function someStatement<L extends Leaf>(
+  statements: readonly Statement<L>[],
+  test: (statement: Statement<L>) => boolean,
+): boolean {
+  return statements.some(
+    (statement) =>
+      test(statement) || blocksOf(statement).some((block) => someStatement(block.statements, test)),
+  );
+}
+
+/** Visits every read of a value at any depth, yields included. */
+export function forEachUse<L extends Leaf>(
+  statements: readonly Statement<L>[],
+  visit: (value: Value) => void,
+): void {
+  forEachStatement(statements, (statement) => {
+    for (const value of operandsOf(statement)) visit(value);
+    for (const block of blocksOf(statement)) for (const value of block.yields) visit(value);
+  });
+}
+
+/** An id above that of every variable in the block. */
+export function firstFreeId<L extends Leaf>(block: Block<L>): number {
+  let free = 0;
+  forEachStatement(block.statements, (statement) => {
+    const params = isControl(statement) && statement.kind === 'loop' ? statement.params : [];
+    for (const { id } of [...resultsOf(statement), ...params]) free = Math.max(free, id + 1);
+  });
+  return free;
+}
