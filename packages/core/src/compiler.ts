@@ -13,3 +13,6 @@ export {
   resultsOf,
   someStatement,
 } from './ir/walk.js';
+export { isBufferArgument } from './language/arguments.js';
+export { isNumberType } from './language/element-types.js';
+export { isKernel } from './language/kernel.js';

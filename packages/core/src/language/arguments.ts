@@ -1,0 +1,59 @@
+import { LanewiseError } from '../errors.js';
+import type { ElementType } from '../ir/nodes.js';
+import { brand, hasBrand, type Branded } from './brand.js';
+import type { KernelArray, ReadonlyKernelArray } from './context.js';
+import { describeFound } from './describe.js';
+import { isNumberType, type NumberType } from './element-types.js';
+
+/** The declaration of a buffer argument. */
+export interface BufferArgument<
+  Element extends ElementType = ElementType,
+  Access extends 'input' | 'output' = 'input' | 'output',
+> extends Branded<'buffer argument'> {
+  readonly access: Access;
+  readonly type: NumberType<Element>;
+}
+
+/** A scalar argument is declared by its type alone, which is f32, f64, i32 or u32. */
+export type ArgumentType = NumberType<'f32' | 'f64' | 'i32' | 'u32'> | BufferArgument;
+export type KernelArgs = Readonly<Record<string, ArgumentType>>;
+
+/** A kernel's first parameter. */
+export type ArgumentValues<Args extends KernelArgs> = {
+  readonly [Name in keyof Args]: Args[Name] extends { readonly access: 'input' }
+    ? ReadonlyKernelArray
+    : Args[Name] extends { readonly access: 'output' }
+      ? KernelArray
+      : number;
+};
+
+function bufferArgument<Element extends ElementType, Access extends 'input' | 'output'>(
+  access: Access,
+  type: NumberType<Element>,
+): BufferArgument<Element, Access> {
+  if (!isNumberType(type)) {
+    throw new LanewiseError(
+      'invalid-kernel',
+      `${access}() takes an element type, but got ${describeFound(type)}. Write ${access}(f32), with f32 imported from Lanewise.`,
+    );
+  }
+  return brand('buffer argument', { access, type });
+}
+
+/** Declares a buffer that the kernel only reads. */
+export function input<Element extends ElementType>(
+  type: NumberType<Element>,
+): BufferArgument<Element, 'input'> {
+  return bufferArgument('input', type);
+}
+
+/** Declares a buffer that the kernel writes, and may read too. */
+export function output<Element extends ElementType>(
+  type: NumberType<Element>,
+): BufferArgument<Element, 'output'> {
+  return bufferArgument('output', type);
+}
+
+export function isBufferArgument(value: unknown): value is BufferArgument {
+  return hasBrand(value, 'buffer argument');
+}

@@ -1,0 +1,18 @@
+const MAX_SHOWN_ITEMS = 4;
+const MAX_SHOWN_CHARACTERS = 40;
+
+/** A short account of any JavaScript value, for an error that says what was found. */
+export function describeFound(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, MAX_SHOWN_CHARACTERS));
+  if (typeof value === 'function') return value.name ? `the function ${value.name}` : 'a function';
+  if (typeof value === 'bigint') return `${value}n`;
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (Array.isArray(value)) {
+    const plain = value.length <= MAX_SHOWN_ITEMS && value.every((item) => typeof item !== 'object');
+    return plain ? `[${value.map(describeFound).join(', ')}]` : `an array of ${value.length}`;
+  }
+  const className: unknown = Object.getPrototypeOf(value)?.constructor?.name;
+  return typeof className === 'string' && className !== 'Object'
+    ? `an instance of ${className}`
+    : 'an object';
+}
