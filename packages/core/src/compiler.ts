@@ -16,3 +16,9 @@ export {
 export { isBufferArgument } from './language/arguments.js';
 export { isNumberType } from './language/element-types.js';
 export { isKernel } from './language/kernel.js';
+export { checkBarriers, containsBarrier, usesBarriers } from './analysis/barriers.js';
+export { analyzeUniformity, type Uniformity } from './analysis/uniformity.js';
+export { memoryOf, withAliases, writtenArrays } from './ir/aliases.js';
+export { fromHalfBits, toHalfBits } from './ir/half.js';
+export { printIR } from './ir/print.js';
+export { verify } from './ir/verify.js';

@@ -1,3 +1,4 @@
+import { fmaF32, fmaF64 } from './fma.js';
 import type { ScalarType } from './nodes.js';
 
 /** Operand types, then the result's type. */
@@ -88,7 +89,7 @@ const TABLE = {
   rem: closed(2, INT, (_, a, b) => a % b),
   remU: closed(2, INT, (_, a, b) => (a >>> 0) % (b >>> 0)),
   /** `a * b + c`, rounded once. A target without such an instruction may round twice. */
-  fma: closed(3, FLOATS, (_, a, b, c) => a * b + c),
+  fma: closed(3, FLOATS, (type, a, b, c) => (type === 'f32' ? fmaF32(a, b, c) : fmaF64(a, b, c))),
   neg: closed(1, NUMBERS, (_, a) => -a),
   abs: closed(1, NUMBERS, (_, a) => Math.abs(a)),
   /** As `Math.min`: NaN wins, and -0 is below 0. */

@@ -1,0 +1,84 @@
+import type { Instruction, KernelIR, Value, Variable } from '../ir/nodes.js';
+import type { SourcePosition } from '../ir/source.js';
+import { valueKey } from '../ir/values.js';
+import { forEachStatement } from '../ir/walk.js';
+
+export interface Uniformity {
+  /**
+   * Whether all the threads of a group that compute `value` get the same. A loop's counter is uniform even
+   * when threads leave the loop at different times; the loop's results are not.
+   */
+  isUniform(value: Value): boolean;
+  /** Where a varying bool was first computed, traced back through the flags that only carry it. */
+  originOf(condition: Value): SourcePosition | undefined;
+}
+
+export function analyzeUniformity(ir: KernelIR): Uniformity {
+  const dependents = new Map<Value, Variable[]>();
+  const positions = new Map<Value, SourcePosition>();
+  /** Each varying variable, and the one that made it so. */
+  const causes = new Map<Value, Value | undefined>();
+
+  function flow(from: Value, to: Variable): void {
+    if (from.kind === 'constant') return;
+    const known = dependents.get(from);
+    if (known) known.push(to);
+    else dependents.set(from, [to]);
+  }
+
+  forEachStatement(ir.body.statements, (statement) => {
+    switch (statement.kind) {
+      case 'if':
+        statement.results.forEach((result, index) => {
+          const [a, b] = [statement.whenTrue.yields[index]!, statement.whenFalse.yields[index]!];
+          if (valueKey(a) !== valueKey(b)) flow(statement.condition, result);
+          flow(a, result);
+          flow(b, result);
+        });
+        return;
+      case 'loop':
+        statement.params.forEach((param, index) => {
+          flow(statement.inits[index]!, param);
+          flow(statement.body.yields[index]!, param);
+        });
+        for (const exit of statement.body.statements) {
+          if (exit.kind !== 'break') continue;
+          statement.results.forEach((result, index) => {
+            flow(exit.condition, result);
+            flow(exit.values[index]!, result);
+          });
+        }
+        return;
+      case 'break':
+        return;
+      default:
+        if (!statement.result) return;
+        positions.set(statement.result, statement.at);
+        if (alwaysVaries(ir, statement)) causes.set(statement.result, undefined);
+        for (const arg of statement.args) flow(arg, statement.result);
+    }
+  });
+
+  // A map's iterator also reaches the entries that are added on the way.
+  for (const varying of causes.keys()) {
+    for (const dependent of dependents.get(varying) ?? []) {
+      if (!causes.has(dependent)) causes.set(dependent, varying);
+    }
+  }
+
+  return {
+    isUniform: (value) => !causes.has(value),
+    originOf(condition) {
+      let origin = condition;
+      for (let cause = causes.get(origin); cause?.type === 'bool'; cause = causes.get(origin)) origin = cause;
+      return positions.get(origin);
+    },
+  };
+}
+
+function alwaysVaries(ir: KernelIR, instruction: Instruction): boolean {
+  if (instruction.kind === 'builtin')
+    return instruction.name === 'localId' || instruction.name === 'globalId';
+  if (instruction.kind === 'load') return ir.arrays[instruction.array]!.space === 'local';
+  return instruction.kind === 'atomic';
+}

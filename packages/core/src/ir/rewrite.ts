@@ -1,0 +1,142 @@
+import type { Block, Instruction, KernelIR, ScalarType, Statement, Value, Variable } from './nodes.js';
+import { OPS, type OpName } from './ops.js';
+import type { SourcePosition } from './source.js';
+import { resultsOf } from './walk.js';
+
+/**
+ * Sees each old statement in program order. To replace one, it emits what it likes through `rewriter` and
+ * returns new values for the statement's results (`[]` drops a statement whose results nobody reads). To
+ * keep one, it returns `undefined`, and the statement's blocks are visited in turn.
+ */
+export type Visitor = (statement: Statement, rewriter: Rewriter) => readonly Value[] | undefined;
+
+/** Rebuilds a kernel's body through `visit`. */
+export function rewrite(ir: KernelIR, visit: Visitor): KernelIR {
+  return { ...ir, body: new Rewriter(visit).block(ir.body) };
+}
+
+/**
+ * Builds new code from old. Every variable of the new code is fresh, so an old block may be copied any
+ * number of times, and may come from another function.
+ */
+export class Rewriter {
+  readonly #visit: Visitor;
+  readonly #replacements = new Map<Variable, Value>();
+  #statements: Statement[] = [];
+  #nextId = 0;
+
+  constructor(visit: Visitor) {
+    this.#visit = visit;
+  }
+
+  variable(type: ScalarType): Variable {
+    return { kind: 'variable', id: this.#nextId++, type };
+  }
+
+  /** A fresh variable for each of `values`, of the same type. */
+  variablesLike(values: readonly Value[]): Variable[] {
+    return values.map((value) => this.variable(value.type));
+  }
+
+  /** What stands for an old value in the new code. */
+  value(old: Value): Value {
+    return old.kind === 'constant' ? old : this.#replacements.get(old)!;
+  }
+
+  values(old: readonly Value[]): Value[] {
+    return old.map((value) => this.value(value));
+  }
+
+  /** From here on, `values` stand for the `old` variables. */
+  bind(old: readonly Variable[], values: readonly Value[]): void {
+    for (let index = 0; index < old.length; index++) this.#replacements.set(old[index]!, values[index]!);
+  }
+
+  /** Appends a new statement to the block being built. */
+  emit(statement: Statement): void {
+    this.#statements.push(statement);
+  }
+
+  /** Emits an operation on new values. Only conversions to a float need `type`. */
+  op(op: OpName, args: readonly Value[], at: SourcePosition, type = resultType(op, args)): Variable {
+    const result = this.variable(type);
+    this.emit({ kind: 'op', op, args, result, at });
+    return result;
+  }
+
+  /** Visits one old statement into the block being built. */
+  statement(old: Statement): void {
+    this.bind(resultsOf(old), this.#visit(old, this) ?? this.copy(old));
+  }
+
+  /** Visits an old block's statements into the block being built, and returns its new yields. */
+  inline(old: Block): Value[] {
+    for (const statement of old.statements) this.statement(statement);
+    return this.values(old.yields);
+  }
+
+  /** Visits an old block into a new one. */
+  block(old: Block): Block {
+    return this.nested(() => this.inline(old));
+  }
+
+  /** Collects what `build` emits into a new block, which yields what `build` returns. */
+  nested(build: () => readonly Value[]): Block {
+    const outer = this.#statements;
+    const statements: Statement[] = (this.#statements = []);
+    const yields = build();
+    this.#statements = outer;
+    return { statements, yields };
+  }
+
+  /** Emits an old statement as it is, visits its blocks, and returns its new results. */
+  copy(old: Statement): readonly Variable[] {
+    const { at } = old;
+    switch (old.kind) {
+      case 'if': {
+        const condition = this.value(old.condition);
+        const whenTrue = this.block(old.whenTrue);
+        const whenFalse = this.block(old.whenFalse);
+        const results = this.variablesLike(old.results);
+        this.emit({ kind: 'if', condition, whenTrue, whenFalse, results, at });
+        return results;
+      }
+      case 'loop': {
+        const inits = this.values(old.inits);
+        const params = this.variablesLike(old.params);
+        this.bind(old.params, params);
+        const body = this.block(old.body);
+        const results = this.variablesLike(old.results);
+        this.emit({ kind: 'loop', params, inits, body, results, at });
+        return results;
+      }
+      case 'break':
+        this.emit({
+          kind: 'break',
+          condition: this.value(old.condition),
+          values: this.values(old.values),
+          at,
+        });
+        return [];
+      default:
+        return this.instruction(old, this.values(old.args));
+    }
+  }
+
+  /** Emits an instruction like `old` on the new values `args`, and returns its new results. */
+  instruction(old: Instruction, args: readonly Value[]): readonly Variable[] {
+    if (!old.result) {
+      this.emit({ ...old, args });
+      return [];
+    }
+    const result = this.variable(old.result.type);
+    this.emit({ ...old, args, result });
+    return [result];
+  }
+}
+
+/** The type of the first form of `op` that takes `args`. */
+export function resultType(op: OpName, args: readonly Value[]): ScalarType {
+  const last = args.length - 1;
+  return OPS[op].signatures.find((signature) => signature[0][last] === args[last]!.type)![1];
+}
