@@ -22,3 +22,4 @@ export { memoryOf, withAliases, writtenArrays } from './ir/aliases.js';
 export { fromHalfBits, toHalfBits } from './ir/half.js';
 export { printIR } from './ir/print.js';
 export { verify } from './ir/verify.js';
+export { interpret, interpretInSlices, type InterpreterOptions } from './interpreter/interpret.js';

@@ -1,0 +1,73 @@
+import type { LanewiseError } from '../errors.js';
+import type { Atomic, KernelIR, Load, Statement, Store } from '../ir/nodes.js';
+import { errorAt, quoteSource } from '../ir/source.js';
+import type { Program } from './assemble.js';
+import type { Grid } from './grid.js';
+import { RaceDetector, type Conflict } from './races.js';
+
+type MemoryAccess = Load | Store | Atomic;
+
+const VERBS: Readonly<Record<MemoryAccess['kind'], string>> = {
+  load: 'reads',
+  store: 'writes',
+  atomic: 'atomically updates',
+};
+
+/** What a strict run adds: it watches for races, and words each fault. A `site` is an instruction's number. */
+export class Inspector {
+  readonly races: RaceDetector;
+  readonly #ir: KernelIR;
+  readonly #sites: readonly (Statement | undefined)[];
+  readonly #grid: Grid;
+
+  constructor(ir: KernelIR, { sites }: Program, grid: Grid) {
+    this.races = new RaceDetector(ir, sites.length);
+    this.#ir = ir;
+    this.#sites = sites;
+    this.#grid = grid;
+  }
+
+  outOfBounds(site: number, index: number, length: number): LanewiseError {
+    const access = this.#sites[site] as MemoryAccess;
+    return errorAt(
+      'out-of-bounds',
+      `Out of bounds: the thread at ${this.#grid.describe(this.races.thread)} ${VERBS[access.kind]} index ${index} of ` +
+        `${this.#nameOf(access)}, whose length is ${length}. Test the index first, or launch fewer threads.`,
+      access.at,
+    );
+  }
+
+  race(site: number, index: number, conflict: Conflict): LanewiseError {
+    const access = this.#sites[site] as MemoryAccess;
+    const other = this.#sites[conflict.site] as MemoryAccess;
+    const { groupSize } = this.#grid;
+    const sameGroup = Math.floor(conflict.thread / groupSize) === Math.floor(this.races.thread / groupSize);
+    const what = other.array === access.array ? 'it' : `the same bytes through ${this.#nameOf(other)}`;
+    const advice = sameGroup
+      ? 'Put a barrier() between the two, or make both atomic.'
+      : 'Nothing orders different groups: make both atomic, or write to another buffer, or use two launches.';
+    return errorAt(
+      'data-race',
+      `Data race: the thread at ${this.#grid.describe(this.races.thread)} ${VERBS[access.kind]} index ${index} of ` +
+        `${this.#nameOf(access)}, and the thread at ${this.#grid.describe(conflict.thread)} ${VERBS[other.kind]} ` +
+        `${what}. ${advice}\n  the other access is in ${quoteSource(other.at)}`,
+      access.at,
+    );
+  }
+
+  overflow(site: number, origin: number, exact: number, wrapped: number): LanewiseError {
+    const value = Math.abs(exact) < 2 ** 52 ? `is ${exact}` : 'has more than 52 bits';
+    return errorAt(
+      'integer-overflow',
+      `Integer overflow: in the thread at ${this.#grid.describe(this.races.thread)}, a value that ${value} in ` +
+        `JavaScript is used after wrapping to ${wrapped}. Write \`| 0\` or \`>>> 0\` after the operation if it ` +
+        `should wrap, or convert to a float before it.\n  the overflow is in ${quoteSource(this.#sites[origin]!.at)}`,
+      this.#sites[site]!.at,
+    );
+  }
+
+  #nameOf({ array }: MemoryAccess): string {
+    const { space, name } = this.#ir.arrays[array]!;
+    return `${space === 'shared' || space === 'local' ? `${space} array` : space} ${JSON.stringify(name)}`;
+  }
+}
