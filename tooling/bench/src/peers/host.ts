@@ -1,0 +1,79 @@
+/** Builds and runs the programs in `host/`. Each round is a process of its own, so its threads end with it. */
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { TIMED_RUNS, WARM_UPS, type Entrant, type Round } from '../peer.js';
+import type { HostArray, Problem, Workload } from '../workload.js';
+
+export interface HostProgram {
+  readonly executable: string;
+  readonly source: string;
+  readonly env: NodeJS.ProcessEnv;
+}
+
+export interface HostEntrant extends Entrant, Disposable {
+  round(): Promise<Round & { readonly version: string }>;
+}
+
+export function buildHost(executable: string, peerFile: string, flags: readonly string[]): void {
+  const sources = ['host.c', peerFile].map((name) =>
+    fileURLToPath(new URL(`../../host/${name}`, import.meta.url)),
+  );
+  execFileSync(process.env.CC ?? 'cc', ['-o', executable, ...sources, ...flags], { stdio: 'pipe' });
+}
+
+/** The kernel's arguments in order, each with `buffer` or its scalar type. */
+export function argumentKinds({ kernel }: Workload): [name: string, kind: string][] {
+  return Object.entries(kernel.args).map(([name, type]) => [name, 'access' in type ? 'buffer' : type.name]);
+}
+
+function readLike(path: string, like: HostArray): HostArray {
+  const result = like.slice();
+  new Uint8Array(result.buffer).set(readFileSync(path));
+  rmSync(path);
+  return result;
+}
+
+export function enterHost(
+  program: HostProgram,
+  workload: Workload,
+  problem: Problem,
+  scratch: string,
+): HostEntrant {
+  const folder = mkdtempSync(join(scratch, 'data-'));
+  const resultPath = (name: string): string => join(folder, `${name}.result`);
+  const { threads, args, expected, launches = 1 } = problem;
+  const { workgroup } = workload.kernel;
+  const counts = [
+    launches,
+    WARM_UPS,
+    TIMED_RUNS,
+    threads[0],
+    threads[1] ?? 1,
+    workgroup[0],
+    workgroup[1] ?? 1,
+  ];
+  const words = argumentKinds(workload).flatMap(([name, kind]) => {
+    const value = args[name]!;
+    if (typeof value === 'number') return [kind, String(value)];
+    const path = join(folder, name);
+    writeFileSync(path, value, { flush: true });
+    return name in expected ? ['output', path, resultPath(name)] : ['input', path];
+  });
+  return {
+    round() {
+      const printed = execFileSync(program.executable, [program.source, ...counts.map(String), ...words], {
+        env: { ...program.env, ...process.env },
+        encoding: 'utf8',
+        stdio: 'pipe',
+      });
+      const [version = '', ...times] = printed.trim().split('\n');
+      const outputs = new Map(
+        Object.keys(expected).map((name) => [name, readLike(resultPath(name), args[name] as HostArray)]),
+      );
+      return Promise.resolve({ version: version.trim(), outputs, milliseconds: times.map(Number) });
+    },
+    [Symbol.dispose]: () => rmSync(folder, { recursive: true }),
+  };
+}

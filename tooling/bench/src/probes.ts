@@ -1,0 +1,47 @@
+/** Measurements that need a new process each. */
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { LanewiseSettings } from './peers/lanewise.js';
+import { median } from './statistics.js';
+
+export interface FirstLaunch {
+  readonly openMs: number;
+  readonly launchMs: number;
+}
+
+export interface Startup {
+  readonly cold: FirstLaunch;
+  readonly cached: FirstLaunch;
+}
+
+export interface MemoryFigures {
+  readonly allocationNsFew: number;
+  readonly allocationNsMany: number;
+  readonly residentWarm: number;
+  readonly residentAfterMillion: number;
+}
+
+function probe(name: string, settings: LanewiseSettings, cache: string): unknown {
+  const script = fileURLToPath(new URL(`probes/${name}${extname(import.meta.url)}`, import.meta.url));
+  const args = [...process.execArgv, '--expose-gc', script, JSON.stringify(settings)];
+  const env = { ...process.env, LANEWISE_CACHE_DIR: cache };
+  return JSON.parse(execFileSync(process.execPath, args, { env, encoding: 'utf8' }));
+}
+
+export function measureStartup(settings: LanewiseSettings, scratch: string, rounds: number): Startup {
+  const caches = Array.from({ length: rounds }, () => mkdtempSync(join(scratch, 'cache-')));
+  const launchInEach = (): FirstLaunch => {
+    const runs = caches.map((cache) => probe('first-launch', settings, cache) as FirstLaunch);
+    return {
+      openMs: median(runs.map((run) => run.openMs)),
+      launchMs: median(runs.map((run) => run.launchMs)),
+    };
+  };
+  return { cold: launchInEach(), cached: launchInEach() };
+}
+
+export function measureMemory(settings: LanewiseSettings, scratch: string): MemoryFigures {
+  return probe('memory', settings, mkdtempSync(join(scratch, 'cache-'))) as MemoryFigures;
+}

@@ -1,0 +1,24 @@
+/** Run as a new process: prints how long a small kernel takes from its definition to its result. */
+import { f32, input, kernel, output } from 'lanewise';
+import { openNative, type LanewiseSettings } from '../peers/lanewise.js';
+import type { FirstLaunch } from '../probes.js';
+
+const settings = JSON.parse(process.argv[2]!) as LanewiseSettings;
+const start = performance.now();
+const device = await openNative(settings);
+const opened = performance.now();
+
+const saxpy = kernel(
+  { name: 'saxpy', args: { a: f32, x: input(f32), y: output(f32) }, workgroup: [256] },
+  ({ a, x, y }, { globalId }) => {
+    y[globalId.x]! += a * x[globalId.x]!;
+  },
+);
+const x = device.upload(new Float32Array([1, 2, 3]));
+const y = device.alloc(f32, 3);
+device.launch(saxpy, { a: 2, x, y }, { threads: [3], mode: settings.mode });
+const result = await y.read();
+const times: FirstLaunch = { openMs: opened - start, launchMs: performance.now() - opened };
+
+if (result.join() !== '2,4,6') throw new Error(`saxpy gave ${result.join()}, not 2,4,6`);
+console.log(JSON.stringify(times));

@@ -1,0 +1,47 @@
+/** Run as a new process: prints the cost of an allocation, and resident memory over a long run. */
+import { f32, i32, type Device } from 'lanewise';
+import { timeRuns } from '../peer.js';
+import { openNative, type LanewiseSettings } from '../peers/lanewise.js';
+import type { MemoryFigures } from '../probes.js';
+import { median } from '../statistics.js';
+import { launchChain } from '../workloads/launch-chain.js';
+
+const BATCH = 10_000;
+
+async function allocationNanoseconds(device: Device, liveCount: number): Promise<number> {
+  const length = (i: number): number => 16 + ((i * 37) % 500);
+  // Every other buffer is freed, so that the pool is as broken up as it can be.
+  const all = Array.from({ length: 2 * liveCount }, (_, i) => device.alloc(f32, length(i)));
+  const live = all.filter((_, i) => i % 2 === 0);
+  for (let i = 1; i < all.length; i += 2) all[i]!.dispose();
+  await device.sync();
+  const milliseconds = await timeRuns(() => {
+    for (let i = 0; i < 5 * BATCH; i++) device.alloc(f32, length(i)).dispose();
+    return device.sync();
+  });
+  for (const buffer of live) buffer.dispose();
+  return (median(milliseconds) * 1e6) / (5 * BATCH);
+}
+
+async function residentBytesAfter(device: Device, launches: number): Promise<number> {
+  for (let done = 0; done < launches; done += BATCH) {
+    for (let i = 0; i < BATCH; i++) {
+      const counts = device.alloc(i32, 64);
+      device.launch(launchChain.kernel, { counts }, { threads: [64], mode: settings.mode });
+      counts.dispose();
+    }
+    await device.sync();
+  }
+  globalThis.gc?.();
+  return process.memoryUsage.rss();
+}
+
+const settings = JSON.parse(process.argv[2]!) as LanewiseSettings;
+const device = await openNative(settings);
+const figures: MemoryFigures = {
+  residentWarm: await residentBytesAfter(device, 100_000),
+  residentAfterMillion: await residentBytesAfter(device, 1_000_000),
+  allocationNsFew: await allocationNanoseconds(device, 100),
+  allocationNsMany: await allocationNanoseconds(device, 100_000),
+};
+console.log(JSON.stringify(figures));

@@ -1,0 +1,85 @@
+import { f32, i32, input, kernel, output } from 'lanewise';
+import { near } from '../checks.js';
+import { seeded, uniform } from '../inputs.js';
+import type { Problem, Workload } from '../workload.js';
+
+export type CsrArgs = { rows: number } & Record<'starts' | 'columns', Int32Array> &
+  Record<'values' | 'x' | 'y', Float32Array>;
+
+/** Most rows are short, some are empty and a few are many times the mean. Entries lie in a wide band. */
+export function sparseProblem(rows: number, meanLength: number): Problem<CsrArgs> {
+  const random = seeded(1);
+  const starts = new Int32Array(rows + 1);
+  for (let row = 0; row < rows; row++) {
+    starts[row + 1] = starts[row]! + Math.round(-meanLength * Math.log(1 - random()));
+  }
+  const columns = new Int32Array(starts[rows]!);
+  const values = uniform(2, columns.length, -1, 1);
+  const x = uniform(3, rows, -1, 1);
+  const answer = new Float64Array(rows);
+  for (let row = 0; row < rows; row++) {
+    const entries = columns.subarray(starts[row], starts[row + 1]);
+    entries.set(entries.map(() => (row + 8192 * random()) % rows).sort());
+    entries.forEach((column, k) => (answer[row]! += values[starts[row]! + k]! * x[column]!));
+  }
+  return {
+    args: { rows, starts, columns, values, x, y: new Float32Array(rows) },
+    threads: [rows],
+    expected: { y: near(rows, (row) => answer[row]!, 1e-4) },
+  };
+}
+
+export const CSR_ARGS = {
+  rows: i32,
+  starts: input(i32),
+  columns: input(i32),
+  values: input(f32),
+  x: input(f32),
+  y: output(f32),
+};
+
+export const csr: Workload<CsrArgs> = {
+  kernel: kernel(
+    { name: 'csr', args: CSR_ARGS, workgroup: [256] },
+    ({ rows, starts, columns, values, x, y }, { globalId }) => {
+      const row = globalId.x;
+      if (row < rows) {
+        let sum = 0;
+        for (let k = starts[row]!; k < starts[row + 1]!; k++) sum += values[k]! * x[columns[k]!]!;
+        y[row] = sum;
+      }
+    },
+  ),
+
+  opencl: `
+    kernel void run(int rows, global const int *starts, global const int *columns, global const float *values,
+                    global const float *x, global float *y) {
+      int row = get_global_id(0);
+      if (row < rows) {
+        float sum = 0;
+        for (int k = starts[row]; k < starts[row + 1]; k++) sum += values[k] * x[columns[k]];
+        y[row] = sum;
+      }
+    }`,
+
+  c: `
+    void run(int rows, const int *restrict starts, const int *restrict columns, const float *restrict values,
+             const float *restrict x, float *restrict y) {
+      #pragma omp parallel for
+      for (int row = 0; row < rows; row++) {
+        float sum = 0;
+        for (int k = starts[row]; k < starts[row + 1]; k++) sum += values[k] * x[columns[k]];
+        y[row] = sum;
+      }
+    }`,
+
+  javascript({ rows, starts, columns, values, x, y }) {
+    for (let row = 0; row < rows; row++) {
+      let sum = 0;
+      for (let k = starts[row]!; k < starts[row + 1]!; k++) sum += values[k]! * x[columns[k]!]!;
+      y[row] = sum;
+    }
+  },
+
+  problem: (size) => sparseProblem(size === 'full' ? 2 ** 19 : 256, 16),
+};

@@ -1,0 +1,148 @@
+import { f32, i32, input, kernel, output } from 'lanewise';
+import { near } from '../checks.js';
+import { uniform } from '../inputs.js';
+import type { Workload } from '../workload.js';
+
+type Bodies = Record<'x' | 'y' | 'z' | 'mass', Float32Array>;
+type Args = Record<'n' | 'softening', number> & Bodies & Record<'ax' | 'ay' | 'az', Float32Array>;
+
+export const SOFTENING = 0.01;
+
+export function randomBodies(n: number): Bodies {
+  return {
+    x: uniform(1, n, -1, 1),
+    y: uniform(2, n, -1, 1),
+    z: uniform(3, n, -1, 1),
+    mass: uniform(4, n, 0, 8 / n),
+  };
+}
+
+/** Each body's acceleration as x, y and z, visiting each pair once. */
+export function accelerations({ x, y, z, mass }: Bodies): Float64Array {
+  const result = new Float64Array(3 * mass.length);
+  for (let i = 0; i < mass.length; i++) {
+    for (let j = 0; j < i; j++) {
+      const gap = [x[j]! - x[i]!, y[j]! - y[i]!, z[j]! - z[i]!] as const;
+      const cube = Math.sqrt(gap[0] ** 2 + gap[1] ** 2 + gap[2] ** 2 + SOFTENING) ** 3;
+      for (let axis = 0; axis < 3; axis++) {
+        result[3 * i + axis]! += (mass[j]! * gap[axis]!) / cube;
+        result[3 * j + axis]! -= (mass[i]! * gap[axis]!) / cube;
+      }
+    }
+  }
+  return result;
+}
+
+export const nBody: Workload<Args> = {
+  kernel: kernel(
+    {
+      name: 'n-body',
+      args: {
+        n: i32,
+        softening: f32,
+        x: input(f32),
+        y: input(f32),
+        z: input(f32),
+        mass: input(f32),
+        ax: output(f32),
+        ay: output(f32),
+        az: output(f32),
+      },
+      workgroup: [256],
+    },
+    ({ n, softening, x, y, z, mass, ax, ay, az }, { globalId }) => {
+      const i = globalId.x;
+      let sx = 0;
+      let sy = 0;
+      let sz = 0;
+      for (let j = 0; j < n; j++) {
+        const dx = x[j]! - x[i]!;
+        const dy = y[j]! - y[i]!;
+        const dz = z[j]! - z[i]!;
+        const inverse = 1 / Math.sqrt(dx * dx + dy * dy + dz * dz + softening);
+        const pull = mass[j]! * inverse * inverse * inverse;
+        sx += dx * pull;
+        sy += dy * pull;
+        sz += dz * pull;
+      }
+      ax[i] = sx;
+      ay[i] = sy;
+      az[i] = sz;
+    },
+  ),
+
+  opencl: `
+    kernel void run(int n, float softening, global const float *x, global const float *y, global const float *z,
+                    global const float *mass, global float *ax, global float *ay, global float *az) {
+      int i = get_global_id(0);
+      float sx = 0, sy = 0, sz = 0;
+      for (int j = 0; j < n; j++) {
+        float dx = x[j] - x[i], dy = y[j] - y[i], dz = z[j] - z[i];
+        float inverse = 1.0f / sqrt(dx * dx + dy * dy + dz * dz + softening);
+        float pull = mass[j] * inverse * inverse * inverse;
+        sx += dx * pull;
+        sy += dy * pull;
+        sz += dz * pull;
+      }
+      ax[i] = sx;
+      ay[i] = sy;
+      az[i] = sz;
+    }`,
+
+  c: `
+    void run(int n, float softening, const float *restrict x, const float *restrict y, const float *restrict z,
+             const float *restrict mass, float *restrict ax, float *restrict ay, float *restrict az) {
+      #pragma omp parallel for
+      for (int i = 0; i < n; i++) {
+        float sx = 0, sy = 0, sz = 0;
+        for (int j = 0; j < n; j++) {
+          float dx = x[j] - x[i], dy = y[j] - y[i], dz = z[j] - z[i];
+          float inverse = 1.0f / sqrtf(dx * dx + dy * dy + dz * dz + softening);
+          float pull = mass[j] * inverse * inverse * inverse;
+          sx += dx * pull;
+          sy += dy * pull;
+          sz += dz * pull;
+        }
+        ax[i] = sx;
+        ay[i] = sy;
+        az[i] = sz;
+      }
+    }`,
+
+  javascript({ n, softening, x, y, z, mass, ax, ay, az }) {
+    for (let i = 0; i < n; i++) {
+      let sx = 0;
+      let sy = 0;
+      let sz = 0;
+      for (let j = 0; j < n; j++) {
+        const dx = x[j]! - x[i]!;
+        const dy = y[j]! - y[i]!;
+        const dz = z[j]! - z[i]!;
+        const inverse = 1 / Math.sqrt(dx * dx + dy * dy + dz * dz + softening);
+        const pull = mass[j]! * inverse * inverse * inverse;
+        sx += dx * pull;
+        sy += dy * pull;
+        sz += dz * pull;
+      }
+      ax[i] = sx;
+      ay[i] = sy;
+      az[i] = sz;
+    }
+  },
+
+  problem(size) {
+    const n = size === 'full' ? 4096 : 256;
+    const bodies = randomBodies(n);
+    const answer = accelerations(bodies);
+    const [ax, ay, az] = [new Float32Array(n), new Float32Array(n), new Float32Array(n)];
+    return {
+      args: { n, softening: SOFTENING, ...bodies, ax, ay, az },
+      threads: [n],
+      expected: {
+        ax: near(n, (i) => answer[3 * i]!, 1e-4),
+        ay: near(n, (i) => answer[3 * i + 1]!, 1e-4),
+        az: near(n, (i) => answer[3 * i + 2]!, 1e-4),
+      },
+    };
+  },
+};

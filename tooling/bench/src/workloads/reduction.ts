@@ -1,0 +1,59 @@
+import { f32, i32, input, kernel, output } from 'lanewise';
+import { sumsTo } from '../checks.js';
+import { wholeNumbers } from '../inputs.js';
+import type { Workload } from '../workload.js';
+
+/** The kernels leave one sum for each group of 256 elements. The loops leave the total in the first. */
+export const reduction: Workload<{ n: number; x: Float32Array; sums: Float32Array }> = {
+  kernel: kernel(
+    { name: 'reduction', args: { n: i32, x: input(f32), sums: output(f32) }, workgroup: [256] },
+    ({ n, x, sums }, { globalId, localId, groupId, shared, barrier, f32 }) => {
+      const part = shared(f32, 256);
+      const t = localId.x;
+      part[t] = globalId.x < n ? x[globalId.x]! : 0;
+      barrier();
+      for (let stride = 128; stride > 0; stride >>= 1) {
+        if (t < stride) part[t]! += part[t + stride]!;
+        barrier();
+      }
+      if (t === 0) sums[groupId.x] = part[0]!;
+    },
+  ),
+
+  opencl: `
+    kernel void run(int n, global const float *x, global float *sums) {
+      local float part[256];
+      int i = get_global_id(0), t = get_local_id(0);
+      part[t] = i < n ? x[i] : 0.0f;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      for (int stride = 128; stride > 0; stride >>= 1) {
+        if (t < stride) part[t] += part[t + stride];
+        barrier(CLK_LOCAL_MEM_FENCE);
+      }
+      if (t == 0) sums[get_group_id(0)] = part[0];
+    }`,
+
+  c: `
+    void run(int n, const float *restrict x, float *restrict sums) {
+      float sum = 0;
+      #pragma omp parallel for reduction(+ : sum)
+      for (int i = 0; i < n; i++) sum += x[i];
+      sums[0] = sum;
+    }`,
+
+  javascript({ n, x, sums }) {
+    let sum = 0;
+    for (let i = 0; i < n; i++) sum += x[i]!;
+    sums[0] = sum;
+  },
+
+  problem(size) {
+    const n = size === 'full' ? 2 ** 24 : 1024;
+    const x = wholeNumbers(1, n, -3, 4);
+    return {
+      args: { n, x, sums: new Float32Array(n / 256) },
+      threads: [n],
+      expected: { sums: sumsTo(x.reduce((sum, value) => sum + value, 0)) },
+    };
+  },
+};
