@@ -23,3 +23,5 @@ export { fromHalfBits, toHalfBits } from './ir/half.js';
 export { printIR } from './ir/print.js';
 export { verify } from './ir/verify.js';
 export { interpret, interpretInSlices, type InterpreterOptions } from './interpreter/interpret.js';
+export { printStatements, type Dialect, type Register } from './printer/statements.js';
+export { commentText, floatText } from './printer/text.js';
