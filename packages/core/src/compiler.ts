@@ -25,3 +25,4 @@ export { verify } from './ir/verify.js';
 export { interpret, interpretInSlices, type InterpreterOptions } from './interpreter/interpret.js';
 export { printStatements, type Dialect, type Register } from './printer/statements.js';
 export { commentText, floatText } from './printer/text.js';
+export { describeFound } from './language/describe.js';
