@@ -4,6 +4,7 @@ export type ErrorCode =
   | 'invalid-argument'
   | 'limit-exceeded'
   | 'unsupported'
+  | 'unsupported-layout'
   | 'backend-unavailable'
   | 'compile-failed'
   | 'out-of-bounds'

@@ -1,0 +1,50 @@
+import { LanewiseError, type ErrorCode } from '@lanewise/core';
+import { describeFound } from '@lanewise/core/compiler';
+
+export function invalid(message: string): LanewiseError {
+  return new LanewiseError('invalid-argument', message);
+}
+
+export function reasonOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** A backend may throw anything, and users get only our errors. */
+export function asLanewiseError(error: unknown, code: ErrorCode, what: string): LanewiseError {
+  if (error instanceof LanewiseError) return error;
+  return new LanewiseError(code, `${what}: ${reasonOf(error)}`, { cause: error });
+}
+
+/** A misspelt option would otherwise be ignored. */
+export function checkOptions(owner: string, options: unknown, known: readonly string[]): void {
+  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
+    throw invalid(`${owner} takes an object with ${known.join(', ')}, but got ${describeFound(options)}.`);
+  }
+  for (const name in options) {
+    if (!known.includes(name)) {
+      throw invalid(`${owner} has no option ${JSON.stringify(name)}. Its options are ${known.join(', ')}.`);
+    }
+  }
+}
+
+/**
+ * Starts asynchronous work now. A mistake in the call rejects as usual. A failure of the work itself is also
+ * on record elsewhere, so it never becomes an unhandled rejection.
+ */
+export function started<T>(start: () => Promise<T>): Promise<T> {
+  try {
+    const promise = start();
+    promise.catch(() => {});
+    return promise;
+  } catch (error) {
+    return Promise.reject(error);
+  }
+}
+
+export function formatBytes(bytes: number): string {
+  const units = ['KiB', 'MiB', 'GiB', 'TiB', 'PiB'];
+  const power = Math.min(Math.floor(Math.log2(bytes) / 10), units.length);
+  return power < 1
+    ? `${bytes} bytes`
+    : `${bytes} bytes (${(bytes / 1024 ** power).toFixed(1)} ${units[power - 1]})`;
+}

@@ -1,0 +1,232 @@
+import { createHash } from 'node:crypto';
+import {
+  mkdir,
+  mkdtemp,
+  readdir,
+  readFile,
+  realpath,
+  rename,
+  rm,
+  stat,
+  utimes,
+  writeFile,
+} from 'node:fs/promises';
+import { homedir, tmpdir } from 'node:os';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { LanewiseError } from '@lanewise/core';
+import { reasonOf } from '../failures.js';
+import { environmentLogger, type Logger } from '../logger.js';
+
+export interface DiskCacheOptions {
+  /** The default is `LANEWISE_CACHE_DIR`, or else `lanewise` in the user's cache folder. */
+  readonly directory?: string | undefined;
+  /** Past this size the entries that were used longest ago are removed. The default is 1 GiB. */
+  readonly maxBytes?: number | undefined;
+  readonly log?: Logger | undefined;
+}
+
+export interface CacheRequest<Result, Metadata = void> {
+  /** Everything that the file depends on. */
+  readonly key: readonly string[];
+  /** Such as `.so`. */
+  readonly extension: string;
+  /** Writes the file at `path`, in an empty private folder. What it returns is kept with the file, as JSON. */
+  build(path: string): Promise<Metadata>;
+  /** The file is whole, and stays at `path` until this settles. A path never holds two different contents. */
+  load(path: string, metadata: Metadata): Result | Promise<Result>;
+}
+
+interface Entry<Metadata> {
+  readonly path: string;
+  readonly metadata: Metadata;
+}
+
+const DEFAULT_MAX_BYTES = 2 ** 30;
+/** Looking at every entry is slow, so only about one store in this many does. */
+const PRUNE_ONE_IN = 64;
+/** No build takes this long, so a work folder of this age was left by a process that was killed. */
+const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
+const OWN_FILE = /^[0-9a-f]{40}(\.entry$|-[0-9a-f]{40})/;
+const WORK_FOLDER = /^lanewise-build-\w{6}$/;
+const WRITABLE_BY_OTHERS = 0o022;
+const WRITABLE_BY_ALL = 0o002;
+const STICKY = 0o1000;
+
+function digest(...parts: readonly (string | Uint8Array)[]): string {
+  const hash = createHash('sha256');
+  for (const part of parts) hash.update(`${Buffer.byteLength(part)}:`).update(part);
+  return hash.digest('hex').slice(0, 40);
+}
+
+function defaultDirectory(): string {
+  const { LANEWISE_CACHE_DIR: chosen, XDG_CACHE_HOME: caches } = process.env;
+  return chosen || join(caches && isAbsolute(caches) ? caches : join(homedir(), '.cache'), 'lanewise');
+}
+
+/** Entries are machine code that gets loaded, so nobody else may be able to add or swap one. */
+async function openPrivateFolder(directory: string): Promise<string> {
+  await mkdir(directory, { recursive: true, mode: 0o700 });
+  const real = await realpath(directory);
+  const user = process.getuid?.();
+  if (user === undefined) return real;
+  const { uid, mode } = await stat(real);
+  if (uid !== user) throw new Error('it belongs to another user');
+  if (mode & WRITABLE_BY_OTHERS) throw new Error('other users can write to it');
+  for (let parent = dirname(real); parent !== dirname(parent); parent = dirname(parent)) {
+    const above = await stat(parent);
+    const open = above.mode & WRITABLE_BY_ALL && !(above.mode & STICKY);
+    if (open || (above.uid !== user && above.uid !== 0)) throw new Error(`other users can change ${parent}`);
+  }
+  return real;
+}
+
+function remove(path: string): Promise<void> {
+  return rm(path, { recursive: true, force: true }).catch(() => {});
+}
+
+/**
+ * Files that are slow to build, shared by one user's processes. An entry is a file named by its key and its
+ * checksum, and a record that points to it. Both appear by a rename, so a reader never needs a lock.
+ */
+export class DiskCache {
+  readonly #directory: string | undefined;
+  readonly #maxBytes: number;
+  readonly #log: Logger;
+
+  constructor({ directory, maxBytes = DEFAULT_MAX_BYTES, log = environmentLogger() }: DiskCacheOptions = {}) {
+    this.#directory = directory;
+    this.#maxBytes = maxBytes;
+    this.#log = log;
+  }
+
+  /** Loads the entry, after building it if need be. A folder that cannot be used costs only time. */
+  async use<Result, Metadata = void>(request: CacheRequest<Result, Metadata>): Promise<Result> {
+    if (!/^(\.\w+)*$/.test(request.extension)) {
+      throw new LanewiseError(
+        'invalid-argument',
+        `A cache entry's extension must look like ".so", but is ${JSON.stringify(request.extension)}.`,
+      );
+    }
+    const name = digest(request.extension, ...request.key);
+    const folder = await this.#open();
+    const found = folder && (await this.#find<Metadata>(folder, name, request.extension));
+    if (found) {
+      try {
+        const result = await request.load(found.path, found.metadata);
+        this.#log('cache', `hit on disk: ${found.path}`);
+        return result;
+      } catch (error) {
+        this.#log('cache', `${found.path} did not load: ${reasonOf(error)}`);
+      }
+    }
+    this.#log('cache', `miss on disk: ${name}`);
+    // The build runs in the temporary folder, so that a cache on a full disk cannot fail it.
+    const work = await this.#workFolder(folder);
+    try {
+      const path = join(work, name + request.extension);
+      const metadata = await request.build(path);
+      const stored = folder && (await this.#store(folder, name, request.extension, { path, metadata }));
+      try {
+        return await request.load(path, metadata);
+      } catch (error) {
+        // Code cannot be loaded from a temporary folder that is mounted `noexec`.
+        if (!stored) throw error;
+        return await request.load(stored, metadata);
+      }
+    } finally {
+      await remove(work);
+    }
+  }
+
+  async #open(): Promise<string | undefined> {
+    let directory = this.#directory;
+    try {
+      directory ??= defaultDirectory();
+      return await openPrivateFolder(resolve(directory));
+    } catch (error) {
+      this.#log('cache', `not using ${directory ?? 'a cache folder'}: ${reasonOf(error)}`);
+      return undefined;
+    }
+  }
+
+  async #workFolder(folder: string | undefined): Promise<string> {
+    let cause: unknown;
+    for (const parent of folder ? [tmpdir(), folder] : [tmpdir()]) {
+      try {
+        return await mkdtemp(join(parent, 'lanewise-build-'));
+      } catch (error) {
+        cause = error;
+      }
+    }
+    throw new LanewiseError(
+      'compile-failed',
+      `There is no folder to build a kernel in (${reasonOf(cause)}). Set TMPDIR or LANEWISE_CACHE_DIR to one that you can write to.`,
+      { cause },
+    );
+  }
+
+  async #find<Metadata>(
+    folder: string,
+    name: string,
+    extension: string,
+  ): Promise<Entry<Metadata> | undefined> {
+    const recordPath = join(folder, `${name}.entry`);
+    const record = await readFile(recordPath, 'utf8').catch(() => undefined);
+    if (record === undefined) return undefined;
+    const [checksum = '', json = ''] = record.split('\n');
+    const path = join(folder, `${name}-${checksum}${extension}`);
+    const bytes = /^[0-9a-f]+$/.test(checksum) && (await readFile(path).catch(() => undefined));
+    if (!bytes || digest(name, json, bytes) !== checksum) {
+      this.#log('cache', `entry ${name} is damaged, and will be built again`);
+      return undefined;
+    }
+    const now = new Date();
+    await Promise.allSettled([utimes(recordPath, now, now), utimes(path, now, now)]);
+    return { path, metadata: (JSON.parse(json) as { metadata: Metadata }).metadata };
+  }
+
+  async #store(
+    folder: string,
+    name: string,
+    extension: string,
+    built: Entry<unknown>,
+  ): Promise<string | undefined> {
+    let work: string | undefined;
+    try {
+      const bytes = await readFile(built.path);
+      const json = JSON.stringify({ metadata: built.metadata });
+      const checksum = digest(name, json, bytes);
+      const path = join(folder, `${name}-${checksum}${extension}`);
+      work = await mkdtemp(join(folder, 'lanewise-build-'));
+      await writeFile(join(work, 'file'), bytes, { mode: 0o700 });
+      await writeFile(join(work, 'record'), `${checksum}\n${json}\n`, { mode: 0o600 });
+      if (Number.parseInt(name.slice(0, 4), 16) % PRUNE_ONE_IN === 0) await this.#prune(folder);
+      await rename(join(work, 'file'), path);
+      await rename(join(work, 'record'), join(folder, `${name}.entry`));
+      return path;
+    } catch (error) {
+      this.#log('cache', `could not store ${name}: ${reasonOf(error)}`);
+      return undefined;
+    } finally {
+      if (work) await remove(work);
+    }
+  }
+
+  /** The folder may be one that the user keeps other things in, so only names of our own making go. */
+  async #prune(folder: string): Promise<void> {
+    const files: { path: string; size: number; usedAt: number }[] = [];
+    for (const name of await readdir(folder)) {
+      const path = join(folder, name);
+      const status = await stat(path).catch(() => undefined);
+      if (!status) continue;
+      if (OWN_FILE.test(name) && status.isFile())
+        files.push({ path, size: status.size, usedAt: status.mtimeMs });
+      if (WORK_FOLDER.test(name) && Date.now() - status.mtimeMs > ABANDONED_AFTER_MS) await remove(path);
+    }
+    let kept = 0;
+    for (const { path, size } of files.toSorted((a, b) => b.usedAt - a.usedAt)) {
+      kept += size;
+      if (kept > this.#maxBytes) await remove(path);
+    }
+  }
+}

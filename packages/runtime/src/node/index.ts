@@ -1,0 +1,1 @@
+export { DiskCache, type CacheRequest, type DiskCacheOptions } from './disk-cache.js';
