@@ -4,6 +4,7 @@ export default defineConfig({
   ssr: { resolve: { conditions: ['lanewise-source', 'node'] } },
   test: {
     include: ['{packages,apps,tooling}/*/{src,test}/**/*.test.ts'],
+    globalSetup: 'tooling/scripts/temporary-cache.js',
     // Many tests run a C compiler.
     testTimeout: 120_000,
   },

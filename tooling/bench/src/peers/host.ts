@@ -12,7 +12,8 @@ export interface HostProgram {
   readonly env: NodeJS.ProcessEnv;
 }
 
-export interface HostEntrant extends Entrant, Disposable {
+export interface HostEntrant extends Entrant {
+  [Symbol.dispose](): void;
   round(): Promise<Round & { readonly version: string }>;
 }
 

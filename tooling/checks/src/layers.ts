@@ -1,0 +1,91 @@
+import { isBuiltin } from 'node:module';
+import { dirname, join } from 'node:path';
+import { parseSync } from 'oxc-parser';
+import type { Package } from './workspace.js';
+
+const BASE = ['core', 'runtime'];
+const LIBRARIES = [...BASE, 'command-buffer', 'kernels', 'graph'];
+const BACKENDS = ['backend-cpu', 'backend-webgpu', 'backend-cuda-native', 'backend-dummy'];
+
+/** Which of our packages each folder under `packages/` may import. An app may import only `lanewise`. */
+const MAY_IMPORT: Readonly<Record<string, readonly string[]>> = {
+  core: [],
+  runtime: ['core'],
+  'command-buffer': BASE,
+  ...Object.fromEntries(BACKENDS.map((backend) => [backend, BASE])),
+  kernels: BASE,
+  graph: [...BASE, 'command-buffer', 'kernels'],
+  conformance: LIBRARIES,
+  lanewise: [...LIBRARIES, ...BACKENDS],
+};
+
+interface Imports {
+  /** What loads with the file. */
+  readonly eager: readonly string[];
+  readonly all: readonly string[];
+}
+
+function importsOf(path: string, text: string): Imports {
+  const { staticImports, staticExports, dynamicImports } = parseSync(path, text).module;
+  const statements = [
+    ...staticImports.map(({ start, moduleRequest }) => ({ start, moduleRequest })),
+    ...staticExports.map(({ start, entries }) => ({ start, moduleRequest: entries[0]?.moduleRequest })),
+  ];
+  const eager = statements.filter(
+    ({ start }) => !/^(import|export) type /.test(text.slice(start, start + 12)),
+  );
+  const dynamic = dynamicImports.flatMap(
+    ({ moduleRequest: { start, end } }) => /^['"](.*)['"]$/.exec(text.slice(start, end))?.[1] ?? [],
+  );
+  const specifiers = (list: typeof statements): string[] =>
+    list.flatMap((item) => item.moduleRequest?.value ?? []);
+  return { eager: specifiers(eager), all: [...specifiers(statements), ...dynamic] };
+}
+
+function resolveRelative(from: string, specifier: string): string {
+  return join(dirname(from), specifier.replace(/\.js$/, '.ts'));
+}
+
+/** Each way in which a package's manifest or source leaves its layer. */
+export function layerFaults({ folder, manifest, sources }: Package): string[] {
+  const [parent, name = ''] = folder.split('/');
+  const allowed = parent === 'apps' ? ['lanewise'] : MAY_IMPORT[name]?.map((other) => `@lanewise/${other}`);
+  if (!allowed) return [`${folder} has no layer. Add it to MAY_IMPORT.`];
+
+  const named = Object.keys({
+    ...manifest.dependencies,
+    ...manifest.peerDependencies,
+    ...manifest.optionalDependencies,
+  });
+  const faults = named
+    .filter((other) => /^(lanewise$|@lanewise\/)/.test(other) && !allowed.includes(other))
+    .map((other) => `package.json names ${other}, which is not in a layer below`);
+
+  for (const [path, text] of sources) {
+    if (name === 'core' && /^\/\/\/ <reference/m.test(text)) faults.push(`${path} pulls in a host's types`);
+    for (const specifier of importsOf(path, text).all) {
+      const fault = (reason: string): number => faults.push(`${path} imports ${specifier}, ${reason}`);
+      if (specifier.startsWith('.')) {
+        if (resolveRelative(path, specifier).startsWith('..')) fault('which is outside the package');
+      } else if (isBuiltin(specifier)) {
+        if (name === 'core') fault('but core uses no Node API');
+      } else if (!specifier.startsWith('#') && !named.includes(/^(@[^/]+\/)?[^/]+/.exec(specifier)![0])) {
+        fault('which package.json does not depend on');
+      }
+    }
+  }
+  return faults;
+}
+
+/** The Node modules that loading a package's entry point loads. A browser has none of them. */
+export function eagerNodeImports({ sources }: Package): string[] {
+  const reached = new Set(['src/index.ts']);
+  const found: string[] = [];
+  for (const path of reached) {
+    for (const specifier of importsOf(path, sources.get(path) ?? '').eager) {
+      if (specifier.startsWith('.')) reached.add(resolveRelative(path, specifier));
+      else if (isBuiltin(specifier)) found.push(`${path} imports ${specifier}`);
+    }
+  }
+  return found;
+}

@@ -1,0 +1,39 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
+
+type Dependencies = Readonly<Record<string, string>>;
+
+export interface Package {
+  /** Such as `packages/core`. */
+  readonly folder: string;
+  readonly manifest: {
+    readonly name: string;
+    readonly dependencies?: Dependencies;
+    readonly peerDependencies?: Dependencies;
+    readonly optionalDependencies?: Dependencies;
+  };
+  /** The text of each source file, by its path in the folder. Tests are left out. */
+  readonly sources: ReadonlyMap<string, string>;
+}
+
+function readPackage(folder: string): Package {
+  const read = (path: string): string => readFileSync(join(ROOT, folder, path), 'utf8');
+  const paths = readdirSync(join(ROOT, folder, 'src'), { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.endsWith('.ts') && !path.endsWith('.test.ts') && !path.includes('.scratch'))
+    .map((path) => join('src', path));
+  return {
+    folder,
+    manifest: JSON.parse(read('package.json')) as Package['manifest'],
+    sources: new Map(paths.map((path) => [path, read(path)])),
+  };
+}
+
+export function readPackages(parent: 'packages' | 'apps'): Package[] {
+  return readdirSync(join(ROOT, parent))
+    .map((name) => `${parent}/${name}`)
+    .filter((folder) => existsSync(join(ROOT, folder, 'package.json')))
+    .map(readPackage);
+}

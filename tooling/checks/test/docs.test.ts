@@ -1,0 +1,66 @@
+import { spawnSync } from 'node:child_process';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { examplesIn, firstUnprinted } from '../src/examples.js';
+import { readPackages, ROOT } from '../src/workspace.js';
+
+const packages = readPackages('packages');
+const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+const examples = pages
+  .filter((page) => page.endsWith('.md'))
+  .flatMap((page) =>
+    examplesIn(readFileSync(join(ROOT, page), 'utf8')).map((example) => ({ page, ...example })),
+  );
+
+/** A user's project, with the built packages installed and one program. */
+function project(code: string) {
+  const folder = mkdtempSync(join(tmpdir(), 'lanewise-docs-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const found of packages) {
+    const link = join(folder, 'node_modules', found.manifest.name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(join(ROOT, found.folder), link);
+  }
+  writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+  writeFileSync(join(folder, 'main.ts'), code);
+  return (tool: string, ...args: string[]) => {
+    const options = { cwd: folder, encoding: 'utf8', timeout: 60_000 } as const;
+    const { status, stdout, stderr } = spawnSync(join(ROOT, 'node_modules/.bin', tool), args, options);
+    expect(status, stdout + stderr).toBe(0);
+    return stdout;
+  };
+}
+
+test.each(examples)('the example at $page:$line runs, and prints what it says', (example) => {
+  const output = project(example.code)('tsx', 'main.ts');
+  expect(firstUnprinted(example, output), `It printed:\n${output}`).toBeUndefined();
+});
+
+test("the README's first example passes the defaults of tsc --init", () => {
+  expect(examples[0]?.page).toBe('README.md');
+  const run = project(examples[0]!.code);
+  run('tsc', '--init');
+  expect(run('tsc', '--noEmit')).toBe('');
+});
+
+test('fragments are left out, and promised output is held to its order', () => {
+  const block = (language: string, code: string) => `\`\`\`${language}\n${code}\n\`\`\`\n`;
+  const found = examplesIn(
+    block('ts fragment', 'a') +
+      block('sh', 'b') +
+      block('ts', 'console.log(x); // [1, 2]\nconsole.log(y); // 7'),
+  );
+  expect(found).toMatchObject([{ line: 7, prints: ['[1, 2]', '7'] }]);
+  expect(firstUnprinted(found[0]!, '[ 1,\n 2 ]\n7\n')).toBeUndefined();
+  expect(firstUnprinted(found[0]!, '7\n[ 1, 2 ]\n')).toBe('7');
+});
