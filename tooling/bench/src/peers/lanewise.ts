@@ -1,4 +1,4 @@
-import { openDevice, type Device, type DeviceBuffer } from 'lanewise';
+import { openDevice, type Device, type DeviceBuffer, type KernelArgs, type LaunchArguments } from 'lanewise';
 import { timeRuns, type Peer } from '../peer.js';
 import type { HostArray, Problem, Workload } from '../workload.js';
 
@@ -27,7 +27,7 @@ export function uploadProblem(
   for (const [name, value] of Object.entries(args)) {
     if (typeof value !== 'number') buffers.set(name, device.upload(value));
   }
-  const resident = { ...args, ...Object.fromEntries(buffers) } as Record<string, number | DeviceBuffer>;
+  const resident = { ...args, ...Object.fromEntries(buffers) } as LaunchArguments<KernelArgs>;
   return {
     run() {
       for (let i = 0; i < launches; i++) device.launch(kernel, resident, { threads, mode });

@@ -1,0 +1,31 @@
+// The detector works in integers, so that every device finds exactly the same pixels.
+
+/** A Gaussian of σ = √2, in 256ths. */
+export const TAPS = [1, 8, 28, 56, 70, 56, 28, 8, 1];
+export const RADIUS = 4;
+
+/** tan 22.5° in 256ths: where one direction of a gradient ends and the next begins. */
+export const TAN = 106;
+
+/** The direction of a gradient. */
+export const ACROSS = 0;
+export const DOWN = 1;
+export const DOWN_RIGHT = 2;
+export const DOWN_LEFT = 3;
+
+/** What thinning makes of a pixel. A weak one is an edge only if it is joined to a strong one. */
+export const NONE = 0;
+export const WEAK = 1;
+export const STRONG = 2;
+
+/** A gradient's strength is its squared length. Its level is about the height, in grey levels, of a step as steep. */
+export const LEVELS = 256;
+export const LEVEL_SHIFT = 12;
+
+/** The high threshold is the level that this share of the pixels does not exceed. */
+export const QUIET_SHARE = 0.92;
+/** In a picture that is mostly flat, that level would be noise. */
+export const LEAST_HIGH_LEVEL = 12;
+
+/** The low threshold is 0.4 of the high one. */
+export const lowLevel = (high: number): number => Math.floor((2 * high) / 5);
