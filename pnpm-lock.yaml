@@ -71,6 +71,19 @@ importers:
         specifier: ^1.9.0
         version: 1.9.0
 
+  packages/backend-dummy:
+    dependencies:
+      '@lanewise/core':
+        specifier: workspace:*
+        version: link:../core
+      '@lanewise/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+    devDependencies:
+      '@lanewise/config':
+        specifier: workspace:*
+        version: link:../../tooling/config
+
   packages/core:
     dependencies:
       acorn:
@@ -86,6 +99,9 @@ importers:
       '@lanewise/backend-cpu':
         specifier: workspace:*
         version: link:../backend-cpu
+      '@lanewise/backend-dummy':
+        specifier: workspace:*
+        version: link:../backend-dummy
       '@lanewise/core':
         specifier: workspace:*
         version: link:../core
@@ -160,6 +176,10 @@ importers:
         version: link:../config
 
   tooling/maths:
+    dependencies:
+      '@lanewise/core':
+        specifier: workspace:*
+        version: link:../../packages/core
     devDependencies:
       '@lanewise/config':
         specifier: workspace:*

@@ -1,0 +1,191 @@
+// What JavaScript sees. src/native/addon.ts declares it, and its callers pass only what the runtime checked.
+#include <dlfcn.h>
+#include <napi.h>
+
+#include <cstring>
+
+#include "completions.h"
+#include "cores.h"
+#include "queue.h"
+#include "resources.h"
+
+namespace lanewise {
+namespace {
+
+using Call = const Napi::CallbackInfo&;
+
+// Addresses and sizes travel as doubles, which hold 53 bits exactly.
+uint64_t integer(Napi::Value value) { return value.As<Napi::Number>().Int64Value(); }
+
+Napi::Value number(Napi::Env env, uint64_t value) {
+  return Napi::Number::New(env, static_cast<double>(value));
+}
+
+Triple triple(Napi::Value value) {
+  const auto array = value.As<Napi::Array>();
+  return {integer(array.Get(0u)), integer(array.Get(1u)), integer(array.Get(2u))};
+}
+
+class Machine : public Napi::ObjectWrap<Machine> {
+ public:
+  static Napi::Function define(Napi::Env env) {
+    return DefineClass(env, "Machine",
+                       {
+                           InstanceMethod<&Machine::allocate>("allocate"),
+                           InstanceMethod<&Machine::free>("free"),
+                           InstanceMethod<&Machine::write>("write"),
+                           InstanceMethod<&Machine::read>("read"),
+                           InstanceMethod<&Machine::view>("view"),
+                           InstanceMethod<&Machine::load>("load"),
+                           InstanceMethod<&Machine::unload>("unload"),
+                           InstanceMethod<&Machine::submit>("submit"),
+                           InstanceMethod<&Machine::workers>("workers"),
+                           InstanceMethod<&Machine::close>("close"),
+                       });
+  }
+
+  explicit Machine(Call call) : ObjectWrap(call), parts_(std::make_unique<Parts>()) {
+    const size_t threads = integer(call[0]);
+    const bool pinned = call[1].ToBoolean();
+    parts_->resources = std::make_shared<Resources>(threads);
+    parts_->completions = Completions::open(call.Env());
+    parts_->pool = Pool::start(pinned ? chooseCores(threads) : std::vector<int>(threads, kNoCore));
+  }
+
+ private:
+  struct Parts {
+    std::shared_ptr<Resources> resources;
+    std::shared_ptr<Completions> completions;
+    std::shared_ptr<Pool> pool;
+    std::vector<std::shared_ptr<Queue>> queues;
+
+    ~Parts() {
+      if (pool) pool->stop();
+      if (completions) completions->close();
+    }
+  };
+
+  Parts& parts() {
+    if (!parts_) throw std::logic_error("the machine is closed");
+    return *parts_;
+  }
+
+  std::byte* bytesAt(Call call, size_t length) {
+    const Block& block = *parts().resources->block(integer(call[0]));
+    const uint64_t offset = integer(call[1]);
+    if (offset > block.size() || length > block.size() - offset) throw std::out_of_range("outside the block");
+    return block.data() + offset;
+  }
+
+  Napi::Value allocate(Call call) {
+    try {
+      return number(call.Env(), parts().resources->allocate(integer(call[0])));
+    } catch (const std::bad_alloc&) {
+      return call.Env().Undefined();
+    }
+  }
+
+  void free(Call call) { parts().resources->free(integer(call[0])); }
+
+  void write(Call call) {
+    const auto source = call[2].As<Napi::Uint8Array>();
+    const size_t length = source.ElementLength();
+    if (length > 0) std::memmove(bytesAt(call, length), source.Data(), length);
+  }
+
+  void read(Call call) {
+    auto target = call[2].As<Napi::Uint8Array>();
+    const size_t length = target.ElementLength();
+    if (length > 0) std::memmove(target.Data(), bytesAt(call, length), length);
+  }
+
+  Napi::Value view(Call call) {
+    using Holder = std::shared_ptr<Block>;
+    const size_t length = integer(call[2]);
+    std::byte* bytes = bytesAt(call, length);
+    auto* holder = new Holder(parts().resources->block(integer(call[0])));
+    return Napi::ArrayBuffer::New(
+        call.Env(), bytes, length, [](Napi::Env, void*, Holder* h) { delete h; }, holder);
+  }
+
+  Napi::Value load(Call call) {
+    const auto given = call[2].As<Napi::Object>();
+    const KernelShape shape = {triple(given.Get("span")), triple(given.Get("workgroup")),
+                               integer(given.Get("scratchBytes")),
+                               given.Get("itemCost").As<Napi::Number>().DoubleValue()};
+    return number(call.Env(),
+                  parts().resources->load(call[0].As<Napi::String>(), call[1].As<Napi::String>(), shape));
+  }
+
+  void unload(Call call) { parts().resources->unload(integer(call[0])); }
+
+  Napi::Value submit(Call call) {
+    Parts& own = parts();
+    const size_t queue = integer(call[0]);
+    while (own.queues.size() <= queue) {
+      own.queues.push_back(std::make_shared<Queue>(
+          [completions = own.completions, keptAlive = own.resources](std::unique_ptr<Batch> batch) {
+            completions->report(std::move(batch));
+          }));
+    }
+    const auto encoded = call[1].As<Napi::Uint32Array>();
+    std::vector<uint64_t> words(std::min<size_t>(integer(call[2]), encoded.ElementLength() / 2));
+    std::memcpy(words.data(), encoded.Data(), words.size() * sizeof(uint64_t));
+    const auto [promise, ticket] = own.completions->expect(call.This().As<Napi::Object>());
+    own.queues[queue]->submit(std::make_unique<Batch>(std::move(words), call[3].ToBoolean(), ticket),
+                              *own.pool);
+    return promise;
+  }
+
+  Napi::Value workers(Call call) {
+    const Napi::Env env = call.Env();
+    auto list = Napi::Array::New(env);
+    for (uint32_t index = 0; index < parts().pool->size(); index++) {
+      const WorkerCounters counters = parts().pool->counters(index);
+      auto worker = Napi::Object::New(env);
+      if (counters.core != kNoCore) worker["core"] = counters.core;
+      worker["tasks"] = number(env, counters.tasks);
+      worker["wakeUps"] = number(env, counters.wakeUps);
+      worker["asleep"] = counters.asleep;
+      list[index] = worker;
+    }
+    return list;
+  }
+
+  void close(Call) { parts_.reset(); }
+
+  std::unique_ptr<Parts> parts_;
+};
+
+Napi::Value milliseconds(Call call) { return Napi::Number::New(call.Env(), now() / 1e6); }
+
+void detach(Call call) { call[0].As<Napi::ArrayBuffer>().Detach(); }
+
+int vectorLanes() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512f")) return 16;
+  if (__builtin_cpu_supports("avx2")) return 8;
+#endif
+  return 4;
+}
+
+// Node unloads an addon with the last worker thread that used it, when our own threads may still be inside.
+void stayLoaded() {
+  Dl_info self;
+  if (dladdr(reinterpret_cast<void*>(&stayLoaded), &self)) dlopen(self.dli_fname, RTLD_NOW | RTLD_NODELETE);
+}
+
+Napi::Object initialize(Napi::Env env, Napi::Object exports) {
+  stayLoaded();
+  exports["Machine"] = Machine::define(env);
+  exports["now"] = Napi::Function::New<milliseconds>(env);
+  exports["detach"] = Napi::Function::New<detach>(env);
+  exports["vectorLanes"] = vectorLanes();
+  return exports;
+}
+
+}  // namespace
+
+NODE_API_MODULE(lanewise_cpu, initialize)
+
+}  // namespace lanewise

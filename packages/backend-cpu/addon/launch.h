@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "kernel.h"
+#include "pool.h"
+
+namespace lanewise {
+
+// Items `begin` to `end - 1` of a kernel. What it points to must stay valid until they have all run.
+struct Launch {
+  Kernel* kernel;
+  const uint64_t* words;
+  uint64_t begin;
+  uint64_t end;
+};
+
+// Runs a launch here and returns true, if it is too short to share. Otherwise `launch` is what remains.
+bool runAlone(Launch& launch, size_t worker);
+
+// A task that spreads a launch over the pool. Whichever worker finishes it runs `next`.
+std::shared_ptr<Task> share(const Launch& launch, Pool& pool, size_t worker, std::shared_ptr<Task> next);
+
+}  // namespace lanewise

@@ -1,0 +1,215 @@
+#include "pool.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <system_error>
+#include <tuple>
+#include <utility>
+
+#include "cores.h"
+
+namespace lanewise {
+namespace {
+
+constexpr size_t kStackBytes = size_t{8} << 20;
+
+// Long enough to outlast a round trip through JavaScript.
+constexpr Nanoseconds kSpin = 200'000;
+constexpr int kPollsPerYield = 32;
+
+// A yield to a thread that does not yield back costs a whole time slice, while a sleeper is woken at once.
+// So after one such yield, a worker spends a while spinning very briefly, with no yields.
+constexpr Nanoseconds kSlowYield = 1'000'000;
+constexpr Nanoseconds kCrowdedSpell = 50'000'000;
+constexpr Nanoseconds kCrowdedSpin = 20'000;
+
+void relax() {
+#if defined(__x86_64__) || defined(__i386__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("isb");
+#endif
+}
+
+void nameThisThread() {
+#ifdef __APPLE__
+  pthread_setname_np("lanewise");
+#else
+  pthread_setname_np(pthread_self(), "lanewise");
+#endif
+}
+
+// std::thread cannot set a stack size, and macOS and musl give small stacks. Returns an errno value.
+int startDetached(std::function<void()> body) {
+  using Body = std::function<void()>;
+  auto owned = std::make_unique<Body>(std::move(body));
+  const auto main = [](void* argument) -> void* {
+    (*std::unique_ptr<Body>(static_cast<Body*>(argument)))();
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_t thread;
+  const int error = pthread_create(&thread, &attributes, main, owned.get());
+  pthread_attr_destroy(&attributes);
+  if (error == 0) owned.release();
+  return error;
+}
+
+}  // namespace
+
+std::shared_ptr<Pool> Pool::start(const std::vector<int>& cores) {
+  auto pool = std::make_shared<Pool>(cores.size());
+  for (size_t index = 0; index < cores.size(); index++) {
+    pool->workers_[index].core = cores[index];
+    if (const int error = startDetached([pool, index] { pool->work(index); })) {
+      pool->stop();
+      throw std::system_error(error, std::generic_category(), "cannot start a thread");
+    }
+  }
+  return pool;
+}
+
+void Pool::stop() {
+  stopping_ = true;
+  for (Worker& worker : workers_) rouse(worker);
+}
+
+void Pool::post(std::shared_ptr<Task> task) {
+  // Among equals, avoid the core that the caller is using, and then avoid a wake-up.
+  const int here = currentCore();
+  const auto cost = [here](const Worker& worker) {
+    return std::tuple(worker.load.load(), here != kNoCore && worker.core == here, worker.asleep.load());
+  };
+  const auto best = std::min_element(workers_.begin(), workers_.end(),
+                                     [&](const Worker& a, const Worker& b) { return cost(a) < cost(b); });
+  postTo(best - workers_.begin(), std::move(task));
+}
+
+void Pool::postTo(size_t index, std::shared_ptr<Task> task) {
+  Worker& worker = workers_[index];
+  bool busy;
+  {
+    std::lock_guard lock(worker.mutex);
+    // A worker that is held up must not collect invitations to launches that ended without it.
+    while (!worker.inbox.empty() && worker.inbox.back()->spent()) {
+      worker.inbox.pop_back();
+      worker.waiting--;
+      worker.load--;
+    }
+    worker.inbox.push_back(std::move(task));
+    busy = worker.load++ > 0;
+    worker.waiting++;
+  }
+  worker.wake.notify_one();
+  if (!busy) return;
+
+  // A worker that became idle after the choice was made may already have looked here, and gone to sleep.
+  const auto idle = std::find_if(workers_.begin(), workers_.end(), [](Worker& w) { return w.load == 0; });
+  if (idle != workers_.end()) rouse(*idle);
+}
+
+std::vector<size_t> Pool::chooseTeam(size_t self, size_t count) const {
+  std::vector<size_t> team(size());
+  std::iota(team.begin(), team.end(), 0);
+  if (count >= size()) return team;
+
+  std::vector<std::pair<uint32_t, size_t>> ranks;
+  for (size_t index : team) ranks.emplace_back(index == self ? 0 : 1 + workers_[index].load, index);
+  std::partial_sort(team.begin(), team.begin() + count, team.end(),
+                    [&](size_t a, size_t b) { return ranks[a] < ranks[b]; });
+  team.resize(count);
+  std::sort(team.begin(), team.end());
+  return team;
+}
+
+WorkerCounters Pool::counters(size_t index) const {
+  const Worker& worker = workers_[index];
+  return {worker.core, worker.tasks, worker.wakeUps, worker.asleep};
+}
+
+void Pool::work(size_t index) {
+  Worker& self = workers_[index];
+  nameThisThread();
+  if (self.core != kNoCore && !pinThisThread(self.core)) self.core = kNoCore;
+
+  while (!stopping()) {
+    std::shared_ptr<Task> task = spinForTask(self);
+    if (!task) {
+      sleep(self);
+      continue;
+    }
+    self.tasks++;
+    while (task && !stopping()) task = task->run(*this, index);
+    self.load--;
+  }
+}
+
+std::shared_ptr<Task> Pool::spinForTask(Worker& self) {
+  if (auto task = take(self, self)) return task;
+
+  Nanoseconds time = now();
+  const bool crowded = time < self.crowdedUntil;
+  const Nanoseconds deadline = time + (crowded ? kCrowdedSpin : kSpin);
+  while (time < deadline && !stopping()) {
+    if (auto task = steal(self, true)) return task;
+    for (int poll = 0; poll < kPollsPerYield; poll++) {
+      if (auto task = take(self, self)) return task;
+      relax();
+    }
+    if (!crowded) sched_yield();
+    const Nanoseconds before = std::exchange(time, now());
+    if (!crowded && time - before > kSlowYield) self.crowdedUntil = time + kCrowdedSpell;
+  }
+  // A task that is still waiting for an idle worker belongs to one that is not being scheduled.
+  return steal(self, false);
+}
+
+std::shared_ptr<Task> Pool::take(Worker& from, Worker& self) {
+  if (from.waiting == 0) return nullptr;
+  std::lock_guard lock(from.mutex);
+  if (from.inbox.empty()) return nullptr;
+  std::shared_ptr<Task> task = std::move(from.inbox.front());
+  from.inbox.pop_front();
+  from.waiting--;
+  if (&from != &self) {
+    self.load++;
+    from.load--;
+  }
+  return task;
+}
+
+std::shared_ptr<Task> Pool::steal(Worker& self, bool onlyFromBusy) {
+  for (Worker& other : workers_) {
+    if (onlyFromBusy && other.load < 2) continue;
+    if (auto task = take(other, self)) return task;
+  }
+  return nullptr;
+}
+
+void Pool::sleep(Worker& self) {
+  std::unique_lock lock(self.mutex);
+  while (self.inbox.empty() && !self.roused) {
+    self.asleep = true;
+    self.wake.wait(lock);
+    self.asleep = false;
+    self.wakeUps++;
+  }
+  self.roused = false;
+}
+
+void Pool::rouse(Worker& worker) {
+  {
+    std::lock_guard lock(worker.mutex);
+    worker.roused = true;
+  }
+  worker.wake.notify_one();
+}
+
+}  // namespace lanewise

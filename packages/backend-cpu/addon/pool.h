@@ -1,0 +1,93 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "clock.h"
+
+namespace lanewise {
+
+// Two cache lines on x86, which fetches them in pairs, and one on Apple's processors.
+constexpr size_t kCacheLine = 128;
+
+// How long a task runs before it lets one that is waiting for the same worker go first.
+constexpr Nanoseconds kTurn = 500'000;
+
+class Pool;
+
+// Work for a pool. A task never waits for another: it returns, and whoever finishes last carries on.
+class Task {
+ public:
+  virtual ~Task() = default;
+  // Returns the task that this worker should run next, if any.
+  virtual std::shared_ptr<Task> run(Pool& pool, size_t worker) = 0;
+  // True once running it would do nothing.
+  virtual bool spent() const { return false; }
+};
+
+struct WorkerCounters {
+  int core;
+  uint64_t tasks;
+  uint64_t wakeUps;
+  bool asleep;
+};
+
+// Each worker keeps the pool alive, so stopping never has to wait for a kernel that may be endless.
+class Pool {
+ public:
+  // Starts a worker for each entry, pinned to that core unless it is kNoCore. Throws std::system_error.
+  static std::shared_ptr<Pool> start(const std::vector<int>& cores);
+  explicit Pool(size_t size) : workers_(size) {}
+
+  // Workers leave when their tasks return. Tasks that have not begun are dropped.
+  void stop();
+  bool stopping() const { return stopping_.load(std::memory_order_relaxed); }
+  size_t size() const { return workers_.size(); }
+
+  // Gives a task to the least loaded worker. For threads outside the pool.
+  void post(std::shared_ptr<Task> task);
+  void postTo(size_t worker, std::shared_ptr<Task> task);
+
+  // `self` and the `count - 1` least loaded of the others, in order of index.
+  std::vector<size_t> chooseTeam(size_t self, size_t count) const;
+
+  // A task asks this when its turn is over, and if so posts itself again and returns.
+  bool hasWaiting(size_t worker) const { return workers_[worker].waiting.load(std::memory_order_relaxed); }
+
+  WorkerCounters counters(size_t worker) const;
+
+ private:
+  struct alignas(kCacheLine) Worker {
+    // Tasks in the inbox, plus the one that is running.
+    std::atomic<uint32_t> load{0};
+    std::atomic<uint32_t> waiting{0};
+    std::atomic<bool> asleep{false};
+    std::atomic<int> core;
+
+    alignas(kCacheLine) std::mutex mutex;
+    std::condition_variable wake;
+    std::deque<std::shared_ptr<Task>> inbox;
+    bool roused = false;
+
+    std::atomic<uint64_t> tasks{0};
+    std::atomic<uint64_t> wakeUps{0};
+    Nanoseconds crowdedUntil = 0;
+  };
+
+  void work(size_t index);
+  std::shared_ptr<Task> spinForTask(Worker& self);
+  std::shared_ptr<Task> take(Worker& from, Worker& self);
+  std::shared_ptr<Task> steal(Worker& self, bool onlyFromBusy);
+  void sleep(Worker& self);
+  void rouse(Worker& worker);
+
+  std::vector<Worker> workers_;
+  std::atomic<bool> stopping_{false};
+};
+
+}  // namespace lanewise

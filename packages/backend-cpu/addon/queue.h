@@ -1,0 +1,37 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+
+#include "batch.h"
+#include "pool.h"
+
+namespace lanewise {
+
+// Runs batches in order. It is in the pool only while it has work, and on one worker at a time.
+class Queue final : public Task, public std::enable_shared_from_this<Queue> {
+ public:
+  // Called on a worker, in order. Whatever it captures lives until the last command has left the pool.
+  using Report = std::function<void(std::unique_ptr<Batch>)>;
+
+  explicit Queue(Report report) : report_(std::move(report)) {}
+
+  // One thread at a time may call this.
+  void submit(std::unique_ptr<Batch> batch, Pool& pool);
+
+  std::shared_ptr<Task> run(Pool& pool, size_t worker) override;
+
+ private:
+  bool finishBatch();
+
+  const Report report_;
+  std::mutex reporting_;
+  std::mutex mutex_;
+  std::deque<std::unique_ptr<Batch>> waiting_;
+  // Null when the queue is idle. Otherwise only the worker that runs the queue changes it.
+  std::unique_ptr<Batch> running_;
+};
+
+}  // namespace lanewise

@@ -1,0 +1,38 @@
+#include "resources.h"
+
+#include <dlfcn.h>
+
+#include <stdexcept>
+
+namespace lanewise {
+
+uintptr_t Resources::allocate(size_t bytes) {
+  auto block = std::make_shared<Block>(bytes);
+  const auto address = reinterpret_cast<uintptr_t>(block->data());
+  blocks_.emplace(address, std::move(block));
+  return address;
+}
+
+uintptr_t Resources::load(const std::string& path, const std::string& symbol, const KernelShape& shape) {
+  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (!handle) throw std::runtime_error(dlerror());
+  std::shared_ptr<void> library(handle, dlclose);
+  const auto entry = reinterpret_cast<Entry>(dlsym(handle, symbol.c_str()));
+  if (!entry) throw std::runtime_error(path + " does not define " + symbol);
+
+  std::unique_ptr<Kernel> kernel(new Kernel{entry, shape.span, shape.workgroup, ItemCost(shape.itemCost),
+                                            scratchOf(shape.scratchBytes), std::move(library)});
+  const auto address = reinterpret_cast<uintptr_t>(kernel.get());
+  kernels_.emplace(address, std::move(kernel));
+  return address;
+}
+
+std::shared_ptr<const Scratch> Resources::scratchOf(size_t bytes) {
+  auto scratch = largestScratch_.lock();
+  if (!scratch || scratch->bytesEach() < bytes) {
+    largestScratch_ = scratch = std::make_shared<Scratch>(bytes, workers_);
+  }
+  return scratch;
+}
+
+}  // namespace lanewise

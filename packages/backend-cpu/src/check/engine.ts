@@ -1,0 +1,146 @@
+import { constants } from 'node:buffer';
+import { LanewiseError } from '@lanewise/core';
+import { defineNumerics, interpretInSlices, type KernelIR, type Triple } from '@lanewise/core/compiler';
+import type {
+  Backend,
+  Batch,
+  BatchResult,
+  Command,
+  DeviceInfo,
+  IndirectLaunchCommand,
+  LaunchCommand,
+  Region,
+} from '@lanewise/runtime';
+import { cpuLimits, ELEMENT_SUPPORT, gridTooLarge, MAX_STREAMS, MAX_THREADS_PER_AXIS } from '../limits.js';
+import { describeProcessor } from '../processor.js';
+import { TimeSlicer } from '../time-slicer.js';
+
+const MAX_LINES_PER_LAUNCH = 1000;
+
+function bytesOf({ memory, offset, bytes }: Region<ArrayBuffer>): Uint8Array {
+  return new Uint8Array(memory, offset, bytes);
+}
+
+function repeat(pattern: Uint8Array, target: Uint8Array): void {
+  target.set(pattern);
+  for (let filled = pattern.length; filled < target.length; filled *= 2) target.copyWithin(filled, 0, filled);
+}
+
+function threadsFromBuffer({ counts, unit, program }: IndirectLaunchCommand<ArrayBuffer, KernelIR>): Triple {
+  const [x, y, z] = new Uint32Array(counts.memory, counts.offset, 3);
+  const [width, height, depth] = unit === 'groups' ? program.workgroup : [1, 1, 1];
+  return [x! * width, y! * height, z! * depth];
+}
+
+function cappedConsole(kernelName: string): (line: string) => void {
+  let lines = 0;
+  return (line) => {
+    if (++lines <= MAX_LINES_PER_LAUNCH) console.log(line);
+    else if (lines === MAX_LINES_PER_LAUNCH + 1) {
+      console.log(
+        `Kernel ${JSON.stringify(kernelName)} printed ${MAX_LINES_PER_LAUNCH} lines in one launch, and the rest are left out.`,
+      );
+    }
+  };
+}
+
+/** Interprets kernels on the JavaScript thread, and fails a launch that goes out of bounds, races or overflows. */
+export class CheckEngine implements Backend<ArrayBuffer, KernelIR> {
+  readonly info: DeviceInfo = {
+    backend: 'cpu',
+    engine: 'check',
+    name: describeProcessor().name,
+    limits: cpuLimits(constants.MAX_LENGTH),
+    features: { f64: true, subgroups: false, timestamps: true },
+    computeUnits: 1,
+    vectorWidths: [1],
+    subgroupSize: 1,
+    matrixUnits: [],
+    types: ELEMENT_SUPPORT,
+    notes: ['The check engine interprets one thread at a time, to find mistakes.'],
+  };
+  readonly maxStreams = MAX_STREAMS;
+  readonly pooling = 'sliced';
+  readonly allocatesZeros = true;
+
+  readonly #slicer = new TimeSlicer();
+
+  allocate(bytes: number): ArrayBuffer | undefined {
+    try {
+      return new ArrayBuffer(bytes);
+    } catch {
+      return undefined;
+    }
+  }
+
+  free(): void {}
+
+  compile(ir: KernelIR): KernelIR {
+    return defineNumerics(ir);
+  }
+
+  release(): void {}
+
+  async submit({ commands, timed }: Batch<ArrayBuffer, KernelIR>): Promise<BatchResult> {
+    const times: number[] = [];
+    const timing = timed ? { times } : {};
+    for (const [index, command] of commands.entries()) {
+      if (this.#slicer.isDue) await this.#slicer.pause();
+      const start = performance.now();
+      try {
+        await this.#run(command);
+      } catch (error) {
+        if (!(error instanceof LanewiseError)) throw error;
+        return { ...timing, failure: { index, error } };
+      }
+      if (timed) times.push(start, performance.now());
+    }
+    return timing;
+  }
+
+  dispose(): void {}
+
+  #run(command: Command<ArrayBuffer, KernelIR>): Promise<void> {
+    switch (command.kind) {
+      case 'launch':
+        return this.#launch(command, command.threads);
+      case 'launch-indirect':
+        return this.#launch(command, threadsFromBuffer(command));
+      case 'copy':
+        return this.#copy(bytesOf(command.source), bytesOf(command.target));
+      case 'write':
+        return this.#copy(command.source, bytesOf(command.target));
+      case 'read':
+        return this.#copy(bytesOf(command.source), command.target);
+      case 'fill': {
+        const target = bytesOf(command.target);
+        return this.#slicer.inPieces(target.length, (start, end) =>
+          repeat(command.pattern, target.subarray(start, end)),
+        );
+      }
+    }
+  }
+
+  #copy(source: Uint8Array, target: Uint8Array): Promise<void> {
+    return this.#slicer.inPieces(target.length, (start, end) =>
+      target.set(source.subarray(start, end), start),
+    );
+  }
+
+  async #launch(
+    { program, buffers, scalars }: Omit<LaunchCommand<ArrayBuffer, KernelIR>, 'kind' | 'threads'>,
+    threads: Triple,
+  ): Promise<void> {
+    if (threads.includes(0)) return;
+    if (threads.some((count) => count > MAX_THREADS_PER_AXIS)) throw gridTooLarge(program.name, threads);
+    const log = cappedConsole(program.name);
+    const slices = interpretInSlices(program, {
+      threads,
+      buffers: buffers.map(bytesOf),
+      scalars,
+      strict: true,
+      log,
+    });
+    while (!slices.next().done) await this.#slicer.pause();
+  }
+}

@@ -1,0 +1,45 @@
+/** What the engines have in common, so that a kernel which passes on `check` also runs on `native`. */
+import { totalmem } from 'node:os';
+import { LanewiseError } from '@lanewise/core';
+import type { Triple } from '@lanewise/core/compiler';
+import type { DeviceInfo, DeviceLimits } from '@lanewise/runtime';
+
+export const MAX_THREADS_PER_AXIS = 2 ** 31 - 1;
+
+/** A queue costs nothing while it is idle. */
+export const MAX_STREAMS = 64;
+
+export const ELEMENT_SUPPORT: DeviceInfo['types'] = {
+  f32: 'native',
+  f64: 'native',
+  i32: 'native',
+  u32: 'native',
+  u8: 'native',
+  i8: 'native',
+  f16: 'emulated',
+};
+
+export function cpuLimits(maxBufferBytes = Infinity): DeviceLimits {
+  const memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return {
+    memoryBytes,
+    maxBufferBytes: Math.min(memoryBytes, maxBufferBytes),
+    maxBuffers: 1024,
+    maxGroupThreads: 1024,
+    maxGroupSize: [1024, 1024, 1024],
+    maxGroupCount: [MAX_THREADS_PER_AXIS, MAX_THREADS_PER_AXIS, MAX_THREADS_PER_AXIS],
+    maxSharedBytes: 2 ** 20,
+    // Every lane of several vectors has its own copy, and a worker's stack is 8 MiB.
+    maxLocalBytes: 2 ** 16,
+  };
+}
+
+export function gridTooLarge(kernelName: string, threads: Triple): LanewiseError {
+  const limit = threads.some((count) => count > MAX_THREADS_PER_AXIS)
+    ? `the limit is ${MAX_THREADS_PER_AXIS} on each axis`
+    : 'that is more than can be counted, let alone run';
+  return new LanewiseError(
+    'limit-exceeded',
+    `Kernel ${JSON.stringify(kernelName)} was launched with ${threads.join(' × ')} threads, and ${limit}. Check the counts.`,
+  );
+}

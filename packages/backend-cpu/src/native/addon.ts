@@ -1,0 +1,80 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { LanewiseError } from '@lanewise/core';
+import type { Triple } from '@lanewise/core/compiler';
+import type { Lanes } from '../options.js';
+import { packageFolders } from './installation.js';
+
+/** The address of a block's first byte. */
+export type Address = number;
+
+export interface KernelShape {
+  readonly span: Triple;
+  readonly workgroup: Triple;
+  readonly scratchBytes: number;
+  readonly itemCost: number;
+}
+
+export interface Outcome {
+  readonly commandsRun: number;
+  /** The start and the end of each command that ran, if the batch was timed. */
+  readonly times: Float64Array;
+  /** The thread counts of the launch that ended the batch early. */
+  readonly refusedGrid?: Triple;
+}
+
+export interface WorkerCounters {
+  /** Absent when the worker is not pinned. */
+  readonly core?: number;
+  readonly tasks: number;
+  readonly wakeUps: number;
+  readonly asleep: boolean;
+}
+
+/** A thread pool, with the memory and the kernels that it works on. */
+export interface Machine {
+  allocate(bytes: number): Address | undefined;
+  free(block: Address): void;
+  write(block: Address, offset: number, source: Uint8Array): void;
+  read(block: Address, offset: number, target: Uint8Array): void;
+  view(block: Address, offset: number, bytes: number): ArrayBuffer;
+  load(path: string, symbol: string, shape: KernelShape): Address;
+  unload(kernel: Address): void;
+  /** Copies the first `words` 64-bit words. Gives no outcome for a batch that ran whole and was not timed. */
+  submit(queue: number, encoded: Uint32Array, words: number, timed: boolean): Promise<Outcome | undefined>;
+  workers(): WorkerCounters[];
+  close(): void;
+}
+
+export interface Addon {
+  readonly Machine: new (threads: number, pinned: boolean) => Machine;
+  /** Milliseconds on the clock of `Outcome.times`. */
+  readonly now: () => number;
+  readonly detach: (view: ArrayBuffer) => void;
+  /** The f32 lanes of this processor's widest vector. */
+  readonly vectorLanes: Lanes;
+}
+
+export function loadAddon(): Addon {
+  const platform = `${process.platform}-${process.arch}`;
+  const path = packageFolders('backend-cpu')
+    .map((folder) => join(folder, 'prebuilds', platform, 'lanewise-cpu.node'))
+    .find(existsSync);
+  if (!path) {
+    throw new LanewiseError(
+      'backend-unavailable',
+      `The native engine needs the addon of @lanewise/backend-cpu, and none was found for ${platform}. In a checkout, build the package. In a bundle, leave the package external. The engine 'check' needs no addon.`,
+    );
+  }
+  const module = { exports: {} };
+  try {
+    process.dlopen(module, path);
+  } catch (cause) {
+    throw new LanewiseError(
+      'backend-unavailable',
+      `The native engine's addon did not load: ${(cause as Error).message}. The engine 'check' needs no addon.`,
+      { cause },
+    );
+  }
+  return module.exports as Addon;
+}

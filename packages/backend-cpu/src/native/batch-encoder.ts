@@ -1,0 +1,123 @@
+/** Writes commands in the form that `addon/batch.h` describes. */
+import type { Command, IndirectLaunchCommand, LaunchCommand, Region } from '@lanewise/runtime';
+import type { Address } from './addon.js';
+import type { NativeKernel } from './kernel-loader.js';
+
+export type NativeCommand = Command<Address, NativeKernel>;
+type AnyLaunch = LaunchCommand<Address, NativeKernel> | IndirectLaunchCommand<Address, NativeKernel>;
+
+const KINDS = { launch: 0, threads: 1, groups: 2, copy: 3, fill: 4, write: 5 } as const;
+
+const WORD_BYTES = 8;
+const FIRST_CAPACITY_BYTES = 4096;
+
+/** A larger write is not worth copying twice. */
+const MAX_ENCODED_WRITE_BYTES = 2 ** 14;
+
+/** The addon never touches JavaScript's memory from a worker: that can be detached or freed at any time. */
+export function isEncodable(command: NativeCommand): boolean {
+  return command.kind === 'write' ? command.target.bytes <= MAX_ENCODED_WRITE_BYTES : command.kind !== 'read';
+}
+
+export class BatchEncoder {
+  #halves = new Uint32Array(FIRST_CAPACITY_BYTES / 4);
+  #bytes = new Uint8Array(this.#halves.buffer);
+  #floats = new Float32Array(this.#halves.buffer);
+  #doubles = new Float64Array(this.#halves.buffer);
+  #words = 0;
+
+  /** Valid until the next `encode`. */
+  get encoded(): Uint32Array {
+    return this.#halves;
+  }
+
+  /** Returns the number of words in `encoded`. */
+  encode(commands: readonly NativeCommand[]): number {
+    this.#words = 0;
+    for (const command of commands) this.#command(command);
+    return this.#words;
+  }
+
+  #command(command: NativeCommand): void {
+    switch (command.kind) {
+      case 'launch':
+        this.#begin(KINDS.launch, 4 + 2 * command.buffers.length + command.scalars.length);
+        this.#integer(command.program.address);
+        for (let axis = 0; axis < 3; axis++) this.#integer(command.threads[axis]!);
+        return this.#arguments(command);
+      case 'launch-indirect':
+        this.#begin(KINDS[command.unit], 5 + 2 * command.buffers.length + command.scalars.length);
+        this.#integer(command.program.address);
+        this.#address(command.counts);
+        this.#words += 3;
+        return this.#arguments(command);
+      case 'copy':
+        this.#beginWith(KINDS.copy, command.target, 1);
+        return this.#address(command.source);
+      case 'fill':
+        this.#beginWith(KINDS.fill, command.target, 1);
+        for (let byte = 0; byte < WORD_BYTES; byte++) {
+          this.#bytes[this.#words * WORD_BYTES + byte] = command.pattern[byte % command.pattern.length]!;
+        }
+        this.#words++;
+        return;
+      case 'write': {
+        const words = Math.ceil(command.target.bytes / WORD_BYTES);
+        this.#beginWith(KINDS.write, command.target, words);
+        this.#bytes.set(command.source, this.#words * WORD_BYTES);
+        this.#words += words;
+        return;
+      }
+      case 'read':
+        throw new TypeError('A read cannot be encoded.');
+    }
+  }
+
+  #arguments({ program, buffers, scalars }: AnyLaunch): void {
+    for (const buffer of buffers) {
+      this.#address(buffer);
+      this.#integer(buffer.length);
+    }
+    for (let index = 0; index < scalars.length; index++) {
+      const { element } = program.scalars[index]!;
+      const word = this.#words++;
+      this.#halves[2 * word + 1] = 0;
+      if (element === 'f64') this.#doubles[word] = scalars[index]!;
+      else if (element === 'f32') this.#floats[2 * word] = scalars[index]!;
+      else this.#halves[2 * word] = scalars[index]!;
+    }
+  }
+
+  #beginWith(kind: number, target: Region<Address>, moreWords: number): void {
+    this.#begin(kind, 2 + moreWords);
+    this.#address(target);
+    this.#integer(target.bytes);
+  }
+
+  /** Writes a header, and makes room for the `words` that follow it. */
+  #begin(kind: number, words: number): void {
+    const needed = this.#words + 1 + words;
+    if (needed > this.#doubles.length) this.#grow(2 * needed);
+    this.#halves[2 * this.#words] = kind;
+    this.#halves[2 * this.#words++ + 1] = 1 + words;
+  }
+
+  #grow(words: number): void {
+    const larger = new ArrayBuffer(words * WORD_BYTES);
+    new Uint8Array(larger).set(this.#bytes);
+    this.#halves = new Uint32Array(larger);
+    this.#bytes = new Uint8Array(larger);
+    this.#floats = new Float32Array(larger);
+    this.#doubles = new Float64Array(larger);
+  }
+
+  #address({ memory, offset }: Region<Address>): void {
+    this.#integer(memory + offset);
+  }
+
+  /** Each store truncates, and keeps the low 32 bits. */
+  #integer(value: number): void {
+    this.#halves[2 * this.#words] = value;
+    this.#halves[2 * this.#words++ + 1] = value / 2 ** 32;
+  }
+}

@@ -1,0 +1,105 @@
+import { execFile } from 'node:child_process';
+import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
+import { delimiter, resolve } from 'node:path';
+import { LanewiseError } from '@lanewise/core';
+import { COMPILER_FLAGS } from '../c/kernel-abi.js';
+import type { Lanes } from '../options.js';
+
+const TIME_LIMIT_SECONDS = 300;
+const MAX_QUOTED_OUTPUT = 4000;
+
+/** A kernel needs no start-up code, and libm only on a processor that lacks an instruction. */
+const LINK_FLAGS = process.platform === 'darwin' ? ['-dynamiclib'] : ['-shared', '-nostartfiles'];
+
+function processorFlags(lanes: Lanes): string[] {
+  if (process.arch !== 'x64') return ['-mcpu=native'];
+  return lanes === 16 ? ['-march=native', '-mprefer-vector-width=512'] : ['-march=native'];
+}
+
+function isProgram(path: string): boolean {
+  try {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function findProgram(name: string): string | undefined {
+  const folders = name.includes('/') ? ['.'] : (process.env['PATH'] ?? '').split(delimiter).filter(Boolean);
+  return folders.map((folder) => resolve(folder, name)).find(isProgram);
+}
+
+function fileIdentity(path: string): string {
+  const { size, mtimeMs } = statSync(path);
+  return `${realpathSync.native(path)} ${size} ${mtimeMs}`;
+}
+
+/** The system's C compiler. Finding and identifying it starts no process. */
+export class CCompiler {
+  readonly path: string;
+  /** Changes with the compiler's file and with its arguments. */
+  readonly identity: string;
+  readonly #arguments: readonly string[];
+  readonly #waiting: (() => void)[] = [];
+  #freeSlots: number;
+
+  /** `command` is a program, or words such as `ccache gcc`. At most `concurrency` builds run at once. */
+  constructor(command: string, lanes: Lanes, concurrency: number) {
+    const whole = findProgram(command);
+    const [name, ...words] = whole ? [command] : command.trim().split(/\s+/);
+    const path = whole ?? findProgram(name!);
+    if (!path) {
+      throw new LanewiseError(
+        'backend-unavailable',
+        `The native engine needs a C compiler, and ${JSON.stringify(command)} ${name!.includes('/') ? 'is not a program' : 'is not on PATH'}. Install GCC or Clang, or name one in the option compiler or the variable CC. The engine 'check' needs no compiler.`,
+      );
+    }
+    this.path = path;
+    this.#arguments = [...words, ...COMPILER_FLAGS, ...processorFlags(lanes), '-pipe', ...LINK_FLAGS];
+    const programs = [path, ...words.flatMap((word) => findProgram(word) ?? [])];
+    this.identity = JSON.stringify([programs.map(fileIdentity), this.#arguments]);
+    this.#freeSlots = concurrency;
+  }
+
+  /** Builds `code` into a shared library at `output`. */
+  async build(code: string, output: string, kernelName: string): Promise<void> {
+    if (this.#freeSlots > 0) this.#freeSlots--;
+    else await new Promise<void>((start) => this.#waiting.push(start));
+    try {
+      const failure = await this.#run(code, output);
+      if (failure === undefined) return;
+      throw new LanewiseError(
+        'compile-failed',
+        `Kernel ${JSON.stringify(kernelName)} did not build: the C compiler ${this.path} ${failure}`,
+      );
+    } finally {
+      const next = this.#waiting.shift();
+      if (next) next();
+      else this.#freeSlots++;
+    }
+  }
+
+  /** Says what went wrong, if anything did. */
+  #run(code: string, output: string): Promise<string | undefined> {
+    return new Promise((settle) => {
+      const child = execFile(
+        this.path,
+        [...this.#arguments, '-x', 'c', '-', '-o', output],
+        { timeout: TIME_LIMIT_SECONDS * 1000, killSignal: 'SIGKILL', maxBuffer: 2 ** 26 },
+        (error, stdout, stderr) => {
+          const said = `${stderr}${stdout}`.trim().slice(0, MAX_QUOTED_OUTPUT);
+          const fail = (how: string): void => settle(said ? `${how}:\n${said}` : `${how}.`);
+          if (!error && existsSync(output)) settle(undefined);
+          else if (!error) fail('wrote no library');
+          else if (typeof error.code === 'string') fail(`could not be run (${error.code})`);
+          else if (error.killed) fail(`was stopped after ${TIME_LIMIT_SECONDS} s`);
+          else fail(error.signal ? `was ended by ${error.signal}` : `exited with code ${error.code}`);
+        },
+      );
+      // A compiler that fails early closes its input, and its exit code says more than the broken pipe.
+      child.stdin?.on('error', () => {}).end(code);
+    });
+  }
+}

@@ -1,0 +1,155 @@
+import { constants } from 'node:buffer';
+import { availableParallelism } from 'node:os';
+import { LanewiseError } from '@lanewise/core';
+import { someStatement, type KernelIR } from '@lanewise/core/compiler';
+import type {
+  Backend,
+  Batch,
+  BatchResult,
+  CompileOptions,
+  DeviceInfo,
+  Mapping,
+  Region,
+} from '@lanewise/runtime';
+import { cpuLimits, ELEMENT_SUPPORT, MAX_STREAMS } from '../limits.js';
+import { MAX_THREADS, type CpuOptions } from '../options.js';
+import { describeProcessor } from '../processor.js';
+import { loadAddon, type Addon, type Address, type Machine, type WorkerCounters } from './addon.js';
+import { CCompiler } from './c-compiler.js';
+import { cpuQuota } from './cpu-quota.js';
+import { KernelLoader, type CodeGenerator, type NativeKernel } from './kernel-loader.js';
+import { NativeQueue } from './queue.js';
+
+/** Each compiler can take hundreds of megabytes. */
+const MAX_COMPILERS = 8;
+
+function startMachine(addon: Addon, threads: number, pinned: boolean): Machine {
+  try {
+    return new addon.Machine(threads, pinned);
+  } catch (cause) {
+    throw new LanewiseError(
+      'backend-unavailable',
+      `The native engine could not start ${threads} workers: ${(cause as Error).message}. Ask for fewer in the option threads.`,
+      { cause },
+    );
+  }
+}
+
+/** Compiles kernels with the system's C compiler, and runs them on the addon's thread pool. */
+export class NativeEngine implements Backend<Address, NativeKernel> {
+  readonly info: DeviceInfo;
+  readonly maxStreams = MAX_STREAMS;
+  /** The workers go straight on to the next batch while JavaScript hears of the last. */
+  readonly pipelineDepth = 2;
+  readonly pooling = 'sliced';
+  readonly allocatesZeros = true;
+
+  readonly #addon: Addon;
+  readonly #machine: Machine;
+  readonly #loader: KernelLoader;
+  readonly #queues: NativeQueue[] = [];
+  #warnedOfLog = false;
+
+  constructor(options: CpuOptions, generator: CodeGenerator) {
+    this.#addon = loadAddon();
+    const processor = describeProcessor();
+    const [allowed, quota] = [availableParallelism(), cpuQuota()];
+    const cores = Math.min(allowed, Math.ceil(quota), MAX_THREADS);
+    const { threads = cores, affinity = true, lanes = this.#addon.vectorLanes } = options;
+    const command = options.compiler ?? (process.env['CC']?.trim() || 'cc');
+    const compiler = new CCompiler(command, lanes, Math.min(cores, MAX_COMPILERS));
+
+    this.#machine = startMachine(this.#addon, threads, affinity);
+    this.#loader = new KernelLoader(this.#machine, {
+      generator,
+      compiler,
+      lanes,
+      processor: processor.identity,
+    });
+
+    const notes: string[] = [];
+    if (quota < allowed)
+      notes.push(`A control group limits the process to ${quota} of its ${allowed} cores.`);
+    if (threads > cores) notes.push(`${threads} workers share ${cores} of the processor's cores.`);
+    if (lanes !== this.#addon.vectorLanes) {
+      notes.push(`Kernels use ${lanes} lanes, and the processor's vectors have ${this.#addon.vectorLanes}.`);
+    }
+    this.info = {
+      backend: 'cpu',
+      engine: 'native',
+      name: processor.name,
+      limits: cpuLimits(),
+      features: { f64: true, subgroups: false, timestamps: true },
+      computeUnits: threads,
+      vectorWidths: [lanes],
+      subgroupSize: 1,
+      matrixUnits: [],
+      types: ELEMENT_SUPPORT,
+      notes,
+    };
+  }
+
+  allocate(bytes: number): Address | undefined {
+    return this.#machine.allocate(bytes);
+  }
+
+  free(memory: Address): void {
+    this.#machine.free(memory);
+  }
+
+  compile(ir: KernelIR, options: CompileOptions): Promise<NativeKernel> {
+    if (!this.#warnedOfLog && someStatement(ir.body.statements, ({ kind }) => kind === 'log')) {
+      this.#warnedOfLog = true;
+      process.emitWarning(
+        `Kernel ${JSON.stringify(ir.name)} calls console.log, which the native engine ignores. To see its output, use openDevice({ engine: 'check' }).`,
+        'LanewiseWarning',
+      );
+    }
+    return this.#loader.load(ir, options);
+  }
+
+  release(program: NativeKernel): void {
+    this.#machine.unload(program.address);
+  }
+
+  submit(batch: Batch<Address, NativeKernel>): Promise<BatchResult> {
+    const queue = (this.#queues[batch.queue] ??= new NativeQueue(
+      this.#machine,
+      batch.queue,
+      this.#addon.now,
+    ));
+    return queue.submit(batch);
+  }
+
+  dispose(): void {
+    this.#machine.close();
+  }
+
+  writeNow({ memory, offset }: Region<Address>, source: Uint8Array): void {
+    this.#machine.write(memory, offset, source);
+  }
+
+  readNow({ memory, offset }: Region<Address>, target: Uint8Array): void {
+    this.#machine.read(memory, offset, target);
+  }
+
+  map({ memory, offset, bytes }: Region<Address>): Mapping {
+    if (bytes > constants.MAX_LENGTH) {
+      throw new LanewiseError(
+        'limit-exceeded',
+        `A view of ${bytes} bytes was asked for, and this version of Node allows ${constants.MAX_LENGTH}. View a subarray at a time.`,
+      );
+    }
+    const view = this.#machine.view(memory, offset, bytes);
+    return { bytes: new Uint8Array(view), unmap: () => this.#addon.detach(view) };
+  }
+
+  /** The address of the first byte, for other native code in this process. */
+  native({ memory, offset }: Region<Address>): bigint {
+    return BigInt(memory + offset);
+  }
+
+  workers(): WorkerCounters[] {
+    return this.#machine.workers();
+  }
+}

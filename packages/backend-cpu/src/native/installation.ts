@@ -1,0 +1,59 @@
+/** Where our own files are, and which version of the code generator they hold. */
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** This file, or the bundle that it became part of. A CommonJS bundle has no `import.meta`. */
+function ownPath(): string {
+  return import.meta.url ? fileURLToPath(import.meta.url) : __filename;
+}
+
+/** This package's `src` or `dist`, whichever is running. A bundle has neither. */
+function ownCodeFolder(): string | undefined {
+  const path = ownPath();
+  return /[\\/](src|dist)[\\/]native[\\/]installation\.[jt]s$/.test(path)
+    ? dirname(dirname(path))
+    : undefined;
+}
+
+/** The folders in which Node would look for one of our packages, nearest first. */
+export function packageFolders(name: 'backend-cpu' | 'core'): string[] {
+  const code = ownCodeFolder();
+  if (code && name === 'backend-cpu') return [dirname(code)];
+  const searched = createRequire(ownPath()).resolve.paths(`@lanewise/${name}`) ?? [];
+  return searched.map((folder) => join(folder, '@lanewise', name));
+}
+
+function codeFiles(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = `${folder}/${entry.name}`;
+    if (entry.isDirectory()) return entry.name.startsWith('.') ? [] : codeFiles(path);
+    return /(?<!\.d|\.test)\.[jt]s$/.test(entry.name) ? [path] : [];
+  });
+}
+
+/** Gives `undefined` if a file changed after `loadedAt`, as the code that runs may then be other code. */
+export function digestOfCode(folders: readonly string[], loadedAt: number): string | undefined {
+  const hash = createHash('sha256');
+  for (const path of folders.flatMap((folder) => codeFiles(folder).toSorted())) {
+    const text = readFileSync(path);
+    if (statSync(path).ctimeMs >= loadedAt) return undefined;
+    hash.update(`${basename(path)} ${text.length}\n`).update(text);
+  }
+  return hash.digest('hex');
+}
+
+/** A digest of all the code between the IR and the C, or `undefined` where that cannot be known. */
+export function generatorVersion(): string | undefined {
+  const own = ownCodeFolder();
+  const core = own && packageFolders('core').find(existsSync);
+  if (!core) return undefined;
+  try {
+    return digestOfCode([own, join(core, basename(own))], Date.now() - process.uptime() * 1000);
+  } catch {
+    // Files can vanish during a rebuild, and a packager's virtual file system may not list them.
+    return undefined;
+  }
+}

@@ -1,0 +1,99 @@
+import { LanewiseError } from '@lanewise/core';
+import { printIR, type KernelIR, type ScalarArgument } from '@lanewise/core/compiler';
+import type { CompileOptions, Logger, Mode } from '@lanewise/runtime';
+import { DiskCache } from '@lanewise/runtime/node';
+import { ENTRY_POINT, type KernelSource } from '../c/kernel-abi.js';
+import type { Lanes } from '../options.js';
+import type { Address, Machine } from './addon.js';
+import type { CCompiler } from './c-compiler.js';
+
+export interface NativeKernel {
+  readonly name: string;
+  readonly address: Address;
+  readonly scalars: readonly ScalarArgument[];
+}
+
+export interface CodeGenerator {
+  readonly generate: (ir: KernelIR, options: { mode: Mode; lanes: Lanes }) => KernelSource;
+  /** Changes whenever `generate` does. Without one, the cache saves the compiler's time but not ours. */
+  readonly version: string | undefined;
+}
+
+export interface Toolchain {
+  readonly generator: CodeGenerator;
+  readonly compiler: CCompiler;
+  readonly lanes: Lanes;
+  /** The identity of the processor. */
+  readonly processor: string;
+}
+
+/** What is kept beside a library in the cache. JSON has no `Infinity`. */
+type Stored = Pick<KernelSource, 'span' | 'scratchBytes'> & { readonly itemCost: string };
+
+function storedPart({ span, scratchBytes, itemCost }: KernelSource): Stored {
+  return { span, scratchBytes, itemCost: String(itemCost) };
+}
+
+function elapsedSince(start: number): string {
+  return `${(performance.now() - start).toFixed(1)} ms`;
+}
+
+/** Takes a kernel from IR to machine code, through the disk cache. */
+export class KernelLoader {
+  readonly #machine: Machine;
+  readonly #toolchain: Toolchain;
+  #cache: DiskCache | undefined;
+
+  constructor(machine: Machine, toolchain: Toolchain) {
+    this.#machine = machine;
+    this.#toolchain = toolchain;
+  }
+
+  async load(ir: KernelIR, { mode, log }: CompileOptions): Promise<NativeKernel> {
+    const { generator, compiler, lanes, processor } = this.#toolchain;
+    let generated: KernelSource | undefined;
+    const source = (): KernelSource => (generated ??= this.#generate(ir, mode, log));
+    const contents = generator.version
+      ? [generator.version, printIR(ir), mode, String(lanes)]
+      : [source().code, JSON.stringify(storedPart(source()))];
+
+    this.#cache ??= new DiskCache({ log });
+    const address = await this.#cache.use({
+      key: [processor, compiler.identity, ...contents],
+      extension: '.so',
+      build: async (path) => {
+        const { code } = source();
+        const start = performance.now();
+        await compiler.build(code, path, ir.name);
+        log('compile', `${JSON.stringify(ir.name)}: ${compiler.path} took ${elapsedSince(start)}`);
+        return storedPart(source());
+      },
+      load: (path, stored) => this.#open(ir, path, stored),
+    });
+    return { name: ir.name, address, scalars: ir.scalars };
+  }
+
+  #generate(ir: KernelIR, mode: Mode, log: Logger): KernelSource {
+    const { generator, lanes } = this.#toolchain;
+    const start = performance.now();
+    const source = generator.generate(ir, { mode, lanes });
+    log('compile', `${JSON.stringify(ir.name)}: wrote C for ${lanes} lanes in ${elapsedSince(start)}`);
+    return source;
+  }
+
+  #open({ name, workgroup }: KernelIR, path: string, stored: Stored): Address {
+    try {
+      return this.#machine.load(path, ENTRY_POINT, {
+        ...stored,
+        workgroup,
+        itemCost: Number(stored.itemCost),
+      });
+    } catch (cause) {
+      throw new LanewiseError(
+        'compile-failed',
+        `Kernel ${JSON.stringify(name)} was built but did not load: ${(cause as Error).message}. The compiler must build for this machine, and LANEWISE_CACHE_DIR must be on a file system that may hold programs.`,
+        { cause },
+      );
+    }
+  }
+}

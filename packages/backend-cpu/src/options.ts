@@ -1,0 +1,59 @@
+import { LanewiseError } from '@lanewise/core';
+import { describeFound } from '@lanewise/core/compiler';
+
+export type CpuEngine = 'native' | 'wasm' | 'check';
+
+/** The f32 lanes of one machine vector. */
+export type Lanes = 4 | 8 | 16;
+
+export interface CpuOptions {
+  /** `native`, the default, compiles kernels. `check` interprets them, and reports their mistakes. */
+  readonly engine?: CpuEngine | undefined;
+  /** The default is one worker for each core that the process may use. */
+  readonly threads?: number | undefined;
+  /** Pins each worker to a core. The default is `true`. */
+  readonly affinity?: boolean | undefined;
+  /** The C compiler's name or path, and any arguments. The default is `$CC`, or else `cc`. */
+  readonly compiler?: string | undefined;
+  /** The default is the processor's widest vector. Each width runs on every processor. */
+  readonly lanes?: Lanes | undefined;
+}
+
+export const MAX_THREADS = 1024;
+
+type Rule = readonly [expected: string, accepts: (value: unknown) => boolean];
+
+const RULES: Readonly<Record<keyof CpuOptions, Rule>> = {
+  engine: ["'native', 'wasm' or 'check'", (value) => ['native', 'wasm', 'check'].includes(value as string)],
+  threads: [
+    `an integer from 1 to ${MAX_THREADS}`,
+    (value) => Number.isInteger(value) && (value as number) >= 1 && (value as number) <= MAX_THREADS,
+  ],
+  affinity: ['true or false', (value) => typeof value === 'boolean'],
+  compiler: ["a command such as 'clang'", (value) => typeof value === 'string' && value.trim() !== ''],
+  lanes: ['4, 8 or 16', (value) => value === 4 || value === 8 || value === 16],
+};
+
+export function checkCpuOptions(options: unknown): asserts options is CpuOptions {
+  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
+    throw new LanewiseError(
+      'invalid-argument',
+      `The CPU's options must be an object such as { engine: 'check' }, but are ${describeFound(options)}.`,
+    );
+  }
+  for (const [name, value] of Object.entries(options)) {
+    if (!Object.hasOwn(RULES, name)) {
+      throw new LanewiseError(
+        'invalid-argument',
+        `The CPU has no option ${describeFound(name)}. Its options are ${Object.keys(RULES).join(', ')}.`,
+      );
+    }
+    const [expected, accepts] = RULES[name as keyof CpuOptions];
+    if (value !== undefined && !accepts(value)) {
+      throw new LanewiseError(
+        'invalid-argument',
+        `The option ${name} must be ${expected}, but is ${describeFound(value)}.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,28 @@
+import { setImmediate } from 'node:timers/promises';
+
+const SLICE_MILLISECONDS = 4;
+
+/** About a millisecond of copying. A multiple of every element's size. */
+const PIECE_BYTES = 2 ** 22;
+
+/** Lets long work on the JavaScript thread take turns with the event loop. */
+export class TimeSlicer {
+  #sliceEnds = 0;
+
+  get isDue(): boolean {
+    return performance.now() >= this.#sliceEnds;
+  }
+
+  async pause(): Promise<void> {
+    await setImmediate();
+    this.#sliceEnds = performance.now() + SLICE_MILLISECONDS;
+  }
+
+  /** Visits the bytes `0` to `bytes - 1` in pieces. */
+  async inPieces(bytes: number, visit: (start: number, end: number) => void): Promise<void> {
+    for (let start = 0; start < bytes; start += PIECE_BYTES) {
+      if (start > 0 && this.isDue) await this.pause();
+      visit(start, Math.min(start + PIECE_BYTES, bytes));
+    }
+  }
+}

@@ -1,0 +1,185 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { cpuBackend, type CpuOptions } from '@lanewise/backend-cpu';
+import { f32, f64, i32, input, kernel, output, u32 } from '@lanewise/core';
+import { createDevice } from '@lanewise/runtime';
+import { afterAll, afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+
+const folder = mkdtempSync(join(tmpdir(), 'lanewise-engines-'));
+vi.stubEnv('LANEWISE_CACHE_DIR', join(folder, 'cache'));
+afterAll(() => rmSync(folder, { recursive: true }));
+afterEach(() => void vi.restoreAllMocks());
+
+function open(options: CpuOptions) {
+  const device = createDevice(cpuBackend(options));
+  onTestFinished(() => device.dispose());
+  return device;
+}
+
+function script(name: string, body: string) {
+  const path = join(folder, name);
+  writeFileSync(path, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  return path;
+}
+
+const numbering = (first: number) =>
+  kernel({ name: 'number', args: { out: output(i32) }, uses: { first } }, ({ out }, { globalId, first }) => {
+    out[globalId.x] = first + globalId.x;
+  });
+
+const chatty = () =>
+  kernel({ name: 'chatty', args: { out: output(i32) } }, ({ out }, { globalId }) => {
+    console.log('thread', globalId.x);
+    out[globalId.x] = 1;
+  });
+
+describe.each<CpuOptions>([{ lanes: 4 }, { lanes: 8 }, { lanes: 16 }, { engine: 'check' }])(
+  '%o',
+  (options) => {
+    test('each type of scalar arrives whole', async () => {
+      const echo = kernel(
+        { args: { a: f32, b: f64, c: i32, d: u32, out: output(f64) } },
+        ({ a, b, c, d, out }) => {
+          out[0] = a;
+          out[1] = b;
+          out[2] = c;
+          out[3] = d;
+        },
+      );
+      const device = open(options);
+      const out = device.alloc(f64, 4);
+      device.launch(echo, { a: 0.1, b: 0.1, c: -(2 ** 31), d: 2 ** 32 - 1, out }, { threads: [1] });
+      expect([...(await out.read())]).toEqual([Math.fround(0.1), 0.1, -(2 ** 31), 2 ** 32 - 1]);
+    });
+
+    test('counts come from a buffer, and too many are an error', async () => {
+      const device = open(options);
+      const [number, out] = [numbering(1), device.alloc(i32, 130)];
+      device.launch(number, { out }, { groups: device.upload(new Uint32Array([2, 1, 1])) });
+      expect([...(await out.read())]).toEqual([
+        ...Array.from({ length: 128 }, (_, index) => index + 1),
+        0,
+        0,
+      ]);
+      device.launch(number, { out }, { groups: device.upload(new Uint32Array([2 ** 25, 1, 1])) });
+      await expect(device.sync()).rejects.toMatchObject({ code: 'limit-exceeded' });
+    });
+  },
+);
+
+test.each(['native', 'check'] as const)('on %s, transfers of many pieces keep every byte', async (engine) => {
+  const device = open({ engine });
+  const values = Uint32Array.from({ length: 2_500_001 }, (_, index) => index);
+  const [source, target] = [device.alloc(u32, values.length), device.alloc(u32, values.length)];
+  device.fill(source, 5);
+  device.write(source, values);
+  device.copy(source, target);
+  device.fill(target.subarray(1, 2_000_000), 0x01020304);
+  const found = await target.read();
+  expect(Buffer.from(found.buffer).equals(Buffer.from(values.fill(0x01020304, 1, 2_000_000).buffer))).toBe(
+    true,
+  );
+});
+
+test.each([
+  [{ lanes: 5 }, 'lanes must be 4, 8 or 16, but is 5'],
+  [{ threads: 1.5 }, 'threads must be an integer'],
+  [{ threads: 1e6 }, 'from 1 to 1024'],
+  [{ affinity: 'no' }, 'true or false'],
+  [{ compiler: ' ' }, 'compiler must be'],
+  [{ toString: 1 }, 'no option "toString"'],
+])('a bad option is named (%#)', (options, text) => {
+  expect(() => cpuBackend(options as never)).toThrow(
+    expect.objectContaining({ code: 'invalid-argument', message: expect.stringContaining(text) }),
+  );
+});
+
+describe('native', () => {
+  test.each(['no-such-compiler', '/no/such/compiler', tmpdir()])('%s is no compiler', (compiler) => {
+    expect(() => cpuBackend({ compiler })).toThrow(
+      expect.objectContaining({ code: 'backend-unavailable', message: expect.stringContaining(compiler) }),
+    );
+  });
+
+  test.each([
+    ['fails', 'echo "out of cheese" >&2; exit 3', /exited with code 3:\nout of cheese/],
+    ['crashes', 'kill -KILL $$', /SIGKILL/],
+    ['writes nothing', 'true', /wrote no library/],
+    ['writes nonsense', 'for last; do :; done; echo nonsense > "$last"', /did not load/],
+  ])('a compiler that %s fails the read, and the device goes on', async (name, body, message) => {
+    const device = open({ compiler: script(name, body) });
+    const out = device.alloc(i32, 2);
+    device.launch(numbering(1), { out }, { threads: [2] });
+    await expect(out.read()).rejects.toMatchObject({
+      code: 'compile-failed',
+      message: expect.stringMatching(message),
+    });
+    device.fill(out, 7);
+    expect([...(await out.read())]).toEqual([7, 7]);
+  });
+
+  test('a compiler can have arguments, and only so many run at once', async () => {
+    const trace = join(folder, 'trace');
+    const wrapper = script('wrapper', `printf + >> '${trace}'; "$@"; printf - >> '${trace}'`);
+    const device = open({ compiler: `${wrapper} ${process.env.CC || 'cc'} -g0` });
+    const most = Math.min(availableParallelism(), 8);
+    await Promise.all(Array.from({ length: most + 3 }, (_, first) => device.prepare(numbering(first))));
+    let running = 0;
+    const depths = Array.from(readFileSync(trace, 'utf8'), (mark) => (running += mark === '+' ? 1 : -1));
+    expect(depths).toHaveLength(2 * (most + 3));
+    expect(Math.max(...depths)).toBeLessThanOrEqual(most);
+  });
+
+  test('console.log is ignored, with one warning', async () => {
+    const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+    const device = open({});
+    const out = device.alloc(i32, 2);
+    device.launch(chatty(), { out }, { threads: [2] });
+    device.launch(chatty(), { out }, { threads: [2], mode: 'unchecked' });
+    expect([...(await out.read())]).toEqual([1, 1]);
+    expect(warn).toHaveBeenCalledExactlyOnceWith(
+      expect.stringContaining("engine: 'check'"),
+      'LanewiseWarning',
+    );
+  });
+});
+
+describe('check', () => {
+  test('console.log prints, up to a cap', async () => {
+    const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+    const device = open({ engine: 'check' });
+    device.launch(chatty(), { out: device.alloc(i32, 5000) }, { threads: [5000] });
+    await device.sync();
+    expect(log.mock.calls).toHaveLength(1001);
+    expect(log.mock.calls[1]).toEqual(['thread 1']);
+    expect(log.mock.calls[1000]![0]).toContain('left out');
+  });
+
+  test('an access out of bounds fails the launch, and quotes its line', async () => {
+    const device = open({ engine: 'check' });
+    const out = device.alloc(i32, 2);
+    device.launch(numbering(0), { out }, { threads: [3] });
+    await expect(out.read()).rejects.toMatchObject({
+      code: 'out-of-bounds',
+      message: expect.stringContaining('out[globalId.x]'),
+    });
+  });
+
+  test('the event loop turns during a long launch', async () => {
+    const sum = kernel({ args: { x: input(i32), out: output(i32) } }, ({ x, out }) => {
+      for (let round = 0; round < 1_000_000; round++) out[0]! += x[0]!;
+    });
+    const device = open({ engine: 'check' });
+    const out = device.alloc(i32, 1);
+    let turns = 0;
+    let turning = setImmediate(function turn() {
+      turns++;
+      turning = setImmediate(turn);
+    });
+    device.launch(sum, { x: device.upload(new Int32Array([2])), out }, { threads: [1] });
+    expect((await out.read())[0]).toBe(2_000_000);
+    clearImmediate(turning);
+    expect(turns).toBeGreaterThan(5);
+  });
+});

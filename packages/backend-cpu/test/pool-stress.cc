@@ -1,0 +1,149 @@
+// Drives the addon's pool without Node, for the sanitizers. Exits with 0 when every result is right.
+#include <algorithm>
+#include <cmath>
+#include <condition_variable>
+#include <cstdio>
+#include <cstdlib>
+#include <random>
+#include <thread>
+
+#include "../addon/cores.h"
+#include "../addon/queue.h"
+
+using namespace lanewise;
+
+namespace {
+
+constexpr uint32_t kLength = 40'000;
+
+void require(bool holds, const char* what) {
+  if (holds) return;
+  std::fprintf(stderr, "failed: %s\n", what);
+  std::exit(1);
+}
+
+uint64_t word(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+
+// Depends on order, and on running exactly once. Its plain accesses show ThreadSanitizer any missing
+// ordering.
+void step(const uint64_t* words, uint64_t begin, uint64_t end, void* scratch) {
+  auto* data = reinterpret_cast<uint32_t*>(words[3]);
+  auto* addend = static_cast<volatile uint32_t*>(scratch);
+  *addend = static_cast<uint32_t>(words[5]);
+  for (uint64_t i = begin; i < end; i++) data[i] = data[i] * 3 + *addend;
+}
+
+// What one queue works on, beside the same work done in order.
+struct Stream {
+  Block data{kLength * 4};
+  Block other{kLength * 4};
+  std::vector<uint32_t> expected = std::vector<uint32_t>(kLength);
+  std::vector<uint32_t> expectedOther = std::vector<uint32_t>(kLength);
+  size_t submitted = 0;
+  size_t reported = 0;
+};
+
+struct World {
+  explicit World(size_t workers) {
+    const auto scratch = std::make_shared<Scratch>(64, workers);
+    // Costs that make launches run alone, on part of the pool, on all of it, and as measured.
+    for (double cost : {1.0, 3.0, 1000.0, HUGE_VAL}) {
+      kernels.emplace_back(new Kernel{step, {1, 1, 1}, {1, 1, 1}, ItemCost(cost), scratch, nullptr});
+    }
+  }
+
+  std::vector<std::unique_ptr<Kernel>> kernels;
+  Stream streams[4];
+  std::mutex mutex;
+  std::condition_variable progress;
+};
+
+void append(std::vector<uint64_t>& words, CommandKind kind, std::initializer_list<uint64_t> operands) {
+  words.push_back(static_cast<uint64_t>(kind) | (operands.size() + 1) << 32);
+  words.insert(words.end(), operands);
+}
+
+void appendRandomCommand(std::vector<uint64_t>& words, World& world, Stream& stream, std::mt19937& random) {
+  const uint32_t count = random() % (random() % 3 ? 64 : kLength) + 1;
+  const uint64_t value = random() & UINT32_MAX;
+  const uint64_t data = word(stream.data.data());
+  const uint64_t kernel = word(world.kernels[random() % world.kernels.size()].get());
+  switch (random() % 8) {
+    case 0:
+      append(words, CommandKind::kFill, {data, count * 4, value << 32 | value});
+      std::fill_n(stream.expected.begin(), count, value);
+      return;
+    case 1:
+      append(words, CommandKind::kCopy, {word(stream.other.data()), count * 4, data});
+      std::copy_n(stream.expected.begin(), count, stream.expectedOther.begin());
+      return;
+    case 2:
+      append(words, CommandKind::kWrite, {word(stream.other.data()), 12, uint64_t{1} << 32 | count, 1});
+      append(words, CommandKind::kLaunchGroupsFrom,
+             {kernel, word(stream.other.data()), 0, 0, 0, data, 0, value});
+      std::copy_n(std::array<uint32_t, 3>{count, 1, 1}.begin(), 3, stream.expectedOther.begin());
+      break;
+    default:
+      append(words, CommandKind::kLaunch, {kernel, count, 1, 1, data, 0, value});
+  }
+  for (uint32_t i = 0; i < count; i++) stream.expected[i] = stream.expected[i] * 3 + value;
+}
+
+// Returns what the pool should let go of once it has stopped.
+std::weak_ptr<World> runRound(size_t workers, bool abandon, std::mt19937& random) {
+  const auto world = std::make_shared<World>(workers);
+  const auto pool = Pool::start(random() % 2 ? chooseCores(workers) : std::vector<int>(workers, kNoCore));
+  std::vector<std::shared_ptr<Queue>> queues;
+  for (Stream& stream : world->streams) {
+    queues.push_back(std::make_shared<Queue>([world, &stream](std::unique_ptr<Batch> batch) {
+      std::lock_guard lock(world->mutex);
+      require(word(batch->ticket()) == stream.reported++, "batches are reported in order");
+      world->progress.notify_all();
+    }));
+  }
+  const auto drain = [&] {
+    std::unique_lock lock(world->mutex);
+    for (Stream& stream : world->streams) {
+      world->progress.wait(lock, [&] { return stream.reported == stream.submitted; });
+    }
+  };
+
+  for (int batch = 0; batch < 60; batch++) {
+    const size_t index = random() % queues.size();
+    Stream& stream = world->streams[index];
+    std::vector<uint64_t> words;
+    for (int left = random() % 6; left >= 0; left--) appendRandomCommand(words, *world, stream, random);
+    void* ticket = reinterpret_cast<void*>(stream.submitted++);
+    queues[index]->submit(std::make_unique<Batch>(std::move(words), random() % 2, ticket), *pool);
+    if (random() % 8 != 0) continue;
+    // Lets the next batch find workers spinning, falling asleep or asleep.
+    drain();
+    std::this_thread::sleep_for(std::chrono::microseconds(random() % 400));
+  }
+
+  if (!abandon) {
+    drain();
+    for (Stream& stream : world->streams) {
+      const auto holds = [](const Block& block, const std::vector<uint32_t>& values) {
+        return std::equal(values.begin(), values.end(), reinterpret_cast<const uint32_t*>(block.data()));
+      };
+      require(holds(stream.data, stream.expected), "launches and fills ran once, in order");
+      require(holds(stream.other, stream.expectedOther), "copies and writes ran in order");
+    }
+  }
+  pool->stop();
+  return world;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  std::mt19937 random(1);
+  const int rounds = argc > 1 ? std::atoi(argv[1]) : 12;
+  for (int round = 0; round < rounds; round++) {
+    const size_t workers[] = {1, 2, 3, 7};
+    const std::weak_ptr<World> world = runRound(workers[round % 4], round % 3 == 2, random);
+    while (!world.expired()) std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  std::puts("ok");
+}

@@ -1,0 +1,46 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { build } from 'esbuild';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+
+// Inside the package, so that the bundle finds the addon as it would in an application.
+const scratch = join(import.meta.dirname, '../.scratch');
+mkdirSync(scratch, { recursive: true });
+const folder = mkdtempSync(join(scratch, 'exit-'));
+const program = join(folder, 'exit.mjs');
+
+beforeAll(() =>
+  build({
+    entryPoints: [join(import.meta.dirname, 'programs/exit.ts')],
+    outfile: program,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    conditions: ['lanewise-source'],
+  }).then(() => {}),
+);
+afterAll(() => rmSync(folder, { recursive: true }));
+
+describe.each(['native', 'check'])('on %s, a process exits with code 0', (engine) => {
+  test.each([
+    'with an unused device',
+    'without dispose',
+    'after dispose',
+    'with work in flight',
+    'after dispose with work in flight',
+    'after a device is collected',
+    'after a collection with work in flight',
+    'by process.exit during an endless kernel',
+    'after worker threads end',
+    'after busy worker threads are terminated',
+    "by process.exit during a worker thread's endless kernel",
+  ])('%s', async (scenario) => {
+    const output = await promisify(execFile)(process.execPath, ['--expose-gc', program, scenario, engine], {
+      timeout: 60_000,
+      killSignal: 'SIGKILL',
+    });
+    expect(output).toEqual({ stdout: 'done\n', stderr: '' });
+  });
+});
