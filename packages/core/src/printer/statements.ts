@@ -66,7 +66,8 @@ class StatementPrinter<L extends Leaf> {
       case 'loop': {
         const { params, inits, body, results } = statement;
         this.#declare(results);
-        for (const [register, text] of this.#pairs(params, inits)) this.#line(dialect.declare(register, text));
+        for (const [register, text] of this.#pairs(params, inits))
+          this.#line(dialect.declare(register, text));
         this.#line(`${dialect.endlessLoop} {`);
         this.#indented(() => {
           this.print(body.statements, results);
@@ -121,7 +122,9 @@ class StatementPrinter<L extends Leaf> {
   #pairs(targets: readonly Variable[], values: readonly Value[]): [Register, string][] {
     return targets.flatMap((target, index) => {
       const texts = this.#dialect.read(values[index]!, target);
-      return this.#dialect.registers(target).map((register, part): [Register, string] => [register, texts[part]!]);
+      return this.#dialect
+        .registers(target)
+        .map((register, part): [Register, string] => [register, texts[part]!]);
     });
   }
 

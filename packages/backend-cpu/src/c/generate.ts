@@ -1,0 +1,30 @@
+import { optimize, printStatements, type KernelIR } from '@lanewise/core/compiler';
+import { estimateItemCycles } from '../lowering/cost.js';
+import { lowerKernel } from '../lowering/lower.js';
+import { CDialect } from './dialect.js';
+import { EntryPoint } from './entry-point.js';
+import type { KernelSource } from './kernel-abi.js';
+import { Prelude } from './prelude.js';
+import { Registers } from './registers.js';
+
+export interface GenerateOptions {
+  readonly mode: 'checked' | 'unchecked';
+  /** The f32 lanes of one machine vector: 4, 8 or 16. */
+  readonly lanes: number;
+}
+
+/** About what a core sustains. */
+const INSTRUCTIONS_PER_CYCLE = 2.5;
+
+export function generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): KernelSource {
+  const program = lowerKernel(optimize(ir), { checked: mode === 'checked', width: lanes });
+  const prelude = new Prelude();
+  const body = printStatements(new CDialect(new Registers(prelude, lanes), program.arrays), program.body, 1);
+  const entry = new EntryPoint(program, prelude);
+  return {
+    code: entry.print(body),
+    span: program.span,
+    scratchBytes: entry.scratchBytes,
+    itemCost: estimateItemCycles(program, lanes, Infinity) * INSTRUCTIONS_PER_CYCLE,
+  };
+}

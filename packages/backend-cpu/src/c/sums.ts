@@ -1,0 +1,27 @@
+/** Linear forms, in 64 bits so that they cannot wrap. */
+import type { Linear } from '../lowering/linear.js';
+import type { Holds } from '../lowering/program.js';
+import type { Prelude } from './prelude.js';
+
+export function sumText({ terms, offset }: Linear): string {
+  const parts = terms.map(([{ id }, factor]) => (factor === 1 ? `(i64)v${id}` : `${factor} * (i64)v${id}`));
+  return [...parts, ...(offset !== 0 || parts.length === 0 ? [`${offset}LL`] : [])]
+    .join(' + ')
+    .replaceAll('+ -', '- ');
+}
+
+/** Of the forms that depend alike on the pivot, only the least matters, and it is found outside the pivot's loop. */
+export function holdsText(prelude: Prelude, { forms, pivot }: Holds): string {
+  const least = (a: string, b: string): string =>
+    `${prelude.define('least', () => ({ returns: 'i64', params: 'i64 a, i64 b', body: 'return a < b ? a : b;' }))}(${a}, ${b})`;
+  const groups = new Map<number, string>();
+  for (const { terms, offset } of forms) {
+    const factor = terms.find(([variable]) => variable === pivot)?.[1] ?? 0;
+    const rest = sumText({ terms: terms.filter(([variable]) => variable !== pivot), offset });
+    groups.set(factor, groups.has(factor) ? least(groups.get(factor)!, rest) : rest);
+  }
+  const tests = [...groups].map(
+    ([factor, rest]) => `${rest} >= ${factor === 0 ? 0 : `${-factor} * (i64)v${pivot!.id}`}`,
+  );
+  return tests.join(' && ');
+}

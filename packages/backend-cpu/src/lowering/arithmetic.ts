@@ -1,0 +1,223 @@
+import { constant, type OpName, type ScalarType, type Value } from '@lanewise/core/compiler';
+import { expand } from './expansions.js';
+import type { Frame } from './frame.js';
+import {
+  isModest,
+  linearOf,
+  MAX_COEFFICIENT,
+  minus,
+  offsetOnly,
+  plus,
+  scale,
+  shift,
+  type Linear,
+} from './linear.js';
+import { INT_MAX, INT_MIN } from './ranges.js';
+import {
+  affine,
+  asAffine,
+  constantOf,
+  hasModestStride,
+  highestLane,
+  lowestLane,
+  shapeFrom,
+  type Affine,
+  type Shape,
+} from './shapes.js';
+
+/** Few threads of a grid lie below a constant this small, so never guess that they do. */
+const EDGE_WIDTH = 64;
+/** A vector seldom straddles a multiple of a divisor that is at least this many vectors. */
+const MIN_VECTORS_PER_PERIOD = 4;
+
+/** Applies an operation to shapes, keeping the result uniform or affine where it can. */
+export function apply(
+  frame: Frame,
+  op: OpName,
+  type: ScalarType,
+  args: readonly Shape[],
+  expected?: boolean,
+): Shape {
+  if (op === 'select') return select(frame, args[0]!, args[1]!, args[2]!);
+  const [a, b = a] = args.map(asAffine);
+  const kept = args.every(asAffine) && AFFINE_RULES[op]?.(frame, a!, b!, expected);
+  return (
+    kept ||
+    expand(
+      frame.emitter,
+      op,
+      type,
+      args.map((arg) => frame.valueOf(arg)),
+    )
+  );
+}
+
+export function applyInt(frame: Frame, op: OpName, ...args: Shape[]): Shape {
+  return apply(frame, op, 'i32', args);
+}
+
+function select(frame: Frame, condition: Shape, whenTrue: Shape, whenFalse: Shape): Shape {
+  const test = frame.valueOf(condition);
+  if (test.kind === 'constant') return test.value ? whenTrue : whenFalse;
+  const [a, b] = [asAffine(whenTrue), asAffine(whenFalse)];
+  const layout = a && a.stride === b?.stride && !('lanes' in test) ? a.stride : 'varying';
+  const carriers = [whenTrue, whenFalse].map((shape) => frame.carrierOf(shape, layout));
+  return shapeFrom(frame.emitter.op('select', test, ...carriers), layout);
+}
+
+type Rule = (frame: Frame, a: Affine, b: Affine, expected?: boolean) => Shape | undefined;
+
+const AFFINE_RULES: Partial<Record<OpName, Rule>> = {
+  add: (frame, a, b) => modest(frame, affine(plus(a.base, b.base), a.stride + b.stride)),
+  sub: (frame, a, b) => modest(frame, difference(a, b)),
+  neg: (frame, a) => times(frame, a, -1),
+  mul: (frame, a, b) => times(frame, a, constantOf(b)) ?? times(frame, b, constantOf(a)),
+  shl: (frame, a, b) => times(frame, a, powerOfTwo(b)),
+
+  lt: (frame, a, b, expected) => compare(frame, a, b, 1, INT_MIN, expected),
+  le: (frame, a, b, expected) => compare(frame, a, b, 0, INT_MIN, expected),
+  ltU: (frame, a, b, expected) => compare(frame, a, b, 1, 0, expected),
+  leU: (frame, a, b, expected) => compare(frame, a, b, 0, 0, expected),
+  eq: (frame, a, b) => (differ(frame, a, b) ? constant('bool', 0) : undefined),
+  ne: (frame, a, b) => (differ(frame, a, b) ? constant('bool', 1) : undefined),
+
+  min: (frame, a, b) => clamp(frame, a, b, INT_MIN, 'least'),
+  max: (frame, a, b) => clamp(frame, a, b, INT_MIN, 'greatest'),
+  minU: (frame, a, b) => clamp(frame, a, b, 0, 'least'),
+  maxU: (frame, a, b) => clamp(frame, a, b, 0, 'greatest'),
+  abs: (frame, a) => (frame.establish(unwrapped(frame, a, 0), isMoving(frame, a)) ? a : undefined),
+
+  div: (frame, a, b) => divide(frame, a, b)?.quotient,
+  divU: (frame, a, b) => divide(frame, a, b)?.quotient,
+  rem: (frame, a, b) => divide(frame, a, b)?.remainder,
+  remU: (frame, a, b) => divide(frame, a, b)?.remainder,
+  shr: (frame, a, b) => divideBy(frame, a, powerOfTwo(b))?.quotient,
+  shrU: (frame, a, b) => divideBy(frame, a, powerOfTwo(b))?.quotient,
+  and: (frame, a, b) => {
+    const period = (constantOf(b) ?? -1) + 1;
+    return (period & (period - 1)) === 0 ? divideBy(frame, a, period)?.remainder : undefined;
+  },
+};
+
+function difference(a: Affine, b: Affine): Affine {
+  return affine(minus(a.base, b.base), a.stride - b.stride);
+}
+
+function powerOfTwo(count: Affine): number | undefined {
+  const bits = constantOf(count);
+  return bits === undefined ? undefined : 2 ** (bits & 31);
+}
+
+function times(frame: Frame, a: Affine, factor: number | undefined): Shape | undefined {
+  if (factor === undefined || Math.abs(factor) > MAX_COEFFICIENT) return undefined;
+  return modest(frame, affine(scale(a.base, factor), a.stride * factor + 0));
+}
+
+/** A form that grows too large is computed, and goes on as one variable. */
+function modest(frame: Frame, shape: Affine): Shape | undefined {
+  if (!hasModestStride(shape)) return undefined;
+  const base = { terms: shape.base.terms, offset: shape.base.offset | 0 };
+  return affine(isModest(base) ? base : linearOf(frame.emitter.evaluate(base)), shape.stride);
+}
+
+/** Forms that hold when every lane is from `least` to the greatest i32, so that none has wrapped. */
+function unwrapped({ lanes }: Frame, a: Affine, least: number): Linear[] {
+  return [shift(lowestLane(a, lanes), -least), minus(offsetOnly(INT_MAX), highestLane(a, lanes))];
+}
+
+function isMoving(frame: Frame, a: Affine): boolean {
+  return a.stride !== 0 && frame.followsGrid(a.base);
+}
+
+/** Whether `a + gap <= b` in every lane. `least` is 0 for an unsigned reading. */
+function isBelow(frame: Frame, a: Affine, b: Affine, gap: number, least: number, mayGuess: boolean): boolean {
+  const margin = shift(lowestLane(difference(b, a), frame.lanes), -gap);
+  const isEdge = Math.abs(constantOf(b) ?? Infinity) < EDGE_WIDTH;
+  return frame.establish(
+    [margin, ...unwrapped(frame, a, least), ...unwrapped(frame, b, least)],
+    mayGuess && !isEdge && frame.followsGrid(margin),
+  );
+}
+
+function compare(
+  frame: Frame,
+  a: Affine,
+  b: Affine,
+  gap: number,
+  least: number,
+  expected?: boolean,
+): Value | undefined {
+  if (isBelow(frame, a, b, gap, least, expected === true)) return constant('bool', 1);
+  return isBelow(frame, b, a, 1 - gap, least, expected === false) ? constant('bool', 0) : undefined;
+}
+
+/** A coordinate equals any one value in few places, whatever the kernel then does. */
+function differ(frame: Frame, a: Affine, b: Affine): boolean {
+  const [above, below] = [difference(a, b), difference(b, a)].map((d) =>
+    shift(lowestLane(d, frame.lanes), -1),
+  );
+  const exact = [...unwrapped(frame, a, INT_MIN), ...unwrapped(frame, b, INT_MIN)];
+  if ([above!, below!].some((side) => frame.establish([side, ...exact], false))) return true;
+  return frame.followsGrid(above!) && (frame.speculation?.assumeEither(above!, below!, exact) ?? false);
+}
+
+/** Guesses that a clamp leaves the moving operand as it is. */
+function clamp(
+  frame: Frame,
+  a: Affine,
+  b: Affine,
+  least: number,
+  keep: 'least' | 'greatest',
+): Shape | undefined {
+  const wins = (x: Affine, y: Affine): boolean => {
+    const mayGuess = isMoving(frame, x) && y.stride === 0;
+    return keep === 'least'
+      ? isBelow(frame, x, y, 0, least, mayGuess)
+      : isBelow(frame, y, x, 0, least, mayGuess);
+  };
+  return wins(a, b) ? a : wins(b, a) ? b : undefined;
+}
+
+interface Division {
+  readonly quotient: Shape;
+  readonly remainder: Shape;
+}
+
+function divideBy(frame: Frame, a: Affine, divisor: number | undefined): Division | undefined {
+  if (divisor === undefined || divisor < 1 || divisor > INT_MAX) return undefined;
+  return divide(frame, a, affine(offsetOnly(divisor)));
+}
+
+function greatestCommonDivisor(a: number, b: number): number {
+  return b === 0 ? Math.abs(a) : greatestCommonDivisor(b, a % b);
+}
+
+/** Where no multiple of the divisor falls inside a vector, the quotient is uniform and the remainder affine. */
+function divide(frame: Frame, a: Affine, b: Affine): Division | undefined {
+  if (a.stride <= 0 || b.stride !== 0) return undefined;
+  const { emitter, speculation } = frame;
+  const reach = a.stride * (frame.lanes - 1);
+  const fixed = constantOf(b);
+  if (fixed !== undefined && fixed <= reach) return undefined;
+  const step = a.base.terms.reduce((all, [, c]) => greatestCommonDivisor(all, c), fixed ?? 1);
+  const phase = ((a.base.offset % step) + step) % step;
+  const isAligned = phase + reach < step;
+  const isLong = (fixed ?? Infinity) > reach * MIN_VECTORS_PER_PERIOD;
+  const mayGuess = isMoving(frame, a) && (isAligned || isLong);
+  if (!isAligned && !(mayGuess && speculation)) return undefined;
+
+  const [first, divisor] = [emitter.evaluate(a.base), emitter.evaluate(b.base)];
+  const remainder = emitter.op('remU', first, divisor);
+  const fits = [linearOf(remainder), shift(minus(linearOf(divisor), linearOf(remainder)), -reach - 1)];
+  if (!frame.establish([...unwrapped(frame, a, 0), ...(isAligned ? [] : fits)], mayGuess)) return undefined;
+
+  const quotient = emitter.op('divU', first, divisor);
+  emitter.narrow(divisor, [reach + 1, INT_MAX]);
+  emitter.narrow(remainder, [0, emitter.rangeOf(divisor)[1] - reach - 1]);
+  emitter.narrow(quotient, [0, INT_MAX]);
+  // A short period has too many edges to guess about.
+  for (const value of isLong ? [quotient, remainder] : [quotient]) {
+    if (value.kind === 'variable' && frame.followsGrid(a.base)) frame.context.coordinates.add(value);
+  }
+  return { quotient, remainder: affine(linearOf(remainder), a.stride) };
+}

@@ -1,0 +1,113 @@
+import {
+  constant,
+  isControl,
+  type Block,
+  type If,
+  type Leaf,
+  type Operation,
+  type Statement,
+  type Value,
+} from '@lanewise/core/compiler';
+import { apply } from './arithmetic.js';
+import type { Frame } from './frame.js';
+import { lowerLoop } from './loops.js';
+import { lanesOf } from './program.js';
+import { joinLayouts, layoutOf, shapeFrom, type Shape } from './shapes.js';
+
+/** Up to this many instructions cost less to run for nobody than a test and a branch that may be mispredicted. */
+const MAX_UNSKIPPED = 8;
+const SLOW_OPS: ReadonlySet<string> = new Set(['div', 'divU', 'rem', 'remU', 'sqrt']);
+
+export type LeafLowering<L extends Leaf> = (frame: Frame, leaf: L) => void;
+
+/** Lowers a block into the current scope, and gives the shapes of what it yields. */
+export function lowerBlock<L extends Leaf>(
+  frame: Frame,
+  block: Block<L>,
+  lowerLeaf: LeafLowering<L>,
+): Shape[] {
+  for (const statement of block.statements) lowerStatement(frame, statement, lowerLeaf);
+  return block.yields.map((value) => frame.shapeOf(value));
+}
+
+function lowerStatement<L extends Leaf>(
+  frame: Frame,
+  statement: Statement<L>,
+  lowerLeaf: LeafLowering<L>,
+): void {
+  frame.emitter.at = statement.at;
+  if (!isControl(statement)) lowerLeaf(frame, statement);
+  else if (statement.kind === 'if') frame.define(statement.results, lowerIf(frame, statement, lowerLeaf));
+  else if (statement.kind === 'loop')
+    lowerLoop(frame, statement, (inner) => lowerStatement(frame, inner, lowerLeaf));
+}
+
+function lowerIf<L extends Leaf>(frame: Frame, statement: If<L>, lowerLeaf: LeafLowering<L>): Shape[] {
+  const { emitter } = frame;
+  const { whenTrue, whenFalse, results } = statement;
+  const condition = frame.valueOf(frame.shapeOf(statement.condition));
+  if (condition.kind === 'constant')
+    return lowerBlock(frame, condition.value ? whenTrue : whenFalse, lowerLeaf);
+  if (lanesOf(condition) === 1) return lowerUniformIf(frame, condition, statement, lowerLeaf);
+
+  const first = lowerMasked(frame, condition, whenTrue, lowerLeaf);
+  const isEmpty = whenFalse.statements.length + results.length === 0;
+  const second = isEmpty ? [] : lowerMasked(frame, emitter.op('not', condition), whenFalse, lowerLeaf);
+  return results.map(({ type }, index) =>
+    apply(frame, 'select', type, [condition, first[index]!, second[index]!]),
+  );
+}
+
+function lowerUniformIf<L extends Leaf>(
+  frame: Frame,
+  condition: Value,
+  statement: If<L>,
+  lowerLeaf: LeafLowering<L>,
+): Shape[] {
+  const { emitter } = frame;
+  const arms = [statement.whenTrue, statement.whenFalse].map((block) => {
+    const scope = emitter.newScope();
+    const lower = (): Shape[] => frame.conditionally(frame.mask, () => lowerBlock(frame, block, lowerLeaf));
+    return { scope, shapes: emitter.within(scope, lower) };
+  });
+  const layouts = statement.results.map((_, index) =>
+    joinLayouts(layoutOf(arms[0]!.shapes[index]!), layoutOf(arms[1]!.shapes[index]!)),
+  );
+  const [whenTrue, whenFalse] = arms.map(({ scope, shapes }) => ({
+    statements: scope.statements,
+    yields: emitter.within(scope, () =>
+      shapes.map((shape, index) => frame.carrierOf(shape, layouts[index]!)),
+    ),
+  }));
+  const results = layouts.map((layout, index) =>
+    frame.newCarrier(layout, [whenTrue!.yields[index]!, whenFalse!.yields[index]!]),
+  );
+  emitter.emit({ kind: 'if', condition, whenTrue: whenTrue!, whenFalse: whenFalse!, results });
+  return results.map((result, index) => shapeFrom(result, layouts[index]!));
+}
+
+/** Runs a block in the lanes where `condition` holds, and skips it when there are none. */
+export function lowerMasked<L extends Leaf>(
+  frame: Frame,
+  condition: Value,
+  block: Block<L>,
+  lowerLeaf: LeafLowering<L>,
+): readonly Shape[] {
+  const { emitter } = frame;
+  const active = emitter.op('and', frame.mask, condition);
+  // A scalar condition holds for all the lanes or none, and the branch below has dealt with it.
+  const mask = lanesOf(active) === 1 ? frame.mask : active;
+  const lower = (): Shape[] => frame.conditionally(mask, () => lowerBlock(frame, block, lowerLeaf));
+  if (lanesOf(active) > 1 && isCheap(block)) return lower();
+  return emitter.branch(
+    emitter.across('any', active),
+    () => lower().map((shape) => frame.valueOf(shape)),
+    () => block.yields.map(({ type }) => constant(type, 0)),
+  );
+}
+
+function isCheap({ statements }: Block<Leaf>): boolean {
+  const isQuick = (statement: Statement<Leaf>): boolean =>
+    statement.kind === 'op' ? !SLOW_OPS.has((statement as Operation).op) : statement.kind === 'load';
+  return statements.length <= MAX_UNSKIPPED && statements.every(isQuick);
+}

@@ -1,0 +1,292 @@
+import {
+  constant,
+  FALSE,
+  isConstant,
+  OPS,
+  TRUE,
+  valueKey,
+  type OpName,
+  type ScalarType,
+  type SourcePosition,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
+import { termsKey, type Linear } from './linear.js';
+import {
+  lanesOf,
+  type Across,
+  type Input,
+  type VectorBlock,
+  type VectorInstruction,
+  type VectorStatement,
+  type VectorVariable,
+} from './program.js';
+import { ANY_INT, resultRange, settledComparison, wrapped, type Range } from './ranges.js';
+
+export function int(value: number): Value {
+  return constant('i32', value);
+}
+
+/** A block that is still being written, with the pure values that it can reuse. */
+export interface Scope {
+  readonly statements: VectorStatement[];
+  readonly reusable: Map<string, Variable>;
+  readonly parent: Scope | undefined;
+}
+
+type Unplaced<S> = S extends unknown ? Omit<S, 'at'> : never;
+
+/** Writes the vector program. It folds constants, reuses equal values and tracks what is known of each. */
+export class Emitter {
+  /** Given to every statement that is written. */
+  at: SourcePosition;
+  /** How a variable can be computed safely anywhere that its operands are known. */
+  readonly recipes: Map<Variable, VectorInstruction> = new Map();
+  /** Vectors that come from memory, and so are unlikely to be consecutive. */
+  readonly fromMemory: Set<Value> = new Set();
+  #scope: Scope = { statements: [], reusable: new Map(), parent: undefined };
+  readonly #ranges = new Map<Variable, Range>();
+  readonly #earlierRanges: [Variable, Range][] = [];
+  #nextId = 0;
+
+  constructor(at: SourcePosition) {
+    this.at = at;
+  }
+
+  get nextId(): number {
+    return this.#nextId;
+  }
+
+  variable(type: ScalarType, lanes = 1): Variable {
+    const scalar: Variable = { kind: 'variable', id: this.#nextId++, type };
+    if (lanes === 1) return scalar;
+    const vector: VectorVariable = { ...scalar, lanes };
+    return vector;
+  }
+
+  emit(statement: Unplaced<VectorStatement>): void {
+    this.#scope.statements.push({ at: this.at, ...statement });
+  }
+
+  newScope(): Scope {
+    return { statements: [], reusable: new Map(), parent: this.#scope };
+  }
+
+  within<T>(scope: Scope, write: () => T): T {
+    const outer = this.#scope;
+    this.#scope = scope;
+    const outcome = write();
+    this.#scope = outer;
+    return outcome;
+  }
+
+  block(write: () => readonly Value[] | void): VectorBlock {
+    const scope = this.newScope();
+    return { yields: this.within(scope, write) ?? [], statements: scope.statements };
+  }
+
+  /** An `if` on a scalar. A result is a vector where either arm's value is one. */
+  branch(
+    condition: Value,
+    whenTrue: () => readonly Value[] | void,
+    whenFalse: () => readonly Value[] | void = (): void => {},
+  ): readonly Value[] {
+    if (condition.kind === 'constant') return (condition.value ? whenTrue() : whenFalse()) ?? [];
+    const [first, second] = [this.block(whenTrue), this.block(whenFalse)];
+    const results = first.yields.map((value, index) =>
+      this.derived(value.type, [value, second.yields[index]!]),
+    );
+    this.emit({ kind: 'if', condition, whenTrue: first, whenFalse: second, results });
+    return results;
+  }
+
+  /** Counts from `begin` to just below `end`, both at least 0. */
+  count(begin: Value, end: Value, body: (index: Value) => void): void {
+    if (begin.kind === 'constant' && isConstant(end, begin.value + 1)) {
+      body(begin);
+      return;
+    }
+    const index = this.variable('i32');
+    const block = this.block(() => {
+      this.emit({ kind: 'break', condition: this.op('le', end, index), values: [] });
+      this.narrow(index, [this.rangeOf(begin)[0], this.rangeOf(end)[1] - 1]);
+      body(index);
+      return [this.op('add', index, int(1))];
+    });
+    this.emit({ kind: 'loop', params: [index], inits: [begin], body: block, results: [] });
+  }
+
+  /** For every operation whose operands decide the result's type. */
+  op(op: OpName, ...args: Value[]): Value {
+    const [, type] = OPS[op].signatures.find(([types]) => types.every((t, i) => t === args[i]!.type))!;
+    return this.typedOp(op, type, args);
+  }
+
+  typedOp(op: OpName, type: ScalarType, args: readonly Value[]): Value {
+    const simpler = this.#fold(op, type, args);
+    if (simpler) return simpler;
+    const result = this.#pure(
+      `${op} ${type} ${args.map(valueKey).join()}`,
+      () => this.derived(type, args),
+      (variable) => ({ kind: 'op', op, args, result: variable }),
+    );
+    if (type === 'i32')
+      this.narrow(
+        result,
+        resultRange(
+          op,
+          args.map((arg) => this.rangeOf(arg)),
+        ),
+      );
+    return result;
+  }
+
+  input(name: Input['name'], index: number, type: ScalarType, range: Range = ANY_INT): Variable {
+    const result = this.#pure(
+      `${name} ${index}`,
+      () => this.variable(type),
+      (variable) => ({ kind: 'input', name, index, args: [], result: variable }),
+    );
+    this.narrow(result, range);
+    return result;
+  }
+
+  holds(forms: readonly Linear[], pivot?: Variable): Variable {
+    const args = forms.flatMap(({ terms }) => terms.map(([variable]) => variable));
+    return this.#pure(
+      `holds ${forms.map((form) => `${termsKey(form)}+${form.offset}`).join(' ')}`,
+      () => this.variable('bool'),
+      (result) => ({ kind: 'holds', forms, pivot, args, result }),
+    );
+  }
+
+  ramp(stride: number, lanes: number): Variable {
+    const result = this.#pure(
+      `ramp ${stride} ${lanes}`,
+      () => this.variable('i32', lanes),
+      (variable) => ({ kind: 'ramp', stride, args: [], result: variable }),
+    );
+    const last = stride * (lanes - 1);
+    this.narrow(result, wrapped([Math.min(0, last), Math.max(0, last)]));
+    return result;
+  }
+
+  /** A real vector, as `sum` and `prefix` need: a scalar does not say how many lanes it stands for. */
+  broadcast(value: Value, lanes: number): Value {
+    if (lanesOf(value) === lanes) return value;
+    const result = this.variable(value.type, lanes);
+    this.emit({ kind: 'op', op: 'select', args: [TRUE, value, value], result });
+    return result;
+  }
+
+  across(op: Across['op'], value: Value): Value {
+    if (lanesOf(value) === 1) return value;
+    return this.#pure(
+      `${op} ${valueKey(value)}`,
+      () => this.variable(value.type, op === 'prefix' ? lanesOf(value) : 1),
+      (result) => ({ kind: 'across', op, args: [value], result }),
+    );
+  }
+
+  likely(condition: Value): Value {
+    if (condition.kind === 'constant') return condition;
+    const result = this.variable('bool');
+    this.emit({ kind: 'likely', args: [condition], result });
+    return result;
+  }
+
+  /** The form's value, wrapped to 32 bits. */
+  evaluate(form: Linear): Value {
+    let sum = int(0);
+    for (const [variable, coefficient] of form.terms) {
+      sum = this.op('add', sum, this.op('mul', variable, int(coefficient)));
+    }
+    const result = this.op('add', sum, int(form.offset));
+    this.narrow(result, wrapped(this.rangeOfForm(form)));
+    return result;
+  }
+
+  rangeOf(value: Value): Range {
+    return value.kind === 'constant' ? [value.value, value.value] : (this.#ranges.get(value) ?? ANY_INT);
+  }
+
+  /** Of the sum without wrapping. */
+  rangeOfForm({ terms, offset }: Linear): Range {
+    let [low, high] = [offset, offset];
+    for (const [variable, coefficient] of terms) {
+      const [least, greatest] = this.rangeOf(variable);
+      low += coefficient * (coefficient > 0 ? least : greatest);
+      high += coefficient * (coefficient > 0 ? greatest : least);
+    }
+    return [low, high];
+  }
+
+  /** Adds to what is known of an integer. */
+  narrow(value: Value, [low, high]: Range): void {
+    const known = this.rangeOf(value);
+    if (value.kind === 'constant' || (low <= known[0] && high >= known[1])) return;
+    this.#earlierRanges.push([value, known]);
+    this.#ranges.set(value, [Math.max(low, known[0]), Math.min(high, known[1])]);
+  }
+
+  /** Returns a function that forgets every range learnt from now on, as they may rest on an assumption. */
+  checkpoint(): () => void {
+    const count = this.#earlierRanges.length;
+    return () => {
+      for (const [variable, range] of this.#earlierRanges.splice(count).toReversed())
+        this.#ranges.set(variable, range);
+    };
+  }
+
+  /** A new variable that is computed from `sources`. */
+  derived(
+    type: ScalarType,
+    sources: readonly Value[],
+    lanes: number = Math.max(...sources.map(lanesOf)),
+  ): Variable {
+    const result = this.variable(type, lanes);
+    if (sources.some((source) => this.fromMemory.has(source))) this.fromMemory.add(result);
+    return result;
+  }
+
+  #pure(
+    key: string,
+    create: () => Variable,
+    define: (result: Variable) => Unplaced<VectorInstruction>,
+  ): Variable {
+    for (let scope: Scope | undefined = this.#scope; scope; scope = scope.parent) {
+      const known = scope.reusable.get(key);
+      if (known) return known;
+    }
+    const result = create();
+    const instruction = { at: this.at, ...define(result) };
+    this.#scope.statements.push(instruction);
+    this.#scope.reusable.set(key, result);
+    if (lanesOf(result) === 1) this.recipes.set(result, instruction);
+    return result;
+  }
+
+  #fold(op: OpName, type: ScalarType, args: readonly Value[]): Value | undefined {
+    const [a, b = a, c = a] = args as [Value, Value?, Value?];
+    if (a.kind === 'constant' && b.kind === 'constant' && c.kind === 'constant') {
+      const value = OPS[op].evaluate(a.type, a.value, b.value, c.value);
+      // A constant does not keep the bits of a NaN.
+      if (!Number.isNaN(value) || type === 'i32') return constant(type, value);
+    }
+    if (op === 'select') {
+      if (a.kind === 'constant') return a.value ? b : c;
+      return valueKey(b) === valueKey(c) ? b : undefined;
+    }
+    if (a.type === 'i32' && type === 'bool') {
+      const answer = settledComparison(op, this.rangeOf(a), this.rangeOf(b));
+      return answer === undefined ? undefined : constant('bool', Number(answer));
+    }
+    if (type !== 'i32' && type !== 'bool') return undefined;
+    const [known, other] = a.kind === 'constant' ? [a, b] : [b, a];
+    if (isConstant(known, 0) && (op === 'add' || op === 'or' || op === 'xor')) return other;
+    if (isConstant(known, 0) && (op === 'and' || op === 'mul')) return type === 'bool' ? FALSE : known;
+    if (isConstant(known, 1) && (op === 'mul' || (op === 'and' && type === 'bool'))) return other;
+    if (isConstant(known, 1) && op === 'or' && type === 'bool') return known;
+    return undefined;
+  }
+}

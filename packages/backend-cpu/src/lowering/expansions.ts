@@ -1,0 +1,95 @@
+/** Operations that vector units lack, written with those that they have. */
+import { constant, type OpName, type ScalarType, type Value } from '@lanewise/core/compiler';
+import { int, type Emitter } from './emitter.js';
+import { lanesOf } from './program.js';
+import { INT_MIN } from './ranges.js';
+
+type Expansion = (e: Emitter, type: ScalarType, a: Value, b: Value) => Value | undefined;
+
+/** Writes one operation, as several where an engine could not print it. */
+export function expand(emitter: Emitter, op: OpName, type: ScalarType, args: readonly Value[]): Value {
+  return EXPANSIONS[op]?.(emitter, type, args[0]!, args[1]!) ?? emitter.typedOp(op, type, args);
+}
+
+const EXPANSIONS: Partial<Record<OpName, Expansion>> = {
+  div: (e, type, a, b) => (type === 'i32' ? vectorQuotient(e, 'div', a, b) : undefined),
+  divU: (e, _, a, b) => vectorQuotient(e, 'divU', a, b),
+  rem: (e, _, a, b) => remainderFrom(e, vectorQuotient(e, 'div', a, b), a, b),
+  remU: (e, _, a, b) => remainderFrom(e, vectorQuotient(e, 'divU', a, b), a, b),
+
+  clz(e, _, a) {
+    // Clearing the bit eight below the top one keeps the conversion from rounding up to the next power.
+    const thinned = e.op('and', a, e.op('not', e.op('shrU', a, int(8))));
+    const exponent = e.op('shrU', e.op('bitcast', e.typedOp('toFloat', 'f32', [thinned])), int(23));
+    return e.op('max', e.op('min', e.op('sub', int(158), exponent), int(32)), int(0));
+  },
+
+  toFloatU: (e, type, a) => (type === 'f64' ? unsignedToDouble(e, a) : undefined),
+  toIntU: (e, _, a) => floatToUnsigned(e, a),
+
+  wrapToInt(e, _, a) {
+    const float = (value: number): Value => constant(a.type, value);
+    const whole = a.type === 'f64' ? e.op('trunc', a) : a;
+    const turns = e.op('nearest', e.op('mul', whole, float(2 ** -32)));
+    const rest = e.op('sub', whole, e.op('mul', turns, float(2 ** 32)));
+    return e.op('select', e.op('eq', rest, float(2 ** 31)), int(INT_MIN), e.op('toInt', rest));
+  },
+};
+
+function unsignedToDouble(e: Emitter, a: Value): Value {
+  const centred = e.typedOp('toFloat', 'f64', [e.op('xor', a, int(INT_MIN))]);
+  return e.op('add', centred, constant('f64', 2 ** 31));
+}
+
+function floatToUnsigned(e: Emitter, a: Value): Value {
+  const half = constant(a.type, 2 ** 31);
+  const isHigh = e.op('le', half, a);
+  const low = e.op('max', e.op('toInt', e.op('select', isHigh, e.op('sub', a, half), a)), int(0));
+  return e.op('or', low, e.op('select', isHigh, int(INT_MIN), int(0)));
+}
+
+/** Doubles divide 32-bit integers exactly. Division by a plain constant is left to the engine. */
+function vectorQuotient(e: Emitter, op: 'div' | 'divU', a: Value, b: Value): Value | undefined {
+  if (lanesOf(a) + lanesOf(b) === 2 || (b.kind === 'constant' && b.value !== 0 && b.value !== -1))
+    return undefined;
+  const widen = (value: Value): Value =>
+    op === 'div' ? e.typedOp('toFloat', 'f64', [value]) : unsignedToDouble(e, value);
+  const real = e.op('div', widen(a), widen(b));
+  const quotient =
+    op === 'div'
+      ? e.op('select', e.op('eq', b, int(-1)), e.op('neg', a), e.op('toInt', real))
+      : floatToUnsigned(e, real);
+  return e.op('select', e.op('eq', b, int(0)), int(0), quotient);
+}
+
+function remainderFrom(e: Emitter, quotient: Value | undefined, a: Value, b: Value): Value | undefined {
+  return quotient && e.op('select', e.op('eq', b, int(0)), int(0), e.op('sub', a, e.op('mul', quotient, b)));
+}
+
+export function widenHalf(e: Emitter, half: Value): Value {
+  const magnitude = e.op('and', half, int(0x7fff));
+  const moved = e.op('shl', magnitude, int(13));
+  const normal = e.op(
+    'add',
+    moved,
+    e.op('select', e.op('lt', magnitude, int(0x7c00)), int(112 << 23), int(224 << 23)),
+  );
+  const tiny = e.op('mul', e.typedOp('toFloat', 'f32', [magnitude]), constant('f32', 2 ** -24));
+  const bits = e.op('select', e.op('lt', magnitude, int(0x400)), e.op('bitcast', tiny), normal);
+  return e.op('bitcast', e.op('or', bits, e.op('shl', e.op('and', half, int(0x8000)), int(16))));
+}
+
+/** Rounds to nearest, ties to even. */
+export function narrowToHalf(e: Emitter, value: Value): Value {
+  const bits = e.op('bitcast', value);
+  const magnitude = e.op('and', bits, int(0x7fffffff));
+  const odd = e.op('and', e.op('shrU', magnitude, int(13)), int(1));
+  const rebased = e.op('add', e.op('add', magnitude, int(0xfff - (112 << 23))), odd);
+  const normal = e.op('min', e.op('shr', rebased, int(13)), int(0x7c00));
+  // Adding a half leaves a float whose last place is that of the smallest f16, so the addition rounds for us.
+  const lifted = e.op('add', e.op('bitcast', magnitude), constant('f32', 0.5));
+  const tiny = e.op('sub', e.op('bitcast', lifted), int(126 << 23));
+  const finite = e.op('select', e.op('lt', magnitude, int(113 << 23)), tiny, normal);
+  const half = e.op('select', e.op('lt', int(0x7f800000), magnitude), int(0x7e00), finite);
+  return e.op('or', half, e.op('and', e.op('shrU', bits, int(16)), int(0x8000)));
+}

@@ -1,0 +1,55 @@
+import {
+  forEachStatement,
+  type Block,
+  type Operation,
+  type Statement,
+  type Value,
+} from '@lanewise/core/compiler';
+
+/**
+ * Guesses which way each condition goes for most threads: towards the arm that does the work, and away from
+ * a `break`. A wrong guess costs time, never a result.
+ */
+export function guessConditions(
+  statements: readonly Statement[],
+  operations: ReadonlyMap<Value, Operation>,
+  isUniform: (value: Value) => boolean,
+): Map<Value, boolean> {
+  const expectations = new Map<Value, boolean>();
+
+  function expect(condition: Value, answer: boolean): void {
+    const pending: [Value, boolean][] = [[condition, answer]];
+    for (const [value, wanted] of pending) {
+      if (expectations.has(value)) continue;
+      expectations.set(value, wanted);
+      const { op, args = [] } = operations.get(value) ?? {};
+      if (op === 'not') pending.push([args[0]!, !wanted]);
+      if (op === (wanted ? 'and' : 'or')) pending.push([args[0]!, wanted], [args[1]!, wanted]);
+    }
+  }
+
+  /** Whether `other` looks like what replaces `usual` at an edge: a fixed value, or a correction of it. */
+  function isFallback(other: Value, usual: Value): boolean {
+    if (other.kind === 'constant' || isUniform(other)) return usual.kind === 'variable' && !isUniform(usual);
+    return operations.get(other)?.args.includes(usual) ?? false;
+  }
+
+  forEachStatement(statements, (statement) => {
+    if (statement.kind === 'break') expect(statement.condition, false);
+    if (statement.kind === 'if') {
+      const balance = sizeOf(statement.whenTrue) - sizeOf(statement.whenFalse);
+      if (balance !== 0) expect(statement.condition, balance > 0);
+    }
+    if (statement.kind === 'op' && statement.op === 'select') {
+      const [condition, a, b] = statement.args as [Value, Value, Value];
+      if (isFallback(a, b) !== isFallback(b, a)) expect(condition, isFallback(b, a));
+    }
+  });
+  return expectations;
+}
+
+export function sizeOf(block: Pick<Block, 'statements'>): number {
+  let size = 0;
+  forEachStatement(block.statements, () => size++);
+  return size;
+}

@@ -1,0 +1,113 @@
+import { TRUE, type Operation, type Triple, type Value, type Variable } from '@lanewise/core/compiler';
+import type { Emitter } from './emitter.js';
+import type { Linear } from './linear.js';
+import type { MemoryPlan } from './memory-plan.js';
+import { wrapped } from './ranges.js';
+import { highestLane, lowestLane, type Layout, type Shape } from './shapes.js';
+import type { Speculation } from './speculation.js';
+
+/** What is the same for the whole kernel. */
+export interface KernelContext {
+  readonly emitter: Emitter;
+  readonly memory: MemoryPlan;
+  readonly checked: boolean;
+  readonly workgroup: Triple;
+  readonly operations: ReadonlyMap<Value, Operation>;
+  /** Every value that the kernel reads. */
+  readonly used: ReadonlySet<Value>;
+  /** The answer that most threads are expected to get from a comparison. */
+  readonly expectations: ReadonlyMap<Value, boolean>;
+  /** Scalars that say where in the grid a vector is. Edges are rare along them, so they are worth a guess. */
+  readonly coordinates: Set<Variable>;
+  /** The shape that each of the kernel's variables got where it was last defined. */
+  readonly shapes: Map<Variable, Shape>;
+}
+
+/** Where the lanes are. Each triple has a shape for x, y and z. */
+export interface Position {
+  readonly globalId: readonly Shape[];
+  /** Absent where lanes run across groups: these then follow from `globalId`. */
+  readonly group?: { readonly localId: readonly Shape[]; readonly groupId: readonly Shape[] };
+  /** Numbers the threads of an item. */
+  readonly slot: Shape;
+}
+
+/** What earlier attempts at a loop have shown. It only ever widens, which bounds the attempts. */
+export interface LoopLayouts {
+  readonly params: Layout[];
+  readonly results: Layout[];
+  diverges: boolean;
+}
+
+/** The state of lowering one version of one region, for a number of lanes. */
+export class Frame {
+  readonly context: KernelContext;
+  readonly emitter: Emitter;
+  readonly lanes: number;
+  readonly position: Position;
+  /** Present in the fast version only. */
+  readonly speculation: Speculation | undefined;
+  readonly loops: Map<object, LoopLayouts> = new Map();
+  /** The active lanes. Wherever memory is written or a loop runs, there is at least one. */
+  mask: Value = TRUE;
+  /** Whether a test that is open at compile time guards this code: it may be what keeps accesses in bounds. */
+  isConditional = false;
+
+  constructor(context: KernelContext, lanes: number, position: Position, speculation?: Speculation) {
+    this.context = context;
+    this.emitter = context.emitter;
+    this.lanes = lanes;
+    this.position = position;
+    this.speculation = speculation;
+  }
+
+  shapeOf(value: Value): Shape {
+    return value.kind === 'constant' ? value : this.context.shapes.get(value)!;
+  }
+
+  define(variables: readonly Variable[], shapes: readonly Shape[]): void {
+    for (const [index, variable] of variables.entries()) this.context.shapes.set(variable, shapes[index]!);
+  }
+
+  /** Computes an affine shape, which until now has cost nothing. */
+  valueOf(shape: Shape): Value {
+    if (shape.kind !== 'affine') return shape;
+    const { emitter, lanes } = this;
+    const base = emitter.evaluate(shape.base);
+    if (shape.stride === 0) return base;
+    const vector = emitter.op('add', emitter.ramp(shape.stride, lanes), base);
+    const [low] = emitter.rangeOfForm(lowestLane(shape, lanes));
+    const [, high] = emitter.rangeOfForm(highestLane(shape, lanes));
+    emitter.narrow(vector, wrapped([low, high]));
+    return vector;
+  }
+
+  /** The one value that takes a shape across a join of this layout. */
+  carrierOf(shape: Shape, layout: Layout): Value {
+    return shape.kind === 'affine' && layout !== 'varying'
+      ? this.emitter.evaluate(shape.base)
+      : this.valueOf(shape);
+  }
+
+  newCarrier(layout: Layout, sources: readonly Value[]): Variable {
+    return this.emitter.derived(sources[0]!.type, sources, layout === 'varying' ? this.lanes : 1);
+  }
+
+  /** Whether all the forms are at least 0: by their ranges or, if `mayGuess`, by assuming so. */
+  establish(forms: readonly Linear[], mayGuess: boolean): boolean {
+    if (forms.every((form) => this.emitter.rangeOfForm(form)[0] >= 0)) return true;
+    return mayGuess && (this.speculation?.assume(forms) ?? false);
+  }
+
+  followsGrid({ terms }: Linear): boolean {
+    return terms.some(([variable]) => this.context.coordinates.has(variable));
+  }
+
+  conditionally<T>(mask: Value, lower: () => T): T {
+    const [outerMask, wasConditional] = [this.mask, this.isConditional];
+    [this.mask, this.isConditional] = [mask, true];
+    const outcome = lower();
+    [this.mask, this.isConditional] = [outerMask, wasConditional];
+    return outcome;
+  }
+}

@@ -1,0 +1,105 @@
+/** Turns a kernel for one thread into a program for one core, with threads in the lanes of its vectors. */
+import {
+  analyzeUniformity,
+  forEachStatement,
+  forEachUse,
+  someStatement,
+  usesBarriers,
+  type Axis,
+  type KernelIR,
+  type Operation,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
+import { lowerBlock } from './control.js';
+import { Emitter, int } from './emitter.js';
+import { guessConditions } from './expectations.js';
+import { Frame, type KernelContext } from './frame.js';
+import { lowerInstruction } from './instructions.js';
+import { planMemory } from './memory-plan.js';
+import type { VectorProgram } from './program.js';
+import { INT_MAX } from './ranges.js';
+import { newRegion, splitAtBarriers, type SplitKernel } from './regions.js';
+import { lowerRegion, paddedRow, type Tiling } from './threads.js';
+import { chooseTiling } from './tiling.js';
+
+export interface LoweringOptions {
+  readonly checked: boolean;
+  /** The 32-bit lanes of one machine vector. */
+  readonly width: number;
+}
+
+/** `ir` has been through `optimize`. */
+export function lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions): VectorProgram {
+  const { statements } = ir.body;
+  const uniformity = analyzeUniformity(ir);
+  const operations = new Map<Value, Operation>();
+  const used = new Set<Value>();
+  forEachStatement(
+    statements,
+    (statement) => statement.kind === 'op' && operations.set(statement.result, statement),
+  );
+  forEachUse(statements, (value) => used.add(value));
+  const expectations = guessConditions(statements, operations, (value) => uniformity.isUniform(value));
+
+  const isWhole = usesBarriers(ir);
+  const isGroup =
+    isWhole || someStatement(statements, (s) => 'array' in s && ir.arrays[s.array]!.space === 'shared');
+  const split: SplitKernel = isWhole
+    ? splitAtBarriers(ir, uniformity)
+    : { arrays: ir.arrays, body: [newRegion(ir.at, [...statements])] };
+
+  return chooseTiling(ir, { width, isGroup, isWhole }, (tiling) => {
+    const slots = paddedRow(tiling) * tiling.span[tiling.axes[1]] * tiling.span[tiling.axes[2]];
+    const memory = planMemory(ir, split, used, { lanes: tiling.lanes, slots });
+    const emitter = new Emitter(ir.at);
+    const state = { emitter, memory, coordinates: new Set<Variable>(), shapes: new Map() };
+    const context: KernelContext = {
+      ...state,
+      checked,
+      workgroup: ir.workgroup,
+      operations,
+      used,
+      expectations,
+    };
+    const { statements: body } = emitter.block(() => lowerItems(context, tiling, split));
+    return {
+      kernel: ir,
+      arrays: memory.arrays,
+      combinable: memory.combinable,
+      span: tiling.span,
+      axes: tiling.axes,
+      body,
+    };
+  });
+}
+
+function lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKernel): void {
+  const { emitter, memory, coordinates } = context;
+  const { axes, span } = tiling;
+  const run = (index: number, axis: Axis, isEnd = false): Variable =>
+    emitter.input('run', index, 'i32', [0, itemCount(span[axis], tiling.isWhole) - (isEnd ? 0 : 1)]);
+  const item: Value[] = [];
+  [item[axes[1]], item[axes[2]]] = [run(2, axes[1]), run(3, axes[2])];
+
+  emitter.count(run(0, axes[0]), run(1, axes[0], true), (index) => {
+    item[axes[0]] = index;
+    for (const coordinate of item) coordinates.add(coordinate as Variable);
+    for (const array of memory.zeroedPerGroup) emitter.emit({ kind: 'zero', array, args: [] });
+    // Only the group's own values are computed here. An id among them is on an axis that has one thread.
+    const zeros = item.map(() => int(0));
+    const group = new Frame(context, 1, {
+      globalId: item,
+      group: { localId: zeros, groupId: item },
+      slot: int(0),
+    });
+    lowerBlock(group, { statements: body, yields: [] }, (frame, leaf) =>
+      leaf.kind === 'region' ? lowerRegion(frame, tiling, item, leaf) : lowerInstruction(frame, leaf),
+    );
+  });
+}
+
+/** The most items that an axis can have. */
+function itemCount(span: number, isWhole: boolean): number {
+  return isWhole ? Math.floor(INT_MAX / span) : Math.ceil(INT_MAX / span);
+}

@@ -1,0 +1,228 @@
+import {
+  constant,
+  ELEMENTS,
+  TRUE,
+  type ScalarType,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
+import { applyInt } from './arithmetic.js';
+import { int } from './emitter.js';
+import { narrowToHalf, widenHalf } from './expansions.js';
+import type { Frame } from './frame.js';
+import { linearOf, minus, shift, variablesOf, type Linear } from './linear.js';
+import { lanesOf } from './program.js';
+import { NATURAL, type Range } from './ranges.js';
+import { affine, asAffine, highestLane, lowestLane, type Affine, type Shape } from './shapes.js';
+
+const ELEMENT_RANGES: Partial<Record<string, Range>> = { u8: [0, 255], i8: [-128, 127], f16: [0, 0xffff] };
+
+export function lengthOf({ context, emitter }: Frame, array: number): Value {
+  const info = context.memory.arrays[array]!;
+  if (info.space === 'buffer') return emitter.input('length', array, 'i32', NATURAL);
+  return int(info.space === 'table' ? info.values.length : info.length);
+}
+
+export function lowerLoad(frame: Frame, array: number, index: Shape): Value {
+  const loaded = new Access(frame, array, index).load();
+  const { element, space } = frame.context.memory.arrays[array]!;
+  if (space !== 'local' && lanesOf(loaded) > 1) frame.emitter.fromMemory.add(loaded);
+  if (ELEMENT_RANGES[element]) frame.emitter.narrow(loaded, ELEMENT_RANGES[element]);
+  return element === 'f16' ? widenHalf(frame.emitter, loaded) : loaded;
+}
+
+export function lowerStore(frame: Frame, array: number, index: Shape, shape: Shape): void {
+  const value = frame.valueOf(shape);
+  const isHalf = frame.context.memory.arrays[array]!.element === 'f16';
+  new Access(frame, array, index).store(isHalf ? narrowToHalf(frame.emitter, value) : value);
+}
+
+/**
+ * One access by the active lanes. Its bounds are settled as early as they can be: at compile time, by the
+ * region's one test, by a scalar test for the whole vector, or else lane by lane.
+ */
+export class Access {
+  readonly index: Shape;
+  readonly #frame: Frame;
+  readonly #array: number;
+  readonly #length: Value;
+  readonly #type: ScalarType;
+  readonly #isChecked: boolean;
+
+  constructor(frame: Frame, array: number, index: Shape) {
+    const { element } = frame.context.memory.arrays[array]!;
+    this.#frame = frame;
+    this.#array = array;
+    this.#length = lengthOf(frame, array);
+    this.#type = element === 'f16' ? 'i32' : ELEMENTS[element].loadsAs;
+    // Loads ignore the mask where they can, and an inactive lane's index may be anything.
+    this.#isChecked = frame.context.checked || frame.mask.kind !== 'constant';
+    this.index = this.#interleave(index);
+  }
+
+  load(): Value {
+    const index = asAffine(this.index);
+    if (index?.stride === 0) return this.#loadScalar(index);
+    const [loaded] = this.byVector(
+      (address, stride) => [this.loadStrided(address, stride)],
+      (rare) => [this.#gather(rare)],
+    );
+    return loaded!;
+  }
+
+  store(value: Value): void {
+    const { emitter, mask, lanes } = this.#frame;
+    const index = asAffine(this.index);
+    const array = this.#array;
+    if (index?.stride === 0 && lanesOf(value) === 1) {
+      const isKnown = this.#isInBounds(index);
+      const address = isKnown ? index.base : linearOf(this.#frame.valueOf(index));
+      emitter.branch(isKnown ? TRUE : emitter.likely(this.inBounds()), () => {
+        emitter.emit({
+          kind: 'store',
+          array,
+          address,
+          stride: 0,
+          lanes: 1,
+          args: [value, TRUE, ...variablesOf(address)],
+        });
+      });
+      return;
+    }
+    const scatter = (rare: boolean): void => {
+      const args = [this.#frame.valueOf(this.index), this.activeInBounds(), value];
+      emitter.emit({ kind: 'scatter', array, rare: rare || !this.#frame.speculation, lanes, args });
+    };
+    if (index && index.stride !== 1 && (index.stride === 0 || mask.kind !== 'constant')) scatter(false);
+    else this.byVector((address, stride) => this.storeStrided(address, stride, value), scatter);
+  }
+
+  /** Takes `whole` if the lanes are evenly spaced and all in bounds, and otherwise `byLane`. */
+  byVector(
+    whole: (address: Linear, stride: number) => readonly Value[] | void,
+    byLane: (rare: boolean) => readonly Value[] | void,
+  ): readonly Value[] {
+    const { emitter, lanes } = this.#frame;
+    const index = asAffine(this.index);
+    if (index && this.#isInBounds(index)) return whole(index.base, index.stride) ?? [];
+    if (!index && emitter.fromMemory.has(this.index as Value)) return byLane(false) ?? [];
+
+    const guess = index ?? affine(linearOf(emitter.across('first', this.index as Value)), 1);
+    const reach = Math.abs(guess.stride) * (lanes - 1);
+    const lowest = emitter.evaluate(lowestLane(guess, lanes));
+    const room = emitter.op('max', emitter.op('sub', this.#length, int(reach)), int(0));
+    const fits = this.#isChecked ? emitter.op('ltU', lowest, room) : TRUE;
+    // Index arithmetic that hides its pattern from the compiler often turns out consecutive all the same.
+    const test = index
+      ? emitter.likely(fits)
+      : emitter.op(
+          'and',
+          fits,
+          emitter.across('all', emitter.op('eq', this.index as Value, this.#frame.valueOf(guess))),
+        );
+    return emitter.branch(
+      test,
+      () => whole(shift(linearOf(lowest), guess.stride < 0 ? reach : 0), guess.stride),
+      () => byLane(index !== undefined),
+    );
+  }
+
+  loadStrided(address: Linear, stride: number): Variable {
+    const { emitter, lanes } = this.#frame;
+    const result = emitter.variable(this.#type, stride === 0 ? 1 : lanes);
+    emitter.emit({ kind: 'load', array: this.#array, address, stride, args: variablesOf(address), result });
+    return result;
+  }
+
+  storeStrided(address: Linear, stride: number, value: Value): void {
+    const { emitter, lanes, mask, context } = this.#frame;
+    // No other core sees a group's arrays, so inactive lanes can simply be written back.
+    const blends = mask.kind !== 'constant' && context.memory.arrays[this.#array]!.space !== 'buffer';
+    const operands = blends
+      ? [emitter.op('select', mask, value, this.loadStrided(address, stride)), TRUE]
+      : [value, mask];
+    emitter.emit({
+      kind: 'store',
+      array: this.#array,
+      address,
+      stride,
+      lanes,
+      args: [...operands, ...variablesOf(address)],
+    });
+  }
+
+  inBounds(): Value {
+    const frame = this.#frame;
+    return this.#isChecked ? frame.emitter.op('ltU', frame.valueOf(this.index), this.#length) : TRUE;
+  }
+
+  activeInBounds(): Value {
+    const { emitter, mask, context } = this.#frame;
+    return context.checked ? emitter.op('and', mask, this.inBounds()) : mask;
+  }
+
+  #isInBounds(index: Affine): boolean {
+    const { lanes, isConditional } = this.#frame;
+    const spare = shift(minus(linearOf(this.#length), highestLane(index, lanes)), -1);
+    return this.#frame.establish([lowestLane(index, lanes), spare], !isConditional);
+  }
+
+  #loadScalar(index: Affine): Value {
+    const { emitter, context, speculation } = this.#frame;
+    const array = this.#array;
+    const position = emitter.evaluate(index.base);
+    const mayMove = speculation && this.#type === 'i32' && !context.memory.isWritten(array);
+    // A length or offset that is loaded may be needed by the region's test, which can assume nothing yet.
+    const safe = mayMove
+      ? emitter.holds([linearOf(position), shift(minus(linearOf(this.#length), linearOf(position)), -1)])
+      : undefined;
+    let result: Variable;
+    if (this.#isInBounds(index)) {
+      result = this.loadStrided(index.base, 0);
+    } else {
+      const args = [position, emitter.likely(this.inBounds())];
+      result = emitter.variable(this.#type);
+      emitter.emit({ kind: 'gather', array, rare: false, args, result });
+    }
+    if (safe)
+      emitter.recipes.set(result, {
+        kind: 'gather',
+        array,
+        rare: false,
+        args: [position, safe],
+        result,
+        at: emitter.at,
+      });
+    return result;
+  }
+
+  #gather(rare: boolean): Value {
+    const { emitter, lanes } = this.#frame;
+    const inBounds = this.inBounds();
+    if (inBounds.kind === 'constant' && !inBounds.value) return constant(this.#type, 0);
+    const args = [
+      this.#frame.valueOf(this.index),
+      inBounds.kind === 'constant' ? TRUE : this.activeInBounds(),
+    ];
+    const result = emitter.variable(this.#type, lanes);
+    emitter.emit({
+      kind: 'gather',
+      array: this.#array,
+      rare: rare || !this.#frame.speculation,
+      args,
+      result,
+    });
+    return result;
+  }
+
+  /** The threads' copies of a local array are interleaved, so that one index is one vector. */
+  #interleave(index: Shape): Shape {
+    const frame = this.#frame;
+    const local = frame.context.memory.locals.get(this.#array);
+    if (!local) return index;
+    // An index past the end stays past the end of all the copies.
+    const row = applyInt(frame, 'minU', index, int(local.length));
+    const column = local.persists ? frame.position.slot : affine(linearOf(int(0)), frame.lanes > 1 ? 1 : 0);
+    return applyInt(frame, 'add', applyInt(frame, 'mul', row, int(local.pitch)), column);
+  }
+}

@@ -1,0 +1,154 @@
+/**
+ * What the lowering produces: core's control flow around scalar and vector instructions, for one core.
+ *
+ * Conditions of `if` and `break` are scalars. A vector of bools is a mask. Wherever a vector is expected a
+ * scalar may stand, and means that value in every lane. No instruction checks bounds: the lowering has.
+ */
+import type {
+  ArrayInfo,
+  AtomicOp,
+  Axis,
+  Block,
+  KernelIR,
+  Leaf,
+  Operation,
+  Statement,
+  Triple,
+  Value,
+  Variable,
+} from '@lanewise/core/compiler';
+import type { Linear } from './linear.js';
+
+export interface VectorVariable extends Variable {
+  readonly lanes: number;
+}
+
+export function lanesOf(value: Value): number {
+  return 'lanes' in value ? (value as VectorVariable).lanes : 1;
+}
+
+/**
+ * One of the program's parameters. `run` 0 and 1 are the first item and the end of a run of items along
+ * `axes[0]`, and 2 and 3 are its place on the other two. `private` says whether this call updates a private
+ * copy of that array.
+ */
+export interface Input extends Leaf {
+  readonly kind: 'input';
+  readonly name: 'scalar' | 'length' | 'threads' | 'run' | 'private';
+  readonly index: number;
+  readonly result: Variable;
+}
+
+/** Whether every form, summed without wrapping, is at least 0. Of their variables, `pivot` changes most often. */
+export interface Holds extends Leaf {
+  readonly kind: 'holds';
+  readonly forms: readonly Linear[];
+  readonly pivot: Variable | undefined;
+  readonly result: Variable;
+}
+
+/** `0, stride, 2 * stride, ...` */
+export interface Ramp extends Leaf {
+  readonly kind: 'ramp';
+  readonly stride: number;
+  readonly result: Variable;
+}
+
+/** Reads across the lanes of `args[0]`. `prefix` gives each lane the sum of those before it. */
+export interface Across extends Leaf {
+  readonly kind: 'across';
+  readonly op: 'any' | 'all' | 'first' | 'sum' | 'prefix';
+  readonly result: Variable;
+}
+
+/** Gives `args[0]`, a scalar bool, and says that it is nearly always true. */
+export interface Likely extends Leaf {
+  readonly kind: 'likely';
+  readonly result: Variable;
+}
+
+/** Lane `n` is at `address + n * stride`, summed without wrapping. f16 elements travel as their bits. */
+export interface Strided {
+  readonly array: number;
+  readonly address: Linear;
+  readonly stride: number;
+}
+
+export interface StridedLoad extends Leaf, Strided {
+  readonly kind: 'load';
+  readonly result: Variable;
+}
+
+/** `args` is `[value, mask]`. Only a stride of 1 can have a mask other than true. */
+export interface StridedStore extends Leaf, Strided {
+  readonly kind: 'store';
+  readonly lanes: number;
+}
+
+/** Asks for the memory at `address` to be cached. The address may be anywhere. */
+export interface Prefetch extends Leaf, Omit<Strided, 'stride'> {
+  readonly kind: 'prefetch';
+}
+
+/** `args` is `[index, mask]`. Lanes outside the mask give 0. */
+export interface Gather extends Leaf {
+  readonly kind: 'gather';
+  readonly array: number;
+  /** On a path that is seldom taken, where short code matters more than speed. */
+  readonly rare: boolean;
+  readonly result: Variable;
+}
+
+/** `args` is `[index, mask, value]`. */
+export interface Scatter extends Leaf {
+  readonly kind: 'scatter';
+  readonly array: number;
+  readonly rare: boolean;
+  readonly lanes: number;
+}
+
+/** Updates one lane after another. `args` is `[index, mask, ...operands]`, and other lanes give 0. */
+export interface Update extends Leaf {
+  readonly kind: 'update';
+  readonly op: AtomicOp;
+  readonly array: number;
+  /** Whether another core may touch the same element. */
+  readonly contended: boolean;
+  readonly result: Variable;
+}
+
+export interface Zero extends Leaf {
+  readonly kind: 'zero';
+  readonly array: number;
+}
+
+export type VectorInstruction =
+  | Operation
+  | Input
+  | Holds
+  | Ramp
+  | Across
+  | Likely
+  | StridedLoad
+  | StridedStore
+  | Prefetch
+  | Gather
+  | Scatter
+  | Update
+  | Zero;
+
+export type VectorStatement = Statement<VectorInstruction>;
+export type VectorBlock = Block<VectorInstruction>;
+
+export interface VectorProgram {
+  readonly kernel: KernelIR;
+  /** The kernel's arrays and then the lowering's own, with the lengths that one core needs. */
+  readonly arrays: readonly ArrayInfo[];
+  /** Buffers that only one kind of atomic touches, blindly, so that a core may total them in private first. */
+  readonly combinable: ReadonlyMap<number, AtomicOp>;
+  /** The threads of one item. */
+  readonly span: Triple;
+  /** Lanes lie along the first. */
+  readonly axes: readonly [Axis, Axis, Axis];
+  readonly body: readonly VectorStatement[];
+}

@@ -1,0 +1,62 @@
+import type { ScalarType, Value } from '@lanewise/core/compiler';
+import { linearOf, MAX_COEFFICIENT, shift, type Linear } from './linear.js';
+import { lanesOf } from './program.js';
+
+/** An integer that is `base + lane * stride`, wrapped to 32 bits. With a stride of 0 it is uniform. */
+export interface Affine {
+  readonly kind: 'affine';
+  readonly type: 'i32';
+  readonly base: Linear;
+  readonly stride: number;
+}
+
+/** How one of the kernel's values lies across the lanes: uniform (a scalar), affine, or varying (a vector). */
+export type Shape = Value | Affine;
+
+export function affine(base: Linear, stride = 0): Affine {
+  return { kind: 'affine', type: 'i32', base, stride };
+}
+
+export function asAffine(shape: Shape): Affine | undefined {
+  if (shape.kind === 'affine') return shape;
+  return shape.type === 'i32' && lanesOf(shape) === 1 ? affine(linearOf(shape)) : undefined;
+}
+
+export function constantOf(shape: Shape): number | undefined {
+  if (shape.kind === 'constant') return shape.value;
+  const isFixed = shape.kind === 'affine' && shape.stride === 0 && shape.base.terms.length === 0;
+  return isFixed ? shape.base.offset | 0 : undefined;
+}
+
+/** The stride of a shape, or that it has none. Shapes can meet at a join only with the same layout. */
+export type Layout = number | 'varying';
+
+export function layoutOf(shape: Shape): Layout {
+  if (shape.kind === 'affine') return shape.stride;
+  return lanesOf(shape) === 1 ? 0 : 'varying';
+}
+
+export function joinLayouts(a: Layout | undefined, b: Layout): Layout {
+  return a === undefined || a === b ? b : 'varying';
+}
+
+/** The shape whose one carried value, its base if it is affine, is `carrier`. */
+export function shapeFrom(carrier: Value, layout: Layout): Shape {
+  return layout === 'varying' || layout === 0 ? carrier : affine(linearOf(carrier), layout);
+}
+
+export function lowestLane({ base, stride }: Affine, lanes: number): Linear {
+  return shift(base, Math.min(0, stride * (lanes - 1)));
+}
+
+export function highestLane({ base, stride }: Affine, lanes: number): Linear {
+  return shift(base, Math.max(0, stride * (lanes - 1)));
+}
+
+export function hasModestStride({ stride }: Affine): boolean {
+  return Math.abs(stride) <= MAX_COEFFICIENT;
+}
+
+export function isFloat(type: ScalarType): boolean {
+  return type === 'f32' || type === 'f64';
+}

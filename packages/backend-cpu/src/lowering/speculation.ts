@@ -1,0 +1,137 @@
+import { blocksOf, isControl, TRUE, type Value, type Variable } from '@lanewise/core/compiler';
+import type { Emitter } from './emitter.js';
+import { isModest, plus, scale, termsKey, variablesOf, type Linear } from './linear.js';
+import type { VectorStatement } from './program.js';
+
+/** What a loop's counter stays between, provided that `conditions` are at least 0. */
+export interface CounterBounds {
+  readonly low: Linear;
+  readonly high: Linear;
+  readonly conditions: readonly Linear[];
+}
+
+/**
+ * The assumptions under which the fast version of a region is written: that its accesses are in bounds, its
+ * clamps idle, its edge tests false. Each is a sum that must not be negative, over values that can be
+ * computed before the region starts. They are tested together, once per vector.
+ */
+export class Speculation {
+  readonly counters: Map<Variable, CounterBounds> = new Map();
+  readonly #emitter: Emitter;
+  readonly #firstOwnId: number;
+  readonly #knownEarly = new Map<Variable, boolean>();
+  /** Of forms with the same terms, only the strictest is kept. */
+  #forms = new Map<string, Linear>();
+  #flags: Value[] = [];
+  readonly #forgetRanges: () => void;
+
+  constructor(emitter: Emitter) {
+    this.#emitter = emitter;
+    this.#firstOwnId = emitter.nextId;
+    this.#forgetRanges = emitter.checkpoint();
+  }
+
+  get isEmpty(): boolean {
+    return this.#forms.size + this.#flags.length === 0;
+  }
+
+  /** Assumes that all the forms are at least 0, or none of them if one cannot be tested in advance. */
+  assume(forms: readonly Linear[]): boolean {
+    const pending = [...forms];
+    const accepted: Linear[] = [];
+    for (let form = pending.pop(); form; form = pending.pop()) {
+      const [low, high] = this.#emitter.rangeOfForm(form);
+      if (low >= 0) continue;
+      if (high < 0 || !isModest(form)) return false;
+      const late = form.terms.findLast(([variable]) => !this.isKnownEarly(variable));
+      if (!late) {
+        accepted.push(form);
+        continue;
+      }
+      const [counter, coefficient] = late;
+      const bounds = this.counters.get(counter);
+      if (!bounds) return false;
+      const rest = { terms: form.terms.filter((term) => term !== late), offset: form.offset };
+      pending.push(plus(rest, scale(coefficient > 0 ? bounds.low : bounds.high, coefficient)));
+      pending.push(...bounds.conditions);
+    }
+    for (const form of accepted) {
+      const key = termsKey(form);
+      if (form.offset < (this.#forms.get(key)?.offset ?? Infinity)) this.#forms.set(key, form);
+    }
+    return true;
+  }
+
+  /** Assumes that one of two forms is at least 0, and all of `required`. */
+  assumeEither(first: Linear, second: Linear, required: readonly Linear[]): boolean {
+    const emitter = this.#emitter;
+    const possible = [first, second].filter((form) => emitter.rangeOfForm(form)[1] >= 0);
+    if (!variablesOf(first).every((variable) => this.isKnownEarly(variable))) return false;
+    if (possible.length < 2) return possible.length === 1 && this.assume([...possible, ...required]);
+    if (!this.assume(required)) return false;
+    this.#flags.push(emitter.op('or', emitter.holds([first]), emitter.holds([second])));
+    return true;
+  }
+
+  isKnownEarly(value: Value): boolean {
+    if (value.kind === 'constant' || value.id < this.#firstOwnId) return true;
+    // Operands have lower ids, so going through them in order needs no recursion.
+    const unknown = this.#ancestry([value], (variable) => !this.#knownEarly.has(variable));
+    for (const variable of unknown) {
+      const args = this.#emitter.recipes.get(variable)?.args;
+      this.#knownEarly.set(variable, args?.every((arg) => this.isKnownEarly(arg)) ?? false);
+    }
+    return this.#knownEarly.get(value)!;
+  }
+
+  /** Returns a function that takes back whatever is assumed from now on. */
+  checkpoint(): () => void {
+    const [forms, flags, forgetRanges] = [new Map(this.#forms), [...this.#flags], this.#emitter.checkpoint()];
+    return () => {
+      [this.#forms, this.#flags] = [forms, flags];
+      forgetRanges();
+    };
+  }
+
+  /** Ends the speculation: moves what the test needs out of `fast`, and writes the test. */
+  emitTest(fast: readonly VectorStatement[], pivot: Value): { test: Value; fast: VectorStatement[] } {
+    const emitter = this.#emitter;
+    this.#forgetRanges();
+    const forms = [...this.#forms.values()];
+    const moved = this.#ancestry([...forms.flatMap(variablesOf), ...this.#flags], () => true);
+    for (const variable of moved) emitter.emit(emitter.recipes.get(variable)!);
+    const sums =
+      forms.length > 0 ? emitter.holds(forms, pivot.kind === 'variable' ? pivot : undefined) : TRUE;
+    const test = this.#flags.reduce((all, flag) => emitter.op('and', all, flag), sums);
+    return { test, fast: withoutDefinitions(fast, new Set(moved)) };
+  }
+
+  /** The region's own variables that the values are computed from, themselves included, in order of id. */
+  #ancestry(values: readonly Value[], follow: (variable: Variable) => boolean): Variable[] {
+    const found = new Set<Variable>();
+    const pending = [...values];
+    for (let value = pending.pop(); value; value = pending.pop()) {
+      if (value.kind === 'constant' || value.id < this.#firstOwnId || found.has(value) || !follow(value))
+        continue;
+      found.add(value);
+      pending.push(...(this.#emitter.recipes.get(value)?.args ?? []));
+    }
+    return [...found].toSorted((a, b) => a.id - b.id);
+  }
+}
+
+function withoutDefinitions(
+  statements: readonly VectorStatement[],
+  moved: ReadonlySet<Variable>,
+): VectorStatement[] {
+  return statements.flatMap((statement): VectorStatement[] => {
+    if (!isControl(statement)) return statement.result && moved.has(statement.result) ? [] : [statement];
+    if (statement.kind === 'break') return [statement];
+    const [first, second] = blocksOf(statement).map((block) => ({
+      ...block,
+      statements: withoutDefinitions(block.statements, moved),
+    }));
+    if (statement.kind === 'loop') return [{ ...statement, body: first! }];
+    return [{ ...statement, whenTrue: first!, whenFalse: second! }];
+  });
+}

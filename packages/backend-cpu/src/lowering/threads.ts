@@ -1,0 +1,177 @@
+/** Runs a region for the threads of one item, a vector of them at a time. */
+import { TRUE, type Axis, type Statement, type Triple, type Value } from '@lanewise/core/compiler';
+import { apply } from './arithmetic.js';
+import { lowerBlock, lowerMasked } from './control.js';
+import { int } from './emitter.js';
+import { Frame, type KernelContext, type Position } from './frame.js';
+import { lowerInstruction, threadCount } from './instructions.js';
+import { linearOf, plus, scale, type Linear } from './linear.js';
+import type { Region } from './regions.js';
+import { affine, type Shape } from './shapes.js';
+import { Speculation } from './speculation.js';
+
+/** How the grid is cut into items, and an item into vectors. */
+export interface Tiling {
+  /** Whether an item is a group. Otherwise the threads do not cooperate, and lanes run across groups. */
+  readonly isGroup: boolean;
+  /** Whether every item has all of its threads. */
+  readonly isWhole: boolean;
+  readonly span: Triple;
+  /** Lanes lie along the first. */
+  readonly axes: readonly [Axis, Axis, Axis];
+  readonly lanes: number;
+  /** The lanes of the version that runs when the fast one's assumptions fail. */
+  readonly generalLanes: number;
+}
+
+const MIN_VECTOR = 4;
+
+/** The fewest lanes, of at most `most`, that cover `threads` in one vector. */
+export function lanesFor(threads: number, most: number): number {
+  return threads <= 2 ? 1 : Math.min(most, Math.max(MIN_VECTOR, 2 ** Math.ceil(Math.log2(threads))));
+}
+
+export function paddedRow({ span, axes, lanes }: Tiling): number {
+  return Math.ceil(span[axes[0]] / lanes) * lanes;
+}
+
+/** `item` is the item's place along x, y and z. */
+export function lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[], region: Region): void {
+  if (region.body.length === 0) return;
+  const { emitter, context } = group;
+  const [along, across, depth] = tiling.axes;
+  const row = tiling.span[along];
+  const limit = emitter.op(
+    'max',
+    emitter.op('min', activeLimit(group, tiling, region.body) ?? int(row), int(row)),
+    int(0),
+  );
+  const lanes = lanesFor(emitter.rangeOf(limit)[1], tiling.lanes);
+  const vectors = emitter.op('divU', emitter.op('add', limit, int(lanes - 1)), int(lanes));
+
+  emitter.count(int(0), int(tiling.span[depth]), (z) =>
+    emitter.count(int(0), int(tiling.span[across]), (y) =>
+      emitter.count(int(0), vectors, (vector) => {
+        const local: Linear[] = [];
+        [local[along], local[across], local[depth]] = [
+          scale(linearOf(vector), lanes),
+          linearOf(y),
+          linearOf(z),
+        ];
+        const pivot = vector.kind === 'variable' ? vector : item[along]!;
+        lowerVersions({ context, tiling, item, region }, local, lanes, pivot);
+      }),
+    ),
+  );
+}
+
+interface Job {
+  readonly context: KernelContext;
+  readonly tiling: Tiling;
+  readonly item: readonly Value[];
+  readonly region: Region;
+}
+
+/** Writes the region twice: once assuming the best, and once assuming nothing. */
+function lowerVersions(job: Job, local: readonly Linear[], lanes: number, pivot: Value): void {
+  const { emitter } = job.context;
+  const speculation = new Speculation(emitter);
+  const { statements } = emitter.block(() => lowerVector(job, local, lanes, speculation));
+  const { test, fast } = speculation.emitTest(statements, pivot);
+  const generalLanes = Math.min(lanes, job.tiling.generalLanes);
+  emitter.branch(
+    emitter.likely(test),
+    () => fast.forEach((statement) => emitter.emit(statement)),
+    () =>
+      emitter.count(int(0), int(lanes / generalLanes), (part) => {
+        const along = job.tiling.axes[0];
+        lowerVector(
+          job,
+          local.with(along, plus(local[along]!, scale(linearOf(part), generalLanes))),
+          generalLanes,
+        );
+      }),
+  );
+}
+
+function lowerVector(job: Job, local: readonly Linear[], lanes: number, speculation?: Speculation): void {
+  const { context, tiling, region } = job;
+  const { emitter, memory } = context;
+  const { position, localId } = positionOf(job, local, lanes);
+  const frame = new Frame(context, lanes, position, speculation);
+
+  const isBelow = (id: Shape, end: Shape): Value =>
+    frame.valueOf(apply(frame, 'ltU', 'bool', [id, end], true));
+  const along = tiling.axes[0];
+  let exists = tiling.span[along] % lanes === 0 ? TRUE : isBelow(localId[along]!, int(tiling.span[along]));
+  for (const axis of tiling.axes) {
+    if (tiling.isWhole || tiling.span[axis] === 1) continue;
+    exists = emitter.op('and', exists, isBelow(position.globalId[axis]!, threadCount(frame, axis)));
+  }
+
+  for (const array of memory.zeroedPerVector.get(region) ?? [])
+    emitter.emit({ kind: 'zero', array, args: [] });
+  const block = { statements: region.body, yields: [] };
+  if (exists.kind === 'constant' && exists.value) lowerBlock(frame, block, lowerInstruction);
+  else lowerMasked(frame, exists, block, lowerInstruction);
+}
+
+function positionOf(
+  { tiling, item }: Job,
+  local: readonly Linear[],
+  lanes: number,
+): { position: Position; localId: Shape[] } {
+  const [along, across, depth] = tiling.axes;
+  const strideOf = (axis: number): number => (axis === along && lanes > 1 ? 1 : 0);
+  const localId = local.map((base, axis) => affine(base, strideOf(axis)));
+  const globalId = local.map((base, axis) =>
+    affine(plus(scale(linearOf(item[axis]!), tiling.span[axis]!), base), strideOf(axis)),
+  );
+  const rows = plus(local[across]!, scale(local[depth]!, tiling.span[across]));
+  const slot = affine(plus(local[along]!, scale(rows, paddedRow(tiling))), strideOf(along));
+  return {
+    localId,
+    position: { globalId, slot, ...(tiling.isGroup && { group: { localId, groupId: item } }) },
+  };
+}
+
+/**
+ * Where all that a region does is under `if (localId.x < n)` or `if (localId.x === 0)`, as in the steps of a
+ * reduction, the threads past that number need not be visited.
+ */
+function activeLimit(group: Frame, tiling: Tiling, body: readonly Statement[]): Value | undefined {
+  const { emitter, context } = group;
+  const ids = new Set<Value>();
+  const own = new Set<Value>();
+  const isOutside = (value: Value): boolean => !own.has(value);
+  const outside = (value: Value): Value => group.valueOf(group.shapeOf(value));
+
+  function limitOf(condition: Value): Value | undefined {
+    const { op, args = [] } = (own.has(condition) && context.operations.get(condition)) || {};
+    const [a, b] = args as [Value, Value];
+    if (op === 'and') return limitOf(a) ?? limitOf(b);
+    if (op === 'eq' && ids.has(b) && isOutside(a))
+      return emitter.op('add', emitter.op('min', outside(a), int(tiling.span[tiling.axes[0]])), int(1));
+    if ((op !== 'lt' && op !== 'le' && op !== 'eq') || !ids.has(a) || !isOutside(b)) return undefined;
+    const bound = emitter.op('min', outside(b), int(tiling.span[tiling.axes[0]]));
+    return op === 'lt' ? bound : emitter.op('add', bound, int(1));
+  }
+
+  if (!tiling.isGroup) return undefined;
+  let limit = int(0);
+  for (const statement of body) {
+    if (statement.kind === 'builtin' && statement.name === 'localId' && statement.axis === tiling.axes[0])
+      ids.add(statement.result);
+    if (statement.kind !== 'if') {
+      if (statement.kind !== 'op' && statement.kind !== 'builtin' && statement.kind !== 'load')
+        return undefined;
+      own.add(statement.result);
+      continue;
+    }
+    const reach =
+      statement.whenFalse.statements.length + statement.results.length === 0 && limitOf(statement.condition);
+    if (!reach) return undefined;
+    limit = emitter.op('max', limit, reach);
+  }
+  return limit;
+}

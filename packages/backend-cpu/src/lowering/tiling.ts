@@ -1,0 +1,102 @@
+/** Decides how many lanes a kernel gets, and along which axis. */
+import {
+  forEachStatement,
+  someStatement,
+  type Axis,
+  type KernelIR,
+  type Statement,
+  type Triple,
+} from '@lanewise/core/compiler';
+import { estimateItemCycles } from './cost.js';
+import { sizeOf } from './expectations.js';
+import { lanesOf, type VectorProgram } from './program.js';
+import { lanesFor, type Tiling } from './threads.js';
+
+interface Constraints extends Pick<Tiling, 'isGroup' | 'isWhole'> {
+  readonly width: number;
+}
+
+/** Past this many statements a second vector in flight hides no more latency, and doubles the compile time. */
+const MAX_INTERLEAVED_SIZE = 600;
+/** A loop this short waits on its own results unless four vectors are in flight. */
+const MAX_LATENCY_BOUND_LOOP = 14;
+const ASSUMED_PASSES = 16;
+/** The estimates are rough, so another tiling must win clearly. */
+const CLEAR_WIN = 0.75;
+
+/** Lowers with lanes along the first axis of the group and, if that gathers, tries the alternatives. */
+export function chooseTiling(
+  ir: KernelIR,
+  constraints: Constraints,
+  lower: (tiling: Tiling) => VectorProgram,
+): VectorProgram {
+  const wide = ([0, 1, 2] as const).filter((axis) => ir.workgroup[axis] > 1);
+  const [first = 0, ...others] = wide;
+  const candidate = (axis: Axis, most: number): { program: VectorProgram; cycles: number } => {
+    const program = lower(tilingFor(ir, constraints, axis, most));
+    return { program, cycles: cyclesPerThread(program, constraints.width) };
+  };
+
+  const lanes = constraints.width * vectorsInFlight(ir);
+  let best = candidate(first, lanes);
+  if (!worksByLane(best.program)) return best.program;
+  const alternatives: [Axis, number][] = others.map((axis) => [axis, lanes]);
+  // Threads that each walk their own stretch of memory are better off one after another.
+  if (someStatement(ir.body.statements, ({ kind }) => kind === 'loop')) alternatives.push([first, 1]);
+  for (const [axis, most] of alternatives) {
+    const other = candidate(axis, most);
+    if (other.cycles < best.cycles * CLEAR_WIN) best = other;
+  }
+  return best.program;
+}
+
+function tilingFor(ir: KernelIR, { width, isGroup, isWhole }: Constraints, axis: Axis, most: number): Tiling {
+  const { workgroup, body } = ir;
+  const axes = [axis, ...([0, 1, 2] as const).filter((other) => other !== axis)] as [Axis, Axis, Axis];
+  const row = workgroup[axis];
+  const needsGroups = someStatement(
+    body.statements,
+    (statement) =>
+      statement.kind === 'builtin' &&
+      statement.axis === axis &&
+      ['localId', 'groupId'].includes(statement.name),
+  );
+  // A vector that lies within one row of one group has affine ids and no idle lanes.
+  const dividing = Math.min(most, row & -row);
+  let lanes = isGroup ? lanesFor(row, Math.min(most, width)) : most;
+  if ((isGroup || needsGroups) && dividing >= width) lanes = dividing;
+
+  const hasLoops = someStatement(body.statements, ({ kind }) => kind === 'loop');
+  // A group of one thread is often the only thread.
+  const isSerial = workgroup.every((size) => size === 1);
+  const generalLanes = isSerial ? 1 : hasLoops ? lanes : Math.min(lanes, width);
+  const span: Triple = isGroup
+    ? workgroup
+    : [axis === 0 ? lanes : 1, axis === 1 ? lanes : 1, axis === 2 ? lanes : 1];
+  return { isGroup, isWhole, span, axes, lanes, generalLanes };
+}
+
+function vectorsInFlight({ body }: KernelIR): number {
+  let hasDoubles = false;
+  let longestLoop = 0;
+  forEachStatement(body.statements, (statement: Statement) => {
+    if (statement.kind === 'op' && statement.result.type === 'f64') hasDoubles = true;
+    if (statement.kind === 'loop') longestLoop = Math.max(longestLoop, sizeOf(statement.body));
+  });
+  const isLatencyBound = longestLoop > 0 && longestLoop <= MAX_LATENCY_BOUND_LOOP;
+  const vectors = sizeOf(body) > MAX_INTERLEAVED_SIZE ? 1 : isLatencyBound ? 4 : 2;
+  return hasDoubles ? Math.max(1, vectors / 2) : vectors;
+}
+
+function worksByLane({ body }: VectorProgram): boolean {
+  return someStatement(body, (statement) => {
+    if (statement.kind === 'gather') return !statement.rare && lanesOf(statement.result) > 1;
+    if (statement.kind === 'scatter') return !statement.rare;
+    return (statement.kind === 'load' || statement.kind === 'store') && Math.abs(statement.stride) > 1;
+  });
+}
+
+function cyclesPerThread(program: VectorProgram, width: number): number {
+  const { span } = program;
+  return estimateItemCycles(program, width, ASSUMED_PASSES) / (span[0] * span[1] * span[2]);
+}
