@@ -1,4 +1,5 @@
-import type { KernelIR, LanewiseError, Triple } from '@lanewise/core/compiler';
+import type { LanewiseError } from '@lanewise/core';
+import type { KernelIR, Triple } from '@lanewise/core/compiler';
 import type { DeviceInfo } from './device-info.js';
 import type { Logger } from './logger.js';
 
@@ -37,8 +38,10 @@ export interface LaunchCommand<Memory = unknown, Program = unknown> extends Invo
  * Reads three u32 from `counts` before any thread starts. A zero launches nothing, and more than 2³¹ − 1
  * threads on an axis fails the command with `limit-exceeded`.
  */
-export interface IndirectLaunchCommand<Memory = unknown, Program = unknown>
-  extends Invocation<Memory, Program> {
+export interface IndirectLaunchCommand<Memory = unknown, Program = unknown> extends Invocation<
+  Memory,
+  Program
+> {
   readonly kind: 'launch-indirect';
   readonly counts: Region<Memory>;
   readonly unit: 'threads' | 'groups';
@@ -157,8 +160,13 @@ export interface Backend<Memory = unknown, Program = unknown> {
   /** Called once, last, when every batch has settled and every block and program has been given back. */
   dispose(): void | Promise<void>;
 
-  /** For memory that the host can address. The region is not empty, and no running command conflicts with it. */
+  /**
+   * These three are for memory that the host can address. The region is not empty, and no running command
+   * conflicts with it. `map` serves `buffer.peek`; the others save large transfers a copy.
+   */
   map?(region: Region<Memory>): Mapping;
+  writeNow?(target: Region<Memory>, source: Uint8Array): void;
+  readNow?(source: Region<Memory>, target: Uint8Array): void;
   /** Zeroed host memory that transfers faster, such as pinned pages. The garbage collector frees it. */
   allocateStaging?(bytes: number): Uint8Array | undefined;
   /** What `buffer.native()` gives, such as a device pointer. If absent, it gives the region. */

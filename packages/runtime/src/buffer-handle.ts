@@ -1,0 +1,173 @@
+import { LanewiseError, type ElementType, type NumberType } from '@lanewise/core';
+import { describeFound, ELEMENTS, isNumberType } from '@lanewise/core/compiler';
+import type { DeviceBuffer, HostArray } from './buffer.js';
+import type { DeviceContext } from './context.js';
+import { checkOptions, invalid, started } from './failures.js';
+import { supportsType, unsupportedType } from './launch/signature.js';
+import { createView, type View } from './memory/view.js';
+import type { AllocOptions, Device } from './queue.js';
+import type { Timeline } from './scheduling/timeline.js';
+import { exposeNative, peekView } from './transfer/in-place.js';
+import { readView } from './transfer/read.js';
+
+export function checkType(context: DeviceContext, caller: string, type: unknown): void {
+  if (!isNumberType(type)) {
+    throw invalid(
+      `${caller} takes an element type, such as f32 imported from Lanewise, but got ${describeValue(type)}.`,
+    );
+  }
+  const { info } = context.backend;
+  if (!supportsType(info, type.name)) throw unsupportedType(info, caller, type.name);
+}
+
+export function checkLength(caller: string, length: number): void {
+  if (!Number.isInteger(length) || length < 0) {
+    throw invalid(
+      `${caller} takes a length that is a whole number, 0 or more, but got ${describeValue(length)}.`,
+    );
+  }
+}
+
+export function describeValue(value: unknown): string {
+  return value instanceof BufferHandle
+    ? `a buffer of ${value.length} ${value.type.name}`
+    : describeFound(value);
+}
+
+/** The memory of a live buffer, which must belong to `context` if one is given. `role` starts a sentence. */
+export function viewOf(buffer: unknown, role: string, context?: DeviceContext): View {
+  if (!(buffer instanceof BufferHandle)) {
+    throw invalid(`${role} must be a buffer from alloc or upload, but is ${describeFound(buffer)}.`);
+  }
+  const owner = BufferHandle.contextOf(buffer);
+  if (context && owner !== context) {
+    throw invalid(`${role} belongs to another device. Bring its data over with copy(source, target).`);
+  }
+  owner.checkUsable();
+  const view = BufferHandle.liveView(buffer, owner, buffer.type.name);
+  if (view) return view;
+  throw new LanewiseError('disposed', `${role} has been disposed. Dispose a buffer only after its last use.`);
+}
+
+export function allocateBuffer<Element extends ElementType>(
+  context: DeviceContext,
+  type: NumberType<Element>,
+  length: number,
+  options: AllocOptions | undefined,
+): BufferHandle<Element> {
+  if (options !== undefined) checkOptions('An allocation', options, ['persistent']);
+  const bytes = Math.abs(length) * ELEMENTS[type.name].bytes;
+  const allocation = context.allocator.allocate(bytes, Boolean(options?.persistent));
+  return new BufferHandle(context, type, createView(allocation, 0, bytes, Math.abs(length)));
+}
+
+export class BufferHandle<Element extends ElementType = ElementType> implements DeviceBuffer<Element> {
+  readonly type: NumberType<Element>;
+  readonly length: number;
+  readonly #context: DeviceContext;
+  /** A function's `name` is slow to read, and each launch needs it. */
+  readonly #element: Element;
+  #view: View | undefined;
+
+  constructor(context: DeviceContext, type: NumberType<Element>, view: View) {
+    this.type = type;
+    this.length = view.binding.length;
+    this.#context = context;
+    this.#element = type.name;
+    this.#view = view;
+    view.allocation.handles++;
+    context.collector.register(this, view.allocation, this);
+  }
+
+  static liveView(value: unknown, context: DeviceContext, element: ElementType): View | undefined {
+    if (!(value instanceof BufferHandle)) return undefined;
+    return value.#context === context && value.#element === element ? value.#view : undefined;
+  }
+
+  static contextOf(buffer: DeviceBuffer): DeviceContext {
+    return (buffer as BufferHandle).#context;
+  }
+
+  get device(): Device {
+    return this.#context.device;
+  }
+
+  get byteLength(): number {
+    return this.length * ELEMENTS[this.#element].bytes;
+  }
+
+  subarray(start = 0, end = this.length): DeviceBuffer<Element> {
+    const view = viewOf(this, 'The buffer');
+    const { length } = view.binding;
+    const from = start < 0 ? start + length : start;
+    const to = end < 0 ? end + length : end;
+    if (!Number.isInteger(start) || !Number.isInteger(end) || from < 0 || from > to || to > length) {
+      throw invalid(
+        `subarray(${describeFound(start)}, ${describeFound(end)}) is not a range within ${describeValue(this)}. Give whole numbers with 0 <= start <= end <= ${length}.`,
+      );
+    }
+    const { bytes } = ELEMENTS[this.#element];
+    const count = Math.abs(to - from);
+    return new BufferHandle(
+      this.#context,
+      this.type,
+      createView(view.allocation, view.start + from * bytes, count * bytes, count),
+    );
+  }
+
+  view<Other extends ElementType>(type: NumberType<Other>): DeviceBuffer<Other> {
+    const { allocation, start, binding } = viewOf(this, 'The buffer');
+    checkType(this.#context, 'view()', type);
+    const { bytes } = ELEMENTS[type.name];
+    if (start % bytes !== 0 || binding.bytes % bytes !== 0) {
+      throw invalid(
+        `A view as ${type.name} needs an offset and a size that are multiples of ${bytes} bytes, but this buffer has ${binding.bytes} bytes at offset ${start}. Take a subarray that lines up first.`,
+      );
+    }
+    return new BufferHandle(
+      this.#context,
+      type,
+      createView(allocation, start, binding.bytes, binding.bytes / bytes),
+    );
+  }
+
+  read<Into>(into?: unknown): Promise<Into> {
+    return started(() => {
+      const view = viewOf(this, 'The buffer to read');
+      return readView(this.#context, this.#timelineFor(view), view, this.#element, { into });
+    }) as Promise<Into>;
+  }
+
+  peek<Result>(inspect: (data: HostArray<Element>) => Result): Promise<Result> {
+    return started(() => {
+      const view = viewOf(this, 'The buffer to peek at');
+      if (typeof inspect !== 'function')
+        throw invalid(`peek() takes a function, but got ${describeFound(inspect)}.`);
+      return peekView(this.#context, this.#timelineFor(view), view, this.#element, inspect);
+    });
+  }
+
+  native(): Promise<unknown> {
+    return started(() => {
+      const view = viewOf(this, 'The buffer');
+      return exposeNative(this.#context, this.#timelineFor(view), view);
+    });
+  }
+
+  dispose(): void {
+    const view = this.#view;
+    if (!view) return;
+    this.#view = undefined;
+    this.#context.collector.unregister(this);
+    this.#context.allocator.release(view.allocation);
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /** A read follows the stream that made the data, and so does not wait for the default stream's other work. */
+  #timelineFor({ allocation }: View): Timeline {
+    return allocation.lastWriter ?? this.#context.defaultTimeline;
+  }
+}

@@ -1,0 +1,77 @@
+import { describeFound } from '@lanewise/core/compiler';
+import type { Backend } from './backend.js';
+import { checkOptions, invalid } from './failures.js';
+import { environmentLogger, type Logger } from './logger.js';
+
+export interface DeviceOptions {
+  /** The most bytes that the pools may reserve. The default is all of the device's memory. */
+  readonly memoryLimit?: number | undefined;
+  /** How many streams can run at once. The default, and the most, is what the backend offers. */
+  readonly maxStreams?: number | undefined;
+  /** The most commands that a backend gets in one batch. The default is 1,024. */
+  readonly maxBatch?: number | undefined;
+  /** With this many commands pending, a call that adds more throws. The default is 1,048,576. */
+  readonly maxQueued?: number | undefined;
+  /** Whether streams that share a queue take turns, which is the default, or go one after another. */
+  readonly scheduling?: 'interleaved' | 'sequential' | undefined;
+  /** The default prints what `LANEWISE_LOG` asks for. */
+  readonly log?: Logger | undefined;
+}
+
+export type DeviceSettings = { readonly [Name in keyof DeviceOptions]-?: NonNullable<DeviceOptions[Name]> };
+
+const BACKEND_METHODS = ['allocate', 'free', 'compile', 'release', 'submit', 'dispose'] as const;
+
+function positive(name: string, value: unknown, fallback: number): number {
+  if (value === undefined) return fallback;
+  if (value === Infinity || (Number.isInteger(value) && (value as number) > 0)) return value as number;
+  throw invalid(`${name} must be a whole number above 0, but is ${describeFound(value)}.`);
+}
+
+function checkBackend(backend: Backend): void {
+  const missing = BACKEND_METHODS.filter((name) => typeof backend?.[name] !== 'function');
+  const lacks = [
+    ...missing,
+    ...(backend?.info?.limits && backend.info.features && backend.info.types ? [] : ['a complete info']),
+    ...(Number.isInteger(backend?.maxStreams) && backend.maxStreams > 0 ? [] : ['a maxStreams above 0']),
+  ];
+  if (lacks.length > 0) {
+    throw invalid(`Expected a Backend, but got ${describeFound(backend)} that lacks ${lacks.join(', ')}.`);
+  }
+}
+
+export function settingsFor(backend: Backend, options: DeviceOptions): DeviceSettings {
+  checkBackend(backend);
+  checkOptions('A device', options, [
+    'memoryLimit',
+    'maxStreams',
+    'maxBatch',
+    'maxQueued',
+    'scheduling',
+    'log',
+  ]);
+  const { scheduling = 'interleaved', log = environmentLogger() } = options;
+  if (scheduling !== 'interleaved' && scheduling !== 'sequential') {
+    throw invalid(`scheduling must be 'interleaved' or 'sequential', but is ${describeFound(scheduling)}.`);
+  }
+  if (typeof log !== 'function') {
+    throw invalid(`log must be a function of a topic and a message, but is ${describeFound(log)}.`);
+  }
+  return {
+    memoryLimit: Math.min(
+      positive('memoryLimit', options.memoryLimit, Infinity),
+      backend.info.limits.memoryBytes,
+    ),
+    maxStreams: Math.min(positive('maxStreams', options.maxStreams, Infinity), backend.maxStreams),
+    maxBatch: positive('maxBatch', options.maxBatch, 1024),
+    maxQueued: positive('maxQueued', options.maxQueued, 2 ** 20),
+    scheduling,
+    log: (topic, message) => {
+      try {
+        log(topic, message);
+      } catch {
+        // Lines are logged in the middle of scheduling, which a broken logger must not stop.
+      }
+    },
+  };
+}

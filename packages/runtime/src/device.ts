@@ -1,0 +1,108 @@
+import type { ElementType, Kernel, NumberType } from '@lanewise/core';
+import { ELEMENTS } from '@lanewise/core/compiler';
+import type { Backend, Mode } from './backend.js';
+import { checkLength, checkType } from './buffer-handle.js';
+import type { HostArray, StagingBuffer } from './buffer.js';
+import { DeviceContext } from './context.js';
+import type { DeviceInfo } from './device-info.js';
+import { settingsFor, type DeviceOptions } from './device-options.js';
+import { asLanewiseError, checkOptions, invalid, started } from './failures.js';
+import { checkedMode } from './launch/size.js';
+import type { MemoryUsage } from './memory/allocator.js';
+import type { Device, Stream } from './queue.js';
+import { StreamHandle } from './stream.js';
+import { newRawArray, rawArrayOver } from './transfer/host-data.js';
+import { Staging } from './transfer/staging.js';
+
+class DeviceHandle extends StreamHandle implements Device {
+  readonly info: DeviceInfo;
+  readonly #context: DeviceContext;
+  #disposal: Promise<void> | undefined;
+
+  constructor(context: DeviceContext) {
+    super(context, context.defaultTimeline);
+    this.info = context.backend.info;
+    this.#context = context;
+    context.device = this;
+  }
+
+  createStream(): Stream {
+    this.#context.checkUsable();
+    return new StreamHandle(this.#context, this.#context.createTimeline());
+  }
+
+  createStaging<Element extends ElementType>(
+    type: NumberType<Element>,
+    length: number,
+  ): StagingBuffer<Element> {
+    this.#context.checkUsable();
+    checkType(this.#context, 'createStaging()', type);
+    checkLength('createStaging()', length);
+    if (type.name === 'f16') {
+      throw invalid(
+        'f16 is converted as it travels, so it cannot be staged. Stage u8, and transfer buffer.view(u8).',
+      );
+    }
+    const pinned = length > 0 && this.#context.backend.allocateStaging?.(length * ELEMENTS[type.name].bytes);
+    const data = pinned ? rawArrayOver(type.name, pinned) : newRawArray(type.name, length);
+    return new Staging(type, data as HostArray<Element>);
+  }
+
+  prepare(kernel: Kernel, options: { readonly mode?: Mode | undefined } = {}): Promise<void> {
+    const { kernels } = this.#context;
+    return started(() => {
+      this.#context.checkUsable();
+      checkOptions('prepare()', options, ['mode']);
+      const entry = kernels.entry(kernel);
+      const apart = entry.buffers.map((_, i) => i);
+      const { gate } = kernels.variant(entry, checkedMode(options.mode), apart);
+      return gate.opened().then(() => {
+        if (gate.error) throw gate.error;
+      });
+    });
+  }
+
+  release(kernel: Kernel): void {
+    this.#context.kernels.release(kernel);
+  }
+
+  memoryUsage(): MemoryUsage {
+    return this.#context.allocator.usage;
+  }
+
+  async trimMemory(): Promise<void> {
+    this.#context.checkUsable();
+    await this.#context.drain();
+    this.#context.allocator.trim();
+  }
+
+  dispose(): Promise<void> {
+    return (this.#disposal ??= this.#close());
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.dispose();
+  }
+
+  async #close(): Promise<void> {
+    const context = this.#context;
+    context.isDisposed = true;
+    await context.drain();
+    await context.kernels.close();
+    try {
+      context.allocator.close();
+      await context.backend.dispose();
+    } catch (error) {
+      throw asLanewiseError(error, 'internal', 'The backend failed to shut down');
+    }
+  }
+}
+
+/** Puts streams, pools and checks over a backend. The device owns it from now on, and disposes it. */
+export function createDevice(backend: Backend, options: DeviceOptions = {}): Device {
+  const settings = settingsFor(backend, options);
+  const { backend: name, engine, name: hardware, notes } = backend.info;
+  settings.log('backend', `opened ${name} (${engine}) on ${hardware}`);
+  for (const note of notes) settings.log('backend', note);
+  return new DeviceHandle(new DeviceContext(backend, settings));
+}

@@ -1,0 +1,101 @@
+import type { Kernel } from '@lanewise/core';
+import { describeFound, isKernel, kernelIR, withAliases } from '@lanewise/core/compiler';
+import type { Backend, Mode } from '../backend.js';
+import { invalid } from '../failures.js';
+import type { Logger } from '../logger.js';
+import type { BoundBuffers } from './arguments.js';
+import { checkAgainstDevice, signatureOf, type Signature } from './signature.js';
+import { Variant } from './variant.js';
+
+export interface KernelEntry extends Signature {
+  readonly variants: Variant[];
+  /** The last launch's arguments. The next one often repeats them, and then shares their arrays. */
+  lastBuffers: BoundBuffers | undefined;
+  lastScalars: readonly number[] | undefined;
+  lastThreads: readonly [number, number, number];
+}
+
+/** One device's compiled kernels. A kernel that the program has dropped takes its programs with it. */
+export class KernelCache {
+  readonly #backend: Backend;
+  readonly #log: Logger;
+  readonly #entries = new WeakMap<Kernel, KernelEntry>();
+  readonly #held = new Set<Variant>();
+  readonly #compiling = new Set<Variant>();
+  readonly #collector = new FinalizationRegistry<Variant[]>((variants) => this.#drop(variants));
+
+  constructor(backend: Backend, log: Logger) {
+    this.#backend = backend;
+    this.#log = log;
+  }
+
+  /** Throws if the kernel is not valid, or not within the device's limits. */
+  entry(kernel: Kernel): KernelEntry {
+    return this.#entries.get(kernel) ?? this.#add(kernel);
+  }
+
+  /** Starts the compiler if need be. A variant that failed is tried again, as its cause may have passed. */
+  variant({ ir, variants, label }: KernelEntry, mode: Mode, aliases: readonly number[]): Variant {
+    const index = variants.findIndex(
+      (variant) => variant.mode === mode && variant.aliases.every((first, i) => first === aliases[i]),
+    );
+    if (index >= 0 && !variants[index]!.gate.error) return variants[index]!;
+    if (index >= 0) this.#drop(variants.splice(index, 1));
+    this.#log('cache', `miss in memory: ${label}, ${mode}, aliases [${aliases.join(', ')}]`);
+    const variant = new Variant(this.#backend, withAliases(ir, aliases), mode, aliases, this.#log);
+    variants.push(variant);
+    this.#held.add(variant);
+    if (!variant.gate.isOpen) {
+      this.#compiling.add(variant);
+      variant.gate.onOpen(() => this.#compiling.delete(variant));
+    }
+    return variant;
+  }
+
+  release(kernel: Kernel): void {
+    checkIsKernel(kernel);
+    const entry = this.#entries.get(kernel);
+    if (!entry) return;
+    entry.lastBuffers = undefined;
+    this.#drop(entry.variants.splice(0));
+  }
+
+  /** No launch may be pending. */
+  async close(): Promise<void> {
+    await Promise.all([...this.#compiling].map(({ gate }) => gate.opened()));
+    this.#drop([...this.#held]);
+  }
+
+  #add(kernel: Kernel): KernelEntry {
+    checkIsKernel(kernel);
+    const start = performance.now();
+    const signature = signatureOf(kernelIR(kernel));
+    this.#log('compile', `${signature.label}: text to IR in ${(performance.now() - start).toFixed(1)} ms`);
+    checkAgainstDevice(signature, this.#backend.info);
+    const entry: KernelEntry = {
+      ir: signature.ir,
+      label: signature.label,
+      buffers: signature.buffers,
+      needsWholeGroups: signature.needsWholeGroups,
+      variants: [],
+      lastBuffers: undefined,
+      lastScalars: undefined,
+      lastThreads: [0, 0, 0],
+    };
+    this.#entries.set(kernel, entry);
+    this.#collector.register(kernel, entry.variants);
+    return entry;
+  }
+
+  #drop(variants: readonly Variant[]): void {
+    for (const variant of variants) if (this.#held.delete(variant)) variant.unpin();
+  }
+}
+
+function checkIsKernel(value: unknown): void {
+  if (!isKernel(value)) {
+    throw invalid(
+      `Expected a kernel, but got ${describeFound(value)}. Make one with kernel(definition, body).`,
+    );
+  }
+}

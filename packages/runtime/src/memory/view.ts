@@ -1,0 +1,31 @@
+import type { Binding } from '../backend.js';
+import type { Allocation } from './allocation.js';
+
+/** A range of an allocation's bytes. Queued work holds views and never a user's handle. */
+export interface View {
+  readonly allocation: Allocation;
+  readonly start: number;
+  readonly end: number;
+  readonly binding: Binding;
+}
+
+export function createView(allocation: Allocation, start: number, bytes: number, length = bytes): View {
+  const { memory, offset } = allocation.slice;
+  return {
+    allocation,
+    start,
+    end: start + bytes,
+    binding: { memory, offset: offset + start, bytes, length },
+  };
+}
+
+/** `offset` counts from the view's own start. */
+export function partOf(view: View, offset: number, bytes: number): View {
+  return bytes === view.binding.bytes ? view : createView(view.allocation, view.start + offset, bytes);
+}
+
+export function relate(a: View, b: View): 'disjoint' | 'identical' | 'overlapping' {
+  if (a.allocation !== b.allocation || Math.max(a.start, b.start) >= Math.min(a.end, b.end))
+    return 'disjoint';
+  return a.start === b.start && a.end === b.end ? 'identical' : 'overlapping';
+}

@@ -1,0 +1,136 @@
+import type { ElementType, Kernel, KernelArgs, NumberType } from '@lanewise/core';
+import type { Mode } from './backend.js';
+import type { DeviceBuffer, HostArray, HostData, Layout, StagingBuffer } from './buffer.js';
+import type { DeviceInfo } from './device-info.js';
+import type { MemoryUsage } from './memory/allocator.js';
+import type { Profile } from './profile.js';
+
+/** A buffer of the declared type for each buffer argument, and a number for each scalar. */
+export type LaunchArguments<Args extends KernelArgs> = {
+  readonly [Name in keyof Args]: string extends keyof Args
+    ? DeviceBuffer | number
+    : Args[Name] extends { readonly type: NumberType<infer Element> }
+      ? DeviceBuffer<Element>
+      : number;
+};
+
+/** One to three counts, or a buffer whose first three are read on the device when the launch runs. */
+export type Counts = readonly number[] | DeviceBuffer<'u32'>;
+
+export type LaunchSize = { readonly mode?: Mode | undefined } & (
+  | { readonly threads: Counts; readonly groups?: undefined }
+  | { readonly groups: Counts; readonly threads?: undefined }
+);
+
+export interface AllocOptions {
+  /** For data that lives long: it gets a block of its exact size, and so pins no page that others share. */
+  readonly persistent?: boolean | undefined;
+}
+
+/**
+ * Where work goes: a device, a stream or a recorder. A call checks its arguments, takes them as they are, and
+ * returns at once. Work runs as if in the order of the calls, across streams too.
+ */
+export interface Queue {
+  readonly device: Device;
+  /** A buffer of zeros. */
+  alloc<Element extends ElementType>(
+    type: NumberType<Element>,
+    length: number,
+    options?: AllocOptions,
+  ): DeviceBuffer<Element>;
+  launch<Args extends KernelArgs>(
+    kernel: Kernel<Args>,
+    args: NoInfer<LaunchArguments<Args>>,
+    size: LaunchSize,
+  ): void;
+  /** The buffers have one type and length. One of them may be on another device. */
+  copy<Element extends ElementType>(
+    source: DeviceBuffer<Element>,
+    target: DeviceBuffer<NoInfer<Element>>,
+  ): void;
+  fill(buffer: DeviceBuffer, value: number): void;
+}
+
+/** A place in a stream. */
+export interface StreamEvent {
+  readonly done: boolean;
+  /** Resolves when the work before the event is over, whether or not it failed. */
+  sync(): Promise<void>;
+}
+
+/** Stands for a profile that has been started. */
+export interface ProfileToken {
+  readonly stream: Stream;
+}
+
+export interface Stream extends Queue {
+  /** False from a failure until `sync` has reported it. */
+  readonly healthy: boolean;
+
+  /** A new buffer that holds `data`. Its type is the array's unless one is given. */
+  upload(data: Float32Array): DeviceBuffer<'f32'>;
+  upload(data: Float64Array): DeviceBuffer<'f64'>;
+  upload(data: Int32Array): DeviceBuffer<'i32'>;
+  upload(data: Uint32Array): DeviceBuffer<'u32'>;
+  upload(data: Uint8Array | Uint8ClampedArray): DeviceBuffer<'u8'>;
+  upload(data: Int8Array): DeviceBuffer<'i8'>;
+  upload(data: HostArray): DeviceBuffer;
+  upload<Element extends ElementType>(
+    data: HostData<NoInfer<Element>>,
+    type: NumberType<Element>,
+    options?: AllocOptions,
+  ): DeviceBuffer<Element>;
+  /** Replaces all of the buffer, or the elements that `layout` picks. */
+  write<Element extends ElementType>(
+    buffer: DeviceBuffer<Element>,
+    data: HostData<NoInfer<Element>> | StagingBuffer<NoInfer<Element>>,
+    layout?: Layout,
+  ): void;
+  /** Gives all of the buffer, or the elements that `layout` picks. */
+  read<Element extends ElementType>(
+    buffer: DeviceBuffer<Element>,
+    options?: {
+      readonly into?: HostArray<NoInfer<Element>> | StagingBuffer<NoInfer<Element>> | undefined;
+      readonly layout?: Layout | undefined;
+    },
+  ): Promise<HostArray<Element>>;
+  /** Reads several buffers in one wait. */
+  readAll<const Buffers extends readonly DeviceBuffer[]>(
+    buffers: Buffers,
+  ): Promise<{ -readonly [Index in keyof Buffers]: HostArray<Buffers[Index]['type']['name'], ArrayBuffer> }>;
+
+  /** Starts queued work now. Without this, it starts when the current JavaScript yields or a batch is full. */
+  flush(): void;
+  /** Waits for this stream's work so far, and rejects with its first failure since the last `sync`. */
+  sync(): Promise<void>;
+  recordEvent(): StreamEvent;
+  /** Later work on this stream waits for the event, which may be another device's. */
+  waitEvent(event: StreamEvent): void;
+
+  /** Times what this stream is given while `work` runs. */
+  profile(work: () => unknown): Promise<Profile>;
+  startProfile(): ProfileToken;
+  endProfile(token: ProfileToken): Promise<Profile>;
+}
+
+/** A device is also its own default stream. */
+export interface Device extends Stream, AsyncDisposable {
+  readonly info: DeviceInfo;
+  createStream(): Stream;
+  createStaging<Element extends Exclude<ElementType, 'f16'>>(
+    type: NumberType<Element>,
+    length: number,
+  ): StagingBuffer<Element>;
+
+  /** Compiles ahead of the first launch, for arguments that do not alias. */
+  prepare(kernel: Kernel, options?: { readonly mode?: Mode | undefined }): Promise<void>;
+  /** Frees a kernel's compiled code once its queued launches are over. A later launch compiles it again. */
+  release(kernel: Kernel): void;
+
+  memoryUsage(): MemoryUsage;
+  /** Waits for queued work, then gives back the blocks that hold no live buffer. */
+  trimMemory(): Promise<void>;
+  /** Waits for queued work, then frees everything. A program may also just end. */
+  dispose(): Promise<void>;
+}

@@ -1,0 +1,25 @@
+import type { LanewiseError } from '@lanewise/core';
+
+/** Something outside a device's streams that a task must wait for, such as a compiler or another device. */
+export class Gate {
+  isOpen = false;
+  /** Set when what was awaited failed. The tasks behind the gate then fail too. */
+  error: LanewiseError | undefined = undefined;
+  readonly #listeners = new Set<() => void>();
+
+  open(error?: LanewiseError): void {
+    this.isOpen = true;
+    this.error = error;
+    for (const listener of this.#listeners) listener();
+    this.#listeners.clear();
+  }
+
+  /** For a gate that is still shut. Adding a listener twice calls it once. */
+  onOpen(listener: () => void): void {
+    this.#listeners.add(listener);
+  }
+
+  opened(): Promise<void> {
+    return this.isOpen ? Promise.resolve() : new Promise((resolve) => this.onOpen(resolve));
+  }
+}

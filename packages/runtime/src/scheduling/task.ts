@@ -1,0 +1,52 @@
+import type { LanewiseError } from '@lanewise/core';
+import type { Command } from '../backend.js';
+import type { Variant } from '../launch/variant.js';
+import type { View } from '../memory/view.js';
+import type { ProfileSpan } from '../profile.js';
+import type { Gate } from './gate.js';
+import type { Fence, Timeline } from './timeline.js';
+
+/** How a task uses a view: a sum of the flags below. With none, it only keeps the memory in place. */
+export type Access = number;
+export const READS: Access = 1;
+export const MAY_WRITE: Access = 2;
+/** Every byte is replaced, so what the view held before no longer matters. */
+export const OVERWRITES: Access = 4;
+export const WRITES: Access = MAY_WRITE | OVERWRITES;
+
+export const ONLY_READS: readonly Access[] = [READS];
+export const ONLY_OVERWRITES: readonly Access[] = [OVERWRITES];
+const NOTHING: readonly never[] = [];
+
+/** Runs inside the scheduler, before anything that follows the task. It must not throw, or run a user's code. */
+export type Settle = (error: LanewiseError | undefined) => void;
+
+/** One step of a stream. Without a command it runs on the host, once the steps before it are over. */
+export class Task {
+  readonly timeline: Timeline;
+  readonly command: Command | undefined;
+  readonly views: readonly View[];
+  readonly access: readonly Access[];
+  /** Counts from 1 along its timeline. */
+  position = 0;
+  next: Task | undefined = undefined;
+  /** Places on other timelines that must be reached first. */
+  waits: Fence[] | undefined = undefined;
+  gate: Gate | undefined = undefined;
+  variant: Variant | undefined = undefined;
+  settle: Settle | undefined = undefined;
+  /** The open profiles that want its times. */
+  profiles: readonly ProfileSpan[][] | undefined = undefined;
+
+  constructor(
+    timeline: Timeline,
+    command?: Command,
+    views: readonly View[] = NOTHING,
+    access: readonly Access[] = NOTHING,
+  ) {
+    this.timeline = timeline;
+    this.command = command;
+    this.views = views;
+    this.access = access;
+  }
+}

@@ -1,0 +1,241 @@
+import { f32, f64, i32, i8, u32, u8, type ElementType, type Kernel, type NumberType } from '@lanewise/core';
+import { describeFound } from '@lanewise/core/compiler';
+import { allocateBuffer, checkLength, checkType, describeValue, viewOf } from './buffer-handle.js';
+import type { DeviceBuffer, HostArray, Layout } from './buffer.js';
+import type { DeviceContext } from './context.js';
+import { checkOptions, invalid, started } from './failures.js';
+import { enqueueLaunch } from './launch/launch.js';
+import { summarize, type Profile, type ProfileSpan } from './profile.js';
+import type { AllocOptions, Device, LaunchSize, ProfileToken, Stream, StreamEvent } from './queue.js';
+import { Gate } from './scheduling/gate.js';
+import { ONLY_OVERWRITES, Task } from './scheduling/task.js';
+import type { Timeline } from './scheduling/timeline.js';
+import { enqueueCopy } from './transfer/copy.js';
+import { bytesOf, checkHostLength, elementOfArray, encode, fitsType, rangeOf } from './transfer/host-data.js';
+import { contiguous, runsOf } from './transfer/layout.js';
+import { readView } from './transfer/read.js';
+import { Staging } from './transfer/staging.js';
+import { writeView } from './transfer/write.js';
+
+const ARRAY_TYPES: Partial<Record<ElementType, NumberType>> = { f32, f64, i32, u32, u8, i8 };
+
+class RecordedEvent implements StreamEvent {
+  readonly #gate: Gate;
+
+  constructor(gate: Gate) {
+    this.#gate = gate;
+  }
+
+  static gateOf(event: unknown): Gate {
+    if (event instanceof RecordedEvent) return event.#gate;
+    throw invalid(`waitEvent() takes an event from recordEvent(), but got ${describeFound(event)}.`);
+  }
+
+  get done(): boolean {
+    return this.#gate.isOpen;
+  }
+
+  sync(): Promise<void> {
+    return this.#gate.opened();
+  }
+}
+
+export class StreamHandle implements Stream {
+  readonly #context: DeviceContext;
+  readonly #timeline: Timeline;
+  readonly #profiles = new Map<ProfileToken, ProfileSpan[]>();
+
+  constructor(context: DeviceContext, timeline: Timeline) {
+    this.#context = context;
+    this.#timeline = timeline;
+  }
+
+  get device(): Device {
+    return this.#context.device;
+  }
+
+  get healthy(): boolean {
+    return !this.#timeline.failure && !this.#context.scheduler.lost;
+  }
+
+  alloc<Element extends ElementType>(
+    type: NumberType<Element>,
+    length: number,
+    options?: AllocOptions,
+  ): DeviceBuffer<Element> {
+    this.#context.checkUsable();
+    checkType(this.#context, 'alloc()', type);
+    checkLength('alloc()', length);
+    return allocateBuffer(this.#context, type, length, options);
+  }
+
+  upload<Element extends ElementType>(
+    data: unknown,
+    given?: NumberType<Element>,
+    options?: AllocOptions,
+  ): DeviceBuffer<Element> {
+    const context = this.#context;
+    context.admit();
+    const element = elementOfArray(data);
+    const type = given ?? (element && (ARRAY_TYPES[element] as NumberType<Element>));
+    if (!type) {
+      throw invalid(
+        `upload() takes a Float32Array, Float64Array, Int32Array, Uint32Array, Uint8Array or Int8Array, or a plain array and its type, but got ${describeValue(data)}.`,
+      );
+    }
+    checkType(context, 'upload()', type);
+    const raw = encode('The data to upload', data, type.name);
+    const buffer = allocateBuffer(context, type, raw.length, options);
+    try {
+      const view = viewOf(buffer, 'The new buffer');
+      const owner = raw === data ? 'user' : 'nobody';
+      writeView(context, this.#timeline, { view, type: type.name, runs: contiguous(raw.length), raw, owner });
+    } catch (error) {
+      buffer.dispose();
+      throw error;
+    }
+    return buffer;
+  }
+
+  launch(kernel: Kernel, args: unknown, size: LaunchSize): void {
+    this.#context.admit();
+    enqueueLaunch(this.#context, this.#timeline, kernel, args, size);
+  }
+
+  copy(source: DeviceBuffer, target: DeviceBuffer): void {
+    this.#context.admit();
+    enqueueCopy(this.#context, this.#timeline, source, target);
+  }
+
+  fill(buffer: DeviceBuffer, value: number): void {
+    this.#context.admit();
+    const view = viewOf(buffer, 'The buffer to fill', this.#context);
+    const type = buffer.type.name;
+    if (!fitsType(type, value)) {
+      throw invalid(`The value to fill with must be ${rangeOf(type)}, but is ${describeValue(value)}.`);
+    }
+    if (view.binding.bytes === 0) return;
+    const pattern = bytesOf(encode('The value', [value], type));
+    this.#context.enqueue(
+      new Task(this.#timeline, { kind: 'fill', target: view.binding, pattern }, [view], ONLY_OVERWRITES),
+    );
+  }
+
+  write(buffer: DeviceBuffer, data: unknown, layout?: Layout): void {
+    this.#context.admit();
+    const view = viewOf(buffer, 'The buffer to write', this.#context);
+    const type = buffer.type.name;
+    const runs = runsOf(layout, view.binding.length, 'write');
+    const staging = data instanceof Staging ? data : undefined;
+    const array: unknown = staging ? staging.data : data;
+    const raw = encode('The data to write', array, type);
+    checkHostLength('The data to write', raw.length, runs.count);
+    const owner = raw === array ? (staging ?? 'user') : 'nobody';
+    writeView(this.#context, this.#timeline, { view, type, runs, raw, owner });
+  }
+
+  read<Element extends ElementType>(
+    buffer: DeviceBuffer<Element>,
+    options: { readonly into?: unknown; readonly layout?: Layout | undefined } = {},
+  ): Promise<HostArray<Element>> {
+    return started(() => {
+      const view = viewOf(buffer, 'The buffer to read', this.#context);
+      if (ArrayBuffer.isView(options))
+        throw invalid('A stream reads into an array with read(buffer, { into: array }).');
+      checkOptions('read()', options, ['into', 'layout']);
+      return readView(this.#context, this.#timeline, view, buffer.type.name, options) as Promise<
+        HostArray<Element>
+      >;
+    });
+  }
+
+  readAll<Results>(buffers: readonly DeviceBuffer[]): Promise<Results> {
+    return started(() => {
+      this.#context.checkUsable();
+      if (!Array.isArray(buffers))
+        throw invalid(`readAll() takes an array of buffers, but got ${describeValue(buffers)}.`);
+      for (const [i, buffer] of buffers.entries()) viewOf(buffer, `Buffer ${i} of readAll()`, this.#context);
+      return Promise.all(buffers.map((buffer: DeviceBuffer) => this.read(buffer))) as Promise<Results>;
+    });
+  }
+
+  flush(): void {
+    this.#context.checkUsable();
+    this.#context.scheduler.flush();
+  }
+
+  sync(): Promise<void> {
+    const timeline = this.#timeline;
+    return started(() => {
+      this.#context.checkUsable();
+      return new Promise((resolve, reject) => {
+        this.#context.after(timeline, (lost) => {
+          const failure = lost ?? timeline.failure;
+          timeline.failure = undefined;
+          if (failure) reject(failure);
+          else resolve();
+        });
+      });
+    });
+  }
+
+  recordEvent(): StreamEvent {
+    this.#context.admit();
+    const gate = new Gate();
+    this.#context.after(this.#timeline, () => gate.open());
+    return new RecordedEvent(gate);
+  }
+
+  waitEvent(event: StreamEvent): void {
+    this.#context.admit();
+    const task = new Task(this.#timeline);
+    task.gate = RecordedEvent.gateOf(event);
+    if (!task.gate.isOpen) this.#context.enqueue(task);
+  }
+
+  async profile(work: () => unknown): Promise<Profile> {
+    if (typeof work !== 'function')
+      throw invalid(`profile() takes a function, but got ${describeFound(work)}.`);
+    const token = this.startProfile();
+    try {
+      const outcome = work();
+      if (outcome instanceof Promise) await outcome;
+    } catch (error) {
+      this.#closeProfile(token);
+      throw error;
+    }
+    return this.endProfile(token);
+  }
+
+  startProfile(): ProfileToken {
+    this.#context.checkUsable();
+    const token = { stream: this };
+    this.#profiles.set(token, []);
+    this.#timeline.profiles = [...this.#profiles.values()];
+    return token;
+  }
+
+  endProfile(token: ProfileToken): Promise<Profile> {
+    return started(() => {
+      const spans = this.#closeProfile(token);
+      const clock = this.#context.backend.info.features.timestamps ? 'device' : 'host';
+      this.#context.checkUsable();
+      return new Promise((resolve, reject) => {
+        // Times that leave out failed work would mislead. The failure stays for `sync` to report.
+        this.#context.after(this.#timeline, () => {
+          if (this.#timeline.failure) reject(this.#timeline.failure);
+          else resolve(summarize(spans, clock));
+        });
+      });
+    });
+  }
+
+  #closeProfile(token: ProfileToken): ProfileSpan[] {
+    const spans = this.#profiles.get(token);
+    if (!spans)
+      throw invalid("endProfile() takes a token from this stream's startProfile(), and takes it once.");
+    this.#profiles.delete(token);
+    this.#timeline.profiles = this.#profiles.size > 0 ? [...this.#profiles.values()] : undefined;
+    return spans;
+  }
+}

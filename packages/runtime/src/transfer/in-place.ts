@@ -1,0 +1,115 @@
+import type { ElementType } from '@lanewise/core';
+import type { HostArray } from '../buffer.js';
+import type { DeviceContext } from '../context.js';
+import { asLanewiseError } from '../failures.js';
+import type { View } from '../memory/view.js';
+import { Gate } from '../scheduling/gate.js';
+import { MAY_WRITE, ONLY_READS, READS, Task, type Access, type Settle } from '../scheduling/task.js';
+import type { Timeline } from '../scheduling/timeline.js';
+import { decode, newRawArray, rawArrayOver } from './host-data.js';
+import { contiguous, MAX_PIECE_BYTES } from './layout.js';
+import { enqueuePieces } from './pieces.js';
+
+/** A direct copy runs on the JavaScript thread and out of turn, which pays only from this size. */
+const MIN_DIRECT_BYTES = 2 ** 14;
+
+export function suitsDirectCopy({ binding }: View): boolean {
+  return binding.bytes >= MIN_DIRECT_BYTES && binding.bytes <= MAX_PIECE_BYTES;
+}
+
+/** Turns whatever a backend throws into one of our errors. */
+export function callBackend<Result>(what: string, call: () => Result): Result {
+  try {
+    return call();
+  } catch (error) {
+    throw asLanewiseError(error, 'internal', `The backend failed to ${what}`);
+  }
+}
+
+/**
+ * Lends a view's memory to something outside the device's queues. `ready` is called when earlier work is done
+ * with it, and later work that conflicts waits until the returned gate is opened.
+ */
+export function hold(
+  context: DeviceContext,
+  timeline: Timeline,
+  view: View,
+  ready: Settle,
+  access: readonly Access[] = ONLY_READS,
+): Gate {
+  const start = new Task(timeline, undefined, [view], access);
+  start.settle = ready;
+  const end = new Task(timeline, undefined, [view], access);
+  end.gate = new Gate();
+  context.enqueue(start);
+  context.enqueue(end);
+  return end.gate;
+}
+
+/** Runs `use` during a hold, and outside the scheduler. */
+export function whileHeld<Result>(
+  context: DeviceContext,
+  timeline: Timeline,
+  view: View,
+  use: () => Result,
+  access?: readonly Access[],
+): Promise<Result> {
+  let release: Gate;
+  const ready = new Promise<Error | undefined>((resolve) => {
+    release = hold(context, timeline, view, resolve, access);
+  });
+  return ready.then((error) => {
+    try {
+      if (error) throw error;
+      return use();
+    } finally {
+      release.open();
+    }
+  });
+}
+
+export function peekView<Element extends ElementType, Result>(
+  context: DeviceContext,
+  timeline: Timeline,
+  view: View,
+  type: Element,
+  inspect: (data: HostArray<Element>) => Result,
+): Promise<Result> {
+  const { backend } = context;
+  const { bytes } = view.binding;
+  if (backend.map && type !== 'f16' && bytes > 0 && bytes <= MAX_PIECE_BYTES) {
+    return whileHeld(context, timeline, view, () => {
+      const mapping = callBackend('map a buffer', () => backend.map!(view.binding));
+      try {
+        return inspect(rawArrayOver(type, mapping.bytes) as HostArray<Element>);
+      } finally {
+        mapping.unmap();
+      }
+    });
+  }
+  const host = newRawArray(type, view.binding.length);
+  return new Promise<Error | undefined>((settle) =>
+    enqueuePieces(context, timeline, {
+      direction: 'read',
+      view,
+      runs: contiguous(host.length),
+      host,
+      settle,
+    }),
+  ).then((error) => {
+    if (error) throw error;
+    const data = decode(host, type);
+    try {
+      return inspect(data as HostArray<Element>);
+    } finally {
+      // The copy is emptied too, so that a program behaves alike on every backend.
+      structuredClone(data.buffer, { transfer: [data.buffer as ArrayBuffer] });
+    }
+  });
+}
+
+export function exposeNative(context: DeviceContext, timeline: Timeline, view: View): Promise<unknown> {
+  const { backend } = context;
+  const resource = (): unknown => (backend.native ? backend.native(view.binding) : { ...view.binding });
+  return whileHeld(context, timeline, view, resource, [READS | MAY_WRITE]);
+}

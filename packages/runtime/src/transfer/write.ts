@@ -1,0 +1,59 @@
+import type { ElementType } from '@lanewise/core';
+import type { DeviceContext } from '../context.js';
+import type { View } from '../memory/view.js';
+import { Gate } from '../scheduling/gate.js';
+import type { Timeline } from '../scheduling/timeline.js';
+import { bytesOf, newRawArray, type RawArray } from './host-data.js';
+import { callBackend, suitsDirectCopy } from './in-place.js';
+import { contiguous, prefersExtent, repack, type Runs } from './layout.js';
+import { enqueuePieces } from './pieces.js';
+import { Staging } from './staging.js';
+
+export interface Write {
+  readonly view: View;
+  readonly type: ElementType;
+  readonly runs: Runs;
+  readonly raw: RawArray;
+  /** Who else can reach `raw`. A user's array may change after the call, so it is copied. */
+  readonly owner: 'nobody' | 'user' | Staging;
+}
+
+/** Memory that no queued work uses can be written at once: nothing can tell that from its turn in the stream. */
+function writeInPlace(context: DeviceContext, timeline: Timeline, { view, raw }: Write): void {
+  callBackend('write a buffer', () => context.backend.writeNow!(view.binding, bytesOf(raw)));
+  view.allocation.owesZeros = false;
+  view.allocation.lastWriter = timeline;
+  view.allocation.poison?.clear(view.start, view.end);
+}
+
+function canWriteInPlace(context: DeviceContext, timeline: Timeline, { view, runs, owner }: Write): boolean {
+  const { allocation, binding } = view;
+  if (!context.backend.writeNow || owner !== 'user' || timeline.profiles) return false;
+  if (runs.axes.length > 0 || runs.count !== binding.length || !suitsDirectCopy(view)) return false;
+  return allocation.isIdle && (!allocation.owesZeros || binding.bytes === allocation.bytes);
+}
+
+export function writeView(context: DeviceContext, timeline: Timeline, write: Write): void {
+  const { view, type, runs, raw, owner } = write;
+  if (runs.count === 0) return;
+  if (canWriteInPlace(context, timeline, write)) return writeInPlace(context, timeline, write);
+  const host = owner === 'user' ? newRawArray(type, raw.length) : raw;
+  if (host !== raw) host.set(raw);
+  const extent = prefersExtent(runs, host.BYTES_PER_ELEMENT) ? newRawArray(type, runs.extent) : undefined;
+  const endLoan = owner instanceof Staging ? Staging.lend(owner) : undefined;
+  if (!extent)
+    return enqueuePieces(context, timeline, { direction: 'write', view, runs, host, settle: endLoan });
+  // Many short runs: fetch all that they span, put them in, and send it back.
+  const whole = { view, runs: contiguous(runs.extent, runs.offset), host: extent };
+  const merged = new Gate();
+  enqueuePieces(context, timeline, {
+    ...whole,
+    direction: 'read',
+    settle: (error) => {
+      if (!error && host.length === runs.count) repack(runs, extent, host, 'scatter');
+      endLoan?.();
+      merged.open(error);
+    },
+  });
+  enqueuePieces(context, timeline, { ...whole, direction: 'write', gate: merged });
+}
