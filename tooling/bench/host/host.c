@@ -3,8 +3,9 @@
  *
  *     host SOURCE LAUNCHES WARM_UPS RUNS THREADS_X THREADS_Y GROUP_X GROUP_Y ARGUMENT...
  *
- * An argument is `f32 VALUE`, `i32 VALUE`, `input FILE` or `output FILE RESULT_FILE`. The outputs of the first
- * run are saved. After the peer's own line, each line printed is the milliseconds that one timed run took.
+ * An argument is `f32 VALUE`, `i32 VALUE`, `input FILE` or `output FILE RESULT_FILE`. The outputs of the
+ * first run are saved. After the peer's own line, each line printed is the milliseconds that one timed run
+ * took.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,32 +16,32 @@
 
 enum { PAGE = 4096, FIRST_ARGUMENT = 9 };
 
-void fail(const char *what, const char *detail) {
+void fail(const char* what, const char* detail) {
   fprintf(stderr, "%s: %s\n", what, detail);
   exit(1);
 }
 
-void *read_file(const char *path, size_t *bytes) {
-  FILE *file = fopen(path, "rb");
+void* read_file(const char* path, size_t* bytes) {
+  FILE* file = fopen(path, "rb");
   if (!file || fseek(file, 0, SEEK_END)) fail("cannot open", path);
   *bytes = ftell(file);
   rewind(file);
-  char *data = aligned_alloc(PAGE, (*bytes / PAGE + 1) * PAGE);
+  char* data = aligned_alloc(PAGE, (*bytes / PAGE + 1) * PAGE);
   if (!data || fread(data, 1, *bytes, file) != *bytes) fail("cannot read", path);
   data[*bytes] = 0;
   fclose(file);
   return data;
 }
 
-static void write_file(const char *path, const void *data, size_t bytes) {
-  FILE *file = fopen(path, "wb");
+static void write_file(const char* path, const void* data, size_t bytes) {
+  FILE* file = fopen(path, "wb");
   if (!file || fwrite(data, 1, bytes, file) != bytes || fclose(file)) fail("cannot write", path);
 }
 
-static void parse_arguments(Job *job, char **words) {
+static void parse_arguments(Job* job, char** words) {
   while (*words) {
     if (job->argument_count == MAX_ARGUMENTS) fail("too many arguments at", *words);
-    Argument *argument = &job->arguments[job->argument_count++];
+    Argument* argument = &job->arguments[job->argument_count++];
     const char *kind = *words++, *value = *words++;
     if (!strcmp(kind, "input") || !strcmp(kind, "output")) {
       argument->is_buffer = 1;
@@ -48,13 +49,15 @@ static void parse_arguments(Job *job, char **words) {
       if (!strcmp(kind, "output")) argument->result_path = *words++;
     } else {
       argument->data = malloc(argument->bytes = 4);
-      if (!strcmp(kind, "f32")) *(float *)argument->data = atof(value);
-      else *(int *)argument->data = atoi(value);
+      if (!strcmp(kind, "f32"))
+        *(float*)argument->data = atof(value);
+      else
+        *(int*)argument->data = atoi(value);
     }
   }
 }
 
-static double run(Job *job, int launches) {
+static double run(Job* job, int launches) {
   struct timespec start, end;
   clock_gettime(CLOCK_MONOTONIC, &start);
   for (int i = 0; i < launches; i++) launch(job);
@@ -63,7 +66,7 @@ static double run(Job *job, int launches) {
   return (end.tv_sec - start.tv_sec) * 1e3 + (end.tv_nsec - start.tv_nsec) * 1e-6;
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char** argv) {
   if (argc < FIRST_ARGUMENT) fail("usage", "see the top of host.c");
   int launches = atoi(argv[2]), warm_ups = atoi(argv[3]), runs = atoi(argv[4]);
   Job job = {.source_path = argv[1],
@@ -74,7 +77,7 @@ int main(int argc, char **argv) {
 
   run(&job, launches);
   for (int i = 0; i < job.argument_count; i++) {
-    Argument *argument = &job.arguments[i];
+    Argument* argument = &job.arguments[i];
     if (!argument->result_path) continue;
     fetch(&job, i);
     write_file(argument->result_path, argument->data, argument->bytes);

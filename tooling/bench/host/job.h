@@ -3,26 +3,26 @@
 enum { MAX_ARGUMENTS = 16 };
 
 typedef struct {
-  void *data;
+  void* data;
   size_t bytes;
   int is_buffer;
   /* Where to save the buffer after the first run, or null. */
-  const char *result_path;
+  const char* result_path;
 } Argument;
 
 typedef struct {
-  const char *source_path;
+  const char* source_path;
   size_t threads[2], workgroup[2];
   int argument_count;
   Argument arguments[MAX_ARGUMENTS];
 } Job;
 
 /* A peer defines these four. `prepare` prints one line that says what will run. */
-void prepare(Job *job);
-void launch(Job *job);
-void finish(Job *job);
-void fetch(Job *job, int argument);
+void prepare(Job* job);
+void launch(Job* job);
+void finish(Job* job);
+void fetch(Job* job, int argument);
 
 /* The file's contents, aligned to a page and followed by a zero byte. */
-void *read_file(const char *path, size_t *bytes);
-_Noreturn void fail(const char *what, const char *detail);
+void* read_file(const char* path, size_t* bytes);
+_Noreturn void fail(const char* what, const char* detail);

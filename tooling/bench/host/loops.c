@@ -6,10 +6,10 @@
 #include SOURCE
 
 #define BUFFER(index) job->arguments[index].data
-#define F32(index) *(float *)BUFFER(index)
-#define I32(index) *(int *)BUFFER(index)
+#define F32(index) *(float*)BUFFER(index)
+#define I32(index) *(int*)BUFFER(index)
 
-void prepare(Job *job) {
+void prepare(Job* job) {
 #ifdef __clang__
   puts("Clang " __clang_version__);
 #else
@@ -17,6 +17,6 @@ void prepare(Job *job) {
 #endif
 }
 
-void launch(Job *job) { run(ARGUMENTS); }
-void finish(Job *job) {}
-void fetch(Job *job, int index) {}
+void launch(Job* job) { run(ARGUMENTS); }
+void finish(Job* job) {}
+void fetch(Job* job, int index) {}

@@ -10,7 +10,7 @@ static cl_command_queue queue;
 static cl_kernel kernel;
 static cl_mem buffers[MAX_ARGUMENTS];
 
-static void check(cl_int status, const char *call) {
+static void check(cl_int status, const char* call) {
   if (status == CL_SUCCESS) return;
   char detail[32];
   snprintf(detail, sizeof detail, "OpenCL error %d", status);
@@ -24,7 +24,7 @@ static cl_device_id find_pocl(void) {
   for (cl_uint i = 0; i < count && i < 16; i++) {
     char version[512] = "";
     clGetPlatformInfo(platforms[i], CL_PLATFORM_VERSION, sizeof version, version, NULL);
-    const char *name = strstr(version, "PoCL");
+    const char* name = strstr(version, "PoCL");
     cl_device_id device;
     if (!name || clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_CPU, 1, &device, NULL)) continue;
     printf("PoCL %.*s\n", (int)strcspn(name + 5, " "), name + 5);
@@ -33,7 +33,7 @@ static cl_device_id find_pocl(void) {
   fail("OpenCL", "no PoCL platform with a CPU device");
 }
 
-void prepare(Job *job) {
+void prepare(Job* job) {
   cl_int status;
   cl_device_id device = find_pocl();
   cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
@@ -42,7 +42,7 @@ void prepare(Job *job) {
   check(status, "clCreateCommandQueue");
 
   size_t bytes;
-  const char *source = read_file(job->source_path, &bytes);
+  const char* source = read_file(job->source_path, &bytes);
   cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
   check(status, "clCreateProgramWithSource");
   if (clBuildProgram(program, 1, &device, "", NULL, NULL)) {
@@ -54,7 +54,7 @@ void prepare(Job *job) {
   check(status, "clCreateKernel");
 
   for (int i = 0; i < job->argument_count; i++) {
-    Argument *argument = &job->arguments[i];
+    Argument* argument = &job->arguments[i];
     if (argument->is_buffer) {
       buffers[i] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, argument->bytes, argument->data, &status);
       check(status, "clCreateBuffer");
@@ -65,15 +65,16 @@ void prepare(Job *job) {
   }
 }
 
-void launch(Job *job) {
+void launch(Job* job) {
   check(clEnqueueNDRangeKernel(queue, kernel, 2, NULL, job->threads, job->workgroup, 0, NULL, NULL),
         "clEnqueueNDRangeKernel");
 }
 
-void finish(Job *job) { check(clFinish(queue), "clFinish"); }
+void finish(Job* job) { check(clFinish(queue), "clFinish"); }
 
-void fetch(Job *job, int index) {
-  Argument *argument = &job->arguments[index];
-  check(clEnqueueReadBuffer(queue, buffers[index], CL_TRUE, 0, argument->bytes, argument->data, 0, NULL, NULL),
-        "clEnqueueReadBuffer");
+void fetch(Job* job, int index) {
+  Argument* argument = &job->arguments[index];
+  check(
+      clEnqueueReadBuffer(queue, buffers[index], CL_TRUE, 0, argument->bytes, argument->data, 0, NULL, NULL),
+      "clEnqueueReadBuffer");
 }
