@@ -268,14 +268,15 @@ export class Thread {
     return (values[register]! | 0) === values[register] ? 0 : overflows[register]!;
   }
 
-  /** An overflow passes through `abs` unless it has changed the sign, which changes the result's bits. */
+  /**
+   * An overflow passes through `abs` unless it has changed the sign, which changes the result's bits. None
+   * starts here: the size of the lowest i32 is a u32.
+   */
   #abs(at: number, target: number, source: number): void {
-    const { values } = this.registers;
+    const { values, overflows } = this.registers;
     const exact = values[source]!;
-    const size = (values[target] = Math.abs(
-      exact < 0 === (exact | 0) < 0 ? exact : this.#signed(at, source),
-    ));
-    if ((size | 0) !== size) this.#overflowed(at, target, source, source, size);
+    values[target] = Math.abs(exact < 0 === (exact | 0) < 0 ? exact : this.#signed(at, source));
+    overflows[target] = this.#overflowOf(source);
   }
 
   #signed(at: number, register: number): number {

@@ -42,3 +42,7 @@ export const ELEMENTS: Readonly<Record<ElementType, { bytes: number; loadsAs: Sc
   i8: { bytes: 1, loadsAs: 'i32' },
   f16: { bytes: 2, loadsAs: 'f32' },
 };
+
+export function sameValue(a: Value, b: Value): boolean {
+  return a === b || (b.kind === 'constant' && a.type === b.type && isConstant(a, b.value));
+}

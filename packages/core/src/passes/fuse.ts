@@ -1,0 +1,50 @@
+import type { KernelIR, Operation, Statement, Value } from '../ir/nodes.js';
+import { rewrite } from '../ir/rewrite.js';
+import { blocksOf, forEachStatement, operandsOf } from '../ir/walk.js';
+
+/**
+ * A float product that is only ever added or subtracted becomes an `fma` in each of those sums. Where both
+ * operands are such products, the left one is fused. This changes results, so it goes by data flow alone.
+ */
+export function fuseProducts(ir: KernelIR): KernelIR {
+  const products = new Map<Value, Operation>();
+  const sums: Operation[] = [];
+  const otherwiseUsed: Value[] = [];
+  forEachStatement(ir.body.statements, (statement) => {
+    if (isSum(statement)) {
+      sums.push(statement);
+      return;
+    }
+    if (statement.kind === 'op' && statement.op === 'mul' && statement.result.type !== 'i32') {
+      products.set(statement.result, statement);
+    }
+    for (const value of operandsOf(statement)) otherwiseUsed.push(value);
+    for (const block of blocksOf(statement)) for (const value of block.yields) otherwiseUsed.push(value);
+  });
+  for (const value of otherwiseUsed) products.delete(value);
+  if (products.size === 0) return ir;
+  const stillNeeded = new Set(sums.filter(({ args }) => products.has(args[0]!)).map(({ args }) => args[1]));
+
+  return rewrite(ir, (statement, rewriter) => {
+    if (statement.kind === 'op' && products.has(statement.result) && !stillNeeded.has(statement.result))
+      return [];
+    if (!isSum(statement)) return undefined;
+    const { op, args, at } = statement;
+    const side = args.findIndex((arg) => products.has(arg));
+    if (side < 0) return undefined;
+    const operands = rewriter.values([...products.get(args[side]!)!.args, args[1 - side]!]);
+    if (op === 'sub') {
+      const subtracted = side === 0 ? 2 : 0;
+      operands[subtracted] = rewriter.op('neg', [operands[subtracted]!], at);
+    }
+    return [rewriter.op('fma', operands, at)];
+  });
+}
+
+function isSum(statement: Statement): statement is Operation & { op: 'add' | 'sub' } {
+  return (
+    statement.kind === 'op' &&
+    (statement.op === 'add' || statement.op === 'sub') &&
+    statement.result.type !== 'i32'
+  );
+}

@@ -1,0 +1,143 @@
+import { Effects } from '../analysis/effects.js';
+import { analyzeUniformity, type Uniformity } from '../analysis/uniformity.js';
+import { memoryOf } from '../ir/aliases.js';
+import type { Block, Break, KernelIR, Load, Loop, Statement, Value, Variable } from '../ir/nodes.js';
+import { constant } from '../ir/values.js';
+import { blocksOf, firstFreeId, operandsOf, resultsOf, someStatement } from '../ir/walk.js';
+
+/** A loop's first test is computed again in front of it only if it is this short. */
+const MAX_TEST_LENGTH = 6;
+
+/**
+ * Moves what is the same in every pass out of its loop. A load is made only where the loop would have made
+ * it, since in unchecked mode one too many may crash.
+ */
+export function hoistInvariants(ir: KernelIR): KernelIR {
+  if (!someStatement(ir.body.statements, (statement) => statement.kind === 'loop')) return ir;
+  const hoister = new Hoister(ir);
+  const body = hoister.block(ir.body);
+  return hoister.moved ? { ...ir, body } : ir;
+}
+
+function isPure({ kind }: Statement): boolean {
+  return kind === 'op' || kind === 'builtin' || kind === 'scalar' || kind === 'length';
+}
+
+class Hoister {
+  moved = false;
+  readonly #ir: KernelIR;
+  readonly #effects: Effects;
+  #uniformity: Uniformity | undefined;
+  #nextId: number | undefined;
+
+  constructor(ir: KernelIR) {
+    this.#ir = ir;
+    this.#effects = new Effects(ir);
+  }
+
+  block(old: Block): Block {
+    const statements: Statement[] = [];
+    for (const statement of old.statements) {
+      if (statement.kind === 'loop')
+        this.#loop({ ...statement, body: this.block(statement.body) }, statements);
+      else if (statement.kind !== 'if') statements.push(statement);
+      else
+        statements.push({
+          ...statement,
+          whenTrue: this.block(statement.whenTrue),
+          whenFalse: this.block(statement.whenFalse),
+        });
+    }
+    return { statements, yields: old.yields };
+  }
+
+  #loop(loop: Loop, outside: Statement[]): void {
+    const sizeBefore = outside.length;
+    const changing = new Set<Value>(loop.params);
+    const changedMemories = this.#effects.changedBy(loop);
+    const hasFixedOperands = (statement: Statement): boolean =>
+      !operandsOf(statement).some((value) => changing.has(value));
+    const isFixed = (statement: Statement): boolean =>
+      (isPure(statement) || statement.kind === 'if') &&
+      hasFixedOperands(statement) &&
+      blocksOf(statement).every(
+        (block) => block.statements.every(isFixed) && !block.yields.some((value) => changing.has(value)),
+      );
+
+    /** Returns what stays of a statement. */
+    const sift = (statement: Statement): Statement[] => {
+      if (isFixed(statement)) {
+        outside.push(statement);
+        return [];
+      }
+      for (const result of resultsOf(statement)) changing.add(result);
+      if (statement.kind !== 'if' || hasFixedOperands(statement)) return [statement];
+      // Under a fixed condition an arm may never run at all, so only the others are sifted.
+      const arm = (block: Block): Block => ({ ...block, statements: block.statements.flatMap(sift) });
+      return [{ ...statement, whenTrue: arm(statement.whenTrue), whenFalse: arm(statement.whenFalse) }];
+    };
+
+    const staying: Statement[] = [];
+    const exits: Break[] = [];
+    let skipsLoop: Value | undefined;
+    for (const statement of loop.body.statements) {
+      if (statement.kind === 'break') exits.push(statement);
+      if (
+        statement.kind === 'load' &&
+        hasFixedOperands(statement) &&
+        !changedMemories.has(memoryOf(this.#ir, statement.array))
+      ) {
+        if (exits.length === 0) {
+          outside.push(statement);
+          continue;
+        }
+        if (exits.length === 1 && this.#keepsUniformity(statement, exits[0]!)) {
+          skipsLoop ??= this.#firstTest(
+            loop,
+            staying.slice(0, staying.indexOf(exits[0]!)),
+            exits[0]!,
+            outside,
+          );
+          if (skipsLoop) {
+            outside.push(this.#unless(skipsLoop, statement));
+            continue;
+          }
+        }
+      }
+      staying.push(...sift(statement));
+    }
+    this.moved ||= outside.length > sizeBefore;
+    outside.push({ ...loop, body: { statements: staying, yields: loop.body.yields } });
+  }
+
+  /** Under a varying condition, a uniform load would give a varying result. */
+  #keepsUniformity(load: Load, exit: Break): boolean {
+    this.#uniformity ??= analyzeUniformity(this.#ir);
+    return this.#uniformity.isUniform(exit.condition) || !this.#uniformity.isUniform(load.result);
+  }
+
+  /** Computes, in front of the loop, whether its first pass ends at `exit`. `test` is what comes before that. */
+  #firstTest(loop: Loop, test: readonly Statement[], exit: Break, outside: Statement[]): Value | undefined {
+    if (test.length > MAX_TEST_LENGTH || !test.every((statement) => statement.kind === 'op'))
+      return undefined;
+    const first = new Map<Value, Value>(loop.params.map((param, index) => [param, loop.inits[index]!]));
+    for (const operation of test) {
+      const result = this.#variableLike(operation.result);
+      outside.push({ ...operation, args: operation.args.map((arg) => first.get(arg) ?? arg), result });
+      first.set(operation.result, result);
+    }
+    return first.get(exit.condition) ?? exit.condition;
+  }
+
+  #unless(condition: Value, load: Load): Statement {
+    const result = this.#variableLike(load.result);
+    const whenTrue = { statements: [], yields: [constant(result.type, 0)] };
+    const whenFalse = { statements: [{ ...load, result }], yields: [result] };
+    return { kind: 'if', condition, whenTrue, whenFalse, results: [load.result], at: load.at };
+  }
+
+  #variableLike({ type }: Variable): Variable {
+    this.#nextId ??= firstFreeId(this.#ir.body);
+    return { kind: 'variable', id: this.#nextId++, type };
+  }
+}

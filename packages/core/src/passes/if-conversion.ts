@@ -1,0 +1,40 @@
+import type { KernelIR, Statement } from '../ir/nodes.js';
+import type { OpName } from '../ir/ops.js';
+import { rewrite } from '../ir/rewrite.js';
+import { someStatement } from '../ir/walk.js';
+
+/** Computing this many operations in vain costs about as much as a branch over a vector's lanes. */
+const MAX_OPERATIONS = 12;
+
+const SLOW: ReadonlySet<OpName> = new Set(['div', 'divU', 'rem', 'remU', 'sqrt', 'wrapToInt']);
+
+function costOf(statement: Statement): number {
+  if (statement.kind === 'op') return SLOW.has(statement.op) ? Infinity : 1;
+  return statement.kind === 'builtin' || statement.kind === 'scalar' || statement.kind === 'length'
+    ? 0
+    : Infinity;
+}
+
+/** Turns an `if` whose arms are a few quick operations into both arms and a `select` for each result. */
+export function convertIfs(ir: KernelIR): KernelIR {
+  const hasResults = (statement: Statement): boolean =>
+    statement.kind === 'if' && statement.results.length > 0;
+  if (!someStatement(ir.body.statements, hasResults)) return ir;
+
+  return rewrite(ir, (statement, rewriter) => {
+    if (statement.kind !== 'if') return undefined;
+    const condition = rewriter.value(statement.condition);
+    const whenTrue = rewriter.block(statement.whenTrue);
+    const whenFalse = rewriter.block(statement.whenFalse);
+    const both = [...whenTrue.statements, ...whenFalse.statements];
+    if (both.reduce((cost, inner) => cost + costOf(inner), 0) > MAX_OPERATIONS) {
+      const results = rewriter.variablesLike(statement.results);
+      rewriter.emit({ ...statement, condition, whenTrue, whenFalse, results });
+      return results;
+    }
+    for (const inner of both) rewriter.emit(inner);
+    return whenTrue.yields.map((value, index) =>
+      rewriter.op('select', [condition, value, whenFalse.yields[index]!], statement.at),
+    );
+  });
+}

@@ -1,0 +1,70 @@
+import { containsBarrier, usesBarriers } from '../analysis/barriers.js';
+import { analyzeUniformity, type Uniformity } from '../analysis/uniformity.js';
+import type { KernelIR, Loop, Operation, Statement, Value } from '../ir/nodes.js';
+import { rewrite } from '../ir/rewrite.js';
+import { constant } from '../ir/values.js';
+import { forEachStatement, resultsOf } from '../ir/walk.js';
+
+/** A parameter that moves by `op` with `stride` in each pass. */
+interface Step {
+  readonly op: 'add' | 'sub';
+  readonly stride: Value;
+}
+
+/**
+ * In a loop with a barrier, a counter that starts at a varying value and takes uniform steps becomes that
+ * start plus a uniform counter. No thread then has to keep it across the barrier, and addresses stay affine.
+ */
+export function splitCounters(ir: KernelIR): KernelIR {
+  if (!usesBarriers(ir)) return ir;
+  let uniformity: Uniformity | undefined;
+  const loops = new Map<Statement, (Step | undefined)[]>();
+  forEachStatement(ir.body.statements, (statement) => {
+    if (statement.kind !== 'loop' || !containsBarrier([statement])) return;
+    const steps = stepsOf(statement, (uniformity ??= analyzeUniformity(ir)));
+    if (steps.some((step) => step)) loops.set(statement, steps);
+  });
+  if (loops.size === 0) return ir;
+
+  return rewrite(ir, (loop, rewriter) => {
+    const steps = loops.get(loop);
+    if (!steps || loop.kind !== 'loop') return undefined;
+    const { at } = loop;
+    const starts = rewriter.values(loop.inits);
+    const params = rewriter.variablesLike(loop.params);
+    const body = rewriter.nested(() => {
+      rewriter.bind(
+        loop.params,
+        params.map((param, index) =>
+          steps[index] ? rewriter.op('add', [starts[index]!, param], at) : param,
+        ),
+      );
+      return rewriter.inline(loop.body).map((next, index) => {
+        const step = steps[index];
+        return step ? rewriter.op(step.op, [params[index]!, rewriter.value(step.stride)], at) : next;
+      });
+    });
+    const inits = starts.map((start, index) => (steps[index] ? constant('i32', 0) : start));
+    const results = rewriter.variablesLike(loop.results);
+    rewriter.emit({ kind: 'loop', params, inits, body, results, at });
+    return results;
+  });
+}
+
+function stepsOf(loop: Loop, uniformity: Uniformity): (Step | undefined)[] {
+  const definitions = new Map<Value, Statement>();
+  for (const statement of loop.body.statements)
+    for (const result of resultsOf(statement)) definitions.set(result, statement);
+  return loop.params.map((param, index) => {
+    const next = definitions.get(loop.body.yields[index]!);
+    if (param.type !== 'i32' || next?.kind !== 'op' || uniformity.isUniform(loop.inits[index]!))
+      return undefined;
+    const step = stepFrom(param, next);
+    return step && uniformity.isUniform(step.stride) ? step : undefined;
+  });
+}
+
+function stepFrom(param: Value, { op, args }: Operation): Step | undefined {
+  if (args[0] === param && (op === 'add' || op === 'sub')) return { op, stride: args[1]! };
+  return args[1] === param && op === 'add' ? { op, stride: args[0]! } : undefined;
+}

@@ -1,0 +1,70 @@
+import type { KernelIR } from '../ir/nodes.js';
+import { inlineMaths } from '../maths/inline.js';
+import { removeDeadArithmetic, removeDeadCode } from './dead-code.js';
+import { putEmptyArmsLast } from './empty-arms.js';
+import { fuseProducts } from './fuse.js';
+import { hoistInvariants } from './hoist.js';
+import { removeIdleBarriers } from './idle-barriers.js';
+import { convertIfs } from './if-conversion.js';
+import { splitCounters } from './induction.js';
+import { threadJumps } from './jump-threading.js';
+import { replaceLocalArrays } from './scalar-replacement.js';
+import { simplify } from './simplify/simplify.js';
+import { removeUnreadArrays } from './unread-arrays.js';
+import { unrollLoops } from './unroll.js';
+
+/** A pass that finds nothing to do may return the kernel that it was given, which saves tidying up. */
+export type Pass = (ir: KernelIR) => KernelIR;
+
+/** Sees the kernel after each pass. */
+export type Observer = (ir: KernelIR, pass: string) => void;
+
+/** A pass, then those that tidy up if it has changed anything. */
+type Stage = readonly [Pass, ...Pass[]];
+
+const TIDY = [simplify, removeDeadCode] as const;
+
+/** These decide how floats round. */
+const NUMERICS: readonly Stage[] = [[inlineMaths], [removeDeadArithmetic], [fuseProducts]];
+
+/** These keep every result. */
+const OPTIMISATIONS: readonly Stage[] = [
+  TIDY,
+  [convertIfs, ...TIDY],
+  [unrollLoops, ...TIDY],
+  // Again, for inner loops whose bounds came from an outer counter.
+  [unrollLoops, ...TIDY],
+  [replaceLocalArrays, ...TIDY],
+  [threadJumps, ...TIDY],
+  [convertIfs, ...TIDY],
+  [hoistInvariants, ...TIDY],
+  [splitCounters, ...TIDY, hoistInvariants],
+  [removeUnreadArrays, removeDeadCode],
+  [removeIdleBarriers],
+  [putEmptyArmsLast, removeDeadCode],
+];
+
+function run(stages: readonly Stage[], ir: KernelIR, observe?: Observer): KernelIR {
+  for (const stage of stages) {
+    const before = ir;
+    for (const pass of stage) {
+      ir = pass(ir);
+      if (ir === before) break;
+      observe?.(ir, pass.name);
+    }
+  }
+  return ir;
+}
+
+/** Settles each float result, by inlining the maths library and fusing products. A strict run takes this form. */
+export function defineNumerics(ir: KernelIR): KernelIR {
+  return run(NUMERICS, ir);
+}
+
+/**
+ * `defineNumerics`, then rewrites that keep every bit of every result, apart from the sign and payload of a
+ * NaN that arithmetic makes. Give it the kernel with its aliases.
+ */
+export function optimize(ir: KernelIR, observe?: Observer): KernelIR {
+  return run([...NUMERICS, ...OPTIMISATIONS], ir, observe);
+}

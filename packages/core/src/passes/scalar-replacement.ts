@@ -1,0 +1,124 @@
+import type { Block, ElementType, KernelIR, Statement, Value, Variable } from '../ir/nodes.js';
+import { rewrite, type Rewriter } from '../ir/rewrite.js';
+import type { SourcePosition } from '../ir/source.js';
+import { constant, ELEMENTS } from '../ir/values.js';
+import { forEachStatement } from '../ir/walk.js';
+
+/** Far more than fit in registers. Every branch and loop may have to carry them all. */
+const MAX_ELEMENTS = 256;
+
+/** For each array that is replaced, a stand-in for each element that is used. The rewriter holds its value. */
+type Cells = ReadonlyMap<number, ReadonlyMap<number, Variable>>;
+
+/** Turns a `local` array whose indices are all constants into variables. */
+export function replaceLocalArrays(ir: KernelIR): KernelIR {
+  const cells = findCells(ir);
+  if (cells.size === 0) return ir;
+  const reset = (all: readonly Variable[], rewriter: Rewriter): void =>
+    rewriter.bind(
+      all,
+      all.map((cell) => constant(cell.type, 0)),
+    );
+  /** What each loop that is being built carries. */
+  const carriedByLoop: Variable[][] = [];
+
+  return rewrite(ir, (statement, rewriter) => {
+    if (statement === ir.body.statements[0])
+      for (const array of cells.values()) reset([...array.values()], rewriter);
+    switch (statement.kind) {
+      case 'load': {
+        if (!cells.has(statement.array)) return undefined;
+        const [cell] = cellsTouched(statement, cells);
+        return [cell ? rewriter.value(cell) : constant(statement.result.type, 0)];
+      }
+      case 'store': {
+        if (!cells.has(statement.array)) return undefined;
+        const { element } = ir.arrays[statement.array]!;
+        rewriter.bind(cellsTouched(statement, cells), [
+          narrow(rewriter.value(statement.args[1]!), element, statement.at, rewriter),
+        ]);
+        return [];
+      }
+      case 'clear':
+        if (!cells.has(statement.array)) return undefined;
+        reset(cellsTouched(statement, cells), rewriter);
+        return [];
+      case 'if': {
+        const carried = cellsWritten(statement, cells);
+        const before = rewriter.values(carried);
+        const arm = (old: Block): Block => {
+          rewriter.bind(carried, before);
+          return rewriter.block({ ...old, yields: [...old.yields, ...carried] });
+        };
+        const condition = rewriter.value(statement.condition);
+        const [whenTrue, whenFalse] = [arm(statement.whenTrue), arm(statement.whenFalse)];
+        const results = rewriter.variablesLike(whenTrue.yields);
+        rewriter.emit({ ...statement, condition, whenTrue, whenFalse, results });
+        rewriter.bind(carried, results.slice(statement.results.length));
+        return results;
+      }
+      case 'loop': {
+        const carried = cellsWritten(statement, cells);
+        carriedByLoop.push(carried);
+        const results = rewriter.copy({
+          ...statement,
+          params: [...statement.params, ...carried],
+          inits: [...statement.inits, ...carried],
+          body: { ...statement.body, yields: [...statement.body.yields, ...carried] },
+          results: [...statement.results, ...carried],
+        });
+        carriedByLoop.pop();
+        rewriter.bind(carried, results.slice(statement.results.length));
+        return results;
+      }
+      case 'break':
+        return rewriter.copy({ ...statement, values: [...statement.values, ...carriedByLoop.at(-1)!] });
+      default:
+        return undefined;
+    }
+  });
+}
+
+function findCells(ir: KernelIR): Cells {
+  const cells = new Map<number, Map<number, Variable>>();
+  const refused = new Set<number>();
+  forEachStatement(ir.body.statements, (statement) => {
+    if (statement.kind !== 'load' && statement.kind !== 'store') return;
+    const array = ir.arrays[statement.array]!;
+    if (array.space !== 'local' || array.element === 'f16') return;
+    const used = cells.get(statement.array) ?? new Map<number, Variable>();
+    cells.set(statement.array, used);
+    const index = statement.args[0]!;
+    if (index.kind === 'variable' || used.size > MAX_ELEMENTS) refused.add(statement.array);
+    else if (index.value >>> 0 < array.length)
+      used.set(index.value, { kind: 'variable', id: -1, type: ELEMENTS[array.element].loadsAs });
+  });
+  for (const array of refused) cells.delete(array);
+  return cells;
+}
+
+/** An index out of bounds touches none. */
+function cellsTouched(statement: Extract<Statement, { array: number }>, cells: Cells): Variable[] {
+  const used = cells.get(statement.array);
+  const index = statement.args[0];
+  if (index?.kind !== 'constant') return [...(used?.values() ?? [])];
+  const cell = used?.get(index.value);
+  return cell ? [cell] : [];
+}
+
+function cellsWritten(control: Statement, cells: Cells): Variable[] {
+  const written = new Set<Variable>();
+  forEachStatement([control], (statement) => {
+    if (statement.kind !== 'store' && statement.kind !== 'clear') return;
+    for (const cell of cellsTouched(statement, cells)) written.add(cell);
+  });
+  return [...written];
+}
+
+/** What a load would give back of a stored value. */
+function narrow(value: Value, element: ElementType, at: SourcePosition, rewriter: Rewriter): Value {
+  if (element === 'u8') return rewriter.op('and', [value, constant('i32', 255)], at);
+  if (element !== 'i8') return value;
+  const spare = constant('i32', 24);
+  return rewriter.op('shr', [rewriter.op('shl', [value, spare], at), spare], at);
+}

@@ -1,0 +1,67 @@
+import { Effects } from '../../analysis/effects.js';
+import { elementRange } from '../../analysis/ranges.js';
+import { analyzeUniformity, type Uniformity } from '../../analysis/uniformity.js';
+import { memoryOf } from '../../ir/aliases.js';
+import type { KernelIR, Load, Statement, Store, Value } from '../../ir/nodes.js';
+import type { Rewriter } from '../../ir/rewrite.js';
+import { constant, ELEMENTS, valueKey } from '../../ir/values.js';
+import type { KnownValues } from './known-values.js';
+
+/** What arrays are known to hold at the place being built, so that a load need not be made twice. */
+export class KnownMemory {
+  readonly #ir: KernelIR;
+  readonly #rewriter: Rewriter;
+  readonly #known: KnownValues;
+  readonly #effects: Effects;
+  /** Goes up whenever a memory may change, which retires all that was remembered of it. */
+  readonly #versions: number[];
+  #uniformity: Uniformity | undefined;
+
+  constructor(ir: KernelIR, rewriter: Rewriter, known: KnownValues) {
+    this.#ir = ir;
+    this.#rewriter = rewriter;
+    this.#known = known;
+    this.#effects = new Effects(ir);
+    this.#versions = ir.arrays.map(() => 0);
+  }
+
+  forgetChangesBy(statement: Statement): void {
+    for (const memory of this.#effects.changedBy(statement)) this.#versions[memory]!++;
+  }
+
+  load(old: Load, index: Value): Value {
+    const array = this.#ir.arrays[old.array]!;
+    if (array.space === 'table' && index.kind === 'constant')
+      return constant(old.result.type, array.values[index.value] ?? 0);
+    const key = this.#keyOf(old.array, index);
+    const earlier = this.#known.recall(`load ${key}`) ?? this.#stored(old, key);
+    if (earlier) return earlier;
+    const result = this.#rewriter.instruction(old, [index])[0]!;
+    this.#known.remember(`load ${key}`, result);
+    this.#known.setRange(result, elementRange(array.element));
+    return result;
+  }
+
+  store(old: Store, index: Value, value: Value): void {
+    this.#rewriter.instruction(old, [index, value]);
+    this.forgetChangesBy(old);
+    const array = this.#ir.arrays[old.array]!;
+    const { low, high } = this.#known.range(index);
+    // A store out of bounds is dropped, and a narrow one changes the value.
+    if ('length' in array && low >= 0 && high < array.length && ELEMENTS[array.element].bytes >= 4) {
+      this.#known.remember(`store ${this.#keyOf(old.array, index)}`, value);
+    }
+  }
+
+  /** A uniform load may decide whether a barrier is reached, so a value that may vary cannot replace it. */
+  #stored(old: Load, key: string): Value | undefined {
+    const value = this.#known.recall(`store ${key}`);
+    if (value?.kind !== 'variable') return value;
+    this.#uniformity ??= analyzeUniformity(this.#ir);
+    return this.#uniformity.isUniform(old.result) ? undefined : value;
+  }
+
+  #keyOf(array: number, index: Value): string {
+    return `${array} ${this.#versions[memoryOf(this.#ir, array)]} ${valueKey(index)}`;
+  }
+}

@@ -1,0 +1,133 @@
+import { evaluate } from '../ir/evaluate.js';
+import type { Break, Constant, KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
+import { rewrite, type Rewriter } from '../ir/rewrite.js';
+import { isConstant } from '../ir/values.js';
+
+const MAX_TRIPS = 32;
+/** In statements. Past these, the C compiler's time grows faster than the kernel's shrinks. */
+const MAX_UNROLLED_SIZE = 512;
+const MAX_KERNEL_SIZE = 2048;
+/** Copies of a loop that stays gain little, so it counts as this many statements more. */
+const LOOP_WEIGHT = 48;
+/** Each `break` of a loop that never repeats becomes a level of nesting. */
+const MAX_SINGLE_PASS_EXITS = 16;
+
+/** A loop makes `passes` whole passes, and leaves the next one at `exit`. */
+interface Course {
+  readonly passes: number;
+  readonly exit: Break;
+  /** The statements of all passes that do not fold to constants, without those inside them. */
+  readonly work: readonly Statement[];
+}
+
+/** Writes out the loops whose course follows from constants, inner ones first, and those that never repeat. */
+export function unrollLoops(ir: KernelIR): KernelIR {
+  const courses = new Map<Statement, Course>();
+  const singlePass = new Set<Statement>();
+  const sizes = new Map<Statement, number>();
+  let kernelSize = 0;
+
+  /** Decides for each loop in `statements`, and returns their size afterwards. */
+  function plan(statements: readonly Statement[]): number {
+    let total = 0;
+    for (const statement of statements) {
+      kernelSize++;
+      let size = 1;
+      if (statement.kind === 'if')
+        size += plan(statement.whenTrue.statements) + plan(statement.whenFalse.statements);
+      if (statement.kind === 'loop') size = planLoop(statement);
+      sizes.set(statement, size);
+      total += size;
+    }
+    return total;
+  }
+
+  function planLoop(loop: Loop): number {
+    const bodySize = plan(loop.body.statements);
+    const exits = loop.body.statements.filter((inner) => inner.kind === 'break');
+    if (exits.length <= MAX_SINGLE_PASS_EXITS && exits.some((exit) => isConstant(exit.condition, 1))) {
+      singlePass.add(loop);
+      return bodySize;
+    }
+    const course = courseOf(loop);
+    if (!course) return bodySize + LOOP_WEIGHT;
+    const size = course.work.reduce((sum, inner) => sum + sizes.get(inner)!, 0);
+    const grows = size > bodySize;
+    if (grows && (size > MAX_UNROLLED_SIZE || kernelSize + size - bodySize > MAX_KERNEL_SIZE))
+      return bodySize + LOOP_WEIGHT;
+    if (grows) kernelSize += size - bodySize;
+    courses.set(loop, course);
+    return size;
+  }
+
+  plan(ir.body.statements);
+  if (courses.size + singlePass.size === 0) return ir;
+  return rewrite(ir, (statement, rewriter) => {
+    if (statement.kind !== 'loop') return undefined;
+    const course = courses.get(statement);
+    if (course) return emitCourse(statement, course, rewriter);
+    if (!singlePass.has(statement)) return undefined;
+    rewriter.bind(statement.params, rewriter.values(statement.inits));
+    return emitSinglePass(statement.body.statements, rewriter);
+  });
+}
+
+/** Runs the loop on its constants alone. Gives nothing if a `break` needs more, or the loop is too long. */
+function courseOf(loop: Loop): Course | undefined {
+  const known = new Map<Value, Constant | undefined>();
+  const valueOf = (value: Value): Constant | undefined =>
+    value.kind === 'constant' ? value : known.get(value);
+  const work: Statement[] = [];
+  let next = loop.inits.map(valueOf);
+  for (let passes = 0; passes <= MAX_TRIPS; passes++) {
+    loop.params.forEach((param, index) => known.set(param, next[index]));
+    for (const statement of loop.body.statements) {
+      if (statement.kind === 'break') {
+        const leaves = valueOf(statement.condition);
+        if (!leaves) return undefined;
+        if (leaves.value) return { passes, exit: statement, work };
+      } else if (statement.kind === 'op') {
+        const folded = evaluate(statement.op, statement.args.map(valueOf), statement.result.type);
+        known.set(statement.result, folded);
+        if (!folded) work.push(statement);
+      } else {
+        work.push(statement);
+      }
+    }
+    next = loop.body.yields.map(valueOf);
+  }
+  return undefined;
+}
+
+function emitCourse(loop: Loop, { passes, exit }: Course, rewriter: Rewriter): Value[] {
+  let next = rewriter.values(loop.inits);
+  for (let pass = 0; ; pass++) {
+    rewriter.bind(loop.params, next);
+    for (const statement of loop.body.statements) {
+      if (statement.kind !== 'break') rewriter.statement(statement);
+      else if (statement === exit && pass === passes) return rewriter.values(exit.values);
+    }
+    next = rewriter.values(loop.body.yields);
+  }
+}
+
+/** What follows a `break` goes into the other arm of an `if`. Some `break` in `statements` always fires. */
+function emitSinglePass(statements: readonly Statement[], rewriter: Rewriter): Value[] {
+  const position = statements.findIndex((statement) => statement.kind === 'break');
+  for (const statement of statements.slice(0, position)) rewriter.statement(statement);
+  const exit = statements[position] as Break;
+  const values = rewriter.values(exit.values);
+  if (isConstant(exit.condition, 1)) return values;
+  const condition = rewriter.value(exit.condition);
+  const whenFalse = rewriter.nested(() => emitSinglePass(statements.slice(position + 1), rewriter));
+  const results = rewriter.variablesLike(values);
+  rewriter.emit({
+    kind: 'if',
+    condition,
+    whenTrue: { statements: [], yields: values },
+    whenFalse,
+    results,
+    at: exit.at,
+  });
+  return results;
+}
