@@ -2,7 +2,7 @@
 export type * from './ir/nodes.js';
 export { OPS, type OpName } from './ir/ops.js';
 export { errorAt, lineAndColumn, type SourcePosition, type SourceText } from './ir/source.js';
-export { constant, ELEMENTS, FALSE, isConstant, TRUE, valueKey } from './ir/values.js';
+export { constant, ELEMENTS, FALSE, isConstant, normalize, TRUE, valueKey } from './ir/values.js';
 export {
   blocksOf,
   firstFreeId,
@@ -26,3 +26,4 @@ export { interpret, interpretInSlices, type InterpreterOptions } from './interpr
 export { printStatements, type Dialect, type Register } from './printer/statements.js';
 export { commentText, floatText } from './printer/text.js';
 export { describeFound } from './language/describe.js';
+export { compileFunction, kernelIR, type CompiledFunction } from './frontend/compile.js';

@@ -1,9 +1,11 @@
 /** Checks and copies what `kernel()` and `helper()` are given, so that later changes cannot reach the compiler. */
 import { LanewiseError } from '../errors.js';
+import type { OpName } from '../ir/ops.js';
 import { hasBrand } from './brand.js';
 import { BUILTIN_NAMES } from './context.js';
 import { describeFound } from './describe.js';
 import { isNumberType, type NumberType } from './element-types.js';
+import { isIntrinsic } from './intrinsic.js';
 
 export const MAX_USES_DEPTH = 64;
 export const MAX_TABLE_LENGTH = 2 ** 20;
@@ -23,6 +25,7 @@ export type UsedValue =
   | FunctionDefinition
   | { readonly kind: 'primitive'; readonly value: number | boolean | string | null | undefined }
   | { readonly kind: 'type'; readonly type: NumberType }
+  | { readonly kind: 'intrinsic'; readonly op: OpName }
   | { readonly kind: 'typedArray'; readonly element: TableElement; readonly values: readonly number[] }
   | { readonly kind: 'array'; readonly items: readonly UsedValue[] }
   | { readonly kind: 'object'; readonly fields: ReadonlyMap<string, UsedValue> };
@@ -123,6 +126,7 @@ class Snapshot {
 
   #copy(value: object, path: string): UsedValue {
     if (isNumberType(value)) return { kind: 'type', type: value };
+    if (isIntrinsic(value)) return { kind: 'intrinsic', op: value.op };
     if (hasBrand(value, 'helper')) {
       const definition = (value as Defined)[DEFINITION];
       return definition.label === 'a helper' ? { ...definition, label: helperLabel(path) } : definition;

@@ -1,0 +1,156 @@
+/** Assignment in all its forms, and the patterns that declarations and parameters share with it. */
+import type {
+  ArrayPattern,
+  AssignmentExpression,
+  AssignmentProperty,
+  BinaryOperator,
+  Expression,
+  MemberExpression,
+  ObjectPattern,
+  Pattern,
+  Property,
+  UpdateExpression,
+} from 'acorn';
+import type { Compilation } from './compilation.js';
+import { orElse, shortCircuit } from './conditions.js';
+import { distribute, plainTest } from './flow.js';
+import {
+  createArray,
+  createObject,
+  iterableLength,
+  knownKey,
+  readMember,
+  spreadFields,
+  spreadItems,
+  textKey,
+  writeMember,
+} from './members.js';
+import { mixesTypes, toNumber, truthOf } from './operands.js';
+import { applyBinary } from './operators.js';
+import { isNullish, literal, type Term } from './terms.js';
+import { assignVariable, initialize, readVariable } from './variables.js';
+
+/** A place that can be read and written, with its object and key already evaluated. */
+interface Reference {
+  readonly read: () => Term;
+  readonly write: (term: Term) => Term;
+}
+
+export function memberKey(c: Compilation, { computed, property }: MemberExpression): Term {
+  if (property.type === 'PrivateIdentifier')
+    throw c.invalidAt(property, 'A kernel cannot read private fields. Pass the value through `uses`.');
+  return !computed && property.type === 'Identifier' ? textKey(property.name) : c.evaluate(property);
+}
+
+export function propertyName(c: Compilation, { computed, key }: Property | AssignmentProperty): string {
+  const name = !computed && key.type === 'Identifier' ? key.name : knownKey(c.evaluate(key));
+  if (name === undefined)
+    throw c.invalidAt(key, 'The name of a field must be a constant. Use an array to choose by a number.');
+  return name;
+}
+
+function referenceTo(c: Compilation, node: Pattern | Expression): Reference {
+  if (node.type === 'Identifier') {
+    return { read: () => readVariable(c, node), write: (term) => (assignVariable(c, node, term), term) };
+  }
+  if (node.type !== 'MemberExpression')
+    throw c.invalidAt(node, 'Only a variable, an element or a field can be assigned.');
+  const [owner, key] = [c.evaluate(node.object as Expression), memberKey(c, node)];
+  return {
+    read: () => (c.locate(node), readMember(c, owner, key)),
+    write: (term) => (c.locate(node), writeMember(c, owner, key, term), term),
+  };
+}
+
+/** A declaration gives its variables their first values, where an assignment needs them to have one. */
+type Mode = 'declare' | 'assign';
+
+/** `read` is called once the target's own object and key have been evaluated, as in JavaScript. */
+function bindLazily(c: Compilation, pattern: Pattern, mode: Mode, read: () => Term): void {
+  c.descend(pattern, () => {
+    if (pattern.type === 'AssignmentPattern') {
+      bindLazily(c, pattern.left, mode, () =>
+        orElse(
+          c,
+          read(),
+          ({ kind }) => kind === 'undefined',
+          () => c.evaluate(pattern.right),
+        ),
+      );
+    } else if (pattern.type === 'ArrayPattern') bindItems(c, pattern, mode, read());
+    else if (pattern.type === 'ObjectPattern') bindFields(c, pattern, mode, read());
+    else if (pattern.type === 'Identifier' && mode === 'declare') initialize(c, pattern.name, read());
+    else referenceTo(c, pattern).write(read());
+  });
+}
+
+function bindItems(c: Compilation, pattern: ArrayPattern, mode: Mode, list: Term): void {
+  c.locate(pattern);
+  iterableLength(c, list);
+  pattern.elements.forEach((element, index) => {
+    if (element?.type === 'RestElement') {
+      bindLazily(c, element.argument, mode, () =>
+        createArray(c, c.place.site.at(element), spreadItems(c, list, index)),
+      );
+    } else if (element) bindLazily(c, element, mode, () => readMember(c, list, literal(index)));
+  });
+}
+
+function bindFields(c: Compilation, pattern: ObjectPattern, mode: Mode, owner: Term): void {
+  const taken = new Set<string>();
+  for (const part of pattern.properties) {
+    if (part.type === 'RestElement') {
+      const rest = new Map([...spreadFields(c, owner)].filter(([key]) => !taken.has(key)));
+      bind(c, part.argument, mode, createObject(c, c.place.site.at(part), rest));
+    } else {
+      const name = propertyName(c, part);
+      taken.add(name);
+      bindLazily(c, part.value, mode, () => readMember(c, owner, textKey(name)));
+    }
+  }
+}
+
+export function bind(c: Compilation, pattern: Pattern, mode: Mode, term: Term): void {
+  bindLazily(c, pattern, mode, () => term);
+}
+
+export function evaluateAssignment(c: Compilation, node: AssignmentExpression): Term {
+  const { operator, left, right } = node;
+  if (left.type === 'ArrayPattern' || left.type === 'ObjectPattern') {
+    const term = c.evaluate(right);
+    bind(c, left, 'assign', term);
+    return term;
+  }
+  const reference = referenceTo(c, left);
+  const assign = (): Term => reference.write(c.evaluate(right));
+  if (operator === '=') return assign();
+  const old = reference.read();
+  if (operator === '??=') {
+    // Writing a variable back tells later reads that it now has a value.
+    return left.type === 'Identifier'
+      ? reference.write(orElse(c, old, isNullish, () => c.evaluate(right)))
+      : orElse(c, old, isNullish, assign);
+  }
+  if (operator === '&&=' || operator === '||=') {
+    return shortCircuit(
+      c,
+      operator === '&&=' ? '&&' : '||',
+      { ...plainTest(c, truthOf(c, old)), term: old },
+      assign,
+    );
+  }
+  const operand = c.evaluate(right);
+  c.locate(node);
+  const combine = (term: Term): Term => applyBinary(c, operator.slice(0, -1) as BinaryOperator, old, term);
+  // A minifier makes `y += c ? k : x` of an `if` with an assignment in each arm.
+  return reference.write(mixesTypes(operand) ? distribute(c, operand, combine) : combine(operand));
+}
+
+export function evaluateUpdate(c: Compilation, node: UpdateExpression): Term {
+  const reference = referenceTo(c, node.argument);
+  const stored = reference.read();
+  c.locate(node);
+  const old = toNumber(c, stored);
+  const updated = reference.write(applyBinary(c, node.operator === '++' ? '+' : '-', old, literal(1)));
+  return node.prefix ? updated : old;
+}

@@ -1,0 +1,210 @@
+/** What a kernel's second parameter holds. A new built-in is one entry here, and its type in `Builtins`. */
+import type { AtomicOp, Axis, BuiltinName, ElementType, Value } from '../ir/nodes.js';
+import { constant, ELEMENTS } from '../ir/values.js';
+import type { Builtins } from '../language/context.js';
+import type { Compilation } from './compilation.js';
+import { cast, toFloat } from './conversions.js';
+import type { Draft } from './draft.js';
+import { distribute } from './flow.js';
+import { bitsOf, int } from './integers.js';
+import { addArray, loadedAs, requireWritable, storedValue, toIndex } from './memory.js';
+import { asInteger, constantOf, float, integer, NATURAL } from './number-types.js';
+import { withEachNumber } from './operands.js';
+import { argument, namespace, noSuchKey, type Call } from './primitives.js';
+import {
+  isNumeric,
+  literal,
+  mismatch,
+  optionsOf,
+  UNDEFINED,
+  type Memory,
+  type Namespace,
+  type Term,
+} from './terms.js';
+
+/** Runs once, at the start of the kernel. What it emits is dropped if nothing uses it. */
+type Builtin = (c: Compilation, name: string) => Term;
+
+const AXES = ['x', 'y', 'z'];
+
+function callable(call: Call): Builtin {
+  return (_, name) => ({ kind: 'primitive', name, call });
+}
+
+function axes(name: string, along: (axis: Axis) => Term): Namespace {
+  const members = new Map(AXES.map((key, axis) => [key, along(axis as Axis)]));
+  return namespace(`\`${name}\``, members, (key) => noSuchKey(`\`${name}\``, key, AXES));
+}
+
+function readId(c: Compilation, name: BuiltinName, axis: Axis): Value {
+  const result = c.variable('i32');
+  c.append({ kind: 'builtin', name, axis, args: [], result, at: c.at });
+  return result;
+}
+
+function ids(name: BuiltinName): Builtin {
+  return (c) =>
+    axes(name, (axis) =>
+      integer(readId(c, name, axis), name === 'localId' ? { min: 0, max: c.workgroup[axis] - 1 } : NATURAL),
+    );
+}
+
+function conversion(element: ElementType): Builtin {
+  return (_, name) => ({
+    kind: 'primitive',
+    name,
+    element,
+    call: (c, args) => withEachNumber(c, argument(args, 0), (number) => cast(c, number, element)),
+  });
+}
+
+function elementOf(c: Compilation, term: Term): ElementType {
+  if (term.kind === 'primitive' && term.element) return term.element;
+  if (term.kind === 'choice') throw c.invalid('A type must be a constant. Choose it in `uses`.');
+  throw c.invalid(mismatch('a type', term, 'Write one such as f32 or i32, taken from the second parameter.'));
+}
+
+function barrier(c: Compilation): Term {
+  c.groupOperations++;
+  c.append({ kind: 'barrier', args: [], at: c.at });
+  return UNDEFINED;
+}
+
+/** The threads of the group share the work, between barriers that keep it apart from the array's uses. */
+function zeroTogether(c: Compilation, { array, info }: Memory, length: number): void {
+  const {
+    at,
+    workgroup: [width, height, depth],
+  } = c;
+  const row = c.op('add', c.op('mul', readId(c, 'localId', 2), int(height)), readId(c, 'localId', 1));
+  const first = c.op('add', c.op('mul', row, int(width)), readId(c, 'localId', 0));
+  const index = c.variable('i32');
+  const done = { kind: 'label', at } as const;
+  const body: Draft[] = [];
+  const next = c.into(body, () => {
+    const leave: Draft = { kind: 'exit', prelude: [], assigns: [], target: done, at };
+    c.append({
+      kind: 'branch',
+      condition: c.op('le', int(length), index),
+      arms: [[leave], []],
+      jumpingArm: 0,
+      at,
+    });
+    c.append({ kind: 'store', array, args: [index, constant(ELEMENTS[info.element].loadsAs, 0)], at });
+    return c.op('add', index, int(width * height * depth));
+  });
+  barrier(c);
+  c.append({ kind: 'repeat', params: [index], inits: [first], body, next: [next], at });
+  c.append(done);
+  barrier(c);
+}
+
+function scratch(space: 'shared' | 'local'): Builtin {
+  return callable((c, args) => {
+    const element = elementOf(c, argument(args, 0));
+    c.noteType(element);
+    const size = argument(args, 1);
+    const length = isNumeric(size) ? constantOf(size) : undefined;
+    if (length === undefined) {
+      throw c.invalid(
+        `The length of a ${space} array must be a constant. Compute it from literals, groupSize and \`uses\`.`,
+      );
+    }
+    if (!Number.isInteger(length) || length < 1) {
+      throw c.invalid(`The length of a ${space} array must be a positive integer, but is ${length}.`);
+    }
+    const memory = c.place.site.at(element, length).own((site): Memory => {
+      const info = { space, name: `${space}(${element}, ${length})`, element, length };
+      return { kind: 'memory', array: addArray(c, info), info, length: literal(length), site };
+    });
+    c.reservations.set(memory.array, c.at);
+    if (space === 'shared') c.groupOperations++;
+    if (!c.place.loops) return memory;
+    if (space === 'local') c.append({ kind: 'clear', array: memory.array, args: [], at: c.at });
+    else zeroTogether(c, memory, length);
+    return memory;
+  });
+}
+
+function atomic(op: AtomicOp): Builtin {
+  return callable((c, args) =>
+    distribute(c, argument(args, 0), (target) => {
+      if (target.kind === 'outOfBounds') return literal(0);
+      if (target.kind !== 'memory' || target.info.space === 'local') {
+        throw c.invalid(
+          mismatch(
+            'an output buffer or a shared array',
+            target,
+            'No other thread can see it, so write a plain assignment.',
+          ),
+        );
+      }
+      requireWritable(c, target);
+      const { element, name } = target.info;
+      if (element !== 'i32' && element !== 'u32' && !(element === 'f32' && op === 'add')) {
+        throw c.invalid(
+          `Atomics work on i32 and u32, and atomicAdd on f32 too, but \`${name}\` holds ${element}. Keep the values in an i32 array.`,
+        );
+      }
+      const index = bitsOf(c, toIndex(c, argument(args, 1)));
+      const values = (op === 'compareExchange' ? [2, 3] : [2]).map((i) =>
+        storedValue(c, argument(args, i), element),
+      );
+      const result = c.variable(ELEMENTS[element].loadsAs);
+      c.append({ kind: 'atomic', op, array: target.array, args: [index, ...values], result, at: c.at });
+      return loadedAs(element, result);
+    }),
+  );
+}
+
+const bitcast: Call = (c, args) => {
+  const element = elementOf(c, argument(args, 0));
+  const source = argument(args, 1);
+  const isDouble = optionsOf(source).some(({ term }) => term.kind === 'float' && term.precision === 'f64');
+  if (ELEMENTS[element].bytes !== 4 || isDouble) {
+    throw c.invalid(
+      `bitcast works between f32, i32 and u32, not with ${isDouble ? 'f64' : element}. Convert first, as in bitcast(u32, f32(x)).`,
+    );
+  }
+  return withEachNumber(c, source, (number) => {
+    const whole = asInteger(number);
+    if (element === 'f32')
+      return float(whole ? c.unfolded('bitcast', 'f32', whole.ir) : toFloat(c, number, 'f32'));
+    return cast(c, whole ?? loadedAs('i32', c.op('bitcast', toFloat(c, number, 'f32'))), element);
+  });
+};
+
+const BUILTINS: Readonly<Record<keyof Builtins, Builtin>> = {
+  globalId: ids('globalId'),
+  localId: ids('localId'),
+  groupId: ids('groupId'),
+  groupCount: ids('groupCount'),
+  groupSize: (c, name) => axes(name, (axis) => literal(c.workgroup[axis])),
+  shared: scratch('shared'),
+  local: scratch('local'),
+  barrier: callable(barrier),
+  atomicAdd: atomic('add'),
+  atomicSub: atomic('sub'),
+  atomicMin: atomic('min'),
+  atomicMax: atomic('max'),
+  atomicAnd: atomic('and'),
+  atomicOr: atomic('or'),
+  atomicXor: atomic('xor'),
+  atomicExchange: atomic('exchange'),
+  atomicCompareExchange: atomic('compareExchange'),
+  f32: conversion('f32'),
+  f64: conversion('f64'),
+  f16: conversion('f16'),
+  i32: conversion('i32'),
+  u32: conversion('u32'),
+  u8: conversion('u8'),
+  i8: conversion('i8'),
+  bitcast: callable(bitcast),
+};
+
+/** The first call must come at the start of the kernel, where every path can see what it emits. */
+export function builtinsOf(c: Compilation): ReadonlyMap<string, Term> {
+  return c.root
+    .at('builtins')
+    .own(() => new Map(Object.entries(BUILTINS).map(([name, create]) => [name, create(c, name)])));
+}

@@ -1,0 +1,223 @@
+/** Every call of a function is inlined, and so specialised to its arguments. */
+import type { CallExpression, Expression, Function as FunctionNode, SpreadElement } from 'acorn';
+import { bind, memberKey } from './assignments.js';
+import type { Compilation, Frame } from './compilation.js';
+import { orElse } from './conditions.js';
+import { arrive, createTarget, distribute } from './flow.js';
+import { createArray, readMember, spreadItems } from './members.js';
+import { mixesTypes } from './operands.js';
+import { hoistedNames, namesIn, type Binding } from './scopes.js';
+import {
+  isNullish,
+  mismatch,
+  missing,
+  narrow,
+  optionsOf,
+  UNDEFINED,
+  type Closure,
+  type Single,
+  type Term,
+} from './terms.js';
+import { freeNameMessage, namedFunction, OLD_TARGET_ADVICE } from './transpiled.js';
+import { inBlock, initialize, inScope, readVariable, unassigned } from './variables.js';
+
+/** A function may be inside itself this often by way of callbacks, as in `repeat(n, () => repeat(m, f))`. */
+const MAX_REENTRIES = 16;
+/** Each argument that a call is split over doubles its code. */
+const MAX_SPLIT_ARGUMENTS = 3;
+
+const NO_RESULT = missing('The function returns no value on some path. End every path with `return`.');
+const NO_RECEIVER = missing(
+  '`this` has a value only in a method of an object that the kernel made. Take the value from the second parameter, through `uses`.',
+);
+
+export function evaluateList(c: Compilation, nodes: readonly (Expression | SpreadElement | null)[]): Term[] {
+  return nodes.flatMap((node) => {
+    if (node?.type !== 'SpreadElement') return [node ? c.evaluate(node) : UNDEFINED];
+    const list = c.evaluate(node.argument);
+    c.locate(node);
+    return spreadItems(c, list);
+  });
+}
+
+function refuseRecursion(c: Compilation, closure: Closure, args: readonly Term[]): void {
+  const canLeadElsewhere = (term: Term): boolean =>
+    optionsOf(term).some((option) =>
+      ['closure', 'primitive', 'aggregate', 'namespace', 'table'].includes(option.term.kind),
+    );
+  let entries = 0;
+  for (let frame: Frame | undefined = c.place.frame; frame; frame = frame.caller) {
+    if (frame.closure.node !== closure.node) continue;
+    const earlier = frame.args;
+    const repeats =
+      frame.closure === closure && args.every((term, i) => term === earlier[i] || !canLeadElsewhere(term));
+    if (repeats || ++entries >= MAX_REENTRIES) {
+      throw c.invalid(
+        'This call is recursive, and a kernel has no call stack for recursion. Write a loop, with local(type, length) for a stack if it needs one.',
+      );
+    }
+  }
+}
+
+function variables(names: readonly string[]): Binding[] {
+  return names.map((name) => ({ name, isConst: false }));
+}
+
+function bindParameters(c: Compilation, { params }: FunctionNode, args: readonly Term[]): void {
+  params.forEach((param, index) => {
+    if (param.type === 'RestElement')
+      return bind(c, param.argument, 'declare', createArray(c, c.place.site.at(param), args.slice(index)));
+    const name = param.type === 'Identifier' ? `\`${param.name}\`` : `parameter ${index + 1}`;
+    return bind(
+      c,
+      param,
+      'declare',
+      args[index] ?? missing(`The call passes nothing for ${name}. Add the argument, or give it a default.`),
+    );
+  });
+}
+
+/** Gives the value of the path that reaches the function's end, if one does. */
+function runBody(c: Compilation, node: FunctionNode): Term | undefined {
+  const { body } = node;
+  if (body.type !== 'BlockStatement') return c.evaluate(body);
+  const hoisted = c.root
+    .at(node, 'hoisted')
+    .own(() => hoistedNames(node).filter((name) => !node.params.flatMap(namesIn).includes(name)));
+  return inScope(
+    c,
+    hoisted,
+    () => variables(hoisted),
+    () => {
+      for (const name of hoisted) initialize(c, name, unassigned(name));
+      return inBlock(c, body, body.body, () =>
+        body.body.every((statement) => c.execute(statement)) ? NO_RESULT : undefined,
+      );
+    },
+  );
+}
+
+export function inline(
+  c: Compilation,
+  closure: Closure,
+  given: readonly Term[],
+  receiver: Term = NO_RECEIVER,
+): Term {
+  const { node, context } = closure;
+  const args = context ? [context, ...given] : given;
+  refuseRecursion(c, closure, args);
+  const { at, place } = c;
+  const frame = {
+    closure,
+    args,
+    returnTo: createTarget(c),
+    calledFrom: place.frame && at,
+    caller: place.frame,
+  };
+  const implicit = new Map<string, Term>(node.type === 'ArrowFunctionExpression' ? [] : [['this', receiver]]);
+  if (node.type === 'FunctionExpression' && node.id) implicit.set(node.id.name, closure);
+  const result = c.within(
+    { frame, site: place.site.at(closure), scope: closure.scope, enclosing: undefined },
+    () =>
+      inScope(
+        c,
+        node,
+        () => variables([...implicit.keys(), ...node.params.flatMap(namesIn)]),
+        () => {
+          for (const [name, term] of implicit) initialize(c, name, term);
+          bindParameters(c, node, args);
+          return arrive(c, frame.returnTo, runBody(c, node));
+        },
+      ),
+  );
+  c.at = at;
+  return result ?? NO_RESULT;
+}
+
+/** A minifier makes `f(c ? k : x)` of `c ? f(k) : f(x)`, so such a call is split again. */
+function inlineForEachType(
+  c: Compilation,
+  closure: Closure,
+  args: readonly Term[],
+  receiver: Term | undefined,
+): Term {
+  const mixed = args
+    .flatMap((term, index) => (mixesTypes(term) ? [index] : []))
+    .slice(0, MAX_SPLIT_ARGUMENTS);
+  if (mixed.length === 0) return inline(c, closure, args, receiver);
+  const split = (current: readonly Term[], [index, ...rest]: readonly number[]): Term =>
+    index === undefined
+      ? inline(c, closure, current, receiver)
+      : distribute(c, current[index]!, (option) => split(current.with(index, option), rest));
+  const [undo, groupOperations] = [c.checkpoint(), c.groupOperations];
+  const result = split(args, mixed);
+  if (c.groupOperations === groupOperations) return result;
+  // The whole group has to meet in one copy of this function.
+  undo();
+  return inline(c, closure, args, receiver);
+}
+
+function callSingle(c: Compilation, callee: Single, args: readonly Term[], receiver: Term | undefined): Term {
+  if (callee.kind === 'closure') return inlineForEachType(c, callee, args, receiver);
+  if (callee.kind === 'primitive') return callee.call(c, args);
+  if (callee.kind === 'outOfBounds') return callee;
+  const advice =
+    callee.kind === 'namespace' && callee.name === '`Number`'
+      ? 'Write +x to make a number of a boolean.'
+      : '';
+  throw c.invalid(mismatch('a function', callee, advice));
+}
+
+function evaluateCallee(c: Compilation, node: Expression): { callee: Term; receiver?: Term } {
+  const target =
+    node.type === 'SequenceExpression' &&
+    node.expressions.length === 2 &&
+    node.expressions[0]!.type === 'Literal'
+      ? node.expressions[1]!
+      : node;
+  let root = target;
+  while (root.type === 'MemberExpression') root = root.object as Expression;
+  if (root.type === 'Identifier') readVariable(c, root, true);
+  if (node.type !== 'MemberExpression' || node.optional) return { callee: c.evaluate(node) };
+  const [receiver, key] = [c.evaluate(node.object as Expression), memberKey(c, node)];
+  c.locate(node);
+  if (
+    key.kind === 'string' &&
+    ['apply', 'call', 'concat'].includes(key.value) &&
+    receiver.kind !== 'namespace' &&
+    !(receiver.kind === 'aggregate' && !receiver.isArray)
+  ) {
+    throw c.invalid(
+      `A kernel cannot use \`${key.value}\`. Write a plain call or a spread. ${OLD_TARGET_ADVICE}`,
+    );
+  }
+  return { callee: readMember(c, receiver, key), receiver };
+}
+
+export function evaluateCall(c: Compilation, node: CallExpression): Term {
+  const named = namedFunction(c, node);
+  if (named) {
+    const term = c.evaluate(named);
+    if (term.kind === 'closure') return term;
+    throw c.invalidAt(
+      node.callee,
+      freeNameMessage(c.source.text.slice(node.callee.start, node.callee.end), true),
+    );
+  }
+  const { callee, receiver } = evaluateCallee(c, node.callee as Expression);
+  const call = (target: Term): Term => {
+    const args = evaluateList(c, node.arguments);
+    c.locate(node);
+    return c.within({ site: c.place.site.at(node) }, () =>
+      distribute(c, target, (option) => callSingle(c, option, args, receiver)),
+    );
+  };
+  return node.optional
+    ? orElse(
+        c,
+        callee,
+        (option) => !isNullish(option),
+        () => call(narrow(callee, (option) => !isNullish(option))),
+      )
+    : call(callee);
+}

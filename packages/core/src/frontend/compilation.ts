@@ -1,0 +1,150 @@
+import type { Expression, Node, Statement } from 'acorn';
+import { LanewiseError } from '../errors.js';
+import type { Triple } from '../ir/nodes.js';
+import type { SourcePosition, SourceText } from '../ir/source.js';
+import { Emitter, type FloatType } from './emitter.js';
+import type { Target } from './flow.js';
+import { MAX_NESTING } from './limits.js';
+import type { LoopNest } from './loop-types.js';
+import type { Scope } from './scopes.js';
+import { Site } from './sites.js';
+import { Store } from './store.js';
+import type { Closure, Term } from './terms.js';
+
+/** A statement that `break` or `continue` can name. */
+export interface Enclosing {
+  readonly labels: readonly string[];
+  readonly kind: 'loop' | 'switch' | 'block';
+  readonly breakTo: Target;
+  readonly continueTo?: Target;
+  readonly outer: Enclosing | undefined;
+}
+
+/** One inlined call. */
+export interface Frame {
+  readonly closure: Closure;
+  readonly args: readonly Term[];
+  readonly returnTo: Target;
+  readonly calledFrom: SourcePosition | undefined;
+  readonly caller: Frame | undefined;
+}
+
+/** Where the walk is. */
+export interface Place {
+  readonly site: Site;
+  readonly scope?: Scope;
+  readonly frame?: Frame;
+  readonly enclosing?: Enclosing;
+  readonly loops?: LoopNest;
+}
+
+/** The two walks call each other, and everything between reaches them through here. */
+export interface Walks {
+  readonly evaluate: (c: Compilation, node: Expression) => Term;
+  /** Tells whether any path reaches the statement's end. */
+  readonly execute: (c: Compilation, node: Statement) => boolean;
+}
+
+/** The state of one walk over a kernel and all that it calls. */
+export class Compilation extends Emitter {
+  readonly store: Store = new Store();
+  readonly workgroup: Triple;
+  /** Owns what is made once for the whole kernel. */
+  readonly root: Site = new Site();
+  /** The target of each jump so far, so that a checkpoint can take jumps back. */
+  readonly jumps: Target[] = [];
+  /** Where each shared and local array was asked for. */
+  readonly reservations: Map<number, SourcePosition> = new Map();
+  place: Place = { site: this.root };
+  /** Counts barriers, and whatever else the whole group must reach. */
+  groupOperations = 0;
+  readonly #walks: Walks;
+  #depth = 0;
+
+  constructor(at: SourcePosition, defaultFloat: FloatType, workgroup: Triple, walks: Walks) {
+    super(at, defaultFloat);
+    this.workgroup = workgroup;
+    this.#walks = walks;
+  }
+
+  get source(): SourceText {
+    return this.place.frame!.closure.source;
+  }
+
+  evaluate(node: Expression): Term {
+    return this.descend(node, this.#walks.evaluate);
+  }
+
+  execute(node: Statement): boolean {
+    if (!this.place.loops) return this.descend(node, this.#walks.execute);
+    return this.tolerating(() => this.descend(node, this.#walks.execute)) ?? true;
+  }
+
+  descend<N extends Node, T>(node: N, visit: (c: Compilation, node: N) => T): T {
+    this.locate(node);
+    this.spend(1);
+    if (this.#depth >= MAX_NESTING) {
+      throw this.tooLarge(
+        `Statements, expressions and calls are nested more than ${MAX_NESTING} deep here. Use a table, a switch or a loop in place of a long chain.`,
+      );
+    }
+    this.#depth++;
+    try {
+      return visit(this, node);
+    } finally {
+      this.#depth--;
+    }
+  }
+
+  /** Makes `node` the place that instructions and errors point to. */
+  locate({ start, end }: Node): SourcePosition {
+    return (this.at = { source: this.source, start, end, calledFrom: this.place.frame!.calledFrom });
+  }
+
+  invalidAt(node: Node, message: string): LanewiseError {
+    this.locate(node);
+    return this.invalid(message);
+  }
+
+  within<T>(change: Partial<Place>, run: () => T): T {
+    const outer = this.place;
+    this.place = { ...outer, ...change };
+    try {
+      return run();
+    } finally {
+      this.place = outer;
+    }
+  }
+
+  /** Returns a function that undoes everything from now on. */
+  checkpoint(): () => void {
+    const { block, at } = this;
+    const [statements, jumps, state] = [block.length, this.jumps.length, this.store.state];
+    return () => {
+      this.at = at;
+      block.length = statements;
+      while (this.jumps.length > jumps) this.jumps.pop()!.edges.pop();
+      this.store.restore(state);
+    };
+  }
+
+  /**
+   * Inside a loop the types are guesses at first, and an error may come of a wrong one. So it is set aside,
+   * and counts only if the guesses turn out right.
+   */
+  tolerating<T>(run: () => T): T | undefined {
+    const { loops } = this.place;
+    if (!loops) return run();
+    const undo = this.checkpoint();
+    try {
+      return run();
+    } catch (error) {
+      if (!(error instanceof LanewiseError) || error.code !== 'invalid-kernel') throw error;
+      // Building a message is far more work than a step.
+      this.spend(100);
+      loops.fault ??= error;
+      undo();
+      return undefined;
+    }
+  }
+}

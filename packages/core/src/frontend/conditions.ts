@@ -1,0 +1,168 @@
+/** Conditions. `a && (x = f())` has assigned `x` wherever it is true, so each answer gets its own state. */
+import type { Expression, LogicalExpression, LogicalOperator } from 'acorn';
+import type { Compilation } from './compilation.js';
+import type { Draft } from './draft.js';
+import { branch, leave, mergeStates, mergeTerms, plainTest, type Test } from './flow.js';
+import { isOneOf, knownTruth, truthOf } from './operands.js';
+import type { State } from './store.js';
+import { bool, isNullish, narrow, optionsOf, UNDEFINED, type Bool, type Single, type Term } from './terms.js';
+
+/** A test, with the value of the expression that was tested. */
+export interface Tested extends Test {
+  readonly term: Term;
+}
+
+function stateFor(test: Test, answer: boolean): State {
+  return answer ? test.whenTrue : test.whenFalse;
+}
+
+/** The value of a tested expression, given its truth. */
+function valueFor(term: Term, answer: boolean): Term {
+  return term.kind === 'bool' ? bool(answer) : narrow(term, (option) => knownTruth(option) !== !answer);
+}
+
+/** After `if (hit)` or `if (hit !== null)`, a variable that might have been null is known not to be. */
+function narrowVariable(
+  c: Compilation,
+  tested: Tested,
+  subject: Expression,
+  canBe: (option: Single, answer: boolean) => boolean,
+): Tested {
+  const name = subject.type === 'AssignmentExpression' ? subject.left : subject;
+  const binding = name.type === 'Identifier' ? c.place.scope?.find(name.name) : undefined;
+  const term = binding && c.store.read(binding);
+  if (term?.kind !== 'choice' || !term.options.some((option) => isNullish(option.term))) return tested;
+  const before = c.store.state;
+  const [whenTrue, whenFalse] = [true, false].map((answer) => {
+    c.store.write(
+      binding!,
+      narrow(term, (option) => canBe(option, answer)),
+    );
+    const { state } = c.store;
+    c.store.restore(before);
+    return state;
+  });
+  return { ...tested, whenTrue, whenFalse };
+}
+
+/** What an expression is, if its text says that it is null or undefined. */
+function nullishKind(c: Compilation, node: Expression): string | undefined {
+  if (node.type === 'Literal') return node.raw === 'null' ? 'null' : undefined;
+  const isVoid =
+    node.type === 'UnaryExpression' && node.operator === 'void' && node.argument.type === 'Literal';
+  return isVoid ||
+    (node.type === 'Identifier' && node.name === 'undefined' && !c.place.scope?.find(node.name))
+    ? 'undefined'
+    : undefined;
+}
+
+function testValue(c: Compilation, node: Expression): Tested {
+  const term = c.evaluate(node);
+  c.locate(node);
+  const tested = { ...plainTest(c, truthOf(c, term)), term };
+  if (node.type !== 'BinaryExpression' || !/^[=!]==?$/.test(node.operator)) {
+    return narrowVariable(c, tested, node, (option, answer) => knownTruth(option) !== !answer);
+  }
+  const [left, right] = [node.left as Expression, node.right];
+  const kind = nullishKind(c, right) ?? nullishKind(c, left);
+  if (!kind) return tested;
+  const matches = (option: Single): boolean =>
+    node.operator.length === 3 ? option.kind === kind : isNullish(option);
+  return narrowVariable(
+    c,
+    tested,
+    nullishKind(c, right) ? left : right,
+    (option, answer) => matches(option) === (answer === node.operator.startsWith('=')),
+  );
+}
+
+function testLogical(c: Compilation, node: LogicalExpression): Tested {
+  const first = test(c, node.left);
+  const goesOn = node.operator === '&&';
+  if (first.when.kind === 'constant') {
+    if (Boolean(first.when.value) !== goesOn) return first;
+    c.store.restore(stateFor(first, goesOn));
+    return test(c, node.right);
+  }
+  const [long, short]: [Draft[], Draft[]] = [[], []];
+  c.store.restore(stateFor(first, goesOn));
+  const second = c.into(long, () => test(c, node.right));
+  const at = c.locate(node);
+  const neverStops = second.when.kind === 'constant' && Boolean(second.when.value) === goesOn;
+  const edges = [
+    { ...c.into(long, () => leave(c, second.term)), state: stateFor(neverStops ? first : second, !goesOn) },
+    { ...c.into(short, () => leave(c, valueFor(first.term, !goesOn))), state: stateFor(first, !goesOn) },
+  ];
+  c.append({
+    kind: 'branch',
+    condition: first.when,
+    arms: goesOn ? [long, short] : [short, long],
+    jumpingArm: undefined,
+    at,
+  });
+  const answers = [bool(second.when), bool(!goesOn)];
+  const answer = mergeTerms(
+    c,
+    edges.map(({ exit }, i) => ({ exit, term: answers[i]! })),
+    false,
+  ) as Bool;
+  const term = edges.every((edge) => edge.term.kind === 'bool') ? answer : mergeTerms(c, edges, false);
+  mergeStates(c, edges);
+  const [stopped, wentOn] = [c.store.state, stateFor(second, goesOn)];
+  return { when: answer.ir, term, whenTrue: goesOn ? wentOn : stopped, whenFalse: goesOn ? stopped : wentOn };
+}
+
+function testNode(c: Compilation, node: Expression): Tested {
+  if (node.type === 'LogicalExpression' && node.operator !== '??') return testLogical(c, node);
+  if (node.type === 'SequenceExpression') {
+    for (const effect of node.expressions.slice(0, -1)) c.tolerating(() => c.evaluate(effect));
+    return test(c, node.expressions.at(-1)!);
+  }
+  if (node.type !== 'UnaryExpression' || node.operator !== '!') return testValue(c, node);
+  const { when, whenTrue, whenFalse } = test(c, node.argument);
+  const opposite = c.not(when);
+  return { when: opposite, term: bool(opposite), whenTrue: whenFalse, whenFalse: whenTrue };
+}
+
+/** The caller must go on from one of the two states, as `branch` does. */
+export function test(c: Compilation, node: Expression): Tested {
+  return c.descend(node, testNode);
+}
+
+/** The value of a test, on the path where both of its answers meet again. */
+export function rejoin(c: Compilation, tested: Tested): Term {
+  if (tested.whenTrue === tested.whenFalse) c.store.restore(tested.whenTrue);
+  else
+    branch(
+      c,
+      tested,
+      () => UNDEFINED,
+      () => UNDEFINED,
+    );
+  return tested.term;
+}
+
+/** Gives `term`, or evaluates a replacement where it is one of the things that `isAbsent` accepts. */
+export function orElse(
+  c: Compilation,
+  term: Term,
+  isAbsent: (option: Single) => boolean,
+  replace: () => Term,
+): Term {
+  if (optionsOf(term).every((option) => isAbsent(option.term))) return replace();
+  return branch(c, plainTest(c, isOneOf(c, term, isAbsent)), replace, () =>
+    narrow(term, (option) => !isAbsent(option)),
+  );
+}
+
+/** `left && right()` or `left || right()`, as a value. */
+export function shortCircuit(
+  c: Compilation,
+  operator: Exclude<LogicalOperator, '??'>,
+  left: Tested,
+  right: () => Term,
+): Term {
+  return operator === '&&'
+    ? branch(c, left, right, () => valueFor(left.term, false))
+    : branch(c, left, () => valueFor(left.term, true), right);
+}

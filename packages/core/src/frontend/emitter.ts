@@ -1,0 +1,62 @@
+import type { LanewiseError } from '../errors.js';
+import type { ArrayInfo } from '../ir/nodes.js';
+import { errorAt, type SourcePosition } from '../ir/source.js';
+import type { Draft } from './draft.js';
+import { MAX_STEPS } from './limits.js';
+import { OperationBuilder } from './operations.js';
+
+export type FloatType = 'f32' | 'f64';
+
+/** Ends a walk that took f32 for the default float and then met an f64. */
+export class MetDouble extends Error {}
+
+/** Collects the draft of one kernel. */
+export class Emitter extends OperationBuilder {
+  readonly arrays: ArrayInfo[] = [];
+  /** The type of a float that has no other. */
+  readonly defaultFloat: FloatType;
+  /** Where new statements go. */
+  block: Draft[] = [];
+  #steps = 0;
+
+  constructor(at: SourcePosition, defaultFloat: FloatType) {
+    super(at, 0);
+    this.defaultFloat = defaultFloat;
+  }
+
+  append(statement: Draft): void {
+    this.spend(1);
+    this.block.push(statement);
+  }
+
+  into<T>(block: Draft[], emit: () => T): T {
+    const outer = this.block;
+    this.block = block;
+    try {
+      return emit();
+    } finally {
+      this.block = outer;
+    }
+  }
+
+  /** Call it wherever a kernel can come by an f64 value. */
+  noteType(type: string): void {
+    if (type === 'f64' && this.defaultFloat === 'f32') throw new MetDouble();
+  }
+
+  spend(steps: number): void {
+    this.#steps += steps;
+    if (this.#steps <= MAX_STEPS) return;
+    throw this.tooLarge(
+      `The kernel takes more than ${MAX_STEPS} steps to compile, as every call of a function is a copy of it. Use a loop in place of repeated calls, or split the kernel.`,
+    );
+  }
+
+  invalid(message: string): LanewiseError {
+    return errorAt('invalid-kernel', message, this.at);
+  }
+
+  tooLarge(message: string): LanewiseError {
+    return errorAt('limit-exceeded', message, this.at);
+  }
+}

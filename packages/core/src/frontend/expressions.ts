@@ -1,0 +1,168 @@
+import type {
+  BinaryExpression,
+  Expression,
+  Literal,
+  MemberExpression,
+  ObjectExpression,
+  TemplateLiteral,
+  UnaryExpression,
+} from 'acorn';
+import { evaluateAssignment, evaluateUpdate, memberKey, propertyName } from './assignments.js';
+import { evaluateCall, evaluateList } from './calls.js';
+import type { Compilation } from './compilation.js';
+import { orElse, rejoin, shortCircuit, test } from './conditions.js';
+import { branch, distribute, plainTest } from './flow.js';
+import { createArray, createObject, knownKey, readMember, spreadFields, textKey } from './members.js';
+import { isOneOf, toNumber, withEachNumber } from './operands.js';
+import { applyBinary, complement, negate, typeOf } from './operators.js';
+import { fromPrimitive, isNullish, narrow, UNDEFINED, type Term } from './terms.js';
+import { isCoverageCounter } from './transpiled.js';
+import { createClosure, readVariable } from './variables.js';
+
+function evaluateLiteral(c: Compilation, { value, regex, bigint }: Literal): Term {
+  if (regex || bigint)
+    throw c.invalid(
+      `A kernel has no ${regex ? 'regular expressions' : 'BigInt'}. Compute with numbers of 32 bits, or with f64.`,
+    );
+  return fromPrimitive(value as number | boolean | string | null);
+}
+
+function evaluateTemplate(c: Compilation, { quasis, expressions }: TemplateLiteral): Term {
+  const inserts = expressions.map((node) => {
+    const text = knownKey(c.evaluate(node));
+    if (text === undefined)
+      throw c.invalidAt(
+        node,
+        "A string can hold only constants. Pass the value on its own, as in console.log('x', x).",
+      );
+    return text;
+  });
+  return textKey(quasis.map(({ value }, i) => `${value.cooked}${inserts[i] ?? ''}`).join(''));
+}
+
+function evaluateObject(c: Compilation, node: ObjectExpression): Term {
+  const fields = new Map<string, Term>();
+  for (const part of node.properties) {
+    if (part.type === 'SpreadElement') {
+      const source = c.evaluate(part.argument);
+      c.locate(part);
+      for (const [key, term] of spreadFields(c, source)) fields.set(key, term);
+    } else if (part.kind !== 'init')
+      throw c.invalidAt(part, 'A kernel cannot have getters or setters. Write a method.');
+    else fields.set(propertyName(c, part), c.evaluate(part.value));
+  }
+  return createObject(c, c.place.site.at(node), fields);
+}
+
+function evaluateMember(c: Compilation, node: MemberExpression): Term {
+  const owner = c.evaluate(node.object as Expression);
+  const read = (present: Term): Term => {
+    const key = memberKey(c, node);
+    c.locate(node);
+    return readMember(c, present, key);
+  };
+  if (!node.optional) return read(owner);
+  return branch(
+    c,
+    plainTest(c, isOneOf(c, owner, isNullish)),
+    () => UNDEFINED,
+    () => read(narrow(owner, (option) => !isNullish(option))),
+  );
+}
+
+function evaluateUnary(c: Compilation, node: UnaryExpression): Term {
+  const { operator } = node;
+  if (operator === '!') return rejoin(c, test(c, node));
+  if (operator === 'delete') throw c.invalid('A kernel cannot use `delete`. Assign a value in its place.');
+  const term = c.evaluate(node.argument);
+  c.locate(node);
+  switch (operator) {
+    case '+':
+      return withEachNumber(c, term, (number) => number);
+    case '-':
+      return negate(c, toNumber(c, term));
+    case '~':
+      return complement(c, term);
+    case 'typeof':
+      return distribute(c, term, (option) => textKey(typeOf(c, option)));
+    case 'void':
+      return UNDEFINED;
+  }
+}
+
+/** A long sum leans left, and is walked in a loop so that its length does not count as nesting. */
+function evaluateBinary(c: Compilation, node: BinaryExpression): Term {
+  const chain = [node];
+  for (let { left } = node; left.type === 'BinaryExpression'; { left } = left) chain.push(left);
+  return chain.reduceRight(
+    (left, link) => {
+      const right = c.evaluate(link.right);
+      c.locate(link);
+      return applyBinary(c, link.operator, left, right);
+    },
+    c.evaluate(chain.at(-1)!.left as Expression),
+  );
+}
+
+export function evaluateExpression(c: Compilation, node: Expression): Term {
+  switch (node.type) {
+    case 'Literal':
+      return evaluateLiteral(c, node);
+    case 'TemplateLiteral':
+      return evaluateTemplate(c, node);
+    case 'Identifier':
+      return readVariable(c, node);
+    case 'ThisExpression':
+      return readVariable(c, { ...node, type: 'Identifier', name: 'this' });
+    case 'ArrayExpression':
+      return createArray(c, c.place.site.at(node), evaluateList(c, node.elements));
+    case 'ObjectExpression':
+      return evaluateObject(c, node);
+    case 'ArrowFunctionExpression':
+    case 'FunctionExpression':
+      return createClosure(c, node);
+    case 'MemberExpression':
+      return evaluateMember(c, node);
+    case 'CallExpression':
+      return evaluateCall(c, node);
+    case 'UnaryExpression':
+      return evaluateUnary(c, node);
+    case 'BinaryExpression':
+      return evaluateBinary(c, node);
+    case 'AssignmentExpression':
+      return evaluateAssignment(c, node);
+    case 'UpdateExpression':
+      return isCoverageCounter(c, node) ? UNDEFINED : evaluateUpdate(c, node);
+    case 'LogicalExpression':
+      if (node.operator === '??')
+        return orElse(c, c.evaluate(node.left), isNullish, () => c.evaluate(node.right));
+      return shortCircuit(c, node.operator, test(c, node.left), () => c.evaluate(node.right));
+    case 'ConditionalExpression':
+      return branch(
+        c,
+        test(c, node.test),
+        () => c.evaluate(node.consequent),
+        () => c.evaluate(node.alternate),
+      );
+    case 'SequenceExpression':
+      return node.expressions.map((part) => c.tolerating(() => c.evaluate(part))).at(-1) ?? UNDEFINED;
+    case 'ChainExpression':
+    case 'ParenthesizedExpression':
+      return c.evaluate(node.expression);
+    case 'NewExpression':
+      throw c.invalid(
+        'A kernel cannot use `new`. Write local(f32, length) for an array, and a literal for an object.',
+      );
+    case 'ClassExpression':
+      throw c.invalid('A kernel cannot have classes. Write an object literal, and functions that take it.');
+    case 'AwaitExpression':
+    case 'YieldExpression':
+    case 'ImportExpression':
+    case 'MetaProperty':
+    case 'TaggedTemplateExpression':
+    default:
+      throw c.invalid(
+        'A kernel cannot use this expression. Compute its value outside, and pass it through `uses`.',
+      );
+  }
+}

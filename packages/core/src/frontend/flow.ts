@@ -1,0 +1,197 @@
+/** Paths that part and meet. Each keeps its own state, so types merge only where paths really do. */
+import type { Value } from '../ir/nodes.js';
+import { isConstant } from '../ir/values.js';
+import type { Compilation } from './compilation.js';
+import type { Draft, Exit, Label } from './draft.js';
+import { assemble, blendedKey, layoutOf, partsOf, partTypes } from './layouts.js';
+import { isSameValue } from './operations.js';
+import { changesSince, commonAncestor, type State } from './store.js';
+import {
+  isNumeric,
+  isSameTerm,
+  optionsOf,
+  UNDEFINED,
+  type Cell,
+  type Choice,
+  type Single,
+  type Term,
+} from './terms.js';
+
+/** A path on its way to a merge, with the value of the expression or call that it ends. */
+export interface Edge {
+  readonly exit: Exit;
+  readonly state: State;
+  readonly term: Term;
+}
+
+export interface Target {
+  readonly label: Label;
+  readonly edges: Edge[];
+}
+
+/** A condition, and the state in which each answer leaves the variables. */
+export interface Test {
+  readonly when: Value;
+  readonly whenTrue: State;
+  readonly whenFalse: State;
+}
+
+export function plainTest(c: Compilation, when: Value): Test {
+  return { when, whenTrue: c.store.state, whenFalse: c.store.state };
+}
+
+export function createTarget(c: Compilation): Target {
+  return { label: { kind: 'label', at: c.at }, edges: [] };
+}
+
+function createEdge(c: Compilation, term: Term, target?: Target): Edge {
+  const exit: Exit = { kind: 'exit', prelude: [], assigns: [], target: target?.label, at: c.at };
+  const edge = { exit, state: c.store.state, term };
+  if (target) {
+    target.edges.push(edge);
+    c.jumps.push(target);
+  }
+  return edge;
+}
+
+/** Ends the current path. Without a target, it goes on to the merge that follows. */
+export function leave(c: Compilation, term: Term, target?: Target): Edge {
+  const edge = createEdge(c, term, target);
+  c.append(edge.exit);
+  return edge;
+}
+
+/** One term for what each of several exits holds. */
+export function mergeTerms(
+  c: Compilation,
+  incoming: readonly { exit: Exit; term: Term }[],
+  blend: boolean,
+): Term {
+  const first = incoming[0]!.term;
+  if (incoming.every(({ term }) => isSameTerm(term, first))) return first;
+  const layout = layoutOf(
+    c,
+    incoming.map(({ term }) => term),
+    blend,
+  );
+  const parts = incoming.map(({ exit, term }) => c.into(exit.prelude, () => partsOf(c, layout, term)));
+  const merged = assemble(
+    layout,
+    partTypes(c, layout).map((type, i) => {
+      const given = parts.flatMap((values) => values[i] ?? []);
+      if (given.every((value) => isSameValue(value, given[0]!))) return given[0]!;
+      const variable = c.variable(type);
+      parts.forEach((values, edge) => values[i] && incoming[edge]!.exit.assigns.push([variable, values[i]]));
+      return variable;
+    }),
+  );
+  const byValue = incoming.some(({ term }) => term.kind === 'choice' && term.byValue);
+  return byValue && merged.kind === 'choice' ? { ...merged, byValue } : merged;
+}
+
+/** Makes the current state that of all the edges together. */
+export function mergeStates(c: Compilation, edges: readonly Edge[]): void {
+  const fork = edges.map(({ state }) => state).reduce(commonAncestor);
+  const changes = edges.map(({ state }) => changesSince(fork, state));
+  c.store.restore(fork);
+  const cells = new Set<Cell>(changes.flatMap((changed) => [...changed.keys()]));
+  c.spend((cells.size * edges.length) >> 3);
+  for (const cell of cells) {
+    const before = c.store.read(cell);
+    const incoming = edges.flatMap(({ exit }, i) => {
+      const term = changes[i]!.get(cell) ?? before;
+      return term ? [{ exit, term }] : [];
+    });
+    // A variable that every path assigns is a `?:` in other words, and a minifier will make it one.
+    const kept = before !== undefined && changes.some((changed) => !changed.has(cell));
+    const blend = kept && optionsOf(before).some(({ term }) => isNumeric(term));
+    c.store.write(cell, mergeTerms(c, incoming, blend));
+  }
+}
+
+/** Gives the merged value, or nothing if no path arrives. */
+function join(c: Compilation, edges: readonly Edge[]): Term | undefined {
+  if (edges.length === 0) return undefined;
+  if (edges.length === 1) c.store.restore(edges[0]!.state);
+  else mergeStates(c, edges);
+  return mergeTerms(c, edges, false);
+}
+
+/** Places a target. `current` is the value of the path that runs into it, if one does. */
+export function arrive(c: Compilation, target: Target, current: Term | undefined): Term | undefined {
+  if (target.edges.length === 0) return current;
+  c.at = target.label.at;
+  const edges = current ? [...target.edges, leave(c, current)] : target.edges;
+  c.append(target.label);
+  return join(c, edges);
+}
+
+/** As `arrive`, for statements. Tells whether any path goes on. */
+export function resume(c: Compilation, target: Target, reached: boolean): boolean {
+  return arrive(c, target, reached ? UNDEFINED : undefined) !== undefined;
+}
+
+/** Gives its value, or nothing if it always jumps. */
+type Arm = () => Term | undefined;
+
+/** An arm that a constant condition rules out is not walked at all. */
+export function branch(c: Compilation, test: Test, whenTrue: () => Term, whenFalse: () => Term): Term;
+export function branch(c: Compilation, test: Test, whenTrue: Arm, whenFalse: Arm): Term | undefined;
+export function branch(c: Compilation, test: Test, whenTrue: Arm, whenFalse: Arm): Term | undefined {
+  const { at } = c;
+  if (test.when.kind === 'constant') {
+    c.store.restore(test.when.value ? test.whenTrue : test.whenFalse);
+    return test.when.value ? whenTrue() : whenFalse();
+  }
+  const arms: [Draft[], Draft[]] = [[], []];
+  const [first, second] = [whenTrue, whenFalse].map((walk, i) =>
+    c.into(arms[i]!, () => {
+      c.store.restore(i === 0 ? test.whenTrue : test.whenFalse);
+      c.at = at;
+      const term = walk();
+      return term && leave(c, term);
+    }),
+  );
+  c.at = at;
+  c.append({
+    kind: 'branch',
+    condition: test.when,
+    arms,
+    jumpingArm: !first === !second ? undefined : first ? 1 : 0,
+    at,
+  });
+  return join(c, [first ?? [], second ?? []].flat());
+}
+
+/** Ends the current path with a jump to the one target whose condition holds. */
+export function dispatch(c: Compilation, cases: readonly { when: Value; target: Target }[]): void {
+  const possible = cases.filter(({ when }) => !isConstant(when, 0));
+  const exits = possible.map(({ when, target }) => ({ when, exit: createEdge(c, UNDEFINED, target).exit }));
+  c.append({ kind: 'dispatch', cases: exits, at: c.at });
+}
+
+function distributeChoice(c: Compilation, { options }: Choice, use: (term: Single) => Term): Term {
+  const { at } = c;
+  const useOption = (index: number): Term => {
+    const { term } = options[index]!;
+    c.at = at;
+    return c.within({ site: c.place.site.at(isNumeric(term) ? index : blendedKey(term)) }, () => use(term));
+  };
+  if (options.length === 2)
+    return branch(
+      c,
+      plainTest(c, options[0]!.when),
+      () => useOption(0),
+      () => useOption(1),
+    );
+  const end = createTarget(c);
+  const cases = options.map(({ when }) => ({ when, target: createTarget(c) }));
+  dispatch(c, cases);
+  cases.forEach(({ target }, index) => resume(c, target, false) && leave(c, useOption(index), end));
+  return arrive(c, end, undefined)!;
+}
+
+/** Uses each thing that a term can be on a path of its own, and merges the results. */
+export function distribute(c: Compilation, term: Term, use: (term: Single) => Term): Term {
+  return term.kind === 'choice' ? distributeChoice(c, term, use) : use(term);
+}

@@ -1,0 +1,98 @@
+import type { Constant, Operation, ScalarType, Value, Variable } from '../ir/nodes.js';
+import { OPS, type OpName } from '../ir/ops.js';
+import type { SourcePosition } from '../ir/source.js';
+import { constant, isConstant, valueKey } from '../ir/values.js';
+
+const OPPOSITES: Partial<Record<OpName, OpName>> = {
+  eq: 'ne',
+  ne: 'eq',
+  lt: 'le',
+  le: 'lt',
+  ltU: 'leU',
+  leU: 'ltU',
+};
+
+export function isSameValue(a: Value, b: Value): boolean {
+  return a === b || (a.kind === 'constant' && valueKey(a) === valueKey(b));
+}
+
+/** Leaves alone what the check engine must see: an overflow, and an integer that only reads right unsigned. */
+function fold(op: OpName, args: readonly Constant[], type: ScalarType): Constant | undefined {
+  const [a = 0, b = 0, c = 0] = args.map(({ value }) => value);
+  const exact = op === 'mul' ? a * b : OPS[op].evaluate(args[0]!.type, a, b, c);
+  const overflows =
+    ['add', 'sub', 'mul', 'neg', 'div'].includes(op) && (exact >= 2 ** 31 || exact < -(2 ** 31));
+  if (type === 'i32' && overflows) return undefined;
+  return OPS[op].library ? undefined : constant(type, exact);
+}
+
+/** Makes variables and operations. It folds constants and plain logic, so that conditions are known early. */
+export abstract class OperationBuilder {
+  /** The place in the source that new instructions belong to. */
+  at: SourcePosition;
+  #nextId: number;
+  readonly #definitions = new WeakMap<Value, Operation>();
+
+  constructor(at: SourcePosition, firstId: number) {
+    this.at = at;
+    this.#nextId = firstId;
+  }
+
+  abstract append(operation: Operation): void;
+
+  variable(type: ScalarType): Variable {
+    return { kind: 'variable', id: this.#nextId++, type };
+  }
+
+  /** An operation whose result's type follows from its operands. */
+  op(op: OpName, ...args: Value[]): Value {
+    const signature = OPS[op].signatures.find(([types]) => types.every((type, i) => args[i]?.type === type));
+    return this.convert(op, signature![1], ...args);
+  }
+
+  convert(op: OpName, type: ScalarType, ...args: Value[]): Value {
+    const folded = args.every((arg) => arg.kind === 'constant') ? fold(op, args, type) : undefined;
+    return folded ?? this.unfolded(op, type, ...args);
+  }
+
+  unfolded(op: OpName, type: ScalarType, ...args: Value[]): Variable {
+    const operation: Operation = { kind: 'op', op, args, result: this.variable(type), at: this.at };
+    this.append(operation);
+    this.remember(operation);
+    return operation.result;
+  }
+
+  remember(operation: Operation): void {
+    this.#definitions.set(operation.result, operation);
+  }
+
+  not(value: Value): Value {
+    const { op, args: [a, b] = [] } = this.#definitions.get(value) ?? {};
+    if (op === 'not') return a!;
+    const opposite = op && OPPOSITES[op];
+    const invertible = opposite && a!.type === 'i32';
+    return invertible ? this.op(opposite, b!, a!) : this.op('not', value);
+  }
+
+  and(a: Value, b: Value): Value {
+    if (a.kind === 'constant') return a.value ? b : a;
+    if (b.kind === 'constant') return b.value ? a : b;
+    return a === b ? a : this.op('and', a, b);
+  }
+
+  or(a: Value, b: Value): Value {
+    if (a.kind === 'constant') return a.value ? a : b;
+    if (b.kind === 'constant') return b.value ? b : a;
+    return a === b ? a : this.op('or', a, b);
+  }
+
+  select(condition: Value, a: Value, b: Value): Value {
+    if (condition.kind === 'constant') return condition.value ? a : b;
+    if (isSameValue(a, b)) return a;
+    if (a.type !== 'bool') return this.op('select', condition, a, b);
+    if (isConstant(a, 1)) return this.or(condition, b);
+    if (isConstant(b, 0)) return this.and(condition, a);
+    if (isConstant(a, 0)) return this.and(this.not(condition), b);
+    return isConstant(b, 1) ? this.or(this.not(condition), a) : this.op('select', condition, a, b);
+  }
+}

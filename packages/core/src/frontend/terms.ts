@@ -1,0 +1,262 @@
+/** A term is what the compiler knows of a JavaScript value. Only its numbers and booleans reach the IR. */
+import type { Function as FunctionNode } from 'acorn';
+import type { ArrayInfo, ElementType, Value } from '../ir/nodes.js';
+import type { SourceText } from '../ir/source.js';
+import { FALSE, TRUE } from '../ir/values.js';
+import type { TableElement } from '../language/definition.js';
+import type { Compilation } from './compilation.js';
+import type { FloatType } from './emitter.js';
+import type { Scope } from './scopes.js';
+import type { Site } from './sites.js';
+
+/** A number known in double precision, which takes its type from what it meets. */
+export interface Literal {
+  readonly kind: 'literal';
+  readonly value: number;
+}
+
+export interface Bool {
+  readonly kind: 'bool';
+  readonly ir: Value;
+}
+
+/** Lies within i32 or within u32, which is how an integer's bits are to be read. */
+export interface Range {
+  readonly min: number;
+  readonly max: number;
+}
+
+export interface Integer extends Range {
+  readonly kind: 'integer';
+  readonly ir: Value;
+}
+
+/** A division of integers that nothing has rounded yet. */
+export interface Quotient {
+  readonly kind: 'quotient';
+  readonly dividend: Integer;
+  readonly divisor: Integer;
+}
+
+/** `open` is a literal that a loop changes, while the search for the loop's types has not yet given it one. */
+export type Precision = FloatType | 'open';
+
+export interface FloatTraits {
+  readonly precision: Precision;
+  /** False if only literals and integers were merged into it. */
+  readonly computed: boolean;
+  /** It may hold an integer that a merge has rounded. */
+  readonly roundsInteger: boolean;
+}
+
+export interface Float extends FloatTraits {
+  readonly kind: 'float';
+  readonly ir: Value;
+}
+
+export type Numeric = Literal | Integer | Quotient | Float;
+
+export interface Text {
+  readonly kind: 'string';
+  readonly value: string;
+}
+
+/** `unusable` may be passed around but not looked at. `why` is the message for when one is used. */
+export interface Absent {
+  readonly kind: 'undefined' | 'null' | 'unusable';
+  readonly why: string;
+}
+
+/** What an index past the end of a list gives: it reads as 0, as do its parts. */
+export interface OutOfBounds {
+  readonly kind: 'outOfBounds';
+}
+
+/** A buffer, or a shared or local array. */
+export interface Memory {
+  readonly kind: 'memory';
+  readonly array: number;
+  readonly info: ArrayInfo;
+  readonly length: Literal | Integer;
+  readonly site?: Site;
+}
+
+/** An array from `uses`. */
+export interface Table {
+  readonly kind: 'table';
+  readonly name: string;
+  readonly length: number;
+  readonly item: (index: number) => Term;
+  /** Present if it holds only numbers. A plain array has no element type. */
+  readonly numbers?: { readonly values: readonly number[]; readonly element?: TableElement };
+}
+
+/** An object that cannot change: the arguments, the context, `Math`, an object from `uses`. */
+export interface Namespace {
+  readonly kind: 'namespace';
+  readonly name: string;
+  readonly keys: readonly string[];
+  readonly get: (key: string) => Term;
+}
+
+/** A variable or a field. The store holds its value. */
+export interface Cell {
+  readonly name: string;
+}
+
+/** An object or array literal. */
+export interface Aggregate {
+  readonly kind: 'aggregate';
+  readonly isArray: boolean;
+  readonly fields: ReadonlyMap<string, Cell>;
+  readonly site: Site;
+  /** It stands for an object that another stands for too, so a change to it would go unseen there. */
+  isCopy: boolean;
+}
+
+export interface Closure {
+  readonly kind: 'closure';
+  readonly node: FunctionNode;
+  readonly source: SourceText;
+  readonly scope: Scope | undefined;
+  /** The first argument of every call, for a function made by `helper()`. */
+  readonly context?: Namespace;
+  readonly site?: Site;
+}
+
+export interface Primitive {
+  readonly kind: 'primitive';
+  readonly name: string;
+  readonly call: (c: Compilation, args: readonly Term[]) => Term;
+  /** The type that it names, if it is a conversion. */
+  readonly element?: ElementType;
+}
+
+export type Single =
+  | Numeric
+  | Bool
+  | Text
+  | Absent
+  | OutOfBounds
+  | Memory
+  | Table
+  | Namespace
+  | Aggregate
+  | Closure
+  | Primitive;
+
+export interface Option {
+  readonly when: Value;
+  readonly term: Single;
+}
+
+/** One of several things that no single IR value can stand for. Exactly one `when` holds. */
+export interface Choice {
+  readonly kind: 'choice';
+  readonly options: readonly Option[];
+  /** It comes from arithmetic, not from a merge, so no operator may blend its options into one type. */
+  readonly byValue?: boolean;
+}
+
+export type Term = Single | Choice;
+
+export const OUT_OF_BOUNDS: OutOfBounds = { kind: 'outOfBounds' };
+export const NULL: Absent = {
+  kind: 'null',
+  why: 'It can be null here. Test for that first, or use a number in its place.',
+};
+export const UNDEFINED: Absent = missing('It can be undefined here. Give it a value on every path.');
+
+export function missing(why: string): Absent {
+  return { kind: 'undefined', why };
+}
+
+export function literal(value: number): Literal {
+  return { kind: 'literal', value };
+}
+
+export function bool(value: Value | boolean): Bool {
+  return { kind: 'bool', ir: value === true ? TRUE : value === false ? FALSE : value };
+}
+
+export function fromPrimitive(value: number | boolean | string | null): Single {
+  if (value === null) return NULL;
+  if (typeof value === 'string') return { kind: 'string', value };
+  return typeof value === 'number' ? literal(value) : bool(value);
+}
+
+export function isNumeric(term: Term): term is Numeric {
+  return (
+    term.kind === 'literal' || term.kind === 'integer' || term.kind === 'quotient' || term.kind === 'float'
+  );
+}
+
+export function isNullish(term: Term): boolean {
+  return term.kind === 'undefined' || term.kind === 'null';
+}
+
+export function optionsOf(term: Term): readonly Option[] {
+  return term.kind === 'choice' ? term.options : [{ when: TRUE, term }];
+}
+
+/** Drops the options that the caller has ruled out. */
+export function narrow(term: Term, keep: (option: Single) => boolean): Term {
+  if (term.kind !== 'choice') return term;
+  const options = term.options.filter((option) => keep(option.term));
+  if (options.length === 0 || options.length === term.options.length) return term;
+  return options.length === 1 ? options[0]!.term : { ...term, options };
+}
+
+/** Equal, as a `Map` compares keys, for terms that are known to be the same JavaScript value. */
+export function identityOf(term: Term): unknown {
+  if (term.kind === 'literal') return Object.is(term.value, -0) ? '-0' : term.value;
+  if (term.kind === 'string') return `"${term.value}`;
+  if (term.kind === 'bool' && term.ir.kind === 'constant') return term.ir.value === 1;
+  return isNullish(term) || term.kind === 'unusable' ? term.kind : term;
+}
+
+export function isSameTerm(a: Term, b: Term): boolean {
+  return Object.is(identityOf(a), identityOf(b));
+}
+
+export function describeTerm(term: Single): string {
+  switch (term.kind) {
+    case 'literal':
+      return `the number ${term.value}`;
+    case 'integer':
+      return 'an integer';
+    case 'quotient':
+      return 'a quotient, which may have a fraction';
+    case 'float':
+      return 'a float';
+    case 'bool':
+      return 'a boolean';
+    case 'string':
+      return 'a string';
+    case 'undefined':
+    case 'null':
+      return term.kind;
+    case 'unusable':
+      return 'a value that is lost';
+    case 'outOfBounds':
+      return 'an element out of bounds';
+    case 'memory':
+      return `the array \`${term.info.name}\``;
+    case 'table':
+      return `the table \`${term.name}\``;
+    case 'namespace':
+      return term.name;
+    case 'aggregate':
+      return term.isArray ? 'an array literal' : 'an object';
+    case 'closure':
+      return 'a function';
+    case 'primitive':
+      return `the function \`${term.name}\``;
+  }
+}
+
+/** The message for a term that is not what its place needs. */
+export function mismatch(expected: string, term: Single, advice = ''): string {
+  const next = 'why' in term ? term.why : advice;
+  return `Expected ${expected}, but found ${describeTerm(term)}. ${next}`.trimEnd();
+}

@@ -1,0 +1,100 @@
+/** Turns what a definition's `uses` holds into terms, each when it is first read. */
+import { OPS, type OpName } from '../ir/ops.js';
+import { constant, ELEMENTS } from '../ir/values.js';
+import type { FunctionDefinition, UsedValue } from '../language/definition.js';
+import { builtinsOf } from './builtins.js';
+import type { Compilation } from './compilation.js';
+import { toFloat, wrapToInteger } from './conversions.js';
+import { loadedAs } from './memory.js';
+import { precisionAmong } from './number-types.js';
+import { toNumber } from './operands.js';
+import { parseFunction } from './parse.js';
+import { argument, noSuchKey } from './primitives.js';
+import { bool, fromPrimitive, missing, type Closure, type Namespace, type Term } from './terms.js';
+
+function callIntrinsic(c: Compilation, op: OpName, args: readonly Term[]): Term {
+  const { signatures } = OPS[op];
+  const numbers = signatures[0]![0].map((_, i) => toNumber(c, argument(args, i)));
+  const wanted = precisionAmong(numbers) ?? 'i32';
+  const [types, type] = signatures.find(([[first]]) => first === wanted) ?? signatures[0]!;
+  c.noteType(type);
+  const values = numbers.map((number, i) => {
+    const operand = types[i]!;
+    return operand === 'f32' || operand === 'f64' ? toFloat(c, number, operand) : wrapToInteger(c, number).ir;
+  });
+  const result = c.convert(op, type, ...values);
+  return type === 'bool' ? bool(result) : loadedAs(type, result);
+}
+
+function createTerm(c: Compilation, used: Exclude<UsedValue, { kind: 'primitive' }>, name: string): Term {
+  switch (used.kind) {
+    case 'type':
+      return builtinsOf(c).get(used.type.name)!;
+    case 'intrinsic':
+      return { kind: 'primitive', name, call: (caller, args) => callIntrinsic(caller, used.op, args) };
+    case 'function':
+      return closureOf(c, used);
+    case 'typedArray': {
+      const { element, values } = used;
+      const item = (index: number): Term => {
+        c.noteType(element);
+        return loadedAs(element, constant(ELEMENTS[element].loadsAs, values[index]!));
+      };
+      return { kind: 'table', name, length: values.length, item, numbers: used };
+    }
+    case 'array': {
+      const { items } = used;
+      const values = items.flatMap((item) =>
+        item.kind === 'primitive' && typeof item.value === 'number' ? [item.value] : [],
+      );
+      const item = (index: number): Term => termOf(c, items[index]!, `${name}[${index}]`);
+      return {
+        kind: 'table',
+        name,
+        length: items.length,
+        item,
+        numbers: values.length === items.length ? { values } : undefined,
+      };
+    }
+    case 'object': {
+      const keys = [...used.fields.keys()];
+      const get = (key: string): Term => {
+        const field = used.fields.get(key);
+        return field ? termOf(c, field, `${name}.${key}`) : noSuchKey(`\`${name}\``, key, keys);
+      };
+      return { kind: 'namespace', name: `\`${name}\``, keys, get };
+    }
+  }
+}
+
+function termOf(c: Compilation, used: UsedValue, name: string): Term {
+  if (used.kind !== 'primitive') return c.root.at(used).own(() => createTerm(c, used, name));
+  return used.value === undefined
+    ? missing(`\`${name}\` was undefined when \`uses\` was given. Define it first.`)
+    : fromPrimitive(used.value);
+}
+
+export function contextOf(c: Compilation, { label, uses }: FunctionDefinition): Namespace {
+  const builtins = builtinsOf(c);
+  const get = (key: string): Term => {
+    const used = uses?.get(key);
+    if (used) return termOf(c, used, key);
+    return (
+      builtins.get(key) ??
+      missing(`\`${key}\` is neither a built-in nor a key of \`uses\` in ${label}. Add it to \`uses\`.`)
+    );
+  };
+  return { kind: 'namespace', name: 'the context', keys: [...builtins.keys(), ...(uses?.keys() ?? [])], get };
+}
+
+export function closureOf(c: Compilation, definition: FunctionDefinition): Closure {
+  const source = { name: definition.label, text: definition.text };
+  const node = c.root.at('syntax', source.text).own(() => parseFunction(source));
+  return {
+    kind: 'closure',
+    node,
+    source,
+    scope: undefined,
+    context: definition.uses && contextOf(c, definition),
+  };
+}
