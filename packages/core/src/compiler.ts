@@ -27,3 +27,4 @@ export { printStatements, type Dialect, type Register } from './printer/statemen
 export { commentText, floatText } from './printer/text.js';
 export { describeFound } from './language/describe.js';
 export { compileFunction, kernelIR, type CompiledFunction } from './frontend/compile.js';
+export { defineNumerics, optimize } from './passes/pipeline.js';

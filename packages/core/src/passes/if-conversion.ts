@@ -1,10 +1,10 @@
-import type { KernelIR, Statement } from '../ir/nodes.js';
+import type { Block, KernelIR, Statement } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
 import { rewrite } from '../ir/rewrite.js';
 import { someStatement } from '../ir/walk.js';
 
-/** Computing this many operations in vain costs about as much as a branch over a vector's lanes. */
-const MAX_OPERATIONS = 12;
+/** Per arm. Computing this many in vain costs about as much as a branch over a vector's lanes. */
+const MAX_OPERATIONS = 6;
 
 const SLOW: ReadonlySet<OpName> = new Set(['div', 'divU', 'rem', 'remU', 'sqrt', 'wrapToInt']);
 
@@ -13,6 +13,10 @@ function costOf(statement: Statement): number {
   return statement.kind === 'builtin' || statement.kind === 'scalar' || statement.kind === 'length'
     ? 0
     : Infinity;
+}
+
+function isQuick({ statements }: Block): boolean {
+  return statements.reduce((cost, statement) => cost + costOf(statement), 0) <= MAX_OPERATIONS;
 }
 
 /** Turns an `if` whose arms are a few quick operations into both arms and a `select` for each result. */
@@ -26,13 +30,12 @@ export function convertIfs(ir: KernelIR): KernelIR {
     const condition = rewriter.value(statement.condition);
     const whenTrue = rewriter.block(statement.whenTrue);
     const whenFalse = rewriter.block(statement.whenFalse);
-    const both = [...whenTrue.statements, ...whenFalse.statements];
-    if (both.reduce((cost, inner) => cost + costOf(inner), 0) > MAX_OPERATIONS) {
+    if (!isQuick(whenTrue) || !isQuick(whenFalse)) {
       const results = rewriter.variablesLike(statement.results);
       rewriter.emit({ ...statement, condition, whenTrue, whenFalse, results });
       return results;
     }
-    for (const inner of both) rewriter.emit(inner);
+    for (const inner of [...whenTrue.statements, ...whenFalse.statements]) rewriter.emit(inner);
     return whenTrue.yields.map((value, index) =>
       rewriter.op('select', [condition, value, whenFalse.yields[index]!], statement.at),
     );
