@@ -193,18 +193,25 @@ export class StreamHandle implements Stream {
     if (!task.gate.isOpen) this.#context.enqueue(task);
   }
 
-  async profile(work: () => unknown): Promise<Profile> {
-    if (typeof work !== 'function')
-      throw invalid(`profile() takes a function, but got ${describeFound(work)}.`);
-    const token = this.startProfile();
-    try {
-      const outcome = work();
-      if (outcome instanceof Promise) await outcome;
-    } catch (error) {
-      this.#closeProfile(token);
-      throw error;
-    }
-    return this.endProfile(token);
+  profile(work: () => unknown): Promise<Profile> {
+    return started(() => {
+      if (typeof work !== 'function')
+        throw invalid(`profile() takes a function, but got ${describeFound(work)}.`);
+      const token = this.startProfile();
+      const abandon = (error: unknown): never => {
+        this.#closeProfile(token);
+        throw error;
+      };
+      let outcome: unknown;
+      try {
+        outcome = work();
+      } catch (error) {
+        abandon(error);
+      }
+      return outcome instanceof Promise
+        ? outcome.then(() => this.endProfile(token), abandon)
+        : this.endProfile(token);
+    });
   }
 
   startProfile(): ProfileToken {

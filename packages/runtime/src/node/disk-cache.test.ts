@@ -1,0 +1,159 @@
+import {
+  chmod,
+  mkdir,
+  mkdtemp,
+  readdir,
+  readFile,
+  rm,
+  stat,
+  truncate,
+  utimes,
+  writeFile,
+} from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { DiskCache, type DiskCacheOptions } from './disk-cache.js';
+
+const faults = vi.hoisted(() => ({ fullUnder: '', foreign: '' }));
+
+vi.mock('node:fs/promises', async (original) => {
+  const fs = await original<typeof import('node:fs/promises')>();
+  return {
+    ...fs,
+    writeFile: (...args: Parameters<typeof fs.writeFile>) =>
+      faults.fullUnder && (args[0] as string).startsWith(faults.fullUnder)
+        ? Promise.reject(new Error('ENOSPC'))
+        : fs.writeFile(...args),
+    stat: async (path: string) => {
+      const status = await fs.stat(path);
+      if (path === faults.foreign) status.uid += 1;
+      return status;
+    },
+  };
+});
+
+let root: string;
+let directory: string;
+let builds: number;
+let lines: string[];
+
+beforeEach(async () => {
+  root = await mkdtemp(join(tmpdir(), 'lanewise-test-'));
+  directory = join(root, 'deep', 'cache');
+  [builds, lines] = [0, []];
+  Object.assign(faults, { fullUnder: '', foreign: '' });
+});
+
+afterEach(async () => {
+  vi.unstubAllEnvs();
+  await rm(root, { recursive: true });
+});
+
+function use(key = ['a'], options: DiskCacheOptions = { directory }, text = `code for ${key.join()}`) {
+  return new DiskCache({ log: (_, line) => lines.push(line), ...options }).use({
+    key,
+    extension: '.so',
+    build: async (path) => {
+      builds++;
+      await writeFile(path, text);
+      return { length: text.length };
+    },
+    load: async (path, { length }) => `${await readFile(path, 'utf8')} (${length})`,
+  });
+}
+
+const pathEndingIn = async (end: string) =>
+  join(
+    directory,
+    (await readdir(directory)).find((name) => name.endsWith(end))!,
+  );
+
+test('an entry is built once, and kept private with its metadata', async () => {
+  expect([await use(), await use(), builds]).toEqual(['code for a (10)', 'code for a (10)', 1]);
+  expect(lines.at(-1)).toContain('hit on disk');
+  expect(await readdir(directory)).toHaveLength(2);
+  for (const path of [directory, await pathEndingIn('.so'), await pathEndingIn('.entry')]) {
+    expect((await stat(path)).mode & 0o077).toBe(0);
+  }
+});
+
+test('keys differ by every part, and by where the parts divide', async () => {
+  for (const key of [['ab', 'c'], ['a', 'bc'], ['abc'], ['abc', '']]) await use(key);
+  expect(builds).toBe(4);
+});
+
+test('LANEWISE_CACHE_DIR chooses the folder', async () => {
+  vi.stubEnv('LANEWISE_CACHE_DIR', directory);
+  await use(['a'], {});
+  expect(await readdir(directory)).toHaveLength(2);
+});
+
+test.each([
+  ['a file cut short', async () => truncate(await pathEndingIn('.so'), 4)],
+  ['a changed file', async () => writeFile(await pathEndingIn('.so'), 'code for b')],
+  ['a missing file', async () => rm(await pathEndingIn('.so'))],
+  ['an empty record', async () => truncate(await pathEndingIn('.entry'), 0)],
+  ['a record cut short', async () => truncate(await pathEndingIn('.entry'), 50)],
+  [
+    'changed metadata',
+    async () => {
+      const path = await pathEndingIn('.entry');
+      await writeFile(path, (await readFile(path, 'utf8')).replace(':10}', ':11}'));
+    },
+  ],
+])('%s is rebuilt and never loaded', async (_, damage) => {
+  await use();
+  await damage();
+  expect([await use(), await use(), builds]).toEqual(['code for a (10)', 'code for a (10)', 2]);
+});
+
+test('racing builders with different output each load a whole entry', async () => {
+  const texts = Array.from({ length: 12 }, (_, i) => String(i % 10).repeat(50_000 + i));
+  const results = await Promise.all(texts.map((text) => use(['a'], { directory }, text)));
+  const whole = texts.map((text) => `${text} (${text.length})`);
+  expect([...results, await use()].every((result) => whole.includes(result))).toBe(true);
+});
+
+test.each([
+  ['others can write to', () => chmod(directory, 0o777), 'other users can write'],
+  ['its group can write to', () => chmod(directory, 0o770), 'other users can write'],
+  ['others can replace', () => chmod(join(root, 'deep'), 0o777), 'other users can change'],
+  ['another user owns', () => (faults.foreign = directory), 'another user'],
+])('a folder that %s is not used', async (_, expose, reason) => {
+  await use();
+  await expose();
+  expect([await use(), await use(['b']), builds]).toEqual(['code for a (10)', 'code for b (10)', 3]);
+  expect(lines.join('\n')).toContain(reason);
+  expect(await readdir(directory)).toHaveLength(2);
+});
+
+test('a full disk or an impossible folder still gives the result', async () => {
+  await writeFile(join(root, 'file'), '');
+  expect(await use(['a'], { directory: join(root, 'file', 'cache') })).toBe('code for a (10)');
+  faults.fullUnder = directory;
+  expect(await use()).toBe('code for a (10)');
+  expect(await readdir(directory)).toEqual([]);
+});
+
+test('a failed build stores nothing and leaves nothing', async () => {
+  vi.stubEnv('TMPDIR', root);
+  const request = {
+    key: ['a'],
+    extension: '.so',
+    build: () => Promise.reject(new Error('cc failed')),
+    load: () => 0,
+  };
+  await expect(new DiskCache({ directory }).use(request)).rejects.toThrow('cc failed');
+  expect([await readdir(root), await readdir(directory)]).toEqual([['deep'], []]);
+});
+
+test("the cache stays near its size, and removes nothing of the user's", async () => {
+  await mkdir(join(directory, 'lanewise-build-abc123'), { recursive: true, mode: 0o700 });
+  await utimes(join(directory, 'lanewise-build-abc123'), 0, 0);
+  await writeFile(join(directory, 'notes.txt'), 'x'.repeat(5000));
+  for (let i = 0; i < 200; i++) await use([String(i)], { directory, maxBytes: 1000 });
+  const names = await readdir(directory);
+  expect(names.length).toBeLessThan(300);
+  expect(names.filter((name) => !/^[0-9a-f]{40}/.test(name))).toEqual(['notes.txt']);
+});

@@ -1,0 +1,22 @@
+import { execFile } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+
+/** Rejects unless the program ends by itself with code 0. */
+async function run(name: string) {
+  const program = fileURLToPath(new URL(`programs/${name}.ts`, import.meta.url));
+  const flags = ['--expose-gc', '--conditions=lanewise-source', '--import=tsx'];
+  const { stdout } = await promisify(execFile)(process.execPath, [...flags, program], { timeout: 100_000 });
+  return JSON.parse(stdout);
+}
+
+test('forgotten buffers and kernels are collected, and failures that nobody awaits do not end the process', async () => {
+  expect(await run('forgetful')).toEqual({ allocations: 1, programs: 0, kept: [7, 0] });
+});
+
+test('a million launches and allocations leave memory flat', async () => {
+  const { growth, allocations, peakBytesReserved } = await run('endurance');
+  expect(growth).toBeLessThan(2 ** 21);
+  expect([allocations, peakBytesReserved]).toEqual([0, 2 ** 21]);
+});
