@@ -2,13 +2,7 @@ import { cpuBackend, type CpuOptions } from '@lanewise/backend-cpu';
 import { DummyBackend } from '@lanewise/backend-dummy';
 import { LanewiseError } from '@lanewise/core';
 import { describeFound } from '@lanewise/core/compiler';
-import {
-  createDevice,
-  environmentLogger,
-  type Backend,
-  type Device,
-  type DeviceOptions,
-} from '@lanewise/runtime';
+import { createDevice, type Backend, type Device, type DeviceOptions } from '@lanewise/runtime';
 
 export type BackendName = 'cpu' | 'webgpu' | 'cuda' | 'dummy';
 
@@ -112,15 +106,7 @@ export async function openDevice(options: OpenOptions = {}): Promise<Device> {
 
   const backend = startBackend(choice, options);
   try {
-    const device = createDevice(backend, optionsFor('device', options));
-    const { info } = backend;
-    const log = options.log ?? environmentLogger();
-    const how = options.backend ? 'as asked' : 'the best backend here';
-    log(
-      'backend',
-      [`opened ${info.backend} (${how}), engine ${info.engine}, on ${info.name}.`, ...info.notes].join(' '),
-    );
-    return device;
+    return createDevice(backend, optionsFor('device', options));
   } catch (error) {
     await backend.dispose();
     throw error;

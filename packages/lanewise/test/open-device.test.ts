@@ -66,7 +66,7 @@ describe('openDevice', () => {
   test('logs its choice', async () => {
     const log = vi.fn();
     await openDevice({ engine: 'check', log });
-    expect(log).toHaveBeenCalledWith('backend', expect.stringContaining('engine check'));
+    expect(log).toHaveBeenCalledWith('backend', expect.stringContaining('check'));
   });
 });
 

@@ -100,6 +100,14 @@ export class CheckEngine implements Backend<ArrayBuffer, KernelIR> {
 
   dispose(): void {}
 
+  writeNow(target: Region<ArrayBuffer>, source: Uint8Array): void {
+    bytesOf(target).set(source);
+  }
+
+  readNow(source: Region<ArrayBuffer>, target: Uint8Array): void {
+    target.set(bytesOf(source));
+  }
+
   #run(command: Command<ArrayBuffer, KernelIR>): Promise<void> {
     switch (command.kind) {
       case 'launch':
