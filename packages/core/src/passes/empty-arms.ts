@@ -1,7 +1,11 @@
 import type { KernelIR, Operation, Statement, Value } from '../ir/nodes.js';
-import { rewrite } from '../ir/rewrite.js';
+import { rewrite, type Rewriter } from '../ir/rewrite.js';
+import type { SourcePosition } from '../ir/source.js';
 import { someStatement } from '../ir/walk.js';
 import { inverseOf } from './simplify/algebra.js';
+
+/** How far into a tree of `and` and `or` a negation is carried. */
+const MAX_DEPTH = 6;
 
 function isBackwards(statement: Statement): boolean {
   return (
@@ -15,15 +19,32 @@ function isBackwards(statement: Statement): boolean {
 export function putEmptyArmsLast(ir: KernelIR): KernelIR {
   if (!someStatement(ir.body.statements, isBackwards)) return ir;
   const definitions = new Map<Value, Operation>();
+
+  /** Whether the condition's opposite can be written without `not`. */
+  function hasOpposite(condition: Value, depth: number): boolean {
+    const test = definitions.get(condition);
+    if (!test || depth > MAX_DEPTH) return false;
+    if (test.op === 'and' || test.op === 'or') return test.args.every((arg) => hasOpposite(arg, depth + 1));
+    return inverseOf(test.op, test.args) !== undefined;
+  }
+
+  function opposite(condition: Value, at: SourcePosition, rewriter: Rewriter): Value {
+    const { op, args } = definitions.get(condition)!;
+    const inverse = inverseOf(op, args);
+    if (inverse) return rewriter.op(inverse.op, rewriter.values(inverse.args), at);
+    return rewriter.op(
+      op === 'and' ? 'or' : 'and',
+      args.map((arg) => opposite(arg, at, rewriter)),
+      at,
+    );
+  }
+
   return rewrite(ir, (statement, rewriter) => {
     if (statement.kind === 'op') definitions.set(statement.result, statement);
     if (statement.kind !== 'if' || !isBackwards(statement)) return undefined;
-    const test = definitions.get(statement.condition);
-    const { op, args } = (test && inverseOf(test.op, test.args)) ?? {
-      op: 'not',
-      args: [statement.condition],
-    };
-    const condition = rewriter.op(op, rewriter.values(args), statement.at);
+    const condition = hasOpposite(statement.condition, 0)
+      ? opposite(statement.condition, statement.at, rewriter)
+      : rewriter.op('not', [rewriter.value(statement.condition)], statement.at);
     const whenTrue = rewriter.block(statement.whenFalse);
     const whenFalse = rewriter.block(statement.whenTrue);
     const results = rewriter.variablesLike(statement.results);

@@ -1,7 +1,17 @@
 import { Effects } from '../analysis/effects.js';
 import { analyzeUniformity, type Uniformity } from '../analysis/uniformity.js';
 import { memoryOf } from '../ir/aliases.js';
-import type { Block, Break, KernelIR, Load, Loop, Statement, Value, Variable } from '../ir/nodes.js';
+import type {
+  Block,
+  Break,
+  KernelIR,
+  Load,
+  Loop,
+  Operation,
+  Statement,
+  Value,
+  Variable,
+} from '../ir/nodes.js';
 import { constant } from '../ir/values.js';
 import { blocksOf, firstFreeId, operandsOf, resultsOf, someStatement } from '../ir/walk.js';
 
@@ -79,9 +89,13 @@ class Hoister {
 
     const staying: Statement[] = [];
     const exits: Break[] = [];
+    /** What comes before the first `break`, if it is worth computing again. */
+    let test: readonly Operation[] | undefined;
     let skipsLoop: Value | undefined;
     for (const statement of loop.body.statements) {
-      if (statement.kind === 'break') exits.push(statement);
+      if (statement.kind === 'break' && exits.push(statement) === 1 && staying.length <= MAX_TEST_LENGTH) {
+        test = staying.every((inner) => inner.kind === 'op') ? [...staying] : undefined;
+      }
       if (
         statement.kind === 'load' &&
         hasFixedOperands(statement) &&
@@ -92,12 +106,7 @@ class Hoister {
           continue;
         }
         if (exits.length === 1 && this.#keepsUniformity(statement, exits[0]!)) {
-          skipsLoop ??= this.#firstTest(
-            loop,
-            staying.slice(0, staying.indexOf(exits[0]!)),
-            exits[0]!,
-            outside,
-          );
+          skipsLoop ??= test && this.#firstTest(loop, test, exits[0]!, outside);
           if (skipsLoop) {
             outside.push(this.#unless(skipsLoop, statement));
             continue;
@@ -117,9 +126,7 @@ class Hoister {
   }
 
   /** Computes, in front of the loop, whether its first pass ends at `exit`. `test` is what comes before that. */
-  #firstTest(loop: Loop, test: readonly Statement[], exit: Break, outside: Statement[]): Value | undefined {
-    if (test.length > MAX_TEST_LENGTH || !test.every((statement) => statement.kind === 'op'))
-      return undefined;
+  #firstTest(loop: Loop, test: readonly Operation[], exit: Break, outside: Statement[]): Value {
     const first = new Map<Value, Value>(loop.params.map((param, index) => [param, loop.inits[index]!]));
     for (const operation of test) {
       const result = this.#variableLike(operation.result);

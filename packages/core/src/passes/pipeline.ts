@@ -10,6 +10,7 @@ import { splitCounters } from './induction.js';
 import { threadJumps } from './jump-threading.js';
 import { replaceLocalArrays } from './scalar-replacement.js';
 import { simplify } from './simplify/simplify.js';
+import { splitExits } from './split-exits.js';
 import { removeUnreadArrays } from './unread-arrays.js';
 import { unrollLoops } from './unroll.js';
 
@@ -37,6 +38,7 @@ const OPTIMISATIONS: readonly Stage[] = [
   [replaceLocalArrays, ...TIDY],
   [threadJumps, ...TIDY],
   [convertIfs, ...TIDY],
+  [splitExits, ...TIDY],
   [hoistInvariants, ...TIDY],
   [splitCounters, ...TIDY, hoistInvariants],
   [removeUnreadArrays, removeDeadCode],
