@@ -28,3 +28,4 @@ export { commentText, floatText } from './printer/text.js';
 export { describeFound } from './language/describe.js';
 export { compileFunction, kernelIR, type CompiledFunction } from './frontend/compile.js';
 export { defineNumerics, optimize } from './passes/pipeline.js';
+export { inlineMaths } from './maths/inline.js';

@@ -1,0 +1,100 @@
+import { compileFunction } from '../frontend/compile.js';
+import type { ArrayInfo, KernelIR, Operation, Value } from '../ir/nodes.js';
+import type { OpName } from '../ir/ops.js';
+import { rewrite, type Rewriter } from '../ir/rewrite.js';
+import type { SourcePosition } from '../ir/source.js';
+import type { Helper } from '../language/helper.js';
+import { cosh, exp, expm1, sinh, tanh } from './exponential.js';
+import { formatOf, type FloatType, type Format } from './format.js';
+import { acos, asin, atan, atan2 } from './inverse-trigonometry.js';
+import { acosh, asinh, atanh, log, log10, log1p, log2 } from './logarithm.js';
+import { cbrt, hypot, pow, powOfConstant } from './power.js';
+import { mod, round, sign } from './rounding.js';
+import { cos, sin, tan } from './trigonometry.js';
+
+type Compiled = ReturnType<typeof compileFunction>;
+
+const LIBRARY: Partial<Record<OpName, (format: Format) => Helper>> = {
+  mod,
+  round,
+  sign,
+  pow,
+  hypot,
+  cbrt,
+  exp,
+  expm1,
+  log,
+  log2,
+  log10,
+  log1p,
+  sin,
+  cos,
+  tan,
+  asin,
+  acos,
+  atan,
+  atan2,
+  sinh,
+  cosh,
+  tanh,
+  asinh,
+  acosh,
+  atanh,
+};
+
+/** Each entry is immutable and depends on its key alone, so the memo changes nothing but the time taken. */
+const memo = new Map<string, Compiled>();
+
+function implementationOf({ op, args, result }: Operation): Compiled | undefined {
+  const general = LIBRARY[op];
+  if (!general) return undefined;
+  const type = result.type as FloatType;
+  const exponent = op === 'pow' && args[1]!.kind === 'constant' ? args[1]!.value : NaN;
+  const short = powOfConstant(exponent);
+  const key = `${op} ${type} ${short ? exponent : ''}`;
+  let compiled = memo.get(key);
+  if (!compiled) {
+    compiled = short
+      ? compileFunction(short, [type])
+      : compileFunction(general(formatOf(type)), Array<FloatType>(args.length).fill(type));
+    memo.set(key, compiled);
+  }
+  return compiled;
+}
+
+/** Replaces each library operation with plain arithmetic, which has the position of the call. */
+export function inlineMaths(ir: KernelIR): KernelIR {
+  const arrays = [...ir.arrays];
+  let call: { readonly at: SourcePosition; readonly tables: readonly number[] } | undefined;
+
+  function tableIndex(table: ArrayInfo): number {
+    if (!arrays.includes(table)) arrays.push(table);
+    return arrays.indexOf(table);
+  }
+
+  function expand({ args, at }: Operation, compiled: Compiled, rewriter: Rewriter): Value[] {
+    // A function takes and gives rounded values: no product may fuse across its edge.
+    const seal = (value: Value): Value =>
+      value.kind === 'constant' ? value : rewriter.op('rounded', [value], at);
+    rewriter.bind(compiled.params, rewriter.values(args).map(seal));
+    call = { at, tables: compiled.arrays.map(tableIndex) };
+    const results = rewriter.inline(compiled.body);
+    call = undefined;
+    return results.map(seal);
+  }
+
+  const { body } = rewrite(ir, (statement, rewriter) => {
+    if (call) {
+      const { at, tables } = call;
+      return rewriter.copy(
+        statement.kind === 'load'
+          ? { ...statement, at, array: tables[statement.array]! }
+          : { ...statement, at },
+      );
+    }
+    if (statement.kind !== 'op') return undefined;
+    const compiled = implementationOf(statement);
+    return compiled && expand(statement, compiled, rewriter);
+  });
+  return { ...ir, arrays, body };
+}
