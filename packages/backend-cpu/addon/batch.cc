@@ -11,7 +11,7 @@ constexpr uint64_t kMaxItems = uint64_t{1} << 62;
 
 // Copies and fills are kernels whose items are pieces of the target, so large ones use every core.
 constexpr uint64_t kPieceBytes = 4096;
-constexpr double kPieceInstructions = 256;
+constexpr double kPieceInstructions = 400;
 
 template <typename T>
 T* pointer(uint64_t word) {

@@ -6,7 +6,7 @@
 namespace lanewise {
 namespace {
 
-constexpr double kNanosecondsPerInstruction = 0.3;
+constexpr double kNanosecondsPerInstruction = 0.2;
 
 // Wide enough that no prefetch of one worker's scratch reaches into the next one's.
 constexpr size_t kScratchGap = 4096;

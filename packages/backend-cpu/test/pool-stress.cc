@@ -47,7 +47,7 @@ struct World {
   explicit World(size_t workers) {
     const auto scratch = std::make_shared<Scratch>(64, workers);
     // Costs that make launches run alone, on part of the pool, on all of it, and as measured.
-    for (double cost : {1.0, 3.0, 1000.0, HUGE_VAL}) {
+    for (double cost : {1.0, 5.0, 1000.0, HUGE_VAL}) {
       kernels.emplace_back(new Kernel{step, {1, 1, 1}, {1, 1, 1}, ItemCost(cost), scratch, nullptr});
     }
   }
