@@ -67,7 +67,7 @@ export function knownKey(key: Term): string | undefined {
   return key.kind === 'string' ? key.value : isNumeric(key) ? constantOf(key)?.toString() : undefined;
 }
 
-function isList(term: Single): term is Table | Aggregate {
+function isList(term: Single): term is Table | (Aggregate & { isArray: true }) {
   return term.kind === 'table' || (term.kind === 'aggregate' && term.isArray);
 }
 

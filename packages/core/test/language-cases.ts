@@ -1,0 +1,131 @@
+/** Function bodies that must mean in a kernel just what they mean in JavaScript, for small `a`, `b`, `u` and `x`. */
+export const USES = {
+  SCALE: 0.5,
+  ON: true,
+  MODE: 'max',
+  WEIGHTS: [1, 2, 4, 2, 1],
+  LONG: Array.from({ length: 100 }, (_, i) => (i * i) % 17),
+  HALVES: new Float32Array([0.5, 1.5, 2.5, 3.5]),
+  STEPS: [
+    [0, 1],
+    [1, 0],
+    [0, -1],
+    [-1, 0],
+  ],
+  BODIES: [
+    { mass: 2, at: [1, 2] },
+    { mass: 0.5, at: [3, 4] },
+  ],
+  square: (v: number) => v * v,
+};
+
+export const LANGUAGE_CASES: Readonly<Record<string, string>> = {
+  'var is hoisted':
+    'f(); function f() { v = a; } var v; if (b > 0) { var w = 2; } else { w = 3; } return v * w;',
+  'blocks shadow': 'let v = 1; { let v = 2; a += v; } for (let v = 0; v < 2; v++) a += v; return a + v;',
+  'a path that returns does not type the rest':
+    'let i = b & 3; if (a > 0) { i = 1.5; return i; } return WEIGHTS[i];',
+  'a sum from 0 is a float': 'let s = 0; for (let i = 0; i < b; i++) s += x; return s;',
+  'while with continue and break':
+    'let s = 0, i = 0; while (i < 9) { i++; if (i === a) continue; if (i > b + 4) break; s += i; } return s;',
+  'do runs once first': 'let n = 0; do { n++; if (n === 2) continue; a--; } while (a > 0); return n;',
+  'for without parts': 'let n = 0; for (;;) { if (++n > b) return n * 2; }',
+  'a loop that never goes round': 'for (let i = 0; i < b; i++) { return a; } return -1;',
+  labels:
+    'let n = 0; outer: for (let i = 0; i < 4; i++) { for (let j = 0; j < 4; j++) { if (j === a) continue outer; if (i === b) break outer; n += i * j; } n += 100; } return n;',
+  'a labelled block':
+    'let v = 1; done: { if (a > 0) break done; v = 2; if (b > 0) break done; v = 3; } return v;',
+  'return from nested loops':
+    'for (let i = 0; i < 4; i++) for (let j = 0; j < 4; j++) if (i * j === b) return i * 10 + j; return -1;',
+  'switch falls through':
+    'let v = 0; switch (a) { case 0: v += 1; case 1: v += 2; break; default: v += 4; case 3: v += 8; } return v;',
+  'switch without default': 'switch (b) { case 2: return 5; case 2: return 6; case -1: x += 1; } return x;',
+  'switch labels are evaluated in turn':
+    'let n = 0; switch (a) { case n++: break; case n++: break; case n++: n += 10; } return n;',
+  'switch on true': 'switch (true) { case a > 2: return 1; case a > 0: return 2; default: return 3; }',
+  'switch on a string':
+    'switch (MODE) { case "min": return Math.min(a, b); case "max": return Math.max(a, b); }',
+  'continue inside a switch':
+    'let s = 0; for (let i = 0; i < 5; i++) { switch (i - a) { case 0: continue; case 1: break; default: s += i; } s += 10; } return s;',
+  'short circuits give values': 'return (a || b) + (x && 7) + (a > 0 && b) + (b > 0 && a || 9);',
+  'short circuits have effects':
+    'let n = 0; a > 0 && (n += 1); b > 0 || (n += 2); a > 0 && b > 0 && n++; return n;',
+  'a condition assigns':
+    'let t; if (a > 0 && (t = x * 2, t > 1)) return t; if (!(b > 0) || (t = b) > 3) return 0; return t;',
+  'logical assignment': 'let v, w = a; v ??= 3; w ||= 5; b &&= 7; return v + w + b;',
+  'booleans are numbers': 'let ok = true; ok &= a > 0; return (a > b) + (x < 1) * 2 - !b + +true + ok;',
+  'strict and loose equality':
+    'const t = a > 0, m = t && b; return (t === 1) + (t == 1) * 2 + (m === false) * 4 + (m === 0) * 8 + (t !== b > 0) * 16;',
+  'minified spellings':
+    'return (1 / 0 > x) + !0 + ~~x + (void 0 === undefined) + (typeof a > "u") + (typeof square == "function");',
+  'NaN is false and unordered':
+    'const n = x * 0 / 0; return (n ? 1 : 2) + (n < 1) + !(n >= 1) * 4 + (n !== n) * 8;',
+  updates: 'const o = [a, b]; let i = 0; o[i++] += i; return o[0]++ + ++o[1] - i-- + i;',
+  'operands are read in order': 'let v = a; return v + (v = b) * (v += 1) + v;',
+  'closures share variables':
+    'let n = a; const bump = (k) => (n += k); bump(1); if (b > 0) bump(b); for (let i = 0; i < b; i++) bump(i); return n;',
+  'closures outlive their call':
+    'const counter = (n) => () => ++n; const p = counter(a), q = counter(b); p(); for (let i = 0; i < b; i++) q(); return p() * 10 + q();',
+  'callbacks nest':
+    'const times = (n, f) => { for (let i = 0; i < n; i++) f(i); }; let s = 0; times(a, (i) => times(b, (j) => { s += i * j + 1; })); return s;',
+  'functions called in place': 'return (function (v) { if (v < 0) return -v; return v; })(a) + (() => b)();',
+  'a choice of functions':
+    'const f = (v) => v + 1; return (a > 0 ? f : square)(x) + (b > 0 ? Math.abs : Math.sign)(a);',
+  'defaults and rest':
+    'const f = (p, q = p + 1, ...r) => p + q + r.length; return f(a) + f(a, b) + f(a, undefined, 1, 2) + f(...[b, a]);',
+  destructuring:
+    'const [p, , q = 5, ...r] = [a, b, undefined, 1, 2]; const { m, n: [k], z = 3, ...o } = { m: x, n: [b], w: 4 }; return p + q + r[1] + m + k + z + o.w;',
+  'swap by destructuring': 'for (let i = 0; i < u; i++) [a, b] = [b, a + 1]; return a * 10 + b;',
+  'spread of objects':
+    'const p = { v: a, w: 1 }, q = { ...p, w: b }; q.v++; return p.v + q.v + q.w + Math.max(...[a, b], ...WEIGHTS);',
+  'objects are references':
+    'const next = (r) => (r.state = (r.state * 5 + 1) & 255); const rng = { state: a }, same = rng; for (let i = 0; i < b; i++) next(same); return next(rng) + (rng === same);',
+  'a choice of objects is written through':
+    'const p = { v: 1 }, q = { v: 2 }; const r = a > 0 ? p : q; r.v += 10; return p.v * 100 + q.v + (r === p);',
+  methods: 'const o = { n: a, add(k) { this.n += k; return this; } }; return o.add(b).add(1).n;',
+  'returned pairs':
+    'const order = (p, q) => { if (p < q) return [p, q]; return [q, p]; }; const [lo, hi] = order(a, b); return lo * 10 + hi;',
+  'a loop replaces an object':
+    'const add = (p, q) => ({ v: p.v + q.v, w: p.w + q.w }); const first = { v: 0, w: 1 }; let p = first; for (let i = 0; i < b; i++) { p = add(p, { v: x, w: i }); p.w++; } return p.v + p.w + first.w;',
+  'a loop keeps the best object':
+    'let best = null; for (let i = 0; i < b; i++) { const hit = { t: (i * a) % 5, at: [i, x] }; if (best === null || hit.t < best.t) best = hit; } return best ? best.t + best.at[0] : -1;',
+  'a loop keeps two generations':
+    'let p = [0], q = [1]; for (let i = 0; i < b; i++) [p, q] = [q, [p[0] + q[0]]]; return p[0];',
+  'null results':
+    'const find = (v) => (v > 0 ? { v } : null); const hit = find(a); if (!hit) return find(b)?.v ?? -1; return hit.v;',
+  'unassigned until tested':
+    'let last; let s = 0; for (let i = 0; i < b; i++) { if (last !== undefined) s += last; last = i + a; } return s;',
+  'a variable index into a literal':
+    'const v = [a, b, x, 4]; v[u & 3] += 10; return v[b & 3] + [5, 6, 7, 8][a & 3];',
+  'accumulators in a literal':
+    'const acc = [0, 0, 0]; for (let i = 0; i < b; i++) for (let j = 0; j < acc.length; j++) acc[j] += x * j; return acc[1] + acc[2];',
+  'the first pass would be out of bounds':
+    'const v = [1, 2, 3]; let s = 0; for (let i = 0; i < 3; i++) if (i > u) s += v[i - 1]; return s;',
+  'a variable index into objects':
+    'const ps = [{ v: a }, { v: b }]; ps[u & 1].v += 5; return ps[0].v * 10 + ps[1].v;',
+  'a choice of names': 'const p = { v: a, w: b }; p[x > 1 ? "v" : "w"]++; return p[u > 1 ? "v" : "w"];',
+  'for...of over literals':
+    'let s = 0; for (const [k, f] of [[a, square], [b, Math.abs]]) { if (k === 1) continue; if (k === 3) break; s += f(k); } return s;',
+  'for...of over tables':
+    'let s = 0; for (const w of WEIGHTS) s += w * x; for (const v of LONG) { if (v === a + 10) break; s += v; } for (const { mass, at } of BODIES) s += mass * at[1]; return s;',
+  'for...of over memory':
+    'let s = 0, v; for (v of bs) s += v; for (const w of a > 0 ? as : bs) s += w; return s;',
+  tables:
+    'const [dx, dy] = STEPS[a & 3]; return WEIGHTS[u % 5] + HALVES[b & 3] + HALVES[1] + LONG.length + dx * 3 + dy + BODIES[a & 1].at[b & 1];',
+  'constants rule branches out': 'if (!ON) return nowhere; return SCALE > 1 ? nowhere() : x * SCALE;',
+  'local arrays start at zero in each pass':
+    'let s = 0; for (let i = 0; i < 3; i++) { const t = local(i32, 2 * 2); t[i] += a; s += t[0] + t[1] + t[2]; } return s;',
+  'arrays swap in a loop':
+    'let p = local(f32, 2), q = local(f32, 2); p[0] = x; for (let i = 0; i < b; i++) { q[0] = p[0] + 1; q[1]++; [p, q] = [q, p]; } return p[0] * 10 + q[1];',
+  'Math is an object':
+    'const { floor, PI } = Math, M = Math; return floor(x) + M.round(-x) + (PI > 3) + Math["abs"](a) + (Number.MAX_VALUE > x);',
+  'Math on integers':
+    'return Math.sign(a) + Math.clz32(b) + Math.imul(a, b) + Math.min(a, b, 2) + Math.max(a, 0.5) + Math.min(b, Infinity) + Math.round(a) + Math.hypot(3, 4) + Math.hypot(a);',
+  powers: 'return x ** 2 + a ** 3 + 2 ** b + Math.pow(x, 0) + Math.pow(-2, u);',
+  'an index from a counter that halves':
+    'let s = 0; for (let k = 4; k > 0; k = Math.floor(k / 2)) s += WEIGHTS[k]; return s;',
+  'a quotient of a counter stays exact':
+    'let q = 0; for (let i = 1; i < b; i++) q = i / 2; return WEIGHTS[Math.floor(q) % 5];',
+  'a float sum is stored as an integer inside its loop':
+    'const t = local(i32, 1); let s = 0; for (let i = 0; i < b; i++) { if (i !== a) s += x; t[0] = s; } return t[0];',
+};

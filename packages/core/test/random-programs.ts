@@ -1,0 +1,68 @@
+/** Random function bodies full of control flow. Their numbers stay small, so plain JavaScript gives the exact answer. */
+interface Surroundings {
+  readonly depth: number;
+  readonly jumps: readonly string[];
+}
+
+export function randomProgram(seed: number): string {
+  let state = seed * 7919 + 1;
+  let names = 0;
+  const below = (n: number): number => ((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) >>> 8) % n;
+  const pick = <T>(items: readonly T[]): T => items[below(items.length)]!;
+  const one = (...makers: (() => string)[]): string => pick(makers)();
+
+  const place = (): string => pick(['a', 'b', 'v', 'w', 'p.m', 'q.m', 'r.m', 'list[1]', 'list[a & 1]']);
+  const value = (depth: number): string =>
+    depth <= 0
+      ? one(place, place, () => String(below(5)))
+      : one(
+          () => `((${value(depth - 1)} ${pick(['+', '-', '*', '^'])} ${value(depth - 1)}) % 16 | 0)`,
+          () => `(${condition(depth - 1)} ? ${value(depth - 1)} : ${value(depth - 1)})`,
+          () => `(${value(depth - 1)} ${pick(['&&', '||'])} ${value(depth - 1)})`,
+          () => `(${place()} = ${value(depth - 1)})`,
+          () => `Math.${pick(['floor', 'ceil'])}(${value(depth - 1)} / ${pick([2, 3, -2])})`,
+          () => `bump(${value(depth - 1)})`,
+          () => value(0),
+        );
+  const condition = (depth: number): string =>
+    one(
+      () => `${value(depth)} ${pick(['<', '>=', '===', '!='])} ${value(0)}`,
+      () => pick(['y > 1', 'p === q', 'u & 1', '!v', 'true', 'false']),
+      () => (depth > 0 ? `(${condition(depth - 1)} ${pick(['&&', '||'])} ${condition(depth - 1)})` : 'a < b'),
+      () => (depth > 0 ? `!(${condition(depth - 1)})` : 'v < w'),
+    );
+  const block = (around: Surroundings, ...jumps: string[]): string => {
+    const inner = { depth: around.depth - 1, jumps: [...around.jumps, ...jumps] };
+    return Array.from({ length: 1 + below(3) }, () => statement(inner)).join(' ');
+  };
+  const simple = (around: Surroundings): string =>
+    one(
+      () => `${place()} = ${value(2)};`,
+      () => `trace = (trace * 3 + ${value(1)}) % 1009;`,
+      () => `y = (y + ${value(0)} * 0.5) % 8;`,
+      () => pick(['[p, q] = [q, p];', 'q = p;', `r = { m: ${value(1)} };`]),
+      () => `if (${condition(1)}) ${pick(around.jumps)};`,
+      () => `if (${condition(1)}) { ${place()} = ${value(1)}; ${pick(around.jumps)}; }`,
+      () => (below(4) ? `${condition(0)} && bump(1);` : `${pick(around.jumps)};`),
+    );
+  const statement = (around: Surroundings): string => {
+    if (around.depth <= 0 || below(3) === 0) return simple(around);
+    const name = `n${names++}`;
+    const body = (): string => block(around, 'break', 'continue', `break ${name}`, `continue ${name}`);
+    return one(
+      () => `if (${condition(2)}) { ${block(around)} }`,
+      () => `if (${condition(2)}) { ${block(around)} } else { ${block(around)} }`,
+      () => `${name}: for (let i = 0; i < (${value(0)} & 3) + 1 && i < 4; i++) { w = i; ${body()} }`,
+      () => `{ let k = 0; ${name}: do { ${body()} } while (++k < 3 && ${condition(0)}); }`,
+      () => `${name}: for (const e of [1, ${value(0)}]) { v = e; ${body()} }`,
+      () => `${name}: { ${block(around, `break ${name}`)} }`,
+      () =>
+        `switch (${value(1)}) { ${['case 0', 'case 1', pick(['default', 'case 2']), 'case 3'].map((label) => `${label}: ${simple({ depth: 0, jumps: [...around.jumps, 'break', 'break'] })} ${below(2) ? 'break;' : ''}`).join(' ')} }`,
+      () => `v = (() => { ${block({ depth: around.depth, jumps: ['return w', 'return 2'] })} return a; })();`,
+    );
+  };
+  const total = 'trace * 4 + a + b + v + w + y + p.m - q.m + r.m + list[0] + list[1] + 0.25';
+  return `let v = 0, w = 1, y = x, trace = 0, p = { m: 1 }, q = { m: a }, r = { m: 2 };
+    const list = [b, 3], bump = (k) => { if (k < 0) return w; w = (w + k) & 7; return k; };
+    ${block({ depth: 4, jumps: [`return ${total}`] })} ${block({ depth: 3, jumps: ['return trace + 0.25'] })} return ${total};`;
+}
