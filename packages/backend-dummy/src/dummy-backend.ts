@@ -37,6 +37,7 @@ export class DummyBackend implements Backend<Block, Program> {
   readonly allocatesZeros = true;
   readonly #blocks = new Set<Block>();
   readonly #programs = new Set<Program>();
+  readonly #staging = new WeakSet<object>();
   readonly #totals = {
     bytesReserved: 0,
     peakBytes: 0,
@@ -89,6 +90,12 @@ export class DummyBackend implements Backend<Block, Program> {
     return timed ? { times: new Float64Array(2 * commands.length) } : {};
   }
 
+  allocateStaging(bytes: number): Uint8Array {
+    const memory = new Uint8Array(bytes);
+    this.#staging.add(memory.buffer);
+    return memory;
+  }
+
   dispose(): void {
     check(this.#blocks.size + this.#programs.size === 0, 'no chance to free all of its blocks and programs');
   }
@@ -116,7 +123,8 @@ export class DummyBackend implements Backend<Block, Program> {
         return;
       case 'read':
         totals.bytesRead += this.#sizeOf(command.source);
-        command.target.fill(0);
+        // Any other target is zeros already, and touching a huge one would cost the host real memory.
+        if (this.#staging.has(command.target.buffer)) command.target.fill(0);
         return;
     }
   }

@@ -72,6 +72,7 @@ export interface WriteCommand<Memory = unknown> {
 export interface ReadCommand<Memory = unknown> {
   readonly kind: 'read';
   readonly source: Region<Memory>;
+  /** A new array of zeros, or part of a staging buffer. */
   readonly target: Uint8Array;
 }
 

@@ -168,6 +168,6 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
 
   /** A read follows the stream that made the data, and so does not wait for the default stream's other work. */
   #timelineFor({ allocation }: View): Timeline {
-    return allocation.lastWriter ?? this.#context.defaultTimeline;
+    return allocation.history.lastWriter ?? this.#context.defaultTimeline;
   }
 }

@@ -1,4 +1,4 @@
-import type { ElementType, Kernel, NumberType } from '@lanewise/core';
+import { LanewiseError, type ElementType, type Kernel, type NumberType } from '@lanewise/core';
 import { ELEMENTS } from '@lanewise/core/compiler';
 import type { Backend, Mode } from './backend.js';
 import { checkLength, checkType } from './buffer-handle.js';
@@ -6,12 +6,13 @@ import type { HostArray, StagingBuffer } from './buffer.js';
 import { DeviceContext } from './context.js';
 import type { DeviceInfo } from './device-info.js';
 import { settingsFor, type DeviceOptions } from './device-options.js';
-import { asLanewiseError, checkOptions, invalid, started } from './failures.js';
+import { asLanewiseError, callBackend, checkOptions, formatBytes, invalid, started } from './failures.js';
 import { checkedMode } from './launch/size.js';
 import type { MemoryUsage } from './memory/allocator.js';
 import type { Device, Stream } from './queue.js';
 import { StreamHandle } from './stream.js';
 import { newRawArray, rawArrayOver } from './transfer/host-data.js';
+import { MAX_PIECE_BYTES } from './transfer/layout.js';
 import { Staging } from './transfer/staging.js';
 
 class DeviceHandle extends StreamHandle implements Device {
@@ -43,7 +44,16 @@ class DeviceHandle extends StreamHandle implements Device {
         'f16 is converted as it travels, so it cannot be staged. Stage u8, and transfer buffer.view(u8).',
       );
     }
-    const pinned = length > 0 && this.#context.backend.allocateStaging?.(length * ELEMENTS[type.name].bytes);
+    const bytes = length * ELEMENTS[type.name].bytes;
+    if (bytes > MAX_PIECE_BYTES) {
+      throw new LanewiseError(
+        'limit-exceeded',
+        `A staging buffer holds at most ${formatBytes(MAX_PIECE_BYTES)}, but ${formatBytes(bytes)} were asked for. Transfer in parts.`,
+      );
+    }
+    const pinned =
+      bytes > 0 &&
+      callBackend('allocate staging memory', () => this.#context.backend.allocateStaging?.(bytes));
     const data = pinned ? rawArrayOver(type.name, pinned) : newRawArray(type.name, length);
     return new Staging(type, data as HostArray<Element>);
   }

@@ -15,6 +15,19 @@ export function asLanewiseError(error: unknown, code: ErrorCode, what: string): 
   return new LanewiseError(code, `${what}: ${reasonOf(error)}`, { cause: error });
 }
 
+export function callBackend<Result>(what: string, call: () => Result): Result {
+  try {
+    return call();
+  } catch (error) {
+    throw asLanewiseError(error, 'internal', `The backend failed to ${what}`);
+  }
+}
+
+/** A promise from an addon or another realm need not be an instance of this realm's `Promise`. */
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === 'function';
+}
+
 /** A misspelt option would otherwise be ignored. */
 export function checkOptions(owner: string, options: unknown, known: readonly string[]): void {
   if (typeof options !== 'object' || options === null || Array.isArray(options)) {

@@ -3,7 +3,7 @@ import { describeFound } from '@lanewise/core/compiler';
 import { allocateBuffer, checkLength, checkType, describeValue, viewOf } from './buffer-handle.js';
 import type { DeviceBuffer, HostArray, Layout } from './buffer.js';
 import type { DeviceContext } from './context.js';
-import { checkOptions, invalid, started } from './failures.js';
+import { checkOptions, invalid, isThenable, started } from './failures.js';
 import { enqueueLaunch } from './launch/launch.js';
 import { summarize, type Profile, type ProfileSpan } from './profile.js';
 import type { AllocOptions, Device, LaunchSize, ProfileToken, Stream, StreamEvent } from './queue.js';
@@ -208,8 +208,8 @@ export class StreamHandle implements Stream {
       } catch (error) {
         abandon(error);
       }
-      return outcome instanceof Promise
-        ? outcome.then(() => this.endProfile(token), abandon)
+      return isThenable(outcome)
+        ? Promise.resolve(outcome).then(() => this.endProfile(token), abandon)
         : this.endProfile(token);
     });
   }

@@ -42,7 +42,7 @@ async function runRandomProgram(seed: number) {
       memoryLimit: pick([6 * 256, 2 ** 16]),
     },
   );
-  const streams = [device, ...Array.from({ length: random(5) }, () => device.createStream())];
+  const streams = [device, ...Array.from({ length: pick([0, 1, 2, 3, 12]) }, () => device.createStream())];
   const twins: Twin[] = [];
   const views: DeviceBuffer[] = [];
   const checks: Promise<unknown>[] = [];

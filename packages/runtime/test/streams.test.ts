@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm';
 import { i32, LanewiseError, u32 } from '@lanewise/core';
 import { createDevice, type DeviceOptions } from '@lanewise/runtime';
 import { expect, test } from 'vitest';
@@ -86,6 +87,34 @@ test("a consumer starts when its producer is done, before the rest of the produc
   backend.finishBatch(0);
   await turn();
   expect(backend.running.map((queue) => valuesOf(queue[0]!.batch.commands))).toEqual([[2], ['copy']]);
+});
+
+test('on one queue, streams that depend on each other share a batch', async () => {
+  const { device, backend } = openMock({ maxStreams: 1 });
+  const out = device.alloc(i32, 1);
+  const streams = [device, device.createStream(), device.createStream()];
+  for (let i = 0; i < 6; i++) streams[i % 3]!.fill(out, i);
+  await streams[2]!.sync();
+  expect(backend.batches.map((batch) => valuesOf(batch.commands))).toEqual([[0, 1, 2, 3, 4, 5]]);
+});
+
+test('a writer waits for each of thousands of streams that read', async () => {
+  const { device } = openMock();
+  const shared = device.upload([7], i32);
+  const reads = Array.from({ length: 5000 }, () => device.createStream().read(shared));
+  device.fill(shared, 0);
+  expect(new Set((await Promise.all(reads)).map(([value]) => value))).toEqual(new Set([7]));
+});
+
+test("a backend's promises may come from another realm", async () => {
+  const { device, backend } = openMock();
+  const foreign = runInNewContext('(promise) => Promise.resolve(promise)');
+  const [submit, compile] = [backend.submit.bind(backend), backend.compile.bind(backend)];
+  backend.submit = (batch) => foreign(submit(batch));
+  backend.compile = (ir, options) => foreign(compile(ir, options));
+  const out = device.alloc(i32, 1);
+  device.launch(bump, { k: 5, out }, ONE);
+  expect([...(await out.read())]).toEqual([5]);
 });
 
 test('a slow compiler holds up only the stream that needs it', async () => {

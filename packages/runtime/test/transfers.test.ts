@@ -231,6 +231,12 @@ test('bad transfers are refused at the call, and enqueue nothing', async () => {
     ],
     [() => device.read(buffer, { layout: { shape: [2 ** 50], strides: [0] } }), 'out-of-memory', 'host'],
     [() => device.read(buffer, any(two)), 'invalid-argument', '{ into: array }'],
+    [
+      () => device.read(device.alloc(u8, 2 ** 34), { layout: { shape: [2 ** 21], strides: [8192] } }),
+      'unsupported-layout',
+      'far apart',
+    ],
+    [() => device.createStaging(f32, 2 ** 30), 'limit-exceeded', 'at most'],
     [() => device.readAll([buffer, gone]), 'disposed', 'Buffer 1'],
     [() => buffer.read(two), 'invalid-argument', 'has 2 elements'],
     [() => buffer.read(any(new Float32Array(8))), 'invalid-argument', 'an Int32Array'],

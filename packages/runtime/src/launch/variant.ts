@@ -1,6 +1,6 @@
 import type { KernelIR } from '@lanewise/core/compiler';
 import type { Backend, Mode } from '../backend.js';
-import { asLanewiseError, reasonOf } from '../failures.js';
+import { asLanewiseError, isThenable, reasonOf } from '../failures.js';
 import type { Logger } from '../logger.js';
 import { Gate } from '../scheduling/gate.js';
 
@@ -39,7 +39,7 @@ export class Variant {
     log('compile', `${label}: compiling for ${backend.info.engine}, ${mode}`);
     try {
       const outcome = backend.compile(ir, { mode, log });
-      if (outcome instanceof Promise) void outcome.then(succeed, fail);
+      if (isThenable(outcome)) void outcome.then(succeed, fail);
       else succeed(outcome);
     } catch (error) {
       fail(error);

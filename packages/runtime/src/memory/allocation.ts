@@ -1,6 +1,5 @@
 import type { LanewiseError } from '@lanewise/core';
-import type { Use } from '../scheduling/dependencies.js';
-import { isReached, type Timeline } from '../scheduling/timeline.js';
+import { History } from '../scheduling/history.js';
 import { Poison } from './poison.js';
 import type { Slice } from './slice.js';
 
@@ -8,9 +7,8 @@ import type { Slice } from './slice.js';
 export class Allocation {
   readonly slice: Slice;
   readonly bytes: number;
-  readonly uses: Use[] = [];
+  readonly history: History;
   handles = 0;
-  lastWriter: Timeline | undefined = undefined;
   poison: Poison | undefined = undefined;
   /** The zeros are owed until the first use, which may overwrite them all anyway. */
   owesZeros: boolean;
@@ -20,13 +18,7 @@ export class Allocation {
     this.bytes = bytes;
     this.owesZeros = slice.dirty && bytes > 0;
     slice.dirty = true;
-    for (const { timeline, position } of slice.fences) {
-      if (position > timeline.done) this.uses.push({ timeline, position, written: position });
-    }
-  }
-
-  get isIdle(): boolean {
-    return this.uses.every(isReached);
+    this.history = new History(slice.fences);
   }
 
   addPoison(start: number, end: number, cause: LanewiseError): void {

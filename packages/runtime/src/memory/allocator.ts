@@ -2,7 +2,6 @@ import { LanewiseError } from '@lanewise/core';
 import type { Backend } from '../backend.js';
 import { asLanewiseError, formatBytes } from '../failures.js';
 import type { Logger } from '../logger.js';
-import { isReached } from '../scheduling/timeline.js';
 import { Allocation } from './allocation.js';
 import { ALIGNMENT, type Pool, type Slice, type Storage } from './slice.js';
 import { SlicedPool, SLICES_PER_PAGE } from './sliced-pool.js';
@@ -122,11 +121,11 @@ export class Allocator {
   /** Drops one handle. The last one gives the memory back. */
   release(allocation: Allocation): void {
     if (--allocation.handles > 0 || this.#closed) return;
-    const { slice, bytes, uses } = allocation;
+    const { slice, bytes, history } = allocation;
     this.#usage.allocations--;
     this.#usage.bytesInUse -= bytes;
     this.#usage.bytesPadding -= slice.size - bytes;
-    slice.fences = uses.filter((use) => !isReached(use));
+    slice.fences = history.pending;
     if (slice.fences.length === 0 || !this.keepsStreamsApart) return slice.pool.release(slice);
     this.#resting.push(slice);
     this.#restingBytes += slice.size;

@@ -1,51 +1,13 @@
 import type { LanewiseError } from '@lanewise/core';
 import { OVERWRITES, READS, WRITES, type Task } from './task.js';
-import type { Fence, Timeline } from './timeline.js';
-
-/** One timeline's latest tasks on an allocation. `position` is its last use of any kind. */
-export interface Use extends Fence {
-  position: number;
-  written: number;
-}
-
-function waitFor(task: Task, timeline: Timeline, position: number): void {
-  if (position <= timeline.done) return;
-  (task.waits ??= []).push({ timeline, position });
-  if (position > timeline.sent) timeline.awaited.add(position);
-}
-
-/** A reader waits for the last writer, and a writer for everyone, whom it then stands for. */
-function orderAfterOthers(task: Task, uses: Use[], writes: boolean): Use {
-  let own: Use | undefined;
-  let kept = 0;
-  for (const use of uses) {
-    if (use.timeline === task.timeline) {
-      own = use;
-      continue;
-    }
-    waitFor(task, use.timeline, writes ? use.position : use.written);
-    if (!writes && use.position > use.timeline.done) uses[kept++] = use;
-  }
-  uses.length = kept;
-  own ??= { timeline: task.timeline, position: 0, written: 0 };
-  uses.push(own);
-  return own;
-}
 
 /** Records the task on each allocation that it touches, and gives it the waits that keep it in order. */
 export function trackDependencies(task: Task): void {
-  const { timeline, views, access, position } = task;
+  const { views, access } = task;
   for (let i = 0; i < views.length; i++) {
-    const { allocation } = views[i]!;
-    const { uses } = allocation;
-    const writes = (access[i]! & WRITES) !== 0;
-    const own =
-      uses.length === 1 && uses[0]!.timeline === timeline ? uses[0]! : orderAfterOthers(task, uses, writes);
-    own.position = position;
-    if (writes) {
-      own.written = position;
-      allocation.lastWriter = timeline;
-    }
+    const { history } = views[i]!.allocation;
+    if (access[i]! & WRITES) history.addWriter(task);
+    else history.addReader(task);
   }
 }
 
@@ -66,4 +28,15 @@ export function updatePoison({ views, access }: Task, error: LanewiseError | und
     if (error && access[i]! & WRITES) view.allocation.addPoison(view.start, view.end, error);
     else if (access[i]! & OVERWRITES) view.allocation.poison?.clear(view.start, view.end);
   }
+}
+
+/** What a task waits for may still be running, if that is on the queue that the task is about to join. */
+export function canSend(task: Task, queue?: number): boolean {
+  const { command, gate, waits } = task;
+  if (!command || (gate && (!gate.isOpen || gate.error)) || poisonedInput(task)) return false;
+  for (let i = (waits?.length ?? 0) - 1; i >= 0; i--) {
+    const { timeline, position } = waits![i]!;
+    if (position > (timeline.queue === queue ? timeline.sent : timeline.done)) return false;
+  }
+  return true;
 }

@@ -14,7 +14,7 @@ export class Gate {
     this.#listeners.clear();
   }
 
-  /** For a gate that is still shut. Adding a listener twice calls it once. */
+  /** For a gate that is still shut. */
   onOpen(listener: () => void): void {
     this.#listeners.add(listener);
   }

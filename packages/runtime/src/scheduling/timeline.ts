@@ -22,12 +22,12 @@ export class Timeline {
   queue = 0;
   /** The first task that has not been sent. */
   head: Task | undefined = undefined;
-  /** Unsent positions that another timeline waits for. */
-  readonly awaited = new Set<number>();
   profiles: readonly ProfileSpan[][] | undefined = undefined;
   /** The first failure that `sync` has not reported. */
   failure: LanewiseError | undefined = undefined;
   readonly #seenFailures = new WeakSet<LanewiseError>();
+  /** By position, the other timelines that wait for it. */
+  readonly #waiters = new Map<number, Timeline[]>();
   #tail: Task | undefined = undefined;
 
   constructor(id: number) {
@@ -46,11 +46,19 @@ export class Timeline {
     this.head ??= task;
   }
 
-  /** Moves past `head`, and says whether another timeline waits for it. */
-  advance(): boolean {
+  advance(): void {
     this.head = this.head!.next;
     this.sent++;
-    return this.awaited.size > 0 && this.awaited.delete(this.sent);
+  }
+
+  addWaiter(position: number, waiter: Timeline): void {
+    const waiters = this.#waiters.get(position);
+    if (!waiters) this.#waiters.set(position, [waiter]);
+    else if (waiters.at(-1) !== waiter) waiters.push(waiter);
+  }
+
+  waitersAt(position: number): readonly Timeline[] | undefined {
+    return this.#waiters.size > 0 ? this.#waiters.get(position) : undefined;
   }
 
   /** Takes back a sent task, and all after it, that did not run. */
@@ -62,6 +70,7 @@ export class Timeline {
   finish(task: Task): void {
     this.done = task.position;
     task.next = undefined;
+    if (this.#waiters.size > 0) this.#waiters.delete(task.position);
     if (this.#tail === task) this.#tail = undefined;
   }
 

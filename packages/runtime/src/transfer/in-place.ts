@@ -1,7 +1,7 @@
 import type { ElementType } from '@lanewise/core';
 import type { HostArray } from '../buffer.js';
 import type { DeviceContext } from '../context.js';
-import { asLanewiseError } from '../failures.js';
+import { callBackend } from '../failures.js';
 import type { View } from '../memory/view.js';
 import { Gate } from '../scheduling/gate.js';
 import { MAY_WRITE, ONLY_READS, READS, Task, type Access, type Settle } from '../scheduling/task.js';
@@ -15,15 +15,6 @@ const MIN_DIRECT_BYTES = 2 ** 14;
 
 export function suitsDirectCopy({ binding }: View): boolean {
   return binding.bytes >= MIN_DIRECT_BYTES && binding.bytes <= MAX_PIECE_BYTES;
-}
-
-/** Turns whatever a backend throws into one of our errors. */
-export function callBackend<Result>(what: string, call: () => Result): Result {
-  try {
-    return call();
-  } catch (error) {
-    throw asLanewiseError(error, 'internal', `The backend failed to ${what}`);
-  }
 }
 
 /**

@@ -5,6 +5,7 @@ import { checkOptions, invalid } from '../failures.js';
 import type { RawArray } from './host-data.js';
 
 const MAX_AXES = 32;
+const MAX_RUN_COMMANDS = 2 ** 20;
 /** A command costs about as much as moving this many bytes. */
 const COMMAND_COST_BYTES = 4096;
 /** A byte array must stay well under the 4 GiB that an engine may allow it. */
@@ -96,9 +97,13 @@ export function runsOf(layout: Layout | undefined, length: number, direction: 'r
 
 /** Whether one transfer of the whole extent, sorted out on the host, beats a command for each run. */
 export function prefersExtent({ axes, count, runLength, extent }: Runs, elementBytes: number): boolean {
-  return (
-    axes.length > 0 &&
-    (count / runLength) * COMMAND_COST_BYTES > (extent - count) * elementBytes + 4 * COMMAND_COST_BYTES
+  const commands = count / runLength;
+  if (axes.length === 0) return false;
+  if ((commands - 4) * COMMAND_COST_BYTES > (extent - count) * elementBytes) return true;
+  if (commands <= MAX_RUN_COMMANDS) return false;
+  throw new LanewiseError(
+    'unsupported-layout',
+    `This layout has ${commands} runs that lie far apart, and a transfer can have ${MAX_RUN_COMMANDS}. Pack them with a kernel first.`,
   );
 }
 

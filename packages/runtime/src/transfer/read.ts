@@ -2,6 +2,7 @@ import type { ElementType } from '@lanewise/core';
 import { ELEMENTS } from '@lanewise/core/compiler';
 import type { HostArray, Layout } from '../buffer.js';
 import type { DeviceContext } from '../context.js';
+import { callBackend } from '../failures.js';
 import type { View } from '../memory/view.js';
 import type { Timeline } from '../scheduling/timeline.js';
 import {
@@ -13,7 +14,7 @@ import {
   newRawArray,
   type RawArray,
 } from './host-data.js';
-import { callBackend, suitsDirectCopy, whileHeld } from './in-place.js';
+import { suitsDirectCopy, whileHeld } from './in-place.js';
 import { contiguous, prefersExtent, repack, runsOf, type Runs } from './layout.js';
 import { enqueuePieces } from './pieces.js';
 import { Staging } from './staging.js';

@@ -1,10 +1,11 @@
 import type { ElementType } from '@lanewise/core';
 import type { DeviceContext } from '../context.js';
+import { callBackend } from '../failures.js';
 import type { View } from '../memory/view.js';
 import { Gate } from '../scheduling/gate.js';
 import type { Timeline } from '../scheduling/timeline.js';
 import { bytesOf, newRawArray, type RawArray } from './host-data.js';
-import { callBackend, suitsDirectCopy } from './in-place.js';
+import { suitsDirectCopy } from './in-place.js';
 import { contiguous, prefersExtent, repack, type Runs } from './layout.js';
 import { enqueuePieces } from './pieces.js';
 import { Staging } from './staging.js';
@@ -22,7 +23,7 @@ export interface Write {
 function writeInPlace(context: DeviceContext, timeline: Timeline, { view, raw }: Write): void {
   callBackend('write a buffer', () => context.backend.writeNow!(view.binding, bytesOf(raw)));
   view.allocation.owesZeros = false;
-  view.allocation.lastWriter = timeline;
+  view.allocation.history.lastWriter = timeline;
   view.allocation.poison?.clear(view.start, view.end);
 }
 
@@ -30,7 +31,7 @@ function canWriteInPlace(context: DeviceContext, timeline: Timeline, { view, run
   const { allocation, binding } = view;
   if (!context.backend.writeNow || owner !== 'user' || timeline.profiles) return false;
   if (runs.axes.length > 0 || runs.count !== binding.length || !suitsDirectCopy(view)) return false;
-  return allocation.isIdle && (!allocation.owesZeros || binding.bytes === allocation.bytes);
+  return allocation.history.isIdle && (!allocation.owesZeros || binding.bytes === allocation.bytes);
 }
 
 export function writeView(context: DeviceContext, timeline: Timeline, write: Write): void {
