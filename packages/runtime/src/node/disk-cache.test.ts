@@ -25,8 +25,15 @@ vi.mock('node:fs/promises', async (original) => {
       faults.fullUnder && (args[0] as string).startsWith(faults.fullUnder)
         ? Promise.reject(new Error('ENOSPC'))
         : fs.writeFile(...args),
-    stat: async (path: string) => {
-      const status = await fs.stat(path);
+  };
+});
+
+vi.mock('node:fs', async (original) => {
+  const fs = await original<typeof import('node:fs')>();
+  return {
+    ...fs,
+    statSync: (path: string) => {
+      const status = fs.statSync(path);
       if (path === faults.foreign) status.uid += 1;
       return status;
     },

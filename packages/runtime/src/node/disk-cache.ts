@@ -1,16 +1,6 @@
 import { createHash } from 'node:crypto';
-import {
-  mkdir,
-  mkdtemp,
-  readdir,
-  readFile,
-  realpath,
-  rename,
-  rm,
-  stat,
-  utimes,
-  writeFile,
-} from 'node:fs/promises';
+import { mkdirSync, readFileSync, realpathSync, statSync, utimesSync } from 'node:fs';
+import { mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { LanewiseError } from '@lanewise/core';
@@ -64,20 +54,28 @@ function defaultDirectory(): string {
 }
 
 /** Entries are machine code that gets loaded, so nobody else may be able to add or swap one. */
-async function openPrivateFolder(directory: string): Promise<string> {
-  await mkdir(directory, { recursive: true, mode: 0o700 });
-  const real = await realpath(directory);
+function openPrivateFolder(directory: string): string {
+  mkdirSync(directory, { recursive: true, mode: 0o700 });
+  const real = realpathSync.native(directory);
   const user = process.getuid?.();
   if (user === undefined) return real;
-  const { uid, mode } = await stat(real);
+  const { uid, mode } = statSync(real);
   if (uid !== user) throw new Error('it belongs to another user');
   if (mode & WRITABLE_BY_OTHERS) throw new Error('other users can write to it');
   for (let parent = dirname(real); parent !== dirname(parent); parent = dirname(parent)) {
-    const above = await stat(parent);
+    const above = statSync(parent);
     const open = above.mode & WRITABLE_BY_ALL && !(above.mode & STICKY);
     if (open || (above.uid !== user && above.uid !== 0)) throw new Error(`other users can change ${parent}`);
   }
   return real;
+}
+
+function attempt<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
 }
 
 function remove(path: string): Promise<void> {
@@ -87,6 +85,8 @@ function remove(path: string): Promise<void> {
 /**
  * Files that are slow to build, shared by one user's processes. An entry is a file named by its key and its
  * checksum, and a record that points to it. Both appear by a rename, so a reader never needs a lock.
+ *
+ * A hit reads its few small files synchronously: a dozen trips through Node's thread pool take far longer.
  */
 export class DiskCache {
   readonly #directory: string | undefined;
@@ -108,8 +108,8 @@ export class DiskCache {
       );
     }
     const name = digest(request.extension, ...request.key);
-    const folder = await this.#open();
-    const found = folder && (await this.#find<Metadata>(folder, name, request.extension));
+    const folder = this.#open();
+    const found = folder && this.#find<Metadata>(folder, name, request.extension);
     if (found) {
       try {
         const result = await request.load(found.path, found.metadata);
@@ -138,11 +138,11 @@ export class DiskCache {
     }
   }
 
-  async #open(): Promise<string | undefined> {
+  #open(): string | undefined {
     let directory = this.#directory;
     try {
       directory ??= defaultDirectory();
-      return await openPrivateFolder(resolve(directory));
+      return openPrivateFolder(resolve(directory));
     } catch (error) {
       this.#log('cache', `not using ${directory ?? 'a cache folder'}: ${reasonOf(error)}`);
       return undefined;
@@ -165,23 +165,19 @@ export class DiskCache {
     );
   }
 
-  async #find<Metadata>(
-    folder: string,
-    name: string,
-    extension: string,
-  ): Promise<Entry<Metadata> | undefined> {
+  #find<Metadata>(folder: string, name: string, extension: string): Entry<Metadata> | undefined {
     const recordPath = join(folder, `${name}.entry`);
-    const record = await readFile(recordPath, 'utf8').catch(() => undefined);
+    const record = attempt(() => readFileSync(recordPath, 'utf8'));
     if (record === undefined) return undefined;
     const [checksum = '', json = ''] = record.split('\n');
     const path = join(folder, `${name}-${checksum}${extension}`);
-    const bytes = /^[0-9a-f]+$/.test(checksum) && (await readFile(path).catch(() => undefined));
+    const bytes = /^[0-9a-f]+$/.test(checksum) && attempt(() => readFileSync(path));
     if (!bytes || digest(name, json, bytes) !== checksum) {
       this.#log('cache', `entry ${name} is damaged, and will be built again`);
       return undefined;
     }
     const now = new Date();
-    await Promise.allSettled([utimes(recordPath, now, now), utimes(path, now, now)]);
+    for (const used of [recordPath, path]) attempt(() => utimesSync(used, now, now));
     return { path, metadata: (JSON.parse(json) as { metadata: Metadata }).metadata };
   }
 
