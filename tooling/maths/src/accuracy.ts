@@ -1,5 +1,6 @@
 import { OPS, type OpName } from '@lanewise/core/compiler';
 import { evaluate, expressionOf, type Float, type Fusion, type Pair } from './evaluate.js';
+import { ONE, series, times, toNumber, toReal } from './reals.js';
 
 const FORMATS = {
   f32: { precision: 24, minExponent: -126, round: Math.fround },
@@ -58,7 +59,23 @@ export function ulpError(type: Float, actual: number, expected: number): number 
   return (Math.abs(actual - expected) / 2 ** Math.max(exponent, minExponent)) * 2 ** (precision - 1);
 }
 
-/** The worst error against JavaScript's own float64 answer, and the arguments that give it. */
+/** JavaScript's own answer, except where V8's `pow` is hundreds of units off: huge powers of a base near 1. */
+function reference(op: OpName, [x, y]: Pair): number {
+  const plain = OPS[op].evaluate('f64', x, y, 0);
+  const f = Math.abs(x) - 1;
+  if (op !== 'pow' || Math.abs(y) < 2 ** 31 || f === 0 || plain === 0 || !Number.isFinite(plain))
+    return plain;
+  const logarithm = times(
+    toReal(f),
+    series(toReal(f), ONE, (k) => [-(k + 1), k + 2]),
+  );
+  const exponent = times(toReal(y), logarithm);
+  const rounded = toNumber(exponent);
+  const power = Math.sign(plain) * Math.exp(rounded);
+  return power + power * toNumber(exponent - toReal(rounded));
+}
+
+/** The worst error against a float64 answer, and the arguments that give it. */
 export function worstError(
   op: OpName,
   type: Float,
@@ -68,7 +85,7 @@ export function worstError(
   let worst: { ulps: number; at: Pair | undefined } = { ulps: 0, at: undefined };
   for (const [index, actual] of evaluate(expressionOf(op), type, fusion, pairs).entries()) {
     const at = pairs[index]!;
-    const ulps = ulpError(type, actual, OPS[op].evaluate(type, at[0], at[1], 0));
+    const ulps = ulpError(type, actual, reference(op, at));
     if (ulps > worst.ulps) worst = { ulps, at };
   }
   return worst;

@@ -21,7 +21,7 @@ test('leaves valid IR with no library operation, placed in the text of the kerne
   verify(inlined);
   forEachStatement(inlined.body.statements, (statement) => {
     expect(statement.kind === 'op' && OPS[statement.op].library).toBeFalsy();
-    expect(statement.at.source).toBe(waves.at.source);
+    expect(statement.at.source.text).toBe(waves.at.source.text);
   });
 });
 

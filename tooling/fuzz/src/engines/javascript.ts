@@ -1,0 +1,126 @@
+/** Runs a kernel's text as plain JavaScript, with nothing of the compiler. Barriers become yields. */
+import { f16, f32, f64, i32, i8, u32, u8, type NumberType } from '@lanewise/core';
+import type { ElementType, Triple } from '@lanewise/core/compiler';
+import { bindViews, HOST_ARRAYS, type Contents, type HostArray, type Launch } from '../launch.js';
+import { runScript } from './script.js';
+
+interface Definition {
+  readonly args: object;
+  readonly workgroup: Triple;
+  readonly uses: object;
+  readonly body: (args: object, context: object) => Generator;
+}
+
+const TYPES = { f16, f32, f64, i32, u32, u8, i8 };
+
+/** Out of bounds, a load gives 0 and a store is dropped. */
+function checked(array: HostArray, element: ElementType): HostArray {
+  return new Proxy(array, {
+    get: (_, key) => {
+      if (key === Symbol.iterator) return () => array.values();
+      return key === 'length' ? array.length : (array[Number(key)] ?? 0);
+    },
+    set: (_, key, value: number) => {
+      array[Number(key)] = element === 'f16' ? f16(value) : value;
+      return true;
+    },
+  });
+}
+
+function zeros({ name }: NumberType, length: number): HostArray {
+  return checked(new HOST_ARRAYS[name](length), name);
+}
+
+function atomic(update: (old: number, a: number, b: number) => number) {
+  return (array: HostArray, index: number, a: number, b: number): number => {
+    const old = array[index]!;
+    array[index] = update(old, a, b);
+    return old;
+  };
+}
+
+const BUILTINS = {
+  ...TYPES,
+  local: zeros,
+  bitcast: ({ name }: NumberType, value: number): number =>
+    name === 'f32'
+      ? new Float32Array(Int32Array.of(value).buffer)[0]!
+      : new Int32Array(Float32Array.of(value).buffer)[0]!,
+  atomicAdd: atomic((old, value) => old + value),
+  atomicSub: atomic((old, value) => old - value),
+  atomicMin: atomic((old, value) => Math.min(old, value)),
+  atomicMax: atomic((old, value) => Math.max(old, value)),
+  atomicAnd: atomic((old, value) => old & value),
+  atomicOr: atomic((old, value) => old | value),
+  atomicXor: atomic((old, value) => old ^ value),
+  atomicExchange: atomic((_, value) => value),
+  atomicCompareExchange: atomic((old, expected, value) => (old === expected ? value : old)),
+};
+
+function definitionOf(script: string): Definition {
+  const resumable = script
+    .replace(/^( {4})(\(\{.*\}\)) => \{$/m, '$1function* $2 {')
+    .replaceAll('barrier()', 'yield');
+  return runScript(resumable, {
+    ...TYPES,
+    input: String,
+    output: String,
+    kernel: (definition: object, body: unknown) => ({ ...definition, body }),
+    helper:
+      ({ uses }: { uses: object }, body: (...args: unknown[]) => unknown) =>
+      (...args: unknown[]) =>
+        body(uses, ...args),
+  }) as Definition;
+}
+
+function* points([width, height, depth]: readonly number[]): Generator<Triple> {
+  for (let z = 0; z < depth!; z++) {
+    for (let y = 0; y < height!; y++) for (let x = 0; x < width!; x++) yield [x, y, z];
+  }
+}
+
+const axes = ([x, y, z]: readonly number[]): object => ({ x, y, z });
+
+export function runJavaScript(script: string, launch: Launch): Contents {
+  const { args, workgroup, uses, body } = definitionOf(script);
+  const memories = bindViews(launch, Object.keys(args), ({ element, data, start, end }) => {
+    const whole = data.slice();
+    return { whole, view: checked(whole.subarray(start, end), element) };
+  });
+  const values = {
+    ...launch.scalars,
+    ...Object.fromEntries([...memories].map(([name, { view }]) => [name, view])),
+  };
+  const tables = Object.entries(uses).flatMap(([name, table]) =>
+    ArrayBuffer.isView(table) ? [[name, checked(table as HostArray, 'f32')] as const] : [],
+  );
+  const groups = launch.threads.map((count, axis) => Math.ceil(count / workgroup[axis]!));
+  const common = {
+    ...BUILTINS,
+    ...uses,
+    ...Object.fromEntries(tables),
+    groupSize: axes(workgroup),
+    groupCount: axes(groups),
+  };
+  for (const group of points(groups)) {
+    const sharedArrays: HostArray[] = [];
+    let threads = [...points(workgroup)].flatMap((local) => {
+      const global = local.map((id, axis) => group[axis]! * workgroup[axis]! + id);
+      if (global.some((id, axis) => id >= launch.threads[axis]!)) return [];
+      let declared = 0;
+      const shared = (type: NumberType, length: number): HostArray =>
+        (sharedArrays[declared++] ??= zeros(type, length));
+      return [
+        body(values, {
+          ...common,
+          shared,
+          globalId: axes(global),
+          localId: axes(local),
+          groupId: axes(group),
+        }),
+      ];
+    });
+    while (threads.length > 0) threads = threads.filter((thread) => !thread.next().done);
+  }
+  return new Map([...memories].map(([name, { whole }]) => [name, whole]));
+}

@@ -1,0 +1,38 @@
+import { f16, f32, f64, i32, i8, openDevice, u32, u8, type Device, type Kernel, type Mode } from 'lanewise';
+import { bindViews, type Contents, type Launch } from '../launch.js';
+
+const TYPES = { f16, f32, f64, i32, u32, u8, i8 };
+
+export interface NativeTarget {
+  readonly compiler: string;
+  readonly lanes: 4 | 8 | 16;
+}
+
+export function openNative(target: NativeTarget): Promise<Device> {
+  return openDevice({ backend: 'cpu', engine: 'native', affinity: false, ...target });
+}
+
+export async function runOnDevice(
+  device: Device,
+  kernel: Kernel,
+  launch: Launch,
+  mode: Mode,
+): Promise<Contents> {
+  const names = Object.keys(kernel.args);
+  const memories = bindViews(launch, names, ({ element, data, start, end }) => {
+    const whole = device.upload(data, TYPES[element]);
+    return { whole, view: whole.subarray(start, end) };
+  });
+  const args = Object.fromEntries([
+    ...Object.entries(launch.scalars).filter(([name]) => names.includes(name)),
+    ...[...memories].map(([name, { view }]) => [name, view] as const),
+  ]);
+  try {
+    device.launch(kernel, args, { threads: launch.threads, mode });
+    await device.sync();
+    const contents = await device.readAll([...memories.values()].map(({ whole }) => whole));
+    return new Map([...memories.keys()].map((name, index) => [name, contents[index]!]));
+  } finally {
+    for (const { whole } of new Set(memories.values())) whole.dispose();
+  }
+}

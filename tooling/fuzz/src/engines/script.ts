@@ -1,0 +1,19 @@
+import * as lanewise from '@lanewise/core';
+import { transformSync } from 'esbuild';
+import { minify_sync } from 'terser';
+
+/** Runs a generated script, and calls its `define` with `exports`. */
+export function runScript(script: string, exports: object): unknown {
+  // oxlint-disable-next-line no-implied-eval
+  const load = new Function(`${script}\nreturn define;`) as () => (exports: object) => unknown;
+  return load()(exports);
+}
+
+export function kernelOf(script: string): lanewise.Kernel {
+  return runScript(script, lanewise) as lanewise.Kernel;
+}
+
+export const MINIFIERS: Readonly<Record<string, (script: string) => string>> = {
+  esbuild: (script) => transformSync(script, { minify: true, keepNames: script.length % 2 === 0 }).code,
+  terser: (script) => minify_sync(script, { ecma: 2020, compress: { passes: 2 } }).code!,
+};

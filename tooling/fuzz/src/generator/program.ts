@@ -1,0 +1,265 @@
+/** Makes whole kernels, which end and are free of races by construction. */
+import type { ElementType, Triple } from '@lanewise/core/compiler';
+import { code, line, textOf, type Code } from '../code.js';
+import { Random } from '../random.js';
+import { COMMUTING, ownedLayout, write } from './memory.js';
+import { CONTROL, phases, stretch, type SharedArray } from './phases.js';
+import { groupThreads, type Access, type Scope, type Style, type Variable } from './scope.js';
+import { declaration, innerFunction, observe, statements } from './statements.js';
+
+export interface BufferParameter {
+  readonly name: string;
+  readonly element: ElementType;
+  readonly access: 'input' | 'output';
+  /** About how many elements it needs for each thread. */
+  readonly spread: number;
+  /** An earlier buffer that gets the very same view. */
+  readonly aliasOf?: string;
+}
+
+export interface Program {
+  readonly seed: number;
+  readonly style: Style;
+  readonly buffers: readonly BufferParameter[];
+  readonly body: Code;
+}
+
+const WORKGROUPS: readonly (readonly number[])[] = [
+  ...[1, 2, 3, 7, 8, 16, 24, 32, 32, 33, 64, 64, 64, 100, 128, 256, 256, 1024].map((size) => [size]),
+  ...'3x5 1x64 2x8 4x4 8x8 8x8 16x16 16x16 32x2 12x3 64x1 17x2 32x32 4x4x4 2x3x5 8x2x2 1x1x9 16x1x3'
+    .split(' ')
+    .map((shape) => shape.split('x').map(Number)),
+];
+
+const INPUTS: Readonly<Record<string, ElementType>> = {
+  starts: 'i32',
+  order: 'i32',
+  tiny: 'i8',
+  bytes: 'u8',
+  halves: 'f16',
+  words: 'u32',
+  doubles: 'f64',
+  ints: 'i32',
+  floats: 'f32',
+};
+
+/** `w`, `h` and `d` count the threads along each axis, and `n` counts them all. */
+const SCALARS = {
+  w: 'i32',
+  h: 'i32',
+  d: 'i32',
+  n: 'i32',
+  m: 'i32',
+  few: 'i32',
+  near: 'i32',
+  si: 'i32',
+  su: 'u32',
+  sf: 'f32',
+  sd: 'f64',
+} as const;
+
+export type ScalarName = keyof typeof SCALARS;
+
+const USES: Readonly<Record<string, string>> = {
+  STEPS: 'new Int32Array([2, 0, -1, 5, 1, 3])',
+  WEIGHTS: 'new Float32Array([0.25, -1.5, 3, 0.1, 7, 0, -0.3, 2, 9])',
+  swapped: '(a, b) => [b, a]',
+  tested: '(array, i) => (i >= 0 && i < array.length ? array[i] : 0)',
+  clamped: '(array, i) => array[Math.min(Math.max(i, 0), array.length - 1)]',
+  advance:
+    'helper({ uses: { K: 1664525 } }, ({ K }, source) => (source.state = (Math.imul(source.state, K) + 12345) >>> 0))',
+};
+
+const BUILTINS = [
+  'globalId localId groupId groupSize groupCount shared local barrier bitcast f32 f64 f16 i32 u32 u8 i8',
+  'atomicAdd atomicSub atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExchange atomicCompareExchange',
+].flatMap((names) => names.split(' '));
+
+function styleOf(random: Random): Style {
+  const shape = random.pick(WORKGROUPS);
+  const [x = 1, y = 1, z = 1] = shape;
+  const workgroup: Triple = [x, y, z];
+  return {
+    workgroup,
+    dimensions: shape.length === 1 && random.chance(0.15) ? 2 : shape.length,
+    barriers: random.chance(0.4),
+    floats: random.chance(0.25) ? ['f32', 'f64'] : ['f32'],
+    exact: random.chance(0.35),
+    guarded: random.chance(0.2),
+  };
+}
+
+function anyElement(random: Random, style: Style): ElementType {
+  return random.pick(['i32', 'i32', 'i32', 'u32', 'u8', 'i8', 'f16', ...style.floats, ...style.floats]);
+}
+
+function parameters(random: Random, style: Style): { buffers: BufferParameter[]; arrays: Access[] } {
+  const inputs = Object.entries(INPUTS).filter(
+    ([, element]) => element !== 'f64' || style.floats.includes('f64'),
+  );
+  const buffers = inputs.map(([name, element]): BufferParameter => ({
+    name,
+    element,
+    access: 'input',
+    spread: 2,
+  }));
+  const arrays: Access[] = [
+    { name: 'STEPS', element: 'i32', use: 'read' },
+    { name: 'WEIGHTS', element: 'f32', use: 'read' },
+    ...inputs.map(([name, element]): Access => ({ name, element, use: 'read' })),
+  ];
+  const output = (name: string, element: ElementType, spread: number): void => {
+    buffers.push({ name, element, access: 'output', spread });
+  };
+  for (const name of ['trace', 'perGroup', 'exchange']) output(name, 'i32', 1);
+  output('strided', 'f32', 2);
+  if (random.chance(0.15)) {
+    const element = anyElement(random, style);
+    output('flags', element, 1);
+    arrays.push({ name: 'flags', element, use: 'flag' });
+  }
+  if (random.chance(0.4)) {
+    const element = random.pick(['i32', 'i32', 'u32', 'f32']);
+    output('bins', element, 1);
+    arrays.push({
+      name: 'bins',
+      element,
+      use: 'combine',
+      operations: element === 'f32' ? ['Add'] : random.pick(COMMUTING),
+    });
+  }
+  random.several(1, 3, (count) => {
+    const [name, element] = [`out${count}`, anyElement(random, style)];
+    const { cell, spread } = ownedLayout(random, 'id', 'n', '(globalId.x * h + globalId.y) * d + globalId.z');
+    output(name, element, spread);
+    arrays.push({ name, element, use: 'owned', cell, writable: true, atomics: true });
+    if (!random.chance(0.2)) return;
+    const writable = random.chance(0.4);
+    buffers.push({
+      name: `same${count}`,
+      element,
+      access: writable ? 'output' : 'input',
+      spread,
+      aliasOf: name,
+    });
+    arrays.push({ name: `same${count}`, element, use: 'owned', cell, writable, atomics: writable });
+  });
+  return { buffers, arrays };
+}
+
+function preamble(random: Random, { dimensions }: Style): Code[] {
+  const flat = (id: string, width: string, height: string): string =>
+    [`${id}.x`, `${id}.y * ${width} + ${id}.x`, `(${id}.z * ${height} + ${id}.y) * ${width} + ${id}.x`][
+      dimensions - 1
+    ]!;
+  const rebuilt = dimensions === 1 && random.chance(0.2);
+  return [
+    `const id = ${rebuilt ? 'groupId.x * groupSize.x + localId.x' : flat('globalId', 'w', 'h')};`,
+    `const lid = ${flat('localId', 'groupSize.x', 'groupSize.y')};`,
+    `const gid = ${flat('groupId', 'groupCount.x', 'groupCount.y')};`,
+    'const rng = { state: (id + 1) >>> 0 };',
+    'let hash = i32(0);',
+    'let total = f32(0);',
+    'let turn = few;',
+  ].map((text) => line(code`${text}`, 'preamble'));
+}
+
+function withBarriers(scope: Scope): Code[] {
+  const { random, style } = scope;
+  const size = groupThreads(style);
+  const shared = random.several(1, 2, (count): SharedArray => {
+    const length = random.pick([size, size, size + 1, 2 * size, Math.min(4 * size, 2048), 16]);
+    return { name: `tile${count}`, element: anyElement(random, style), length };
+  });
+  const declarations = [CONTROL, ...shared].map(({ name, element, length }) =>
+    line(code`const ${name} = shared(${element}, ${length});`),
+  );
+  const fill = code`${stretch({ ...scope, jumps: [] }, shared, 0)}barrier();`;
+  return [
+    ...declarations,
+    line(fill, 'phase'),
+    ...phases(scope, shared, 1, 3),
+    ...stretch(scope, shared, 0.9),
+  ];
+}
+
+export function generateProgram(seed: number): Program {
+  const random = new Random(seed);
+  const style = styleOf(random);
+  const { buffers, arrays } = parameters(random, style);
+  const scalars = Object.entries(SCALARS).filter(([, kind]) => kind !== 'f64' || style.floats.includes(kind));
+  const given = scalars.map(([name, kind]): Variable => ({ name, kind, uniform: true }));
+  const record = 'if (id < trace.length) trace[id] = hash;';
+  let names = 0;
+  const scope: Scope = {
+    random,
+    style,
+    freshName: (prefix) => `${prefix}${names++}`,
+    variables: [
+      ...given,
+      { name: 'turn', kind: 'i32', mutable: true, uniform: true },
+      { name: 'total', kind: 'f32', mutable: true },
+    ],
+    arrays,
+    functions: [],
+    jumps: [() => code`{\n${line(code`${record}`)}return;\n}`],
+    depth: 3,
+    visits: 1,
+    uniform: false,
+  };
+  const start = [
+    ...preamble(random, style),
+    ...random.several(1, 4, () => line(declaration(scope))),
+    ...random.several(-1, 2, () => line(innerFunction(scope))),
+  ];
+  // Statements with no jumps come first, so that most threads do some work.
+  const work = style.barriers
+    ? [...statements({ ...scope, jumps: [], depth: 1 }, 0, 2), ...withBarriers(scope)]
+    : [...statements({ ...scope, jumps: [] }, 0, 2), ...statements(scope, 1, 4)];
+  const end = [
+    line(write(scope)),
+    ...scope.variables.slice(given.length).map(observe),
+    line(code`${record}`),
+  ];
+  return { seed, style, buffers, body: code`${start}${work}${end}` };
+}
+
+function indent(text: string, start: number): string {
+  let level = start;
+  const lines = text.split('\n').filter((row) => row !== '');
+  return lines
+    .map((row) => {
+      if (row.startsWith('}')) level--;
+      const indented = '  '.repeat(level) + row;
+      if (row.endsWith('{')) level++;
+      return indented;
+    })
+    .join('\n');
+}
+
+/** A script whose `define` takes Lanewise's exports and returns the kernel. It declares only what it uses. */
+export function programText({ style, buffers, body }: Program): string {
+  const text = indent(textOf(body), 3);
+  const words = new Set(text.match(/\w+/g));
+  const args = [
+    ...Object.entries(SCALARS),
+    ...buffers.map(({ name, access, element }) => [name, `${access}(${element})`] as const),
+  ].filter(([name]) => words.has(name));
+  const uses = Object.keys(USES).filter((name) => words.has(name));
+  const context = [...BUILTINS.filter((name) => words.has(name)), ...uses];
+  return [
+    'function define({ kernel, helper, input, output, f32, f64, f16, i32, u32, u8, i8 }) {',
+    ...uses.map((name) => `  const ${name} = ${USES[name]};`),
+    '  return kernel(',
+    '    {',
+    `      args: { ${args.map((arg) => arg.join(': ')).join(', ')} },`,
+    `      workgroup: [${style.workgroup.join(', ')}],`,
+    `      uses: { ${uses.join(', ')} },`,
+    '    },',
+    `    ({ ${args.map(([name]) => name).join(', ')} }, { ${context.join(', ')} }) => {`,
+    text,
+    '    },',
+    '  );',
+    '}',
+  ].join('\n');
+}

@@ -1,0 +1,103 @@
+import type { ElementType, Triple } from '@lanewise/core/compiler';
+import type { Code } from '../code.js';
+import type { Random } from '../random.js';
+
+export type NumberKind = 'i32' | 'u32' | 'f32' | 'f64';
+export type Kind = NumberKind | 'bool';
+
+/** What is decided once for a whole kernel. */
+export interface Style {
+  readonly workgroup: Triple;
+  readonly dimensions: number;
+  readonly barriers: boolean;
+  readonly floats: readonly NumberKind[];
+  /** Every wrap and rounding is spelt out, so the text means the same as plain JavaScript. */
+  readonly exact: boolean;
+  /** Every index is tested or clamped, so the kernel may run unchecked. */
+  readonly guarded: boolean;
+}
+
+export interface Variable {
+  readonly name: string;
+  readonly kind: Kind;
+  readonly mutable?: boolean;
+  /** The same for all threads that are at the same place. */
+  readonly uniform?: boolean;
+}
+
+/** How an array may be used without a race. */
+export type Access = { readonly name: string; readonly element: ElementType } & (
+  | { readonly use: 'read' }
+  /** No other thread touches it for now. */
+  | { readonly use: 'private'; readonly atomics: boolean }
+  /** `cell` gives an index that belongs to this thread alone. */
+  | {
+      readonly use: 'owned';
+      readonly cell: (scope: Scope) => Code;
+      readonly writable: boolean;
+      readonly atomics: boolean;
+    }
+  /** Any thread may apply these anywhere: their order makes no difference. */
+  | { readonly use: 'combine'; readonly operations: readonly string[] }
+  /** Any thread may store a 1 anywhere. */
+  | { readonly use: 'flag' }
+);
+
+export interface InnerFunction {
+  readonly name: string;
+  readonly params: readonly Kind[];
+  readonly result: Kind;
+}
+
+/** What the code at one place may do. A block gets its own copies of the lists, and adds to them. */
+export interface Scope {
+  readonly random: Random;
+  readonly style: Style;
+  readonly freshName: (prefix: string) => string;
+  readonly variables: Variable[];
+  readonly arrays: Access[];
+  readonly functions: InnerFunction[];
+  /** Each makes a `break`, `continue` or `return` that is allowed here. */
+  readonly jumps: readonly ((scope: Scope) => Code)[];
+  /** How many more levels of statements may nest. */
+  readonly depth: number;
+  /** The most times that one thread can get here. */
+  readonly visits: number;
+  /** Expressions must be uniform. */
+  readonly uniform: boolean;
+}
+
+export function innerScope(scope: Scope, changes: Partial<Scope> = {}): Scope {
+  return {
+    ...scope,
+    variables: [...scope.variables],
+    arrays: [...scope.arrays],
+    functions: [...scope.functions],
+    depth: scope.depth - 1,
+    ...changes,
+  };
+}
+
+export function uniformly(scope: Scope): Scope {
+  return { ...scope, uniform: true };
+}
+
+/** Recent names are the likeliest, so that values build on one another. */
+export function pickVariable(scope: Scope, accepts: (variable: Variable) => boolean): Variable | undefined {
+  const found = scope.variables.filter(
+    (variable) => accepts(variable) && (variable.uniform || !scope.uniform),
+  );
+  return found[Math.floor(Math.sqrt(scope.random.fraction()) * found.length)];
+}
+
+export function kindOf(element: ElementType): NumberKind {
+  return element === 'f16' ? 'f32' : element === 'u8' || element === 'i8' ? 'i32' : element;
+}
+
+export function anyKind({ random, style }: Scope): Kind {
+  return random.pick(['i32', 'i32', 'i32', 'u32', 'bool', ...style.floats, ...style.floats]);
+}
+
+export function groupThreads({ workgroup: [x, y, z] }: Style): number {
+  return x * y * z;
+}
