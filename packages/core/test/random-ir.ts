@@ -223,11 +223,23 @@ class Generator {
         if (this.#random() < 0.2) this.#statements(2, depth + 1, false);
         b.break(b.op('not', down ? b.op('le', 0, counter) : b.op('lt', counter, bound)), counter, ...params);
         this.#statements(1 + this.#below(6), depth + 1, together && uniform && !extraExit);
+        if (together && uniform && !extraExit && this.#random() < 0.5) this.#effect(true);
         if (extraExit)
-          b.break(this.#value('bool'), ...[counter, ...params].map(({ type }) => this.#value(type)));
+          b.break(
+            b.op('or', this.#value('bool'), this.#value('bool')),
+            ...[counter, ...params].map(({ type }) => this.#value(type)),
+          );
         const next = params.map((param) => {
-          if (param.type !== 'i32' || this.#random() < 0.6) return this.#value(param.type);
-          return b.op(this.#pick(['add', 'sub', 'shr']), param, this.#value('i32'));
+          if (param.type === 'bool' || this.#random() < 0.4) return this.#value(param.type);
+          if (param.type !== 'i32') {
+            const product = b.op('mul', this.#value(param.type), this.#value(param.type));
+            return b.op(this.#pick(['add', 'sub']), param, product);
+          }
+          return b.op(
+            this.#pick(['add', 'sub', 'shr']),
+            param,
+            this.#pick([b.scalar(0), this.#value('i32')]),
+          );
         });
         return [b.op(down ? 'sub' : 'add', counter, 1 + this.#below(2)), ...next];
       }),
