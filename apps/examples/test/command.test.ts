@@ -122,6 +122,13 @@ writeFileSync(join(folder, 'empty.jpg'), '');
 mkdirSync(join(folder, 'folder.jpg'));
 symlinkSync('good.jpg', join(folder, 'link.png'));
 
+test.each(['missing.jpg', 'cut.jpg'])('%s ends the program with a one-line error', (name) => {
+  const { status, stdout, stderr } = start(name);
+  expect([status, stdout]).toEqual([1, '']);
+  expect(stderr).toMatch(/^Cannot read .+\n$/);
+  expect(stderr).toContain(join(folder, name));
+});
+
 test.each([
   [['missing.jpg'], /^Cannot read .*missing\.jpg/],
   [['cut.jpg'], /^Cannot read .*cut\.jpg/],
@@ -134,11 +141,8 @@ test.each([
   [['good.jpg', '--output', 'nowhere/out.png'], /^Cannot write .*nowhere/],
   [['good.jpg', '--output', './good.jpg'], /is the picture itself/],
   [['good.jpg', '--output', 'link.png'], /is the picture itself/],
-])('%j gets a one-line error, and changes no file', (args, message) => {
-  const { status, stderr } = start('--output', 'unwritten.png', ...args);
-  expect(status).toBe(1);
-  expect(stderr).toMatch(/^.+\n$/);
-  expect(stderr).toMatch(message);
+])('%j is refused, and changes no file', async (args, message) => {
+  await expect(findEdges(['--output', 'unwritten.png', ...args], folder, () => {})).rejects.toThrow(message);
   expect(existsSync(join(folder, 'unwritten.png'))).toBe(false);
   expect(readFileSync(join(folder, 'good.jpg')).equals(good)).toBe(true);
 });

@@ -19,8 +19,8 @@ export interface Startup {
 export interface MemoryFigures {
   readonly allocationNsFew: number;
   readonly allocationNsMany: number;
-  readonly residentWarm: number;
-  readonly residentAfterMillion: number;
+  readonly residentFirstMillion: number;
+  readonly residentSecondMillion: number;
 }
 
 function probe(name: string, settings: LanewiseSettings, cache: string): unknown {

@@ -21,7 +21,7 @@ export function raceRow(result: RaceResult, peers: readonly PeerName[]): string 
 }
 
 export function figureLine({ label, value, unit, atLeast, atMost }: Figure): string {
-  const line = `${label.padEnd(48)}${value.toFixed(2).padStart(11)} ${unit.padEnd(8)}`;
+  const line = `${label.padEnd(50)}${value.toFixed(2).padStart(11)} ${unit.padEnd(8)}`;
   const verdict = (met: boolean): string => (met ? 'met' : 'MISSED');
   if (atLeast !== undefined) return `${line}target ≥ ${atLeast}: ${verdict(value >= atLeast)}`;
   if (atMost !== undefined) return `${line}target ≤ ${atMost}: ${verdict(value <= atMost)}`;

@@ -69,15 +69,24 @@ export function startupFigures({ cold, cached }: Startup): Figure[] {
 }
 
 export function memoryFigures(memory: MemoryFigures): Figure[] {
-  const { allocationNsFew: few, allocationNsMany: many, residentWarm, residentAfterMillion } = memory;
+  const {
+    allocationNsFew: few,
+    allocationNsMany: many,
+    residentFirstMillion,
+    residentSecondMillion,
+  } = memory;
   return [
     { label: 'alloc and dispose, 100 live buffers', value: few, unit: 'ns' },
     { label: 'alloc and dispose, 100,000 live buffers', value: many, unit: 'ns' },
     { label: 'cost with 100,000 over cost with 100', value: many / few, unit: '×', atMost: 1.5 },
-    { label: 'resident memory once warm', value: residentWarm / 2 ** 20, unit: 'MiB' },
     {
-      label: 'growth over a million launches and allocations',
-      value: (residentAfterMillion - residentWarm) / 2 ** 20,
+      label: 'resident over a million launches and allocations',
+      value: residentFirstMillion / 2 ** 20,
+      unit: 'MiB',
+    },
+    {
+      label: 'growth in a second million',
+      value: (residentSecondMillion - residentFirstMillion) / 2 ** 20,
       unit: 'MiB',
       atMost: 8,
     },

@@ -10,7 +10,7 @@ import { plainCanny } from './plain-canny.js';
 const USAGE = `Usage: npm start -- [picture] [options]
 
 Finds the edges in a picture (JPEG, PNG, WebP, AVIF, TIFF or GIF, up to 268 million pixels), or in a sample
-photograph, and writes them white on black.
+photograph, and writes them white on black. Each time is the best of up to five runs.
 
   -o, --output FILE   the PNG to write (default: edges.png)
   --backend NAME      such as cpu (default: the best one here)

@@ -45,11 +45,11 @@ export function uploadProblem(
 
 export async function lanewisePeer(settings: LanewiseSettings): Promise<Peer> {
   const device = await openNative(settings);
-  const { name, engine } = device.info;
+  const { engine, computeUnits, vectorWidths } = device.info;
   await device.dispose();
   return {
     name: 'lanewise',
-    description: `${name}, ${engine} engine, ${settings.mode}`,
+    description: `${engine} engine, ${computeUnits} × ${Math.max(...vectorWidths)} lanes, ${settings.mode}`,
     enter: (workload, problem) => ({
       async round() {
         const device = await openNative(settings);

@@ -23,24 +23,28 @@ async function allocationNanoseconds(device: Device, liveCount: number): Promise
   return (median(milliseconds) * 1e6) / (5 * BATCH);
 }
 
-async function residentBytesAfter(device: Device, launches: number): Promise<number> {
-  for (let done = 0; done < launches; done += BATCH) {
+/** The median of ten samples, as the JavaScript heap swells and shrinks by megabytes on its own. */
+async function residentBytesOverMillion(device: Device): Promise<number> {
+  const samples: number[] = [];
+  for (let done = BATCH; done <= 1_000_000; done += BATCH) {
     for (let i = 0; i < BATCH; i++) {
       const counts = device.alloc(i32, 64);
       device.launch(launchChain.kernel, { counts }, { threads: [64], mode: settings.mode });
       counts.dispose();
     }
     await device.sync();
+    if (done % 100_000 > 0) continue;
+    globalThis.gc?.();
+    samples.push(process.memoryUsage.rss());
   }
-  globalThis.gc?.();
-  return process.memoryUsage.rss();
+  return median(samples);
 }
 
 const settings = JSON.parse(process.argv[2]!) as LanewiseSettings;
 const device = await openNative(settings);
 const figures: MemoryFigures = {
-  residentWarm: await residentBytesAfter(device, 100_000),
-  residentAfterMillion: await residentBytesAfter(device, 1_000_000),
+  residentFirstMillion: await residentBytesOverMillion(device),
+  residentSecondMillion: await residentBytesOverMillion(device),
   allocationNsFew: await allocationNanoseconds(device, 100),
   allocationNsMany: await allocationNanoseconds(device, 100_000),
 };
