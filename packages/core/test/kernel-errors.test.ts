@@ -56,7 +56,7 @@ describe('what cannot be compiled is an error that quotes its place', () => {
     ['try { return 1; } finally {}', /no `try`/],
     ['for (const k in xs) return k;', /for\.\.\.of/],
     ['return "a" + a;', /Strings serve only/],
-    ['return this.v;', /`this` has a value only/],
+    ['return (function () { return this.v; })();', /`this` has a value only/],
     ['return 1n;', /BigInt/],
   ])('%s', (body, pattern) => {
     const { code, message } = failure(() => compileBody(body));

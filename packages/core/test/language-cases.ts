@@ -112,6 +112,8 @@ export const LANGUAGE_CASES: Readonly<Record<string, string>> = {
     'let s = 0, v; for (v of bs) s += v; for (const w of a > 0 ? as : bs) s += w; return s;',
   tables:
     'const [dx, dy] = STEPS[a & 3]; return WEIGHTS[u % 5] + HALVES[b & 3] + HALVES[1] + LONG.length + dx * 3 + dy + BODIES[a & 1].at[b & 1];',
+  'rows of a table':
+    'let s = 0; for (let i = 0; i < STEPS.length; i++) { const row = STEPS[i]; for (let j = 0; j < row.length; j++) s += row[j] * (i + j * a); for (const v of row) s += v; } return s + BODIES[b & 1].mass;',
   'constants rule branches out': 'if (!ON) return nowhere; return SCALE > 1 ? nowhere() : x * SCALE;',
   'local arrays start at zero in each pass':
     'let s = 0; for (let i = 0; i < 3; i++) { const t = local(i32, 2 * 2); t[i] += a; s += t[0] + t[1] + t[2]; } return s;',

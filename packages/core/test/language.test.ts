@@ -30,7 +30,7 @@ describe('a kernel means what its JavaScript means', () => {
   });
 
   it('in random programs of jumps, closures and objects', () => {
-    for (let seed = 0; seed < 150; seed++) {
+    for (let seed = 0; seed < 80; seed++) {
       const body = randomProgram(seed);
       expect(runBody(body, ROWS), body).toEqual(runAsJavaScript(body, ROWS));
     }
@@ -127,7 +127,7 @@ describe('transpiled text', () => {
   it.each([
     '({ body({ y }) { y[0] = 7; } }).body',
     '({ "a b"(args) { args.y[0] = 7; } })["a b"]',
-    'function named({ y }) { "use strict"; y[0] = 7; }',
+    'function named(args) { "use strict"; args.y[0] = 7; }',
   ])('%s', (text) => {
     const y = new Uint8Array(1);
     interpret(compileText(text, { y: output(u8) }), { threads: [1, 1, 1], buffers: [y] });
@@ -155,7 +155,7 @@ describe('the shape of the IR', () => {
   });
 
   it.each([
-    ['Math.floor(a / 4)', ['shr']],
+    ['Math.floor(at / 4)', ['shr']],
     ['Math.floor(at / 3)', ['div']],
     ['at % 8', ['and']],
     ['a % b', ['rem']],

@@ -115,6 +115,9 @@ describe('the rules that differ from JavaScript', () => {
     ['f64', 'let m = 0; for (let i = 0; i < b; i++) if (i === 1) m = u; return m;', 4294967295],
     ['i32', 'const q = () => (b > 0 ? (a * 3) / b : a); return q();', 16777217],
     ['i32', 'return b > 0 ? a : x;', 16777217],
+    ['i32', 'return Math.floor(-((a * 3 + 1) / b));', -16777218],
+    ['i32', 'let q = (a * 3 + 1) / b; for (let i = 0; i < b; i++) q = -q; return Math.ceil(q);', -16777217],
+    ['f32', 'return -(b / (b - 3));', -Infinity],
     ['i32', 'let v; if (b > 0) v = a; else v = x; return v;', 16777217],
     ['i32', 'let v = 1; v += b > 0 ? a : x; return v;', 16777218],
     ['i32', 'const next = (v) => v + 2; return next(b > 0 ? a : x);', 16777219],
@@ -127,7 +130,9 @@ describe('the rules that differ from JavaScript', () => {
   });
 
   it('reports an overflow only if nothing consumes it', () => {
-    expect(() => runBody('return a * a > 0;', [BIG])).toThrow(/overflow/);
+    for (const used of ['a * a > 0', 'Math.floor((a * a) / 4)', '(a * a) % 8']) {
+      expect(() => runBody(`return ${used};`, [BIG])).toThrow(/overflow/);
+    }
     for (const wrapped of [
       '(a * a) | 0',
       'i32(a * a)',
@@ -141,9 +146,22 @@ describe('the rules that differ from JavaScript', () => {
   });
 
   it('gives 0 past the end of a literal, and a strict run reports it', () => {
-    for (const body of ['return [a, x][b];', 'return [{ v: a }, { v: 2 }][b].v;', 'return [1, 2][b];']) {
-      expect(runBody(body, [BIG], { strict: false })).toEqual([0]);
-      expect(() => runBody(body, [BIG])).toThrow(/Out of bounds/);
+    const uses = {
+      GRID: [
+        [1, 2],
+        [3, 4],
+      ],
+    };
+    for (const body of [
+      'return [a, x][b];',
+      'return [{ v: a }, { v: 2 }][b].v;',
+      'return [1, 2][b];',
+      'return GRID[b][0];',
+      'return GRID[0 * b][b];',
+      'return GRID[b][b - 3];',
+    ]) {
+      expect(runBody(body, [BIG], { uses, strict: false })).toEqual([0]);
+      expect(() => runBody(body, [BIG], { uses })).toThrow(/Out of bounds/);
     }
   });
 

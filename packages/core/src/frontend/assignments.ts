@@ -11,12 +11,11 @@ import type {
   Property,
   UpdateExpression,
 } from 'acorn';
+import { createArray, createObject } from './aggregates.js';
 import type { Compilation } from './compilation.js';
 import { orElse, shortCircuit } from './conditions.js';
 import { distribute, plainTest } from './flow.js';
 import {
-  createArray,
-  createObject,
   iterableLength,
   knownKey,
   readMember,

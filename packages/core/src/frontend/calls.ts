@@ -1,10 +1,11 @@
 /** Every call of a function is inlined, and so specialised to its arguments. */
 import type { CallExpression, Expression, Function as FunctionNode, SpreadElement } from 'acorn';
+import { createArray } from './aggregates.js';
 import { bind, memberKey } from './assignments.js';
 import type { Compilation, Frame } from './compilation.js';
 import { orElse } from './conditions.js';
 import { arrive, createTarget, distribute } from './flow.js';
-import { createArray, readMember, spreadItems } from './members.js';
+import { readMember, spreadItems } from './members.js';
 import { mixesTypes } from './operands.js';
 import { hoistedNames, namesIn, type Binding } from './scopes.js';
 import {
@@ -25,6 +26,9 @@ import { inBlock, initialize, inScope, readVariable, unassigned } from './variab
 const MAX_REENTRIES = 16;
 /** Each argument that a call is split over doubles its code. */
 const MAX_SPLIT_ARGUMENTS = 3;
+
+/** A call's scopes and frame cost about as much as this many expressions. */
+const STEPS_PER_CALL = 10;
 
 const NO_RESULT = missing('The function returns no value on some path. End every path with `return`.');
 const NO_RECEIVER = missing(
@@ -106,6 +110,7 @@ export function inline(
   const { node, context } = closure;
   const args = context ? [context, ...given] : given;
   refuseRecursion(c, closure, args);
+  c.spend(STEPS_PER_CALL);
   const { at, place } = c;
   const frame = {
     closure,
@@ -183,12 +188,12 @@ function evaluateCallee(c: Compilation, node: Expression): { callee: Term; recei
   c.locate(node);
   if (
     key.kind === 'string' &&
-    ['apply', 'call', 'concat'].includes(key.value) &&
+    ['apply', 'call', 'concat', 'slice'].includes(key.value) &&
     receiver.kind !== 'namespace' &&
     !(receiver.kind === 'aggregate' && !receiver.isArray)
   ) {
     throw c.invalid(
-      `A kernel cannot use \`${key.value}\`. Write a plain call or a spread. ${OLD_TARGET_ADVICE}`,
+      `A kernel cannot use \`${key.value}\`. Write a plain call, a spread or a loop. ${OLD_TARGET_ADVICE}`,
     );
   }
   return { callee: readMember(c, receiver, key), receiver };

@@ -2,10 +2,10 @@
  * An object made in one pass of a loop may be needed in the next, which makes its own at the same site.
  * So each cell that holds one at the end of a pass gets a stand-in object, and the fields are handed on.
  */
+import { aggregateAt } from './aggregates.js';
 import type { Compilation } from './compilation.js';
 import { choose } from './layouts.js';
 import { MAX_CARRIED_DEPTH } from './limits.js';
-import { aggregateAt } from './members.js';
 import type { Site } from './sites.js';
 import { optionsOf, type Aggregate, type Cell, type Option, type Single, type Term } from './terms.js';
 

@@ -1,6 +1,6 @@
 /** From one type of number to another. */
 import type { ElementType, Value } from '../ir/nodes.js';
-import { constant } from '../ir/values.js';
+import { constant, FALSE } from '../ir/values.js';
 import { NUMBER_TYPES } from '../language/element-types.js';
 import { LARGEST_HALF, roundToHalf } from '../language/half.js';
 import type { Emitter, FloatType } from './emitter.js';
@@ -41,8 +41,10 @@ export function toFloat(e: Emitter, number: Numeric, type: FloatType): Value {
       return constant(type, number.value);
     case 'integer':
       return e.convert(isUnsigned(number) ? 'toFloatU' : 'toFloat', type, number.ir);
-    case 'quotient':
-      return e.op('div', toFloat(e, number.dividend, type), toFloat(e, number.divisor, type));
+    case 'quotient': {
+      const plain = e.op('div', toFloat(e, number.dividend, type), toFloat(e, number.divisor, type));
+      return number.negated ? e.select(number.negated, e.op('neg', plain), plain) : plain;
+    }
     case 'float':
       return number.ir.type === type ? number.ir : e.convert('toFloat', type, number.ir);
   }
@@ -138,8 +140,8 @@ export function toStored(e: Emitter, number: Numeric, element: ElementType): Val
   return isDouble ? toHalf(e, number) : toFloat(e, number, 'f32');
 }
 
-/** The IR values of a number that has been given a merged type. */
-export function toIntegerPair(e: Emitter, number: Numeric): [dividend: Value, divisor: Value] {
-  if (number.kind === 'quotient') return [bitsOf(e, number.dividend), bitsOf(e, number.divisor)];
-  return [bitsOf(e, asInteger(number)!), int(1)];
+/** The dividend, the divisor and whether it is negated. An integer is a quotient over 1. */
+export function quotientParts(e: Emitter, number: Numeric): Value[] {
+  if (number.kind !== 'quotient') return [bitsOf(e, asInteger(number)!), int(1), FALSE];
+  return [bitsOf(e, number.dividend), bitsOf(e, number.divisor), number.negated ?? FALSE];
 }

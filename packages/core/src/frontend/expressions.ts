@@ -7,12 +7,13 @@ import type {
   TemplateLiteral,
   UnaryExpression,
 } from 'acorn';
+import { createArray, createObject } from './aggregates.js';
 import { evaluateAssignment, evaluateUpdate, memberKey, propertyName } from './assignments.js';
 import { evaluateCall, evaluateList } from './calls.js';
 import type { Compilation } from './compilation.js';
 import { orElse, rejoin, shortCircuit, test } from './conditions.js';
 import { branch, distribute, plainTest } from './flow.js';
-import { createArray, createObject, knownKey, readMember, spreadFields, textKey } from './members.js';
+import { knownKey, readMember, spreadFields, textKey } from './members.js';
 import { isOneOf, toNumber, withEachNumber } from './operands.js';
 import { applyBinary, complement, negate, typeOf } from './operators.js';
 import { fromPrimitive, isNullish, narrow, UNDEFINED, type Term } from './terms.js';

@@ -7,6 +7,8 @@ import type { Integer, Quotient, Range, Term } from './terms.js';
 
 export type Rounding = 'trunc' | 'floor' | 'ceil';
 
+const MIRRORED = { trunc: 'trunc', floor: 'ceil', ceil: 'floor' } as const;
+
 export function int(value: number): Constant {
   return constant('i32', value);
 }
@@ -122,7 +124,8 @@ function divideNaturals(e: Emitter, a: Integer, b: Integer, roundsUp: Value): In
   );
   if (roundsUp.kind === 'constant' && !roundsUp.value) return whole;
   const inexact = e.op('ne', remainder(e, a, b).ir, int(0));
-  return integer(e.op('add', bitsOf(e, whole), e.select(e.and(roundsUp, inexact), int(1), int(0))), range);
+  const sum = e.op('add', bitsOf(e, whole), e.select(e.and(roundsUp, inexact), int(1), int(0)));
+  return integer(isUnsigned(range) ? e.op('asUnsigned', sum) : sum, range);
 }
 
 function divideSigned(e: Emitter, a: Integer, b: Integer, rounding: Rounding): Integer {
@@ -132,7 +135,10 @@ function divideSigned(e: Emitter, a: Integer, b: Integer, rounding: Rounding): I
       ? { min: Math.min(Math.floor(a.min / b.min), 0), max: Math.max(Math.ceil(a.max / b.min), 0) }
       : wrapped(-size, size);
   const exponent = exponentOf(b);
-  if (rounding === 'floor' && exponent) return integer(e.op('shr', a.ir, int(exponent)), range);
+  if (rounding === 'floor' && exponent) {
+    // A shift would hide an overflow from the check engine. Dividing by 1 shows it, and optimises away.
+    return integer(e.op('shr', contains(a, I32) ? e.op('div', a.ir, int(1)) : a.ir, int(exponent)), range);
+  }
   const whole = e.op('div', a.ir, b.ir);
   if (rounding === 'trunc') return integer(whole, range);
   const rest = e.op('rem', a.ir, b.ir);
@@ -154,11 +160,12 @@ function divideMixed(
 }
 
 /** A zero divisor gives 0. A result that may be negative wraps to i32. */
-export function divideIntegers(
-  e: Emitter,
-  { dividend: a, divisor: b }: Quotient,
-  rounding: Rounding,
-): Integer {
+export function divideIntegers(e: Emitter, { negated, ...quotient }: Quotient, rounding: Rounding): Integer {
+  if (negated) {
+    const opposite = negateInteger(e, divideIntegers(e, quotient, MIRRORED[rounding]));
+    return integer(e.select(negated, opposite.ir, divideIntegers(e, quotient, rounding).ir), I32);
+  }
+  const { dividend: a, divisor: b } = quotient;
   if (a.min >= 0 && b.min >= 0) return divideNaturals(e, a, b, rounding === 'ceil' ? TRUE : FALSE);
   if (!isMixed(a, b)) return divideSigned(e, a, b, rounding);
   const { negative, size } = divideMixed(e, a, b, rounding);
@@ -168,7 +175,7 @@ export function divideIntegers(
 /** As `divideIntegers`, but a u32 over a divisor of unknown sign keeps its value whichever sign that has. */
 export function roundQuotient(e: Emitter, quotient: Quotient, rounding: Rounding): Term {
   const { dividend, divisor } = quotient;
-  if (!isUnsigned(dividend) || divisor.min >= 0 || divisor.max < 0)
+  if (quotient.negated || !isUnsigned(dividend) || divisor.min >= 0 || divisor.max < 0)
     return divideIntegers(e, quotient, rounding);
   const { negative, size } = divideMixed(e, dividend, divisor, rounding);
   const options = [

@@ -4,7 +4,7 @@
  */
 import type { ScalarType, Value } from '../ir/nodes.js';
 import { FALSE, isConstant } from '../ir/values.js';
-import { floatTypeOf, toFloat, toIntegerPair } from './conversions.js';
+import { floatTypeOf, toFloat, quotientParts } from './conversions.js';
 import type { Emitter } from './emitter.js';
 import { bitsOf, int } from './integers.js';
 import { asInteger, contains, I32, integer, isUnsigned, joinTypes, type NumberType } from './number-types.js';
@@ -106,7 +106,7 @@ function contentTypes(e: Emitter, slot: Slot): ScalarType[] {
     case 'integer':
       return ['i32'];
     case 'quotient':
-      return ['i32', 'i32'];
+      return slot.mayBeNegated ? ['i32', 'i32', 'bool'] : ['i32', 'i32'];
     case 'float':
       return [floatTypeOf(e, slot.precision)];
   }
@@ -124,7 +124,7 @@ function contentsOf(e: Emitter, slot: Slot, { when, term }: Option): Value[] {
   if (term.kind === 'bool') return [term.ir];
   const number = term as Numeric;
   if (slot.kind === 'integer') return [bitsOf(e, asInteger(number)!)];
-  if (slot.kind !== 'float') return toIntegerPair(e, number);
+  if (slot.kind !== 'float') return quotientParts(e, number);
   // An integer that is not in use may have overflowed, and converting it would report that.
   const safe =
     number.kind === 'integer' && contains(number, I32)
@@ -178,6 +178,7 @@ function termIn(slot: Slot, next: () => Value): Single {
         kind: 'quotient',
         dividend: integer(next(), slot.dividend),
         divisor: integer(next(), slot.divisor),
+        ...(slot.mayBeNegated && { negated: next() }),
       };
     case 'float':
       return { ...slot, ir: next() };

@@ -3,7 +3,7 @@ export const MAX_SOURCE_LENGTH = 2 ** 20;
 /** Statements, expressions and calls inside one another. It keeps every recursive walk within the stack. */
 export const MAX_NESTING = 400;
 /** Work for one kernel, counted about once for each expression in each inlined copy of it. */
-export const MAX_STEPS = 2_000_000;
+export const MAX_STEPS = 1_000_000;
 export const MAX_SHARED_BYTES = 256 * 1024;
 export const MAX_LOCAL_BYTES = 64 * 1024;
 /** Elements of an array that dissolves into scalars, when it is spread or indexed by a variable. */

@@ -15,7 +15,7 @@ import type { LanewiseError } from '../errors.js';
 import type { Emitter } from './emitter.js';
 import { blendedKey, plainSlot, type Layout, type Slot } from './layouts.js';
 import { I32, isUnsigned, joinTypes, NATURAL, U32, type NumberType } from './number-types.js';
-import { isNumeric, optionsOf, type Cell, type Literal, type Range, type Term } from './terms.js';
+import { isNumeric, optionsOf, type Cell, type Numeric, type Range, type Term } from './terms.js';
 
 const LEAST: NumberType = { kind: 'integer', min: 0, max: 0 };
 
@@ -32,12 +32,12 @@ function widenRange(range: Range): Range {
 }
 
 /** Has only a few ranges, so that the search ends soon. */
-function widestOf(e: Emitter, numbers: readonly (NumberType | Literal)[]): NumberType {
+function widestOf(e: Emitter, numbers: readonly (NumberType | Numeric)[]): NumberType {
   const type = joinTypes(numbers, e.defaultFloat === 'f32' ? 'f32' : 'open');
   if (type.kind === 'integer') return { kind: 'integer', ...widenRange(type) };
   return type.kind === 'float'
     ? type
-    : { kind: 'quotient', dividend: widenRange(type.dividend), divisor: widenRange(type.divisor) };
+    : { ...type, dividend: widenRange(type.dividend), divisor: widenRange(type.divisor) };
 }
 
 function exactOf(type: NumberType): NumberType {
@@ -51,7 +51,7 @@ function isSameType(a: NumberType, b: NumberType): boolean {
 /** The layout of a cell at the start of every pass. `initial` is missing for a field of a carried object. */
 export function headerLayout(e: Emitter, { others, number }: Arrivals, initial: Term | undefined): Layout {
   const slots = new Map(others);
-  const numbers: (NumberType | Literal)[] = number ? [number] : [];
+  const numbers: (NumberType | Numeric)[] = number ? [number] : [];
   for (const { term } of initial ? optionsOf(initial) : []) {
     if (isNumeric(term)) numbers.push(term);
     else slots.set(blendedKey(term), plainSlot(term));

@@ -1,139 +1,39 @@
 /** Reading and writing the parts of objects and arrays. */
-import type { Value } from '../ir/nodes.js';
-import { FALSE } from '../ir/values.js';
 import type { Compilation } from './compilation.js';
 import { distribute } from './flow.js';
-import { compareIntegers } from './integers.js';
-import { choose } from './layouts.js';
 import { MAX_DISSOLVED_LENGTH } from './limits.js';
-import { load, loadConstant, probeBounds, store, toIndex } from './memory.js';
-import { constantOf, integerConstant } from './number-types.js';
-import { noSuchKey } from './primitives.js';
-import type { Site } from './sites.js';
 import {
-  describeTerm,
-  identityOf,
+  isList,
+  lengthOf,
+  loadFromRows,
+  noArrayMember,
+  readItem,
+  selectItem,
+  writeAtVariable,
+} from './lists.js';
+import { load, store, toIndex } from './memory.js';
+import { constantOf } from './number-types.js';
+import { noSuchKey } from './primitives.js';
+import {
   isNumeric,
+  isSameTerm,
   literal,
   mismatch,
-  missing,
   optionsOf,
-  OUT_OF_BOUNDS,
   UNDEFINED,
   type Aggregate,
-  type Integer,
+  type Selection,
   type Single,
-  type Table,
   type Term,
 } from './terms.js';
-
-const LITERAL_NAME = 'array literal';
 
 export function textKey(value: string): Term {
   return { kind: 'string', value };
 }
 
-/** The object that belongs at a site. It has no values until they are written. */
-export function aggregateAt(site: Site, isArray: boolean, keys: readonly string[]): Aggregate {
-  return site.at(isArray ? keys.length : JSON.stringify(keys)).own((own): Aggregate => {
-    return {
-      kind: 'aggregate',
-      isArray,
-      fields: new Map(keys.map((name) => [name, { name }])),
-      site: own,
-      isCopy: false,
-    };
-  });
-}
-
-export function createObject(
-  c: Compilation,
-  site: Site,
-  fields: ReadonlyMap<string, Term>,
-  isArray = false,
-): Aggregate {
-  const aggregate = aggregateAt(site, isArray, [...fields.keys()]);
-  c.spend(fields.size);
-  for (const [key, cell] of aggregate.fields) c.store.write(cell, fields.get(key)!);
-  return aggregate;
-}
-
-export function createArray(c: Compilation, site: Site, items: readonly Term[]): Aggregate {
-  return createObject(c, site, new Map(items.map((item, index) => [String(index), item])), true);
-}
-
 /** The name of a field, if it is known while compiling. */
 export function knownKey(key: Term): string | undefined {
   return key.kind === 'string' ? key.value : isNumeric(key) ? constantOf(key)?.toString() : undefined;
-}
-
-function isList(term: Single): term is Table | (Aggregate & { isArray: true }) {
-  return term.kind === 'table' || (term.kind === 'aggregate' && term.isArray);
-}
-
-function lengthOf(list: Table | Aggregate): number {
-  return list.kind === 'table' ? list.length : list.fields.size;
-}
-
-function itemsOf(c: Compilation, list: Table | Aggregate): Term[] {
-  const length = lengthOf(list);
-  if (length > MAX_DISSOLVED_LENGTH) {
-    throw c.tooLarge(
-      `This needs each of ${length} elements as a value of its own, and the limit is ${MAX_DISSOLVED_LENGTH}. Use local(type, length), or a flat table of numbers.`,
-    );
-  }
-  c.spend(length);
-  return Array.from({ length }, (_, i) =>
-    list.kind === 'table' ? list.item(i) : c.store.read(list.fields.get(String(i))!)!,
-  );
-}
-
-function isAt(c: Compilation, index: Integer, position: number): Value {
-  return position < index.min || position > index.max
-    ? FALSE
-    : compareIntegers(c, 'eq', index, integerConstant(position));
-}
-
-function readAtVariable(c: Compilation, list: Table | Aggregate, index: Integer): Term {
-  if (lengthOf(list) === 0) return OUT_OF_BOUNDS;
-  if (list.kind === 'table' && list.numbers) return loadConstant(c, list, list.name, list.numbers, index);
-  if (list.kind === 'aggregate') {
-    const terms = [...list.fields.values()].map((cell) => c.store.read(cell)!);
-    c.spend(terms.length >> 3);
-    if (terms.every((term) => term.kind === 'literal')) {
-      return loadConstant(
-        c,
-        terms.map(identityOf).join(),
-        LITERAL_NAME,
-        { values: terms.map(({ value }) => value) },
-        index,
-      );
-    }
-  }
-  const cases = itemsOf(c, list).map((term, position) => ({ when: isAt(c, index, position), term }));
-  if (index.min >= 0 && index.max < cases.length) return choose(c, cases, false);
-  probeBounds(c, list.kind === 'table' ? list.name : LITERAL_NAME, cases.length, index);
-  const outside = c.not(cases.reduce<Value>((inside, { when }) => c.or(inside, when), FALSE));
-  const holdsNumbers = cases.every(({ term }) => optionsOf(term).every((option) => isNumeric(option.term)));
-  return choose(c, [...cases, { when: outside, term: holdsNumbers ? literal(0) : OUT_OF_BOUNDS }], false);
-}
-
-function noArrayMember(name: string): Term {
-  return missing(
-    `Arrays in a kernel have only \`length\` and their elements, not \`${name}\`. Write a for loop, and pass an offset in place of a part of an array.`,
-  );
-}
-
-function readList(c: Compilation, list: Table | Aggregate, key: Term): Term {
-  const length = lengthOf(list);
-  if (key.kind === 'string' && !/^(0|[1-9]\d*)$/.test(key.value))
-    return key.value === 'length' ? literal(length) : noArrayMember(key.value);
-  const index = key.kind === 'string' ? integerConstant(Number(key.value)) : toIndex(c, key);
-  const position = constantOf(index);
-  if (position === undefined) return readAtVariable(c, list, index);
-  if (position < 0 || position >= length)
-    return missing(`Index ${position} is outside ${describeTerm(list)}, whose length is ${length}.`);
-  return list.kind === 'table' ? list.item(position) : c.store.read(list.fields.get(String(position))!)!;
 }
 
 function fieldName(c: Compilation, key: Term): string {
@@ -148,7 +48,7 @@ function isChoiceOfNames(key: Term): boolean {
 
 function readSingle(c: Compilation, owner: Single, key: Term): Term {
   if (owner.kind === 'outOfBounds') return owner;
-  if (isList(owner)) return readList(c, owner, key);
+  if (isList(owner)) return readItem(c, owner, key);
   if (owner.kind === 'memory') {
     if (key.kind !== 'string') return load(c, owner.array, toIndex(c, key));
     return key.value === 'length' ? owner.length : noArrayMember(key.value);
@@ -162,9 +62,20 @@ function readSingle(c: Compilation, owner: Single, key: Term): Term {
   return cell ? c.store.read(cell)! : noSuchKey('the object', name, [...owner.fields.keys()]);
 }
 
+/** `table[i].mass` is an item of the table of masses, which saves a branch for each row. */
+function readSelected(c: Compilation, selection: Selection, key: Term): Term | undefined {
+  const name = knownKey(key);
+  if (name === undefined) return loadFromRows(c, selection, key);
+  const items = selection.items.map((item) => readMember(c, item, key));
+  if (name === 'length' && items.every((item) => isSameTerm(item, items[0]!))) return items[0];
+  return selectItem(c, { ...selection, items });
+}
+
 export function readMember(c: Compilation, owner: Term, key: Term): Term {
   if (isChoiceOfNames(key)) return distribute(c, key, (name) => readMember(c, owner, name));
-  return distribute(c, owner, (option) => readSingle(c, option, key));
+  const selected =
+    owner.kind === 'choice' && owner.selection ? readSelected(c, owner.selection, key) : undefined;
+  return selected ?? distribute(c, owner, (option) => readSingle(c, option, key));
 }
 
 function writeField(c: Compilation, owner: Aggregate, key: Term, term: Term): void {
@@ -175,22 +86,7 @@ function writeField(c: Compilation, owner: Aggregate, key: Term, term: Term): vo
   }
   const index = owner.isArray && key.kind !== 'string' ? toIndex(c, key) : undefined;
   if (index && constantOf(index) === undefined) {
-    const items = itemsOf(c, owner);
-    probeBounds(c, LITERAL_NAME, items.length, index);
-    items.forEach((old, position) => {
-      const when = isAt(c, index, position);
-      c.store.write(
-        owner.fields.get(String(position))!,
-        choose(
-          c,
-          [
-            { when, term },
-            { when: c.not(when), term: old },
-          ],
-          true,
-        ),
-      );
-    });
+    writeAtVariable(c, owner, index, term);
     return;
   }
   const name = fieldName(c, key);

@@ -1,7 +1,7 @@
 /** The types of numbers, and what they become where paths merge. */
 import type { Value } from '../ir/nodes.js';
 import { constant } from '../ir/values.js';
-import type { Float, FloatTraits, Integer, Literal, Numeric, Precision, Range } from './terms.js';
+import type { Float, FloatTraits, Integer, Numeric, Precision, Range } from './terms.js';
 
 export const I32: Range = { min: -(2 ** 31), max: 2 ** 31 - 1 };
 export const U32: Range = { min: 0, max: 2 ** 32 - 1 };
@@ -12,7 +12,12 @@ const ONE: Range = { min: 1, max: 1 };
 
 export type NumberType =
   | ({ readonly kind: 'integer' } & Range)
-  | { readonly kind: 'quotient'; readonly dividend: Range; readonly divisor: Range }
+  | {
+      readonly kind: 'quotient';
+      readonly dividend: Range;
+      readonly divisor: Range;
+      readonly mayBeNegated: boolean;
+    }
   | ({ readonly kind: 'float' } & FloatTraits);
 
 export function contains(outer: Range, inner: Range): boolean {
@@ -52,7 +57,7 @@ export function constantOf(number: Numeric): number | undefined {
   if (number.kind === 'literal') return number.value;
   if (number.kind === 'quotient') {
     const [dividend, divisor] = [constantOf(number.dividend), constantOf(number.divisor)];
-    return dividend === undefined || divisor === undefined ? undefined : dividend / divisor;
+    return dividend === undefined || divisor === undefined || number.negated ? undefined : dividend / divisor;
   }
   if (number.ir.kind !== 'constant') return undefined;
   return number.kind === 'integer' ? number.min : number.ir.value;
@@ -66,13 +71,13 @@ export function joinRanges(ranges: readonly Range[]): Range {
 }
 
 /** The widest precision among the floats, if there are any. */
-export function precisionAmong(numbers: readonly (NumberType | Literal)[]): Precision | undefined {
+export function precisionAmong(numbers: readonly (NumberType | Numeric)[]): Precision | undefined {
   return (['f64', 'f32', 'open'] as const).find((precision) =>
     numbers.some((number) => number.kind === 'float' && number.precision === precision),
   );
 }
 
-export function losesIntegerInF32(number: NumberType | Literal): boolean {
+export function losesIntegerInF32(number: NumberType | Numeric): boolean {
   switch (number.kind) {
     case 'literal':
       return isIntegerLiteral(number.value) && Math.fround(number.value) !== number.value;
@@ -85,8 +90,12 @@ export function losesIntegerInF32(number: NumberType | Literal): boolean {
   }
 }
 
+function mayBeNegated(number: Numeric | NumberType): boolean {
+  return 'negated' in number || ('mayBeNegated' in number && number.mayBeNegated);
+}
+
 /** A literal adapts, an integer and a quotient give a quotient, and anything with a float gives a float. */
-export function joinTypes(numbers: readonly (NumberType | Literal)[], otherwise: Precision): NumberType {
+export function joinTypes(numbers: readonly (NumberType | Numeric)[], otherwise: Precision): NumberType {
   const dividends: Range[] = [];
   const divisors: Range[] = [];
   for (const number of numbers) {
@@ -111,6 +120,11 @@ export function joinTypes(numbers: readonly (NumberType | Literal)[], otherwise:
     divisors.push(number.kind === 'quotient' ? number.divisor : ONE);
   }
   return numbers.some(({ kind }) => kind === 'quotient')
-    ? { kind: 'quotient', dividend: joinRanges(dividends), divisor: joinRanges(divisors) }
+    ? {
+        kind: 'quotient',
+        dividend: joinRanges(dividends),
+        divisor: joinRanges(divisors),
+        mayBeNegated: numbers.some(mayBeNegated),
+      }
     : { kind: 'integer', ...joinRanges(dividends) };
 }

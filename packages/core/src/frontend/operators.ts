@@ -1,6 +1,6 @@
 /** What each operator of JavaScript means for terms. */
 import type { BinaryOperator } from 'acorn';
-import { constant } from '../ir/values.js';
+import { constant, FALSE } from '../ir/values.js';
 import { areEqual, compareNumbers, type Relation } from './comparisons.js';
 import type { Compilation } from './compilation.js';
 import { inFloats, reinterpret, wrapToInteger } from './conversions.js';
@@ -130,6 +130,7 @@ export function applyBinary(c: Compilation, operator: BinaryOperator, a: Term, b
 
 export function negate(e: Emitter, number: Numeric): Numeric {
   if (number.kind === 'literal') return literal(-number.value);
+  if (number.kind === 'quotient') return { ...number, negated: e.not(number.negated ?? FALSE) };
   return number.kind === 'integer' ? negateInteger(e, number) : inFloats(e, [number], (x) => e.op('neg', x));
 }
 

@@ -1,6 +1,7 @@
 import type {
   BreakStatement,
   ContinueStatement,
+  Pattern,
   Statement,
   SwitchStatement,
   VariableDeclaration,
@@ -19,11 +20,19 @@ import { inBlock, unassigned } from './variables.js';
 
 const BARE_RETURN = missing('The function has a `return` with no value. Return one on every path.');
 
+/** A shared or local array takes the name of its first variable, for the check engine's reports. */
+function named(c: Compilation, id: Pattern, term: Term): Term {
+  if (id.type === 'Identifier' && term.kind === 'memory' && term.site && c.arrays[term.array] === term.info) {
+    c.arrays[term.array] = { ...term.info, name: id.name };
+  }
+  return term;
+}
+
 function declare(c: Compilation, { kind, declarations }: VariableDeclaration): void {
   if (kind !== 'var' && kind !== 'let' && kind !== 'const')
     throw c.invalid(`A kernel has nothing to dispose of with \`${kind}\`. Write const.`);
   for (const { id, init } of declarations) {
-    if (init) c.tolerating(() => bind(c, id, 'declare', c.evaluate(init)));
+    if (init) c.tolerating(() => bind(c, id, 'declare', named(c, id, c.evaluate(init))));
     else if (kind !== 'var' && id.type === 'Identifier') bind(c, id, 'declare', unassigned(id.name));
   }
 }

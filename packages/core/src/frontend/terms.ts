@@ -36,6 +36,8 @@ export interface Quotient {
   readonly kind: 'quotient';
   readonly dividend: Integer;
   readonly divisor: Integer;
+  /** Whether it stands for minus the quotient. Minifiers write `a / -2` as `-(a / 2)`. */
+  readonly negated?: Value;
 }
 
 /** `open` is a literal that a loop changes, while the search for the loop's types has not yet given it one. */
@@ -150,12 +152,20 @@ export interface Option {
   readonly term: Single;
 }
 
+export interface Selection {
+  readonly name: string;
+  readonly index: Integer;
+  readonly items: readonly Term[];
+}
+
 /** One of several things that no single IR value can stand for. Exactly one `when` holds. */
 export interface Choice {
   readonly kind: 'choice';
   readonly options: readonly Option[];
   /** It comes from arithmetic, not from a merge, so no operator may blend its options into one type. */
   readonly byValue?: boolean;
+  /** Present if it is an item of constant data, chosen by an index. */
+  readonly selection?: Selection;
 }
 
 export type Term = Single | Choice;

@@ -9,7 +9,7 @@ import {
   u8,
   type Kernel,
   type ReadonlyKernelArray,
-} from '../index.js';
+} from '@lanewise/core';
 
 type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
 declare function expectSame<A, B>(same: Same<A, B>): void;
