@@ -14,7 +14,7 @@ afterEach(() => {
 test("a profile holds the device's times for its own stream and stretch", async () => {
   const { device } = openMock({ maxStreams: 1 });
   const out = device.upload([1], i32);
-  let inner;
+  let inner: Promise<unknown> | undefined;
   const outer = await device.profile(() => {
     device.launch(add, { k: 1, a: out, b: out, out }, ONE);
     device.createStream().fill(out, 1);
