@@ -213,7 +213,7 @@ export class Accesses {
       params: `${this.#stored} *p, ${this.#indices} i, ${this.#indices} m, ${this.#values} a`,
       body: forActiveLanes(
         prelude,
-        { count, first: half * count, indexCount: this.#indexCount },
+        { count, first: half * count, indexCount: this.#indexCount, isShort: rare },
         (index, lane) => `p[${index}] = a[${lane}]`,
       ),
       outOfLine: rare,
@@ -231,18 +231,27 @@ function indexText(lane: number): string {
   return lane % 2 === 0 ? `(unsigned)q[${lane / 2}]` : `q[${lane >> 1}] >> 32`;
 }
 
-/** Statements that evaluate `action` for `count` lanes from `first`, where the mask `m` is set, with indices `i`. */
+interface LaneRun {
+  readonly first: number;
+  readonly count: number;
+  /** The lanes of `i` and `m`. */
+  readonly indexCount: number;
+  /** Leaves out the unrolled path for a full mask. */
+  readonly isShort: boolean;
+}
+
+/** Statements that evaluate `action` for the lanes where the mask `m` is set, with indices `i`. */
 export function forActiveLanes(
   prelude: Prelude,
-  { count, first, indexCount }: { count: number; first: number; indexCount: number },
+  { first, count, indexCount, isShort }: LaneRun,
   action: (index: string, lane: string) => string,
 ): string {
   const all = 2 ** count - 1;
   const every = listLanes(count, (lane) => action(indexText(first + lane), `${lane}`));
   return (
     `unsigned bits = ${new VectorFunctions(prelude, 'i32', indexCount).laneBits()}(m) >> ${first} & ${all}; ` +
-    `if (bits == ${all}) { ${indexPairs(prelude, indexCount, 'i')} ${every}; } ` +
-    `else for (; bits; bits &= bits - 1) { int l = __builtin_ctz(bits); ${action(`(unsigned)i[${first} + l]`, 'l')}; }`
+    (isShort ? '' : `if (bits == ${all}) { ${indexPairs(prelude, indexCount, 'i')} ${every}; } else `) +
+    `for (; bits; bits &= bits - 1) { int l = __builtin_ctz(bits); ${action(`(unsigned)i[${first} + l]`, 'l')}; }`
   );
 }
 

@@ -23,5 +23,5 @@ export function holdsText(prelude: Prelude, { forms, pivot }: Holds): string {
   const tests = [...groups].map(
     ([factor, rest]) => `${rest} >= ${factor === 0 ? 0 : `${-factor} * (i64)v${pivot!.id}`}`,
   );
-  return tests.join(' && ');
+  return tests.length === 1 ? tests[0]! : tests.map((test) => `(${test})`).join(' & ');
 }

@@ -50,7 +50,7 @@ export function updateFunction(
 
 export function updateLanes(registers: Registers, update: Update, element: ElementType): string[] {
   const { prelude } = registers;
-  const { op, array, contended, result } = update;
+  const { op, array, contended, rare, result } = update;
   const lanes = lanesOf(result);
   const [indices, masks, ...operands] = update.args.map((arg) => registers.read(arg, lanes)) as [
     string[],
@@ -66,10 +66,13 @@ export function updateLanes(registers: Registers, update: Update, element: Eleme
   const names = ['a', 'b'].slice(0, operands.length);
   const each = (index: string, lane: string): string =>
     `old[${lane}] = ${one}(p + (${index}), ${names.map((name) => `${name}[${lane}]`).join(', ')})`;
-  const several = prelude.define(`${one}x${count}`, () => ({
+  // Beside a locked instruction a call costs nothing.
+  const outOfLine = contended || rare;
+  const several = prelude.define(`${one}x${count}${outOfLine ? 'Call' : ''}`, () => ({
     returns: values,
     params: `${scalarType(element)} *p, ${ints} i, ${ints} m, ${names.map((name) => `${values} ${name}`).join(', ')}`,
-    body: `${values} old = {0}; ${forActiveLanes(prelude, { count, first: 0, indexCount: count }, each)} return old;`,
+    body: `${values} old = {0}; ${forActiveLanes(prelude, { count, first: 0, indexCount: count, isShort: outOfLine }, each)} return old;`,
+    outOfLine,
   }));
   return indices.map(
     (index, part) =>

@@ -121,7 +121,7 @@ function modest(frame: Frame, shape: Affine): Shape | undefined {
 }
 
 /** Forms that hold when every lane is from `least` to the greatest i32, so that none has wrapped. */
-function unwrapped({ lanes }: Frame, a: Affine, least: number): Linear[] {
+export function unwrapped({ lanes }: Frame, a: Affine, least: number): Linear[] {
   return [shift(lowestLane(a, lanes), -least), minus(offsetOnly(INT_MAX), highestLane(a, lanes))];
 }
 

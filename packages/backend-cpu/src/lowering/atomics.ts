@@ -36,6 +36,7 @@ export function lowerAtomic(frame: Frame, atomic: Atomic): Value {
       op,
       array,
       contended,
+      rare: !frame.speculation,
       args: [frame.valueOf(access.index), mask, ...values],
       result: old,
     });

@@ -1,58 +1,96 @@
-import type { Value, Variable } from '@lanewise/core/compiler';
+import type { Operation, Value, Variable } from '@lanewise/core/compiler';
+import { unwrapped } from './arithmetic.js';
 import { int } from './emitter.js';
 import type { Frame } from './frame.js';
-import { linearOf, minus, offsetOnly, shift, type Linear } from './linear.js';
+import { linearOf, minus, shift } from './linear.js';
 import { INT_MAX, INT_MIN } from './ranges.js';
+import { affine, asAffine } from './shapes.js';
 
-/** A uniform loop parameter that changes by `step` in each pass. */
+/** A loop parameter that changes by a constant in each pass. */
 export interface Counter {
-  readonly variable: Variable;
-  readonly first: Value;
+  /** The kernel's own variable. */
+  readonly source: Variable;
   readonly step: number;
+  /** Its first lane, now and when the loop began. */
+  readonly base: Variable;
+  readonly first: Value;
+  readonly stride: number;
+}
+
+export function stepOf(
+  operations: ReadonlyMap<Value, Operation>,
+  param: Variable,
+  next: Value,
+): number | undefined {
+  const { op, args: [from, by] = [] } = operations.get(next) ?? {};
+  if (param.type !== 'i32' || from !== param || by?.kind !== 'constant' || by.value === 0) return undefined;
+  return op === 'add' ? by.value : op === 'sub' ? -by.value : undefined;
+}
+
+interface Limit {
+  readonly end: Value;
+  /** 1 if the counter stops short of `end`, and 0 if it reaches it. */
+  readonly gap: number;
+  /** The least that `end` and the counter can be for the test to mean what a signed one does. */
+  readonly least: number;
+}
+
+function limitOf(
+  operations: ReadonlyMap<Value, Operation>,
+  { source, step }: Counter,
+  exit: Value,
+): Limit | undefined {
+  let test = operations.get(exit);
+  if (test?.op === 'and') {
+    // A signed counter meets an unsigned end as `0 <= counter && end <= counter`.
+    const [sign, rest] = test.args.map((arg) => operations.get(arg));
+    const [zero, signed] = sign?.args ?? [];
+    if (sign?.op !== 'le' || zero?.kind !== 'constant' || zero.value !== 0 || signed !== source)
+      return undefined;
+    test = rest?.op.endsWith('U') && step > 0 ? rest : undefined;
+  }
+  if (!test || !['lt', 'le', 'ltU', 'leU'].includes(test.op)) return undefined;
+  const [counter, end] = step > 0 ? test.args.toReversed() : test.args;
+  if (counter !== source) return undefined;
+  return { end: end!, gap: test.op.startsWith('le') ? 1 : 0, least: test.op.endsWith('U') ? 0 : INT_MIN };
 }
 
 /**
- * Learns from a `break` that has just been passed what a counter stays between, so that an access which
- * depends on it can be checked once, for the whole loop.
+ * If `exit` ends the count in all lanes at once and nothing wraps, gives it as a scalar test, and learns what
+ * the counter stays between after it. An access that depends on the counter is then checked once for the loop.
  */
-export function boundCounter(frame: Frame, counter: Counter, exitCondition: Value): void {
-  const { emitter, speculation } = frame;
-  const { variable, first, step } = counter;
-  const limit = limitOf(frame, counter, exitCondition);
-  if (!limit || step === 0) return;
+export function countedExit(frame: Frame, counter: Counter, exit: Value): Value | undefined {
+  const { emitter, context } = frame;
+  const { base, first, step, stride } = counter;
+  const limit = limitOf(context.operations, counter, exit);
+  const endShape = limit && asAffine(frame.shapeOf(limit.end));
+  if (endShape?.stride !== stride) return undefined;
 
-  // Past this the next step would wrap, and the counter would no longer move one way.
-  const headroom = step > 0 ? minus(offsetOnly(INT_MAX - step), limit) : shift(limit, step - INT_MIN);
-  const [least, greatest] = emitter.rangeOfForm(limit);
-  if (emitter.rangeOfForm(headroom)[0] >= 0) {
-    emitter.narrow(
-      variable,
-      step > 0 ? [emitter.rangeOf(first)[0], greatest] : [least, emitter.rangeOf(first)[1]],
-    );
-  }
+  const { gap, least } = limit!;
+  const end = emitter.evaluate(endShape.base);
+  const furthest = shift(linearOf(end), -Math.sign(step) * gap);
+  const values = [linearOf(first), linearOf(end), shift(furthest, step)];
+  if (
+    !frame.establish(
+      values.flatMap((value) => unwrapped(frame, affine(value, stride), least)),
+      true,
+    )
+  )
+    return undefined;
+  const test = emitter.op(gap ? 'le' : 'lt', ...(step > 0 ? [end, base] : [base, end]));
 
-  let last = limit;
+  let last = furthest;
   if (Math.abs(step) > 1) {
     const distance = emitter.evaluate(
-      step > 0 ? minus(limit, linearOf(first)) : minus(linearOf(first), limit),
+      step > 0 ? minus(furthest, linearOf(first)) : minus(linearOf(first), furthest),
     );
     const overshoot = emitter.op('remU', distance, int(Math.abs(step)));
-    const bound = emitter.op(step > 0 ? 'sub' : 'add', emitter.evaluate(limit), overshoot);
-    last = linearOf(bound);
-    if (bound.kind === 'constant' && emitter.rangeOfForm(headroom)[0] >= 0) {
-      emitter.narrow(variable, step > 0 ? [INT_MIN, bound.value] : [bound.value, INT_MAX]);
-    }
+    last = linearOf(emitter.op(step > 0 ? 'sub' : 'add', emitter.evaluate(furthest), overshoot));
   }
   const [low, high] = step > 0 ? [linearOf(first), last] : [last, linearOf(first)];
-  speculation?.counters.set(variable, { low, high, conditions: [headroom] });
-}
-
-/** The furthest that the counter can be when the loop goes on. */
-function limitOf({ emitter }: Frame, { variable, step }: Counter, exitCondition: Value): Linear | undefined {
-  const test = exitCondition.kind === 'variable' ? emitter.recipes.get(exitCondition) : undefined;
-  if (test?.kind !== 'op' || (test.op !== 'lt' && test.op !== 'le')) return undefined;
-  const [lesser, greater] = test.args as [Value, Value];
-  const gap = test.op === 'le' ? 1 : 0;
-  if (step > 0 && greater === variable) return shift(linearOf(lesser), -gap);
-  return step < 0 && lesser === variable ? shift(linearOf(greater), gap) : undefined;
+  emitter.narrow(base, [emitter.rangeOfForm(low)[0], emitter.rangeOfForm(high)[1]]);
+  const [leastEnd, greatestEnd] = emitter.rangeOfForm(furthest);
+  emitter.narrow(base, step > 0 ? [INT_MIN, greatestEnd] : [leastEnd, INT_MAX]);
+  frame.speculation?.counters.set(base, { low, high });
+  return test;
 }

@@ -125,19 +125,20 @@ export class Emitter {
   typedOp(op: OpName, type: ScalarType, args: readonly Value[]): Value {
     const simpler = this.#fold(op, type, args);
     if (simpler) return simpler;
+    const range =
+      type === 'i32'
+        ? resultRange(
+            op,
+            args.map((arg) => this.rangeOf(arg)),
+          )
+        : ANY_INT;
+    if (range[0] === range[1]) return int(range[0]);
     const result = this.#pure(
       `${op} ${type} ${args.map(valueKey).join()}`,
       () => this.derived(type, args),
       (variable) => ({ kind: 'op', op, args, result: variable }),
     );
-    if (type === 'i32')
-      this.narrow(
-        result,
-        resultRange(
-          op,
-          args.map((arg) => this.rangeOf(arg)),
-        ),
-      );
+    this.narrow(result, range);
     return result;
   }
 

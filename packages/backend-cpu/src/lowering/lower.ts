@@ -18,6 +18,7 @@ import { Frame, type KernelContext } from './frame.js';
 import { lowerInstruction } from './instructions.js';
 import { planMemory } from './memory-plan.js';
 import type { VectorProgram } from './program.js';
+import { withoutUnused } from './prune.js';
 import { INT_MAX } from './ranges.js';
 import { newRegion, splitAtBarriers, type SplitKernel } from './regions.js';
 import { lowerRegion, paddedRow, type Tiling } from './threads.js';
@@ -62,7 +63,7 @@ export function lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions): 
       used,
       expectations,
     };
-    const { statements: body } = emitter.block(() => lowerItems(context, tiling, split));
+    const body = withoutUnused(emitter.block(() => lowerItems(context, tiling, split)).statements);
     return {
       kernel: ir,
       arrays: memory.arrays,

@@ -114,6 +114,7 @@ export interface Update extends Leaf {
   readonly array: number;
   /** Whether another core may touch the same element. */
   readonly contended: boolean;
+  readonly rare: boolean;
   readonly result: Variable;
 }
 

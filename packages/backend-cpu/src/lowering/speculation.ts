@@ -1,13 +1,13 @@
-import { blocksOf, isControl, TRUE, type Value, type Variable } from '@lanewise/core/compiler';
+import { TRUE, type Value, type Variable } from '@lanewise/core/compiler';
 import type { Emitter } from './emitter.js';
 import { isModest, plus, scale, termsKey, variablesOf, type Linear } from './linear.js';
 import type { VectorStatement } from './program.js';
+import { without } from './prune.js';
 
-/** What a loop's counter stays between, provided that `conditions` are at least 0. */
+/** What a loop's counter stays between. */
 export interface CounterBounds {
   readonly low: Linear;
   readonly high: Linear;
-  readonly conditions: readonly Linear[];
 }
 
 /**
@@ -53,7 +53,6 @@ export class Speculation {
       if (!bounds) return false;
       const rest = { terms: form.terms.filter((term) => term !== late), offset: form.offset };
       pending.push(plus(rest, scale(coefficient > 0 ? bounds.low : bounds.high, coefficient)));
-      pending.push(...bounds.conditions);
     }
     for (const form of accepted) {
       const key = termsKey(form);
@@ -103,7 +102,8 @@ export class Speculation {
     const sums =
       forms.length > 0 ? emitter.holds(forms, pivot.kind === 'variable' ? pivot : undefined) : TRUE;
     const test = this.#flags.reduce((all, flag) => emitter.op('and', all, flag), sums);
-    return { test, fast: withoutDefinitions(fast, new Set(moved)) };
+    const isMoved = new Set<Variable | undefined>(moved);
+    return { test, fast: without(fast, ({ result }) => isMoved.has(result)) };
   }
 
   /** The region's own variables that the values are computed from, themselves included, in order of id. */
@@ -118,20 +118,4 @@ export class Speculation {
     }
     return [...found].toSorted((a, b) => a.id - b.id);
   }
-}
-
-function withoutDefinitions(
-  statements: readonly VectorStatement[],
-  moved: ReadonlySet<Variable>,
-): VectorStatement[] {
-  return statements.flatMap((statement): VectorStatement[] => {
-    if (!isControl(statement)) return statement.result && moved.has(statement.result) ? [] : [statement];
-    if (statement.kind === 'break') return [statement];
-    const [first, second] = blocksOf(statement).map((block) => ({
-      ...block,
-      statements: withoutDefinitions(block.statements, moved),
-    }));
-    if (statement.kind === 'loop') return [{ ...statement, body: first! }];
-    return [{ ...statement, whenTrue: first!, whenFalse: second! }];
-  });
 }

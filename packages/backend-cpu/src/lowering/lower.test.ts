@@ -1,0 +1,207 @@
+/** What the kernels compute is tested elsewhere. These tests hold the lowering to the code that makes them fast. */
+import { f32, i32, input, kernel, output, u32 } from '@lanewise/core';
+import { forEachStatement, kernelIR, optimize } from '@lanewise/core/compiler';
+import { describe, expect, test } from 'vitest';
+import { lowerKernel } from './lower.js';
+import { lanesOf } from './program.js';
+
+const ARGS = { w: i32, h: u32, a: input(f32), index: input(u32), out: output(f32), bins: output(u32) };
+
+function lower(workgroup, body, width = 8) {
+  return lowerKernel(optimize(kernelIR(kernel({ args: ARGS, workgroup, name: 'k' }, body))), {
+    checked: true,
+    width,
+  });
+}
+
+/** The statements that run when every likely test passes. */
+function likelyPath(statements) {
+  const likely = new Set(statements.filter(({ kind }) => kind === 'likely').map(({ result }) => result));
+  return statements.flatMap((statement) => {
+    if (statement.kind === 'loop') return [statement, ...likelyPath(statement.body.statements)];
+    if (statement.kind !== 'if') return [statement];
+    const arms = likely.has(statement.condition)
+      ? [statement.whenTrue]
+      : [statement.whenTrue, statement.whenFalse];
+    return [statement, ...arms.flatMap((arm) => likelyPath(arm.statements))];
+  });
+}
+
+function summary({ body }) {
+  const path = likelyPath(body);
+  const isVector = (statement) => (statement.lanes ?? (statement.result ? lanesOf(statement.result) : 1)) > 1;
+  const count = (kind) => path.filter((statement) => statement.kind === kind && isVector(statement)).length;
+  return {
+    loads: count('load'),
+    stores: count('store'),
+    byLane: count('gather') + count('scatter') + count('update'),
+    masks: path.filter((statement) => statement.result?.type === 'bool' && isVector(statement)).length,
+  };
+}
+
+describe.for([4, 8, 16])('with %i lanes, the usual path has only whole vectors and no mask', (width) => {
+  test.for([
+    [
+      'a guarded map',
+      [256],
+      1,
+      ({ w, a, out }, { globalId: { x } }) => {
+        if (x >= w) return;
+        out[x] = 2 * a[x];
+      },
+    ],
+    [
+      'an id put together from its parts',
+      [64],
+      1,
+      ({ h, a, out }, { groupId, groupSize, localId }) => {
+        const i = groupId.x * groupSize.x + localId.x;
+        if (i < h) out[i] = a[i];
+      },
+    ],
+    [
+      'a stencil clamped by min and max',
+      [16, 16],
+      5,
+      ({ w, a, out }, { globalId: { x, y } }) => {
+        let sum = 0;
+        for (let d = -2; d <= 2; d++) sum += a[y * w + Math.min(Math.max(x + d, 0), w - 1)];
+        out[y * w + x] = sum;
+      },
+    ],
+    [
+      'a stencil clamped by conditions',
+      [8, 8],
+      2,
+      ({ w, a, out }, { globalId: { x, y } }) => {
+        out[y * w + x] = a[y * w + (x > 0 ? x - 1 : 0)] + a[y * w + (x + 1 >= w ? w - 1 : x + 1)];
+      },
+    ],
+    [
+      'a stencil that skips its border',
+      [16, 16],
+      2,
+      ({ w, a, out }, { globalId: { x, y } }) => {
+        if (x === 0 || x === w - 1) return;
+        out[y * w + x] = a[y * w + x - 1] + a[y * w + x + 1];
+      },
+    ],
+    [
+      'a periodic stencil',
+      [64],
+      1,
+      ({ w, a, out }, { globalId: { x } }) => {
+        out[x] = a[(x + 1) % w];
+      },
+    ],
+    [
+      'a window whose radius is an argument',
+      [32],
+      1,
+      ({ w, h, a, out }, { globalId: { x } }) => {
+        let sum = 0;
+        for (let i = x - w; i <= x + w; i++) if (i >= 0 && i < h) sum += a[i];
+        out[x] = sum;
+      },
+    ],
+    [
+      'rows and columns from one id',
+      [64],
+      1,
+      ({ w, a, out }, { globalId: { x: i } }) => {
+        out[i] = a[Math.floor(i / w) * 1000 + (i % w)];
+      },
+    ],
+    [
+      'a reversal',
+      [64],
+      1,
+      ({ w, a, out }, { globalId: { x } }) => {
+        out[x] = a[w - 1 - x];
+      },
+    ],
+    [
+      'rows along x, which moves the lanes to y',
+      [16, 16],
+      1,
+      ({ w, a, out }, { globalId: { x, y } }) => {
+        out[x * w + y] = a[x * w + y];
+      },
+    ],
+  ])('%s', ([, workgroup, loads, body]) => {
+    expect(summary(lower(workgroup, body, width))).toEqual({ loads, stores: 1, byLane: 0, masks: 0 });
+  });
+});
+
+test('a tiled product keeps its sum across barriers without gathers or masks', () => {
+  const program = lower([16, 16], ({ w, a, out }, { globalId, localId: { x, y }, shared, barrier, f32 }) => {
+    const tile = shared(f32, 256);
+    let sum = 0;
+    for (let start = 0, from = globalId.y * w + x; start < w; start += 16, from += 16) {
+      tile[y * 16 + x] = a[from];
+      barrier();
+      for (let k = 0; k < 16; k++) sum += tile[y * 16 + k] * tile[k * 16 + x];
+      barrier();
+    }
+    out[globalId.y * w + globalId.x] = sum;
+  });
+  expect(summary(program)).toMatchObject({ byLane: 0, masks: 0 });
+});
+
+test('a tree reduction visits only the threads that work, and does not zero what it fills', () => {
+  const program = lower([256], ({ a, out }, { globalId, localId: { x }, groupId, shared, barrier, f32 }) => {
+    const part = shared(f32, 256);
+    part[x] = a[globalId.x];
+    for (let s = 128; s > 0; s >>= 1) {
+      barrier();
+      if (x < s) part[x] += part[x + s];
+    }
+    if (x === 0) out[groupId.x] = part[0];
+  });
+  expect(summary(program)).toMatchObject({ byLane: 0, masks: 0 });
+  expect(likelyPath(program.body).filter(({ kind }) => kind === 'zero')).toEqual([]);
+});
+
+test('threads that each walk their own row run one at a time, with one bounds test in the loop', () => {
+  const program = lower([64], ({ a, index, out }, { globalId: { x } }) => {
+    let sum = 0;
+    for (let k = index[x]; k < index[x + 1]; k++) sum += a[k] * a[index[k]];
+    out[x] = sum;
+  });
+  const row = likelyPath(program.body).findLast(({ kind }) => kind === 'loop');
+  expect(program.span).toEqual([1, 1, 1]);
+  expect(row.body.statements.filter(({ kind }) => kind === 'gather')).toHaveLength(1);
+});
+
+test('only blind atomics of one kind are totalled in private', () => {
+  const combinable = (body) => [...lower([64], body).combinable.values()];
+  expect(
+    combinable(({ index, bins }, { globalId, atomicAdd }) => void atomicAdd(bins, index[globalId.x], 1)),
+  ).toEqual(['add']);
+  expect(combinable(({ out, bins }, { atomicAdd }) => void (out[atomicAdd(bins, 0, 1)] = 1))).toEqual([]);
+  expect(
+    combinable(({ bins }, { atomicAdd, atomicMax }) => void (atomicAdd(bins, 0, 1), atomicMax(bins, 0, 9))),
+  ).toEqual([]);
+  expect(
+    combinable(({ out, bins }, { atomicAdd }) => void (atomicAdd(bins, 0, 1), (out[0] = bins[1]))),
+  ).toEqual([]);
+});
+
+test('deeply nested loops that all diverge lower to code of linear size', () => {
+  const sizeAt = (depth) => {
+    const heads = Array.from(
+      { length: depth },
+      (_, level) => `for (let i${level} = 0; i${level} < s + w; i${level}++) { s += index[x];`,
+    );
+    // oxlint-disable-next-line typescript/no-implied-eval
+    const body = new Function(
+      '{ w, index, bins }',
+      '{ globalId: { x } }',
+      `let s = 0; ${heads.join('')}${'}'.repeat(depth)} bins[x] = s;`,
+    );
+    let size = 0;
+    forEachStatement(lower([64], body).body, () => size++);
+    return size;
+  };
+  expect(sizeAt(24)).toBeLessThan(2.2 * sizeAt(12));
+});
