@@ -2,7 +2,9 @@
 #include <dlfcn.h>
 #include <napi.h>
 
+#include <algorithm>
 #include <cstring>
+#include <stdexcept>
 
 #include "completions.h"
 #include "cores.h"
@@ -52,6 +54,8 @@ class Machine : public Napi::ObjectWrap<Machine> {
     parts_->pool = Pool::start(pinned ? chooseCores(threads) : std::vector<int>(threads, kNoCore));
   }
 
+  ~Machine() override { reportMemory(-reportedBytes_); }
+
  private:
   struct Parts {
     std::shared_ptr<Resources> resources;
@@ -79,13 +83,26 @@ class Machine : public Napi::ObjectWrap<Machine> {
 
   Napi::Value allocate(Call call) {
     try {
-      return number(call.Env(), parts().resources->allocate(integer(call[0])));
+      const uintptr_t address = parts().resources->allocate(integer(call[0]));
+      reportMemory(integer(call[0]));
+      return number(call.Env(), address);
     } catch (const std::bad_alloc&) {
       return call.Env().Undefined();
     }
   }
 
-  void free(Call call) { parts().resources->free(integer(call[0])); }
+  void free(Call call) {
+    const int64_t bytes = parts().resources->block(integer(call[0]))->size();
+    parts().resources->free(integer(call[0]));
+    reportMemory(-bytes);
+  }
+
+  // The garbage collector finds forgotten buffers, and comes sooner when it knows how much they hold.
+  void reportMemory(int64_t change) {
+    int64_t total;
+    reportedBytes_ += change;
+    if (change != 0) napi_adjust_external_memory(Env(), change, &total);
+  }
 
   void write(Call call) {
     const auto source = call[2].As<Napi::Uint8Array>();
@@ -155,6 +172,7 @@ class Machine : public Napi::ObjectWrap<Machine> {
   void close(Call) { parts_.reset(); }
 
   std::unique_ptr<Parts> parts_;
+  int64_t reportedBytes_ = 0;
 };
 
 Napi::Value milliseconds(Call call) { return Napi::Number::New(call.Env(), now() / 1e6); }

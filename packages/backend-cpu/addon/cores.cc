@@ -45,7 +45,11 @@ std::vector<int> chooseCores(size_t count) {
   if (cores.empty()) return chosen;
 
   // Neighbours in the list should not be two halves of one physical core.
-  if (count < cores.size()) std::stable_partition(cores.begin(), cores.end(), isFirstHardwareThread);
+  if (count < cores.size()) {
+    const auto siblings = std::partition(cores.begin(), cores.end(), isFirstHardwareThread);
+    std::sort(cores.begin(), siblings);
+    std::sort(siblings, cores.end());
+  }
 
   static std::atomic<size_t> turns{static_cast<size_t>(getpid())};
   const size_t first = turns.fetch_add(1) * (count < cores.size() ? count : 1);

@@ -131,6 +131,16 @@ describe('native', () => {
     expect(Math.max(...depths)).toBeLessThanOrEqual(most);
   });
 
+  test('forgotten buffers bring on the collection that frees them', async () => {
+    const device = open({});
+    const [bytes, count] = [2 ** 24, 200];
+    for (let pass = 0; pass < count; pass++) {
+      device.fill(device.alloc(i32, bytes / 4).subarray(0, 1), 1);
+      await device.sync();
+    }
+    expect(device.memoryUsage().bytesInUse).toBeLessThan((bytes * count) / 2);
+  });
+
   test('console.log is ignored, with one warning', async () => {
     const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
     const device = open({});

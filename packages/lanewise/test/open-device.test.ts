@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { cpuBackend, emit, f32, input, kernel, listDevices, openDevice, output } from 'lanewise';
 
@@ -63,6 +64,10 @@ describe('openDevice', () => {
     expect((await openDevice({ engine: 'check' })).info.engine).toBe('check');
   });
 
+  test('opens the dummy by name', async () => {
+    expect((await openDevice({ backend: 'dummy' })).info.backend).toBe('dummy');
+  });
+
   test('logs its choice', async () => {
     const log = vi.fn();
     await openDevice({ engine: 'check', log });
@@ -113,12 +118,13 @@ describe('emit', () => {
 });
 
 test('importing the package loads no addon', async () => {
-  const dlopen = vi.spyOn(process, 'dlopen');
-  onTestFinished(() => dlopen.mockRestore());
+  const { cache } = createRequire(import.meta.url);
+  const addons = () => Object.keys(cache).filter((path) => path.endsWith('lanewise-cpu.node'));
+  for (const path of addons()) delete cache[path];
   vi.resetModules();
   const fresh = await import('lanewise');
   await fresh.openDevice({ engine: 'check' });
-  expect(dlopen).not.toHaveBeenCalled();
+  expect(addons()).toHaveLength(0);
   await (await fresh.openDevice()).dispose();
-  expect(dlopen).toHaveBeenCalledOnce();
+  expect(addons()).toHaveLength(1);
 });

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { LanewiseError } from '@lanewise/core';
 import type { Triple } from '@lanewise/core/compiler';
@@ -66,9 +67,8 @@ export function loadAddon(): Addon {
       `The native engine needs the addon of @lanewise/backend-cpu, and none was found for ${platform}. In a checkout, build the package. In a bundle, leave the package external. The engine 'check' needs no addon.`,
     );
   }
-  const module = { exports: {} };
   try {
-    process.dlopen(module, path);
+    return createRequire(path)(path) as Addon;
   } catch (cause) {
     throw new LanewiseError(
       'backend-unavailable',
@@ -76,5 +76,4 @@ export function loadAddon(): Addon {
       { cause },
     );
   }
-  return module.exports as Addon;
 }

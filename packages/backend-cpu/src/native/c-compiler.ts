@@ -11,9 +11,12 @@ const MAX_QUOTED_OUTPUT = 4000;
 /** A kernel needs no start-up code, and libm only on a processor that lacks an instruction. */
 const LINK_FLAGS = process.platform === 'darwin' ? ['-dynamiclib'] : ['-shared', '-nostartfiles'];
 
-function processorFlags(lanes: Lanes): string[] {
-  if (process.arch !== 'x64') return ['-mcpu=native'];
-  return lanes === 16 ? ['-march=native', '-mprefer-vector-width=512'] : ['-march=native'];
+/** The flags that tune a kernel of `lanes` for this processor, whose own vectors have `hardwareLanes`. */
+export function tuningFlags(lanes: Lanes, hardwareLanes: Lanes): string[] {
+  const processor = process.arch === 'x64' ? '-march=native' : '-mcpu=native';
+  // At -O2, GCC takes five times as long over vectors that it has to split.
+  if (lanes > hardwareLanes) return [processor, '-O1'];
+  return lanes === 16 ? [processor, '-mprefer-vector-width=512'] : [processor];
 }
 
 function isProgram(path: string): boolean {
@@ -46,7 +49,7 @@ export class CCompiler {
   #freeSlots: number;
 
   /** `command` is a program, or words such as `ccache gcc`. At most `concurrency` builds run at once. */
-  constructor(command: string, lanes: Lanes, concurrency: number) {
+  constructor(command: string, tuning: readonly string[], concurrency: number) {
     const whole = findProgram(command);
     const [name, ...words] = whole ? [command] : command.trim().split(/\s+/);
     const path = whole ?? findProgram(name!);
@@ -57,7 +60,7 @@ export class CCompiler {
       );
     }
     this.path = path;
-    this.#arguments = [...words, ...COMPILER_FLAGS, ...processorFlags(lanes), '-pipe', ...LINK_FLAGS];
+    this.#arguments = [...words, ...COMPILER_FLAGS, ...tuning, '-pipe', ...LINK_FLAGS];
     const programs = [path, ...words.flatMap((word) => findProgram(word) ?? [])];
     this.identity = JSON.stringify([programs.map(fileIdentity), this.#arguments]);
     this.#freeSlots = concurrency;

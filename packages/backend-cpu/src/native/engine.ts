@@ -15,7 +15,7 @@ import { cpuLimits, ELEMENT_SUPPORT, MAX_STREAMS } from '../limits.js';
 import { MAX_THREADS, type CpuOptions } from '../options.js';
 import { describeProcessor } from '../processor.js';
 import { loadAddon, type Addon, type Address, type Machine, type WorkerCounters } from './addon.js';
-import { CCompiler } from './c-compiler.js';
+import { CCompiler, tuningFlags } from './c-compiler.js';
 import { cpuQuota } from './cpu-quota.js';
 import { KernelLoader, type CodeGenerator, type NativeKernel } from './kernel-loader.js';
 import { NativeQueue } from './queue.js';
@@ -57,7 +57,8 @@ export class NativeEngine implements Backend<Address, NativeKernel> {
     const cores = Math.min(allowed, Math.ceil(quota), MAX_THREADS);
     const { threads = cores, affinity = true, lanes = this.#addon.vectorLanes } = options;
     const command = options.compiler ?? (process.env['CC']?.trim() || 'cc');
-    const compiler = new CCompiler(command, lanes, Math.min(cores, MAX_COMPILERS));
+    const tuning = tuningFlags(lanes, this.#addon.vectorLanes);
+    const compiler = new CCompiler(command, tuning, Math.min(cores, MAX_COMPILERS));
 
     this.#machine = startMachine(this.#addon, threads, affinity);
     this.#loader = new KernelLoader(this.#machine, {
