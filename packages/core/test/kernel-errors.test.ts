@@ -1,7 +1,14 @@
 import { f32, helper, i32, input, kernel, output, u8 } from '@lanewise/core';
 import { interpret, kernelIR } from '@lanewise/core/compiler';
 import { describe, expect, it } from 'vitest';
-import { compileBody, compileText, runAsJavaScript, runBody, type Row } from './text-kernels.js';
+import {
+  compileBody,
+  compileText,
+  functionFrom,
+  runAsJavaScript,
+  runBody,
+  type Row,
+} from './text-kernels.js';
 
 function failure(run: () => unknown) {
   try {
@@ -70,7 +77,7 @@ describe('what cannot be compiled is an error that quotes its place', () => {
       compileText(
         '({ x }, { at }) => {\n  at(x, 0.5);\n}',
         { x: input(f32) },
-        { at: new Function('return (v, i) => v[i]')() },
+        { at: functionFrom('(v, i) => v[i]') },
       ),
     );
     expect(message).toMatchInlineSnapshot(`
@@ -114,6 +121,7 @@ describe('limits', () => {
       `const f0 = (v) => v + 1; ${repeat(40, (i) => `const f${i + 1} = (v) => f${i}(f${i}(v));`)} return f40(a);`,
     ],
     ['text', `/*${' '.repeat(2 ** 20)}*/ return a;`],
+    ['loop nesting', `${'for (const v of as) '.repeat(390)} a++; return a;`],
     ['local bytes', 'return local(f32, 1e9)[a];'],
   ])('refuses too much %s', (_, body) => {
     expect(failure(() => compileBody(body)).code).toBe('limit-exceeded');
@@ -123,7 +131,7 @@ describe('limits', () => {
     ['a long sum', `return a ${repeat(2000, () => '+ b')};`],
     ['many early returns', `${repeat(1000, (i) => `if (a === ${i + 100}) return ${i}; b++;`)} return b;`],
     ['a long switch', `switch (a) { ${repeat(500, (i) => `case ${i}: b += ${i}; break;`)} } return b;`],
-    ['a long chain of else if', `${repeat(300, (i) => `if (a === ${i}) b += ${i}; else`)} b = 0; return b;`],
+    ['a long chain of else if', `${repeat(200, (i) => `if (a === ${i}) b += ${i}; else`)} b = 0; return b;`],
     [
       'deep loops',
       `let s = 0; ${repeat(24, (i) => `for (let i${i} = 0; i${i} < 1; i${i}++)`)} s += x; return s;`,

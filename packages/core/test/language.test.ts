@@ -11,11 +11,10 @@ const ROWS = [-2, 0, 1, 3].flatMap((a) =>
 const unsignedZero = (values: number[]) => values.map((value) => value + 0);
 
 function statementsOf(body: string, kind: string) {
-  const found: any[] = [];
-  forEachStatement(
-    compileBody(body).body.statements,
-    (statement) => void (statement.kind === kind && found.push(statement)),
-  );
+  const found = [];
+  forEachStatement(compileBody(body).body.statements, (statement) => {
+    if (statement.kind === kind) found.push(statement);
+  });
   return found;
 }
 

@@ -36,6 +36,7 @@ export interface Place {
   readonly frame?: Frame;
   readonly enclosing?: Enclosing;
   readonly loops?: LoopNest;
+  readonly loopDepth: number;
 }
 
 /** The two walks call each other, and everything between reaches them through here. */
@@ -55,7 +56,7 @@ export class Compilation extends Emitter {
   readonly jumps: Target[] = [];
   /** Where each shared and local array was asked for. */
   readonly reservations: Map<number, SourcePosition> = new Map();
-  place: Place = { site: this.root };
+  place: Place = { site: this.root, loopDepth: 0 };
   /** Counts barriers, and whatever else the whole group must reach. */
   groupOperations = 0;
   readonly #walks: Walks;

@@ -1,7 +1,9 @@
 /** Characters in one function's text. */
 export const MAX_SOURCE_LENGTH = 2 ** 20;
 /** Statements, expressions and calls inside one another. It keeps every recursive walk within the stack. */
-export const MAX_NESTING = 400;
+export const MAX_NESTING = 256;
+/** Loops inside one another, through calls too. The work of typing them grows with its square. */
+export const MAX_LOOP_DEPTH = 32;
 /** Work for one kernel, counted about once for each expression in each inlined copy of it. */
 export const MAX_STEPS = 1_000_000;
 export const MAX_SHARED_BYTES = 256 * 1024;

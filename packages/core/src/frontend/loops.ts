@@ -8,6 +8,7 @@ import { test } from './conditions.js';
 import type { Draft } from './draft.js';
 import { branch, createTarget, leave, plainTest, resume, type Target, type Test } from './flow.js';
 import { assemble, partsOf, partTypes, type Layout } from './layouts.js';
+import { MAX_LOOP_DEPTH } from './limits.js';
 import { headerLayout, LoopNest, type LoopHeader } from './loop-types.js';
 import { iterableLength, readMember } from './members.js';
 import { truthOf } from './operands.js';
@@ -90,10 +91,18 @@ function repeat(c: Compilation, node: Node, pass: Pass): boolean {
   const nest = outer ?? new LoopNest();
   const site = c.place.site.at(node, 'loop');
   c.locate(node);
+  const loopDepth = c.place.loopDepth + 1;
+  if (loopDepth > MAX_LOOP_DEPTH) {
+    throw c.tooLarge(
+      `Loops are nested more than ${MAX_LOOP_DEPTH} deep here. Count through several dimensions with one index.`,
+    );
+  }
   const breakTo = createTarget(c);
   const [undo, jumps] = [c.checkpoint(), c.jumps.length];
   for (;;) {
-    const isComplete = walkOnce(c, nest, site, () => c.within({ site, loops: nest }, () => pass(breakTo)));
+    const isComplete = walkOnce(c, nest, site, () =>
+      c.within({ site, loops: nest, loopDepth }, () => pass(breakTo)),
+    );
     if (outer ? isComplete : nest.settle()) break;
     undo();
   }

@@ -7,7 +7,7 @@ export const I32: Range = { min: -(2 ** 31), max: 2 ** 31 - 1 };
 export const U32: Range = { min: 0, max: 2 ** 32 - 1 };
 /** Reads the same as i32 and as u32. */
 export const NATURAL: Range = { min: 0, max: I32.max };
-export const EXACT_IN_F32: Range = { min: -(2 ** 24), max: 2 ** 24 };
+const EXACT_IN_F32: Range = { min: -(2 ** 24), max: 2 ** 24 };
 const ONE: Range = { min: 1, max: 1 };
 
 export type NumberType =
@@ -64,7 +64,7 @@ export function constantOf(number: Numeric): number | undefined {
 }
 
 /** i32 and u32 give i32. */
-export function joinRanges(ranges: readonly Range[]): Range {
+function joinRanges(ranges: readonly Range[]): Range {
   const min = ranges.reduce((least, range) => Math.min(least, range.min), Infinity);
   const max = ranges.reduce((most, range) => Math.max(most, range.max), -Infinity);
   return min < 0 && max > I32.max ? I32 : { min, max };

@@ -171,7 +171,7 @@ export interface Choice {
 export type Term = Single | Choice;
 
 export const OUT_OF_BOUNDS: OutOfBounds = { kind: 'outOfBounds' };
-export const NULL: Absent = {
+const NULL: Absent = {
   kind: 'null',
   why: 'It can be null here. Test for that first, or use a number in its place.',
 };

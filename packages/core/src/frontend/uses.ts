@@ -74,7 +74,7 @@ function termOf(c: Compilation, used: UsedValue, name: string): Term {
     : fromPrimitive(used.value);
 }
 
-export function contextOf(c: Compilation, { label, uses }: FunctionDefinition): Namespace {
+function contextOf(c: Compilation, { label, uses }: FunctionDefinition): Namespace {
   const builtins = builtinsOf(c);
   const get = (key: string): Term => {
     const used = uses?.get(key);

@@ -7,8 +7,8 @@ import { describeFound } from './describe.js';
 import { isNumberType, type NumberType } from './element-types.js';
 import { isIntrinsic } from './intrinsic.js';
 
-export const MAX_USES_DEPTH = 64;
-export const MAX_TABLE_LENGTH = 2 ** 20;
+const MAX_USES_DEPTH = 64;
+const MAX_TABLE_LENGTH = 2 ** 20;
 
 /** A kernel's body or a helper. Only a function with `uses` gets the context as a parameter. */
 export interface FunctionDefinition {
