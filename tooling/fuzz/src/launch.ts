@@ -1,6 +1,7 @@
 /** Sizes and data for a generated kernel. */
 import { f16 } from '@lanewise/core';
 import type { ElementType, Triple } from '@lanewise/core/compiler';
+import { textOf } from './code.js';
 import type { BufferParameter, Program, ScalarName } from './generator/program.js';
 import { Random } from './random.js';
 
@@ -53,11 +54,14 @@ const ODD_FLOATS = [
   2 ** 31,
   1e300,
 ];
-const MAX_THREADS = 2500;
+const MAX_THREADS = 5000;
 
 function threadCounts(random: Random, { style }: Program): Triple {
   const { workgroup, dimensions, barriers } = style;
-  const most = [[300], [70, 6], [40, 4, 3]][dimensions - 1]!;
+  const large = style.tame && random.chance(0.15);
+  const most = (large ? [[MAX_THREADS], [200, 20], [100, 6, 4]] : [[400], [140, 5], [70, 3, 2]])[
+    dimensions - 1
+  ]!;
   for (;;) {
     const [x = 1, y = 1, z = 1] = most.map((limit, axis) => {
       const size = workgroup[axis]!;
@@ -96,7 +100,13 @@ function contentsFor(random: Random, { style }: Program, buffer: BufferParameter
     let start = 0;
     return Array.from({ length: threads + 1 }, () => (start += random.between(0, 5)));
   }
+  if (buffer.name === 'tickets') return [0, 5];
+  if (buffer.name === 'claimed') return Array<number>(3 * threads + 1).fill(0);
   const length = random.choose(
+    [
+      style.tame && 25,
+      () => threads * (buffer.access === 'input' ? 5 : buffer.spread) + random.between(20, 200),
+    ],
     [4, () => threads * buffer.spread + random.between(0, 40)],
     [3, () => threads * (buffer.access === 'input' ? 1 : buffer.spread)],
     [buffer.name !== 'trace' && 1.5, () => random.between(1, threads * buffer.spread)],
@@ -111,9 +121,14 @@ export function generateLaunch(program: Program, variant: number): Launch {
   const threads = threadCounts(random, program);
   const [w, h, d] = threads;
   const views = new Map<string, View>();
-  for (const buffer of program.buffers) {
-    const values = contentsFor(random, program, buffer, w * h * d);
-    const start = random.pick([0, 1, 3, 16, 21]);
+  const words = new Set(textOf(program.body).match(/\w+/g));
+  const dataSeed = random.word();
+  for (const [position, buffer] of program.buffers.entries()) {
+    if (!words.has(buffer.name) && !program.buffers.some(({ aliasOf }) => aliasOf === buffer.name)) continue;
+    // Each buffer has its own source, so that its data stays the same as the kernel is reduced.
+    const source = new Random(dataSeed + position);
+    const values = contentsFor(source, program, buffer, w * h * d);
+    const start = source.pick([0, 1, 3, 16, 21]);
     const data = new HOST_ARRAYS[buffer.element](start + values.length + 40).fill(77);
     data.set(values, start);
     const view = { element: buffer.element, data, start, end: start + values.length };

@@ -33,6 +33,7 @@ export function literal({ random }: Scope, kind: Kind): Code {
 export function placeIn(scope: Scope, array: Access): Code {
   if (array.use === 'owned') return array.cell(scope);
   const { random } = scope;
+  if (array.use === 'private' && array.fixed) return code`${random.between(0, 4)}`;
   const small = array.use !== 'read' || /^[A-Z]/.test(array.name);
   return random.choose(
     [6, () => index(scope)],
@@ -62,7 +63,7 @@ function leaf(scope: Scope, kind: Kind): Code {
   const { random } = scope;
   return random.choose(
     [5, () => code`${pickVariable(scope, (variable) => variable.kind === kind)?.name ?? STUBS[kind]}`],
-    [kind !== 'bool' && 3, () => load(scope, kind)],
+    [kind !== 'bool' && (scope.style.tame ? 7 : 3), () => load(scope, kind)],
     [kind === 'i32' && 1.5, () => index(scope)],
     [kind === 'bool' && 8, () => boundsTest(scope)],
   );
@@ -160,7 +161,11 @@ function logical(scope: Scope, { of, right }: Operands): Code {
 }
 
 /** A value of the kind that is never a bare literal. */
-export function expression(scope: Scope, kind: Kind, depth = scope.random.between(1, 3)): Code {
+export function expression(
+  scope: Scope,
+  kind: Kind,
+  depth = scope.random.between(1, scope.style.tame ? 2 : 3),
+): Code {
   const { random } = scope;
   const of = (wanted: Kind): Code =>
     expression(scope, wanted, random.between(Math.max(depth - 2, 0), depth - 1));

@@ -24,12 +24,17 @@ export function extent(scope: Scope): Code {
     [6, () => code`${random.pick(['n', 'w', 'w', 'h', 'm', 'm', 'few', 'ints.length'])}`],
     [2, () => code`(${random.pick(['n', 'w', 'm'])} - ${random.between(1, 3)})`],
     [4, () => code`${random.pick(SIZES)}`],
-    [0.5, () => code`${random.pick(['si', 'near'])}`],
+    [!scope.style.tame && 0.5, () => code`${random.pick(['si', 'near'])}`],
   );
+}
+
+function counterName(scope: Scope): string | undefined {
+  return pickVariable(scope, ({ name }) => name.startsWith('k'))?.name;
 }
 
 function origin(scope: Scope): Code {
   const { random, style, uniform } = scope;
+  const counter = counterName(scope);
   const axis = random.pick(['x', 'x', 'y', 'z'].slice(0, style.dimensions + 1));
   return random.choose(
     [!uniform && 4, () => code`id`],
@@ -37,7 +42,8 @@ function origin(scope: Scope): Code {
     [!uniform && 2, () => code`localId.${axis}`],
     [!uniform && 1, () => code`lid`],
     [1, () => code`${random.pick(['groupId', 'groupId', 'groupCount'])}.${axis}`],
-    [4, () => code`${pickVariable(scope, ({ kind }) => kind === 'i32')!.name}`],
+    [style.tame ? 1.5 : 4, () => code`${pickVariable(scope, ({ kind }) => kind === 'i32')!.name}`],
+    [counter !== undefined && 6, () => code`${counter!}`],
   );
 }
 
@@ -67,6 +73,14 @@ export function index(scope: Scope, depth: number = scope.random.pick([0, 1, 1, 
     const ratio = code`${inner()} / ${extent(scope)}`;
     return random.chance(0.5) ? code`((${ratio}) | 0)` : wrap(code`Math.floor(${ratio})`);
   };
+  const stencil = (): Code => {
+    const near = (axis: string, size: string): Code => {
+      const step = random.chance(0.5) ? random.between(-2, 2) : (counterName(scope) ?? 1);
+      const moved = wrap(code`globalId.${axis} + ${step}`);
+      return random.chance(0.5) ? moved : code`Math.min(Math.max(${moved}, 0), ${size} - 1)`;
+    };
+    return wrap(code`${product(scope, near('y', 'h'), code`w`)} + ${near('x', 'w')}`);
+  };
   const nearLimit = (): Code => {
     const far = random.pick(['near', String(2 ** 31 - random.between(1, 70))]);
     const beyond = code`((${inner()} + ${far}) | 0)`;
@@ -79,9 +93,15 @@ export function index(scope: Scope, depth: number = scope.random.pick([0, 1, 1, 
       [2, () => wrap(code`${extent(scope)} - ${inner()}`)],
       [
         3,
-        () => wrap(code`${product(scope, inner(), code`${random.pick(STRIDES)}`)} + ${random.between(0, 2)}`),
+        () =>
+          wrap(
+            code`${product(scope, inner(), code`${random.pick(style.tame ? STRIDES.slice(0, 5) : STRIDES)}`)} + ${random.between(0, 2)}`,
+          ),
       ],
-      [3, () => wrap(code`${product(scope, inner(), extent(scope))} + ${inner()}`)],
+      [style.tame ? 0.5 : 3, () => wrap(code`${product(scope, inner(), extent(scope))} + ${inner()}`)],
+      [style.dimensions > 1 && !scope.uniform && 4, stencil],
+      [0.5, () => wrap(code`${inner()} >>> ${random.between(1, 4)} | 0`)],
+      [0.2, () => code`Math.clz32(${inner()})`],
       [5, edge],
       [2, quotient],
       [2, () => wrap(code`${inner()} % ${extent(scope)}`)],
@@ -91,8 +111,8 @@ export function index(scope: Scope, depth: number = scope.random.pick([0, 1, 1, 
         () =>
           code`(${inner()} ${random.pick(['&', '&', '^', '|'])} ${random.pick([1, 3, 7, 15, 16, 63, -4, -16])})`,
       ],
-      [2, lookUp],
-      [1, nearLimit],
+      [style.tame ? 0.5 : 2, lookUp],
+      [style.tame ? 0.2 : 1, nearLimit],
     ),
   );
 }

@@ -1,5 +1,5 @@
 /** Loop headers. Each has a counter that the body cannot change, so every loop ends. */
-import { code, type Code } from '../code.js';
+import { code, line, type Code } from '../code.js';
 import { anyValue, expression } from './expressions.js';
 import type { Access, Scope, Variable } from './scope.js';
 
@@ -26,7 +26,12 @@ export function loopShape(scope: Scope): LoopShape {
     counter(trips, same, (label, body) => code`${label}for (let ${k} = ${header}) ${body}`);
   const open = (make: (test: Code, body: Code) => Code): LoopShape => {
     const test = anyValue(scope, 'bool');
-    return counter(count, true, (label, body) => code`{\nlet ${k} = 0;\n${label}${make(test, body)}\n}`);
+    const after = line(code`hash = Math.imul(hash, 31) ^ ${k};`);
+    return counter(
+      count,
+      true,
+      (label, body) => code`{\nlet ${k} = 0;\n${label}${make(test, body)}\n${after}}`,
+    );
   };
   const gridStride = (): LoopShape => ({
     ...counted(4, false, code`id; ${k} < ${random.pick(['strided.length', 'n * 2 + few'])}; ${k} += n`),
@@ -48,6 +53,17 @@ export function loopShape(scope: Scope): LoopShape {
   const rows = style.guarded
     ? `tested(starts, id); ${k} < tested(starts, id + 1)`
     : `starts[id]; ${k} < starts[id + 1]`;
+  const sliding = (): LoopShape => {
+    const [step, reach] = [random.between(1, 3), random.pick(['few', '4', '7'])];
+    const start = random.pick([centre, `${centre} * 4`, 'few']);
+    const [test, sign] = random.pick([
+      ['<', '+'],
+      ['<=', '+'],
+      ['>', '-'],
+      ['>=', '-'],
+    ]);
+    return counted(10, false, code`${start}; ${k} ${test} ${start} ${sign} ${reach}; ${k} ${sign}= ${step}`);
+  };
   return random.choose(
     [4, () => counted(count, true, code`0; ${k} < ${count}; ${k}++`)],
     [2, () => counted(3, true, code`-1; ${k} <= 1; ${k}++`)],
@@ -74,8 +90,12 @@ export function loopShape(scope: Scope): LoopShape {
     ],
     [!uniform && 1.5, () => counted(6, false, code`${rows}; ${k}++`)],
     [!uniform && 2, gridStride],
+    [!uniform && 2, sliding],
+    [!uniform && 1, () => counted(9, false, code`0; ${k} < (${limit()} + 1) >>> 0; ${k}++`)],
+    [!uniform && 0.7, () => counted(5, false, code`${centre}; ${k} < (${centre} + few) >>> 0; ${k} += 2`)],
     [0.7, overTable],
     [2, () => open((test, body) => code`while (${k}++ < ${count} && ${test}) ${body}`)],
+    [2, () => open((test, body) => code`for (; ${k} < ${count} && ${test}; ${k}++) ${body}`)],
     [1.5, () => open((test, body) => code`do ${body} while (${test} && ++${k} < ${count});`)],
     [1, () => open((_, body) => code`for (;;) {\nif (${k}++ >= ${count}) break;\n${body}\n}`)],
   );

@@ -93,6 +93,16 @@ function combine(scope: Scope, { name, element }: Access, operation: string, pla
   return code`atomic${operation}(${name}, ${place}, ${random.chance(0.3) ? 1 : value});`;
 }
 
+/** Whatever the order, the numbers that are handed out together cover one range, once each. */
+function takeTickets(scope: Scope, { name }: Access): Code {
+  const { random } = scope;
+  const [count, first, k] = ['count', 'first', 'k'].map(scope.freshName) as [string, string, string];
+  const counter = random.pick(['0', '1', 'few & 1', 'groupId.x & 1', 'id & 1']);
+  const amount = random.chance(0.4) ? 1 : code`${anyValue(scope, 'i32')} & 3`;
+  const take = code`const ${count} = ${amount}, ${first} = atomicAdd(${name}, ${counter}, ${count});`;
+  return code`{\n${take}\nfor (let ${k} = ${first}; ${k} < ${first} + ${count}; ${k}++) atomicAdd(claimed, ${k} % claimed.length, 1);\n}`;
+}
+
 export function write(scope: Scope): Code {
   const { random } = scope;
   const writable = scope.arrays.filter((array) =>
@@ -104,6 +114,7 @@ export function write(scope: Scope): Code {
 
 export function writeTo(scope: Scope, array: Access): Code {
   const { random } = scope;
+  if (array.use === 'tickets') return takeTickets(scope, array);
   return atElement(scope, array, (place) => {
     if (array.use === 'flag') return code`${array.name}[${place}] = 1;`;
     if (array.use === 'combine') return combine(scope, array, random.pick(array.operations), place);

@@ -5,6 +5,7 @@
 import type { ElementType } from '@lanewise/core/compiler';
 import { code, line, sealed, type Code } from '../code.js';
 import { anyValue, expression } from './expressions.js';
+import { extent } from './indices.js';
 import { loopShape } from './loops.js';
 import { COMMUTING, ownedLayout, writeTo } from './memory.js';
 import {
@@ -60,7 +61,7 @@ export function stretch(scope: Scope, shared: readonly SharedArray[], readChance
   const reads = accesses
     .filter(({ use }) => use === 'read')
     .map(({ element }) => line(declaration(inner, kindOf(element))));
-  const body = statements(inner, 0, 2);
+  const body = statements(inner, 0, scope.style.tame ? 1 : 2);
   const writes = accesses.filter(({ use }) => use !== 'read').map((array) => line(writeTo(inner, array)));
   return [...reads, ...body, ...writes];
 }
@@ -77,6 +78,20 @@ function oneThread(scope: Scope, shared: readonly SharedArray[]): Code {
   );
   const who = scope.random.pick(['0', '0', 'few', String(groupThreads(scope.style) - 1)]);
   return code`${line(sealed(code`if (lid === ${who}) ${block(inner, 0)}`))}barrier();`;
+}
+
+/** All the work between two barriers falls to the first few threads of each row. */
+function firstThreads(scope: Scope, shared: readonly SharedArray[]): Code {
+  const { random } = scope;
+  const inner = innerScope(scope, { jumps: [] });
+  const bound = random.chance(0.7) ? extent(scope) : expression(uniformly(scope), 'i32', 1);
+  const test = random.pick([
+    code`localId.x < ${bound}`,
+    code`localId.x <= ${bound}`,
+    code`localId.x === ${bound}`,
+    code`${bound} === localId.x`,
+  ]);
+  return code`if (${test}) {\n${stretch(inner, shared, 0.4)}}\nbarrier();`;
 }
 
 /** Tree reductions and a scan, as programs write them. */
@@ -113,7 +128,14 @@ function repeated(scope: Scope, shared: readonly SharedArray[]): Code {
   const jumps = [...scope.jumps, () => code`break;`, () => code`continue;`];
   const inner = innerScope(scope, { visits: scope.visits * trips, jumps });
   inner.variables.push(...variables);
-  return around('', nested(inner, shared));
+  if (scope.random.chance(0.5)) return around('', nested(inner, shared));
+  // An index that differs between threads, and moves with the loop.
+  const moving = scope.freshName('k');
+  inner.variables.push({ name: moving, kind: 'i32' });
+  const step = code`${moving} ${scope.random.pick(['+=', '+=', '-='])} ${scope.random.pick(['1', '16', 'few', 'groupSize.x'])};`;
+  const body = nested(inner, shared);
+  const moved = scope.random.chance(0.5) ? code`{\n${step}\n${body}\n}` : code`{\n${body}\n${step}\n}`;
+  return code`let ${moving} = ${scope.random.pick(['id', 'localId.x'])};\n${around('', moved)}`;
 }
 
 function countedByOneThread(scope: Scope, shared: readonly SharedArray[]): Code {
@@ -142,6 +164,7 @@ export function phases(scope: Scope, shared: readonly SharedArray[], low: number
     random.choose(
       [8, () => ordinary(scope, shared)],
       [1, () => oneThread(scope, shared)],
+      [2, () => firstThreads(scope, shared)],
       [scope.visits < 10 && 2, () => collective(scope, shared)],
       [nests && 4, () => repeated(scope, shared)],
       [nests && 1, () => countedByOneThread(scope, shared)],

@@ -86,6 +86,7 @@ function styleOf(random: Random): Style {
     floats: random.chance(0.25) ? ['f32', 'f64'] : ['f32'],
     exact: random.chance(0.35),
     guarded: random.chance(0.2),
+    tame: random.chance(0.55),
   };
 }
 
@@ -117,6 +118,11 @@ function parameters(random: Random, style: Style): { buffers: BufferParameter[];
     const element = anyElement(random, style);
     output('flags', element, 1);
     arrays.push({ name: 'flags', element, use: 'flag' });
+  }
+  if (random.chance(0.12)) {
+    output('tickets', 'i32', 1);
+    output('claimed', 'i32', 1);
+    arrays.push({ name: 'tickets', element: 'i32', use: 'tickets' });
   }
   if (random.chance(0.4)) {
     const element = random.pick(['i32', 'i32', 'u32', 'f32']);
@@ -203,19 +209,19 @@ export function generateProgram(seed: number): Program {
     arrays,
     functions: [],
     jumps: [() => code`{\n${line(code`${record}`)}return;\n}`],
-    depth: 3,
+    depth: style.tame && !style.barriers ? 2 : 3,
     visits: 1,
     uniform: false,
   };
   const start = [
     ...preamble(random, style),
-    ...random.several(1, 4, () => line(declaration(scope))),
-    ...random.several(-1, 2, () => line(innerFunction(scope))),
+    ...random.several(1, style.tame ? 2 : 4, () => line(declaration(scope))),
+    ...random.several(style.tame ? -5 : -1, 2, () => line(innerFunction(scope))),
   ];
   // Statements with no jumps come first, so that most threads do some work.
   const work = style.barriers
     ? [...statements({ ...scope, jumps: [], depth: 1 }, 0, 2), ...withBarriers(scope)]
-    : [...statements({ ...scope, jumps: [] }, 0, 2), ...statements(scope, 1, 4)];
+    : [...statements({ ...scope, jumps: [] }, 0, 2), ...statements(scope, 1, style.tame ? 2 : 4)];
   const end = [
     line(write(scope)),
     ...scope.variables.slice(given.length).map(observe),

@@ -15,6 +15,8 @@ export interface Style {
   readonly exact: boolean;
   /** Every index is tested or clamped, so the kernel may run unchecked. */
   readonly guarded: boolean;
+  /** Short, with indices that are mostly in bounds, so that the engine's fast paths really run. */
+  readonly tame: boolean;
 }
 
 export interface Variable {
@@ -28,8 +30,8 @@ export interface Variable {
 /** How an array may be used without a race. */
 export type Access = { readonly name: string; readonly element: ElementType } & (
   | { readonly use: 'read' }
-  /** No other thread touches it for now. */
-  | { readonly use: 'private'; readonly atomics: boolean }
+  /** No other thread touches it for now. A `fixed` one gets only constant indices. */
+  | { readonly use: 'private'; readonly atomics: boolean; readonly fixed?: boolean }
   /** `cell` gives an index that belongs to this thread alone. */
   | {
       readonly use: 'owned';
@@ -41,6 +43,8 @@ export type Access = { readonly name: string; readonly element: ElementType } & 
   | { readonly use: 'combine'; readonly operations: readonly string[] }
   /** Any thread may store a 1 anywhere. */
   | { readonly use: 'flag' }
+  /** Any thread may take numbers from it, as long as nothing depends on which ones it gets. */
+  | { readonly use: 'tickets' }
 );
 
 export interface InnerFunction {

@@ -2,7 +2,7 @@ import { code, line, sealed, type Code } from '../code.js';
 import { anyValue, expression, isFree, literal } from './expressions.js';
 import { index } from './indices.js';
 import { loopShape } from './loops.js';
-import { write } from './memory.js';
+import { write, writeTo } from './memory.js';
 import {
   anyKind,
   innerScope,
@@ -57,8 +57,9 @@ export function declaration(scope: Scope, kind = anyKind(scope)): Code {
 function localArray(scope: Scope): Code {
   const name = scope.freshName('own');
   const element = scope.random.pick(['i32', 'i32', 'u32', 'u8', ...scope.style.floats]);
-  scope.arrays.push({ name, element, use: 'private', atomics: false });
-  return code`const ${name} = local(${element}, ${scope.random.pick([1, 2, 4, 5, 8, 33])});`;
+  scope.arrays.push({ name, element, use: 'private', atomics: false, fixed: scope.random.chance(0.3) });
+  const length = scope.random.pick([1, 2, 4, 5, 8, 33]);
+  return code`const ${name} = local(${element}, ${length});\n${line(writeTo(scope, scope.arrays.at(-1)!))}`;
 }
 
 function assignment(scope: Scope): Code {
@@ -174,7 +175,7 @@ function statement(scope: Scope): Code {
       [4, () => declaration(scope)],
       [5, () => assignment(scope)],
       [5, () => write(scope)],
-      [0.4, () => localArray(scope)],
+      [0.8, () => localArray(scope)],
       [scope.jumps.length > 0 && 1.5, () => code`if (${anyValue(scope, 'bool')}) ${jump(scope)}`],
       [nests && 4, () => branch(scope)],
       [nests && scope.visits < 60 && 4, () => loop(scope)],
@@ -192,7 +193,7 @@ export function statements(scope: Scope, low: number, high: number): Code[] {
 export function block(scope: Scope, chanceOfJump: number): Code {
   const { random } = scope;
   const known = scope.variables.length;
-  const body = statements(scope, 1, 3);
+  const body = statements(scope, 1, scope.style.tame ? 2 : 3);
   const observed = scope.variables.slice(known).filter(() => random.chance(0.7));
   const last = scope.jumps.length > 0 && random.chance(chanceOfJump) ? [line(jump(scope))] : [];
   return code`{\n${body}${observed.map(observe)}${last}}`;
