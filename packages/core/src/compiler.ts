@@ -16,7 +16,9 @@ export {
 export { isBufferArgument } from './language/arguments.js';
 export { isNumberType } from './language/element-types.js';
 export { isKernel } from './language/kernel.js';
-export { checkBarriers, containsBarrier, usesBarriers } from './analysis/barriers.js';
+export { checkBarriers, containsBarrier, needsWholeGroup, usesBarriers } from './analysis/barriers.js';
+export { usesSubgroups } from './analysis/subgroups.js';
+export { emulateShuffles, expandSubgroups } from './passes/subgroups.js';
 export { analyzeUniformity, type Uniformity } from './analysis/uniformity.js';
 export { memoryOf, withAliases, writtenArrays } from './ir/aliases.js';
 export { fromHalfBits, toHalfBits } from './ir/half.js';

@@ -28,7 +28,7 @@ interface Invocation<Memory, Program> {
   readonly scalars: readonly number[];
 }
 
-/** Runs exactly `threads`: from 1 to 2³¹ − 1 on each axis, and whole groups if the kernel has a barrier. */
+/** Runs exactly `threads`: from 1 to 2³¹ − 1 on each axis, and whole groups if the kernel's threads meet. */
 export interface LaunchCommand<Memory = unknown, Program = unknown> extends Invocation<Memory, Program> {
   readonly kind: 'launch';
   readonly threads: Triple;

@@ -1,6 +1,13 @@
-import { optimize, printStatements, type KernelIR } from '@lanewise/core/compiler';
+import {
+  emulateShuffles,
+  expandSubgroups,
+  optimize,
+  printStatements,
+  type KernelIR,
+} from '@lanewise/core/compiler';
 import { estimateItemCycles } from '../lowering/cost.js';
 import { lowerKernel } from '../lowering/lower.js';
+import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { CDialect } from './dialect.js';
 import { EntryPoint } from './entry-point.js';
 import type { KernelSource } from './kernel-abi.js';
@@ -17,7 +24,8 @@ export interface GenerateOptions {
 const INSTRUCTIONS_PER_CYCLE = 2.5;
 
 export function generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): KernelSource {
-  const program = lowerKernel(optimize(ir), { checked: mode === 'checked', width: lanes });
+  const plain = emulateShuffles(expandSubgroups(ir, SUBGROUP_SIZE), SUBGROUP_SIZE);
+  const program = lowerKernel(optimize(plain), { checked: mode === 'checked', width: lanes });
   const prelude = new Prelude();
   const body = printStatements(new CDialect(new Registers(prelude, lanes), program.arrays), program.body, 1);
   const entry = new EntryPoint(program, prelude);

@@ -1,6 +1,12 @@
 import { constants } from 'node:buffer';
 import { LanewiseError } from '@lanewise/core';
-import { defineNumerics, interpretInSlices, type KernelIR, type Triple } from '@lanewise/core/compiler';
+import {
+  defineNumerics,
+  expandSubgroups,
+  interpretInSlices,
+  type KernelIR,
+  type Triple,
+} from '@lanewise/core/compiler';
 import type {
   Backend,
   Batch,
@@ -13,6 +19,7 @@ import type {
 } from '@lanewise/runtime';
 import { cpuLimits, ELEMENT_SUPPORT, gridTooLarge, MAX_STREAMS, MAX_THREADS_PER_AXIS } from '../limits.js';
 import { describeProcessor } from '../processor.js';
+import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { TimeSlicer } from '../time-slicer.js';
 
 const MAX_LINES_PER_LAUNCH = 1000;
@@ -51,10 +58,10 @@ export class CheckEngine implements Backend<ArrayBuffer, KernelIR> {
     engine: 'check',
     name: describeProcessor().name,
     limits: cpuLimits(constants.MAX_LENGTH),
-    features: { f64: true, subgroups: false, timestamps: true },
+    features: { f64: true, subgroups: true, timestamps: true },
     computeUnits: 1,
     vectorWidths: [1],
-    subgroupSize: 1,
+    subgroupSize: SUBGROUP_SIZE,
     matrixUnits: [],
     types: ELEMENT_SUPPORT,
     notes: ['The check engine interprets one thread at a time, to find mistakes.'],
@@ -76,7 +83,7 @@ export class CheckEngine implements Backend<ArrayBuffer, KernelIR> {
   free(): void {}
 
   compile(ir: KernelIR): KernelIR {
-    return defineNumerics(ir);
+    return defineNumerics(expandSubgroups(ir, SUBGROUP_SIZE));
   }
 
   release(): void {}
@@ -147,6 +154,7 @@ export class CheckEngine implements Backend<ArrayBuffer, KernelIR> {
       buffers: buffers.map(bytesOf),
       scalars,
       strict: true,
+      subgroupSize: SUBGROUP_SIZE,
       log,
     });
     while (!slices.next().done) await this.#slicer.pause();

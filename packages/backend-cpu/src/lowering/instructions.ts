@@ -44,7 +44,8 @@ function shapeOfResult(frame: Frame, instruction: Instruction): Shape | void {
         lowerStore(frame, array, index, zero),
       );
     }
-    // Barriers have become the ends of regions, and only the check engine prints.
+    // Barriers have become the ends of regions, shuffles go through memory, and only the check engine prints.
+    case 'subgroup':
     case 'barrier':
     case 'log':
       return;

@@ -14,6 +14,7 @@ import type {
 import { cpuLimits, ELEMENT_SUPPORT, MAX_STREAMS } from '../limits.js';
 import { MAX_THREADS, type CpuOptions } from '../options.js';
 import { describeProcessor } from '../processor.js';
+import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { loadAddon, type Addon, type Address, type Machine, type WorkerCounters } from './addon.js';
 import { CCompiler, tuningFlags } from './c-compiler.js';
 import { cpuQuota } from './cpu-quota.js';
@@ -80,10 +81,10 @@ export class NativeEngine implements Backend<Address, NativeKernel> {
       engine: 'native',
       name: processor.name,
       limits: cpuLimits(),
-      features: { f64: true, subgroups: false, timestamps: true },
+      features: { f64: true, subgroups: true, timestamps: true },
       computeUnits: threads,
       vectorWidths: [lanes],
-      subgroupSize: 1,
+      subgroupSize: SUBGROUP_SIZE,
       matrixUnits: [],
       types: ELEMENT_SUPPORT,
       notes,

@@ -2,6 +2,7 @@ import type { Break, If, KernelIR, Statement } from '../ir/nodes.js';
 import { errorAt, quoteSource } from '../ir/source.js';
 import { isConstant } from '../ir/values.js';
 import { someStatement } from '../ir/walk.js';
+import { isCollective } from './subgroups.js';
 import { analyzeUniformity } from './uniformity.js';
 
 export function containsBarrier(statements: readonly Statement[]): boolean {
@@ -12,22 +13,37 @@ export function usesBarriers(ir: KernelIR): boolean {
   return containsBarrier(ir.body.statements);
 }
 
-/** Throws an `invalid-kernel` error at the first barrier that only part of a group may reach. */
+function isMeeting(statement: Statement): boolean {
+  return statement.kind === 'barrier' || isCollective(statement);
+}
+
+/** Whether the statements hold a barrier or a subgroup operation, which every thread of a group must reach. */
+export function needsWholeGroup(statements: readonly Statement[]): boolean {
+  return someStatement(statements, isMeeting);
+}
+
+/** Throws an `invalid-kernel` error at the first barrier or subgroup operation that only part of a group may reach. */
 export function checkBarriers(ir: KernelIR): void {
-  if (!usesBarriers(ir)) return;
+  if (!needsWholeGroup(ir.body.statements)) return;
   const uniformity = analyzeUniformity(ir);
   const varies = (branch: If | Break): boolean => !uniformity.isUniform(branch.condition);
 
   /** `split` is the branch at which some threads have gone another way. */
   function check(statements: readonly Statement[], split: If | Break | undefined): void {
     for (const statement of statements) {
-      if (statement.kind === 'barrier' && split) {
+      if (split && isMeeting(statement)) {
+        const [subject, name] =
+          statement.kind === 'barrier'
+            ? ['barrier()', 'barrier()']
+            : ['A subgroup operation', 'the operation'];
+        const example =
+          statement.kind === 'barrier' ? 'if (i < n) { ... } barrier();' : 'subgroupAdd(i < n ? x[i] : 0)';
         throw errorAt(
           'invalid-kernel',
-          'barrier() must be reached by every thread of the group, but whether a thread gets here depends on ' +
-            'a condition that varies between threads. Move barrier() out of the condition, and put only the ' +
+          `${subject} must be reached by every thread of the group, but whether a thread gets here depends on ` +
+            `a condition that varies between threads. Move ${name} out of the condition, and put only the ` +
             'work under it, in place of an early return, break or continue: ' +
-            '`if (i < n) { ... } barrier();`. A loop around barrier() must make the same number of passes ' +
+            `\`${example}\`. A loop around ${name} must make the same number of passes ` +
             `in every thread.\n  the varying condition is in ${quoteSource(uniformity.originOf(split.condition) ?? split.at)}`,
           statement.at,
         );

@@ -80,5 +80,6 @@ function alwaysVaries(ir: KernelIR, instruction: Instruction): boolean {
   if (instruction.kind === 'builtin')
     return instruction.name === 'localId' || instruction.name === 'globalId';
   if (instruction.kind === 'load') return ir.arrays[instruction.array]!.space === 'local';
+  if (instruction.kind === 'subgroup') return instruction.op !== 'size';
   return instruction.kind === 'atomic';
 }

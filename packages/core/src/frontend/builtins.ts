@@ -11,6 +11,7 @@ import { addArray, loadedAs, requireWritable, storedValue, toIndex } from './mem
 import { asInteger, constantOf, float, integer, NATURAL } from './number-types.js';
 import { withEachNumber } from './operands.js';
 import { argument, namespace, noSuchKey, type Call } from './primitives.js';
+import * as subgroups from './subgroups.js';
 import {
   isNumeric,
   literal,
@@ -200,6 +201,26 @@ const BUILTINS: Readonly<Record<keyof Builtins, Builtin>> = {
   u8: conversion('u8'),
   i8: conversion('i8'),
   bitcast: callable(bitcast),
+  subgroupSize: subgroups.subgroupSize,
+  subgroupLane: subgroups.subgroupLane,
+  subgroupAdd: callable(subgroups.arithmetic('add')),
+  subgroupMul: callable(subgroups.arithmetic('mul')),
+  subgroupMin: callable(subgroups.extreme('min')),
+  subgroupMax: callable(subgroups.extreme('max')),
+  subgroupAnd: callable(subgroups.bitwise('and')),
+  subgroupOr: callable(subgroups.bitwise('or')),
+  subgroupXor: callable(subgroups.bitwise('xor')),
+  subgroupAll: callable(subgroups.vote('and')),
+  subgroupAny: callable(subgroups.vote('or')),
+  subgroupInclusiveAdd: callable(subgroups.arithmetic('inclusiveAdd')),
+  subgroupExclusiveAdd: callable(subgroups.arithmetic('exclusiveAdd')),
+  subgroupBroadcast: callable(subgroups.shuffle(subgroups.namedLane)),
+  subgroupBroadcastFirst: callable(subgroups.shuffle(subgroups.firstLane)),
+  subgroupElect: callable(subgroups.elect),
+  subgroupShuffle: callable(subgroups.shuffle(subgroups.namedLane)),
+  subgroupShuffleXor: callable(subgroups.shuffle(subgroups.relativeLane('xor'))),
+  subgroupShuffleUp: callable(subgroups.shuffle(subgroups.relativeLane('sub'))),
+  subgroupShuffleDown: callable(subgroups.shuffle(subgroups.relativeLane('add'))),
 };
 
 /** The first call must come at the start of the kernel, where every path can see what it emits. */

@@ -182,6 +182,10 @@ class Assembler {
       case 'barrier':
         this.#emit('barrier', []);
         return;
+      // The other subgroup operations have been expanded.
+      case 'subgroup':
+        this.#emit('shuffle', [this.#register(instruction.result), ...args]);
+        return;
       case 'log': {
         // A log has any number of operands, so they are lined up in registers of their own.
         const first = this.#registers.length;

@@ -1,6 +1,7 @@
 /** The interpreter, which defines what the IR means. */
 import type { KernelIR, ScalarArgument, Triple } from '../ir/nodes.js';
 import { normalize } from '../ir/values.js';
+import { expandSubgroups } from '../passes/subgroups.js';
 import { assemble, ID_REGISTERS } from './assemble.js';
 import { Grid } from './grid.js';
 import { Inspector } from './inspector.js';
@@ -18,6 +19,8 @@ export interface InterpreterOptions {
    * as in checked mode. Optimised IR has lost the marks of deliberate wraps, so do not run it strictly.
    */
   readonly strict?: boolean;
+  /** A power of two. The default is 32. A kernel whose subgroups exchange values needs whole groups. */
+  readonly subgroupSize?: number;
   /** Takes each line that the kernel prints. */
   readonly log?: (line: string) => void;
 }
@@ -37,14 +40,16 @@ export function* interpretInSlices(
   options: InterpreterOptions,
   instructions = SLICE_INSTRUCTIONS,
 ): Generator<void, void, void> {
-  const launch = new Launch(ir, options);
+  const { subgroupSize = 32 } = options;
+  const launch = new Launch(expandSubgroups(ir, subgroupSize), options);
   const { grid, machine } = launch;
   machine.fuel = instructions;
   for (let group = 0; group < grid.groupCount; group++) {
     const members = launch.startGroup(group);
     let waiting: Thread[] = [];
-    // The first round starts each member. Each later one takes them from a barrier to the next.
+    // The first round starts each member. Each later one takes them from a barrier or a shuffle to the next.
     for (let resumed: Thread[] | undefined; resumed?.length !== 0; resumed = waiting, waiting = []) {
+      let atShuffle = false;
       for (let turn = 0; turn < (resumed ?? members).length; turn++) {
         const thread = resumed ? resumed[turn]! : launch.startThread(members[turn]!, waiting.length);
         let stop;
@@ -55,9 +60,13 @@ export function* interpretInSlices(
           }
           stop = thread.run();
         } while (stop === 'paused');
-        if (stop === 'barrier') waiting.push(thread);
+        if (stop !== 'finished') waiting.push(thread);
+        atShuffle = stop === 'shuffle';
       }
-      machine.inspector?.races.passBarrier();
+      // A shuffle orders no memory, so a race across one is still a race.
+      if (atShuffle)
+        waiting.forEach((thread, member, all) => thread.finishShuffle(all, member & -subgroupSize));
+      else machine.inspector?.races.passBarrier();
     }
   }
 }

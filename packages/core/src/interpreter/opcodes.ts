@@ -49,6 +49,7 @@ export const OPCODES = {
   fromBits: 43,
   toBits: 44,
   lookUp: 45,
+  shuffle: 46,
 } as const;
 
 export type Opcodes = typeof OPCODES;

@@ -19,7 +19,7 @@ export interface Machine {
   fuel: number;
 }
 
-export type Stop = 'paused' | 'barrier' | 'finished';
+export type Stop = 'paused' | 'barrier' | 'shuffle' | 'finished';
 
 /** How the operations without an opcode read their integers. The others take only the bits. */
 const READS: Partial<Record<OpName, 'signed' | 'unsigned'>> = {
@@ -234,8 +234,22 @@ export class Thread {
         case 45 satisfies Opcodes['lookUp']:
           this.#lookUp(at, d, a, b, code[at + 4]!);
           break;
+        case 46 satisfies Opcodes['shuffle']:
+          this.#address = next;
+          return 'shuffle';
       }
     }
+  }
+
+  /** Ends the shuffle at which the whole group has stopped. `threads[first]` is lane 0 of this subgroup. */
+  finishShuffle(threads: readonly Thread[], first: number): void {
+    const { code } = this.#machine.program;
+    const at = this.#address - WIDTH;
+    const [target, value, lane] = [code[at + 1]!, code[at + 2]!, code[at + 3]!];
+    const { values, overflows } = this.registers;
+    const source = (threads[first + values[lane]!] ?? this).registers;
+    values[target] = source.values[value]!;
+    overflows[target] = source.overflows[value]!;
   }
 
   #lookUp(at: number, target: number, a: number, b: number, c: number): void {

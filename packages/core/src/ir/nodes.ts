@@ -141,6 +141,39 @@ export interface Barrier extends Leaf {
   readonly kind: 'barrier';
 }
 
+export type SubgroupOp =
+  | 'size'
+  | 'lane'
+  | 'elect'
+  | 'add'
+  | 'mul'
+  | 'min'
+  | 'max'
+  | 'minU'
+  | 'maxU'
+  | 'and'
+  | 'or'
+  | 'xor'
+  | 'inclusiveAdd'
+  | 'exclusiveAdd'
+  | 'shuffleOrOwn'
+  | 'shuffle';
+
+/**
+ * A subgroup is `size` consecutive threads of a group, with x fastest, and the last may have fewer. But for
+ * `size` and `lane`, the whole group must reach the instruction. It orders no memory.
+ *
+ * - `size`, `lane` and `elect`, which is true in lane 0, have no `args`.
+ * - The names of binary operations, and the scans, combine `[value]` in the order that `expandSubgroups` gives.
+ * - `shuffleOrOwn` gives `[value, lane]`'s value in that lane, or the thread's own if there is no such lane.
+ * - `shuffle` is what the others expand to. Its lane exists, and its value is no bool.
+ */
+export interface Subgroup extends Leaf {
+  readonly kind: 'subgroup';
+  readonly op: SubgroupOp;
+  readonly result: Variable;
+}
+
 /** Prints `parts` with spaces between. A part that is not text stands for the next of `args`. */
 export interface Log extends Leaf {
   readonly kind: 'log';
@@ -157,6 +190,7 @@ export type Instruction =
   | Atomic
   | Clear
   | Barrier
+  | Subgroup
   | Log;
 
 export interface Block<L extends Leaf = Instruction> {

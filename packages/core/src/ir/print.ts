@@ -97,6 +97,8 @@ class Printer {
       }
       case 'barrier':
         return 'barrier';
+      case 'subgroup':
+        return `subgroup.${instruction.op} ${args.join(', ')}`.trimEnd();
       case 'log': {
         const parts = instruction.parts.map((part) =>
           typeof part === 'string'

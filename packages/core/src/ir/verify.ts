@@ -6,6 +6,7 @@ import type {
   Loop,
   ScalarType,
   Statement,
+  Subgroup,
   Value,
   Variable,
 } from './nodes.js';
@@ -42,6 +43,22 @@ function demandTypes(
 ): void {
   const [found, expected] = [typesOf(values).join(', '), types.join(', ')];
   demand(found === expected, `${what} must be (${expected}), not (${found})`, at);
+}
+
+function subgroupSignature({ op, result: { type }, at }: Subgroup): [ScalarType[], ScalarType[]] {
+  if (op === 'size' || op === 'lane') return [[], ['i32']];
+  if (op === 'elect') return [[], ['bool']];
+  if (op === 'shuffle' || op === 'shuffleOrOwn') {
+    demand(op === 'shuffleOrOwn' || type !== 'bool', 'a shuffle does not work on a bool', at);
+    return [[type, 'i32'], [type]];
+  }
+  const { signatures } = OPS[op === 'inclusiveAdd' || op === 'exclusiveAdd' ? 'add' : op];
+  demand(
+    signatures.some(([, result]) => result === type),
+    `there is no subgroup ${op} on ${type}`,
+    at,
+  );
+  return [[type], [type]];
 }
 
 class Verifier {
@@ -153,6 +170,8 @@ class Verifier {
         return [[], []];
       case 'barrier':
         return [[], []];
+      case 'subgroup':
+        return subgroupSignature(instruction);
       case 'log': {
         const slots = instruction.parts.filter((part) => typeof part !== 'string').length;
         demand(slots === instruction.args.length, 'a log must have a part for each operand', at);

@@ -22,10 +22,54 @@ export interface Axes {
 /** Changes one element in a single step, and returns what it held before. */
 type Atomic = (array: KernelArray, index: number, value: number) => number;
 
+/** Combines one value from each thread of the subgroup. */
+type Combine = (value: number) => number;
+
+/** Gives `value` as another thread of the subgroup has it, or this thread's own if there is no such lane. */
+interface Shuffle {
+  (value: number, which: number): number;
+  (value: boolean, which: number): boolean;
+}
+
+/** Where `device.info.features.subgroups` is true. The whole group must reach each call. */
+interface SubgroupBuiltins {
+  /** A group is cut into subgroups of this many threads. The last may have fewer. */
+  readonly subgroupSize: number;
+  /** This thread's place in its subgroup. */
+  readonly subgroupLane: number;
+  readonly subgroupAdd: Combine;
+  readonly subgroupMul: Combine;
+  readonly subgroupMin: Combine;
+  readonly subgroupMax: Combine;
+  readonly subgroupAnd: Combine;
+  readonly subgroupOr: Combine;
+  readonly subgroupXor: Combine;
+  readonly subgroupAll: (condition: boolean | number) => boolean;
+  readonly subgroupAny: (condition: boolean | number) => boolean;
+  /** The sum over this lane and those below it. */
+  readonly subgroupInclusiveAdd: Combine;
+  /** The sum over the lanes below this one. */
+  readonly subgroupExclusiveAdd: Combine;
+  /** Reads from the lane that is named. */
+  readonly subgroupBroadcast: Shuffle;
+  /** Reads from lane 0. */
+  readonly subgroupBroadcastFirst: { (value: number): number; (value: boolean): boolean };
+  /** True in lane 0 alone. */
+  readonly subgroupElect: () => boolean;
+  /** Reads from the lane that is named. */
+  readonly subgroupShuffle: Shuffle;
+  /** Reads from lane `subgroupLane ^ which`. */
+  readonly subgroupShuffleXor: Shuffle;
+  /** Reads from lane `subgroupLane - which`. */
+  readonly subgroupShuffleUp: Shuffle;
+  /** Reads from lane `subgroupLane + which`. */
+  readonly subgroupShuffleDown: Shuffle;
+}
+
 type Conversions = { readonly [Name in ElementType]: NumberType<Name> };
 
 /** What a kernel's second parameter, and a helper's first, holds besides the keys of `uses`. */
-export interface Builtins extends Conversions {
+export interface Builtins extends Conversions, SubgroupBuiltins {
   /** This thread's place in the whole launch. */
   readonly globalId: Axes;
   /** This thread's place in its group. */
@@ -86,6 +130,26 @@ export const BUILTIN_NAMES: readonly string[] = Object.keys({
   u8: true,
   i8: true,
   bitcast: true,
+  subgroupSize: true,
+  subgroupLane: true,
+  subgroupAdd: true,
+  subgroupMul: true,
+  subgroupMin: true,
+  subgroupMax: true,
+  subgroupAnd: true,
+  subgroupOr: true,
+  subgroupXor: true,
+  subgroupAll: true,
+  subgroupAny: true,
+  subgroupInclusiveAdd: true,
+  subgroupExclusiveAdd: true,
+  subgroupBroadcast: true,
+  subgroupBroadcastFirst: true,
+  subgroupElect: true,
+  subgroupShuffle: true,
+  subgroupShuffleXor: true,
+  subgroupShuffleUp: true,
+  subgroupShuffleDown: true,
 } satisfies Record<keyof Builtins, true>);
 
 /** Lets a type be seen as another from inside a kernel. Only the type checker knows of it. */

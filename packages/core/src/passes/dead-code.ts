@@ -1,3 +1,4 @@
+import { isCollective } from '../analysis/subgroups.js';
 import type { Block, If, KernelIR, Statement, Value } from '../ir/nodes.js';
 
 /** Removes what no effect depends on, down to single results and parameters. Loops stay: they may not end. */
@@ -5,14 +6,14 @@ export function removeDeadCode(ir: KernelIR): KernelIR {
   return sweep(ir, findLive(ir, false));
 }
 
-/** The same, but every load stays, so that a strict run can still find fault with it. */
+/** The same, but loads and subgroup operations stay, so that fault can still be found with them. */
 export function removeDeadArithmetic(ir: KernelIR): KernelIR {
   return sweep(ir, findLive(ir, true));
 }
 
 type Node = Value | Statement;
 
-function findLive(ir: KernelIR, keepLoads: boolean): ReadonlySet<Node> {
+function findLive(ir: KernelIR, keepChecked: boolean): ReadonlySet<Node> {
   const live = new Set<Node>();
   const needs = new Map<Node, readonly Node[]>();
 
@@ -47,7 +48,8 @@ function findLive(ir: KernelIR, keepLoads: boolean): ReadonlySet<Node> {
         );
         visit(body.statements, undefined);
       } else if (statement.kind !== 'break') {
-        if (!statement.result || statement.kind === 'atomic' || (keepLoads && statement.kind === 'load')) {
+        const isChecked = statement.kind === 'load' || isCollective(statement);
+        if (!statement.result || statement.kind === 'atomic' || (keepChecked && isChecked)) {
           keep(statement, statement.args);
         } else {
           needs.set(statement.result, statement.args);

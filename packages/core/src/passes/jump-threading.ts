@@ -1,4 +1,4 @@
-import { containsBarrier } from '../analysis/barriers.js';
+import { needsWholeGroup } from '../analysis/barriers.js';
 import type { Block, If, KernelIR, Statement, Value } from '../ir/nodes.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import { blocksOf, forEachStatement } from '../ir/walk.js';
@@ -54,8 +54,8 @@ function canFollow(chain: readonly If[], next: If): boolean {
       placed.add(arm);
       return placesOnce(rest.slice(1), after);
     });
-  // A barrier must not come to stand under another condition.
-  return placesOnce([...chain, next], new Map()) && !containsBarrier([next]);
+  // A barrier or a subgroup operation must not come to stand under another condition.
+  return placesOnce([...chain, next], new Map()) && !needsWholeGroup([next]);
 }
 
 function truthOf(value: Value, truths: Truths): boolean | undefined {

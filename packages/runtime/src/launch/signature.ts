@@ -3,9 +3,10 @@ import {
   ELEMENTS,
   forEachStatement,
   isControl,
+  needsWholeGroup,
   operandsOf,
   resultsOf,
-  someStatement,
+  usesSubgroups,
   type BufferArray,
   type KernelIR,
   type Value,
@@ -47,7 +48,7 @@ export function signatureOf(ir: KernelIR): Signature {
     buffers: ir.arrays
       .filter((array) => array.space === 'buffer')
       .map((array, i) => ({ ...array, isLoaded: loaded.has(i), isCovered: covered.has(i) })),
-    needsWholeGroups: someStatement(ir.body.statements, ({ kind }) => kind === 'barrier'),
+    needsWholeGroups: needsWholeGroup(ir.body.statements),
   };
 }
 
@@ -100,6 +101,12 @@ export function checkAgainstDevice({ ir, label, buffers }: Signature, info: Devi
         `${label} needs ${need} ${what}, and this device's ${name} is ${limit}. ${advice}`,
       );
     }
+  }
+  if (!info.features.subgroups && usesSubgroups(ir)) {
+    throw new LanewiseError(
+      'unsupported',
+      `${label} uses subgroups, which the device "${info.name}" lacks. Use a shared array and barrier(), or open another device.`,
+    );
   }
   const types = new Set([...ir.arrays, ...ir.scalars].map(({ element }) => element));
   forEachStatement(ir.body.statements, (statement) => {

@@ -69,7 +69,7 @@ export function directThreads(entry: KernelEntry, unit: Unit, counts: readonly u
   ) {
     const groups = threads.map((count, axis) => Math.ceil(count / ir.workgroup[axis]!));
     throw invalid(
-      `${entry.label} has a barrier, so it runs in whole groups of [${ir.workgroup.join(', ')}], but threads is [${threads.join(', ')}]. Launch { groups: [${groups.join(', ')}] }.`,
+      `${entry.label} has a barrier or a subgroup operation, so it runs in whole groups of [${ir.workgroup.join(', ')}], but threads is [${threads.join(', ')}]. Launch { groups: [${groups.join(', ')}] }.`,
     );
   }
   return (entry.lastThreads = threads);
@@ -83,7 +83,7 @@ export function countsView(context: DeviceContext, entry: KernelEntry, unit: Uni
   }
   if (unit === 'threads' && entry.needsWholeGroups) {
     throw invalid(
-      `${entry.label} has a barrier, so it runs in whole groups, and its threads cannot come from a buffer. Launch { groups: buffer }.`,
+      `${entry.label} has a barrier or a subgroup operation, so it runs in whole groups, and its threads cannot come from a buffer. Launch { groups: buffer }.`,
     );
   }
   return partOf(viewOf(counts, `${unit} of ${entry.label}`, context), 0, COUNTS_BYTES);

@@ -62,6 +62,8 @@ class Simplifier {
       case 'log':
         this.#memory.forgetChangesBy(old);
         return this.rewriter.instruction(old, this.#values(old.args));
+      case 'subgroup':
+        return this.rewriter.instruction(old, this.#values(old.args));
       case 'if':
         return this.#if(old);
       case 'loop':
