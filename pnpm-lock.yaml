@@ -84,6 +84,22 @@ importers:
         specifier: workspace:*
         version: link:../../tooling/config
 
+  packages/conformance:
+    dependencies:
+      '@lanewise/core':
+        specifier: workspace:*
+        version: link:../core
+      '@lanewise/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+    devDependencies:
+      '@lanewise/config':
+        specifier: workspace:*
+        version: link:../../tooling/config
+      vitest:
+        specifier: ^4.1.0
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(terser@5.51.4)(tsx@4.23.16))
+
   packages/core:
     dependencies:
       acorn:
@@ -112,6 +128,9 @@ importers:
       '@lanewise/config':
         specifier: workspace:*
         version: link:../../tooling/config
+      '@lanewise/conformance':
+        specifier: workspace:*
+        version: link:../conformance
       '@swc/core':
         specifier: ^1.16.0
         version: 1.16.32

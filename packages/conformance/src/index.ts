@@ -1,0 +1,2 @@
+export { describeBackend } from './describe-backend.js';
+export type { ConformanceOptions, Part } from './options.js';
