@@ -66,16 +66,16 @@ export class Accesses {
     });
   }
 
-  gather({ array, args, rare }: Gather): string[] {
+  gather(pointer: string, { args, rare }: Pick<Gather, 'args' | 'rare'>): string[] {
     const [indices, masks] = args.map((arg) => this.#registers.read(arg, this.#lanes)) as [
       string[],
       string[],
     ];
-    if (this.#lanes === 1) return [`${masks[0]} ? a${array}[(unsigned)${indices[0]}] : 0`];
+    if (this.#lanes === 1) return [`${masks[0]} ? ${pointer}[(unsigned)${indices[0]}] : 0`];
     const isMasked = !isConstant(args[1]!, 1);
     return this.#parts().map((part) => {
       const [source, half] = this.#isDouble ? [part >> 1, part % 2] : [part, 0];
-      return `${this.#gatherFunction(half, isMasked, rare)}(a${array}, ${indices[source]}${isMasked ? `, ${masks[source]}` : ''})`;
+      return `${this.#gatherFunction(half, isMasked, rare)}(${pointer}, ${indices[source]}${isMasked ? `, ${masks[source]}` : ''})`;
     });
   }
 
@@ -117,14 +117,13 @@ export class Accesses {
     const [prelude, values, count] = [this.#prelude, this.#values, this.#count];
     const name = prelude.define(this.#name(`load${stride}`), () => {
       const signature = { returns: values, params: `const ${this.#stored} *p` };
-      const shuffle = (first: number, second: number, lane: (index: number) => number): string =>
-        `${values} a = ${this.#loadAt(`p + ${first}`, 1)}, b = ${this.#loadAt(`p + ${second}`, 1)}; ` +
-        `return SHUFFLE(${prelude.bitsType(this.#element, count)}, a, b, ${listLanes(count, lane)});`;
-      if (stride === -1)
-        return { ...signature, body: shuffle(1 - count, 1 - count, (lane) => count - 1 - lane) };
-      // The second load starts one early, so as not to read past the last lane.
-      if (stride === 2)
-        return { ...signature, body: shuffle(0, count - 1, (lane) => 2 * lane + (2 * lane < count ? 0 : 1)) };
+      if (stride === -1) {
+        const reversed = `SHUFFLE(${prelude.bitsType(this.#element, count)}, a, a, ${listLanes(count, (lane) => count - 1 - lane)})`;
+        return {
+          ...signature,
+          body: `${values} a = ${this.#loadAt(`p - ${count - 1}`, 1)}; return ${reversed};`,
+        };
+      }
       if (stride !== 1)
         return {
           ...signature,

@@ -1,12 +1,19 @@
-import type { ArrayInfo, Dialect, Register, Value, Variable } from '@lanewise/core/compiler';
+import {
+  TRUE,
+  type ArrayInfo,
+  type Dialect,
+  type Register,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
 import { lanesOf, type VectorInstruction } from '../lowering/program.js';
 import { Accesses, lanesOfAccess } from './accesses.js';
-import { bytesOf, listLanes } from './prelude.js';
-import type { Registers } from './registers.js';
+import { bytesOf, listLanes, scalarType } from './prelude.js';
+import { laneOf, type Registers } from './registers.js';
 import { scalarOperation } from './scalar-ops.js';
 import { holdsText, sumText } from './sums.js';
 import { updateLanes } from './updates.js';
-import { acrossLanes, vectorOperation } from './vector-ops.js';
+import { acrossLanes, permuteLanes, vectorOperation } from './vector-ops.js';
 
 /** C with the vector extensions of GCC and Clang. An input is the variable `<name><index>`. */
 export class CDialect implements Dialect<VectorInstruction> {
@@ -63,12 +70,23 @@ export class CDialect implements Dialect<VectorInstruction> {
       }
       case 'across':
         return acrossLanes(registers, instruction);
+      case 'permute':
+        return permuteLanes(registers, instruction);
       case 'load':
         return this.#accesses(instruction).load(instruction);
       case 'store':
         return this.#accesses(instruction).store(instruction);
       case 'gather':
-        return this.#accesses(instruction).gather(instruction);
+        return this.#accesses(instruction).gather(`a${instruction.array}`, instruction);
+      case 'lookup': {
+        const [vector, lane] = instruction.args as [Variable, Value];
+        const [element, parts] = [laneOf(vector.type), registers.of(vector)];
+        const spilled = `((${scalarType(element)} *)(${parts[0]!.type}[]){${parts.map(({ name }) => name).join(', ')}})`;
+        return new Accesses(registers, element, lanesOf(lane)).gather(spilled, {
+          args: [lane, TRUE],
+          rare: false,
+        });
+      }
       case 'scatter':
         return this.#accesses(instruction).scatter(instruction);
       case 'update':

@@ -7,6 +7,7 @@ import {
 } from '@lanewise/core/compiler';
 import { estimateItemCycles } from '../lowering/cost.js';
 import { lowerKernel } from '../lowering/lower.js';
+import { canShuffleInVectors } from '../lowering/shuffles.js';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { CDialect } from './dialect.js';
 import { EntryPoint } from './entry-point.js';
@@ -24,7 +25,8 @@ export interface GenerateOptions {
 const INSTRUCTIONS_PER_CYCLE = 2.5;
 
 export function generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): KernelSource {
-  const plain = emulateShuffles(expandSubgroups(ir, SUBGROUP_SIZE), SUBGROUP_SIZE);
+  const expanded = expandSubgroups(ir, SUBGROUP_SIZE);
+  const plain = canShuffleInVectors(ir) ? expanded : emulateShuffles(expanded, SUBGROUP_SIZE);
   const program = lowerKernel(optimize(plain), { checked: mode === 'checked', width: lanes });
   const prelude = new Prelude();
   const body = printStatements(new CDialect(new Registers(prelude, lanes), program.arrays), program.body, 1);

@@ -1,6 +1,7 @@
 import { isConstant, type Operation, type Value } from '@lanewise/core/compiler';
-import { lanesOf, type Across } from '../lowering/program.js';
+import { lanesOf, type Across, type Permute } from '../lowering/program.js';
 import { fromDoubles, joinWords, packWords, toDoubles, widenMask } from './doubles.js';
+import { listLanes } from './prelude.js';
 import { laneOf, type Registers } from './registers.js';
 import { INFIX, ROUNDINGS, unprintable } from './scalar-ops.js';
 import { VectorFunctions } from './vector-functions.js';
@@ -150,4 +151,26 @@ export function acrossLanes(registers: Registers, { op, args }: Across): string[
         return `${functions.prefix()}(${part})${before}`;
       });
   }
+}
+
+/** A shuffle takes two registers, so a result that draws on more takes them in one after another. */
+export function permuteLanes(registers: Registers, { args, sources, result }: Permute): string[] {
+  const count = registers.lanesPer(result.type, sources.length);
+  const inputs = args.flatMap((arg) => registers.read(arg, sources.length));
+  const indices = registers.prelude.bitsType(laneOf(result.type), count);
+  return registers.of(result).map((_, part) => {
+    const wanted = sources.slice(part * count, (part + 1) * count);
+    const registerOf = (source: number): number => Math.floor(source / count);
+    const [first, second = first, ...rest] = new Set(wanted.map(registerOf));
+    let text = inputs[first!]!;
+    for (const next of [second!, ...rest]) {
+      const pick = (lane: number): number => {
+        const source = wanted[lane]!;
+        if (registerOf(source) === next) return count + (source % count);
+        return next === second ? source % count : lane;
+      };
+      text = `SHUFFLE(${indices}, ${text}, ${inputs[next]}, ${listLanes(count, pick)})`;
+    }
+    return text;
+  });
 }

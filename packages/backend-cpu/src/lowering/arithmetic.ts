@@ -215,9 +215,15 @@ function divide(frame: Frame, a: Affine, b: Affine): Division | undefined {
   emitter.narrow(divisor, [reach + 1, INT_MAX]);
   emitter.narrow(remainder, [0, emitter.rangeOf(divisor)[1] - reach - 1]);
   emitter.narrow(quotient, [0, INT_MAX]);
+  // The form keeps the remainder's alignment, for the next division.
+  const unit = isAligned && step <= MAX_COEFFICIENT ? step : 1;
+  const steps = unit === 1 ? remainder : emitter.op('divU', remainder, constant('i32', unit));
   // A short period has too many edges to guess about.
-  for (const value of isLong ? [quotient, remainder] : [quotient]) {
+  for (const value of isLong ? [quotient, steps] : [quotient]) {
     if (value.kind === 'variable' && frame.followsGrid(a.base)) frame.context.coordinates.add(value);
   }
-  return { quotient, remainder: affine(linearOf(remainder), a.stride) };
+  return {
+    quotient,
+    remainder: affine(plus(scale(linearOf(steps), unit), offsetOnly(phase % unit)), a.stride),
+  };
 }

@@ -63,7 +63,8 @@ export function countedExit(frame: Frame, counter: Counter, exit: Value): Value 
   const { emitter, context } = frame;
   const { base, first, step, stride } = counter;
   const limit = limitOf(context.operations, counter, exit);
-  const endShape = limit && asAffine(frame.shapeOf(limit.end));
+  const found = limit && frame.findShape(limit.end);
+  const endShape = found && asAffine(found);
   if (endShape?.stride !== stride) return undefined;
 
   const { gap, least } = limit!;

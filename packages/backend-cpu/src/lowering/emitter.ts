@@ -189,11 +189,23 @@ export class Emitter {
     );
   }
 
+  permute(vectors: readonly Value[], lanes: number, source: (lane: number) => number): Variable {
+    const args = vectors.map((vector) => this.broadcast(vector, lanes));
+    const sources = Array.from({ length: lanes }, (_, lane) => source(lane));
+    return this.#pure(
+      `permute ${args.map(valueKey).join()} ${sources.join()}`,
+      () => this.derived(args[0]!.type, args),
+      (result) => ({ kind: 'permute', sources, args, result }),
+    );
+  }
+
   likely(condition: Value): Value {
     if (condition.kind === 'constant') return condition;
-    const result = this.variable('bool');
-    this.emit({ kind: 'likely', args: [condition], result });
-    return result;
+    return this.#pure(
+      `likely ${condition.id}`,
+      () => this.variable('bool'),
+      (result) => ({ kind: 'likely', args: [condition], result }),
+    );
   }
 
   /** The form's value, wrapped to 32 bits. */
@@ -263,7 +275,7 @@ export class Emitter {
     const instruction = { at: this.at, ...define(result) };
     this.#scope.statements.push(instruction);
     this.#scope.reusable.set(key, result);
-    if (lanesOf(result) === 1) this.recipes.set(result, instruction);
+    this.recipes.set(result, instruction);
     return result;
   }
 

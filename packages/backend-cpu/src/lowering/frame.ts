@@ -19,8 +19,6 @@ export interface KernelContext {
   readonly expectations: ReadonlyMap<Value, boolean>;
   /** Scalars that say where in the grid a vector is. Edges are rare along them, so they are worth a guess. */
   readonly coordinates: Set<Variable>;
-  /** The shape that each of the kernel's variables got where it was last defined. */
-  readonly shapes: Map<Variable, Shape>;
 }
 
 /** Where the lanes are. Each triple has a shape for x, y and z. */
@@ -53,7 +51,13 @@ export class Frame {
   /** Whether a test that is open at compile time guards this code: it may be what keeps accesses in bounds. */
   isConditional = false;
 
-  constructor(context: KernelContext, lanes: number, position: Position, speculation?: Speculation) {
+  readonly #shapes = new Map<Variable, Shape>();
+  /** A region's frame sees the values of its group. */
+  readonly #group: Frame | undefined;
+
+  constructor(outer: KernelContext | Frame, lanes: number, position: Position, speculation?: Speculation) {
+    const context = outer instanceof Frame ? outer.context : outer;
+    this.#group = outer instanceof Frame ? outer : undefined;
     this.context = context;
     this.emitter = context.emitter;
     this.lanes = lanes;
@@ -62,11 +66,16 @@ export class Frame {
   }
 
   shapeOf(value: Value): Shape {
-    return value.kind === 'constant' ? value : this.context.shapes.get(value)!;
+    return this.findShape(value)!;
+  }
+
+  /** Nothing, for a value that only another region computes. */
+  findShape(value: Value): Shape | undefined {
+    return value.kind === 'constant' ? value : (this.#shapes.get(value) ?? this.#group?.findShape(value));
   }
 
   define(variables: readonly Variable[], shapes: readonly Shape[]): void {
-    for (const [index, variable] of variables.entries()) this.context.shapes.set(variable, shapes[index]!);
+    for (const [index, variable] of variables.entries()) this.#shapes.set(variable, shapes[index]!);
   }
 
   /** Computes an affine shape, which until now has cost nothing. */

@@ -6,6 +6,7 @@ import type { Frame } from './frame.js';
 import { lengthOf, lowerLoad, lowerStore } from './memory.js';
 import { INT_MAX } from './ranges.js';
 import type { Shape } from './shapes.js';
+import { lowerShuffle } from './shuffles.js';
 
 /** Lowers one instruction for the frame's active lanes. */
 export function lowerInstruction(frame: Frame, instruction: Instruction): void {
@@ -44,8 +45,10 @@ function shapeOfResult(frame: Frame, instruction: Instruction): Shape | void {
         lowerStore(frame, array, index, zero),
       );
     }
-    // Barriers have become the ends of regions, shuffles go through memory, and only the check engine prints.
+    // Shuffles are the only ones left by now.
     case 'subgroup':
+      return lowerShuffle(frame, args[0]!, args[1]!);
+    // Barriers have become the ends of regions, and only the check engine prints.
     case 'barrier':
     case 'log':
       return;

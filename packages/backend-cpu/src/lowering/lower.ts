@@ -18,7 +18,9 @@ import { Frame, type KernelContext } from './frame.js';
 import { lowerInstruction } from './instructions.js';
 import { planMemory } from './memory-plan.js';
 import type { VectorProgram } from './program.js';
-import { withoutUnused } from './prune.js';
+import { addPrefetches } from './prefetch.js';
+import { shuffleRecords } from './records.js';
+import { withoutUnused } from './rewriting.js';
 import { INT_MAX } from './ranges.js';
 import { newRegion, splitAtBarriers, type SplitKernel } from './regions.js';
 import { lowerRegion, paddedRow, type Tiling } from './threads.js';
@@ -54,7 +56,7 @@ export function lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions): 
     const slots = paddedRow(tiling) * tiling.span[tiling.axes[1]] * tiling.span[tiling.axes[2]];
     const memory = planMemory(ir, split, used, { lanes: tiling.lanes, slots });
     const emitter = new Emitter(ir.at);
-    const state = { emitter, memory, coordinates: new Set<Variable>(), shapes: new Map() };
+    const state = { emitter, memory, coordinates: new Set<Variable>() };
     const context: KernelContext = {
       ...state,
       checked,
@@ -63,7 +65,8 @@ export function lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions): 
       used,
       expectations,
     };
-    const body = withoutUnused(emitter.block(() => lowerItems(context, tiling, split)).statements);
+    const { statements } = emitter.block(() => lowerItems(context, tiling, split));
+    const body = withoutUnused(addPrefetches(context, tiling, shuffleRecords(context, statements)));
     return {
       kernel: ir,
       arrays: memory.arrays,

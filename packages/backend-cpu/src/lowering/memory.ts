@@ -11,7 +11,8 @@ import { int } from './emitter.js';
 import { narrowToHalf, widenHalf } from './expansions.js';
 import type { Frame } from './frame.js';
 import { linearOf, minus, shift, variablesOf, type Linear } from './linear.js';
-import { lanesOf } from './program.js';
+import { lanesOf, type VectorInstruction } from './program.js';
+import { isRecordStride, recordStart } from './records.js';
 import { NATURAL, type Range } from './ranges.js';
 import { affine, asAffine, highestLane, lowestLane, type Affine, type Shape } from './shapes.js';
 
@@ -63,6 +64,14 @@ export class Access {
   load(): Value {
     const index = asAffine(this.index);
     if (index?.stride === 0) return this.#loadScalar(index);
+    // A field of a record is best cut out of whole records, if they are all there.
+    if (
+      index &&
+      isRecordStride(index.stride) &&
+      this.#isInBounds(affine(recordStart(index.base, index.stride), index.stride), index.stride - 1)
+    ) {
+      return this.loadStrided(index.base, index.stride, true);
+    }
     const [loaded] = this.byVector(
       (address, stride) => [this.loadStrided(address, stride)],
       (rare) => [this.#gather(rare)],
@@ -127,10 +136,18 @@ export class Access {
     );
   }
 
-  loadStrided(address: Linear, stride: number): Variable {
+  loadStrided(address: Linear, stride: number, inRecords = false): Variable {
     const { emitter, lanes } = this.#frame;
     const result = emitter.variable(this.#type, stride === 0 ? 1 : lanes);
-    emitter.emit({ kind: 'load', array: this.#array, address, stride, args: variablesOf(address), result });
+    emitter.emit({
+      kind: 'load',
+      array: this.#array,
+      address,
+      stride,
+      inRecords,
+      args: variablesOf(address),
+      result,
+    });
     return result;
   }
 
@@ -161,38 +178,26 @@ export class Access {
     return context.checked ? emitter.op('and', mask, this.inBounds()) : mask;
   }
 
-  #isInBounds(index: Affine): boolean {
+  #isInBounds(index: Affine, beyond = 0): boolean {
     const { lanes, isConditional } = this.#frame;
-    const spare = shift(minus(linearOf(this.#length), highestLane(index, lanes)), -1);
+    const spare = shift(minus(linearOf(this.#length), highestLane(index, lanes)), -1 - beyond);
     return this.#frame.establish([lowestLane(index, lanes), spare], !isConditional);
   }
 
   #loadScalar(index: Affine): Value {
-    const { emitter, context, speculation } = this.#frame;
-    const array = this.#array;
-    const position = emitter.evaluate(index.base);
-    const mayMove = speculation && this.#type === 'i32' && !context.memory.isWritten(array);
-    // A length or offset that is loaded may be needed by the region's test, which can assume nothing yet.
-    const safe = mayMove
-      ? emitter.holds([linearOf(position), shift(minus(linearOf(this.#length), linearOf(position)), -1)])
-      : undefined;
-    let result: Variable;
-    if (this.#isInBounds(index)) {
-      result = this.loadStrided(index.base, 0);
-    } else {
-      const args = [position, emitter.likely(this.inBounds())];
-      result = emitter.variable(this.#type);
-      emitter.emit({ kind: 'gather', array, rare: false, args, result });
-    }
-    if (safe)
-      emitter.recipes.set(result, {
-        kind: 'gather',
-        array,
-        rare: false,
-        args: [position, safe],
-        result,
-        at: emitter.at,
-      });
+    const { emitter, context } = this.#frame;
+    const [array, at, address] = [this.#array, emitter.at, index.base];
+    const isKnown = this.#isInBounds(index);
+    const args = isKnown
+      ? variablesOf(address)
+      : [emitter.evaluate(address), emitter.likely(this.inBounds())];
+    const result = emitter.variable(this.#type);
+    const load: VectorInstruction = isKnown
+      ? { kind: 'load', array, address, stride: 0, args, result, at }
+      : { kind: 'gather', array, rare: false, args, result, at };
+    emitter.emit(load);
+    // The region's test may need a length or an offset that is loaded.
+    if ((isKnown || this.#isChecked) && !context.memory.isWritten(array)) emitter.recipes.set(result, load);
     return result;
   }
 

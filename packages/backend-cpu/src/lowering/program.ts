@@ -61,6 +61,19 @@ export interface Across extends Leaf {
   readonly result: Variable;
 }
 
+/** Lane `n` is lane `sources[n]` of all the arguments, which are vectors, laid end to end. */
+export interface Permute extends Leaf {
+  readonly kind: 'permute';
+  readonly sources: readonly number[];
+  readonly result: Variable;
+}
+
+/** `args` is `[vector, lane]`. Gives what the vector holds in that lane, for one lane or a vector of them. */
+export interface Lookup extends Leaf {
+  readonly kind: 'lookup';
+  readonly result: Variable;
+}
+
 /** Gives `args[0]`, a scalar bool, and says that it is nearly always true. */
 export interface Likely extends Leaf {
   readonly kind: 'likely';
@@ -76,6 +89,8 @@ export interface Strided {
 
 export interface StridedLoad extends Leaf, Strided {
   readonly kind: 'load';
+  /** Whether the whole records of `stride` elements that the lanes fall in can be read. */
+  readonly inRecords?: boolean;
   readonly result: Variable;
 }
 
@@ -129,6 +144,8 @@ export type VectorInstruction =
   | Holds
   | Ramp
   | Across
+  | Permute
+  | Lookup
   | Likely
   | StridedLoad
   | StridedStore

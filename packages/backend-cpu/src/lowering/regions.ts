@@ -98,10 +98,15 @@ class Splitter {
   }
 
   /** Whether the statement can run once, ahead of the open region. */
-  #isForGroup(statement: Statement, sequence: Sequence): statement is Instruction {
-    if (isControl(statement) || !statement.result || !this.#isShared(statement.result)) return false;
-    if (!statement.args.every((arg) => this.slots.isGroupValue(arg))) return false;
-    return statement.kind !== 'load' || !this.#written.has(statement.array) || !sequence.mayHaveWritten();
+  #isForGroup(statement: Statement, sequence: Sequence): boolean {
+    let hasOwnOperands = false;
+    forEachUse([statement], (value) => (hasOwnOperands ||= !this.slots.isGroupValue(value)));
+    const needsThreads = (inner: Statement): boolean => {
+      if (isControl(inner)) return false;
+      if (!inner.result || !this.#isShared(inner.result)) return true;
+      return inner.kind === 'load' && this.#written.has(inner.array) && sequence.mayHaveWritten();
+    };
+    return !hasOwnOperands && !someStatement([statement], needsThreads);
   }
 
   /** Passes values to `targets` along an edge: those of the group are returned, and the rest go to slots. */

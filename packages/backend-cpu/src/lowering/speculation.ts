@@ -1,8 +1,8 @@
-import { TRUE, type Value, type Variable } from '@lanewise/core/compiler';
+import { FALSE, TRUE, type Value, type Variable } from '@lanewise/core/compiler';
 import type { Emitter } from './emitter.js';
 import { isModest, plus, scale, termsKey, variablesOf, type Linear } from './linear.js';
 import type { VectorStatement } from './program.js';
-import { without } from './prune.js';
+import { without } from './rewriting.js';
 
 /** What a loop's counter stays between. */
 export interface CounterBounds {
@@ -92,18 +92,44 @@ export class Speculation {
     };
   }
 
-  /** Ends the speculation: moves what the test needs out of `fast`, and writes the test. */
-  emitTest(fast: readonly VectorStatement[], pivot: Value): { test: Value; fast: VectorStatement[] } {
+  /**
+   * Ends the speculation. Writes the tests, with what they need moved out of `fast`, then the rest of `fast`
+   * under them. Gives whether it ran.
+   */
+  emitGuarded(fast: readonly VectorStatement[], pivot: Value): Value {
     const emitter = this.#emitter;
     this.#forgetRanges();
     const forms = [...this.#forms.values()];
     const moved = this.#ancestry([...forms.flatMap(variablesOf), ...this.#flags], () => true);
-    for (const variable of moved) emitter.emit(emitter.recipes.get(variable)!);
-    const sums =
-      forms.length > 0 ? emitter.holds(forms, pivot.kind === 'variable' ? pivot : undefined) : TRUE;
-    const test = this.#flags.reduce((all, flag) => emitter.op('and', all, flag), sums);
     const isMoved = new Set<Variable | undefined>(moved);
-    return { test, fast: without(fast, ({ result }) => isMoved.has(result)) };
+    const newest = (form: Linear): number => form.terms.at(-1)?.[0].id ?? -1;
+
+    // A load may rest on whatever was assumed before it was written, so that is tested first.
+    const stage = (start: number, tested: number): Value[] => {
+      let next = start;
+      let limit = Infinity;
+      for (; next < moved.length; next++) {
+        const { id } = moved[next]!;
+        const recipe = emitter.recipes.get(moved[next]!)!;
+        const isLoad = recipe.kind === 'load' || recipe.kind === 'gather';
+        if (isLoad && forms.some((form) => newest(form) >= tested && newest(form) < id)) {
+          limit = id;
+          break;
+        }
+        emitter.emit(recipe);
+      }
+      const due = forms.filter((form) => newest(form) >= tested && newest(form) < limit);
+      const sums = due.length > 0 ? emitter.holds(due, pivot.kind === 'variable' ? pivot : undefined) : TRUE;
+      const flags = limit === Infinity ? this.#flags : [];
+      const passes = (): Value[] => {
+        if (limit !== Infinity) return stage(next, limit);
+        for (const statement of without(fast, ({ result }) => isMoved.has(result))) emitter.emit(statement);
+        return [TRUE];
+      };
+      const test = flags.reduce((all, flag) => emitter.op('and', all, flag), sums);
+      return [...emitter.branch(emitter.likely(test), passes, () => [FALSE])];
+    };
+    return stage(0, -1)[0]!;
   }
 
   /** The region's own variables that the values are computed from, themselves included, in order of id. */

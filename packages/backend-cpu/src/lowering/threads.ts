@@ -3,7 +3,7 @@ import { TRUE, type Axis, type Statement, type Triple, type Value } from '@lanew
 import { apply } from './arithmetic.js';
 import { lowerBlock, lowerMasked } from './control.js';
 import { int } from './emitter.js';
-import { Frame, type KernelContext, type Position } from './frame.js';
+import { Frame, type Position } from './frame.js';
 import { lowerInstruction, threadCount } from './instructions.js';
 import { linearOf, plus, scale, type Linear } from './linear.js';
 import type { Region } from './regions.js';
@@ -38,7 +38,7 @@ export function paddedRow({ span, axes, lanes }: Tiling): number {
 /** `item` is the item's place along x, y and z. */
 export function lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[], region: Region): void {
   if (region.body.length === 0) return;
-  const { emitter, context } = group;
+  const { emitter } = group;
   const [along, across, depth] = tiling.axes;
   const row = tiling.span[along];
   const limit = emitter.op(
@@ -59,14 +59,14 @@ export function lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[]
           linearOf(z),
         ];
         const pivot = vector.kind === 'variable' ? vector : item[along]!;
-        lowerVersions({ context, tiling, item, region }, local, lanes, pivot);
+        lowerVersions({ group, tiling, item, region }, local, lanes, pivot);
       }),
     ),
   );
 }
 
 interface Job {
-  readonly context: KernelContext;
+  readonly group: Frame;
   readonly tiling: Tiling;
   readonly item: readonly Value[];
   readonly region: Region;
@@ -74,14 +74,14 @@ interface Job {
 
 /** Writes the region twice: once assuming the best, and once assuming nothing. */
 function lowerVersions(job: Job, local: readonly Linear[], lanes: number, pivot: Value): void {
-  const { emitter } = job.context;
+  const { emitter } = job.group;
   const speculation = new Speculation(emitter);
   const { statements } = emitter.block(() => lowerVector(job, local, lanes, speculation));
-  const { test, fast } = speculation.emitTest(statements, pivot);
+  const ran = speculation.emitGuarded(statements, pivot);
   const generalLanes = Math.min(lanes, job.tiling.generalLanes);
   emitter.branch(
-    emitter.likely(test),
-    () => fast.forEach((statement) => emitter.emit(statement)),
+    emitter.likely(ran),
+    () => {},
     () =>
       emitter.count(int(0), int(lanes / generalLanes), (part) => {
         const along = job.tiling.axes[0];
@@ -95,10 +95,10 @@ function lowerVersions(job: Job, local: readonly Linear[], lanes: number, pivot:
 }
 
 function lowerVector(job: Job, local: readonly Linear[], lanes: number, speculation?: Speculation): void {
-  const { context, tiling, region } = job;
-  const { emitter, memory } = context;
+  const { group, tiling, region } = job;
+  const { emitter, memory } = group.context;
   const { position, localId } = positionOf(job, local, lanes);
-  const frame = new Frame(context, lanes, position, speculation);
+  const frame = new Frame(group, lanes, position, speculation);
 
   const isBelow = (id: Shape, end: Shape): Value =>
     frame.valueOf(apply(frame, 'ltU', 'bool', [id, end], true));

@@ -7,9 +7,11 @@ import {
   type Statement,
   type Triple,
 } from '@lanewise/core/compiler';
+import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { estimateItemCycles } from './cost.js';
 import { sizeOf } from './expectations.js';
 import { lanesOf, type VectorProgram } from './program.js';
+import { hasShuffles } from './shuffles.js';
 import { lanesFor, type Tiling } from './threads.js';
 
 interface Constraints extends Pick<Tiling, 'isGroup' | 'isWhole'> {
@@ -37,6 +39,10 @@ export function chooseTiling(
     return { program, cycles: cyclesPerThread(program, constraints.width) };
   };
 
+  if (hasShuffles(ir)) {
+    const tiling = tilingFor(ir, { ...constraints, width: SUBGROUP_SIZE }, 0, SUBGROUP_SIZE);
+    return lower(tiling);
+  }
   const lanes = constraints.width * vectorsInFlight(ir);
   let best = candidate(first, lanes);
   if (!worksByLane(best.program)) return best.program;

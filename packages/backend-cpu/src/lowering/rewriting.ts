@@ -21,6 +21,24 @@ export function without(
   return kept.toReversed();
 }
 
+/** Rewrites every list of statements, the innermost first. */
+export function rewriteLists(
+  statements: readonly VectorStatement[],
+  rewrite: (list: readonly VectorStatement[]) => readonly VectorStatement[],
+): readonly VectorStatement[] {
+  const inside = (block: VectorBlock): VectorBlock => ({
+    ...block,
+    statements: rewriteLists(block.statements, rewrite),
+  });
+  return rewrite(
+    statements.map((statement) => {
+      if (statement.kind === 'loop') return { ...statement, body: inside(statement.body) };
+      if (statement.kind !== 'if') return statement;
+      return { ...statement, whenTrue: inside(statement.whenTrue), whenFalse: inside(statement.whenFalse) };
+    }),
+  );
+}
+
 /** The lowering computes some values in case they are needed, and the cost estimate must not count them. */
 export function withoutUnused(statements: readonly VectorStatement[]): VectorStatement[] {
   const used = new Set<Value>();
