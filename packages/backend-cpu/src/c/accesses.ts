@@ -5,6 +5,7 @@ import {
   lanesOf,
   type Gather,
   type Scatter,
+  type SpacedAccess,
   type Strided,
   type StridedLoad,
   type StridedStore,
@@ -63,6 +64,24 @@ export class Accesses {
       if (isConstant(mask, 1)) return `${this.#storeFunction(store.stride)}(${pointer}, ${values[part]});`;
       const words = this.#isDouble ? `(${this.#indices})${this.#widened(masks, part)}` : masks[part];
       return `${this.#maskedStore()}(${pointer}, ${values[part]}, ${words});`;
+    });
+  }
+
+  /** Expressions for a load, and statements for a store. */
+  spaced({ array, args }: SpacedAccess): string[] {
+    const [first, stride, value] = args as [Value, Value, Value?];
+    const [count, step] = [this.#count, `(i64)${this.#registers.scalar(stride)}`];
+    const name = this.#prelude.define(this.#name(value ? 'storeSpaced' : 'loadSpaced'), () => ({
+      returns: value ? 'void' : this.#values,
+      params: `${this.#stored} *p, i64 s${value ? `, ${this.#values} a` : ''}`,
+      body: value
+        ? `if (s == 1) ${this.#storeFunction(1)}(p, a); else ${listLanes(count, (lane) => `p[${lane} * s] = a[${lane}]`)};`
+        : `return s == 1 ? ${this.#loadAt('p', 1)} : (${this.#values}){${listLanes(count, (lane) => `p[${lane} * s]`)}};`,
+    }));
+    const values = value && this.#registers.read(value, this.#lanes);
+    return this.#parts().map((part) => {
+      const call = `${name}((${this.#stored} *)a${array} + ${this.#registers.scalar(first)} + ${part * count} * ${step}, ${step}`;
+      return values ? `${call}, ${values[part]});` : `${call})`;
     });
   }
 
@@ -254,6 +273,6 @@ export function forActiveLanes(
   );
 }
 
-export function lanesOfAccess(access: StridedLoad | StridedStore | Gather | Scatter): number {
+export function lanesOfAccess(access: StridedLoad | StridedStore | SpacedAccess | Gather | Scatter): number {
   return 'lanes' in access ? access.lanes : lanesOf(access.result);
 }

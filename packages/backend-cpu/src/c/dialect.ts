@@ -87,6 +87,8 @@ export class CDialect implements Dialect<VectorInstruction> {
           rare: false,
         });
       }
+      case 'spaced':
+        return this.#accesses(instruction).spaced(instruction);
       case 'scatter':
         return this.#accesses(instruction).scatter(instruction);
       case 'update':

@@ -19,10 +19,12 @@ import {
   constantOf,
   hasModestStride,
   highestLane,
+  layoutOf,
   lowestLane,
   shapeFrom,
   type Affine,
   type Shape,
+  type Spaced,
 } from './shapes.js';
 
 /** Few threads of a grid lie below a constant this small, so never guess that they do. */
@@ -40,7 +42,8 @@ export function apply(
 ): Shape {
   if (op === 'select') return select(frame, args[0]!, args[1]!, args[2]!);
   const [a, b = a] = args.map(asAffine);
-  const kept = args.every(asAffine) && AFFINE_RULES[op]?.(frame, a!, b!, expected);
+  const kept =
+    (args.every(asAffine) && AFFINE_RULES[op]?.(frame, a!, b!, expected)) || spaced(frame, op, args);
   return (
     kept ||
     expand(
@@ -63,6 +66,27 @@ function select(frame: Frame, condition: Shape, whenTrue: Shape, whenFalse: Shap
   const layout = a && a.stride === b?.stride && !('lanes' in test) ? a.stride : 'varying';
   const carriers = [whenTrue, whenFalse].map((shape) => frame.carrierOf(shape, layout));
   return shapeFrom(frame.emitter.op('select', test, ...carriers), layout);
+}
+
+/** Sums of evenly spaced integers, and their products with a uniform one, are evenly spaced. */
+function spaced({ emitter }: Frame, op: OpName, args: readonly Shape[]): Spaced | undefined {
+  if (op !== 'add' && op !== 'sub' && op !== 'mul') return undefined;
+  const isEven = (shape: Shape): boolean => shape.kind === 'spaced' || asAffine(shape) !== undefined;
+  const moving = args.filter((shape) => layoutOf(shape) !== 0).length;
+  // A constant factor that was too large for an affine shape is a hash, and no index.
+  const isHash =
+    op === 'mul' && args.every(asAffine) && args.some((shape) => constantOf(shape) !== undefined);
+  if (!args.every(isEven) || moving === 0 || (op === 'mul' && moving === 2) || isHash) return undefined;
+  const [a, b] = args.map((shape): Pick<Spaced, 'first' | 'stride'> => {
+    if (shape.kind === 'spaced') return shape;
+    const { base, stride } = asAffine(shape)!;
+    return { first: emitter.evaluate(base), stride: constant('i32', stride) };
+  }) as [Spaced, Spaced];
+  const stride =
+    op === 'mul'
+      ? emitter.op('add', emitter.op('mul', a.stride, b.first), emitter.op('mul', a.first, b.stride))
+      : emitter.op(op, a.stride, b.stride);
+  return { kind: 'spaced', type: 'i32', first: emitter.op(op, a.first, b.first), stride };
 }
 
 type Rule = (frame: Frame, a: Affine, b: Affine, expected?: boolean) => Shape | undefined;

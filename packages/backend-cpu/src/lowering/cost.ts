@@ -58,7 +58,7 @@ function instructionCycles(instruction: VectorInstruction, width: number): numbe
   const lanes =
     'lanes' in instruction ? instruction.lanes : instruction.result ? lanesOf(instruction.result) : 1;
   const isByLane =
-    ['gather', 'scatter', 'update'].includes(instruction.kind) ||
+    ['gather', 'scatter', 'spaced', 'update'].includes(instruction.kind) ||
     ('stride' in instruction && Math.abs(instruction.stride) > 1);
   if (isByLane && lanes > 1) return lanes * PER_LANE_ACCESS;
   return (

@@ -80,8 +80,10 @@ export class Frame {
 
   /** Computes an affine shape, which until now has cost nothing. */
   valueOf(shape: Shape): Value {
-    if (shape.kind !== 'affine') return shape;
     const { emitter, lanes } = this;
+    if (shape.kind === 'spaced')
+      return emitter.op('add', emitter.op('mul', emitter.ramp(1, lanes), shape.stride), shape.first);
+    if (shape.kind !== 'affine') return shape;
     const base = emitter.evaluate(shape.base);
     if (shape.stride === 0) return base;
     const vector = emitter.op('add', emitter.ramp(shape.stride, lanes), base);

@@ -14,7 +14,7 @@ import { linearOf, minus, shift, variablesOf, type Linear } from './linear.js';
 import { lanesOf, type VectorInstruction } from './program.js';
 import { isRecordStride, recordStart } from './records.js';
 import { NATURAL, type Range } from './ranges.js';
-import { affine, asAffine, highestLane, lowestLane, type Affine, type Shape } from './shapes.js';
+import { affine, asAffine, highestLane, lowestLane, type Affine, type Shape, type Spaced } from './shapes.js';
 
 const ELEMENT_RANGES: Partial<Record<string, Range>> = { u8: [0, 255], i8: [-128, 127], f16: [0, 0xffff] };
 
@@ -72,6 +72,7 @@ export class Access {
     ) {
       return this.loadStrided(index.base, index.stride, true);
     }
+    if (this.index.kind === 'spaced') return this.#spaced(this.index, [], () => [this.#gather(true)])[0]!;
     const [loaded] = this.byVector(
       (address, stride) => [this.loadStrided(address, stride)],
       (rare) => [this.#gather(rare)],
@@ -102,7 +103,9 @@ export class Access {
       const args = [this.#frame.valueOf(this.index), this.activeInBounds(), value];
       emitter.emit({ kind: 'scatter', array, rare: rare || !this.#frame.speculation, lanes, args });
     };
-    if (index && index.stride !== 1 && (index.stride === 0 || mask.kind !== 'constant')) scatter(false);
+    const isMasked = mask.kind !== 'constant';
+    if (this.index.kind === 'spaced' && !isMasked) this.#spaced(this.index, [value], () => scatter(true));
+    else if (index && index.stride !== 1 && (index.stride === 0 || isMasked)) scatter(false);
     else this.byVector((address, stride) => this.storeStrided(address, stride, value), scatter);
   }
 
@@ -114,9 +117,10 @@ export class Access {
     const { emitter, lanes } = this.#frame;
     const index = asAffine(this.index);
     if (index && this.#isInBounds(index)) return whole(index.base, index.stride) ?? [];
-    if (!index && emitter.fromMemory.has(this.index as Value)) return byLane(false) ?? [];
+    const vector = this.#frame.valueOf(this.index);
+    if (!index && emitter.fromMemory.has(vector)) return byLane(false) ?? [];
 
-    const guess = index ?? affine(linearOf(emitter.across('first', this.index as Value)), 1);
+    const guess = index ?? affine(linearOf(emitter.across('first', vector)), 1);
     const reach = Math.abs(guess.stride) * (lanes - 1);
     const lowest = emitter.evaluate(lowestLane(guess, lanes));
     const room = emitter.op('max', emitter.op('sub', this.#length, int(reach)), int(0));
@@ -124,11 +128,7 @@ export class Access {
     // Index arithmetic that hides its pattern from the compiler often turns out consecutive all the same.
     const test = index
       ? emitter.likely(fits)
-      : emitter.op(
-          'and',
-          fits,
-          emitter.across('all', emitter.op('eq', this.index as Value, this.#frame.valueOf(guess))),
-        );
+      : emitter.op('and', fits, emitter.across('all', emitter.op('eq', vector, this.#frame.valueOf(guess))));
     return emitter.branch(
       test,
       () => whole(shift(linearOf(lowest), guess.stride < 0 ? reach : 0), guess.stride),
@@ -176,6 +176,34 @@ export class Access {
   activeInBounds(): Value {
     const { emitter, mask, context } = this.#frame;
     return context.checked ? emitter.op('and', mask, this.inBounds()) : mask;
+  }
+
+  /** Loads, or stores the one value in `stored`. If both ends are in bounds and nothing wraps, all lanes are. */
+  #spaced(
+    { first, stride }: Spaced,
+    stored: readonly Value[],
+    byLane: () => readonly Value[] | void,
+  ): readonly Value[] {
+    const { emitter, lanes } = this.#frame;
+    const last = emitter.op('add', first, emitter.op('mul', stride, int(lanes - 1)));
+    const tests = [emitter.op('ltU', emitter.op('abs', stride), int(2 ** 30 / lanes))];
+    for (const end of this.#isChecked ? [first, last] : []) tests.push(emitter.op('ltU', end, this.#length));
+    const whole = (): Value[] => {
+      const result = stored.length === 0 ? emitter.variable(this.#type, lanes) : undefined;
+      emitter.emit({
+        kind: 'spaced',
+        array: this.#array,
+        lanes,
+        args: [first, stride, ...stored],
+        ...(result && { result }),
+      });
+      return result ? [result] : [];
+    };
+    return emitter.branch(
+      emitter.likely(tests.reduce((all, test) => emitter.op('and', all, test))),
+      whole,
+      byLane,
+    );
   }
 
   #isInBounds(index: Affine, beyond = 0): boolean {

@@ -100,6 +100,13 @@ export interface StridedStore extends Leaf, Strided {
   readonly lanes: number;
 }
 
+/** `args` is `[first, stride]`, both scalars, and lane `n` is at `first + n * stride`. A store has its value too. */
+export interface SpacedAccess extends Leaf {
+  readonly kind: 'spaced';
+  readonly array: number;
+  readonly lanes: number;
+}
+
 /** Asks for the memory at `address` to be cached. The address may be anywhere. */
 export interface Prefetch extends Leaf, Omit<Strided, 'stride'> {
   readonly kind: 'prefetch';
@@ -149,6 +156,7 @@ export type VectorInstruction =
   | Likely
   | StridedLoad
   | StridedStore
+  | SpacedAccess
   | Prefetch
   | Gather
   | Scatter

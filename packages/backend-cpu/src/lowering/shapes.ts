@@ -1,4 +1,4 @@
-import type { ScalarType, Value } from '@lanewise/core/compiler';
+import type { Value } from '@lanewise/core/compiler';
 import { linearOf, MAX_COEFFICIENT, shift, type Linear } from './linear.js';
 import { lanesOf } from './program.js';
 
@@ -10,8 +10,16 @@ export interface Affine {
   readonly stride: number;
 }
 
-/** How one of the kernel's values lies across the lanes: uniform (a scalar), affine, or varying (a vector). */
-export type Shape = Value | Affine;
+/** The same with a stride that only the run knows, as in `globalId.x * width`. Both parts are scalars. */
+export interface Spaced {
+  readonly kind: 'spaced';
+  readonly type: 'i32';
+  readonly first: Value;
+  readonly stride: Value;
+}
+
+/** How one of the kernel's values lies across the lanes: uniform (a scalar), evenly, or varying (a vector). */
+export type Shape = Value | Affine | Spaced;
 
 export function affine(base: Linear, stride = 0): Affine {
   return { kind: 'affine', type: 'i32', base, stride };
@@ -19,6 +27,7 @@ export function affine(base: Linear, stride = 0): Affine {
 
 export function asAffine(shape: Shape): Affine | undefined {
   if (shape.kind === 'affine') return shape;
+  if (shape.kind === 'spaced') return undefined;
   return shape.type === 'i32' && lanesOf(shape) === 1 ? affine(linearOf(shape)) : undefined;
 }
 
@@ -33,7 +42,7 @@ export type Layout = number | 'varying';
 
 export function layoutOf(shape: Shape): Layout {
   if (shape.kind === 'affine') return shape.stride;
-  return lanesOf(shape) === 1 ? 0 : 'varying';
+  return shape.kind !== 'spaced' && lanesOf(shape) === 1 ? 0 : 'varying';
 }
 
 export function joinLayouts(a: Layout | undefined, b: Layout): Layout {
@@ -55,8 +64,4 @@ export function highestLane({ base, stride }: Affine, lanes: number): Linear {
 
 export function hasModestStride({ stride }: Affine): boolean {
   return Math.abs(stride) <= MAX_COEFFICIENT;
-}
-
-export function isFloat(type: ScalarType): boolean {
-  return type === 'f32' || type === 'f64';
 }

@@ -43,7 +43,7 @@ export function chooseTiling(
     const tiling = tilingFor(ir, { ...constraints, width: SUBGROUP_SIZE }, 0, SUBGROUP_SIZE);
     return lower(tiling);
   }
-  const lanes = constraints.width * vectorsInFlight(ir);
+  const lanes = constraints.width * Number(process.env['U'] ?? vectorsInFlight(ir));
   let best = candidate(first, lanes);
   if (!worksByLane(best.program)) return best.program;
   const alternatives: [Axis, number][] = others.map((axis) => [axis, lanes]);
@@ -78,7 +78,11 @@ function tilingFor(ir: KernelIR, { width, isGroup, isWhole }: Constraints, axis:
   const generalLanes = isSerial ? 1 : hasLoops ? lanes : Math.min(lanes, width);
   const span: Triple = isGroup
     ? workgroup
-    : [axis === 0 ? lanes : 1, axis === 1 ? lanes : 1, axis === 2 ? lanes : 1];
+    : [
+        axis === 0 ? lanes : 1,
+        axis === 1 ? lanes : workgroup[1] > 1 ? Number(process.env['ROWS'] ?? 1) : 1,
+        axis === 2 ? lanes : 1,
+      ];
   return { isGroup, isWhole, span, axes, lanes, generalLanes };
 }
 
@@ -98,6 +102,7 @@ function worksByLane({ body }: VectorProgram): boolean {
   return someStatement(body, (statement) => {
     if (statement.kind === 'gather') return !statement.rare && lanesOf(statement.result) > 1;
     if (statement.kind === 'scatter') return !statement.rare;
+    if (statement.kind === 'spaced') return true;
     return (statement.kind === 'load' || statement.kind === 'store') && Math.abs(statement.stride) > 1;
   });
 }
