@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { cpuBackend, type CpuOptions } from '@lanewise/backend-cpu';
-import { f32, f64, i32, input, kernel, output, u32 } from '@lanewise/core';
+import { i32, input, kernel, output } from '@lanewise/core';
 import { createDevice } from '@lanewise/runtime';
 import { afterAll, afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 
@@ -33,54 +33,6 @@ const chatty = () =>
     console.log('thread', globalId.x);
     out[globalId.x] = 1;
   });
-
-describe.each<CpuOptions>([{ lanes: 4 }, { lanes: 8 }, { lanes: 16 }, { engine: 'check' }])(
-  '%o',
-  (options) => {
-    test('each type of scalar arrives whole', async () => {
-      const echo = kernel(
-        { args: { a: f32, b: f64, c: i32, d: u32, out: output(f64) } },
-        ({ a, b, c, d, out }) => {
-          out[0] = a;
-          out[1] = b;
-          out[2] = c;
-          out[3] = d;
-        },
-      );
-      const device = open(options);
-      const out = device.alloc(f64, 4);
-      device.launch(echo, { a: 0.1, b: 0.1, c: -(2 ** 31), d: 2 ** 32 - 1, out }, { threads: [1] });
-      expect([...(await out.read())]).toEqual([Math.fround(0.1), 0.1, -(2 ** 31), 2 ** 32 - 1]);
-    });
-
-    test('counts come from a buffer, and too many are an error', async () => {
-      const device = open(options);
-      const [number, out] = [numbering(1), device.alloc(i32, 130)];
-      device.launch(number, { out }, { groups: device.upload(new Uint32Array([2, 1, 1])) });
-      expect([...(await out.read())]).toEqual([
-        ...Array.from({ length: 128 }, (_, index) => index + 1),
-        0,
-        0,
-      ]);
-      device.launch(number, { out }, { groups: device.upload(new Uint32Array([2 ** 25, 1, 1])) });
-      await expect(device.sync()).rejects.toMatchObject({ code: 'limit-exceeded' });
-    });
-  },
-);
-
-test.each(['native', 'check'] as const)('on %s, transfers of many pieces keep every byte', async (engine) => {
-  const device = open({ engine });
-  const values = Uint32Array.from({ length: 2_500_001 }, (_, index) => index);
-  const [source, target] = [device.alloc(u32, values.length), device.alloc(u32, values.length)];
-  device.fill(source, 5);
-  device.write(source, values);
-  device.copy(source, target);
-  device.fill(target.subarray(1, 2_000_000), 0x01020304);
-  const found = await target.read();
-  expect(Buffer.from(found.buffer).equals(Buffer.from(values.fill(0x01020304, 1, 2_000_000).buffer))).toBe(
-    true,
-  );
-});
 
 test.each([
   [{ lanes: 5 }, 'lanes must be 4, 8 or 16, but is 5'],

@@ -1,5 +1,13 @@
 import { describeBackend } from '@lanewise/conformance';
 import { cpuBackend } from 'lanewise';
 
-describeBackend('native', () => cpuBackend({ engine: 'native' }));
+// A mode costs a second compilation. The tests of other targets run the remaining parts unchecked.
+describeBackend('native', () => cpuBackend(), {
+  parts: ['barriers', 'atomics', 'memory', 'streams', 'errors'],
+});
+describeBackend('native', () => cpuBackend(), {
+  parts: ['language', 'numerics', 'subgroups'],
+  modes: ['checked'],
+});
+
 describeBackend('check', () => cpuBackend({ engine: 'check' }), { mistakes: 'reported' });

@@ -57,7 +57,7 @@ const ODD_FLOATS = [
 const MAX_THREADS = 5000;
 
 function threadCounts(random: Random, { style }: Program): Triple {
-  const { workgroup, dimensions, barriers } = style;
+  const { workgroup, dimensions, barriers, subgroups } = style;
   const large = style.tame && random.chance(0.15);
   const most = (large ? [[MAX_THREADS], [200, 20], [100, 6, 4]] : [[400], [140, 5], [70, 3, 2]])[
     dimensions - 1
@@ -66,7 +66,7 @@ function threadCounts(random: Random, { style }: Program): Triple {
     const [x = 1, y = 1, z = 1] = most.map((limit, axis) => {
       const size = workgroup[axis]!;
       const whole = size * random.between(1, Math.max(2, Math.floor(limit / size)));
-      return barriers || random.chance(0.3) ? whole : random.between(1, whole);
+      return barriers || subgroups || random.chance(0.3) ? whole : random.between(1, whole);
     });
     if (x * y * z <= MAX_THREADS) return [x, y, z];
   }
@@ -93,8 +93,7 @@ function valueSource(random: Random, element: ElementType, threads: number): () 
 
 function contentsFor(random: Random, { style }: Program, buffer: BufferParameter, threads: number): number[] {
   if (buffer.name === 'order') {
-    const keys = Array.from({ length: threads }, () => random.fraction());
-    return [...keys.keys()].toSorted((a, b) => keys[a]! - keys[b]!);
+    return random.shuffled([...Array(threads).keys()]);
   }
   if (buffer.name === 'starts') {
     let start = 0;

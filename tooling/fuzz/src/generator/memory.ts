@@ -1,5 +1,5 @@
 /** Stores and atomics, and the layouts that give each thread cells of its own. */
-import { code, type Code } from '../code.js';
+import { code, line, type Code } from '../code.js';
 import type { Random } from '../random.js';
 import { anyValue, expression, isFree, literal, placeIn } from './expressions.js';
 import { kindOf, pickVariable, type Access, type Scope } from './scope.js';
@@ -21,6 +21,7 @@ export interface Layout {
   readonly cell: (scope: Scope) => Code;
   /** About how many elements it spans for each thread. */
   readonly spread: number;
+  readonly fields?: readonly string[];
 }
 
 /** Maps `thread`, which counts up to `count`, to cells that no other thread gets. */
@@ -32,11 +33,16 @@ export function ownedLayout(random: Random, thread: string, count: string, trans
     scope.random.chance(0.7)
       ? code`${scope.random.between(0, width - 1)}`
       : code`(${expression(scope, 'i32', 0)} & ${width === 4 ? 3 : 1})`;
+  const record = (): Layout => ({
+    cell: (scope) => code`${thread} * ${width} + ${slot(scope)} + ${offset}`,
+    fields: Array.from({ length: width }, (_, field) => `${thread} * ${width} + ${field + offset}`),
+    spread: width,
+  });
   return random.choose(
     [5, () => fixed(thread)],
     [3, () => fixed(`${thread} + ${offset}`)],
     [2, () => fixed(`${count} - 1 - ${thread} + ${offset}`)],
-    [3, () => ({ cell: (scope) => code`${thread} * ${width} + ${slot(scope)}`, spread: width })],
+    [5, record],
     [2, () => ({ cell: (scope) => code`${slot(scope)} * ${count} + ${thread} + ${offset}`, spread: width })],
     [1, () => fixed(transposed)],
     [1, () => fixed(`${thread} ^ ${random.pick([1, 5, 8, 31])}`)],
@@ -114,6 +120,12 @@ export function write(scope: Scope): Code {
 
 export function writeTo(scope: Scope, array: Access): Code {
   const { random } = scope;
+  if (array.use === 'owned' && array.fields && random.chance(0.6)) {
+    const stores = random
+      .shuffled(array.fields)
+      .map((field) => line(writeTo(scope, { ...array, fields: undefined, cell: () => code`${field}` })));
+    return code`{\n${stores}}`;
+  }
   if (array.use === 'tickets') return takeTickets(scope, array);
   return atElement(scope, array, (place) => {
     if (array.use === 'flag') return code`${array.name}[${place}] = 1;`;

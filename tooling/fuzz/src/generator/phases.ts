@@ -19,6 +19,8 @@ import {
 } from './scope.js';
 import { block, declaration, observe, statements } from './statements.js';
 
+import { subgroupDeclaration } from './subgroups.js';
+
 export interface SharedArray {
   readonly name: string;
   readonly element: ElementType;
@@ -35,8 +37,8 @@ function sharedAccess({ random, style }: Scope, { name, element }: SharedArray, 
   if ((element === 'i32' || element === 'u32') && random.chance(0.25)) {
     return { name, element, use: 'combine', operations: random.pick(COMMUTING) };
   }
-  const { cell } = ownedLayout(random, 'lid', String(groupThreads(style)), TRANSPOSED);
-  return { name, element, use: 'owned', cell, writable: true, atomics: true };
+  const { cell, fields } = ownedLayout(random, 'lid', String(groupThreads(style)), TRANSPOSED);
+  return { name, element, use: 'owned', cell, fields, writable: true, atomics: true };
 }
 
 /** A buffer that a group uses as it would a shared array. Each phase gives a thread another cell. */
@@ -174,6 +176,7 @@ export function phases(scope: Scope, shared: readonly SharedArray[], low: number
     random.choose(
       [2, () => code`${statements({ ...scope, jumps: [], depth: 1 }, 1, 1)}`],
       [1, () => line(uniformUpdate(scope), 'phase')],
+      [scope.style.subgroups && 6, () => line(subgroupDeclaration(scope), 'phase')],
       [1, () => line(code`if (${anyValue(uniformly(scope), 'bool')}) ${random.pick(jumps)(scope)}`, 'phase')],
     );
   return random.several(low, high, () => code`${line(one(), 'phase')}${random.several(0, 1, between)}`);

@@ -7,6 +7,8 @@ import { CONTROL, phases, stretch, type SharedArray } from './phases.js';
 import { groupThreads, type Access, type Scope, type Style, type Variable } from './scope.js';
 import { declaration, innerFunction, observe, statements } from './statements.js';
 
+import { SUBGROUP_BUILTINS, subgroupDeclaration } from './subgroups.js';
+
 export interface BufferParameter {
   readonly name: string;
   readonly element: ElementType;
@@ -73,18 +75,22 @@ const USES: Readonly<Record<string, string>> = {
 const BUILTINS = [
   'globalId localId groupId groupSize groupCount shared local barrier bitcast f32 f64 f16 i32 u32 u8 i8',
   'atomicAdd atomicSub atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExchange atomicCompareExchange',
-].flatMap((names) => names.split(' '));
+]
+  .flatMap((names) => names.split(' '))
+  .concat(SUBGROUP_BUILTINS);
 
 function styleOf(random: Random): Style {
   const shape = random.pick(WORKGROUPS);
   const [x = 1, y = 1, z = 1] = shape;
   const workgroup: Triple = [x, y, z];
+  const exact = random.chance(0.35);
   return {
     workgroup,
     dimensions: shape.length === 1 && random.chance(0.15) ? 2 : shape.length,
     barriers: random.chance(0.4),
     floats: random.chance(0.25) ? ['f32', 'f64'] : ['f32'],
-    exact: random.chance(0.35),
+    exact,
+    subgroups: !exact && random.chance(0.2),
     guarded: random.chance(0.2),
     tame: random.chance(0.55),
   };
@@ -136,9 +142,14 @@ function parameters(random: Random, style: Style): { buffers: BufferParameter[];
   }
   random.several(1, 3, (count) => {
     const [name, element] = [`out${count}`, anyElement(random, style)];
-    const { cell, spread } = ownedLayout(random, 'id', 'n', '(globalId.x * h + globalId.y) * d + globalId.z');
+    const { cell, fields, spread } = ownedLayout(
+      random,
+      'id',
+      'n',
+      '(globalId.x * h + globalId.y) * d + globalId.z',
+    );
     output(name, element, spread);
-    arrays.push({ name, element, use: 'owned', cell, writable: true, atomics: true });
+    arrays.push({ name, element, use: 'owned', cell, fields, writable: true, atomics: true });
     if (!random.chance(0.2)) return;
     const writable = random.chance(0.4);
     buffers.push({
@@ -216,6 +227,7 @@ export function generateProgram(seed: number): Program {
   const start = [
     ...preamble(random, style),
     ...random.several(1, style.tame ? 2 : 4, () => line(declaration(scope))),
+    ...(style.subgroups ? random.several(1, 3, () => line(subgroupDeclaration(scope))) : []),
     ...random.several(style.tame ? -5 : -1, 2, () => line(innerFunction(scope))),
   ];
   // Statements with no jumps come first, so that most threads do some work.

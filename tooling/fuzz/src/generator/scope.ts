@@ -10,6 +10,7 @@ export interface Style {
   readonly workgroup: Triple;
   readonly dimensions: number;
   readonly barriers: boolean;
+  readonly subgroups: boolean;
   readonly floats: readonly NumberKind[];
   /** Every wrap and rounding is spelt out, so the text means the same as plain JavaScript. */
   readonly exact: boolean;
@@ -36,6 +37,8 @@ export type Access = { readonly name: string; readonly element: ElementType } & 
   | {
       readonly use: 'owned';
       readonly cell: (scope: Scope) => Code;
+      /** All of its cells, where they lie side by side as a record. */
+      readonly fields?: readonly string[] | undefined;
       readonly writable: boolean;
       readonly atomics: boolean;
     }

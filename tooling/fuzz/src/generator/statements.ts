@@ -114,11 +114,10 @@ function loop(scope: Scope): Code {
 
 function switchOver(scope: Scope): Code {
   const { random } = scope;
-  const labels = ['case 0', 'case 1', 'case 2', 'case 3', 'default']
-    .filter(() => random.chance(0.6))
-    .map((label) => ({ label, order: random.fraction() }))
-    .toSorted((a, b) => a.order - b.order);
-  const cases = labels.map(({ label }) => {
+  const labels = random
+    .shuffled(['case 0', 'case 1', 'case 2', 'case 3', 'default'])
+    .filter(() => random.chance(0.6));
+  const cases = labels.map((label) => {
     const inner = innerScope(scope, { depth: scope.depth - 2, jumps: [...scope.jumps, () => code`break;`] });
     return line(code`${label}: ${block(inner, 0.1)}${random.chance(0.7) ? ' break;' : ''}`, 'case');
   });

@@ -1,0 +1,21 @@
+/** The parts that depend on generated code, at other processors' widths and under the other compiler. */
+import { spawnSync } from 'node:child_process';
+import { describeBackend, type Part } from '@lanewise/conformance';
+import { cpuBackend } from 'lanewise';
+import { describe } from 'vitest';
+
+const parts: Part[] = ['language', 'numerics', 'barriers', 'atomics'];
+
+describeBackend('4 lanes', () => cpuBackend({ lanes: 4 }), { parts, modes: ['unchecked'] });
+
+// GCC takes over a minute to split the other parts' vectors for a processor with 8 lanes, so Clang builds those.
+describeBackend('16 lanes', () => cpuBackend({ lanes: 16 }), {
+  parts: ['barriers', 'atomics'],
+  modes: ['checked'],
+});
+
+describe.skipIf(spawnSync('clang-19', ['--version']).error)('clang-19', () => {
+  const create = () => cpuBackend({ compiler: 'clang-19', lanes: 16 });
+  describeBackend('16 lanes', create, { parts, modes: ['checked'] });
+  describeBackend('16 lanes', create, { parts: ['subgroups'], modes: ['unchecked'] });
+});

@@ -1,0 +1,3 @@
+import { run } from './measure.js';
+
+console.log(JSON.stringify([await run('native'), await run('check')]));
