@@ -8,3 +8,4 @@ ignoredBuiltDependencies:
   - '@swc/core'
   - esbuild
   - sharp
+  - webgpu

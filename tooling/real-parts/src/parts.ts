@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { machine } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** Something real that tests run on, or why this machine does not have it. */
+export type Part<Found> =
+  | { readonly found: Found; readonly missing?: undefined }
+  | { readonly found?: undefined; readonly missing: string };
+
+const TOOLS = fileURLToPath(new URL('../../../.tools', import.meta.url));
+
+function missing(name: string): Part<never> {
+  return { missing: `${name} is missing, and tooling/real-parts/install.sh installs it` };
+}
+
+function partAt<Found>(name: string, path: string, found: Found): Part<Found> {
+  return existsSync(path) ? { found } : missing(name);
+}
+
+function program(name: string, commands: readonly string[]): Part<string> {
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const found = commands
+    .flatMap((command) => folders.map((folder) => join(folder, command)))
+    .find(existsSync);
+  return found ? { found } : missing(name);
+}
+
+const cuda = join(TOOLS, 'nvrtc');
+const nvrtcLibrary = join(cuda, 'lib/libnvrtc.so.13');
+const lavapipeDriver = join(TOOLS, `lavapipe/share/vulkan/icd.d/lvp_icd.${machine()}.json`);
+const secondNode = join(TOOLS, 'node24/bin/node');
+
+/** The path of each program. */
+export const gcc = program('GCC', ['gcc']);
+export const clang = program('Clang', ['clang-19', 'clang']);
+export const chromium = program('Chromium', ['chromium', 'chromium-browser', 'google-chrome']);
+export const node24 = partAt('Node 24', secondNode, secondNode);
+
+/** `include` holds nvrtc.h, cuda.h and cudaTypedefs.h. */
+export const nvrtc = partAt('NVRTC', nvrtcLibrary, {
+  prefix: cuda,
+  library: nvrtcLibrary,
+  include: join(cuda, `targets/${machine() === 'aarch64' ? 'sbsa' : machine()}-linux/include`),
+});
+
+/** The environment in which Dawn finds a software adapter with f16, subgroups and timestamps, and no other. */
+export const lavapipe = partAt('lavapipe', lavapipeDriver, { VK_ICD_FILENAMES: lavapipeDriver });
+
+/** Several parts as one, which is missing if any of them is. */
+export function allOf<const Found extends readonly unknown[]>(
+  ...parts: { [Index in keyof Found]: Part<Found[Index]> }
+): Part<Found> {
+  const lacking = parts.find((part) => part.missing !== undefined)?.missing;
+  return lacking === undefined
+    ? { found: parts.map((part) => part.found) as unknown as Found }
+    : { missing: lacking };
+}
