@@ -1,11 +1,14 @@
-// `node count-tests.js REPORT [failed step...]` prints the totals of a run from vitest's JSON report.
-// A failed step, and a file that failed outside its tests, each count as one failure. So does a skip under CI.
+// `node count-tests.js REPORT [failed step...]` prints the totals of a run from what json-report.js wrote.
+// A failed step, and a file that failed outside its tests, each count as one failure. Under CI so does a skip,
+// unless the test needs a real GPU, or the conformance suite skipped it for what `device.info` lacks.
 import { existsSync, readFileSync } from 'node:fs';
 
 const [path, ...failedSteps] = process.argv.slice(2);
 const files = existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).testResults : [];
 const tests = files.flatMap((file) => file.assertionResults);
 const isFailed = ({ status }) => status === 'failed';
+const isExcused = ({ fullName, meta }) =>
+  meta?.skipReason?.startsWith('info.') || fullName.includes('on a real GPU');
 
 const passed = tests.filter(({ status }) => status === 'passed');
 const skipped = tests.filter((test) => test.status !== 'passed' && !isFailed(test));
@@ -15,9 +18,11 @@ const failures = [
 ];
 // The failed tests already stand for their own step.
 failures.push(...failedSteps.filter((step) => step !== 'test' || failures.length === 0));
-if (process.env.CI === 'true') failures.push(...skipped.map((test) => `${test.fullName} (skipped)`));
+const forbidden = process.env.CI === 'true' ? skipped.filter((test) => !isExcused(test)) : [];
+failures.push(...forbidden.map((test) => `${test.fullName} (skipped)`));
 if (tests.length === 0 && failures.length === 0) failures.push('no test ran');
 
 for (const failure of failures) console.log(`Failed: ${failure}`);
-console.log(`${passed.length} passed, ${failures.length} failed`);
+const allowed = skipped.length - forbidden.length;
+console.log(`${passed.length} passed, ${failures.length} failed${allowed > 0 ? `, ${allowed} skipped` : ''}`);
 process.exitCode = failures.length > 0 ? 1 : 0;

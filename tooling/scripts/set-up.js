@@ -1,11 +1,12 @@
 // Makes a fresh clone ready, with nothing but Node: `node set-up.js [folder...]` installs pnpm and the
 // dependencies, then builds the packages in those folders and all that they need. It is silent when there is
 // nothing to install and nothing fails.
-import { spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const tools = join(root, '.tools');
@@ -17,29 +18,61 @@ const env = {
 };
 
 const read = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
+const execute = (command, args) =>
+  promisify(execFile)(command, args, { cwd: root, env, maxBuffer: Infinity });
 
-function run(command, ...args) {
-  const options = { cwd: root, env, encoding: 'utf8', maxBuffer: Infinity };
-  const { status, error, stdout, stderr } = spawnSync(command, args, options);
-  if (status === 0) return;
-  console.error(error?.message ?? stdout + stderr);
-  console.error(`Set-up failed in: ${command} ${args.join(' ')}`);
-  process.exit(1);
+async function run(command, ...args) {
+  try {
+    await execute(command, args);
+  } catch (error) {
+    throw new Error(
+      `${error.stdout + error.stderr || error.message}\nSet-up failed in: ${command} ${args.join(' ')}`,
+    );
+  }
 }
 
-const pnpm = JSON.parse(read(join(root, 'package.json'))).packageManager;
-const installedPnpm = JSON.parse(read(join(tools, 'node_modules/pnpm/package.json')) ?? '{}');
-const stamp = join(root, 'node_modules/.installed-lockfile');
-const lockfile = createHash('sha256')
-  .update(read(join(root, 'pnpm-lock.yaml')))
-  .digest('hex');
+async function install() {
+  const pnpm = JSON.parse(read(join(root, 'package.json'))).packageManager;
+  const installedPnpm = JSON.parse(read(join(tools, 'node_modules/pnpm/package.json')) ?? '{}');
+  const stamp = join(root, 'node_modules/.installed-lockfile');
+  const lockfile = createHash('sha256')
+    .update(read(join(root, 'pnpm-lock.yaml')))
+    .digest('hex');
 
-if (read(stamp) !== lockfile) console.error('Setting up. This takes a minute or so, the first time only.');
-if (`pnpm@${installedPnpm.version}` !== pnpm) run('npm', 'install', '--prefix', tools, '--no-audit', pnpm);
-if (read(stamp) !== lockfile) {
-  run('pnpm', 'install', '--frozen-lockfile', '--prod=false', '--config.confirmModulesPurge=false');
-  writeFileSync(stamp, lockfile);
+  if (read(stamp) !== lockfile) console.error('Setting up. This takes a minute or so, the first time only.');
+  if (`pnpm@${installedPnpm.version}` !== pnpm)
+    await run('npm', 'install', '--prefix', tools, '--no-audit', pnpm);
+  if (read(stamp) !== lockfile) {
+    await run('pnpm', 'install', '--frozen-lockfile', '--prod=false', '--config.confirmModulesPurge=false');
+    writeFileSync(stamp, lockfile);
+  }
 }
 
-const filters = process.argv.slice(2).map((folder) => `--filter=./${folder}`);
-if (filters.length > 0) run('turbo', 'run', 'build', '--output-logs=errors-only', ...filters);
+/**
+ * Without a compiler there are no addons, and the CPU uses its WebAssembly engine. They are built outside turbo,
+ * whose cache would remember their absence. Each script knows when its addon is up to date.
+ */
+async function buildAddons() {
+  const [compiler, ...args] = (process.env.CXX?.trim() || 'c++').split(/\s+/);
+  const works = await execute(compiler, [...args, '--version']).catch(() => false);
+  if (!works) return;
+  const scripts = readdirSync(join(root, 'packages')).map((name) =>
+    join(root, 'packages', name, 'addon/build.js'),
+  );
+  await Promise.all(scripts.filter(existsSync).map((script) => run(process.execPath, script)));
+}
+
+function buildPackages(folders) {
+  const filters = folders.map((folder) => `--filter=./${folder}`);
+  const turbo = join(root, 'node_modules/turbo/bin/turbo');
+  return run(process.execPath, turbo, 'run', 'build', '--output-logs=errors-only', ...filters);
+}
+
+try {
+  const folders = process.argv.slice(2);
+  await install();
+  if (folders.length > 0) await Promise.all([buildAddons(), buildPackages(folders)]);
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 1;
+}
