@@ -9,7 +9,7 @@
 namespace lanewise {
 
 // A command is a header word, with its kind in the low half and its length in words in the high half, and
-// then the words listed here. src/native/batch-encoder.ts writes them.
+// then the words listed here. src/commands/batch-encoder.ts writes them.
 enum class CommandKind : uint32_t {
   // The kernel, and then the kernel's own words.
   kLaunch,

@@ -1,5 +1,4 @@
-/** What the engines have in common, so that a kernel which passes on `check` also runs on `native`. */
-import { totalmem } from 'node:os';
+/** What the engines have in common, so that a kernel which passes on `check` also runs on the others. */
 import { LanewiseError } from '@lanewise/core';
 import type { Triple } from '@lanewise/core/compiler';
 import type { DeviceInfo, DeviceLimits } from '@lanewise/runtime';
@@ -19,8 +18,7 @@ export const ELEMENT_SUPPORT: DeviceInfo['types'] = {
   f16: 'emulated',
 };
 
-export function cpuLimits(maxBufferBytes = Infinity): DeviceLimits {
-  const memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+export function cpuLimits(memoryBytes: number, maxBufferBytes = Infinity): DeviceLimits {
   return {
     memoryBytes,
     maxBufferBytes: Math.min(memoryBytes, maxBufferBytes),

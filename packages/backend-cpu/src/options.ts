@@ -7,15 +7,18 @@ export type CpuEngine = 'native' | 'wasm' | 'check';
 export type Lanes = 4 | 8 | 16;
 
 export interface CpuOptions {
-  /** `native`, the default, compiles kernels. `check` interprets them, and reports their mistakes. */
+  /**
+   * `native` builds kernels with a C compiler, and is the default where it can start. `wasm` needs nothing.
+   * `check` interprets kernels, and reports their mistakes.
+   */
   readonly engine?: CpuEngine | undefined;
   /** The default is one worker for each core that the process may use. */
   readonly threads?: number | undefined;
-  /** Pins each worker to a core. The default is `true`. */
+  /** Pins each worker of `native` to a core. The default is `true`. */
   readonly affinity?: boolean | undefined;
-  /** The C compiler's name or path, and any arguments. The default is `$CC`, or else `cc`. */
+  /** Asks for `native`, with this C compiler and any arguments. The default is `$CC`, or else `cc`. */
   readonly compiler?: string | undefined;
-  /** The default is the processor's widest vector. Each width runs on every processor. */
+  /** Asks for `native`. The default is the processor's widest vector, and each width runs on every processor. */
   readonly lanes?: Lanes | undefined;
 }
 

@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { host } from '#host';
 
 const SLICE_MILLISECONDS = 4;
 
@@ -14,15 +14,15 @@ export class TimeSlicer {
   }
 
   async pause(): Promise<void> {
-    await setImmediate();
+    await host.nextTurn();
     this.#sliceEnds = performance.now() + SLICE_MILLISECONDS;
   }
 
   /** Visits the bytes `0` to `bytes - 1` in pieces. */
-  async inPieces(bytes: number, visit: (start: number, end: number) => void): Promise<void> {
+  async inPieces(bytes: number, visit: (start: number, end: number) => void | Promise<void>): Promise<void> {
     for (let start = 0; start < bytes; start += PIECE_BYTES) {
       if (start > 0 && this.isDue) await this.pause();
-      visit(start, Math.min(start + PIECE_BYTES, bytes));
+      await visit(start, Math.min(start + PIECE_BYTES, bytes));
     }
   }
 }

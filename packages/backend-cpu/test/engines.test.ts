@@ -11,8 +11,8 @@ vi.stubEnv('LANEWISE_CACHE_DIR', join(folder, 'cache'));
 afterAll(() => rmSync(folder, { recursive: true }));
 afterEach(() => void vi.restoreAllMocks());
 
-function open(options: CpuOptions) {
-  const device = createDevice(cpuBackend(options));
+async function open(options: CpuOptions) {
+  const device = createDevice(await cpuBackend(options));
   onTestFinished(() => device.dispose());
   return device;
 }
@@ -41,15 +41,15 @@ test.each([
   [{ affinity: 'no' }, 'true or false'],
   [{ compiler: ' ' }, 'compiler must be'],
   [{ toString: 1 }, 'no option "toString"'],
-])('a bad option is named (%#)', (options, text) => {
-  expect(() => cpuBackend(options as never)).toThrow(
+])('a bad option is named (%#)', async (options, text) => {
+  await expect(cpuBackend(options as never)).rejects.toThrow(
     expect.objectContaining({ code: 'invalid-argument', message: expect.stringContaining(text) }),
   );
 });
 
 describe('native', () => {
-  test.each(['no-such-compiler', '/no/such/compiler', tmpdir()])('%s is no compiler', (compiler) => {
-    expect(() => cpuBackend({ compiler })).toThrow(
+  test.each(['no-such-compiler', '/no/such/compiler', tmpdir()])('%s is no compiler', async (compiler) => {
+    await expect(cpuBackend({ compiler })).rejects.toThrow(
       expect.objectContaining({ code: 'backend-unavailable', message: expect.stringContaining(compiler) }),
     );
   });
@@ -60,7 +60,7 @@ describe('native', () => {
     ['writes nothing', 'true', /wrote no library/],
     ['writes nonsense', 'for last; do :; done; echo nonsense > "$last"', /did not load/],
   ])('a compiler that %s fails the read, and the device goes on', async (name, body, message) => {
-    const device = open({ compiler: script(name, body) });
+    const device = await open({ compiler: script(name, body) });
     const out = device.alloc(i32, 2);
     device.launch(numbering(1), { out }, { threads: [2] });
     await expect(out.read()).rejects.toMatchObject({
@@ -74,7 +74,7 @@ describe('native', () => {
   test('a compiler can have arguments, and only so many run at once', async () => {
     const trace = join(folder, 'trace');
     const wrapper = script('wrapper', `printf + >> '${trace}'; "$@"; printf - >> '${trace}'`);
-    const device = open({ compiler: `${wrapper} ${process.env.CC || 'cc'} -g0` });
+    const device = await open({ compiler: `${wrapper} ${process.env.CC || 'cc'} -g0` });
     const most = Math.min(availableParallelism(), 8);
     await Promise.all(Array.from({ length: most + 3 }, (_, first) => device.prepare(numbering(first))));
     let running = 0;
@@ -84,7 +84,7 @@ describe('native', () => {
   });
 
   test('forgotten buffers bring on the collection that frees them', async () => {
-    const device = open({});
+    const device = await open({ engine: 'native' });
     const [bytes, count] = [2 ** 24, 200];
     for (let pass = 0; pass < count; pass++) {
       device.fill(device.alloc(i32, bytes / 4).subarray(0, 1), 1);
@@ -95,7 +95,7 @@ describe('native', () => {
 
   test('console.log is ignored, with one warning', async () => {
     const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
-    const device = open({});
+    const device = await open({ engine: 'native' });
     const out = device.alloc(i32, 2);
     device.launch(chatty(), { out }, { threads: [2] });
     device.launch(chatty(), { out }, { threads: [2], mode: 'unchecked' });
@@ -110,7 +110,7 @@ describe('native', () => {
 describe('check', () => {
   test('console.log prints, up to a cap', async () => {
     const log = vi.spyOn(console, 'log').mockImplementation(() => {});
-    const device = open({ engine: 'check' });
+    const device = await open({ engine: 'check' });
     device.launch(chatty(), { out: device.alloc(i32, 5000) }, { threads: [5000] });
     await device.sync();
     expect(log.mock.calls).toHaveLength(1001);
@@ -119,7 +119,7 @@ describe('check', () => {
   });
 
   test('an access out of bounds fails the launch, and quotes its line', async () => {
-    const device = open({ engine: 'check' });
+    const device = await open({ engine: 'check' });
     const out = device.alloc(i32, 2);
     device.launch(numbering(0), { out }, { threads: [3] });
     await expect(out.read()).rejects.toMatchObject({
@@ -132,7 +132,7 @@ describe('check', () => {
     const sum = kernel({ args: { x: input(i32), out: output(i32) } }, ({ x, out }) => {
       for (let round = 0; round < 1_000_000; round++) out[0]! += x[0]!;
     });
-    const device = open({ engine: 'check' });
+    const device = await open({ engine: 'check' });
     const out = device.alloc(i32, 1);
     let turns = 0;
     let turning = setImmediate(function turn() {

@@ -27,7 +27,7 @@ const CHOICES: readonly Choice[] = [
 async function probe(choice: Choice): Promise<DeviceListing> {
   const { backend: name, ...options } = choice;
   try {
-    const backend = startBackend(name, options);
+    const backend = await startBackend(name, options);
     await backend.dispose();
     return { ...choice, available: true, info: backend.info };
   } catch (error) {

@@ -72,7 +72,7 @@ function checkOnlyDevice(name: BackendName, { index = 0 }: OpenOptions): void {
   }
 }
 
-export function startBackend(name: BackendName, options: OpenOptions): Backend {
+export function startBackend(name: BackendName, options: OpenOptions): Backend | Promise<Backend> {
   switch (name) {
     case 'cpu':
       checkOnlyDevice(name, options);
@@ -104,7 +104,7 @@ export async function openDevice(options: OpenOptions = {}): Promise<Device> {
     return createDevice(choice, optionsFor('device', options));
   }
 
-  const backend = startBackend(choice, options);
+  const backend = await startBackend(choice, options);
   try {
     return createDevice(backend, optionsFor('device', options));
   } catch (error) {

@@ -128,7 +128,7 @@ function kernelFor(isSerial) {
 }
 
 async function run(options, isSerial) {
-  const backend = cpuBackend({ ...options, threads: 1 });
+  const backend = await cpuBackend({ ...options, threads: 1 });
   const data = [
     ...TYPES.map((type) =>
       ARRAYS[type].from({ length: 3 * THREADS }, (_, i) =>

@@ -1,4 +1,4 @@
-import { constants } from 'node:buffer';
+import { host } from '#host';
 import { LanewiseError } from '@lanewise/core';
 import {
   defineNumerics,
@@ -18,7 +18,6 @@ import type {
   Region,
 } from '@lanewise/runtime';
 import { cpuLimits, ELEMENT_SUPPORT, gridTooLarge, MAX_STREAMS, MAX_THREADS_PER_AXIS } from '../limits.js';
-import { describeProcessor } from '../processor.js';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { TimeSlicer } from '../time-slicer.js';
 
@@ -56,8 +55,8 @@ export class CheckEngine implements Backend<ArrayBuffer, KernelIR> {
   readonly info: DeviceInfo = {
     backend: 'cpu',
     engine: 'check',
-    name: describeProcessor().name,
-    limits: cpuLimits(constants.MAX_LENGTH),
+    name: host.processorName(),
+    limits: cpuLimits(host.memoryBytes(), host.maxArrayBytes),
     features: { f64: true, subgroups: true, timestamps: true },
     computeUnits: 1,
     vectorWidths: [1],

@@ -3,25 +3,18 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { LanewiseError } from '@lanewise/core';
 import type { Triple } from '@lanewise/core/compiler';
+import type { Address } from '../commands/batch-encoder.js';
+import type { Executor } from '../commands/command-queue.js';
 import type { Lanes } from '../options.js';
 import { packageFolders } from './installation.js';
 
-/** The address of a block's first byte. */
-export type Address = number;
+export type { Address };
 
 export interface KernelShape {
   readonly span: Triple;
   readonly workgroup: Triple;
   readonly scratchBytes: number;
   readonly itemCost: number;
-}
-
-export interface Outcome {
-  readonly commandsRun: number;
-  /** The start and the end of each command that ran, if the batch was timed. */
-  readonly times: Float64Array;
-  /** The thread counts of the launch that ended the batch early. */
-  readonly refusedGrid?: Triple;
 }
 
 export interface WorkerCounters {
@@ -33,7 +26,7 @@ export interface WorkerCounters {
 }
 
 /** A thread pool, with the memory and the kernels that it works on. */
-export interface Machine {
+export interface Machine extends Executor {
   allocate(bytes: number): Address | undefined;
   free(block: Address): void;
   write(block: Address, offset: number, source: Uint8Array): void;
@@ -41,8 +34,6 @@ export interface Machine {
   view(block: Address, offset: number, bytes: number): ArrayBuffer;
   load(path: string, symbol: string, shape: KernelShape): Address;
   unload(kernel: Address): void;
-  /** Copies the first `words` 64-bit words. Gives no outcome for a batch that ran whole and was not timed. */
-  submit(queue: number, encoded: Uint32Array, words: number, timed: boolean): Promise<Outcome | undefined>;
   workers(): WorkerCounters[];
   close(): void;
 }
@@ -64,7 +55,7 @@ export function loadAddon(): Addon {
   if (!path) {
     throw new LanewiseError(
       'backend-unavailable',
-      `The native engine needs the addon of @lanewise/backend-cpu, and none was found for ${platform}. In a checkout, build the package. In a bundle, leave the package external. The engine 'check' needs no addon.`,
+      `The native engine needs the addon of @lanewise/backend-cpu, and none was found for ${platform}. In a checkout, build the package. In a bundle, leave the package external. The engine 'wasm' needs no addon.`,
     );
   }
   try {
@@ -72,7 +63,7 @@ export function loadAddon(): Addon {
   } catch (cause) {
     throw new LanewiseError(
       'backend-unavailable',
-      `The native engine's addon did not load: ${(cause as Error).message}. The engine 'check' needs no addon.`,
+      `The native engine's addon did not load: ${(cause as Error).message}. The engine 'wasm' needs no addon.`,
       { cause },
     );
   }

@@ -56,7 +56,7 @@ export class CCompiler {
     if (!path) {
       throw new LanewiseError(
         'backend-unavailable',
-        `The native engine needs a C compiler, and ${JSON.stringify(command)} ${name!.includes('/') ? 'is not a program' : 'is not on PATH'}. Install GCC or Clang, or name one in the option compiler or the variable CC. The engine 'check' needs no compiler.`,
+        `The native engine needs a C compiler, and ${JSON.stringify(command)} ${name!.includes('/') ? 'is not a program' : 'is not on PATH'}. Install GCC or Clang, or name one in the option compiler or the variable CC. The engine 'wasm' needs no compiler.`,
       );
     }
     this.path = path;

@@ -8,7 +8,7 @@ import type { Binding } from '@lanewise/runtime';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { KernelSource } from '../c/kernel-abi.js';
 import type { CpuOptions } from '../options.js';
-import type { NativeCommand } from './batch-encoder.js';
+import type { CpuCommand } from '../commands/batch-encoder.js';
 import { cpuQuota } from './cpu-quota.js';
 import { NativeEngine } from './engine.js';
 
@@ -68,7 +68,7 @@ function start(options: CpuOptions = {}, version?: string) {
     compile,
     launcher: async (body: string, itemCost?: number) => {
       const program = await compile(body, itemCost);
-      return (data: Binding<number>, items: number, n = 0): NativeCommand => ({
+      return (data: Binding<number>, items: number, n = 0): CpuCommand => ({
         kind: 'launch',
         program,
         buffers: [data],
@@ -76,7 +76,7 @@ function start(options: CpuOptions = {}, version?: string) {
         threads: [items, 1, 1],
       });
     },
-    run: (commands: NativeCommand[], queue = 0, timed = false) => engine.submit({ queue, commands, timed }),
+    run: (commands: CpuCommand[], queue = 0, timed = false) => engine.submit({ queue, commands, timed }),
     read: (data: Binding<number>) => {
       const values = new Uint32Array(data.length);
       engine.readNow(data, new Uint8Array(values.buffer));
@@ -230,7 +230,7 @@ describe('batches', () => {
     const queueOfWork = (queue: number) => {
       const data = buffer(BYTES / 2);
       const model = new Uint8Array(2 * BYTES);
-      const command = (): NativeCommand => {
+      const command = (): CpuCommand => {
         const bytes = 1 + random(random(2) ? 40 : BYTES / 2);
         const target = { ...data, offset: random(BYTES / 2), bytes };
         const modelled = () => model.subarray(target.offset, target.offset + target.bytes);
@@ -277,7 +277,7 @@ describe('batches', () => {
     const { compile, buffer, run, read } = start();
     const program = await compile(BODIES.step);
     const [data, counts] = [buffer(10), buffer(3)];
-    const indirect = (unit: 'threads' | 'groups', values: number[], n: number): NativeCommand[] => [
+    const indirect = (unit: 'threads' | 'groups', values: number[], n: number): CpuCommand[] => [
       { kind: 'write', target: counts, source: new Uint8Array(Uint32Array.from(values).buffer) },
       { kind: 'launch-indirect', program, buffers: [data], scalars: [n], counts, unit },
     ];

@@ -11,15 +11,16 @@ import type {
   Mapping,
   Region,
 } from '@lanewise/runtime';
+import type { LoadedKernel } from '../commands/batch-encoder.js';
+import { CommandQueue } from '../commands/command-queue.js';
 import { cpuLimits, ELEMENT_SUPPORT, MAX_STREAMS } from '../limits.js';
 import { MAX_THREADS, type CpuOptions } from '../options.js';
-import { describeProcessor } from '../processor.js';
+import { describeProcessor, memoryBytes } from '../host/processor.js';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { loadAddon, type Addon, type Address, type Machine, type WorkerCounters } from './addon.js';
 import { CCompiler, tuningFlags } from './c-compiler.js';
 import { cpuQuota } from './cpu-quota.js';
-import { KernelLoader, type CodeGenerator, type NativeKernel } from './kernel-loader.js';
-import { NativeQueue } from './queue.js';
+import { KernelLoader, type CodeGenerator } from './kernel-loader.js';
 
 /** Each compiler can take hundreds of megabytes. */
 const MAX_COMPILERS = 8;
@@ -37,7 +38,7 @@ function startMachine(addon: Addon, threads: number, pinned: boolean): Machine {
 }
 
 /** Compiles kernels with the system's C compiler, and runs them on the addon's thread pool. */
-export class NativeEngine implements Backend<Address, NativeKernel> {
+export class NativeEngine implements Backend<Address, LoadedKernel> {
   readonly info: DeviceInfo;
   readonly maxStreams = MAX_STREAMS;
   /** The workers go straight on to the next batch while JavaScript hears of the last. */
@@ -48,7 +49,7 @@ export class NativeEngine implements Backend<Address, NativeKernel> {
   readonly #addon: Addon;
   readonly #machine: Machine;
   readonly #loader: KernelLoader;
-  readonly #queues: NativeQueue[] = [];
+  readonly #queues: CommandQueue[] = [];
   #warnedOfLog = false;
 
   constructor(options: CpuOptions, generator: CodeGenerator) {
@@ -80,7 +81,7 @@ export class NativeEngine implements Backend<Address, NativeKernel> {
       backend: 'cpu',
       engine: 'native',
       name: processor.name,
-      limits: cpuLimits(),
+      limits: cpuLimits(memoryBytes()),
       features: { f64: true, subgroups: true, timestamps: true },
       computeUnits: threads,
       vectorWidths: [lanes],
@@ -99,7 +100,7 @@ export class NativeEngine implements Backend<Address, NativeKernel> {
     this.#machine.free(memory);
   }
 
-  compile(ir: KernelIR, options: CompileOptions): Promise<NativeKernel> {
+  compile(ir: KernelIR, options: CompileOptions): Promise<LoadedKernel> {
     if (!this.#warnedOfLog && someStatement(ir.body.statements, ({ kind }) => kind === 'log')) {
       this.#warnedOfLog = true;
       process.emitWarning(
@@ -110,12 +111,12 @@ export class NativeEngine implements Backend<Address, NativeKernel> {
     return this.#loader.load(ir, options);
   }
 
-  release(program: NativeKernel): void {
+  release(program: LoadedKernel): void {
     this.#machine.unload(program.address);
   }
 
-  submit(batch: Batch<Address, NativeKernel>): Promise<BatchResult> {
-    const queue = (this.#queues[batch.queue] ??= new NativeQueue(
+  submit(batch: Batch<Address, LoadedKernel>): Promise<BatchResult> {
+    const queue = (this.#queues[batch.queue] ??= new CommandQueue(
       this.#machine,
       batch.queue,
       this.#addon.now,

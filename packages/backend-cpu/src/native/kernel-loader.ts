@@ -1,17 +1,12 @@
 import { LanewiseError } from '@lanewise/core';
-import { printIR, type KernelIR, type ScalarArgument } from '@lanewise/core/compiler';
+import { printIR, type KernelIR } from '@lanewise/core/compiler';
 import type { CompileOptions, Logger, Mode } from '@lanewise/runtime';
 import { DiskCache } from '@lanewise/runtime/node';
 import { ENTRY_POINT, type KernelSource } from '../c/kernel-abi.js';
+import type { LoadedKernel } from '../commands/batch-encoder.js';
 import type { Lanes } from '../options.js';
 import type { Address, Machine } from './addon.js';
 import type { CCompiler } from './c-compiler.js';
-
-export interface NativeKernel {
-  readonly name: string;
-  readonly address: Address;
-  readonly scalars: readonly ScalarArgument[];
-}
 
 export interface CodeGenerator {
   readonly generate: (ir: KernelIR, options: { mode: Mode; lanes: Lanes }) => KernelSource;
@@ -49,7 +44,7 @@ export class KernelLoader {
     this.#toolchain = toolchain;
   }
 
-  async load(ir: KernelIR, { mode, log }: CompileOptions): Promise<NativeKernel> {
+  async load(ir: KernelIR, { mode, log }: CompileOptions): Promise<LoadedKernel> {
     const { generator, compiler, lanes, processor } = this.#toolchain;
     let generated: KernelSource | undefined;
     const source = (): KernelSource => (generated ??= this.#generate(ir, mode, log));

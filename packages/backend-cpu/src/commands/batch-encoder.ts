@@ -1,12 +1,20 @@
-/** Writes commands in the form that `addon/batch.h` describes. */
+/** Writes commands in the form that `addon/batch.h` describes. The workers of both engines read it. */
+import type { ScalarArgument } from '@lanewise/core/compiler';
 import type { Command, IndirectLaunchCommand, LaunchCommand, Region } from '@lanewise/runtime';
-import type { Address } from './addon.js';
-import type { NativeKernel } from './kernel-loader.js';
+import { KINDS } from './kinds.js';
 
-export type NativeCommand = Command<Address, NativeKernel>;
-type AnyLaunch = LaunchCommand<Address, NativeKernel> | IndirectLaunchCommand<Address, NativeKernel>;
+/** The address of a block's first byte. */
+export type Address = number;
 
-const KINDS = { launch: 0, threads: 1, groups: 2, copy: 3, fill: 4, write: 5 } as const;
+export interface LoadedKernel {
+  readonly name: string;
+  /** What the workers know it by. */
+  readonly address: Address;
+  readonly scalars: readonly ScalarArgument[];
+}
+
+export type CpuCommand = Command<Address, LoadedKernel>;
+type AnyLaunch = LaunchCommand<Address, LoadedKernel> | IndirectLaunchCommand<Address, LoadedKernel>;
 
 const WORD_BYTES = 8;
 const FIRST_CAPACITY_BYTES = 4096;
@@ -14,8 +22,8 @@ const FIRST_CAPACITY_BYTES = 4096;
 /** A larger write is not worth copying twice. */
 const MAX_ENCODED_WRITE_BYTES = 2 ** 14;
 
-/** The addon never touches JavaScript's memory from a worker: that can be detached or freed at any time. */
-export function isEncodable(command: NativeCommand): boolean {
+/** A worker never touches the program's own arrays: they can be detached or freed at any time. */
+export function isEncodable(command: CpuCommand): boolean {
   return command.kind === 'write' ? command.target.bytes <= MAX_ENCODED_WRITE_BYTES : command.kind !== 'read';
 }
 
@@ -32,13 +40,13 @@ export class BatchEncoder {
   }
 
   /** Returns the number of words in `encoded`. */
-  encode(commands: readonly NativeCommand[]): number {
+  encode(commands: readonly CpuCommand[]): number {
     this.#words = 0;
     for (const command of commands) this.#command(command);
     return this.#words;
   }
 
-  #command(command: NativeCommand): void {
+  #command(command: CpuCommand): void {
     switch (command.kind) {
       case 'launch':
         this.#begin(KINDS.launch, 4 + 2 * command.buffers.length + command.scalars.length);

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { cpus } from 'node:os';
+import { cpus, totalmem } from 'node:os';
 
 export interface Processor {
   readonly name: string;
@@ -23,6 +23,10 @@ function firstCoreRecord(): string {
   } catch {
     return '';
   }
+}
+
+export function memoryBytes(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
 
 export function describeProcessor(): Processor {

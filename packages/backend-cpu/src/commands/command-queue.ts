@@ -1,0 +1,123 @@
+import { LanewiseError } from '@lanewise/core';
+import type { Triple } from '@lanewise/core/compiler';
+import type { Batch, BatchResult } from '@lanewise/runtime';
+import { gridTooLarge } from '../limits.js';
+import { TimeSlicer } from '../time-slicer.js';
+import {
+  BatchEncoder,
+  isEncodable,
+  type Address,
+  type CpuCommand,
+  type LoadedKernel,
+} from './batch-encoder.js';
+
+export interface Outcome {
+  readonly commandsRun: number;
+  /** The start and the end of each command that ran, if the batch was timed. */
+  readonly times: Float64Array;
+  /** The thread counts of the launch that ended the batch early. */
+  readonly refusedGrid?: Triple;
+  /** Whether a launch ended the batch by leaving the engine's memory. */
+  readonly trapped?: boolean;
+}
+
+/** Workers, and the memory that they work on. */
+export interface Executor {
+  write(block: Address, offset: number, source: Uint8Array): void | Promise<void>;
+  read(block: Address, offset: number, target: Uint8Array): void | Promise<void>;
+  /** Copies the first `words` 64-bit words. Gives no outcome for a batch that ran whole and was not timed. */
+  submit(queue: number, encoded: Uint32Array, words: number, timed: boolean): Promise<Outcome | undefined>;
+}
+
+const SUCCESS: BatchResult = {};
+
+function resultOf(outcome: Outcome | undefined, commands: readonly CpuCommand[]): BatchResult {
+  if (!outcome) return SUCCESS;
+  const { commandsRun: index, refusedGrid, trapped, times } = outcome;
+  if (!refusedGrid && !trapped) return { times };
+  const command = commands[index]!;
+  const name = 'program' in command ? command.program.name : '';
+  const error = refusedGrid
+    ? gridTooLarge(name, refusedGrid)
+    : new LanewiseError(
+        'out-of-bounds',
+        `Kernel ${JSON.stringify(name)} reached outside the device's memory. Launch it in checked mode, or find the line with the engine 'check'.`,
+      );
+  return { times, failure: { index, error } };
+}
+
+/** One of an executor's queues. Reads and large writes run here, between the stretches that run there. */
+export class CommandQueue {
+  readonly #executor: Executor;
+  readonly #index: number;
+  readonly #now: () => number;
+  readonly #encoder = new BatchEncoder();
+  readonly #slicer = new TimeSlicer();
+  #last: Promise<unknown> | undefined;
+  /** The batches that still have commands to begin. Later ones must not overtake them. */
+  #held = 0;
+
+  constructor(executor: Executor, index: number, now: () => number) {
+    this.#executor = executor;
+    this.#index = index;
+    this.#now = now;
+  }
+
+  submit({ commands, timed }: Batch<Address, LoadedKernel>): Promise<BatchResult> {
+    const result =
+      this.#held === 0 && commands.every(isEncodable)
+        ? this.#runOnWorkers(commands, timed)
+        : this.#runInSteps(commands, timed, this.#last);
+    this.#last = result.catch(() => {});
+    return result;
+  }
+
+  async #runOnWorkers(commands: readonly CpuCommand[], timed: boolean): Promise<BatchResult> {
+    const words = this.#encoder.encode(commands);
+    return resultOf(await this.#executor.submit(this.#index, this.#encoder.encoded, words, timed), commands);
+  }
+
+  async #runInSteps(
+    commands: readonly CpuCommand[],
+    timed: boolean,
+    earlier: Promise<unknown> | undefined,
+  ): Promise<BatchResult> {
+    const times = new Float64Array(timed ? 2 * commands.length : 0);
+    const timing = timed ? { times } : SUCCESS;
+    let holding = 1;
+    this.#held++;
+    try {
+      await earlier;
+      for (let start = 0, end = 0; start < commands.length; start = end) {
+        while (end < commands.length && isEncodable(commands[end]!)) end++;
+        const step =
+          end > start
+            ? this.#runOnWorkers(commands.slice(start, end), timed)
+            : this.#transfer(commands[end++]!);
+        if (end === commands.length && isEncodable(commands[start]!)) this.#held -= holding--;
+        const { failure, times: stepTimes } = await step;
+        if (timed && stepTimes) times.set(stepTimes, 2 * start);
+        if (failure) return { ...timing, failure: { ...failure, index: start + failure.index } };
+      }
+      return timing;
+    } finally {
+      this.#held -= holding;
+    }
+  }
+
+  async #transfer(command: CpuCommand): Promise<BatchResult> {
+    const began = this.#now();
+    if (command.kind === 'read') {
+      const { source, target } = command;
+      await this.#slicer.inPieces(source.bytes, (start, end) =>
+        this.#executor.read(source.memory, source.offset + start, target.subarray(start, end)),
+      );
+    } else if (command.kind === 'write') {
+      const { source, target } = command;
+      await this.#slicer.inPieces(target.bytes, (start, end) =>
+        this.#executor.write(target.memory, target.offset + start, source.subarray(start, end)),
+      );
+    }
+    return { times: [began, this.#now()] };
+  }
+}

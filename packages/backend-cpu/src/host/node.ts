@@ -1,0 +1,39 @@
+import { constants } from 'node:buffer';
+import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import { generateC } from '../c/generate.js';
+import { cpuQuota } from '../native/cpu-quota.js';
+import { NativeEngine } from '../native/engine.js';
+import { generatorVersion } from '../native/installation.js';
+import { WORKER_TEXT } from '../wasm/worker-text.js';
+import type { Host, WorkerListener, WorkerThread } from './host.js';
+import { describeProcessor, memoryBytes } from './processor.js';
+
+/** A port has the methods that a browser's worker finds on `self`. */
+const PREFACE = `const self = require('node:worker_threads').parentPort;`;
+
+function startWorker({ onReply, onError }: WorkerListener): WorkerThread {
+  // The program's own flags and NODE_OPTIONS would run its loaders in every worker.
+  const worker = new Worker(PREFACE + WORKER_TEXT, { eval: true, execArgv: [], env: {}, name: 'lanewise' });
+  worker.on('message', onReply);
+  worker.on('error', (error: Error) => onError(error.message));
+  return {
+    post: (request, transfer) => worker.postMessage(request, transfer),
+    hold: (isHeld) => (isHeld ? worker.ref() : worker.unref()),
+    terminate: () => void worker.terminate(),
+  };
+}
+
+export const host: Host = {
+  processorName: () => describeProcessor().name,
+  cores: () => Math.min(availableParallelism(), Math.ceil(cpuQuota())),
+  memoryBytes,
+  maxArrayBytes: constants.MAX_LENGTH,
+  nextTurn: () => setImmediate(),
+  warn: (message) => process.emitWarning(message, 'LanewiseWarning'),
+  startNative: (options) => new NativeEngine(options, { generate: generateC, version: generatorVersion() }),
+  workerStarters: [startWorker],
+  whyNoSharedMemory: () => undefined,
+  workerAdvice: "Ask for fewer in the option threads, and under Node's permission model pass --allow-worker.",
+};

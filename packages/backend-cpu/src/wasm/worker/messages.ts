@@ -1,0 +1,2 @@
+export type Request = unknown;
+export type Reply = unknown;
