@@ -31,3 +31,15 @@ export { describeFound } from './language/describe.js';
 export { compileFunction, kernelIR, type CompiledFunction } from './frontend/compile.js';
 export { defineNumerics, optimize } from './passes/pipeline.js';
 export { inlineMaths } from './maths/inline.js';
+export {
+  ANY,
+  between,
+  builtinRange,
+  elementRange,
+  NON_NEGATIVE,
+  operationRange,
+  parameterRanges,
+  union,
+  type Range,
+} from './analysis/ranges.js';
+export { ScopedMap } from './ir/scoped-map.js';
