@@ -41,6 +41,7 @@ class Machine : public Napi::ObjectWrap<Machine> {
                            InstanceMethod<&Machine::load>("load"),
                            InstanceMethod<&Machine::unload>("unload"),
                            InstanceMethod<&Machine::submit>("submit"),
+                           InstanceMethod<&Machine::hasSucceeded>("hasSucceeded"),
                            InstanceMethod<&Machine::workers>("workers"),
                            InstanceMethod<&Machine::close>("close"),
                        });
@@ -152,6 +153,11 @@ class Machine : public Napi::ObjectWrap<Machine> {
     own.queues[queue]->submit(std::make_unique<Batch>(std::move(words), call[3].ToBoolean(), ticket),
                               *own.pool);
     return promise;
+  }
+
+  Napi::Value hasSucceeded(Call call) {
+    return Napi::Boolean::New(call.Env(),
+                              parts().queues.at(integer(call[0]))->hasSucceeded(integer(call[1])));
   }
 
   Napi::Value workers(Call call) {

@@ -7,11 +7,10 @@
 
 #include "block.h"
 #include "clock.h"
+#include "interrupter.h"
 
 namespace lanewise {
 
-// The calling convention is described in src/c/kernel-abi.ts.
-using Entry = void (*)(const uint64_t* words, uint64_t begin, uint64_t end, void* scratch);
 using Triple = std::array<uint64_t, 3>;
 
 // A piece of one block for each worker. Kernels share it, as a worker runs one of them at a time.
@@ -52,7 +51,7 @@ struct Kernel {
   std::shared_ptr<void> library;
 
   void run(const uint64_t* words, uint64_t begin, uint64_t end, size_t worker) const {
-    entry(words, begin, end, scratch ? scratch->of(worker) : nullptr);
+    Interrupter::call(entry, words, begin, end, scratch ? scratch->of(worker) : nullptr);
   }
 };
 

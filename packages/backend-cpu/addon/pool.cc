@@ -78,7 +78,10 @@ std::shared_ptr<Pool> Pool::start(const std::vector<int>& cores) {
 
 void Pool::stop() {
   stopping_ = true;
-  for (Worker& worker : workers_) rouse(worker);
+  for (Worker& worker : workers_) {
+    worker.interrupter.interrupt();
+    rouse(worker);
+  }
 }
 
 void Pool::post(std::shared_ptr<Task> task) {
@@ -137,6 +140,7 @@ WorkerCounters Pool::counters(size_t index) const {
 void Pool::work(size_t index) {
   Worker& self = workers_[index];
   nameThisThread();
+  self.interrupter.attach();
   if (self.core != kNoCore && !pinThisThread(self.core)) self.core = kNoCore;
 
   while (!stopping()) {
@@ -149,6 +153,7 @@ void Pool::work(size_t index) {
     while (task && !stopping()) task = task->run(*this, index);
     self.load--;
   }
+  self.interrupter.detach();
 }
 
 std::shared_ptr<Task> Pool::spinForTask(Worker& self) {

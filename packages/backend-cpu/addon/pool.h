@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "clock.h"
+#include "interrupter.h"
 
 namespace lanewise {
 
@@ -37,14 +38,15 @@ struct WorkerCounters {
   bool asleep;
 };
 
-// Each worker keeps the pool alive, so stopping never has to wait for a kernel that may be endless.
+// Each worker keeps the pool alive, so stopping never has to wait for one.
 class Pool {
  public:
   // Starts a worker for each entry, pinned to that core unless it is kNoCore. Throws std::system_error.
   static std::shared_ptr<Pool> start(const std::vector<int>& cores);
   explicit Pool(size_t size) : workers_(size) {}
 
-  // Workers leave when their tasks return. Tasks that have not begun are dropped.
+  // Cuts running kernels short, and drops the tasks that have not begun. Workers leave when their tasks
+  // return.
   void stop();
   bool stopping() const { return stopping_.load(std::memory_order_relaxed); }
   size_t size() const { return workers_.size(); }
@@ -77,6 +79,7 @@ class Pool {
     std::atomic<uint64_t> tasks{0};
     std::atomic<uint64_t> wakeUps{0};
     Nanoseconds crowdedUntil = 0;
+    Interrupter interrupter;
   };
 
   void work(size_t index);

@@ -33,6 +33,8 @@ std::shared_ptr<Task> Queue::run(Pool& pool, size_t worker) {
 bool Queue::finishBatch() {
   std::unique_lock lock(mutex_);
   std::unique_ptr<Batch> finished = std::move(running_);
+  if (finished->refusedGrid()) lastFailed_ = finished_ + 1;
+  finished_++;
   const bool more = !waiting_.empty();
   if (more) {
     running_ = std::move(waiting_.front());

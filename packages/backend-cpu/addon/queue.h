@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <memory>
@@ -21,6 +22,9 @@ class Queue final : public Task, public std::enable_shared_from_this<Queue> {
   // One thread at a time may call this.
   void submit(std::unique_ptr<Batch> batch, Pool& pool);
 
+  // Whether the batch has run to its end, and no later one has failed. Batches count from 1.
+  bool hasSucceeded(uint64_t batch) const { return batch <= finished_ && batch > lastFailed_; }
+
   std::shared_ptr<Task> run(Pool& pool, size_t worker) override;
 
  private:
@@ -32,6 +36,8 @@ class Queue final : public Task, public std::enable_shared_from_this<Queue> {
   std::deque<std::unique_ptr<Batch>> waiting_;
   // Null when the queue is idle. Otherwise only the worker that runs the queue changes it.
   std::unique_ptr<Batch> running_;
+  std::atomic<uint64_t> finished_{0};
+  std::atomic<uint64_t> lastFailed_{0};
 };
 
 }  // namespace lanewise

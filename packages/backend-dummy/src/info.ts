@@ -41,6 +41,7 @@ const DEFAULT_INFO: DeviceInfo = {
     i8: 'native',
     f16: 'native',
   },
+  looseFloats: false,
   notes: ['This device holds no data: kernels do nothing, and reads give zeros.'],
 };
 

@@ -94,9 +94,19 @@ export interface Batch<Memory = unknown, Program = unknown> {
   readonly timed: boolean;
 }
 
+export interface CommandFailure {
+  readonly index: number;
+  readonly error: LanewiseError;
+}
+
 export interface BatchResult {
   /** The commands before `index` ran, and those after it did not. The code `device-lost` ends the device. */
-  readonly failure?: { readonly index: number; readonly error: LanewiseError };
+  readonly failure?: CommandFailure;
+  /**
+   * Commands that failed with no effect, where those after them still ran: a GPU finds that an indirect launch
+   * has too many threads when the rest of the batch is already queued. All come before `failure`.
+   */
+  readonly refusals?: readonly CommandFailure[];
   /** Each command's start and then its end, in milliseconds on any one clock that all queues share. */
   readonly times?: ArrayLike<number>;
 }
@@ -158,6 +168,12 @@ export interface Backend<Memory = unknown, Program = unknown> {
    */
   submit(batch: Batch<Memory, Program>): BatchResult | Promise<BatchResult>;
 
+  /**
+   * Whether a batch that is not timed has run to its end, though its promise may not have said so yet. After
+   * `true` it counts as settled. With this, a loop that never yields keeps the device busy and its queue short.
+   */
+  hasSucceeded?(batch: Batch<Memory, Program>): boolean;
+
   /** Called once, last, when every batch has settled and every block and program has been given back. */
   dispose(): void | Promise<void>;
 
@@ -172,6 +188,11 @@ export interface Backend<Memory = unknown, Program = unknown> {
   allocateStaging?(bytes: number): Uint8Array | undefined;
   /** What `buffer.native()` gives, such as a device pointer. If absent, it gives the region. */
   native?(region: Region<Memory>): unknown;
+  /**
+   * Serves `device.wrap`, and throws `invalid-argument` for what it cannot take. The same resource must give the
+   * same `memory` until `free` is called with that, which must leave the resource as it is.
+   */
+  wrap?(resource: unknown): Region<Memory>;
   /** Whether a `copy` may name `peer`'s memory as its source. If not, the bytes go through the host. */
   canCopyFrom?(peer: Backend): boolean;
 }

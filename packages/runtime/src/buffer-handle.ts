@@ -1,8 +1,8 @@
-import { LanewiseError, type ElementType, type NumberType } from '@lanewise/core';
+import { LanewiseError, u8, type ElementType, type NumberType } from '@lanewise/core';
 import { describeFound, ELEMENTS, isNumberType } from '@lanewise/core/compiler';
 import type { DeviceBuffer, HostArray } from './buffer.js';
 import type { DeviceContext } from './context.js';
-import { checkOptions, invalid, started } from './failures.js';
+import { callBackend, checkOptions, invalid, started } from './failures.js';
 import { supportsType, unsupportedType } from './launch/signature.js';
 import { createView, type View } from './memory/view.js';
 import type { AllocOptions, Device } from './queue.js';
@@ -59,6 +59,32 @@ export function allocateBuffer<Element extends ElementType>(
   const bytes = Math.abs(length) * ELEMENTS[type.name].bytes;
   const allocation = context.allocator.allocate(bytes, Boolean(options?.persistent));
   return new BufferHandle(context, type, createView(allocation, 0, bytes, Math.abs(length)));
+}
+
+export function wrapBuffer<Element extends ElementType>(
+  context: DeviceContext,
+  resource: unknown,
+  type: NumberType<Element>,
+): DeviceBuffer<Element> {
+  const { backend, allocator } = context;
+  if (!backend.wrap) {
+    throw new LanewiseError(
+      'unsupported',
+      `The device "${backend.info.name}" cannot wrap a resource. Bring the data over with upload().`,
+    );
+  }
+  const { memory, offset, bytes } = callBackend('wrap a resource', () => backend.wrap!(resource));
+  const whole = createView(
+    allocator.wrapped.allocationOf(memory),
+    offset,
+    bytes - (bytes % ELEMENTS[type.name].bytes),
+  );
+  const raw = new BufferHandle(context, u8, whole);
+  try {
+    return raw.view(type);
+  } finally {
+    raw.dispose();
+  }
 }
 
 export class BufferHandle<Element extends ElementType = ElementType> implements DeviceBuffer<Element> {

@@ -7,13 +7,24 @@ import type { Allocation } from './memory/allocation.js';
 import { Allocator } from './memory/allocator.js';
 import { createView } from './memory/view.js';
 import type { Device } from './queue.js';
+import { replacesView } from './scheduling/dependencies.js';
+import { waitFor } from './scheduling/history.js';
 import { Scheduler } from './scheduling/scheduler.js';
 import { ONLY_OVERWRITES, OVERWRITES, READS, Task, type Settle } from './scheduling/task.js';
-import { Timeline } from './scheduling/timeline.js';
+import { Timeline, type Fence } from './scheduling/timeline.js';
 
 /** Each queued write holds a copy of its data, so their total has a bound too. */
 const MAX_QUEUED_BYTES = 2 ** 32;
+/** Zeroing this much takes as long as asking of one more statement whether the zeros are needed. */
+const BYTES_PER_STATEMENT = 4096;
 const ZERO = new Uint8Array(1);
+
+function queueIsFull(figures: string): LanewiseError {
+  return new LanewiseError(
+    'limit-exceeded',
+    `The device's queue is full: ${figures}. Await sync() now and then, so that it can drain.`,
+  );
+}
 
 /** The parts of one device that its streams and buffers share. */
 export class DeviceContext {
@@ -28,6 +39,8 @@ export class DeviceContext {
   /** Set by the device as it is made. */
   device!: Device;
   isDisposed = false;
+  /** Where the pools free and fetch the blocks that had to wait. */
+  readonly #poolTimeline = new Timeline(-1);
   #timelines = 1;
 
   constructor(backend: Backend, settings: DeviceSettings) {
@@ -35,7 +48,12 @@ export class DeviceContext {
     this.backend = backend;
     this.settings = settings;
     this.scheduler = new Scheduler(backend, settings);
-    this.allocator = new Allocator(backend, { limit: memoryLimit, log, flush: () => this.scheduler.flush() });
+    this.allocator = new Allocator(backend, {
+      limit: memoryLimit,
+      log,
+      flush: () => this.scheduler.flush(),
+      defer: (fences, action) => this.#defer(fences, action),
+    });
     this.kernels = new KernelCache(backend, log);
     this.collector = new FinalizationRegistry((allocation) => this.allocator.release(allocation));
   }
@@ -55,13 +73,22 @@ export class DeviceContext {
   /** Comes first in each call that adds work, so that the call adds all of its tasks or none. */
   admit(): void {
     this.checkUsable();
-    if (!this.#isFull()) return;
-    this.scheduler.flush();
-    if (!this.#isFull()) return;
-    const { pending, pendingBytes } = this.scheduler;
-    throw new LanewiseError(
-      'limit-exceeded',
-      `The device's queue is full: ${pending} commands are waiting (maxQueued is ${this.settings.maxQueued}), with ${formatBytes(pendingBytes)} to write (the limit is ${formatBytes(MAX_QUEUED_BYTES)}). Await sync() now and then, so that it can drain.`,
+    const { scheduler, settings } = this;
+    if (scheduler.pending < settings.maxQueued) return;
+    scheduler.flush();
+    if (scheduler.pending < settings.maxQueued) return;
+    throw queueIsFull(`${scheduler.pending} commands are waiting (maxQueued is ${settings.maxQueued})`);
+  }
+
+  /** The same, for a call that may keep host data until its turn. */
+  admitWrite(): void {
+    this.admit();
+    const { scheduler } = this;
+    if (scheduler.pendingBytes < MAX_QUEUED_BYTES) return;
+    scheduler.flush();
+    if (scheduler.pendingBytes < MAX_QUEUED_BYTES) return;
+    throw queueIsFull(
+      `${formatBytes(scheduler.pendingBytes)} wait to be written (the limit is ${formatBytes(MAX_QUEUED_BYTES)})`,
     );
   }
 
@@ -87,21 +114,27 @@ export class DeviceContext {
     );
   }
 
-  #isFull(): boolean {
-    return (
-      this.scheduler.pending >= this.settings.maxQueued || this.scheduler.pendingBytes >= MAX_QUEUED_BYTES
-    );
+  #defer(fences: readonly Fence[], action: () => void): Fence {
+    const task = new Task(this.#poolTimeline);
+    for (const { timeline, position } of fences) waitFor(task, timeline, position);
+    task.settle = action;
+    this.scheduler.enqueue(task);
+    return { timeline: task.timeline, position: task.position };
   }
 
-  #payZeros({ timeline, views, access }: Task, allocation: Allocation): void {
+  #payZeros(task: Task, allocation: Allocation): void {
+    const { timeline, views, access, variant } = task;
+    const worthAsking = variant && allocation.bytes >= variant.statements * BYTES_PER_STATEMENT;
     allocation.owesZeros = false;
     let replaced = false;
     let read = false;
     for (let i = 0; i < views.length; i++) {
       const view = views[i]!;
       if (view.allocation !== allocation) continue;
-      read ||= (access[i]! & READS) !== 0;
-      replaced ||= (access[i]! & OVERWRITES) !== 0 && view.binding.bytes === allocation.bytes;
+      const isWhole = view.binding.bytes === allocation.bytes;
+      const replaces = isWhole && worthAsking && replacesView(task, i);
+      read ||= !replaces && (access[i]! & READS) !== 0;
+      replaced ||= replaces || (isWhole && (access[i]! & OVERWRITES) !== 0);
     }
     if (replaced && !read) return;
     const all = createView(allocation, 0, allocation.bytes);

@@ -54,6 +54,8 @@ export interface DeviceInfo {
   readonly matrixUnits: readonly MatrixUnit[];
   /** Whether a buffer can hold each type, and whether the hardware loads and stores it unaided. */
   readonly types: Readonly<Record<ElementType, 'native' | 'emulated' | 'none'>>;
+  /** f32 follows WGSL and not IEEE 754: division and roots may be off, subnormals may flush, zeros may lose their sign. */
+  readonly looseFloats?: boolean;
   /** Why the device is slower than it could be, such as an engine that did not start. */
   readonly notes: readonly string[];
 }

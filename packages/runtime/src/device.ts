@@ -1,8 +1,8 @@
 import { LanewiseError, type ElementType, type Kernel, type NumberType } from '@lanewise/core';
 import { ELEMENTS } from '@lanewise/core/compiler';
 import type { Backend, Mode } from './backend.js';
-import { checkLength, checkType } from './buffer-handle.js';
-import type { HostArray, StagingBuffer } from './buffer.js';
+import { checkLength, checkType, wrapBuffer } from './buffer-handle.js';
+import type { DeviceBuffer, HostArray, StagingBuffer } from './buffer.js';
 import { DeviceContext } from './context.js';
 import type { DeviceInfo } from './device-info.js';
 import { settingsFor, type DeviceOptions } from './device-options.js';
@@ -56,6 +56,12 @@ class DeviceHandle extends StreamHandle implements Device {
       callBackend('allocate staging memory', () => this.#context.backend.allocateStaging?.(bytes));
     const data = pinned ? rawArrayOver(type.name, pinned) : newRawArray(type.name, length);
     return new Staging(type, data as HostArray<Element>);
+  }
+
+  wrap<Element extends ElementType>(resource: unknown, type: NumberType<Element>): DeviceBuffer<Element> {
+    this.#context.checkUsable();
+    checkType(this.#context, 'wrap()', type);
+    return wrapBuffer(this.#context, resource, type);
   }
 
   prepare(kernel: Kernel, options: { readonly mode?: Mode | undefined } = {}): Promise<void> {

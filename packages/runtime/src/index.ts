@@ -4,7 +4,7 @@ export type * from './buffer.js';
 export type * from './device-info.js';
 export type { DeviceOptions } from './device-options.js';
 export { createDevice } from './device.js';
-export { environmentLogger, type Logger, type LogTopic } from './logger.js';
+export type { Logger, LogTopic } from './logger.js';
 export type { MemoryUsage } from './memory/allocator.js';
 export type { KernelTime, Profile, ProfileSpan } from './profile.js';
 export type * from './queue.js';

@@ -122,6 +122,11 @@ export interface Device extends Stream, AsyncDisposable {
     type: NumberType<Element>,
     length: number,
   ): StagingBuffer<Element>;
+  /**
+   * A buffer over a resource of the backend's own kind, such as a `GPUBuffer`, with what it holds. The resource
+   * stays yours: keep it until the buffer is disposed and its work is over.
+   */
+  wrap<Element extends ElementType>(resource: unknown, type: NumberType<Element>): DeviceBuffer<Element>;
 
   /** Compiles ahead of the first launch, for arguments that do not alias. */
   prepare(kernel: Kernel, options?: { readonly mode?: Mode | undefined }): Promise<void>;

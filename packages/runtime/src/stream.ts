@@ -75,7 +75,7 @@ export class StreamHandle implements Stream {
     options?: AllocOptions,
   ): DeviceBuffer<Element> {
     const context = this.#context;
-    context.admit();
+    context.admitWrite();
     const element = elementOfArray(data);
     const type = given ?? (element && (ARRAY_TYPES[element] as NumberType<Element>));
     if (!type) {
@@ -122,7 +122,7 @@ export class StreamHandle implements Stream {
   }
 
   write(buffer: DeviceBuffer, data: unknown, layout?: Layout): void {
-    this.#context.admit();
+    this.#context.admitWrite();
     const view = viewOf(buffer, 'The buffer to write', this.#context);
     const type = buffer.type.name;
     const runs = runsOf(layout, view.binding.length, 'write');

@@ -27,6 +27,8 @@ export interface Executor {
   read(block: Address, offset: number, target: Uint8Array): void | Promise<void>;
   /** Copies the first `words` 64-bit words. Gives no outcome for a batch that ran whole and was not timed. */
   submit(queue: number, encoded: Uint32Array, words: number, timed: boolean): Promise<Outcome | undefined>;
+  /** Whether a submission has run whole. Each queue counts its submissions from 1. */
+  hasSucceeded?(queue: number, submission: number): boolean;
 }
 
 const SUCCESS: BatchResult = {};
@@ -56,6 +58,9 @@ export class CommandQueue {
   #last: Promise<unknown> | undefined;
   /** The batches that still have commands to begin. Later ones must not overtake them. */
   #held = 0;
+  #submissions = 0;
+  /** What the workers have, until it is known to be over. A promise alone would hold it until the next turn. */
+  readonly #running = new Map<number, readonly CpuCommand[]>();
 
   constructor(executor: Executor, index: number, now: () => number) {
     this.#executor = executor;
@@ -72,9 +77,28 @@ export class CommandQueue {
     return result;
   }
 
-  async #runOnWorkers(commands: readonly CpuCommand[], timed: boolean): Promise<BatchResult> {
+  hasSucceeded({ commands }: Batch<Address, LoadedKernel>): boolean {
+    for (const [submission, running] of this.#running) {
+      if (running === commands && this.#executor.hasSucceeded?.(this.#index, submission)) {
+        return this.#running.delete(submission);
+      }
+    }
+    return false;
+  }
+
+  #runOnWorkers(commands: readonly CpuCommand[], timed: boolean): Promise<BatchResult> {
     const words = this.#encoder.encode(commands);
-    return resultOf(await this.#executor.submit(this.#index, this.#encoder.encoded, words, timed), commands);
+    const outcome = this.#executor.submit(this.#index, this.#encoder.encoded, words, timed);
+    this.#running.set(++this.#submissions, commands);
+    return this.#awaitOutcome(this.#submissions, outcome);
+  }
+
+  async #awaitOutcome(submission: number, pending: Promise<Outcome | undefined>): Promise<BatchResult> {
+    try {
+      return resultOf(await pending, this.#running.get(submission)!);
+    } finally {
+      this.#running.delete(submission);
+    }
   }
 
   async #runInSteps(

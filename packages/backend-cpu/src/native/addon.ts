@@ -34,6 +34,8 @@ export interface Machine extends Executor {
   view(block: Address, offset: number, bytes: number): ArrayBuffer;
   load(path: string, symbol: string, shape: KernelShape): Address;
   unload(kernel: Address): void;
+  /** Each queue counts what is submitted to it from 1. */
+  hasSucceeded(queue: number, submission: number): boolean;
   workers(): WorkerCounters[];
   close(): void;
 }

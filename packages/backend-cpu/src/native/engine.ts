@@ -124,6 +124,10 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
     return queue.submit(batch);
   }
 
+  hasSucceeded(batch: Batch<Address, NativeKernel>): boolean {
+    return this.#queues[batch.queue]!.hasSucceeded(batch);
+  }
+
   dispose(): void {
     this.#machine.close();
   }

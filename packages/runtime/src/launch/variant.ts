@@ -1,4 +1,4 @@
-import type { KernelIR } from '@lanewise/core/compiler';
+import { forEachStatement, type KernelIR } from '@lanewise/core/compiler';
 import type { Backend, Mode } from '../backend.js';
 import { asLanewiseError, isThenable, reasonOf } from '../failures.js';
 import type { Logger } from '../logger.js';
@@ -6,10 +6,12 @@ import { Gate } from '../scheduling/gate.js';
 
 /** A kernel as one backend compiled it, for one mode and one pattern of aliases. */
 export class Variant {
+  readonly ir: KernelIR;
   readonly name: string;
   readonly mode: Mode;
   /** For each buffer argument, the first one that is the same memory. */
   readonly aliases: readonly number[];
+  statements = 0;
   /** Opens when the compiler is done. */
   readonly gate = new Gate();
   program: unknown = undefined;
@@ -19,6 +21,8 @@ export class Variant {
   #pins = 2;
 
   constructor(backend: Backend, ir: KernelIR, mode: Mode, aliases: readonly number[], log: Logger) {
+    this.ir = ir;
+    forEachStatement(ir.body.statements, () => void this.statements++);
     this.name = ir.name;
     this.mode = mode;
     this.aliases = aliases;

@@ -1,11 +1,13 @@
 import { LanewiseError } from '@lanewise/core';
 import type { Backend } from '../backend.js';
-import { asLanewiseError, formatBytes } from '../failures.js';
+import { formatBytes } from '../failures.js';
 import type { Logger } from '../logger.js';
 import { Allocation } from './allocation.js';
-import { ALIGNMENT, type Pool, type Slice, type Storage } from './slice.js';
+import { Reserve, type Defer } from './reserve.js';
+import { ALIGNMENT, type Pool, type Slice } from './slice.js';
 import { SlicedPool, SLICES_PER_PAGE } from './sliced-pool.js';
 import { WholePool } from './whole-pool.js';
+import { WrappedBlocks } from './wrapped.js';
 
 export interface MemoryUsage {
   /** What live buffers asked for. */
@@ -25,6 +27,7 @@ export interface AllocatorOptions {
   readonly log: Logger;
   /** Starts queued work, which on some backends also ends it and so frees memory. */
   readonly flush: () => void;
+  readonly defer: Defer;
 }
 
 const MAX_PAGE_BYTES = 2 ** 24;
@@ -53,9 +56,10 @@ export class Allocator {
    * before they go back to their pool.
    */
   keepsStreamsApart = false;
+  readonly wrapped: WrappedBlocks;
   readonly #backend: Backend;
   readonly #options: AllocatorOptions;
-  readonly #blocks = new Set<unknown>();
+  readonly #reserve: Reserve;
   readonly #sliced: SlicedPool;
   readonly #whole: WholePool;
   readonly #persistent: WholePool;
@@ -63,23 +67,13 @@ export class Allocator {
   #resting: Slice[] = [];
   #restingBytes = 0;
   #closed = false;
-  readonly #usage = {
-    bytesInUse: 0,
-    bytesPadding: 0,
-    bytesReserved: 0,
-    allocations: 0,
-    peakBytesInUse: 0,
-    peakBytesReserved: 0,
-  };
+  readonly #usage = { bytesInUse: 0, bytesPadding: 0, allocations: 0, peakBytesInUse: 0 };
 
   constructor(backend: Backend, options: AllocatorOptions) {
     this.#backend = backend;
     this.#options = options;
-    const storage: Storage = {
-      allocatesZeros: backend.allocatesZeros,
-      allocate: (bytes) => this.#reserve(bytes),
-      free: (memory, bytes) => this.#unreserve(memory, bytes),
-    };
+    const storage = (this.#reserve = new Reserve(backend, options.limit, options.log, options.defer));
+    this.wrapped = new WrappedBlocks(backend, options.log, options.defer);
     const room = Math.min(
       MAX_PAGE_BYTES,
       options.limit / MIN_PAGES_IN_LIMIT,
@@ -93,7 +87,7 @@ export class Allocator {
   }
 
   get usage(): MemoryUsage {
-    return { ...this.#usage };
+    return { ...this.#usage, bytesReserved: this.#reserve.bytes, peakBytesReserved: this.#reserve.peakBytes };
   }
 
   allocate(bytes: number, persistent: boolean): Allocation {
@@ -122,6 +116,7 @@ export class Allocator {
   release(allocation: Allocation): void {
     if (--allocation.handles > 0 || this.#closed) return;
     const { slice, bytes, history } = allocation;
+    if (slice.pool === this.wrapped) return this.wrapped.release(slice);
     this.#usage.allocations--;
     this.#usage.bytesInUse -= bytes;
     this.#usage.bytesPadding -= slice.size - bytes;
@@ -134,18 +129,18 @@ export class Allocator {
     }
   }
 
-  trim(): void {
+  trim(busyToo = false): void {
     if (this.#closed) return;
     for (const slice of this.#resting.splice(0)) this.#wake(slice);
-    for (const pool of [this.#sliced, this.#whole, this.#persistent]) pool.trim();
+    for (const pool of [this.#sliced, this.#whole, this.#persistent]) pool.trim(busyToo);
   }
 
   /** Frees every block. No work may be pending. */
   close(): void {
     this.#closed = true;
-    for (const memory of this.#blocks) this.#backend.free(memory);
-    this.#blocks.clear();
-    Object.assign(this.#usage, { bytesInUse: 0, bytesPadding: 0, bytesReserved: 0, allocations: 0 });
+    this.#reserve.close();
+    this.wrapped.close();
+    Object.assign(this.#usage, { bytesInUse: 0, bytesPadding: 0, allocations: 0 });
   }
 
   #findMore(pool: Pool, size: number): Slice | undefined {
@@ -160,14 +155,11 @@ export class Allocator {
   #makeRoom(pool: Pool, size: number): Slice | undefined {
     this.#options.log('memory', `no room for ${formatBytes(size)}: trimming the pools`);
     this.trim();
-    return (
-      pool.reuse(size) ??
-      pool.grow(size, false) ??
-      pool.grow(size, true) ??
-      this.#sliced.reuse(size) ??
-      this.#whole.reuse(size, Infinity) ??
-      this.#persistent.reuse(size, Infinity)
-    );
+    const slice =
+      pool.reuse(size) ?? pool.grow(size, false) ?? pool.grow(size, true) ?? this.#sliced.reuse(size);
+    if (slice) return slice;
+    this.trim(true);
+    return pool.grow(size, true) ?? this.#reserve.promise(size);
   }
 
   #wake(slice: Slice): void {
@@ -175,42 +167,11 @@ export class Allocator {
     slice.pool.release(slice);
   }
 
-  #reserve(bytes: number): unknown {
-    const usage = this.#usage;
-    if (usage.bytesReserved + bytes > this.#options.limit) return undefined;
-    let memory: unknown;
-    try {
-      memory = this.#backend.allocate(bytes);
-    } catch (thrown) {
-      const error = asLanewiseError(
-        thrown,
-        'internal',
-        `The backend failed to allocate ${formatBytes(bytes)}`,
-      );
-      if (error.code !== 'out-of-memory') throw error;
-    }
-    if (memory === undefined) return undefined;
-    this.#blocks.add(memory);
-    usage.bytesReserved += bytes;
-    usage.peakBytesReserved = Math.max(usage.peakBytesReserved, usage.bytesReserved);
-    this.#options.log(
-      'memory',
-      `reserved ${formatBytes(bytes)}, for ${formatBytes(usage.bytesReserved)} in all`,
-    );
-    return memory;
-  }
-
-  #unreserve(memory: unknown, bytes: number): void {
-    this.#blocks.delete(memory);
-    this.#usage.bytesReserved -= bytes;
-    this.#backend.free(memory);
-  }
-
   #outOfMemory(bytes: number): LanewiseError {
-    const { bytesInUse, bytesReserved, allocations } = this.#usage;
+    const { bytesInUse, bytesReserved, allocations } = this.usage;
     return new LanewiseError(
       'out-of-memory',
-      `Out of memory: asked for ${formatBytes(bytes)}, with ${formatBytes(bytesInUse)} in use by ${allocations} allocations, ${formatBytes(bytesReserved)} reserved, and a limit of ${formatBytes(this.#options.limit)}. Dispose the buffers and views that you no longer need, and await device.trimMemory() if queued work still uses them.`,
+      `Out of memory: asked for ${formatBytes(bytes)}, with ${formatBytes(bytesInUse)} in use by ${allocations} allocations, ${formatBytes(bytesReserved)} reserved, and a limit of ${formatBytes(this.#options.limit)}. Dispose the buffers and views that you no longer need.`,
     );
   }
 }

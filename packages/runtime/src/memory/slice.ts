@@ -1,3 +1,4 @@
+import type { LanewiseError } from '@lanewise/core';
 import { isReached, type Fence } from '../scheduling/timeline.js';
 
 /** Every slice starts and ends on a multiple of this: the strictest offset that a GPU asks of a binding. */
@@ -7,7 +8,8 @@ export const ALIGNMENT = 256;
 export interface Storage {
   readonly allocatesZeros: boolean;
   allocate(bytes: number): unknown;
-  free(memory: unknown, bytes: number): void;
+  /** Takes a slice that is a whole block, and frees it once its fences are reached. */
+  release(block: Slice): void;
 }
 
 export interface Pool {
@@ -16,14 +18,18 @@ export interface Pool {
   /** Gives memory from a new block, which is no larger than asked when `tight`. */
   grow(size: number, tight: boolean): Slice | undefined;
   release(slice: Slice): void;
-  /** Frees the blocks that no buffer and no queued work uses. */
-  trim(): void;
+  /** Gives back the blocks that hold no buffer. Those that queued work still uses go only with `busyToo`. */
+  trim(busyToo: boolean): void;
 }
 
 /** A part of a block, or all of it. */
 export class Slice {
-  readonly pool: Pool;
-  readonly memory: unknown;
+  readonly pool: Pick<Pool, 'release'>;
+  /** Absent while the block is only promised. `unbound` then lists the bindings that await it. */
+  memory: unknown;
+  unbound: { memory: unknown }[] | undefined = undefined;
+  /** Why a promised block never came. */
+  failure: LanewiseError | undefined = undefined;
   readonly offset: number;
   size: number;
   /** It may hold something other than zeros. */
@@ -38,7 +44,7 @@ export class Slice {
   previous: Slice | undefined = undefined;
   next: Slice | undefined = undefined;
 
-  constructor(pool: Pool, memory: unknown, offset: number, size: number, dirty: boolean) {
+  constructor(pool: Slice['pool'], memory: unknown, offset: number, size: number, dirty: boolean) {
     this.pool = pool;
     this.memory = memory;
     this.offset = offset;

@@ -8,7 +8,7 @@ function openPool() {
   const storage = {
     allocatesZeros: true,
     allocate: (bytes: number) => [...blocks.add({ bytes })].at(-1),
-    free: (block: unknown) => void blocks.delete(block),
+    release: ({ memory }: { memory: unknown }) => void blocks.delete(memory),
   };
   const pool = new SlicedPool(storage, 2 ** 24);
   return { pool, blocks, take: (size: number) => pool.reuse(size) ?? pool.grow(size, false)! };
@@ -34,10 +34,10 @@ test('live slices never overlap, and every page comes back whole', () => {
       true,
     ]);
     live.push(slice);
-    if (step % 500 === 0) pool.trim();
+    if (step % 500 === 0) pool.trim(false);
   }
   for (const slice of live) pool.release(slice);
-  pool.trim();
+  pool.trim(false);
   expect(blocks.size).toBe(0);
 });
 

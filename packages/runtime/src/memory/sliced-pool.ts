@@ -59,12 +59,12 @@ export class SlicedPool implements Pool {
     this.#free.add(below);
   }
 
-  trim(): void {
+  trim(busyToo: boolean): void {
     for (const page of this.#pages) {
-      if (!page.isFree || page.above || !page.isIdle) continue;
+      if (!page.isFree || page.above || !(busyToo || page.isIdle)) continue;
       this.#free.remove(page);
       this.#pages.delete(page);
-      this.#storage.free(page.memory, page.size);
+      this.#storage.release(page);
     }
   }
 

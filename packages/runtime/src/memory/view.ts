@@ -10,13 +10,10 @@ export interface View {
 }
 
 export function createView(allocation: Allocation, start: number, bytes: number, length = bytes): View {
-  const { memory, offset } = allocation.slice;
-  return {
-    allocation,
-    start,
-    end: start + bytes,
-    binding: { memory, offset: offset + start, bytes, length },
-  };
+  const { memory, offset, unbound } = allocation.slice;
+  const binding = { memory, offset: offset + start, bytes, length };
+  unbound?.push(binding);
+  return { allocation, start, end: start + bytes, binding };
 }
 
 /** `offset` counts from the view's own start. */

@@ -18,8 +18,8 @@ export class WholePool implements Pool {
     this.#slack = slack;
   }
 
-  reuse(size: number, most = size * this.#slack): Slice | undefined {
-    const slice = this.#free.take(size, most);
+  reuse(size: number): Slice | undefined {
+    const slice = this.#free.take(size, size * this.#slack);
     if (!slice) return undefined;
     this.#spare.delete(slice);
     this.#spareBytes -= slice.size;
@@ -44,8 +44,8 @@ export class WholePool implements Pool {
     this.#free.add(slice);
   }
 
-  trim(): void {
-    for (const slice of this.#spare) if (slice.isIdle) this.#drop(slice);
+  trim(busyToo: boolean): void {
+    for (const slice of this.#spare) if (busyToo || slice.isIdle) this.#drop(slice);
     this.#peakUsedBytes = this.#usedBytes;
   }
 
@@ -59,6 +59,6 @@ export class WholePool implements Pool {
     this.#free.remove(slice);
     this.#spare.delete(slice);
     this.#spareBytes -= slice.size;
-    this.#storage.free(slice.memory, slice.size);
+    this.#storage.release(slice);
   }
 }

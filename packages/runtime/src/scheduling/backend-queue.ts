@@ -1,5 +1,5 @@
 import type { LanewiseError } from '@lanewise/core';
-import type { Backend, BatchResult, Command } from '../backend.js';
+import type { Backend, Batch, BatchResult, Command } from '../backend.js';
 import type { DeviceSettings } from '../device-options.js';
 import { asLanewiseError, isThenable } from '../failures.js';
 import { canSend } from './dependencies.js';
@@ -13,6 +13,8 @@ export interface Flight {
   /** Nothing may be put behind it: it can fail by itself, or the host is timing it. */
   exclusive: boolean;
   timed: boolean;
+  /** Kept while the backend can be asked about it. */
+  batch: Batch | undefined;
   result: BatchResult | undefined;
   /** The backend failed the batch as a whole. */
   crash: LanewiseError | undefined;
@@ -57,7 +59,12 @@ export class BackendQueue {
   }
 
   takeSettled(): Flight | undefined {
-    return this.#flights[0]?.result ? this.#flights.shift() : undefined;
+    const flight = this.#flights[0];
+    if (!flight) return undefined;
+    if (!flight.result && flight.batch && this.#backend.hasSucceeded!(flight.batch)) flight.result = {};
+    if (!flight.result) return undefined;
+    flight.batch = undefined;
+    return this.#flights.shift();
   }
 
   /** Submits what `members` have ready, and gives the timelines that had any. */
@@ -67,6 +74,7 @@ export class BackendQueue {
       timelines: new Set(),
       exclusive: false,
       timed: false,
+      batch: undefined,
       result: undefined,
       crash: undefined,
     };
@@ -112,8 +120,10 @@ export class BackendQueue {
     const { timestamps } = this.#backend.info.features;
     const commands = flight.tasks.map(commandOf);
     const hostStart = flight.timed && !timestamps ? performance.now() : undefined;
-    const arrive = (result: BatchResult = {}): void => {
-      flight.result = hostStart === undefined ? result : { ...result, times: [hostStart, performance.now()] };
+    const arrive = (result?: BatchResult): void => {
+      if (flight.result) return;
+      flight.result =
+        hostStart === undefined ? (result ?? {}) : { ...result, times: [hostStart, performance.now()] };
       this.#onSettled();
     };
     const crash = (error: unknown): void => {
@@ -122,11 +132,9 @@ export class BackendQueue {
     };
     this.#flights.push(flight);
     try {
-      const outcome = this.#backend.submit({
-        queue: this.#index,
-        commands,
-        timed: flight.timed && timestamps,
-      });
+      const batch = { queue: this.#index, commands, timed: flight.timed && timestamps };
+      const outcome = this.#backend.submit(batch);
+      if (this.#backend.hasSucceeded && !flight.timed) flight.batch = batch;
       if (isThenable(outcome)) void outcome.then(arrive, crash);
       else arrive(outcome);
     } catch (error) {

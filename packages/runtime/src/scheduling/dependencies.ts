@@ -1,5 +1,6 @@
 import type { LanewiseError } from '@lanewise/core';
-import { OVERWRITES, READS, WRITES, type Task } from './task.js';
+import { replacesOutput } from '../launch/coverage.js';
+import { MAY_WRITE, OVERWRITES, READS, WRITES, type Task } from './task.js';
 
 /** Records the task on each allocation that it touches, and gives it the waits that keep it in order. */
 export function trackDependencies(task: Task): void {
@@ -11,22 +12,37 @@ export function trackDependencies(task: Task): void {
   }
 }
 
-/** The failure that left one of the task's inputs without a value, as things stand. */
-export function poisonedInput({ views, access }: Task): LanewiseError | undefined {
+/** Whether a launch is sure to replace its view `index` unseen. This is slow, and knows more than `access` does. */
+export function replacesView({ command, variant, access }: Task, index: number): boolean {
+  if (command?.kind !== 'launch' || !(access[index]! & MAY_WRITE)) return false;
+  return access[index] === WRITES || replacesOutput(variant!.ir, command, index);
+}
+
+/** The failure that left one of the task's inputs without a value or a view without memory, as things stand. */
+export function poisonedInput(task: Task): LanewiseError | undefined {
+  const { views, access } = task;
   for (let i = 0; i < views.length; i++) {
     const { allocation, start, end } = views[i]!;
+    if (allocation.slice.failure) return allocation.slice.failure;
     const cause = access[i]! & READS ? allocation.poison?.causeWithin(start, end) : undefined;
-    if (cause) return cause;
+    if (cause && !replacesView(task, i)) return cause;
   }
   return undefined;
 }
 
 /** A failed task poisons what it would have written, and one that ran cleans what it replaced. */
-export function updatePoison({ views, access }: Task, error: LanewiseError | undefined): void {
+export function updatePoison(task: Task, error: LanewiseError | undefined): void {
+  const { views, access } = task;
   for (let i = 0; i < views.length; i++) {
-    const view = views[i]!;
-    if (error && access[i]! & WRITES) view.allocation.addPoison(view.start, view.end, error);
-    else if (access[i]! & OVERWRITES) view.allocation.poison?.clear(view.start, view.end);
+    const { allocation, start, end } = views[i]!;
+    if (!(access[i]! & WRITES)) continue;
+    if (error) allocation.addPoison(start, end, error);
+    else if (
+      allocation.poison?.causeWithin(start, end) &&
+      (access[i]! & OVERWRITES || replacesView(task, i))
+    ) {
+      allocation.poison.clear(start, end);
+    }
   }
 }
 

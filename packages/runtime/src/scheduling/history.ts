@@ -11,7 +11,7 @@ interface Use extends Fence {
 const RECENT_READERS = 4;
 const MIN_PRUNE_LENGTH = 8;
 
-function waitFor(task: Task, timeline: Timeline, position: number): void {
+export function waitFor(task: Task, timeline: Timeline, position: number): void {
   if (timeline === task.timeline || position <= timeline.done) return;
   (task.waits ??= []).push({ timeline, position });
   timeline.addWaiter(position, task.timeline);

@@ -106,6 +106,7 @@ export class Scheduler {
         break;
       }
       if (!this.lost && canSend(task)) return void this.#awake.add(timeline);
+      this.#hasFailed ||= poisonedInput(task) !== undefined;
       timeline.advance();
       this.#finish(task, this.lost ?? gate?.error);
     }
@@ -137,7 +138,8 @@ export class Scheduler {
   }
 
   #land({ tasks, timelines, result, crash }: Flight, queue: BackendQueue): void {
-    const { failure, times } = result!;
+    const { failure, refusals, times } = result!;
+    const refused = refusals && new Map(refusals.map((refusal) => [refusal.index, refusal.error]));
     const error = crash ?? (failure && asLanewiseError(failure.error, 'internal', 'A command failed'));
     const located = failure !== undefined && tasks[failure.index] !== undefined;
     const ran = located ? failure.index : error ? 0 : tasks.length;
@@ -146,10 +148,13 @@ export class Scheduler {
     for (let i = tasks.length - 1; i >= over; i--) tasks[i]!.timeline.rewindTo(tasks[i]!);
     for (let i = 0; i < over; i++) {
       const task = tasks[i]!;
-      if (task.profiles && times && i < ran) recordSpan(task, times[2 * i]!, times[2 * i + 1]!);
-      this.#finish(task, i < ran ? this.lost : error);
+      const own = i < ran ? (refused?.get(i) ?? this.lost) : error;
+      if (task.profiles && times && !own) recordSpan(task, times[2 * i]!, times[2 * i + 1]!);
+      this.#finish(task, own);
     }
     for (const timeline of timelines) this.#stirred.add(timeline);
+    // The batch's promise may hold the flight until the event loop next turns.
+    tasks.length = 0;
   }
 
   #lose(error: LanewiseError): void {

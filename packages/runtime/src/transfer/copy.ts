@@ -35,6 +35,7 @@ function copyFromPeer(from: End, to: End): void {
 }
 
 function copyThroughHost(from: End, to: End, { type, length }: DeviceBuffer): void {
+  to.context.admitWrite();
   const shared = { runs: contiguous(length), host: newRawArray(type.name, length) };
   const fetched = new Gate();
   enqueuePieces(from.context, from.timeline, {

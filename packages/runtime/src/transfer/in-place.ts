@@ -1,20 +1,35 @@
 import type { ElementType } from '@lanewise/core';
+import type { Region } from '../backend.js';
 import type { HostArray } from '../buffer.js';
 import type { DeviceContext } from '../context.js';
 import { callBackend } from '../failures.js';
-import type { View } from '../memory/view.js';
+import { partOf, type View } from '../memory/view.js';
 import { Gate } from '../scheduling/gate.js';
 import { MAY_WRITE, ONLY_READS, READS, Task, type Access, type Settle } from '../scheduling/task.js';
 import type { Timeline } from '../scheduling/timeline.js';
-import { decode, newRawArray, rawArrayOver } from './host-data.js';
-import { contiguous, MAX_PIECE_BYTES } from './layout.js';
+import { bytesOf, decode, newRawArray, rawArrayOver, type RawArray } from './host-data.js';
+import { contiguous, MAX_PIECE_BYTES, piecesOf } from './layout.js';
 import { enqueuePieces } from './pieces.js';
 
 /** A direct copy runs on the JavaScript thread and out of turn, which pays only from this size. */
 const MIN_DIRECT_BYTES = 2 ** 14;
 
 export function suitsDirectCopy({ binding }: View): boolean {
-  return binding.bytes >= MIN_DIRECT_BYTES && binding.bytes <= MAX_PIECE_BYTES;
+  return binding.bytes >= MIN_DIRECT_BYTES;
+}
+
+/** Pairs all of a view with all of `host`, in pieces that a byte array can span. */
+export function forEachPiece(
+  view: View,
+  host: RawArray,
+  visit: (region: Region, bytes: Uint8Array) => void,
+): void {
+  for (const { deviceOffset, hostOffset, bytes } of piecesOf(
+    contiguous(host.length),
+    host.BYTES_PER_ELEMENT,
+  )) {
+    visit(partOf(view, deviceOffset, bytes).binding, bytesOf(host, hostOffset, bytes));
+  }
 }
 
 /**

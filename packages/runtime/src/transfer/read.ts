@@ -6,7 +6,6 @@ import { callBackend } from '../failures.js';
 import type { View } from '../memory/view.js';
 import type { Timeline } from '../scheduling/timeline.js';
 import {
-  bytesOf,
   checkHostArray,
   checkHostLength,
   checkStillThere,
@@ -14,7 +13,7 @@ import {
   newRawArray,
   type RawArray,
 } from './host-data.js';
-import { suitsDirectCopy, whileHeld } from './in-place.js';
+import { forEachPiece, suitsDirectCopy, whileHeld } from './in-place.js';
 import { contiguous, prefersExtent, repack, runsOf, type Runs } from './layout.js';
 import { enqueuePieces } from './pieces.js';
 import { Staging } from './staging.js';
@@ -43,7 +42,7 @@ export function readView(
   if (backend.readNow && into && !staging && !options.layout && type !== 'f16' && suitsDirectCopy(view)) {
     return whileHeld(context, timeline, view, () => {
       checkStillThere(into, runs.count);
-      callBackend('read a buffer', () => backend.readNow!(view.binding, bytesOf(into)));
+      callBackend('read a buffer', () => forEachPiece(view, into, backend.readNow!.bind(backend)));
       return into;
     });
   }

@@ -4,8 +4,8 @@ import { callBackend } from '../failures.js';
 import type { View } from '../memory/view.js';
 import { Gate } from '../scheduling/gate.js';
 import type { Timeline } from '../scheduling/timeline.js';
-import { bytesOf, newRawArray, type RawArray } from './host-data.js';
-import { suitsDirectCopy } from './in-place.js';
+import { newRawArray, type RawArray } from './host-data.js';
+import { forEachPiece, suitsDirectCopy } from './in-place.js';
 import { contiguous, prefersExtent, repack, type Runs } from './layout.js';
 import { enqueuePieces } from './pieces.js';
 import { Staging } from './staging.js';
@@ -21,7 +21,8 @@ export interface Write {
 
 /** Memory that no queued work uses can be written at once: nothing can tell that from its turn in the stream. */
 function writeInPlace(context: DeviceContext, timeline: Timeline, { view, raw }: Write): void {
-  callBackend('write a buffer', () => context.backend.writeNow!(view.binding, bytesOf(raw)));
+  const { backend } = context;
+  callBackend('write a buffer', () => forEachPiece(view, raw, backend.writeNow!.bind(backend)));
   view.allocation.owesZeros = false;
   view.allocation.history.lastWriter = timeline;
   view.allocation.poison?.clear(view.start, view.end);
@@ -31,6 +32,7 @@ function canWriteInPlace(context: DeviceContext, timeline: Timeline, { view, run
   const { allocation, binding } = view;
   if (!context.backend.writeNow || owner !== 'user' || timeline.profiles) return false;
   if (runs.axes.length > 0 || runs.count !== binding.length || !suitsDirectCopy(view)) return false;
+  if (allocation.slice.failure) return false;
   return allocation.history.isIdle && (!allocation.owesZeros || binding.bytes === allocation.bytes);
 }
 
@@ -44,8 +46,12 @@ export function writeView(context: DeviceContext, timeline: Timeline, write: Wri
   const endLoan = owner instanceof Staging ? Staging.lend(owner) : undefined;
   if (!extent)
     return enqueuePieces(context, timeline, { direction: 'write', view, runs, host, settle: endLoan });
-  // Many short runs: fetch all that they span, put them in, and send it back.
   const whole = { view, runs: contiguous(runs.extent, runs.offset), host: extent };
+  if (runs.count === runs.extent) {
+    repack(runs, extent, host, 'scatter');
+    return enqueuePieces(context, timeline, { ...whole, direction: 'write', settle: endLoan });
+  }
+  // Many short runs with gaps: fetch all that they span, put them in, and send it back.
   const merged = new Gate();
   enqueuePieces(context, timeline, {
     ...whole,

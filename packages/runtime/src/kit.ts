@@ -1,0 +1,38 @@
+/** What backends share, so that they refuse the same things in the same words. */
+import { LanewiseError } from '@lanewise/core';
+import { describeFound, type Triple } from '@lanewise/core/compiler';
+import { checkOptions, invalid } from './failures.js';
+import { MAX_COUNT } from './launch/size.js';
+
+export { environmentLogger } from './logger.js';
+
+/** For each option, what it must be in words, and the test of that. */
+export type OptionRules<Options> = Readonly<
+  Record<keyof Options, readonly [expected: string, accepts: (value: unknown) => boolean]>
+>;
+
+/** `owner` starts a sentence, such as "The CPU". Any option may be left out. */
+export function checkBackendOptions<Options>(
+  owner: string,
+  options: unknown,
+  rules: OptionRules<Options>,
+): asserts options is Options {
+  checkOptions(owner, options, Object.keys(rules));
+  for (const [name, value] of Object.entries(options as object)) {
+    const [expected, accepts] = rules[name as keyof Options];
+    if (value !== undefined && !accepts(value)) {
+      throw invalid(`The option ${name} must be ${expected}, but is ${describeFound(value)}.`);
+    }
+  }
+}
+
+/** The failure of a launch whose counts, as the device found them, are too large. */
+export function gridTooLarge(kernelName: string, threads: Triple): LanewiseError {
+  const limit = threads.some((count) => count > MAX_COUNT)
+    ? `the limit is ${MAX_COUNT} on each axis`
+    : 'that is more than can be counted, let alone run';
+  return new LanewiseError(
+    'limit-exceeded',
+    `Kernel ${JSON.stringify(kernelName)} was launched with ${threads.join(' × ')} threads, and ${limit}. Check the counts.`,
+  );
+}
