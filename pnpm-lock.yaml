@@ -47,10 +47,16 @@ importers:
       sharp:
         specifier: ^0.35.0
         version: 0.35.6(@types/node@20.19.43)
+      webgpu:
+        specifier: 0.6.2
+        version: 0.6.2
     devDependencies:
       '@lanewise/config':
         specifier: workspace:*
         version: link:../../tooling/config
+      '@lanewise/real-parts':
+        specifier: workspace:*
+        version: link:../../tooling/real-parts
 
   packages/backend-cpu:
     dependencies:
@@ -139,29 +145,37 @@ importers:
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(terser@5.51.4)(tsx@4.23.16))
 
   packages/core:
-    dependencies:
-      acorn:
-        specifier: ^8.19.0
-        version: 8.19.2
     devDependencies:
       '@lanewise/config':
         specifier: workspace:*
         version: link:../../tooling/config
+      acorn:
+        specifier: ^8.19.0
+        version: 8.19.2
 
   packages/lanewise:
     dependencies:
       '@lanewise/backend-cpu':
         specifier: workspace:*
         version: link:../backend-cpu
+      '@lanewise/backend-cuda-native':
+        specifier: workspace:*
+        version: link:../backend-cuda-native
       '@lanewise/backend-dummy':
         specifier: workspace:*
         version: link:../backend-dummy
+      '@lanewise/backend-webgpu':
+        specifier: workspace:*
+        version: link:../backend-webgpu
       '@lanewise/core':
         specifier: workspace:*
         version: link:../core
       '@lanewise/runtime':
         specifier: workspace:*
         version: link:../runtime
+      webgpu:
+        specifier: ^0.6.2
+        version: 0.6.2
     devDependencies:
       '@lanewise/config':
         specifier: workspace:*
@@ -169,6 +183,12 @@ importers:
       '@lanewise/conformance':
         specifier: workspace:*
         version: link:../conformance
+      '@lanewise/cuda-double':
+        specifier: workspace:*
+        version: link:../../tooling/cuda-double
+      '@lanewise/real-parts':
+        specifier: workspace:*
+        version: link:../../tooling/real-parts
       '@swc/core':
         specifier: ^1.16.0
         version: 1.16.32
@@ -234,6 +254,9 @@ importers:
       '@lanewise/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@lanewise/suite-runner':
+        specifier: workspace:*
+        version: link:../suite-runner
       esbuild:
         specifier: ^0.28.0
         version: 0.28.2

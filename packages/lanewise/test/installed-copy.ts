@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, realpathSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -19,5 +19,4 @@ export async function installCopy(folder: string) {
       cpSync(join(source, part), join(target, part), { recursive: true });
     }
   }
-  symlinkSync(realpathSync(join(PACKAGES, 'core/node_modules/acorn')), join(modules, 'acorn'));
 }
