@@ -1,0 +1,109 @@
+/** A thread's statements as C++. The names that they use are declared in `entries.ts`. */
+import {
+  commentText,
+  lineAndColumn,
+  type Dialect,
+  type KernelIR,
+  type Register,
+  type SourcePosition,
+  type SourceText,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
+import type { Arrays } from './arrays.js';
+import type { Functions } from './functions.js';
+import type { CudaInstruction } from './instructions.js';
+import { MemoryPrinter } from './memory.js';
+import { operationText, TYPE_NAMES, valueText } from './operations.js';
+
+export const AXES = ['x', 'y', 'z'] as const;
+
+const BUILTINS = { globalId: 'global', localId: 'local', groupId: 'group', groupCount: 'groups' } as const;
+
+export class CudaDialect implements Dialect<CudaInstruction> {
+  readonly endlessLoop = 'for (;;)';
+  readonly #arrays: Arrays;
+  readonly #functions: Functions;
+  readonly #memory: MemoryPrinter;
+  /** Finding a line reads the text up to it, and unrolled code asks for the same few many times. */
+  readonly #lines = new Map<SourceText, Map<number, number>>();
+  #source: SourceText | undefined;
+
+  constructor(ir: KernelIR, arrays: Arrays, functions: Functions) {
+    this.#arrays = arrays;
+    this.#functions = functions;
+    this.#memory = new MemoryPrinter(ir, arrays, functions);
+  }
+
+  registers(variable: Variable): readonly Register[] {
+    return [{ name: valueText(variable), type: TYPE_NAMES[variable.type] }];
+  }
+
+  read(value: Value): readonly string[] {
+    return [valueText(value)];
+  }
+
+  condition(value: Value): string {
+    return valueText(value);
+  }
+
+  declare({ name, type }: Register, initial?: string): string {
+    return initial === undefined ? `${type} ${name};` : `${type} ${name} = ${initial};`;
+  }
+
+  instruction(instruction: CudaInstruction): readonly string[] {
+    const lines = this.#statements(instruction);
+    const { kind, at } = instruction;
+    const onlyNames = kind === 'builtin' || kind === 'scalar' || kind === 'length';
+    return onlyNames || lines.length === 0 ? lines : [this.#directive(at), ...lines];
+  }
+
+  /** Profilers and debuggers then show the line of the kernel or helper. */
+  #directive(at: SourcePosition): string {
+    const { source, start } = at;
+    if (!this.#lines.has(source)) this.#lines.set(source, new Map());
+    const lines = this.#lines.get(source)!;
+    if (!lines.has(start)) lines.set(start, lineAndColumn(at).line);
+    const file = source === this.#source ? '' : ` "${commentText(source.name.replaceAll('"', ''))}"`;
+    this.#source = source;
+    return `#line ${lines.get(start)}${file}`;
+  }
+
+  #statements(instruction: CudaInstruction): readonly string[] {
+    const define = (text: string): string[] => {
+      const result = instruction.result!;
+      return [`const ${TYPE_NAMES[result.type]} ${valueText(result)} = ${text};`];
+    };
+    switch (instruction.kind) {
+      case 'op':
+        return define(operationText(instruction, this.#functions));
+      case 'builtin':
+        return define(`${BUILTINS[instruction.name]}_${AXES[instruction.axis]}`);
+      case 'scalar':
+        return define(`scalar${instruction.index}`);
+      case 'length':
+        return define(this.#arrays.lengthText(instruction.array));
+      case 'load':
+      case 'store':
+      case 'atomic':
+        return [this.#memory.access(instruction)];
+      case 'wide-load':
+        return this.#memory.wideLoad(instruction);
+      case 'span-test': {
+        const length = this.#arrays.lengthText(instruction.array);
+        return define(this.#functions.call('spans', ...instruction.args.map(valueText), length));
+      }
+      case 'clear': {
+        const { array } = instruction;
+        return [`for (unsigned i = 0; i < ${this.#arrays.lengthText(array)}; i++) a${array}[i] = 0;`];
+      }
+      case 'barrier':
+        return ['__syncthreads();'];
+      case 'subgroup':
+        // All the others have been expanded to shuffles.
+        return define(`__shfl_sync(warp_lanes, ${instruction.args.map(valueText).join(', ')})`);
+      case 'log':
+        return [];
+    }
+  }
+}

@@ -1,0 +1,90 @@
+/** The IR's instructions, with what has been proved about them, and two of our own. */
+import type {
+  ArrayInfo,
+  Atomic,
+  Instruction,
+  Leaf,
+  Load,
+  Operation,
+  Range,
+  Statement,
+  Store,
+  Value,
+  Variable,
+} from '@lanewise/core/compiler';
+
+export interface RangedOperation extends Operation {
+  /** One for each of `args`. */
+  readonly ranges: readonly Range[];
+  /** Whether an integer result may overflow. */
+  readonly wraps: boolean;
+}
+
+/** `counter * scale + offset`, worked out without wrapping. */
+export interface Affine {
+  readonly counter: Value;
+  readonly scale: Value;
+  readonly offset: Value;
+}
+
+export type Access = (Load | Store | Atomic) & {
+  /** Whether the index must be tested. */
+  readonly guarded: boolean;
+  /** Equals the index wherever that is in bounds. The compiler can step such an address, or share its base. */
+  readonly exactIndex?: Affine;
+};
+
+/**
+ * Whether `counter * scale + offset` is within an array for each counter from `first` to just below `end`.
+ * `args` is `[first, end, scale, offset]`.
+ */
+export interface SpanTest extends Leaf {
+  readonly kind: 'span-test';
+  readonly array: number;
+  readonly result: Variable;
+}
+
+/** Loads of consecutive elements of a buffer. They are made `width` at a time where the address allows. */
+export interface WideLoad extends Leaf {
+  readonly kind: 'wide-load';
+  readonly width: 2 | 4;
+  /** The index of each but the first is not computed yet, so they go by `args[0]` plus `start` plus their place. */
+  readonly start: number;
+  readonly loads: readonly (Access & Load)[];
+}
+
+export type CudaInstruction =
+  | Exclude<Instruction, Operation | Load | Store | Atomic>
+  | RangedOperation
+  | Access
+  | SpanTest
+  | WideLoad;
+
+export type CudaStatement = Statement<CudaInstruction>;
+
+export function isAccess(statement: CudaStatement): statement is Access {
+  return statement.kind === 'load' || statement.kind === 'store' || statement.kind === 'atomic';
+}
+
+/** A buffer has none until the launch. */
+export function fixedLength(array: ArrayInfo): number | undefined {
+  if (array.space === 'buffer') return undefined;
+  return array.space === 'table' ? array.values.length : array.length;
+}
+
+/** The statement, with `change` applied to the statements of each of its blocks. */
+export function withBlocks(
+  statement: CudaStatement,
+  change: (statements: readonly CudaStatement[]) => readonly CudaStatement[],
+): CudaStatement {
+  if (statement.kind === 'loop') {
+    return { ...statement, body: { ...statement.body, statements: change(statement.body.statements) } };
+  }
+  if (statement.kind !== 'if') return statement;
+  const { whenTrue, whenFalse } = statement;
+  return {
+    ...statement,
+    whenTrue: { ...whenTrue, statements: change(whenTrue.statements) },
+    whenFalse: { ...whenFalse, statements: change(whenFalse.statements) },
+  };
+}

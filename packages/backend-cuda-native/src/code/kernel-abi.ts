@@ -1,0 +1,114 @@
+/** How the host calls generated code. A launch is a function, a grid, a block, shared bytes and parameter bytes. */
+import { LanewiseError } from '@lanewise/core';
+import type { KernelIR, ScalarArgument, Triple } from '@lanewise/core/compiler';
+
+export const WARP_SIZE = 32;
+export const MAX_THREADS_PER_AXIS = 2 ** 31 - 1;
+const MAX_GRID: Triple = [2 ** 31 - 1, 65_535, 65_535];
+const MAX_PARAMETER_BYTES = 32_764;
+
+/** What NVRTC must be given besides the architecture. The IR has already said which products fuse. */
+export const COMPILER_FLAGS: readonly string[] = ['--std=c++17', '--fmad=false', '--generate-line-info'];
+
+/** Plain data, which can be cached beside the compiled code. */
+export interface KernelAbi {
+  /** The module's functions, all with C linkage. `direct` and `folded` take the same parameter bytes. */
+  readonly entries: {
+    /** Runs one group in each block. */
+    readonly direct: string;
+    /** Runs any number of groups on a grid of any width, with a height and a depth of 1. */
+    readonly folded: string;
+    /** Goes before `folded` when the counts are in a buffer: see `COUNTS_PARAMETERS`. */
+    readonly counts: string;
+  };
+  readonly block: Triple;
+  /** For both `direct` and `folded`. Where it is not 0, each must be allowed that much before its first launch. */
+  readonly dynamicSharedBytes: number;
+  readonly parameters: ParameterLayout;
+}
+
+/** Byte offsets. Each is one parameter of the function, at its natural alignment and with no gaps. */
+export interface ParameterLayout {
+  readonly bytes: number;
+  /** Of all the parameters, in order. */
+  readonly offsets: readonly number[];
+  /** A u64 that only `folded` reads: the address of three u32 that replace `threads`, or 0. */
+  readonly threadsAddress: number;
+  /** Three u32. */
+  readonly threads: number;
+  /** A u64 and a u32 for each buffer. */
+  readonly buffers: readonly { readonly address: number; readonly length: number }[];
+  readonly scalars: readonly { readonly offset: number; readonly element: ScalarArgument['element'] }[];
+}
+
+export function layOutParameters(ir: KernelIR): ParameterLayout {
+  let bytes = 0;
+  const offsets: number[] = [];
+  const take = (size: number): number => {
+    offsets.push(bytes);
+    return (bytes += size) - size;
+  };
+  const threadsAddress = take(8);
+  const addresses = ir.arrays.filter(({ space }) => space === 'buffer').map(() => take(8));
+  const doubles = ir.scalars.map(({ element }) => (element === 'f64' ? take(8) : undefined));
+  const [threads] = [take(4), take(4), take(4)];
+  const buffers = addresses.map((address) => ({ address, length: take(4) }));
+  const scalars = ir.scalars.map(({ element }, index) => ({ offset: doubles[index] ?? take(4), element }));
+  if (bytes > MAX_PARAMETER_BYTES) {
+    throw new LanewiseError(
+      'limit-exceeded',
+      `The arguments of kernel ${JSON.stringify(ir.name)} take ${bytes} bytes, and CUDA allows ${MAX_PARAMETER_BYTES}. Pass the numbers in a buffer.`,
+    );
+  }
+  return { bytes, offsets, threadsAddress, threads, buffers, scalars };
+}
+
+export interface LaunchShape {
+  readonly entry: 'direct' | 'folded';
+  readonly grid: Triple;
+}
+
+/** `foldedBlocks` is the width of a folded grid: a few times the blocks that the card can hold at once. */
+export function shapeOf({ block }: KernelAbi, threads: Triple, foldedBlocks: number): LaunchShape {
+  const x = Math.ceil(threads[0] / block[0]);
+  const y = Math.ceil(threads[1] / block[1]);
+  const z = Math.ceil(threads[2] / block[2]);
+  if (x <= MAX_GRID[0] && y <= MAX_GRID[1] && z <= MAX_GRID[2]) return { entry: 'direct', grid: [x, y, z] };
+  return { entry: 'folded', grid: [Math.min(x * y * z, foldedBlocks), 1, 1] };
+}
+
+/** Three u32, which the `counts` function writes and the `folded` one reads. One for each stream is enough. */
+export const THREADS_RECORD_BYTES = 12;
+/** Four u32: the `tag` of a launch that was refused, then the three counts that its buffer held. */
+export const REFUSAL_RECORD_BYTES = 16;
+
+/**
+ * The parameters of the `counts` function, which runs as one thread. It turns the three u32 at `counts` into
+ * threads at `threads`. If an axis has too many it writes zeros there, so that nothing runs, and fills in the
+ * record at `refusal`, unless that already has a tag other than 0.
+ */
+export const COUNTS_PARAMETERS = {
+  bytes: 32,
+  /** Three u64. */
+  counts: 0,
+  threads: 8,
+  refusal: 16,
+  /** Two u32. The second is 1 where the counts are groups, and 0 where they are threads. */
+  tag: 24,
+  inGroups: 28,
+} as const;
+
+/** A module of its own, for what the driver has no call for. */
+export const FILL_KERNEL = {
+  entry: 'lanewise_fill',
+  /** Any grid of one dimension will do. */
+  block: 256,
+  /** Three u64: the target's address, its length in patterns, and the 8-byte pattern. */
+  parameters: { bytes: 24, target: 0, length: 8, pattern: 16 },
+  code: `extern "C" __global__ void __launch_bounds__(256) lanewise_fill(
+    unsigned long long* target, unsigned long long length, unsigned long long pattern) {
+  const unsigned long long stride = gridDim.x * 256ull;
+  for (unsigned long long i = blockIdx.x * 256ull + threadIdx.x; i < length; i += stride) target[i] = pattern;
+}
+`,
+} as const;

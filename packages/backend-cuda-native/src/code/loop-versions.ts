@@ -1,0 +1,170 @@
+/** Tests a counted loop's indices once, in front of it, and then runs a copy that has no tests. */
+import {
+  ANY,
+  constant,
+  resultsOf,
+  someStatement,
+  valueKey,
+  type Loop,
+  type OpName,
+  type ScalarType,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
+import {
+  isAccess,
+  withBlocks,
+  type Affine,
+  type CudaInstruction,
+  type CudaStatement,
+  type RangedOperation,
+} from './instructions.js';
+
+/** In a longer loop the tests are a small part, and a second copy only costs time to compile. */
+const MAX_LOOP_LENGTH = 200;
+const [ZERO, ONE] = [constant('i32', 0), constant('i32', 1)];
+
+type CudaLoop = Loop<CudaInstruction>;
+
+/** From its `exit` on, a pass has `first <= counter < end`, unless the counter has wrapped. */
+interface Count {
+  readonly counter: Variable;
+  readonly first: Value;
+  readonly end: Value;
+  readonly step: RangedOperation;
+  readonly exit: number;
+}
+
+/** Variables from `firstFreeId` on are free to use. */
+export function versionLoops(body: readonly CudaStatement[], firstFreeId: number): readonly CudaStatement[] {
+  let nextId = firstFreeId;
+  const variable = (type: ScalarType): Variable => ({ kind: 'variable', id: nextId++, type });
+  const visit = (statements: readonly CudaStatement[]): CudaStatement[] =>
+    statements.flatMap((statement) =>
+      statement.kind === 'loop' && canBeCopied(statement)
+        ? new Versions(statement, variable).build()
+        : [withBlocks(statement, visit)],
+    );
+  return visit(body);
+}
+
+/** Threads may take different copies, so they must not meet inside. */
+function canBeCopied({ body }: CudaLoop): boolean {
+  let length = 0;
+  return !someStatement(
+    body.statements,
+    ({ kind }) => ++length > MAX_LOOP_LENGTH || kind === 'loop' || kind === 'barrier' || kind === 'subgroup',
+  );
+}
+
+class Versions {
+  readonly #loop: CudaLoop;
+  readonly #variable: (type: ScalarType) => Variable;
+  readonly #definitions = new Map<Value, RangedOperation>();
+  readonly #changing: Set<Value>;
+  readonly #forms = new Map<Value, Affine | undefined>();
+  readonly #before: CudaStatement[] = [];
+
+  constructor(loop: CudaLoop, variable: (type: ScalarType) => Variable) {
+    this.#loop = loop;
+    this.#variable = variable;
+    this.#changing = new Set([...loop.params, ...loop.body.statements.flatMap(resultsOf)]);
+    for (const inner of loop.body.statements)
+      if (inner.kind === 'op') this.#definitions.set(inner.result, inner);
+  }
+
+  build(): CudaStatement[] {
+    const loop = this.#loop;
+    const count = this.#count();
+    if (!count) return [loop];
+    const { at } = loop;
+    const { counter, first, end, step, exit } = count;
+    this.#forms.set(counter, { counter, scale: ONE, offset: ZERO });
+
+    const tests = new Map<string, Value>();
+    // An access under a condition is left alone: the condition is often what keeps it in bounds.
+    const statements = loop.body.statements.map((statement, place): CudaStatement => {
+      if (statement === step && place > exit) return { ...step, wraps: false };
+      if (place < exit || !isAccess(statement) || !statement.guarded) return statement;
+      const exactIndex = this.#formOf(statement.args[0]!);
+      if (!exactIndex) return statement;
+      const { array } = statement;
+      const args = [first, end, exactIndex.scale, exactIndex.offset];
+      const key = `${array} ${args.map(valueKey).join()}`;
+      if (!tests.has(key)) {
+        const result = this.#variable('bool');
+        this.#before.push({ kind: 'span-test', array, args, result, at });
+        tests.set(key, result);
+      }
+      return { ...statement, guarded: false, exactIndex };
+    });
+    if (tests.size === 0) return [loop];
+
+    const stride = step.args[1]!;
+    const room = this.#op('sub', constant('i32', -(2 ** 31)), stride);
+    const neverWraps = this.#op('and', this.#op('lt', ZERO, stride), this.#op('le', end, room));
+    const condition = [...tests.values()].reduce((all, test) => this.#op('and', all, test), neverWraps);
+    const arm = (copy: CudaLoop): CudaLoop['body'] => {
+      const results = loop.results.map(({ type }) => this.#variable(type));
+      return { statements: [{ ...copy, results }], yields: results };
+    };
+    const whenTrue = arm({ ...loop, body: { ...loop.body, statements } });
+    const whenFalse = arm(loop);
+    return [...this.#before, { kind: 'if', condition, whenTrue, whenFalse, results: loop.results, at }];
+  }
+
+  #count(): Count | undefined {
+    const { params, inits, body } = this.#loop;
+    for (const [exit, statement] of body.statements.entries()) {
+      if (statement.kind !== 'break') continue;
+      const [counter, end] = this.#orderAfter(statement.condition) ?? [];
+      const index = params.indexOf(counter as Variable);
+      if (index < 0 || counter!.type !== 'i32' || this.#changing.has(end!)) continue;
+      const step = this.#definitions.get(body.yields[index]!);
+      if (step?.op !== 'add' || step.args[0] !== counter || this.#changing.has(step.args[1]!)) continue;
+      return { counter: params[index]!, first: inits[index]!, end: end!, step, exit };
+    }
+    return undefined;
+  }
+
+  /** Two values of which the first is the less when `condition` does not hold. */
+  #orderAfter(condition: Value): readonly Value[] | undefined {
+    const test = this.#definitions.get(condition);
+    if (test?.op === 'le') return test.args.toReversed();
+    const opposite = test?.op === 'not' ? this.#definitions.get(test.args[0]!) : undefined;
+    return opposite?.op === 'lt' ? opposite.args : undefined;
+  }
+
+  /** The form equals the value in its low 32 bits, and so outright once it is known to be an index. */
+  #formOf(value: Value): Affine | undefined {
+    if (!this.#forms.has(value)) this.#forms.set(value, this.#derive(value));
+    return this.#forms.get(value);
+  }
+
+  #derive(value: Value): Affine | undefined {
+    const definition = this.#definitions.get(value);
+    if (definition?.args.length !== 2) return undefined;
+    const { op, args } = definition;
+    const swapped = !this.#changing.has(args[0]!) && (op === 'add' || op === 'mul');
+    const [moving, fixed] = (swapped ? args.toReversed() : args) as [Value, Value];
+    const form = this.#changing.has(fixed) ? undefined : this.#formOf(moving);
+    if (!form) return undefined;
+    if (op === 'add' || op === 'sub') return { ...form, offset: this.#op(op, form.offset, fixed) };
+    if (op !== 'mul' && op !== 'shl') return undefined;
+    return { ...form, scale: this.#op(op, form.scale, fixed), offset: this.#op(op, form.offset, fixed) };
+  }
+
+  #op(op: OpName, a: Value, b: Value): Value {
+    const result = this.#variable(op === 'lt' || op === 'le' ? 'bool' : a.type);
+    this.#before.push({
+      kind: 'op',
+      op,
+      args: [a, b],
+      ranges: [ANY, ANY],
+      wraps: true,
+      result,
+      at: this.#loop.at,
+    });
+    return result;
+  }
+}

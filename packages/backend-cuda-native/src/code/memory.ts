@@ -1,0 +1,109 @@
+/** Loads, stores and atomics as C++. */
+import { ELEMENTS, isConstant, type Atomic, type AtomicOp, type KernelIR } from '@lanewise/core/compiler';
+import { STORAGE_TYPES, type Arrays } from './arrays.js';
+import type { Functions } from './functions.js';
+import type { Access, WideLoad } from './instructions.js';
+import { literal, TYPE_NAMES, valueText } from './operations.js';
+
+const ATOMICS: Readonly<Record<AtomicOp, string>> = {
+  add: 'atomicAdd',
+  sub: 'atomicSub',
+  min: 'atomicMin',
+  max: 'atomicMax',
+  and: 'atomicAnd',
+  or: 'atomicOr',
+  xor: 'atomicXor',
+  exchange: 'atomicExch',
+  compareExchange: 'atomicCAS',
+};
+
+export class MemoryPrinter {
+  readonly #ir: KernelIR;
+  readonly #arrays: Arrays;
+  readonly #functions: Functions;
+
+  constructor(ir: KernelIR, arrays: Arrays, functions: Functions) {
+    this.#ir = ir;
+    this.#arrays = arrays;
+    this.#functions = functions;
+  }
+
+  access(access: Access): string {
+    const { array, args, guarded } = access;
+    const element = `a${array}[${indexText(access)}]`;
+    const test = guarded ? this.#inBounds(array, valueText(args[0]!)) : undefined;
+    if (access.kind === 'store') {
+      const store = `${element} = ${this.#narrowed(array, valueText(args[1]!))};`;
+      return test ? `if (${test}) ${store}` : store;
+    }
+    const { type } = access.result;
+    const value = access.kind === 'load' ? this.#widened(array, element) : this.#atomic(access, element);
+    const head = `const ${TYPE_NAMES[type]} ${valueText(access.result)}`;
+    return `${head} = ${test ? `${test} ? ${value} : ${literal(type, 0)}` : value};`;
+  }
+
+  /** A view may start at any element, so only the launch can tell whether the address is aligned. */
+  wideLoad({ args, width, start, loads }: WideLoad): string[] {
+    const { array, result } = loads[0]!;
+    const { element } = this.#ir.arrays[array]!;
+    const first = `first${result.id}`;
+    const vector = `${this.#functions.use('Vector')}<${STORAGE_TYPES[element]}, ${width}>`;
+    const guarded = loads.some((load) => load.guarded);
+    const tests = [`(unsigned long long)a${array} % ${width * ELEMENTS[element].bytes} == 0`];
+    if (guarded) tests.push(`${first} + ${loads.length}ull <= length${array}`);
+    const whole = loads.flatMap((load, place) => {
+      const [part, lane] = [Math.floor(place / width), place % width];
+      const take = `${valueText(load.result)} = ${this.#widened(array, `part${part}.at[${lane}]`)};`;
+      if (lane > 0) return [take];
+      return [`const ${vector} part${part} = ((const ${vector}*)(a${array} + ${first}))[${part}];`, take];
+    });
+    const single = loads.map((load, place) => {
+      const index = `${first} + ${place}`;
+      const value = this.#widened(array, `a${array}[${index}]`);
+      const test = `${index} < length${array}`;
+      return `${valueText(load.result)} = ${load.guarded ? `${test} ? ${value} : ${literal(result.type, 0)}` : value};`;
+    });
+    return [
+      `const unsigned ${first} = (unsigned)${valueText(args[0]!)} + ${start >>> 0}u;`,
+      `${TYPE_NAMES[result.type]} ${loads.map((load) => valueText(load.result)).join(', ')};`,
+      `if (${tests.join(' && ')}) {`,
+      ...whole.map((line) => `  ${line}`),
+      '} else {',
+      ...single.map((line) => `  ${line}`),
+      '}',
+    ];
+  }
+
+  #inBounds(array: number, index: string): string {
+    return `(unsigned)${index} < ${this.#arrays.lengthText(array)}`;
+  }
+
+  #widened(array: number, stored: string): string {
+    return this.#ir.arrays[array]!.element === 'f16' ? this.#functions.call('from_half', stored) : stored;
+  }
+
+  #narrowed(array: number, value: string): string {
+    const { element } = this.#ir.arrays[array]!;
+    if (element === 'f16') return this.#functions.call('to_half', value);
+    return ELEMENTS[element].bytes === 1 ? `(${STORAGE_TYPES[element]})${value}` : value;
+  }
+
+  #atomic({ op, array, args }: Atomic, place: string): string {
+    const { element, space } = this.#ir.arrays[array]!;
+    const operands = args.slice(1).map(valueText);
+    if (element === 'u32' && (op === 'min' || op === 'max')) {
+      return `(int)${ATOMICS[op]}((unsigned*)&${place}, (unsigned)${operands[0]})`;
+    }
+    const address = `${this.#arrays.isPunned(array) ? `(${STORAGE_TYPES[element]}*)` : ''}&${place}`;
+    const name =
+      element === 'f32' && space === 'buffer' ? this.#functions.use('atomic_add_f32') : ATOMICS[op];
+    return `${name}(${address}, ${operands.join(', ')})`;
+  }
+}
+
+function indexText({ args, exactIndex }: Access): string {
+  if (!exactIndex) return valueText(args[0]!);
+  const { counter, scale, offset } = exactIndex;
+  const product = `(long long)${valueText(counter)}${isConstant(scale, 1) ? '' : ` * ${valueText(scale)}`}`;
+  return isConstant(offset, 0) ? product : `${product} + ${valueText(offset)}`;
+}
