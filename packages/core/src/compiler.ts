@@ -29,7 +29,7 @@ export { printStatements, type Dialect, type Register } from './printer/statemen
 export { commentText, floatText } from './printer/text.js';
 export { describeFound } from './language/describe.js';
 export { compileFunction, kernelIR, type CompiledFunction } from './frontend/compile.js';
-export { defineNumerics, optimize } from './passes/pipeline.js';
+export { defineNumerics, optimize, tidy } from './passes/pipeline.js';
 export { inlineMaths } from './maths/inline.js';
 export {
   ANY,
@@ -43,3 +43,4 @@ export {
   type Range,
 } from './analysis/ranges.js';
 export { ScopedMap } from './ir/scoped-map.js';
+export { rewrite } from './ir/rewrite.js';

@@ -1,4 +1,4 @@
-import type { Instruction, KernelIR, Value, Variable } from '../ir/nodes.js';
+import type { Instruction, KernelIR, Load, Value, Variable } from '../ir/nodes.js';
 import type { SourcePosition } from '../ir/source.js';
 import { valueKey } from '../ir/values.js';
 import { forEachStatement } from '../ir/walk.js';
@@ -13,7 +13,8 @@ export interface Uniformity {
   originOf(condition: Value): SourcePosition | undefined;
 }
 
-export function analyzeUniformity(ir: KernelIR): Uniformity {
+/** `loadVaries` serves a target that takes more loads to vary than the language does. */
+export function analyzeUniformity(ir: KernelIR, loadVaries?: (load: Load) => boolean): Uniformity {
   const dependents = new Map<Value, Variable[]>();
   const positions = new Map<Value, SourcePosition>();
   /** Each varying variable, and the one that made it so. */
@@ -54,7 +55,8 @@ export function analyzeUniformity(ir: KernelIR): Uniformity {
       default:
         if (!statement.result) return;
         positions.set(statement.result, statement.at);
-        if (alwaysVaries(ir, statement)) causes.set(statement.result, undefined);
+        if (alwaysVaries(ir, statement) || (statement.kind === 'load' && loadVaries?.(statement)))
+          causes.set(statement.result, undefined);
         for (const arg of statement.args) flow(arg, statement.result);
     }
   });

@@ -62,8 +62,8 @@ function implementationOf({ op, args, result }: Operation): Compiled | undefined
   return compiled;
 }
 
-/** Replaces each library operation with plain arithmetic, which has the position of the call. */
-export function inlineMaths(ir: KernelIR): KernelIR {
+/** Replaces each library operation, but those in `kept`, with plain arithmetic that has the position of the call. */
+export function inlineMaths(ir: KernelIR, kept: readonly OpName[] = []): KernelIR {
   const arrays = [...ir.arrays];
   let call: { readonly at: SourcePosition; readonly tables: readonly number[] } | undefined;
 
@@ -92,7 +92,7 @@ export function inlineMaths(ir: KernelIR): KernelIR {
           : { ...statement, at },
       );
     }
-    if (statement.kind !== 'op') return undefined;
+    if (statement.kind !== 'op' || kept.includes(statement.op)) return undefined;
     const compiled = implementationOf(statement);
     return compiled && expand(statement, compiled, rewriter);
   });

@@ -1,4 +1,5 @@
 import type { KernelIR } from '../ir/nodes.js';
+import type { OpName } from '../ir/ops.js';
 import { inlineMaths } from '../maths/inline.js';
 import { removeDeadArithmetic, removeDeadCode } from './dead-code.js';
 import { putEmptyArmsLast } from './empty-arms.js';
@@ -25,8 +26,8 @@ type Stage = readonly [Pass, ...Pass[]];
 
 const TIDY = [simplify, removeDeadCode] as const;
 
-/** These decide how floats round. */
-const NUMERICS: readonly Stage[] = [[inlineMaths], [removeDeadArithmetic], [fuseProducts]];
+/** After `inlineMaths`, these decide how floats round. */
+const NUMERICS: readonly Stage[] = [[removeDeadArithmetic], [fuseProducts]];
 
 /** These keep every result. */
 const OPTIMISATIONS: readonly Stage[] = [
@@ -60,13 +61,21 @@ function run(stages: readonly Stage[], ir: KernelIR, observe?: Observer): Kernel
 
 /** Settles each float result, by inlining the maths library and fusing products. A strict run takes this form. */
 export function defineNumerics(ir: KernelIR): KernelIR {
-  return run(NUMERICS, ir);
+  return run(NUMERICS, inlineMaths(ir));
 }
 
 /**
  * `defineNumerics`, then rewrites that keep every bit of every result, apart from the sign and payload of a
- * NaN that arithmetic makes. Give it the kernel with its aliases.
+ * NaN that arithmetic makes. Give it the kernel with its aliases. The target implements the library's
+ * operations in `kept` by itself.
  */
-export function optimize(ir: KernelIR, observe?: Observer): KernelIR {
-  return run([...NUMERICS, ...OPTIMISATIONS], ir, observe);
+export function optimize(ir: KernelIR, observe?: Observer, kept: readonly OpName[] = []): KernelIR {
+  const inlined = inlineMaths(ir, kept);
+  observe?.(inlined, inlineMaths.name);
+  return run([...NUMERICS, ...OPTIMISATIONS], inlined, observe);
+}
+
+/** Folds and removes what a target's own rewrite of an optimised kernel has left. It keeps every result. */
+export function tidy(ir: KernelIR): KernelIR {
+  return run([TIDY], ir);
 }
