@@ -57,7 +57,12 @@ describe('what cannot be compiled is an error that quotes its place', () => {
     ['return local(4, f32)[0];', /Expected a type/],
     ['return bitcast(f64, a);', /f32, i32 and u32/],
     ['let f = () => 0; for (let i = 0; i < b; i++) f = () => i; return f();', /earlier pass/],
-    ['let p = [0], q = p; for (let i = 0; i < b; i++) p = q = [i]; p[0] = 5; return q[0];', /two names/],
+    ['let v; for (let i = 0; i < b; i++) v = i; return v;', /`v` is not assigned/],
+    ['let v; for (let i = 0; i < 3 && i < b; i++) v = i; return v;', /`v` is not assigned/],
+    ['let v; if (a > 0) v = 1; return a > 0 || b > 0 ? v : 0;', /`v` is not assigned/],
+    ['let v; if (x < 1) v = 1; return x >= 1 ? 0 : v;', /`v` is not assigned/],
+    ['let p = a > 0 ? [a] : null; if (!p) return 0; if (b > 0) p = null; return p[0];', /can be null/],
+    ['let p = [a]; for (let i = 0; i < b; i++) p = p[0] > i ? [i] : null; return 0;', /can be null/],
     ['return new Float32Array(2)[0];', /local\(f32, length\)/],
     ['throw 1;', /cannot throw/],
     ['try { return 1; } finally {}', /no `try`/],
@@ -70,6 +75,11 @@ describe('what cannot be compiled is an error that quotes its place', () => {
     expect(code).toBe('invalid-kernel');
     expect(message).toMatch(pattern);
     expect(message).toMatch(/in kernel "test", line \d+, column \d+:\n.*\n *\^/);
+  });
+
+  it('tells a plain function with a free name to become a helper', () => {
+    const uses = { scaled: functionFrom('(v) => (() => v * SCALE)()') };
+    expect(() => compileBody('return scaled(x);', { uses })).toThrow(/`SCALE` comes from outside.*helper\(/);
   });
 
   it('points into the helper, then at its call', () => {
@@ -160,7 +170,7 @@ describe('definitions', () => {
     [define({ uses: { barrier: 1 } }), /name of a built-in/],
     [define({ uses: { m: new Map() } }), /uses\.m is an instance of Map/],
     [define({ uses: { cyclic } }), /contains itself/],
-    [define({ uses: { f: Math.sqrt } }), /bound or built-in/],
+    [define({ uses: { f: parseFloat } }), /bound or built-in/],
     [define({}, (() => {}).bind(null)), /bound or built-in/],
     [define({}, async () => {}), /async/],
     [define({}, function* () {}), /generator/],

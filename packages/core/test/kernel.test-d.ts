@@ -35,7 +35,9 @@ const typed = kernel(
     for (const value of x) y[0] = context.T(value);
     // @ts-expect-error An input is read-only.
     x[0] = 1;
-    // @ts-expect-error So is a table.
+    // @ts-expect-error An atomic cannot write to it either.
+    context.atomicAdd(x, 0, 1);
+    // @ts-expect-error A table is read-only too.
     context.TABLE[0] = 1;
     // @ts-expect-error It is not among the arguments.
     y[0] = args.missing;

@@ -17,6 +17,8 @@ export const USES = {
     { mass: 0.5, at: [3, 4] },
   ],
   square: (v: number) => v * v,
+  MAX: Math.max,
+  SQRT: Math.sqrt,
 };
 
 export const LANGUAGE_CASES: Readonly<Record<string, string>> = {
@@ -128,6 +130,46 @@ export const LANGUAGE_CASES: Readonly<Record<string, string>> = {
     'let s = 0; for (let k = 4; k > 0; k = Math.floor(k / 2)) s += WEIGHTS[k]; return s;',
   'a quotient of a counter stays exact':
     'let q = 0; for (let i = 1; i < b; i++) q = i / 2; return WEIGHTS[Math.floor(q) % 5];',
+  'a loop hands one object on under two names':
+    'let p = [0], q = p; for (let i = 0; i < b; i++) p = q = [i]; p[0] = 5; return q[0];',
+  'two names sometimes hold one object':
+    'let cur = { v: a }, best = cur; for (let i = 0; i < b + 2; i++) { cur.v += 3; if ((i + u) & 1) cur = { v: i }; if (cur.v % 3 === 1) best = cur; best.v++; } return best.v * 100 + cur.v + (best === cur) * 1000;',
+  'three names trade objects':
+    'let p = {v:1}, q = {v:2}, r = p; for (let i = 0; i < b+1; i++) { p.v += 1; q.v *= 2; r.v += 10; [p,q,r] = (i+a)%3 ? [q, r, {v:i}] : [r, r, p]; } return p.v + q.v*100 + r.v*10000 + (p===q)*0.5;',
+  'two fields hold one object':
+    'let s = { pos: {x: a}, ref: null }; for (let i = 0; i < b; i++) { const n = {x: s.pos.x + 1}; if (s.ref) s.ref.x += 7; s = { pos: i & 1 ? n : s.pos, ref: n }; } if (s.ref) s.ref.x *= 2; return s.pos.x;',
+  'a carried object holds itself':
+    'let o = null; for (let i = 0; i < b; i++) { const n = {v: i, self: null}; n.self = n; if (o) { o.self.v += 3; n.v += o.v; } o = n; } return o ? o.self.self.v : -1;',
+  'nested loops share an object':
+    'let p = {v:0}, q = p; for (let i=0;i<u;i++) { for (let j=0;j<b;j++) { q.v += j; if (j === a) q = {v: 50}; else if (j===3) p = q; } p.v++; if (i&1) p = {v:p.v}; } return p.v*1000+q.v;',
+  '?. skips the rest of its chain':
+    'const f = (v) => v > 0 ? { at: { x: v }, g() { return this.at.x; } } : null; return (f(a)?.at.x ?? 9) + (f(b)?.g() ?? 20) + (f(a)?.nope?.() === undefined);',
+  'a test rules out null in a field':
+    'const s = { hit: null }; if (a > 0) s.hit = { t: x }; if (s.hit !== null) return s.hit.t; return s.hit ? 1 : 2;',
+  'a flag tells that a variable is assigned': 'let v; const ok = a > 0; if (ok) v = x; return ok ? v : 0;',
+  'a flag tells that an object is there':
+    'const hit = a > 0 ? { t: x } : null; const found = hit !== null; return found ? hit.t : 0;',
+  'a boolean tells objects apart':
+    'const r = a > 0 ? { hit: true, t: x } : { hit: false }; return r.hit ? r.t : -1;',
+  'a string tells objects apart':
+    "const f = (v) => { if (v > 0) return { kind: 'c', r: v }; return { kind: 's', w: 2, h: v }; }; const s = f(a); return s.kind === 'c' ? s.r : s.w * s.h;",
+  'false stands for no object':
+    'const f = (v) => v > 0 ? { t: v } : false; const h = f(a); return h ? h.t : 0;',
+  '&& gives an object or false': 'const h = a > 0 && { t: a }; if (!h) return 3; return h.t;',
+  'typeof tells a number from an array':
+    "const f = (v) => typeof v === 'number' ? v : v[0]; return f(a) + f([b]) + f(a > 0 ? x : [u]);",
+  'a loop that surely runs assigns its variables':
+    'for (var j = 0; j < 3; j++) { var last = j * a; } let t; for (const v of LONG) t = v; let w; let k = 0; while (k++ < 2) { if (a > 0) { w = 1; continue; } w = 2; } return last + j + t + w;',
+  'a loop that surely runs may still assign nothing':
+    'let w; for (let i = 0; i < 3; i++) { if (i === a) w = i; } return w ?? 77;',
+  'a loop may not run':
+    'let w; for (let i = 0; i < b; i++) w = i; let s = 0; for (let i = 0; i < 3; i++) { let z; for (let j = i; j < 2; j++) z = j; s += z ?? 10; } return (w ?? 77) + s;',
+  'functions of Math in uses': 'return MAX(a, b) + SQRT(u * u);',
+  'a minified test for undefined':
+    'const v = a > 0 ? x : void 0; return (typeof v > "u" ? 5 : v) + ("u" > typeof v ? v : 1);',
+  'a break that has moved into the test':
+    'let hit; for (let i = 0; i < 4 && ((hit = { d: i * a }), !(hit.d > b)); i++); return hit.d;',
+  'a second test may fail at once': 'let v; for (let i = 0; i < 4 && i < b; i++) v = i; return v ?? 9;',
   'a float sum is stored as an integer inside its loop':
     'const t = local(i32, 1); let s = 0; for (let i = 0; i < b; i++) { if (i !== a) s += x; t[0] = s; } return t[0];',
 };

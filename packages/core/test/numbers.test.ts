@@ -48,6 +48,7 @@ describe('integers go by value, with no overflow to report', () => {
 
   it.each([
     'Math.abs(a)',
+    'Math.ceil(u / ((b & 1) + 1 >>> 0)) === u',
     'Math.abs(a) > b',
     'Math.sign(u)',
     '~u',
@@ -121,6 +122,16 @@ describe('the rules that differ from JavaScript', () => {
     ['i32', 'let v; if (b > 0) v = a; else v = x; return v;', 16777217],
     ['i32', 'let v = 1; v += b > 0 ? a : x; return v;', 16777218],
     ['i32', 'const next = (v) => v + 2; return next(b > 0 ? a : x);', 16777219],
+    ['i32', 'return (b > 0 ? a : x) + 2;', 16777219],
+    ['f32', 'return (b > 0 ? a : x) - 16777216;', 1],
+    ['i32', 'return Math.floor(((b > 0 ? a : x) * 3 - 1) / 2) % 16;', 1],
+    ['i32', 'return i32(Math.abs(-(b > 0 ? a : x) - 2));', 16777219],
+    ['i32', 'return (b > 0 ? a : x) === a;', 1],
+    ['f32', 'return (b > 0 ? a : x) * 4096;', 2 ** 36],
+    ['f32', 'return (b > 0 ? a : x) % (b - 3);', NaN],
+    ['f32', 'return (b > 0 ? b - 3 : x) * -1;', -0],
+    ['u32', 'return u32((b > 0 ? b : x) - 5);', 0],
+    ['i32', 'return (b < 0 ? a * a : x) * 4 + 1;', 3],
     ['u32', 'return u32(b > 0 ? -1 : x);', 4294967295],
     ['f64', 'return b > 0 ? u : -a;', 4294967295],
     ['i32', 'let v = a & 255; if (b < 0) v *= 0.5; return v;', 1],
@@ -157,6 +168,7 @@ describe('the rules that differ from JavaScript', () => {
       'return [{ v: a }, { v: 2 }][b].v;',
       'return [1, 2][b];',
       'return GRID[b][0];',
+      'return GRID[1][2];',
       'return GRID[0 * b][b];',
       'return GRID[b][b - 3];',
     ]) {

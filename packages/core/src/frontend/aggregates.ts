@@ -11,7 +11,6 @@ export function aggregateAt(site: Site, isArray: boolean, keys: readonly string[
       isArray,
       fields: new Map(keys.map((name) => [name, { name }])),
       site: own,
-      isCopy: false,
     };
   });
 }

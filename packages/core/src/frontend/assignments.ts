@@ -124,12 +124,7 @@ export function evaluateAssignment(c: Compilation, node: AssignmentExpression): 
   const assign = (): Term => reference.write(c.evaluate(right));
   if (operator === '=') return assign();
   const old = reference.read();
-  if (operator === '??=') {
-    // Writing a variable back tells later reads that it now has a value.
-    return left.type === 'Identifier'
-      ? reference.write(orElse(c, old, isNullish, () => c.evaluate(right)))
-      : orElse(c, old, isNullish, assign);
-  }
+  if (operator === '??=') return orElse(c, old, isNullish, assign);
   if (operator === '&&=' || operator === '||=') {
     return shortCircuit(
       c,

@@ -3,22 +3,11 @@ import type { CallExpression, Expression, Function as FunctionNode, SpreadElemen
 import { createArray } from './aggregates.js';
 import { bind, memberKey } from './assignments.js';
 import type { Compilation, Frame } from './compilation.js';
-import { orElse } from './conditions.js';
 import { arrive, createTarget, distribute } from './flow.js';
 import { readMember, spreadItems } from './members.js';
 import { mixesTypes } from './operands.js';
 import { hoistedNames, namesIn, type Binding } from './scopes.js';
-import {
-  isNullish,
-  mismatch,
-  missing,
-  narrow,
-  optionsOf,
-  UNDEFINED,
-  type Closure,
-  type Single,
-  type Term,
-} from './terms.js';
+import { mismatch, missing, optionsOf, UNDEFINED, type Closure, type Single, type Term } from './terms.js';
 import { freeNameMessage, namedFunction, OLD_TARGET_ADVICE } from './transpiled.js';
 import { inBlock, initialize, inScope, readVariable, unassigned } from './variables.js';
 
@@ -183,7 +172,7 @@ function evaluateCallee(c: Compilation, node: Expression): { callee: Term; recei
   let root = target;
   while (root.type === 'MemberExpression') root = root.object as Expression;
   if (root.type === 'Identifier') readVariable(c, root, true);
-  if (node.type !== 'MemberExpression' || node.optional) return { callee: c.evaluate(node) };
+  if (node.type !== 'MemberExpression') return { callee: c.evaluate(node) };
   const [receiver, key] = [c.evaluate(node.object as Expression), memberKey(c, node)];
   c.locate(node);
   if (
@@ -199,6 +188,14 @@ function evaluateCallee(c: Compilation, node: Expression): { callee: Term; recei
   return { callee: readMember(c, receiver, key), receiver };
 }
 
+export function call(c: Compilation, node: CallExpression, callee: Term, receiver: Term | undefined): Term {
+  const args = evaluateList(c, node.arguments);
+  c.locate(node);
+  return c.within({ site: c.place.site.at(node) }, () =>
+    distribute(c, callee, (option) => callSingle(c, option, args, receiver)),
+  );
+}
+
 export function evaluateCall(c: Compilation, node: CallExpression): Term {
   const named = namedFunction(c, node);
   if (named) {
@@ -206,23 +203,9 @@ export function evaluateCall(c: Compilation, node: CallExpression): Term {
     if (term.kind === 'closure') return term;
     throw c.invalidAt(
       node.callee,
-      freeNameMessage(c.source.text.slice(node.callee.start, node.callee.end), true),
+      freeNameMessage(c, c.source.text.slice(node.callee.start, node.callee.end), true),
     );
   }
   const { callee, receiver } = evaluateCallee(c, node.callee as Expression);
-  const call = (target: Term): Term => {
-    const args = evaluateList(c, node.arguments);
-    c.locate(node);
-    return c.within({ site: c.place.site.at(node) }, () =>
-      distribute(c, target, (option) => callSingle(c, option, args, receiver)),
-    );
-  };
-  return node.optional
-    ? orElse(
-        c,
-        callee,
-        (option) => !isNullish(option),
-        () => call(narrow(callee, (option) => !isNullish(option))),
-      )
-    : call(callee);
+  return call(c, node, callee, receiver);
 }

@@ -105,11 +105,6 @@ function singlesEqual(e: Emitter, a: Single, b: Single, strict: boolean): Value 
     if (a.kind !== b.kind) return FALSE;
   }
   if (a.kind !== b.kind) return compareNumbers(e, 'eq', toNumber(e, a), toNumber(e, b));
-  if (a.kind === 'aggregate' && b.kind === 'aggregate' && a !== b && a.isCopy && b.isCopy) {
-    throw e.invalid(
-      'A loop hands these objects on by value, so their identity is lost. Compare their fields.',
-    );
-  }
   return isSameTerm(a, b) ? TRUE : FALSE;
 }
 

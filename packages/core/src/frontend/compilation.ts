@@ -1,11 +1,12 @@
 import type { Expression, Node, Statement } from 'acorn';
 import { LanewiseError } from '../errors.js';
-import type { Triple } from '../ir/nodes.js';
+import type { Triple, Value } from '../ir/nodes.js';
 import type { SourcePosition, SourceText } from '../ir/source.js';
 import { Emitter, type FloatType } from './emitter.js';
 import type { Target } from './flow.js';
 import { MAX_NESTING } from './limits.js';
 import type { LoopNest } from './loop-types.js';
+import type { Merged } from './narrowing.js';
 import type { Scope } from './scopes.js';
 import { Site } from './sites.js';
 import { Store } from './store.js';
@@ -56,6 +57,7 @@ export class Compilation extends Emitter {
   readonly jumps: Target[] = [];
   /** Where each shared and local array was asked for. */
   readonly reservations: Map<number, SourcePosition> = new Map();
+  readonly mergedBooleans: WeakMap<Value, Merged> = new WeakMap();
   place: Place = { site: this.root, loopDepth: 0 };
   /** Counts barriers, and whatever else the whole group must reach. */
   groupOperations = 0;

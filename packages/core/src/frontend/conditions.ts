@@ -2,10 +2,10 @@
 import type { Expression, LogicalExpression, LogicalOperator } from 'acorn';
 import type { Compilation } from './compilation.js';
 import type { Draft } from './draft.js';
-import { branch, leave, mergeStates, mergeTerms, plainTest, type Test } from './flow.js';
+import { branch, leave, mergeStates, mergeTerms, plainTest, type Edge, type Test } from './flow.js';
 import { isOneOf, knownTruth, truthOf } from './operands.js';
 import type { State } from './store.js';
-import { bool, isNullish, narrow, optionsOf, UNDEFINED, type Bool, type Single, type Term } from './terms.js';
+import { bool, narrow, optionsOf, UNDEFINED, type Bool, type Single, type Term } from './terms.js';
 
 /** A test, with the value of the expression that was tested. */
 export interface Tested extends Test {
@@ -21,59 +21,10 @@ function valueFor(term: Term, answer: boolean): Term {
   return term.kind === 'bool' ? bool(answer) : narrow(term, (option) => knownTruth(option) !== !answer);
 }
 
-/** After `if (hit)` or `if (hit !== null)`, a variable that might have been null is known not to be. */
-function narrowVariable(
-  c: Compilation,
-  tested: Tested,
-  subject: Expression,
-  canBe: (option: Single, answer: boolean) => boolean,
-): Tested {
-  const name = subject.type === 'AssignmentExpression' ? subject.left : subject;
-  const binding = name.type === 'Identifier' ? c.place.scope?.find(name.name) : undefined;
-  const term = binding && c.store.read(binding);
-  if (term?.kind !== 'choice' || !term.options.some((option) => isNullish(option.term))) return tested;
-  const before = c.store.state;
-  const [whenTrue, whenFalse] = [true, false].map((answer) => {
-    c.store.write(
-      binding!,
-      narrow(term, (option) => canBe(option, answer)),
-    );
-    const { state } = c.store;
-    c.store.restore(before);
-    return state;
-  });
-  return { ...tested, whenTrue, whenFalse };
-}
-
-/** What an expression is, if its text says that it is null or undefined. */
-function nullishKind(c: Compilation, node: Expression): string | undefined {
-  if (node.type === 'Literal') return node.raw === 'null' ? 'null' : undefined;
-  const isVoid =
-    node.type === 'UnaryExpression' && node.operator === 'void' && node.argument.type === 'Literal';
-  return isVoid ||
-    (node.type === 'Identifier' && node.name === 'undefined' && !c.place.scope?.find(node.name))
-    ? 'undefined'
-    : undefined;
-}
-
 function testValue(c: Compilation, node: Expression): Tested {
   const term = c.evaluate(node);
   c.locate(node);
-  const tested = { ...plainTest(c, truthOf(c, term)), term };
-  if (node.type !== 'BinaryExpression' || !/^[=!]==?$/.test(node.operator)) {
-    return narrowVariable(c, tested, node, (option, answer) => knownTruth(option) !== !answer);
-  }
-  const [left, right] = [node.left as Expression, node.right];
-  const kind = nullishKind(c, right) ?? nullishKind(c, left);
-  if (!kind) return tested;
-  const matches = (option: Single): boolean =>
-    node.operator.length === 3 ? option.kind === kind : isNullish(option);
-  return narrowVariable(
-    c,
-    tested,
-    nullishKind(c, right) ? left : right,
-    (option, answer) => matches(option) === (answer === node.operator.startsWith('=')),
-  );
+  return { ...plainTest(c, truthOf(c, term)), term };
 }
 
 function testLogical(c: Compilation, node: LogicalExpression): Tested {
@@ -85,13 +36,18 @@ function testLogical(c: Compilation, node: LogicalExpression): Tested {
     return test(c, node.right);
   }
   const [long, short]: [Draft[], Draft[]] = [[], []];
-  c.store.restore(stateFor(first, goesOn));
+  const take = (answer: boolean): void => c.store.assume(stateFor(first, answer), first.when, answer);
+  take(goesOn);
   const second = c.into(long, () => test(c, node.right));
   const at = c.locate(node);
   const neverStops = second.when.kind === 'constant' && Boolean(second.when.value) === goesOn;
+  const edge = (arm: Draft[], answer: boolean, term: Term, stopped: Test): Edge => {
+    take(answer);
+    return { ...c.into(arm, () => leave(c, term)), state: stateFor(stopped, !goesOn) };
+  };
   const edges = [
-    { ...c.into(long, () => leave(c, second.term)), state: stateFor(neverStops ? first : second, !goesOn) },
-    { ...c.into(short, () => leave(c, valueFor(first.term, !goesOn))), state: stateFor(first, !goesOn) },
+    edge(long, goesOn, second.term, neverStops ? first : second),
+    edge(short, !goesOn, valueFor(first.term, !goesOn), first),
   ];
   c.append({
     kind: 'branch',

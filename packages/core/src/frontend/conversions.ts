@@ -69,6 +69,11 @@ function refuseRoundedInteger(e: Emitter, number: Float): void {
   );
 }
 
+/** `whole` is the float's whole part, which its exact value may know better. */
+function orExact(e: Emitter, { exact }: Float, whole: Value): Value {
+  return exact ? e.select(exact.when, wrapToInteger(e, exact.number).ir, whole) : whole;
+}
+
 /** The low 32 bits of a number's whole part, as for a bitwise operator. Their reading is left to the caller. */
 export function wrapToInteger(e: Emitter, number: Numeric): Integer {
   switch (number.kind) {
@@ -80,7 +85,7 @@ export function wrapToInteger(e: Emitter, number: Numeric): Integer {
       return divideIntegers(e, number, 'trunc');
     case 'float':
       refuseRoundedInteger(e, number);
-      return integer(e.op('wrapToInt', number.ir), I32);
+      return integer(orExact(e, number, e.op('wrapToInt', number.ir)), I32);
   }
 }
 
@@ -100,7 +105,12 @@ function castToInteger(e: Emitter, number: Numeric, element: IntegerElement): In
   if (number.kind !== 'float') return reinterpret(e, wrapToInteger(e, number), element);
   refuseRoundedInteger(e, number);
   const range = INTEGER_RANGES[element];
-  const whole = e.op(element === 'u32' ? 'toIntU' : 'toInt', number.ir);
+  const saturated = e.op(element === 'u32' ? 'toIntU' : 'toInt', number.ir);
+  const exact = orExact(e, number, saturated);
+  const whole =
+    element === 'u32' && number.exact
+      ? e.select(e.op('lt', number.ir, constant('f32', 0)), saturated, exact)
+      : exact;
   if (element === 'i32' || element === 'u32') return integer(whole, range);
   return integer(e.op('min', e.op('max', whole, int(range.min)), int(range.max)), range);
 }

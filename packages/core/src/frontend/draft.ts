@@ -5,6 +5,7 @@
  */
 import type { Instruction, Value, Variable } from '../ir/nodes.js';
 import type { SourcePosition } from '../ir/source.js';
+import type { Facts } from './store.js';
 
 /** Where jumps from earlier statements, at this depth or deeper, go on. */
 export interface Label {
@@ -20,6 +21,7 @@ export interface Exit {
   readonly assigns: [Variable, Value][];
   /** Without one, the path simply goes on. */
   readonly target: Label | undefined;
+  readonly facts?: Facts;
   readonly at: SourcePosition;
 }
 

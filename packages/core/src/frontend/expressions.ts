@@ -9,14 +9,14 @@ import type {
 } from 'acorn';
 import { createArray, createObject } from './aggregates.js';
 import { evaluateAssignment, evaluateUpdate, memberKey, propertyName } from './assignments.js';
-import { evaluateCall, evaluateList } from './calls.js';
+import { call, evaluateCall, evaluateList } from './calls.js';
 import type { Compilation } from './compilation.js';
 import { orElse, rejoin, shortCircuit, test } from './conditions.js';
 import { branch, distribute, plainTest } from './flow.js';
-import { knownKey, readMember, spreadFields, textKey } from './members.js';
-import { isOneOf, toNumber, withEachNumber } from './operands.js';
+import { knownKey, readIndexed, spreadFields, textKey } from './members.js';
+import { isOneOf, withEachNumber } from './operands.js';
 import { applyBinary, complement, negate, typeOf } from './operators.js';
-import { fromPrimitive, isNullish, narrow, UNDEFINED, type Term } from './terms.js';
+import { fromPrimitive, isNullish, narrow, optionsOf, UNDEFINED, type Term } from './terms.js';
 import { isCoverageCounter } from './transpiled.js';
 import { createClosure, readVariable } from './variables.js';
 
@@ -55,20 +55,31 @@ function evaluateObject(c: Compilation, node: ObjectExpression): Term {
   return createObject(c, c.place.site.at(node), fields);
 }
 
-function evaluateMember(c: Compilation, node: MemberExpression): Term {
-  const owner = c.evaluate(node.object as Expression);
-  const read = (present: Term): Term => {
-    const key = memberKey(c, node);
-    c.locate(node);
-    return readMember(c, present, key);
+function memberOf(c: Compilation, owner: Term, node: MemberExpression): Term {
+  const key = memberKey(c, node);
+  c.locate(node);
+  return readIndexed(c, owner, key);
+}
+
+/** Hands a link's value to the `rest` of its chain, all of which `?.` skips when it finds nothing. */
+function evaluateChain(c: Compilation, node: Expression, rest: (term: Term, owner?: Term) => Term): Term {
+  if (node.type !== 'MemberExpression' && node.type !== 'CallExpression') return rest(c.evaluate(node));
+  const inner = (node.type === 'MemberExpression' ? node.object : node.callee) as Expression;
+  const follow = (term: Term, owner?: Term): Term => {
+    const use = (present: Term): Term =>
+      node.type === 'MemberExpression'
+        ? rest(memberOf(c, present, node), present)
+        : rest(call(c, node, present, owner));
+    if (!node.optional) return use(term);
+    if (optionsOf(term).every((option) => isNullish(option.term))) return UNDEFINED;
+    return branch(
+      c,
+      plainTest(c, isOneOf(c, term, isNullish)),
+      () => UNDEFINED,
+      () => use(narrow(term, (option) => !isNullish(option))),
+    );
   };
-  if (!node.optional) return read(owner);
-  return branch(
-    c,
-    plainTest(c, isOneOf(c, owner, isNullish)),
-    () => UNDEFINED,
-    () => read(narrow(owner, (option) => !isNullish(option))),
-  );
+  return c.descend(node, () => evaluateChain(c, inner, follow));
 }
 
 function evaluateUnary(c: Compilation, node: UnaryExpression): Term {
@@ -81,7 +92,7 @@ function evaluateUnary(c: Compilation, node: UnaryExpression): Term {
     case '+':
       return withEachNumber(c, term, (number) => number);
     case '-':
-      return negate(c, toNumber(c, term));
+      return negate(c, term);
     case '~':
       return complement(c, term);
     case 'typeof':
@@ -123,7 +134,7 @@ export function evaluateExpression(c: Compilation, node: Expression): Term {
     case 'FunctionExpression':
       return createClosure(c, node);
     case 'MemberExpression':
-      return evaluateMember(c, node);
+      return memberOf(c, c.evaluate(node.object as Expression), node);
     case 'CallExpression':
       return evaluateCall(c, node);
     case 'UnaryExpression':
@@ -148,6 +159,7 @@ export function evaluateExpression(c: Compilation, node: Expression): Term {
     case 'SequenceExpression':
       return node.expressions.map((part) => c.tolerating(() => c.evaluate(part))).at(-1) ?? UNDEFINED;
     case 'ChainExpression':
+      return evaluateChain(c, node.expression, (term) => term);
     case 'ParenthesizedExpression':
       return c.evaluate(node.expression);
     case 'NewExpression':

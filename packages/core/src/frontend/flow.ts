@@ -45,8 +45,16 @@ export function createTarget(c: Compilation): Target {
 }
 
 function createEdge(c: Compilation, term: Term, target?: Target): Edge {
-  const exit: Exit = { kind: 'exit', prelude: [], assigns: [], target: target?.label, at: c.at };
-  const edge = { exit, state: c.store.state, term };
+  const { state } = c.store;
+  const exit: Exit = {
+    kind: 'exit',
+    prelude: [],
+    assigns: [],
+    target: target?.label,
+    facts: state?.facts,
+    at: c.at,
+  };
+  const edge = { exit, state, term };
   if (target) {
     target.edges.push(edge);
     c.jumps.push(target);
@@ -82,6 +90,11 @@ export function mergeTerms(
       if (given.every((value) => isSameValue(value, given[0]!))) return given[0]!;
       const variable = c.variable(type);
       parts.forEach((values, edge) => values[i] && incoming[edge]!.exit.assigns.push([variable, values[i]]));
+      if (type === 'bool')
+        c.mergedBooleans.set(
+          variable,
+          incoming.map(({ exit }, edge) => ({ exit, value: parts[edge]![i] })),
+        );
       return variable;
     }),
   );
@@ -146,7 +159,7 @@ export function branch(c: Compilation, test: Test, whenTrue: Arm, whenFalse: Arm
   const arms: [Draft[], Draft[]] = [[], []];
   const [first, second] = [whenTrue, whenFalse].map((walk, i) =>
     c.into(arms[i]!, () => {
-      c.store.restore(i === 0 ? test.whenTrue : test.whenFalse);
+      c.store.assume(i === 0 ? test.whenTrue : test.whenFalse, test.when, i === 0);
       c.at = at;
       const term = walk();
       return term && leave(c, term);
@@ -166,7 +179,11 @@ export function branch(c: Compilation, test: Test, whenTrue: Arm, whenFalse: Arm
 /** Ends the current path with a jump to the one target whose condition holds. */
 export function dispatch(c: Compilation, cases: readonly { when: Value; target: Target }[]): void {
   const possible = cases.filter(({ when }) => !isConstant(when, 0));
-  const exits = possible.map(({ when, target }) => ({ when, exit: createEdge(c, UNDEFINED, target).exit }));
+  const { state } = c.store;
+  const exits = possible.map(({ when, target }) => {
+    c.store.assume(state, when, true);
+    return { when, exit: createEdge(c, UNDEFINED, target).exit };
+  });
   c.append({ kind: 'dispatch', cases: exits, at: c.at });
 }
 

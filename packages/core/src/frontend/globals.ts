@@ -8,6 +8,7 @@ import { distribute } from './flow.js';
 import {
   bitsOf,
   compareIntegers,
+  divideIntegers,
   int,
   integerExtreme,
   magnitude,
@@ -19,7 +20,16 @@ import { asInteger, I32, integer, integerConstant, isUnsigned, losesIntegerInF32
 import { mixesTypes, toNumber, withEachNumber } from './operands.js';
 import { applyBinary, toBits } from './operators.js';
 import { argument, namespace, primitives, type Call } from './primitives.js';
-import { isNullish, literal, missing, UNDEFINED, type Float, type Numeric, type Term } from './terms.js';
+import {
+  isNullish,
+  literal,
+  missing,
+  UNDEFINED,
+  type Exact,
+  type Float,
+  type Numeric,
+  type Term,
+} from './terms.js';
 
 /** A function of one number. It treats integers as such, so it sees each option of a choice by itself. */
 function exact(
@@ -32,10 +42,24 @@ function exact(
     );
 }
 
+function exactAfter(
+  c: Compilation,
+  op: Rounding | 'round' | 'abs',
+  known: Exact | undefined,
+): Exact | undefined {
+  if (!known) return undefined;
+  const { when, number } = known;
+  if (number.kind === 'integer')
+    return op === 'abs' ? { when, number: integer(magnitude(c, number).ir, I32) } : known;
+  return op === 'abs' || op === 'round' ? undefined : { when, number: divideIntegers(c, number, op) };
+}
+
 /** An integer that was rounded on its way in is still rounded on its way out. */
-function keepingWhole(c: Compilation, op: OpName, number: Numeric): Float {
+function keepingWhole(c: Compilation, op: Rounding | 'round' | 'abs', number: Numeric): Float {
   const result = inFloats(c, [number], (x) => c.op(op, x));
-  return number.kind === 'float' ? { ...number, ir: result.ir } : result;
+  return number.kind === 'float'
+    ? { ...number, ir: result.ir, exact: exactAfter(c, op, number.exact) }
+    : result;
 }
 
 function rounding(op: Rounding | 'round'): Call {

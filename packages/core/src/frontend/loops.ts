@@ -1,6 +1,6 @@
-import type { DoWhileStatement, ForOfStatement, ForStatement, Node, WhileStatement } from 'acorn';
+import type { DoWhileStatement, Expression, ForOfStatement, ForStatement, Node, WhileStatement } from 'acorn';
 import type { Value, Variable } from '../ir/nodes.js';
-import { constant } from '../ir/values.js';
+import { constant, isConstant } from '../ir/values.js';
 import { bind } from './assignments.js';
 import { handOver } from './carried-objects.js';
 import type { Compilation } from './compilation.js';
@@ -11,18 +11,35 @@ import { assemble, partsOf, partTypes, type Layout } from './layouts.js';
 import { MAX_LOOP_DEPTH } from './limits.js';
 import { headerLayout, LoopNest, type LoopHeader } from './loop-types.js';
 import { iterableLength, readMember } from './members.js';
+import { narrowed } from './narrowing.js';
 import { truthOf } from './operands.js';
 import { applyBinary } from './operators.js';
 import type { Site } from './sites.js';
 import { changesSince } from './store.js';
-import { isSameTerm, literal, optionsOf, UNDEFINED, type Cell, type Term } from './terms.js';
+import {
+  isNullish,
+  isSameTerm,
+  literal,
+  narrow,
+  optionsOf,
+  UNDEFINED,
+  type Cell,
+  type Term,
+} from './terms.js';
 import { inBlock } from './variables.js';
 
 /** A table of numbers up to this long is unrolled, so that its elements stay literals. */
 const MAX_UNROLLED_TABLE = 32;
 
-/** Walks one pass, and tells whether any path goes round again. */
-type Pass = (breakTo: Target) => boolean;
+/** Leaves the loop unless the test holds, and tells whether any path stays. A sure test holds the first time. */
+type Guard = (condition: Test, isSure: boolean) => boolean;
+
+interface LoopForm {
+  /** Walks one pass, and tells whether any path goes round again. `sure` is 0, or what `countSure` gave. */
+  readonly pass: (breakTo: Target, guard: Guard, sure: number) => boolean;
+  /** How many of the tests at the top, from the first on, are known to hold as the loop starts. */
+  readonly countSure: () => number;
+}
 
 interface Carried {
   readonly layout: Layout;
@@ -34,15 +51,52 @@ function valuesFor(c: Compilation, { layout, params }: Carried, term: Term | und
   return params.map(({ type }, i) => parts[i] ?? constant(type, 0));
 }
 
+/** The cells that start as undefined or null, and are neither once a pass has ended. */
+function filledByPasses(c: Compilation, header: LoopHeader): Cell[] {
+  return [...header].flatMap(([cell, { others }]) => {
+    const initial = c.store.read(cell);
+    const startsEmpty = initial && optionsOf(initial).some(({ term }) => isNullish(term));
+    return startsEmpty && !others.has('undefined') && !others.has('null') ? [cell] : [];
+  });
+}
+
+/** Made as a pass starts. `filled` cells have a value by the time that a sure test fails. */
+function guardOf(c: Compilation, breakTo: Target, filled: readonly Cell[]): Guard {
+  const starts = filled.map((cell) => [cell, c.store.read(cell)] as const);
+  const exit = (isSure: boolean): undefined => {
+    for (const [cell, term] of isSure ? starts : []) {
+      if (term && c.store.read(cell) === term)
+        c.store.write(
+          cell,
+          narrow(term, (option) => !isNullish(option)),
+        );
+    }
+    leave(c, UNDEFINED, breakTo);
+  };
+  return (condition, isSure) =>
+    branch(
+      c,
+      condition,
+      () => UNDEFINED,
+      () => exit(isSure),
+    ) !== undefined;
+}
+
 /** Emits the loop under the present guesses. Tells whether the walk found no new cell or kind of value. */
-function walkOnce(c: Compilation, nest: LoopNest, site: Site, pass: () => boolean): boolean {
+function walkOnce(
+  c: Compilation,
+  nest: LoopNest,
+  site: Site,
+  header: LoopHeader,
+  pass: () => boolean,
+): boolean {
   const { at, store } = c;
-  const header = site.own((): LoopHeader => new Map());
   const entry = store.state;
   const carried = new Map<Cell, Carried>();
   const inits: Value[] = [];
   for (const [cell, arrivals] of header) {
-    const initial = store.read(cell);
+    const held = store.read(cell);
+    const initial = held && narrowed(c, held);
     const layout = headerLayout(c, arrivals, initial);
     const params = partTypes(c, layout).map((type) => c.variable(type));
     carried.set(cell, { layout, params });
@@ -62,12 +116,7 @@ function walkOnce(c: Compilation, nest: LoopNest, site: Site, pass: () => boolea
         return initial && (header.has(cell) || !isSameTerm(initial, term));
       });
       store.restore(end);
-      const handover = handOver(c, site, new Map(changed));
-      for (const copy of handover.copies) {
-        if (!copy.isCopy) nest.discover();
-        copy.isCopy = true;
-      }
-      for (const [cell, term] of handover.terms) {
+      for (const [cell, term] of handOver(c, site, changed)) {
         const lesson = nest.learn(c, header, cell, carried.get(cell)?.layout, term);
         if (lesson === 'fits') terms.set(cell, term);
         isComplete &&= lesson !== 'new';
@@ -86,7 +135,7 @@ function walkOnce(c: Compilation, nest: LoopNest, site: Site, pass: () => boolea
   return isComplete;
 }
 
-function repeat(c: Compilation, node: Node, pass: Pass): boolean {
+function repeat(c: Compilation, node: Node, { pass, countSure }: LoopForm): boolean {
   const outer = c.place.loops;
   const nest = outer ?? new LoopNest();
   const site = c.place.site.at(node, 'loop');
@@ -99,9 +148,13 @@ function repeat(c: Compilation, node: Node, pass: Pass): boolean {
   }
   const breakTo = createTarget(c);
   const [undo, jumps] = [c.checkpoint(), c.jumps.length];
+  const header = site.own((): LoopHeader => new Map());
   for (;;) {
-    const isComplete = walkOnce(c, nest, site, () =>
-      c.within({ site, loops: nest, loopDepth }, () => pass(breakTo)),
+    const filled = filledByPasses(c, header);
+    const sure = filled.length > 0 ? c.within({ site: site.at('entry') }, countSure) : 0;
+    undo();
+    const isComplete = walkOnce(c, nest, site, header, () =>
+      c.within({ site, loops: nest, loopDepth }, () => pass(breakTo, guardOf(c, breakTo, filled), sure)),
     );
     if (outer ? isComplete : nest.settle()) break;
     undo();
@@ -116,22 +169,19 @@ function repeat(c: Compilation, node: Node, pass: Pass): boolean {
   return resume(c, breakTo, false);
 }
 
-/** Leaves the loop unless the test holds. Tells whether any path stays. */
-function guard(c: Compilation, condition: Test, breakTo: Target): boolean {
-  return (
-    branch(
-      c,
-      condition,
-      () => UNDEFINED,
-      () => void leave(c, UNDEFINED, breakTo),
-    ) !== undefined
-  );
-}
-
 function runBody(c: Compilation, labels: readonly string[], breakTo: Target, body: () => boolean): boolean {
   const continueTo = createTarget(c);
   const enclosing = { kind: 'loop', labels, breakTo, continueTo, outer: c.place.enclosing } as const;
   return resume(c, continueTo, c.within({ enclosing }, body));
+}
+
+/** A minifier moves a loop's first `break` into its test, behind `&&`. */
+function conjunctsOf(node: Expression): Expression[] {
+  const parts: Expression[] = [];
+  let rest = node;
+  for (; rest.type === 'LogicalExpression' && rest.operator === '&&'; rest = rest.left)
+    parts.push(rest.right);
+  return [rest, ...parts.toReversed()];
 }
 
 export function executeLoop(
@@ -143,15 +193,28 @@ export function executeLoop(
   return inBlock(c, node, init ? [init] : [], () => {
     if (init?.type === 'VariableDeclaration') c.execute(init);
     else if (init) c.evaluate(init);
-    return repeat(c, node, (breakTo) => {
+    const parts = node.test ? conjunctsOf(node.test) : [];
+    const pass: LoopForm['pass'] = (breakTo, guard, sure) => {
       const stays = (): boolean =>
-        !node.test || (c.tolerating(() => guard(c, test(c, node.test!), breakTo)) ?? true);
+        (sure > 0 || !node.test ? parts : [node.test]).every(
+          (part, index) => c.tolerating(() => guard(test(c, part), index < sure)) ?? true,
+        );
       const body = (): boolean => runBody(c, labels, breakTo, () => c.execute(node.body));
       if (node.type === 'DoWhileStatement') return body() && stays();
       if (!stays() || !body()) return false;
       if (update) c.tolerating(() => c.evaluate(update));
       return true;
-    });
+    };
+    const countSure = (): number => {
+      if (node.type === 'DoWhileStatement') return 0;
+      const doubtful = parts.findIndex((part) => {
+        const { when, whenTrue } = test(c, part);
+        c.store.restore(whenTrue);
+        return !isConstant(when, 1);
+      });
+      return doubtful < 0 ? parts.length : doubtful;
+    };
+    return repeat(c, node, { pass, countSure });
   });
 }
 
@@ -182,14 +245,15 @@ export function executeForOf(c: Compilation, node: ForOfStatement, labels: reado
   }
   const counter = c.place.site.at(node, 'counter').own((): Cell => ({ name: 'index' }));
   c.store.write(counter, literal(0));
-  return repeat(c, node, (breakTo) => {
+  const pass: LoopForm['pass'] = (breakTo, guard, sure) => {
     const index = c.store.read(counter)!;
     if (
-      !guard(c, plainTest(c, truthOf(c, applyBinary(c, '<', index, length))), breakTo) ||
+      !guard(plainTest(c, truthOf(c, applyBinary(c, '<', index, length))), sure > 0) ||
       !visit(index, breakTo)
     )
       return false;
     c.store.write(counter, applyBinary(c, '+', index, literal(1)));
     return true;
-  });
+  };
+  return repeat(c, node, { pass, countSure: () => Number(length.kind === 'literal' && length.value > 0) });
 }

@@ -11,7 +11,8 @@ import {
   selectItem,
   writeAtVariable,
 } from './lists.js';
-import { load, store, toIndex } from './memory.js';
+import { load, loadConstant, store, toIndex } from './memory.js';
+import { narrowed } from './narrowing.js';
 import { constantOf } from './number-types.js';
 import { noSuchKey } from './primitives.js';
 import {
@@ -75,15 +76,22 @@ export function readMember(c: Compilation, owner: Term, key: Term): Term {
   if (isChoiceOfNames(key)) return distribute(c, key, (name) => readMember(c, owner, name));
   const selected =
     owner.kind === 'choice' && owner.selection ? readSelected(c, owner.selection, key) : undefined;
-  return selected ?? distribute(c, owner, (option) => readSingle(c, option, key));
+  return narrowed(c, selected ?? distribute(c, owner, (option) => readSingle(c, option, key)));
+}
+
+/** As `readMember`, but past its end a table of numbers gives 0, whether or not the index is a constant. */
+export function readIndexed(c: Compilation, owner: Term, key: Term): Term {
+  const term = readMember(c, owner, key);
+  return term.kind === 'undefined' &&
+    owner.kind === 'table' &&
+    owner.numbers &&
+    owner.length > 0 &&
+    isNumeric(key)
+    ? loadConstant(c, owner, owner.name, owner.numbers, toIndex(c, key))
+    : term;
 }
 
 function writeField(c: Compilation, owner: Aggregate, key: Term, term: Term): void {
-  if (owner.isCopy) {
-    throw c.invalid(
-      'A loop hands this object on under two names, and a change through one would not show through the other. Assign a copy, as in best = { ...candidate }.',
-    );
-  }
   const index = owner.isArray && key.kind !== 'string' ? toIndex(c, key) : undefined;
   if (index && constantOf(index) === undefined) {
     writeAtVariable(c, owner, index, term);

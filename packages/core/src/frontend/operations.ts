@@ -66,6 +66,10 @@ export abstract class OperationBuilder {
     this.#definitions.set(operation.result, operation);
   }
 
+  definitionOf(value: Value): Operation | undefined {
+    return this.#definitions.get(value);
+  }
+
   not(value: Value): Value {
     const { op, args: [a, b] = [] } = this.#definitions.get(value) ?? {};
     if (op === 'not') return a!;

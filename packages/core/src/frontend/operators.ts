@@ -7,9 +7,19 @@ import { inFloats, reinterpret, wrapToInteger } from './conversions.js';
 import type { Emitter } from './emitter.js';
 import { distribute } from './flow.js';
 import { bitwiseRange, integerArithmetic, negateInteger, remainder, type BitwiseOp } from './integers.js';
+import { exactInteger, keepExact, mayRoundInteger } from './merged-integers.js';
 import { asInteger, I32, integer } from './number-types.js';
 import { toNumber, withEachNumber } from './operands.js';
-import { bool, isNumeric, literal, type Integer, type Numeric, type Single, type Term } from './terms.js';
+import {
+  bool,
+  isNumeric,
+  literal,
+  type Bool,
+  type Integer,
+  type Numeric,
+  type Single,
+  type Term,
+} from './terms.js';
 
 type Binary = (c: Compilation, a: Term, b: Term) => Term;
 type Fold = (a: number, b: number) => number;
@@ -73,6 +83,10 @@ function bitwise(op: BitwiseOp, fold: Fold): Binary {
 function ordering(relation: Relation, swapped: boolean): Binary {
   return (c, left, right) => {
     // Minifiers write `typeof x === 'undefined'` as `typeof x > 'u'`.
+    if (left.kind === 'choice' && right.kind === 'string')
+      return distribute(c, left, (option) => ordering(relation, swapped)(c, option, right));
+    if (left.kind === 'string' && right.kind === 'choice')
+      return ordering(relation, !swapped)(c, right, left);
     if (left.kind === 'string' && right.kind === 'string') {
       const [a, b] = swapped ? [right.value, left.value] : [left.value, right.value];
       return bool(relation === 'lt' ? a < b : a <= b);
@@ -125,13 +139,22 @@ export function applyBinary(c: Compilation, operator: BinaryOperator, a: Term, b
     return byValue(distribute(c, a, (option) => applyBinary(c, operator, option, b)));
   if (b.kind === 'choice' && b.byValue)
     return byValue(distribute(c, b, (option) => applyBinary(c, operator, a, option)));
-  return BINARY[operator](c, a, b);
+  const result = BINARY[operator](c, a, b);
+  if (!mayRoundInteger(a) && !mayRoundInteger(b)) return result;
+  if (result.kind !== 'bool') return keepExact(c, operator, a, b, result);
+  const [first, second] = [exactInteger(c, a), exactInteger(c, b)];
+  if (!first || !second) return result;
+  const exact = BINARY[operator](c, first.number, second.number) as Bool;
+  return bool(c.select(c.and(first.when, second.when), exact.ir, result.ir));
 }
 
-export function negate(e: Emitter, number: Numeric): Numeric {
+export function negate(e: Emitter, term: Term): Term {
+  const number = toNumber(e, term);
   if (number.kind === 'literal') return literal(-number.value);
+  if (number.kind === 'integer') return negateInteger(e, number);
   if (number.kind === 'quotient') return { ...number, negated: e.not(number.negated ?? FALSE) };
-  return number.kind === 'integer' ? negateInteger(e, number) : inFloats(e, [number], (x) => e.op('neg', x));
+  const result = inFloats(e, [number], (x) => e.op('neg', x));
+  return mayRoundInteger(term) ? keepExact(e, '-', literal(0), term, result) : result;
 }
 
 export function complement(c: Compilation, term: Term): Numeric {

@@ -51,9 +51,16 @@ export interface FloatTraits {
   readonly roundsInteger: boolean;
 }
 
+/** Where `when` holds, `number` is the value that a float only comes near. */
+export interface Exact<N = Integer | Quotient> {
+  readonly when: Value;
+  readonly number: N;
+}
+
 export interface Float extends FloatTraits {
   readonly kind: 'float';
   readonly ir: Value;
+  readonly exact?: Exact;
 }
 
 export type Numeric = Literal | Integer | Quotient | Float;
@@ -112,8 +119,6 @@ export interface Aggregate {
   readonly isArray: boolean;
   readonly fields: ReadonlyMap<string, Cell>;
   readonly site: Site;
-  /** It stands for an object that another stands for too, so a change to it would go unseen there. */
-  isCopy: boolean;
 }
 
 export interface Closure {
@@ -123,6 +128,8 @@ export interface Closure {
   readonly scope: Scope | undefined;
   /** The first argument of every call, for a function made by `helper()`. */
   readonly context?: Namespace;
+  /** Its text is that of a function in `uses` that has no context. */
+  readonly isPlain: boolean;
   readonly site?: Site;
 }
 

@@ -49,9 +49,10 @@ export function isCoverageCounter(c: Compilation, { operator, argument }: Update
   );
 }
 
-export function freeNameMessage(name: string, isCalled: boolean): string {
-  const message =
-    `\`${name}\` comes from outside the function, and a kernel sees only its own text. ` +
-    "Take it from the second parameter (a helper's first): built-ins such as f32 are already there, and your own values and helpers get there through `uses`.";
+export function freeNameMessage(c: Compilation, name: string, isCalled: boolean): string {
+  const advice = c.place.frame!.closure.isPlain
+    ? `Pass it as a parameter, or define the function as helper({ uses: { ... } }, (context, ...) => ...): its first parameter, like a kernel's second parameter, holds the built-ins and the keys of \`uses\`.`
+    : "Take it from the second parameter (a helper's first): built-ins such as f32 are already there, and your own values and helpers get there through `uses`.";
+  const message = `\`${name}\` comes from outside the function, and a kernel sees only its own text. ${advice}`;
   return isCalled ? `${message} ${OLD_TARGET_ADVICE}` : message;
 }

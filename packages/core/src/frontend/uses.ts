@@ -95,6 +95,7 @@ export function closureOf(c: Compilation, definition: FunctionDefinition): Closu
     node,
     source,
     scope: undefined,
+    isPlain: !definition.uses,
     context: definition.uses && contextOf(c, definition),
   };
 }

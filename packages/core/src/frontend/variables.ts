@@ -2,6 +2,7 @@
 import type { AnyNode, Function as FunctionNode, Identifier, Node } from 'acorn';
 import type { Compilation } from './compilation.js';
 import { GLOBALS } from './globals.js';
+import { narrowed } from './narrowing.js';
 import { lexicalBindings, Scope, type Binding } from './scopes.js';
 import { missing, type Closure, type Term } from './terms.js';
 import { freeNameMessage, OLD_TARGET_ADVICE } from './transpiled.js';
@@ -13,9 +14,10 @@ export function unassigned(name: string): Term {
 export function createClosure(c: Compilation, node: FunctionNode): Closure {
   if (node.async || node.generator)
     throw c.invalidAt(node, 'A kernel cannot have async functions or generators. Write a plain function.');
+  const { source, isPlain } = c.place.frame!.closure;
   return c.place.site
     .at(node)
-    .own((site): Closure => ({ kind: 'closure', node, source: c.source, scope: c.place.scope, site }));
+    .own((site): Closure => ({ kind: 'closure', node, source, isPlain, scope: c.place.scope, site }));
 }
 
 export function inScope<T>(
@@ -51,7 +53,7 @@ export function readVariable(c: Compilation, node: Identifier, isCalled = false)
   const { name } = node;
   const binding = c.place.scope?.find(name);
   const term = binding ? c.store.read(binding) : GLOBALS.get(name);
-  if (term) return term;
+  if (term) return narrowed(c, term);
   if (binding)
     throw c.invalidAt(node, `\`${name}\` is used before its declaration. Move the declaration up.`);
   if (name === 'arguments')
@@ -59,7 +61,7 @@ export function readVariable(c: Compilation, node: Identifier, isCalled = false)
       node,
       `A kernel cannot use \`arguments\`. Write a rest parameter. ${OLD_TARGET_ADVICE}`,
     );
-  throw c.invalidAt(node, freeNameMessage(name, isCalled));
+  throw c.invalidAt(node, freeNameMessage(c, name, isCalled));
 }
 
 export function assignVariable(c: Compilation, node: Identifier, term: Term): void {

@@ -5,12 +5,15 @@ import type { NumberType } from './element-types.js';
 export interface ReadonlyKernelArray extends Iterable<number> {
   readonly [index: number]: number;
   readonly length: number;
+  /** Only the type checker knows of it. It keeps this from passing for a `KernelArray`. */
+  readonly '~writable'?: boolean;
 }
 
 /** An output buffer, or a shared or local array, as a kernel sees it. */
 export interface KernelArray extends Iterable<number> {
   [index: number]: number;
   readonly length: number;
+  readonly '~writable'?: true;
 }
 
 export interface Axes {

@@ -131,8 +131,11 @@ class Snapshot {
       const definition = (value as Defined)[DEFINITION];
       return definition.label === 'a helper' ? { ...definition, label: helperLabel(path) } : definition;
     }
-    if (typeof value === 'function')
-      return { kind: 'function', label: helperLabel(path), text: textOf(this.#label, path, value) };
+    if (typeof value === 'function') {
+      const isOfMath = Reflect.get(Math, value.name) === value;
+      const text = isOfMath ? `(...args) => Math.${value.name}(...args)` : textOf(this.#label, path, value);
+      return { kind: 'function', label: helperLabel(path), text };
+    }
     if (Array.isArray(value)) {
       this.#checkLength(value.length, path);
       return { kind: 'array', items: Array.from(value, (item, index) => this.of(item, `${path}[${index}]`)) };
