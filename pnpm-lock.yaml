@@ -114,9 +114,6 @@ importers:
       '@lanewise/runtime':
         specifier: workspace:*
         version: link:../runtime
-      '@webgpu/types':
-        specifier: ^0.1.74
-        version: 0.1.74
     devDependencies:
       '@lanewise/config':
         specifier: workspace:*
@@ -124,6 +121,12 @@ importers:
       '@lanewise/conformance':
         specifier: workspace:*
         version: link:../conformance
+      '@lanewise/real-parts':
+        specifier: workspace:*
+        version: link:../../tooling/real-parts
+      '@webgpu/types':
+        specifier: ^0.1.74
+        version: 0.1.74
       webgpu:
         specifier: 0.6.2
         version: 0.6.2

@@ -1,0 +1,113 @@
+import { LanewiseError } from '@lanewise/core';
+import { someStatement, type KernelIR } from '@lanewise/core/compiler';
+import type { Backend, Batch, BatchResult, CompileOptions, DeviceInfo, Region } from '@lanewise/runtime';
+import { Block, checkWrappable } from './block.js';
+import { GpuQueue } from './gpu-queue.js';
+import { infoOf, isSoftware } from './info.js';
+import { Program, type Target } from './program.js';
+import type { GpuRegion } from './public-types.js';
+import { Ring } from './ring.js';
+import { GRID_PLACES, GRID_STRIDE } from './steps.js';
+
+export class GpuBackend implements Backend<Block, Program> {
+  readonly info: DeviceInfo;
+  readonly gpuDevice: GPUDevice;
+  readonly isSoftware: boolean;
+  readonly maxStreams = 1;
+  /** The host encodes one batch while the device runs others. */
+  readonly pipelineDepth = 4;
+  /** WebGPU tracks whole buffers, so slices of one could not be read and written in one dispatch. */
+  readonly pooling = 'whole';
+  readonly allocatesZeros = true;
+  readonly #ownsDevice: boolean;
+  readonly #target: Target;
+  readonly #queue: GpuQueue;
+  /** The buffers that were handed out or wrapped. */
+  readonly #shared = new WeakMap<GPUBuffer, Block>();
+  #blocks = 0;
+  #warnedOfLog = false;
+
+  constructor(device: GPUDevice, ownsDevice: boolean) {
+    this.info = infoOf(device);
+    this.gpuDevice = device;
+    this.isSoftware = isSoftware(device);
+    this.#ownsDevice = ownsDevice;
+    const ring = new Ring(device);
+    const grids = this.allocate(GRID_PLACES * GRID_STRIDE);
+    this.#target = { device, subgroupSize: this.info.subgroupSize, ring: ring.buffer, grids: grids.buffer };
+    const [maxGroups] = this.info.limits.maxGroupCount;
+    this.#queue = new GpuQueue(
+      { target: this.#target, grids, maxGroups, allocate: (bytes) => this.allocate(bytes) },
+      ring,
+    );
+  }
+
+  get lost(): LanewiseError | undefined {
+    return this.#queue.lost;
+  }
+
+  /** Running out of memory shows later, and fails the commands that name the block. */
+  allocate(bytes: number): Block {
+    return new Block(this.gpuDevice, this.#blocks++, bytes);
+  }
+
+  free(block: Block): void {
+    block.destroy();
+  }
+
+  wrap(resource: unknown): Region<Block> {
+    checkWrappable(resource);
+    const block = this.#shared.get(resource) ?? new Block(this.gpuDevice, this.#blocks++, resource);
+    if (!block.isWrapped) {
+      throw new LanewiseError(
+        'invalid-argument',
+        'wrap() got a GPUBuffer that came from native(). Use the buffer that it came from, or a view of that.',
+      );
+    }
+    this.#shared.set(resource, block);
+    return { memory: block, offset: 0, bytes: block.size };
+  }
+
+  native({ memory, offset, bytes }: Region<Block>): GpuRegion {
+    if (memory.failure) throw memory.failure;
+    this.#shared.set(memory.buffer, memory);
+    return { device: this.gpuDevice, buffer: memory.buffer, offset, size: bytes };
+  }
+
+  async compile(ir: KernelIR, { mode, log }: CompileOptions): Promise<Program> {
+    const label = `kernel ${JSON.stringify(ir.name)}`;
+    if (!this.#warnedOfLog && someStatement(ir.body.statements, ({ kind }) => kind === 'log')) {
+      this.#warnedOfLog = true;
+      console.warn(
+        `${label} calls console.log, which WebGPU ignores. To see its output, use openDevice({ engine: 'check' }).`,
+      );
+    }
+    const program = new Program(this.#target, ir, mode);
+    try {
+      const pipeline = program.usualPipeline();
+      log('compile', `${label}: WGSL is with the driver`);
+      await pipeline.verdict;
+      const failure = this.lost ?? pipeline.failure;
+      if (failure) throw failure;
+      return program;
+    } catch (error) {
+      program.destroy();
+      throw error;
+    }
+  }
+
+  release(program: Program): void {
+    program.destroy();
+  }
+
+  submit(batch: Batch<Block, Program>): Promise<BatchResult> {
+    return this.#queue.submit(batch);
+  }
+
+  dispose(): void {
+    this.#queue.destroy();
+    this.#target.ring.destroy();
+    this.#target.grids.destroy();
+    if (this.#ownsDevice) this.gpuDevice.destroy();
+  }
+}

@@ -1,0 +1,152 @@
+import { LanewiseError } from '@lanewise/core';
+import type { Batch, BatchResult, Command } from '@lanewise/runtime';
+import type { Block } from './block.js';
+import { lostError, reasonOf, watch } from './failures.js';
+import type { Pipeline } from './pipeline.js';
+import { Planner, type PlannerParts } from './planner.js';
+import type { Program } from './program.js';
+import { Readback, StagingPool } from './readback.js';
+import { Recording } from './recording.js';
+import type { Ring } from './ring.js';
+import type { Step } from './steps.js';
+import { Stopwatch } from './stopwatch.js';
+
+type GpuCommand = Command<Block, Program>;
+type Failures = Map<number, LanewiseError>;
+
+function blocksOf(command: GpuCommand): Block[] {
+  switch (command.kind) {
+    case 'launch':
+      return command.buffers.map(({ memory }) => memory);
+    case 'launch-indirect':
+      return [...command.buffers, command.counts].map(({ memory }) => memory);
+    case 'copy':
+      return [command.source.memory, command.target.memory];
+    case 'read':
+      return [command.source.memory];
+    case 'fill':
+    case 'write':
+      return [command.target.memory];
+  }
+}
+
+/**
+ * Runs batches on the device's one queue. One bad command would drop its whole submit, so a command whose memory
+ * or pipeline has failed is left out, and fails alone.
+ */
+export class GpuQueue {
+  lost: LanewiseError | undefined = undefined;
+  readonly #parts: PlannerParts;
+  readonly #device: GPUDevice;
+  readonly #ring: Ring;
+  readonly #planner: Planner;
+  readonly #staging: StagingPool;
+  #stopwatch: Stopwatch | undefined;
+  /** The last batch's place in the line to be encoded, and in the line to settle. */
+  #encoded: Promise<unknown> = Promise.resolve();
+  #settled: Promise<unknown> = Promise.resolve();
+
+  constructor(parts: PlannerParts, ring: Ring) {
+    this.#parts = parts;
+    this.#device = parts.target.device;
+    this.#ring = ring;
+    this.#planner = new Planner(parts);
+    this.#staging = new StagingPool(this.#device);
+    void this.#device.lost.then(
+      ({ reason, message }) => (this.lost = lostError(reasonOf(message) || reason)),
+    );
+  }
+
+  submit(batch: Batch<Block, Program>): Promise<BatchResult> {
+    const failures: Failures = new Map();
+    const before = this.#settled;
+    const encoded = this.#encoded.then(async () => {
+      const plans = await this.#plan(batch.commands, failures);
+      // In an object, so that the next batch need not wait for it.
+      return { result: this.#run(plans, batch.timed, failures, before) };
+    });
+    const result = encoded.then(({ result }) => result);
+    this.#encoded = encoded.catch(() => {});
+    this.#settled = result.catch(() => {});
+    return result;
+  }
+
+  destroy(): void {
+    this.#planner.destroy();
+    this.#staging.destroy();
+    this.#stopwatch?.destroy();
+  }
+
+  /** Waits only for memory that is new, and for pipelines that `compile` could not foresee. */
+  async #plan(commands: readonly GpuCommand[], failures: Failures): Promise<Step[][]> {
+    const doubtful = new Set<Block>();
+    let seen: unknown;
+    for (const command of commands) {
+      if (command.kind === 'launch' && command.buffers === seen) continue;
+      if (command.kind === 'launch') seen = command.buffers;
+      for (const block of blocksOf(command)) {
+        if (block.failure) block.create();
+        if (block.verdict) doubtful.add(block);
+      }
+    }
+    if (doubtful.size > 0) await Promise.all([...doubtful].map(({ verdict }) => verdict!));
+    const lacksMemory = [...doubtful].some(({ failure }) => failure);
+
+    const unready = new Set<Pipeline>();
+    const plans = commands.map((command, index) => {
+      try {
+        const failure = lacksMemory && blocksOf(command).find((block) => block.failure)?.failure;
+        if (failure) throw failure;
+        const steps = this.#planner.plan(command, (error) => failures.set(index, error));
+        for (const step of steps) {
+          if ('bound' in step && (step.bound.pipeline.verdict || step.bound.pipeline.failure)) {
+            unready.add(step.bound.pipeline);
+          }
+        }
+        return steps;
+      } catch (error) {
+        if (!(error instanceof LanewiseError)) throw error;
+        failures.set(index, error);
+        return [];
+      }
+    });
+    if (unready.size === 0) return plans;
+    await Promise.all([...unready].map(({ verdict }) => Promise.resolve(verdict)));
+    return plans.map((steps, index) => {
+      const [failure] = steps.flatMap((step) => ('bound' in step && step.bound.pipeline.failure) || []);
+      if (!failure) return steps;
+      failures.set(index, failure);
+      return [];
+    });
+  }
+
+  async #run(
+    plans: readonly Step[][],
+    timed: boolean,
+    failures: Failures,
+    before: Promise<unknown>,
+  ): Promise<BatchResult> {
+    const { grids, maxGroups } = this.#parts;
+    const device = this.#device;
+    const readback = new Readback(this.#staging);
+    const times = timed ? new Float64Array(2 * plans.length).fill(NaN) : undefined;
+    const raised = watch(device, 'running a batch of commands', () => {
+      const timing = times && { stopwatch: (this.#stopwatch ??= new Stopwatch(device)), times };
+      const recording = new Recording({ device, ring: this.#ring, grids, maxGroups, readback, timing });
+      plans.forEach((steps, index) => recording.add(steps, index));
+      recording.finish();
+    });
+    let unmapped: unknown;
+    const mapping = watch(device, 'reading results', () => (unmapped = readback.map()));
+    const [error, mapError, refusal] = await Promise.all([raised, mapping, unmapped, before]);
+    // With no error beside it, a mapping fails only because the device is lost, whether or not that is known yet.
+    const failure =
+      this.lost ?? error ?? mapError ?? (refusal === undefined ? undefined : lostError(reasonOf(refusal)));
+    if (failure) {
+      readback.discard();
+      throw failure;
+    }
+    readback.deliver();
+    return { times, refusals: [...failures].map(([index, error]) => ({ index, error })) };
+  }
+}

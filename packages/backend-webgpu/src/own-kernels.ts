@@ -1,0 +1,105 @@
+/** The kernels that do what WebGPU's commands cannot. They are compiled when first needed. */
+import { i32, input, kernel, output, u32, type Kernel, type KernelArray } from '@lanewise/core';
+import { GROUPS, THREADS } from './wgsl/launch-layout.js';
+
+/** Stores the bytes of `word` that lie from byte `start` to byte `end` of the array. Each word has one thread. */
+const storeBytes = (words: KernelArray, index: number, word: number, start: number, end: number): void => {
+  const mask = (-1 << (8 * Math.max(start - 4 * index, 0))) & (-1 >>> (8 * Math.max(4 * index + 4 - end, 0)));
+  words[index] = mask === -1 ? word : (words[index]! & ~mask) | (word & mask);
+};
+
+/** What `foldGrid` leaves after the three counts of the dispatch. */
+export const GRID_STATUS = 3;
+export const TOO_MANY_THREADS = 1;
+export const TOO_MANY_GROUPS = 2;
+/** Where it leaves the counts that it read. */
+export const GRID_COUNTS = 12;
+
+export type OwnKernel = 'fill' | 'copy' | 'foldGrid';
+
+export const OWN_KERNELS: Readonly<Record<OwnKernel, () => Kernel>> = {
+  fill: () =>
+    kernel(
+      {
+        name: 'fill',
+        args: { start: i32, end: i32, even: i32, odd: i32, words: output(i32) },
+        workgroup: [128],
+        uses: { storeBytes },
+      },
+      ({ start, end, even, odd, words }, { globalId: { x }, storeBytes }) => {
+        storeBytes(words, x, x & 1 ? odd : even, start, end);
+      },
+    ),
+
+  /** Byte `n` of `words` comes from byte `n + lag` of `source`. */
+  copy: () =>
+    kernel(
+      {
+        name: 'copy',
+        args: { start: i32, end: i32, lag: i32, source: input(i32), words: output(i32) },
+        workgroup: [128],
+        uses: { storeBytes },
+      },
+      ({ start, end, lag, source, words }, { globalId: { x }, storeBytes }) => {
+        const [from, shift] = [x + (lag >> 2), 8 * (lag & 3)];
+        storeBytes(
+          words,
+          x,
+          (source[from]! >>> shift) | ((source[from + 1]! << 1) << (31 - shift)),
+          start,
+          end,
+        );
+      },
+    ),
+
+  /**
+   * Turns a launch's counts into a dispatch of at most `most` groups along each axis. WebGPU would skip a larger
+   * one without a word. `width`, `height` and `depth` are the workgroup's.
+   */
+  foldGrid: () =>
+    kernel(
+      {
+        name: 'foldGrid',
+        args: {
+          width: i32,
+          height: i32,
+          depth: i32,
+          inGroups: i32,
+          most: i32,
+          counts: input(u32),
+          grid: output(u32),
+        },
+        workgroup: [1],
+        uses: { THREADS, GROUPS, GRID_STATUS, GRID_COUNTS, TOO_MANY_THREADS, TOO_MANY_GROUPS },
+      },
+      ({ width, height, depth, inGroups, most, counts, grid }, context) => {
+        const { u32 } = context;
+        let status = 0;
+        const groupsAlong = (axis: number, size: number): number => {
+          const count = counts[axis]!;
+          const unit = inGroups ? size : 1;
+          if (count > Math.floor(0x7fffffff / unit)) status = context.TOO_MANY_THREADS;
+          const groups = u32(inGroups ? count : Math.ceil(count / size));
+          grid[context.GRID_COUNTS + axis] = count;
+          grid[context.THREADS + axis] = Math.imul(count, unit);
+          grid[context.GROUPS + axis] = groups;
+          return groups;
+        };
+        let [x, y, z] = [groupsAlong(0, width), groupsAlong(1, height), groupsAlong(2, depth)];
+        if (x === 0 || y === 0 || z === 0) [x, y, z, status] = [u32(0), u32(0), u32(0), 0];
+        if (status === 0 && (x > most || y > most || z > most)) {
+          const room = u32(Math.imul(most, most));
+          const plane = u32(Math.imul(x, y));
+          if (y > Math.floor(room / x) || z > Math.floor(room / plane)) status = context.TOO_MANY_GROUPS;
+          const total = u32(Math.imul(plane, z));
+          y = u32(Math.ceil(total / most));
+          x = u32(Math.ceil(total / y));
+          z = u32(1);
+        }
+        grid[0] = status === 0 ? x : 0;
+        grid[1] = status === 0 ? y : 0;
+        grid[2] = status === 0 ? z : 0;
+        grid[context.GRID_STATUS] = status;
+      },
+    ),
+};

@@ -1,0 +1,120 @@
+import { LanewiseError } from '@lanewise/core';
+import type { KernelIR } from '@lanewise/core/compiler';
+import { reasonOf, watch } from './failures.js';
+import { COMPUTE_STAGE } from './gpu/flags.js';
+import type { Window } from './windows.js';
+import {
+  FIRST_STORAGE_BINDING,
+  GRID_BINDING,
+  GRID_BYTES,
+  LAUNCH_BINDING,
+  launchBytes,
+} from './wgsl/launch-layout.js';
+import { printShader, type ShaderOptions } from './wgsl/shader.js';
+
+/** The device's own buffers that a bind group names beside a launch's. */
+export interface FixedBuffers {
+  readonly ring: GPUBuffer;
+  readonly grids: GPUBuffer;
+}
+
+/** A bind group keeps its buffers' handles alive, so a long-running program must not keep them all. */
+const MAX_BIND_GROUPS = 512;
+
+/** A kernel, compiled for one arrangement of its bindings. */
+export class Pipeline {
+  /** Settles when `compiled` or `failure` is set, and is absent afterwards. */
+  verdict: Promise<void> | undefined;
+  compiled: GPUComputePipeline | undefined = undefined;
+  failure: LanewiseError | undefined = undefined;
+  readonly launchBytes: number;
+  readonly #device: GPUDevice;
+  readonly #fixedEntries: GPUBindGroupEntry[];
+  readonly #bindGroups = new Map<string, GPUBindGroup>();
+  #layout!: GPUBindGroupLayout;
+
+  /** `tables` holds those that `options` binds. */
+  constructor(
+    device: GPUDevice,
+    fixed: FixedBuffers,
+    ir: KernelIR,
+    options: ShaderOptions,
+    tables?: GPUBuffer,
+  ) {
+    const { slots, indirect } = options;
+    this.#device = device;
+    this.launchBytes = launchBytes(ir);
+    const uniforms = [
+      { binding: LAUNCH_BINDING, resource: { buffer: fixed.ring, size: this.launchBytes } },
+      ...(indirect ? [{ binding: GRID_BINDING, resource: { buffer: fixed.grids, size: GRID_BYTES } }] : []),
+    ];
+    this.#fixedEntries = tables
+      ? [...uniforms, { binding: FIRST_STORAGE_BINDING + slots.length, resource: { buffer: tables } }]
+      : uniforms;
+    const writable = [...slots.map((slot) => slot.writable), ...(tables ? [false] : [])];
+    const entries: GPUBindGroupLayoutEntry[] = [
+      ...uniforms.map(({ binding, resource }) => ({
+        binding,
+        visibility: COMPUTE_STAGE,
+        buffer: { hasDynamicOffset: true, minBindingSize: resource.size },
+      })),
+      ...writable.map((writes, slot) => ({
+        binding: FIRST_STORAGE_BINDING + slot,
+        visibility: COMPUTE_STAGE,
+        buffer: { type: writes ? ('storage' as const) : ('read-only-storage' as const), minBindingSize: 4 },
+      })),
+    ];
+    this.verdict = this.#compile(ir.name, codeWithinLimits(device, ir, options), entries);
+  }
+
+  /** It must be called while errors are being watched. */
+  bindGroup(windows: readonly Window[]): GPUBindGroup {
+    let key = '';
+    for (const { block, start, end } of windows) key += `${block.id} ${start} ${end},`;
+    let group = this.#bindGroups.get(key);
+    if (group) return group;
+    const storage = windows.map(({ block, start, end }, slot) => ({
+      binding: FIRST_STORAGE_BINDING + slot,
+      resource: { buffer: block.buffer, offset: start, size: end - start },
+    }));
+    group = this.#device.createBindGroup({
+      layout: this.#layout,
+      entries: [...this.#fixedEntries, ...storage],
+    });
+    if (this.#bindGroups.size === MAX_BIND_GROUPS) this.#bindGroups.clear();
+    this.#bindGroups.set(key, group);
+    return group;
+  }
+
+  async #compile(name: string, code: string, entries: GPUBindGroupLayoutEntry[]): Promise<void> {
+    const device = this.#device;
+    let outcome: Promise<unknown> | undefined;
+    const early = await watch(device, 'reading the shader', () => {
+      this.#layout = device.createBindGroupLayout({ entries });
+      outcome = device
+        .createComputePipelineAsync({
+          layout: device.createPipelineLayout({ bindGroupLayouts: [this.#layout] }),
+          compute: { module: device.createShaderModule({ code }) },
+        })
+        .then((compiled) => void (this.compiled = compiled), reasonOf);
+    });
+    const late = await outcome;
+    this.verdict = undefined;
+    if (!early && this.compiled) return;
+    this.failure = new LanewiseError(
+      'compile-failed',
+      `kernel ${JSON.stringify(name)} did not compile for WebGPU. ${early?.message ?? `${String(late)}.`}`,
+    );
+  }
+}
+
+function codeWithinLimits({ limits }: GPUDevice, ir: KernelIR, options: ShaderOptions): string {
+  const limit = limits.maxComputeWorkgroupStorageSize;
+  let shader = printShader(ir, options);
+  if (shader.sharedBytes > limit) shader = printShader(ir, { ...options, packsShared: true });
+  if (shader.sharedBytes <= limit) return shader.code;
+  throw new LanewiseError(
+    'limit-exceeded',
+    `kernel ${JSON.stringify(ir.name)} needs ${shader.sharedBytes} bytes of shared memory, with padding and what its barriers and subgroups use, and this device's maxComputeWorkgroupStorageSize is ${limit}. Use smaller tiles.`,
+  );
+}

@@ -1,0 +1,109 @@
+import { ELEMENTS, type KernelIR, type TableArray } from '@lanewise/core/compiler';
+import type { Binding, Mode } from '@lanewise/runtime';
+import type { Block } from './block.js';
+import { Usage } from './gpu/flags.js';
+import { Pipeline, type FixedBuffers } from './pipeline.js';
+import { lower, usedArrays } from './wgsl/lower.js';
+import { separateSlots, tableWords, type Slot } from './wgsl/memory.js';
+import { windowsFor, type Window } from './windows.js';
+
+/** A driver may copy a constant table into each thread, so longer ones are better in a buffer. */
+const MAX_CONSTANT_TABLE = 16;
+
+/** Byte offsets within a binding are 32 bits. */
+const MAX_BINDING_BYTES = 2 ** 32 - 256;
+
+/** What programs need of their device. */
+export interface Target extends FixedBuffers {
+  readonly device: GPUDevice;
+  readonly subgroupSize: number;
+}
+
+/** A kernel with its buffers: all of a dispatch but its scalars and sizes. */
+export interface BoundProgram {
+  readonly ir: KernelIR;
+  readonly pipeline: Pipeline;
+  readonly windows: readonly Window[];
+  /** For each buffer, its offset within its window and then its length, in elements. */
+  readonly views: readonly number[];
+  /** Made when it is first encoded. */
+  bindGroup: GPUBindGroup | undefined;
+}
+
+/** A kernel, and a pipeline for each way that it has been bound. */
+export class Program {
+  readonly ir: KernelIR;
+  readonly #target: Target;
+  readonly #separate: readonly Slot[];
+  readonly #maxBindingBytes: number;
+  readonly #boundTables: readonly number[];
+  readonly #pipelines = new Map<string, Pipeline>();
+  #tables: GPUBuffer | undefined;
+  /** The runtime gives the same array for as long as a kernel is launched with the same buffers. */
+  #last: { buffers: readonly Binding<Block>[]; indirect: boolean; bound: BoundProgram } | undefined;
+
+  constructor(target: Target, source: KernelIR, mode: Mode) {
+    const { limits } = target.device;
+    const ir = (this.ir = lower(source, mode, target.subgroupSize));
+    this.#target = target;
+    this.#separate = separateSlots(ir);
+    this.#maxBindingBytes = Math.min(limits.maxStorageBufferBindingSize, MAX_BINDING_BYTES);
+    const hasSpareBinding = this.#separate.length < limits.maxStorageBuffersPerShaderStage;
+    this.#boundTables = usedArrays(ir).filter((array) => {
+      const info = ir.arrays[array]!;
+      return hasSpareBinding && info.space === 'table' && info.values.length > MAX_CONSTANT_TABLE;
+    });
+  }
+
+  /** The pipeline of a direct launch whose arguments lie in different buffers. */
+  usualPipeline(): Pipeline {
+    return this.#pipeline('', this.#separate, false);
+  }
+
+  bind(buffers: readonly Binding<Block>[], indirect: boolean): BoundProgram {
+    const last = this.#last;
+    if (last?.buffers === buffers && last.indirect === indirect) return last.bound;
+    const { ir } = this;
+    const { windows, isUsual } = windowsFor(ir, this.#separate, buffers, this.#maxBindingBytes);
+    const shape = isUsual
+      ? ''
+      : windows.map(({ arrays, writable }) => `${arrays.join()} ${writable}`).join(';');
+    const views: number[] = [];
+    for (const { length } of buffers) views.push(0, length);
+    for (const { arrays, start } of windows) {
+      for (const array of arrays) {
+        const { offset, bytes } = buffers[array]!;
+        if (bytes > 0) views[2 * array] = (offset - start) / ELEMENTS[ir.arrays[array]!.element].bytes;
+      }
+    }
+    const pipeline = this.#pipeline(indirect ? `indirect ${shape}` : shape, windows, indirect);
+    const bound = { ir, pipeline, windows, views, bindGroup: undefined };
+    this.#last = { buffers, indirect, bound };
+    return bound;
+  }
+
+  destroy(): void {
+    this.#tables?.destroy();
+  }
+
+  #pipeline(key: string, slots: readonly Slot[], indirect: boolean): Pipeline {
+    let pipeline = this.#pipelines.get(key);
+    if (pipeline) return pipeline;
+    const { device, subgroupSize } = this.#target;
+    const options = { slots, indirect, subgroupSize, boundTables: this.#boundTables, packsShared: false };
+    pipeline = new Pipeline(device, this.#target, this.ir, options, (this.#tables ??= this.#uploadTables()));
+    this.#pipelines.set(key, pipeline);
+    return pipeline;
+  }
+
+  #uploadTables(): GPUBuffer | undefined {
+    const words = Int32Array.from(
+      this.#boundTables.flatMap((array) => tableWords(this.ir.arrays[array] as TableArray)),
+    );
+    if (words.length === 0) return undefined;
+    const { device } = this.#target;
+    const buffer = device.createBuffer({ size: words.byteLength, usage: Usage.STORAGE | Usage.COPY_DST });
+    device.queue.writeBuffer(buffer, 0, words);
+    return buffer;
+  }
+}

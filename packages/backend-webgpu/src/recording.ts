@@ -1,0 +1,222 @@
+import type { Block } from './block.js';
+import type { BoundProgram } from './program.js';
+import type { Readback } from './readback.js';
+import type { Ring } from './ring.js';
+import { GRID_WORDS, type Dispatch, type IndirectDispatch, type Step, type Write } from './steps.js';
+import type { Stopwatch } from './stopwatch.js';
+import { FIRST_GROUP, GROUPS, THREADS, VIEWS } from './wgsl/launch-layout.js';
+
+/** Up to here, a write that must follow encoded work rides in the ring, and saves a submit. */
+const MAX_RING_WRITE = 2 ** 14;
+
+export interface RecordingParts {
+  readonly device: GPUDevice;
+  readonly ring: Ring;
+  readonly grids: Block;
+  readonly maxGroups: number;
+  readonly readback: Readback;
+  readonly timing: { readonly stopwatch: Stopwatch; readonly times: Float64Array } | undefined;
+}
+
+/**
+ * Encodes steps into as few passes and submits as it can: one of each, unless a copy comes between dispatches, a
+ * large write follows work on its buffer, or the ring fills. All of its calls must be made in one go.
+ */
+export class Recording {
+  readonly #parts: RecordingParts;
+  #encoder: GPUCommandEncoder | undefined;
+  #pass: GPUComputePassEncoder | undefined;
+  #pipeline: GPUComputePipeline | undefined;
+  /** The dispatch whose bind group and uniform are set. */
+  #previous: Dispatch | undefined;
+  /** What this submit names. A write to the queue would overtake that work. */
+  readonly #touched = new Set<Block>();
+  /** Their verdicts are copied out when the pass ends. */
+  readonly #unjudged: IndirectDispatch[] = [];
+  #command = 0;
+
+  constructor(parts: RecordingParts) {
+    this.#parts = parts;
+  }
+
+  /** Encodes the steps of the command whose index is `command`. */
+  add(steps: readonly Step[], command: number): void {
+    const { timing } = this.#parts;
+    this.#command = command;
+    const last = steps.at(-1);
+    // A place in `grids` is read out before it is used again.
+    if (last?.kind === 'dispatch-indirect' && this.#unjudged.some(({ grid }) => grid === last.grid)) {
+      this.#betweenPasses();
+    }
+    for (const step of steps) {
+      if (timing?.stopwatch.hasRoom === false) this.submit();
+      // Empty passes time what happens outside a pass.
+      const isMarked = timing && step.kind !== 'dispatch' && step.kind !== 'dispatch-indirect';
+      if (isMarked) this.#inPass();
+      this.#encode(step);
+      if (isMarked) this.#inPass();
+    }
+    if (timing) this.#betweenPasses();
+  }
+
+  /**
+   * Submits what is left, and then a copy to map. Only a mapping shows that work has run:
+   * `onSubmittedWorkDone` resolves on a lost device too.
+   */
+  finish(): void {
+    const { readback, ring } = this.#parts;
+    readback.copy(this.#betweenPasses(), ring.buffer, 0, 4, () => {});
+    this.submit();
+  }
+
+  submit(): void {
+    const { device, ring, readback, timing } = this.#parts;
+    const encoder = this.#betweenPasses();
+    timing?.stopwatch.resolve(encoder, readback, timing.times);
+    ring.upload();
+    this.#encoder = undefined;
+    this.#touched.clear();
+    device.queue.submit([encoder.finish()]);
+  }
+
+  #encode(step: Step): void {
+    switch (step.kind) {
+      case 'dispatch':
+        return this.#dispatch(step);
+      case 'dispatch-indirect':
+        return this.#dispatchIndirect(step);
+      case 'copy':
+        this.#touched.add(step.source).add(step.target);
+        return this.#betweenPasses().copyBufferToBuffer(
+          step.source.buffer,
+          step.from,
+          step.target.buffer,
+          step.to,
+          step.bytes,
+        );
+      case 'clear':
+        this.#touched.add(step.target);
+        return this.#betweenPasses().clearBuffer(step.target.buffer, step.to, step.bytes);
+      case 'write':
+        return this.#write(step);
+      case 'read':
+        this.#touched.add(step.source);
+        return this.#parts.readback.copy(
+          this.#betweenPasses(),
+          step.source.buffer,
+          step.from,
+          step.bytes,
+          step.deliver,
+        );
+    }
+  }
+
+  #dispatch(step: Dispatch): void {
+    const { bound, scalars, threads } = step;
+    const { maxGroups, ring } = this.#parts;
+    const { workgroup } = bound.ir;
+    const x = Math.ceil(threads[0] / workgroup[0]);
+    const y = Math.ceil(threads[1] / workgroup[1]);
+    const z = Math.ceil(threads[2] / workgroup[2]);
+    const previous = this.#previous;
+    if (
+      previous?.bound === bound &&
+      previous.scalars === scalars &&
+      previous.threads.every((count, axis) => count === threads[axis])
+    ) {
+      return this.#pass!.dispatchWorkgroups(x, y, z);
+    }
+    for (let k = 0; k < z; k += maxGroups) {
+      for (let j = 0; j < y; j += maxGroups) {
+        for (let i = 0; i < x; i += maxGroups) {
+          const offset = this.#writeUniform(bound, scalars);
+          const at = offset / 4;
+          const { integers } = ring;
+          integers[at + FIRST_GROUP] = i;
+          integers[at + FIRST_GROUP + 1] = j;
+          integers[at + FIRST_GROUP + 2] = k;
+          integers[at + FIRST_GROUP + 3] = 0;
+          integers.set(threads, at + THREADS);
+          integers[at + GROUPS] = x;
+          integers[at + GROUPS + 1] = y;
+          integers[at + GROUPS + 2] = z;
+          this.#bind(bound, [offset]).dispatchWorkgroups(
+            Math.min(x - i, maxGroups),
+            Math.min(y - j, maxGroups),
+            Math.min(z - k, maxGroups),
+          );
+        }
+      }
+    }
+    if (Math.max(x, y, z) <= maxGroups) this.#previous = step;
+  }
+
+  #dispatchIndirect(step: IndirectDispatch): void {
+    const { bound, scalars, grid } = step;
+    const { ring, grids } = this.#parts;
+    const offset = this.#writeUniform(bound, scalars);
+    ring.integers.fill(0, offset / 4, offset / 4 + VIEWS);
+    this.#bind(bound, [offset, grid]).dispatchWorkgroupsIndirect(grids.buffer, grid);
+    this.#unjudged.push(step);
+  }
+
+  /** Fills all of a launch's uniform but its sizes, and gives its offset. */
+  #writeUniform({ ir, pipeline, views }: BoundProgram, scalars: readonly number[]): number {
+    const { ring } = this.#parts;
+    const offset = this.#reserve(pipeline.launchBytes);
+    let at = offset / 4 + VIEWS;
+    for (const word of views) ring.integers[at++] = word;
+    for (let i = 0; i < scalars.length; i++) {
+      (ir.scalars[i]!.element === 'f32' ? ring.floats : ring.integers)[at + i] = scalars[i]!;
+    }
+    return offset;
+  }
+
+  #bind(bound: BoundProgram, offsets: number[]): GPUComputePassEncoder {
+    const { pipeline, windows } = bound;
+    const pass = this.#inPass();
+    if (this.#pipeline !== pipeline.compiled) pass.setPipeline((this.#pipeline = pipeline.compiled!));
+    pass.setBindGroup(0, (bound.bindGroup ??= pipeline.bindGroup(windows)), offsets);
+    for (const { block } of windows) this.#touched.add(block);
+    this.#previous = undefined;
+    return pass;
+  }
+
+  #write({ data, target, to }: Write): void {
+    const { device, ring, timing } = this.#parts;
+    if (timing || this.#touched.has(target)) {
+      if (data.length <= MAX_RING_WRITE) {
+        const offset = this.#reserve(data.length);
+        ring.bytes.set(data, offset);
+        this.#touched.add(target);
+        return this.#betweenPasses().copyBufferToBuffer(ring.buffer, offset, target.buffer, to, data.length);
+      }
+      this.submit();
+    }
+    device.queue.writeBuffer(target.buffer, to, data);
+  }
+
+  #reserve(bytes: number): number {
+    const { ring } = this.#parts;
+    if (!ring.hasRoom(bytes)) this.submit();
+    return ring.reserve(bytes);
+  }
+
+  #inPass(): GPUComputePassEncoder {
+    if (this.#pass) return this.#pass;
+    const { timing } = this.#parts;
+    const descriptor = timing ? { timestampWrites: timing.stopwatch.time(this.#command) } : {};
+    return (this.#pass = this.#betweenPasses().beginComputePass(descriptor));
+  }
+
+  #betweenPasses(): GPUCommandEncoder {
+    const encoder = (this.#encoder ??= this.#parts.device.createCommandEncoder());
+    this.#pass?.end();
+    this.#pass = this.#pipeline = this.#previous = undefined;
+    const { readback, grids } = this.#parts;
+    for (const { grid, deliver } of this.#unjudged.splice(0)) {
+      readback.copy(encoder, grids.buffer, grid, 4 * GRID_WORDS, deliver);
+    }
+    return encoder;
+  }
+}

@@ -1,0 +1,81 @@
+import { LanewiseError } from '@lanewise/core';
+import {
+  constant,
+  expandSubgroups,
+  forEachStatement,
+  isControl,
+  optimize,
+  resultsOf,
+  rewrite,
+  someStatement,
+  tidy,
+  type KernelIR,
+  type Value,
+} from '@lanewise/core/compiler';
+import type { Mode } from '@lanewise/runtime';
+
+function refuseDoubles(ir: KernelIR): void {
+  const hasDoubles =
+    [...ir.arrays, ...ir.scalars].some(({ element }) => element === 'f64') ||
+    someStatement(ir.body.statements, (statement) => resultsOf(statement).some(({ type }) => type === 'f64'));
+  if (!hasDoubles) return;
+  throw new LanewiseError(
+    'unsupported',
+    `kernel ${JSON.stringify(ir.name)} uses f64, which WGSL lacks. Use f32, or run it on the CPU or CUDA.`,
+  );
+}
+
+/**
+ * WGSL lets a stray access land anywhere in the buffer, or stop the thread. The checks are written as IR so that
+ * the simplifier drops those that it can prove. A stray load reads element 0, and so needs no branch.
+ */
+function guardAccesses(ir: KernelIR): KernelIR {
+  return rewrite(ir, (statement, rewriter) => {
+    if (statement.kind !== 'load' && statement.kind !== 'store' && statement.kind !== 'atomic')
+      return undefined;
+    const { array, at, result } = statement;
+    const info = ir.arrays[array]!;
+    const args = rewriter.values(statement.args);
+    let length: Value;
+    if (info.space === 'buffer') {
+      length = rewriter.variable('i32');
+      rewriter.emit({ kind: 'length', array, args: [], result: length, at });
+    } else length = constant('i32', info.space === 'table' ? info.values.length : info.length);
+    const condition = rewriter.op('ltU', [args[0]!, length], at);
+    const zeros = result ? [constant(result.type, 0)] : [];
+    if (statement.kind === 'load') {
+      const index = rewriter.op('select', [condition, args[0]!, constant('i32', 0)], at);
+      return [rewriter.op('select', [condition, ...rewriter.instruction(statement, [index]), ...zeros], at)];
+    }
+    const whenTrue = rewriter.nested(() => rewriter.instruction(statement, args));
+    const results = rewriter.variablesLike(zeros);
+    rewriter.emit({
+      kind: 'if',
+      condition,
+      whenTrue,
+      whenFalse: { statements: [], yields: zeros },
+      results,
+      at,
+    });
+    return results;
+  });
+}
+
+/** All the work on a kernel that does not depend on how it is bound. */
+export function lower(ir: KernelIR, mode: Mode, subgroupSize: number): KernelIR {
+  refuseDoubles(ir);
+  const silent = rewrite(ir, ({ kind }) => (kind === 'log' ? [] : undefined));
+  // The library's `%` needs a correctly rounded division, which WGSL does not promise.
+  const optimized = optimize(expandSubgroups(silent, subgroupSize), undefined, ['mod']);
+  return mode === 'checked' ? tidy(guardAccesses(optimized)) : optimized;
+}
+
+/** The arrays whose elements the kernel touches, in order. */
+export function usedArrays(ir: KernelIR): number[] {
+  const used = new Set<number>();
+  forEachStatement(ir.body.statements, (statement) => {
+    if (!isControl(statement) && 'array' in statement && statement.kind !== 'length')
+      used.add(statement.array);
+  });
+  return [...used].sort((a, b) => a - b);
+}

@@ -1,0 +1,259 @@
+/** Where each array lives in a shader, and how its elements are reached. */
+import {
+  commentText,
+  ELEMENTS,
+  forEachStatement,
+  memoryOf,
+  writtenArrays,
+  type ArrayInfo,
+  type Atomic,
+  type KernelIR,
+  type Load,
+  type Store,
+  type TableArray,
+  type Value,
+} from '@lanewise/core/compiler';
+import { floatBits, unsignedText, valueText } from './expressions.js';
+import type { Functions } from './functions.js';
+import { FIRST_STORAGE_BINDING } from './launch-layout.js';
+import { usedArrays } from './lower.js';
+
+/** One storage binding, and the buffer arguments that lie in it. */
+export interface Slot {
+  readonly arrays: readonly number[];
+  readonly writable: boolean;
+}
+
+export interface MemoryOptions {
+  readonly slots: readonly Slot[];
+  /** These tables lie end to end in one more binding. The others are constants. */
+  readonly boundTables: readonly number[];
+  /** Narrow shared arrays share words, which is slower and smaller than a word for each element. */
+  readonly packsShared: boolean;
+}
+
+type Word = 'i32' | 'u32' | 'f32';
+
+interface Place {
+  readonly name: string;
+  readonly word: Word;
+  /** WGSL allows nothing but atomic functions on such words. */
+  readonly atomic: boolean;
+  /** Elements to a word, as a power of two. */
+  readonly packing: number;
+  /** What is added to each index. */
+  readonly offset?: string;
+}
+
+/** The slots of a launch whose arguments lie in different buffers, but for those that are the same view. */
+export function separateSlots(ir: KernelIR): Slot[] {
+  const written = writtenArrays(ir);
+  const slots = new Map<number, { arrays: number[]; writable: boolean }>();
+  for (const array of usedArrays(ir)) {
+    if (ir.arrays[array]!.space !== 'buffer') continue;
+    const memory = memoryOf(ir, array);
+    if (!slots.has(memory)) slots.set(memory, { arrays: [], writable: written.has(array) });
+    slots.get(memory)!.arrays.push(array);
+  }
+  return [...slots.values()];
+}
+
+export function tableWords({ element, values }: TableArray): number[] {
+  return values.map((value) => (ELEMENTS[element].loadsAs === 'f32' ? floatBits(value) : value | 0));
+}
+
+function packingOf({ element }: ArrayInfo): number {
+  return 2 - Math.log2(ELEMENTS[element].bytes);
+}
+
+function cast(text: string, from: string, to: string): string {
+  return from === to ? text : `bitcast<${to}>(${text})`;
+}
+
+export class Memory {
+  /** At the top of the module, and at the top of its function. */
+  readonly globals: string[] = [];
+  readonly locals: string[] = [];
+  /** As WebGPU counts them. */
+  sharedBytes = 0;
+  readonly #ir: KernelIR;
+  readonly #functions: Functions;
+  readonly #places = new Map<number, Place>();
+
+  constructor(ir: KernelIR, { slots, boundTables, packsShared }: MemoryOptions, functions: Functions) {
+    this.#ir = ir;
+    this.#functions = functions;
+    const [atomics, stored] = [new Set<number>(), new Set<number>()];
+    forEachStatement(ir.body.statements, (statement) => {
+      if (statement.kind === 'atomic') atomics.add(statement.array);
+      if (statement.kind === 'store') stored.add(statement.array);
+    });
+    const needsAtomics = (array: number, packing: number): boolean =>
+      atomics.has(array) || (packing > 0 && stored.has(array));
+
+    slots.forEach(({ arrays, writable }, slot) => {
+      const infos = arrays.map((array) => ir.arrays[array]!);
+      const atomic = arrays.some((array, at) => needsAtomics(array, packingOf(infos[at]!)));
+      const word = wordFor(infos, atomic);
+      const name = `buffer${slot}`;
+      this.globals.push(
+        `@group(0) @binding(${FIRST_STORAGE_BINDING + slot}) var<storage, ${writable ? 'read_write' : 'read'}> ` +
+          `${name}: array<${atomic ? `atomic<${word}>` : word}>; ${comment(infos)}`,
+      );
+      arrays.forEach((array, at) => {
+        this.locals.push(`let offset${array} = launch.offset${array};`);
+        this.#places.set(array, {
+          name,
+          word,
+          atomic,
+          packing: packingOf(infos[at]!),
+          offset: `offset${array}`,
+        });
+      });
+    });
+
+    let tableOffset = 0;
+    for (const array of boundTables) {
+      this.#places.set(array, {
+        name: 'tables',
+        word: 'i32',
+        atomic: false,
+        packing: 0,
+        offset: `${tableOffset}u`,
+      });
+      tableOffset += (ir.arrays[array] as TableArray).values.length;
+    }
+    if (boundTables.length > 0) {
+      this.globals.push(
+        `@group(0) @binding(${FIRST_STORAGE_BINDING + slots.length}) var<storage> tables: array<i32>;`,
+      );
+    }
+
+    for (const array of usedArrays(ir)) {
+      const info = ir.arrays[array]!;
+      if (info.space === 'buffer' || this.#places.has(array)) continue;
+      const name = `${info.space}${array}`;
+      if (info.space === 'table') {
+        const words = info.values.length > 0 ? tableWords(info) : [0];
+        this.globals.push(
+          `const ${name} = array<i32, ${words.length}>(${words.join(', ')}); ${comment([info])}`,
+        );
+        this.#places.set(array, { name, word: 'i32', atomic: false, packing: 0 });
+        continue;
+      }
+      const packing = info.space === 'shared' && packsShared ? packingOf(info) : 0;
+      const atomic = needsAtomics(array, packing);
+      const word = wordFor([info], atomic);
+      const words = Math.max(1, Math.ceil(info.length / 2 ** packing));
+      const declared = `${name}: array<${atomic ? `atomic<${word}>` : word}, ${words}>; ${comment([info])}`;
+      this.#places.set(array, { name, word, atomic, packing });
+      if (info.space === 'local') this.locals.push(`var ${declared}`);
+      else this.addShared(declared, words);
+    }
+  }
+
+  addShared(declared: string, words: number): void {
+    this.globals.push(`var<workgroup> ${declared}`);
+    this.sharedBytes += 16 * Math.ceil(words / 4);
+  }
+
+  load({ array, args, result }: Load): string {
+    const { element, space } = this.#ir.arrays[array]!;
+    const { word, atomic, packing } = this.#places.get(array)!;
+    const { cell, shift } = this.#locate(array, args[0]!);
+    let text = atomic ? `atomicLoad(&${cell})` : cell;
+    if (space === 'table' || ELEMENTS[element].bytes === 4) return cast(text, word, result.type);
+    text = cast(text, word, 'i32');
+    if (packing > 0) text = `(${text} >> ${shift})`;
+    if (element === 'f16') return this.#functions.call('from_half', text);
+    return element === 'u8' ? `${text} & 255` : `(${text} << 24) >> 24`;
+  }
+
+  store({ array, args }: Store): string[] {
+    const [index, value] = args as [Value, Value];
+    const { word, atomic, packing } = this.#places.get(array)!;
+    const { cell, shift } = this.#locate(array, index);
+    const isHalf = this.#ir.arrays[array]!.element === 'f16';
+    const text = isHalf
+      ? cast(this.#functions.call('to_half', valueText(value)), 'i32', word)
+      : cast(valueText(value), value.type, word);
+    if (packing === 0) return [atomic ? `atomicStore(&${cell}, ${text});` : `${cell} = ${text};`];
+    // Only bits that differ change, so threads that store one value to one element never disturb each other.
+    const mask = `${word}(${isHalf ? '0xffff' : '0xff'})`;
+    return [
+      '{',
+      `  let cell = &${cell};`,
+      `  let shift = ${shift};`,
+      `  let bits = (${text} & ${mask}) << shift;`,
+      `  atomicAnd(cell, bits | ~(${mask} << shift));`,
+      '  atomicOr(cell, bits);',
+      '}',
+    ];
+  }
+
+  clear(array: number): string {
+    const { name, word } = this.#places.get(array)!;
+    return `${name} = array<${word}, ${Math.max(1, this.#lengthOf(array))}>();`;
+  }
+
+  atomic({ op, array, args, result }: Atomic): string[] {
+    const { element } = this.#ir.arrays[array]!;
+    const { word } = this.#places.get(array)!;
+    const pointer = `&${this.#locate(array, args[0]!).cell}`;
+    const operand = (at: number, type: string): string => cast(valueText(args[at]!), args[at]!.type, type);
+    const old = `old${result.id}`;
+    const finish = `let ${valueText(result)} = ${cast(old, word, result.type)};`;
+    /** WGSL's exchange may fail for no reason. `again` says whether a failure calls for another try. */
+    const retry = (first: string, next: string, again: string): string[] => [
+      `var ${old} = ${first};`,
+      'loop {',
+      `  let tried = atomicCompareExchangeWeak(${pointer}, ${old}, ${next});`,
+      `  let again = !tried.exchanged${again};`,
+      `  ${old} = tried.old_value;`,
+      '  if (!again) { break; }',
+      '}',
+      finish,
+    ];
+    if (op === 'compareExchange')
+      return retry(operand(1, word), operand(2, word), ` & (tried.old_value == ${old})`);
+    const isOrdered = op === 'min' || op === 'max';
+    if (element === 'f32' || (isOrdered && element !== word)) {
+      const [held, given] = [cast(old, word, element), operand(1, element)];
+      const next = isOrdered ? `${op}(${held}, ${given})` : `${held} + ${given}`;
+      return retry(`atomicLoad(${pointer})`, cast(next, element, word), '');
+    }
+    return [
+      `let ${old} = atomic${op[0]!.toUpperCase()}${op.slice(1)}(${pointer}, ${operand(1, word)});`,
+      finish,
+    ];
+  }
+
+  #lengthOf(array: number): number {
+    const info = this.#ir.arrays[array]!;
+    if (info.space === 'buffer') return Infinity;
+    return info.space === 'table' ? info.values.length : info.length;
+  }
+
+  /** The word that holds an element, and the element's first bit in it. */
+  #locate(array: number, index: Value): { cell: string; shift: string } {
+    const { name, packing, offset } = this.#places.get(array)!;
+    // A constant index past a fixed array rejects the shader, even where it is never reached.
+    const strays = index.kind === 'constant' && index.value >>> 0 >= this.#lengthOf(array);
+    const own = strays ? '0u' : unsignedText(index);
+    const at = offset ? `${offset} + ${own}` : own;
+    return {
+      cell: `${name}[${packing === 0 ? at : `(${at}) >> ${packing}`}]`,
+      shift: `(((${at}) & ${2 ** packing - 1}) << ${5 - packing})`,
+    };
+  }
+}
+
+function wordFor(arrays: readonly ArrayInfo[], atomic: boolean): Word {
+  const all = (element: Word): boolean => arrays.every((array) => array.element === element);
+  if (atomic) return all('u32') ? 'u32' : 'i32';
+  return all('f32') ? 'f32' : 'i32';
+}
+
+function comment(arrays: readonly ArrayInfo[]): string {
+  return `// ${commentText(arrays.map(({ name }) => name).join(', '))}`;
+}

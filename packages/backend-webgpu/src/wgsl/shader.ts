@@ -1,0 +1,169 @@
+import {
+  commentText,
+  needsWholeGroup,
+  printStatements,
+  someStatement,
+  usesSubgroups,
+  type Builtin,
+  type Dialect,
+  type KernelIR,
+  type Value,
+} from '@lanewise/core/compiler';
+import { barriersOrderBuffers, proveUniformity, type WgslInstruction } from './barriers.js';
+import { Expressions, valueText } from './expressions.js';
+import { Functions } from './functions.js';
+import { GRID_BINDING, GRID_STRUCT, LAUNCH_BINDING, launchStruct } from './launch-layout.js';
+import { lower } from './lower.js';
+import { Memory, separateSlots, type MemoryOptions } from './memory.js';
+import { laneCheck, shuffleFunction, SUBGROUP_PARAMETER } from './subgroups.js';
+
+export interface ShaderOptions extends MemoryOptions {
+  /** The sizes are in the `grid` uniform, which an earlier dispatch wrote. */
+  readonly indirect: boolean;
+  readonly subgroupSize: number;
+}
+
+export interface Shader {
+  readonly code: string;
+  readonly sharedBytes: number;
+}
+
+const AXES = ['x', 'y', 'z'] as const;
+
+/** What most GPUs have. It only shapes the text that `emitWgsl` shows. */
+const USUAL_SUBGROUP_SIZE = 32;
+
+/** A direct launch that is too large takes several dispatches, and one from a buffer is numbered in one. */
+function findGroup(indirect: boolean): string[] {
+  if (!indirect) return ['let group = launch.first + dispatched;'];
+  return [
+    'var group = dispatched;',
+    'if (any(grid.dispatch.xyz != grid.groups)) {',
+    '  let number = dispatched.y * grid.dispatch.x + dispatched.x;',
+    '  let row = number / grid.groups.x;',
+    '  group = vec3u(number % grid.groups.x, row % grid.groups.y, row / grid.groups.y);',
+    '  if (group.z >= grid.groups.z) { return; }',
+    '}',
+  ];
+}
+
+/** Prints a kernel that `lower` has been over. */
+export function printShader(ir: KernelIR, options: ShaderOptions): Shader {
+  const { indirect, subgroupSize } = options;
+  const { workgroup } = ir;
+  const functions = new Functions();
+  const expressions = new Expressions(ir, functions);
+  const memory = new Memory(ir, options, functions);
+  const { statements } = proveUniformity(ir, options.slots);
+  const sizes = indirect ? 'grid' : 'launch';
+  const barrier = ['workgroupBarrier();', ...(barriersOrderBuffers(ir) ? ['storageBarrier();'] : [])];
+
+  const builtin = ({ name, axis }: Builtin): string =>
+    `i32(${{ globalId: 'global', localId: 'local', groupId: 'group', groupCount: `${sizes}.groups` }[name]}.${AXES[axis]})`;
+
+  function shuffle([value, source]: readonly Value[]): string {
+    const bits = `bitcast<i32>(${valueText(value!)})`;
+    return `bitcast<${value!.type}>(shuffle(${bits}, ${valueText(source!)}, thread, lane, in_order))`;
+  }
+
+  function instruction(leaf: WgslInstruction): readonly string[] {
+    const define = (text: string): string[] => [`let ${valueText(leaf.result!)} = ${text};`];
+    switch (leaf.kind) {
+      case 'op':
+        return define(expressions.operation(leaf));
+      case 'builtin':
+        return define(builtin(leaf));
+      case 'scalar':
+        return define(`launch.scalar${leaf.index}`);
+      case 'length':
+        return define(`launch.length${leaf.array}`);
+      case 'load':
+        return define(memory.load(leaf));
+      case 'store':
+        return memory.store(leaf);
+      case 'atomic':
+        return memory.atomic(leaf);
+      case 'clear':
+        return [memory.clear(leaf.array)];
+      case 'barrier':
+        return barrier;
+      case 'subgroup':
+        return define(shuffle(leaf.args));
+      case 'agree':
+        return [
+          `if (thread == 0) { agreed = ${valueText(leaf.args[0]!)}; }`,
+          ...define('workgroupUniformLoad(&agreed)'),
+        ];
+      case 'leave':
+        return ['break;'];
+      case 'log':
+        return [];
+    }
+  }
+
+  const dialect: Dialect<WgslInstruction> = {
+    endlessLoop: 'loop',
+    registers: (variable) => [{ name: valueText(variable), type: variable.type }],
+    read: (value) => [valueText(value)],
+    condition: valueText,
+    declare: ({ name, type }, initial) =>
+      `var ${name}: ${type}${initial === undefined ? '' : ` = ${initial}`};`,
+    instruction,
+  };
+  const body = printStatements(dialect, statements, 1);
+
+  const shuffles = usesSubgroups(ir);
+  const agrees = shuffles || someStatement(statements, ({ kind }) => kind === 'agree');
+  if (agrees) memory.addShared('agreed: bool;', 1);
+  if (shuffles) {
+    const threads = workgroup[0] * workgroup[1] * workgroup[2];
+    memory.addShared(`exchange: array<i32, ${threads}>;`, threads);
+    memory.addShared('disorder: atomic<u32>;', 1);
+  }
+  const surplus = AXES.filter((_, axis) => workgroup[axis]! > 1 && !needsWholeGroup(ir.body.statements))
+    .map((axis) => `(global.${axis} >= ${sizes}.threads.${axis})`)
+    .join(' | ');
+  const parameters = [
+    '@builtin(workgroup_id) dispatched: vec3u',
+    '@builtin(local_invocation_id) local: vec3u',
+    ...(agrees ? ['@builtin(local_invocation_index) thread: u32'] : []),
+    ...(shuffles ? [SUBGROUP_PARAMETER] : []),
+  ];
+  const prologue = [
+    ...findGroup(indirect),
+    `let global = group * vec3u(${workgroup.join(', ')}) + local;`,
+    ...(surplus ? [`if (${surplus}) { return; }`] : []),
+    'let zero = launch.zero;',
+    ...memory.locals,
+    ...(shuffles ? laneCheck(subgroupSize) : []),
+  ];
+  const lines = [
+    `// ${commentText(ir.name)}`,
+    ...(shuffles ? ['enable subgroups;', shuffleFunction(subgroupSize)] : []),
+    ...launchStruct(ir),
+    `@group(0) @binding(${LAUNCH_BINDING}) var<uniform> launch: Launch;`,
+    ...(indirect ? [GRID_STRUCT, `@group(0) @binding(${GRID_BINDING}) var<uniform> grid: Grid;`] : []),
+    ...memory.globals,
+    ...functions.definitions,
+    '',
+    `@compute @workgroup_size(${workgroup.join(', ')})`,
+    `fn main(${parameters.join(', ')}) {`,
+    ...prologue.map((line) => `  ${line}`),
+    ...body,
+    '}',
+    '',
+  ];
+  return { code: lines.join('\n'), sharedBytes: memory.sharedBytes };
+}
+
+/** The WGSL of a kernel in checked mode, with its arguments in separate buffers. It needs no device. */
+export function emitWgsl(ir: KernelIR): string {
+  const lowered = lower(ir, 'checked', USUAL_SUBGROUP_SIZE);
+  return printShader(lowered, {
+    slots: separateSlots(lowered),
+    boundTables: [],
+    packsShared: false,
+    indirect: false,
+    subgroupSize: USUAL_SUBGROUP_SIZE,
+  }).code;
+}
