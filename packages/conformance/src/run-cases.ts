@@ -43,14 +43,14 @@ function agrees(found: number, expected: number, tolerance: number | undefined):
 
 /** The first few elements that are wrong, which says more than a comparison of long arrays. */
 function faultsIn(contents: Contents, answer: Answer, info: DeviceInfo): string[] {
-  const { buffer, start = 0, values, tolerance, anyOrder } = answer;
+  const { buffer, start = 0, values, tolerance, anyOrder, ifLoose } = answer;
   const expected = typeof values === 'function' ? values(info) : values;
   const found = contents.get(buffer)!.slice(start, start + expected.length);
   if (anyOrder) found.sort((a, b) => a - b);
   const text = (value: number | undefined): string => (Object.is(value, -0) ? '-0' : String(value));
   return expected
     .flatMap((value, i) =>
-      agrees(found[i]!, value, tolerance)
+      agrees(found[i]!, value, tolerance) || (info.looseFloats && ifLoose?.(found[i]!, i))
         ? []
         : `${buffer}[${start} + ${i}] is ${text(found[i])}, and should be ${text(value)}`,
     )

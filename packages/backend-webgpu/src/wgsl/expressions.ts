@@ -1,6 +1,12 @@
 /** Values and operations as WGSL. Every integer is an `i32`, and is converted for an unsigned operation. */
 import { LanewiseError } from '@lanewise/core';
-import { floatText, type KernelIR, type Operation, type Value } from '@lanewise/core/compiler';
+import {
+  floatText,
+  forEachStatement,
+  type KernelIR,
+  type Operation,
+  type Value,
+} from '@lanewise/core/compiler';
 import { findPinnedFloats } from './float-order.js';
 import type { FunctionName, Functions } from './functions.js';
 
@@ -42,6 +48,9 @@ const FLOAT_FUNCTIONS: Partial<Record<Operation['op'], FunctionName>> = {
   wrapToInt: 'wrap_to_i32',
 };
 
+/** The last place of an operand can change these by a whole unit. */
+const ROUNDINGS: readonly Operation['op'][] = ['floor', 'ceil', 'trunc', 'toInt', 'toIntU', 'wrapToInt'];
+
 export function floatBits(value: number): number {
   return new Int32Array(Float32Array.of(value).buffer)[0]!;
 }
@@ -74,10 +83,15 @@ export function unsignedText(value: Value): string {
 export class Expressions {
   readonly #functions: Functions;
   readonly #pinned: ReadonlySet<Value>;
+  readonly #madeWhole = new Set<Value>();
 
   constructor(ir: KernelIR, functions: Functions) {
     this.#functions = functions;
     this.#pinned = findPinnedFloats(ir);
+    forEachStatement(ir.body.statements, (statement) => {
+      if (statement.kind === 'op' && ROUNDINGS.includes(statement.op))
+        this.#madeWhole.add(statement.args[0]!);
+    });
   }
 
   operation(operation: Operation): string {
@@ -119,6 +133,8 @@ export class Expressions {
       }
       return isSecond && twice && (op === 'sub' || op === 'div') ? this.#pin(texts[index]!) : texts[index]!;
     });
+    if (op === 'div' && this.#madeWhole.has(operation.result))
+      return this.#functions.call('div_whole', ...hidden);
     return plain(operation, hidden);
   }
 

@@ -14,6 +14,15 @@ const FUNCTIONS = {
   rem_i32: `fn rem_i32(a: i32, b: i32) -> i32 { return select(a - a / b * b, 0, b == 0); }`,
   rem_u32: `fn rem_u32(a: u32, b: u32) -> u32 { return a % b; }`,
 
+  // A GPU's 41 / 41 may fall short of 1. This gives the nearest whole number wherever that is the exact quotient.
+  div_whole: `fn div_whole(a: f32, b: f32) -> f32 {
+  let quotient = a / b;
+  let whole = round(quotient);
+  let digits = (bitcast<vec3u>(vec3f(a, b, whole)) & vec3u(0x7fffff)) | vec3u(0x800000);
+  let dropped = (digits.y * digits.z) << select(9u, 8u, digits.x < digits.y);
+  return select(quotient, whole, (whole * b == a) & (dropped == 0));
+}`,
+
   min_f32: extreme('min', 'max'),
   max_f32: extreme('max', 'min'),
 

@@ -9,6 +9,8 @@ export interface Answer {
   readonly values: readonly number[] | ((info: DeviceInfo) => readonly number[]);
   /** The relative error allowed. Without it a value must be the same, down to the sign of zero. */
   readonly tolerance?: number;
+  /** Other values that an element may hold, but only on a device that declares `info.looseFloats`. */
+  readonly ifLoose?: (found: number, index: number) => boolean;
   /** The threads' order decides where each value goes, so `values` is the stretch once sorted. */
   readonly anyOrder?: true;
 }

@@ -20,6 +20,19 @@ const STORED = {
   u32: (value: number) => value >>> 0,
 };
 
+const MIN_NORMAL = 2 ** -126;
+
+function isNear(found: number, exact: number, units: number): boolean {
+  if (Math.abs(exact) < MIN_NORMAL && found === 0) return true;
+  return Number.isFinite(exact) && Math.abs(found - exact) <= units * 2 ** -23 * Math.abs(exact);
+}
+
+/** What WGSL leaves open: the last places of a quotient and a root, subnormal results, and the largest divisors. */
+const LOOSE: Readonly<Record<string, (found: number, a: number, b: number) => boolean>> = {
+  'f32 /': (found, a, b) => isNear(found, a / b, 2.5) || (Math.abs(b) > 1 / MIN_NORMAL && Number.isFinite(b)),
+  'f32 Math.sqrt': (found, a) => isNear(found, Math.sqrt(a), 4.5),
+};
+
 function sweep({ from, to = from, values, formulas, tolerance }: Sweep): Case {
   const length = values.length ** 2;
   const a = tabulate(length, (i) => STORED[from.name](values[i % values.length]!));
@@ -28,6 +41,16 @@ function sweep({ from, to = from, values, formulas, tolerance }: Sweep): Case {
   const named = Object.fromEntries(
     Object.entries(formulas).map(([name, formula]) => [`${from.name} ${name}`, formula]),
   );
+  const tests = rowTests(
+    'out',
+    named,
+    length,
+    (formula, i) => STORED[to.name](formula(a[i]!, b[i]!)),
+    tolerance,
+  );
+  for (const [name, allows] of Object.entries(LOOSE)) {
+    tests[name] &&= { ...tests[name], ifLoose: (found, i) => allows(found, a[i]!, b[i]!) };
+  }
   return {
     kernel: kernel(
       {
@@ -43,7 +66,7 @@ function sweep({ from, to = from, values, formulas, tolerance }: Sweep): Case {
     args: { a, b, out: zeros(all.length * length) },
     size: { threads: [length] },
     needs: from.name === 'f64' ? ['f64'] : [],
-    tests: rowTests('out', named, length, (formula, i) => STORED[to.name](formula(a[i]!, b[i]!)), tolerance),
+    tests,
   };
 }
 
