@@ -1,12 +1,14 @@
 /** Runs a range of seeds, and prints each kernel that fails. */
 import { parseArgs } from 'node:util';
+import { openDevice } from 'lanewise';
 import { openNative, type NativeTarget } from './engines/native.js';
+import { webgpuOracle } from './engines/webgpu.js';
 import { generateProgram, programText, type Program } from './generator/program.js';
 import { deviceOracle, findFailure, JAVASCRIPT, MINIFIED, type Failure, type Oracle } from './oracles.js';
 import { reduce } from './reduce.js';
 
 const USAGE = `Usage: pnpm --filter ./tooling/fuzz fuzz FIRST [LAST] [options]
-  --oracles LIST    of native, javascript, esbuild and terser (default: all)
+  --oracles LIST    of native, javascript, esbuild, terser and webgpu (default: all but webgpu)
   --compilers LIST  (default: cc)
   --lanes LIST      (default: 4,8,16). Seeds take turns among the compilers and lanes
   --reduce SECONDS  how long to shrink each failure (default: 60)
@@ -25,6 +27,7 @@ const { values: options, positionals } = parseArgs({
 const [first = NaN, last = first] = positionals.map(Number);
 const wanted = options.oracles.split(',');
 const portable = [JAVASCRIPT, ...MINIFIED].filter(({ name }) => wanted.includes(name));
+if (wanted.includes('webgpu')) portable.push(webgpuOracle(await openDevice({ backend: 'webgpu' })));
 const native = wanted.includes('native');
 if (!Number.isInteger(first) || !(last >= first) || portable.length + Number(native) !== wanted.length) {
   console.error(USAGE);

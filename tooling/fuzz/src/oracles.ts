@@ -14,6 +14,8 @@ export interface Oracle {
   readonly run: (script: string, launches: readonly Launch[], program: Program) => Promise<Contents[]>;
   /** Compiling costs more than running, so a native kernel gets several launches. */
   readonly launches: number;
+  /** Where it is not the interpreter's own. */
+  readonly subgroupSize?: number;
 }
 
 export interface Failure {
@@ -79,7 +81,7 @@ export async function findFailure(program: Program, oracle: Oracle): Promise<Fai
   let stage = 'interpreter';
   try {
     const kernel = kernelOf(script);
-    const expected = launches.map((launch) => runInterpreter(kernel, launch));
+    const expected = launches.map((launch) => runInterpreter(kernel, launch, oracle.subgroupSize));
     stage = oracle.name;
     const actual = await oracle.run(script, launches, program);
     for (const [index, launch] of launches.entries()) {

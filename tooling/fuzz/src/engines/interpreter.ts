@@ -1,17 +1,30 @@
 import type { Kernel } from '@lanewise/core';
-import { defineNumerics, fromHalfBits, interpret, kernelIR, toHalfBits } from '@lanewise/core/compiler';
+import {
+  defineNumerics,
+  fromHalfBits,
+  interpret,
+  kernelIR,
+  toHalfBits,
+  type KernelIR,
+} from '@lanewise/core/compiler';
 import type { ScalarName } from '../generator/program.js';
 import { bindViews, type Contents, type Launch } from '../launch.js';
 
 /** What the kernel means: its IR, with no optimisation, in the interpreter. */
-export function runInterpreter(kernel: Kernel, launch: Launch): Contents {
-  const ir = defineNumerics(kernelIR(kernel));
+export function runInterpreter(
+  kernel: Kernel,
+  launch: Launch,
+  subgroupSize?: number,
+  adapt = (ir: KernelIR): KernelIR => ir,
+): Contents {
+  const ir = adapt(defineNumerics(kernelIR(kernel)));
   const memories = bindViews(launch, Object.keys(kernel.args), ({ element, data, start, end }) => {
     const whole = element === 'f16' ? Uint16Array.from(data, toHalfBits) : data.slice();
     return { whole, view: whole.subarray(start, end) };
   });
   interpret(ir, {
     threads: launch.threads,
+    subgroupSize,
     buffers: ir.arrays.filter(({ space }) => space === 'buffer').map(({ name }) => memories.get(name)!.view),
     scalars: ir.scalars.map(({ name }) => launch.scalars[name as ScalarName]),
   });
