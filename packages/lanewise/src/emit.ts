@@ -1,4 +1,6 @@
 import { emitC } from '@lanewise/backend-cpu';
+import { emitCuda } from '@lanewise/backend-cuda-native/emit';
+import { emitWgsl } from '@lanewise/backend-webgpu';
 import { LanewiseError, type Kernel } from '@lanewise/core';
 import { describeFound, isKernel, kernelIR, printIR } from '@lanewise/core/compiler';
 
@@ -18,15 +20,13 @@ export function emit(kernel: Kernel, target: EmitTarget): string {
     case 'c':
       return emitC(kernelIR(kernel));
     case 'wgsl':
+      return emitWgsl(kernelIR(kernel));
     case 'cuda':
-      throw new LanewiseError(
-        'unsupported',
-        `This version of Lanewise cannot emit '${target}'. Ask for 'ir' or 'c'.`,
-      );
+      return emitCuda(kernelIR(kernel));
     default:
       throw new LanewiseError(
         'invalid-argument',
-        `emit has no target ${describeFound(target satisfies never)}. Ask for 'ir' or 'c'.`,
+        `emit has no target ${describeFound(target satisfies never)}. Ask for 'ir', 'c', 'wgsl' or 'cuda'.`,
       );
   }
 }

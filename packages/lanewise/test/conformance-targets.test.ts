@@ -1,8 +1,8 @@
 /** The parts that depend on generated code, at other processors' widths and under the other compiler. */
-import { spawnSync } from 'node:child_process';
 import { describeBackend, type Part } from '@lanewise/conformance';
+import { clang } from '@lanewise/real-parts';
+import { describeWith } from '@lanewise/real-parts/vitest';
 import { cpuBackend } from 'lanewise';
-import { describe } from 'vitest';
 
 const parts: Part[] = ['language', 'numerics', 'barriers', 'atomics'];
 
@@ -14,8 +14,8 @@ describeBackend('16 lanes', () => cpuBackend({ lanes: 16 }), {
   modes: ['checked'],
 });
 
-describe.skipIf(spawnSync('clang-19', ['--version']).error)('clang-19', () => {
-  const create = () => cpuBackend({ compiler: 'clang-19', lanes: 16 });
+describeWith(clang, 'Clang', (compiler) => {
+  const create = () => cpuBackend({ compiler, lanes: 16 });
   describeBackend('16 lanes', create, { parts, modes: ['checked'] });
   describeBackend('16 lanes', create, { parts: ['subgroups'], modes: ['unchecked'] });
 });

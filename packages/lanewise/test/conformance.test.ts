@@ -2,10 +2,10 @@ import { describeBackend } from '@lanewise/conformance';
 import { cpuBackend } from 'lanewise';
 
 // A mode costs a second compilation. The tests of other targets run the remaining parts unchecked.
-describeBackend('native', () => cpuBackend(), {
+describeBackend('native', () => cpuBackend({ engine: 'native' }), {
   parts: ['barriers', 'atomics', 'memory', 'streams', 'errors'],
 });
-describeBackend('native', () => cpuBackend(), {
+describeBackend('native', () => cpuBackend({ engine: 'native' }), {
   parts: ['language', 'numerics', 'subgroups'],
   modes: ['checked'],
 });

@@ -1,33 +1,36 @@
 import { createRequire } from 'node:module';
+import { lavapipe } from '@lanewise/real-parts';
+import { describeWith } from '@lanewise/real-parts/vitest';
+import * as lanewise from 'lanewise';
+import { cpuBackend, DummyBackend, emit, listDevices, openDevice, webgpuBackend } from 'lanewise';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { cpuBackend, emit, f32, input, kernel, listDevices, openDevice, output } from 'lanewise';
+import { doubleOn, saxpy } from './saxpy.js';
 
-const saxpy = kernel(
-  { name: 'saxpy', args: { a: f32, x: input(f32), y: output(f32) }, workgroup: [256] },
-  ({ a, x, y }, { globalId }) => {
-    y[globalId.x]! += a * x[globalId.x]!;
-  },
-);
+Object.assign(process.env, lavapipe.found);
 
 function withoutCompiler() {
   vi.stubEnv('CC', 'no-such-compiler');
   onTestFinished(() => void vi.unstubAllEnvs());
 }
 
+async function open(options: lanewise.OpenOptions) {
+  const device = await openDevice(options);
+  onTestFinished(() => device.dispose());
+  return device;
+}
+
 describe('openDevice', () => {
-  test.each([
-    ['native', () => undefined],
-    ['native', () => ({ backend: 'cpu', engine: 'native', index: 0, threads: 3, affinity: false }) as const],
-    ['native', () => ({ engine: undefined, memoryLimit: 2 ** 26 })],
-    ['check', () => ({ engine: 'check' }) as const],
-    ['check', () => ({ backend: cpuBackend({ engine: 'check' }) })],
+  test.each<[string, () => Promise<lanewise.OpenOptions>]>([
+    ['native', async () => ({ backend: 'cpu' })],
+    ['native', async () => ({ backend: 'cpu', engine: 'native', index: 0, threads: 3, affinity: false })],
+    ['native', async () => ({ threads: 1, engine: undefined, nvrtc: undefined, memoryLimit: 2 ** 26 })],
+    ['wasm', async () => ({ engine: 'wasm' })],
+    ['check', async () => ({ engine: 'check' })],
+    ['check', async () => ({ backend: await cpuBackend({ engine: 'check' }) })],
   ])('runs a kernel on %s (%#)', async (engine, options) => {
-    const device = await openDevice(options());
-    const y = device.alloc(f32, 3);
-    device.launch(saxpy, { a: 2, x: device.upload(new Float32Array([1, 2, 3])), y }, { threads: [3] });
-    expect(await y.read()).toEqual(new Float32Array([2, 4, 6]));
+    const device = await open(await options());
+    expect(await doubleOn(device)).toEqual([2, 4, 6]);
     expect(device.info).toMatchObject({ backend: 'cpu', engine });
-    await device.dispose();
   });
 
   test.each([
@@ -37,16 +40,23 @@ describe('openDevice', () => {
     [{ backend: 'opencl' }, 'invalid-argument', '"opencl"'],
     [{ backend: null }, 'invalid-argument', 'null'],
     [{ backend: {} }, 'invalid-argument', 'ackend'],
-    [{ backend: cpuBackend({ engine: 'check' }), threads: 2 }, 'invalid-argument', 'threads'],
+    [{ backend: new DummyBackend(), threads: 2 }, 'invalid-argument', 'threads'],
+    [{ backend: new DummyBackend(), index: 1 }, 'invalid-argument', 'index'],
     [{ backend: 'dummy', engine: 'check' }, 'invalid-argument', 'engine'],
+    [{ backend: 'webgpu', engine: 'wasm' }, 'invalid-argument', 'engine'],
+    [{ backend: 'cpu', nvrtc: '.' }, 'invalid-argument', 'nvrtc'],
+    [{ threads: 2, powerPreference: 'low-power' }, 'invalid-argument', 'powerPreference'],
+    [{ powerPreference: 'fast' }, 'invalid-argument', '"fast"'],
+    [{ nvrtc: 13 }, 'invalid-argument', 'nvrtc'],
     [{ engine: 'fast' }, 'invalid-argument', '"fast"'],
     [{ threads: 0 }, 'invalid-argument', 'threads'],
     [{ index: -1 }, 'invalid-argument', 'index'],
     [{ memoryLimit: -1 }, 'invalid-argument', 'memoryLimit'],
-    [{ index: 1 }, 'backend-unavailable', 'one device'],
-    [{ backend: 'cuda' }, 'backend-unavailable', "'cuda'"],
-    [{ backend: 'webgpu' }, 'backend-unavailable', "'webgpu'"],
-    [{ engine: 'wasm' }, 'backend-unavailable', "'wasm'"],
+    [{ log: 'all' }, 'invalid-argument', 'log'],
+    [{ index: 99 }, 'backend-unavailable', 'one device'],
+    [{ backend: 'webgpu', index: 1 }, 'backend-unavailable', 'one device'],
+    [{ backend: 'cuda', driver: 'no-such-driver' }, 'backend-unavailable', 'no-such-driver'],
+    [{ driver: 'no-such-driver' }, 'backend-unavailable', 'no-such-driver'],
   ])('refuses bad options (%#)', async (options, code, text) => {
     await expect(openDevice(options as never)).rejects.toMatchObject({
       name: 'LanewiseError',
@@ -55,34 +65,51 @@ describe('openDevice', () => {
     });
   });
 
-  test('with no compiler, says what is missing and does not fall back', async () => {
+  test('with no compiler the CPU uses WebAssembly and says why, unless native was asked for', async () => {
     withoutCompiler();
     await expect(openDevice({ engine: 'native' })).rejects.toMatchObject({
       code: 'backend-unavailable',
       message: expect.stringContaining('no-such-compiler'),
     });
-    expect((await openDevice({ engine: 'check' })).info.engine).toBe('check');
+    const device = await open({ backend: 'cpu' });
+    expect(device.info.engine).toBe('wasm');
+    expect(device.info.notes).toContainEqual(expect.stringContaining('no-such-compiler'));
+    expect(await doubleOn(device)).toEqual([2, 4, 6]);
   });
 
   test('opens the dummy by name', async () => {
-    expect((await openDevice({ backend: 'dummy' })).info.backend).toBe('dummy');
+    expect((await open({ backend: 'dummy' })).info.backend).toBe('dummy');
   });
 
   test('logs its choice', async () => {
     const log = vi.fn();
-    await openDevice({ engine: 'check', log });
+    await open({ engine: 'check', log });
     expect(log).toHaveBeenCalledWith('backend', expect.stringContaining('check'));
+  });
+
+  describeWith(lavapipe, 'with a software adapter', () => {
+    test('opens it by name', async () => {
+      const device = await open({ backend: 'webgpu' });
+      expect([device.info.backend, await doubleOn(device)]).toEqual(['webgpu', [2, 4, 6]]);
+    });
+
+    test("adopts a program's own GPUDevice", async () => {
+      const owner = await webgpuBackend();
+      onTestFinished(() => owner.dispose());
+      const device = await open({ gpuDevice: owner.gpuDevice });
+      expect([device.info.backend, await doubleOn(device)]).toEqual(['webgpu', [2, 4, 6]]);
+    });
   });
 });
 
 describe('listDevices', () => {
-  test('lists what openDevice opens, and gives the reason for the rest', async () => {
+  test('lists what openDevice opens, best first, and gives the reason for the rest', async () => {
     const listings = await listDevices();
-    expect(listings.find(({ available }) => available)).toMatchObject({ backend: 'cpu', engine: 'native' });
+    expect(listings.find(({ available }) => available)).toMatchObject({ info: (await open({})).info });
     for (const listing of listings) {
-      const opening = openDevice({ backend: listing.backend, engine: listing.engine });
-      const found = await opening.then(
-        (device) => device.dispose().then(() => device.info),
+      const { backend, engine, index } = listing;
+      const found = await open({ backend, engine, index }).then(
+        (device) => device.info,
         (error: Error) => error.message,
       );
       expect(found).toEqual(listing.available ? listing.info : listing.reason);
@@ -101,30 +128,40 @@ describe('listDevices', () => {
 });
 
 describe('emit', () => {
-  test('needs no compiler and no device', () => {
+  test.each([
+    ['ir', 'kernel "saxpy" workgroup(256, 1, 1)'],
+    ['c', 'lanewise_kernel('],
+    ['wgsl', '@compute @workgroup_size(256'],
+    ['cuda', '__global__'],
+  ] as const)('gives %s with no compiler and no device', (target, text) => {
     withoutCompiler();
-    expect(emit(saxpy, 'ir')).toContain('kernel "saxpy" workgroup(256, 1, 1)');
-    expect(emit(saxpy, 'c')).toContain('lanewise_kernel(');
+    expect(emit(saxpy, target)).toContain(text);
   });
 
   test.each([
-    [saxpy, 'cuda', 'unsupported'],
-    [saxpy, 'wgsl', 'unsupported'],
-    [saxpy, 'metal', 'invalid-argument'],
-    [() => {}, 'c', 'invalid-argument'],
-  ])('refuses what it cannot do (%#)', (subject, target, code) => {
-    expect(() => emit(subject as never, target as never)).toThrow(expect.objectContaining({ code }));
+    [saxpy, 'metal'],
+    [() => {}, 'c'],
+  ])('refuses what it cannot do (%#)', (subject, target) => {
+    expect(() => emit(subject as never, target as never)).toThrow(
+      expect.objectContaining({ code: 'invalid-argument' }),
+    );
   });
 });
 
 test('importing the package loads no addon', async () => {
   const { cache } = createRequire(import.meta.url);
-  const addons = () => Object.keys(cache).filter((path) => path.endsWith('lanewise-cpu.node'));
+  const addons = () => Object.keys(cache).filter((path) => /lanewise-\w+\.node$/.test(path));
   for (const path of addons()) delete cache[path];
   vi.resetModules();
   const fresh = await import('lanewise');
   await fresh.openDevice({ engine: 'check' });
   expect(addons()).toHaveLength(0);
-  await (await fresh.openDevice()).dispose();
+  await (await fresh.openDevice({ backend: 'cpu' })).dispose();
   expect(addons()).toHaveLength(1);
+});
+
+test('the package exports these values, each of which is a promise to its users', () => {
+  expect(Object.keys(lanewise).toSorted().join(' ')).toBe(
+    'DummyBackend LanewiseError cpuBackend createDevice cudaBackend emit f16 f32 f64 helper i32 i8 input kernel listDevices openDevice output toTrace u32 u8 webgpuBackend',
+  );
 });

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { parseSync } from 'oxc-parser';
 import type { Package } from './workspace.js';
 
+const OURS = /^(lanewise$|@lanewise\/)/;
 const BASE = ['core', 'runtime'];
 const LIBRARIES = [...BASE, 'command-buffer', 'kernels', 'graph'];
 const BACKENDS = ['backend-cpu', 'backend-webgpu', 'backend-cuda-native', 'backend-dummy'];
@@ -22,6 +23,8 @@ const MAY_IMPORT: Readonly<Record<string, readonly string[]>> = {
 interface Imports {
   /** What loads with the file. */
   readonly eager: readonly string[];
+  /** What loads with the file or later. */
+  readonly loaded: readonly string[];
   readonly all: readonly string[];
 }
 
@@ -39,7 +42,11 @@ function importsOf(path: string, text: string): Imports {
   );
   const specifiers = (list: typeof statements): string[] =>
     list.flatMap((item) => item.moduleRequest?.value ?? []);
-  return { eager: specifiers(eager), all: [...specifiers(statements), ...dynamic] };
+  return {
+    eager: specifiers(eager),
+    loaded: [...specifiers(eager), ...dynamic],
+    all: [...specifiers(statements), ...dynamic],
+  };
 }
 
 function resolveRelative(from: string, specifier: string): string {
@@ -57,19 +64,23 @@ export function layerFaults({ folder, manifest, sources }: Package): string[] {
     ...manifest.peerDependencies,
     ...manifest.optionalDependencies,
   });
+  // Types leave nothing in the built code, so those of someone else's package need not be installed with ours.
+  const typesOnly = Object.keys(manifest.devDependencies ?? {}).filter((other) => !OURS.test(other));
   const faults = named
-    .filter((other) => /^(lanewise$|@lanewise\/)/.test(other) && !allowed.includes(other))
+    .filter((other) => OURS.test(other) && !allowed.includes(other))
     .map((other) => `package.json names ${other}, which is not in a layer below`);
 
   for (const [path, text] of sources) {
     if (name === 'core' && /^\/\/\/ <reference/m.test(text)) faults.push(`${path} pulls in a host's types`);
-    for (const specifier of importsOf(path, text).all) {
+    const { all, loaded } = importsOf(path, text);
+    for (const specifier of all) {
+      const available = loaded.includes(specifier) ? named : [...named, ...typesOnly];
       const fault = (reason: string): number => faults.push(`${path} imports ${specifier}, ${reason}`);
       if (specifier.startsWith('.')) {
         if (resolveRelative(path, specifier).startsWith('..')) fault('which is outside the package');
       } else if (isBuiltin(specifier)) {
         if (name === 'core') fault('but core uses no Node API');
-      } else if (!specifier.startsWith('#') && !named.includes(/^(@[^/]+\/)?[^/]+/.exec(specifier)![0])) {
+      } else if (!specifier.startsWith('#') && !available.includes(/^(@[^/]+\/)?[^/]+/.exec(specifier)![0])) {
         fault('which package.json does not depend on');
       }
     }

@@ -12,6 +12,7 @@ export interface Package {
   readonly manifest: {
     readonly name: string;
     readonly dependencies?: Dependencies;
+    readonly devDependencies?: Dependencies;
     readonly peerDependencies?: Dependencies;
     readonly optionalDependencies?: Dependencies;
   };

@@ -43,6 +43,17 @@ test.each([
   ]);
 });
 
+test('a development dependency may give types, but no code, and none of ours may', () => {
+  const faults = (text: string) =>
+    layerFaults({
+      ...made('packages/core', { 'src/index.ts': text }),
+      manifest: { name: 'made', devDependencies: { acorn: '*', '@lanewise/runtime': '*' } },
+    });
+  expect(faults("import type { Node } from 'acorn';")).toEqual([]);
+  expect(faults("import { parse } from 'acorn';")).toHaveLength(1);
+  expect(faults("import type { Device } from '@lanewise/runtime';")).toHaveLength(1);
+});
+
 test('a Node module is found behind a re-export, but not behind a type or a dynamic import', () => {
   const sources = {
     'src/index.ts': "export * from './a.js'; import type { B } from './b.js'; await import('./b.js');",

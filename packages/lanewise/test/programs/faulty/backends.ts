@@ -2,8 +2,8 @@ import { describeBackend, type Part } from '@lanewise/conformance';
 import { cpuBackend, DummyBackend, type Backend } from 'lanewise';
 
 function altered(name: string, parts: Part[], alter: (sound: Backend) => Partial<Backend>) {
-  const create = () => {
-    const backend = cpuBackend({ engine: 'check' });
+  const create = async () => {
+    const backend = await cpuBackend({ engine: 'check' });
     const sound = { ...backend, submit: backend.submit.bind(backend) } as Backend;
     return Object.assign(backend, alter(sound));
   };
