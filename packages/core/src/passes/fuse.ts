@@ -1,3 +1,4 @@
+import { analyzeUniformity } from '../analysis/uniformity.js';
 import type { KernelIR, Operation, Statement, Value } from '../ir/nodes.js';
 import { rewrite } from '../ir/rewrite.js';
 import { blocksOf, forEachStatement, operandsOf } from '../ir/walk.js';
@@ -10,8 +11,9 @@ export function fuseProducts(ir: KernelIR): KernelIR {
   const products = new Map<Value, Operation>();
   const sums: Operation[] = [];
   const otherwiseUsed: Value[] = [];
+  const totals = carriedByUnevenLoops(ir);
   forEachStatement(ir.body.statements, (statement) => {
-    if (isSum(statement)) {
+    if (isSum(statement) && !statement.args.some((arg) => totals.has(arg))) {
       sums.push(statement);
       return;
     }
@@ -39,6 +41,22 @@ export function fuseProducts(ir: KernelIR): KernelIR {
     }
     return [rewriter.op('fma', operands, at)];
   });
+}
+
+/**
+ * Threads whose loops differ in length cannot take turns to hide a wait. Each pass of a running total waits for
+ * the last, and a sum is ready sooner than an `fma`.
+ */
+function carriedByUnevenLoops(ir: KernelIR): Set<Value> {
+  const uniformity = analyzeUniformity(ir);
+  const carried = new Set<Value>();
+  forEachStatement(ir.body.statements, (loop) => {
+    if (loop.kind !== 'loop') return;
+    if (loop.body.statements.some((exit) => exit.kind === 'break' && !uniformity.isUniform(exit.condition))) {
+      for (const param of loop.params) carried.add(param);
+    }
+  });
+  return carried;
 }
 
 function isSum(statement: Statement): statement is Operation & { op: 'add' | 'sub' } {

@@ -106,6 +106,17 @@ describe('defineNumerics', () => {
     }
   });
 
+  test('leaves a running total unfused only where threads make different numbers of passes', () => {
+    const fusedIn = (end: (b: Builder) => Value) => {
+      const ir = build({ arrays: [buffer('x', 'i32', 'input'), buffer('y', 'f32')] }, (b) => {
+        const term = (i: Value) => b.op('mul', b.load(Y, i), f32(A));
+        b.store(Y, 0, b.for(0, end(b), [f32(0)], (i, total) => [b.op('add', total, term(i))])[0]!);
+      });
+      return outline(defineNumerics(ir).body.statements).includes('fma');
+    };
+    expect([fusedIn((b) => b.load(X, 0)), fusedIn((b) => b.id('localId'))]).toEqual([true, false]);
+  });
+
   test('keeps a load that nothing uses', () => {
     const ir = build({ arrays }, (b) => b.op('neg', b.load(X, 99)));
     expect([count(defineNumerics(ir), 'load'), count(optimize(ir), 'load')]).toEqual([1, 0]);
