@@ -11,7 +11,7 @@ import { Accesses, lanesOfAccess } from './accesses.js';
 import { bytesOf, listLanes, scalarType } from './prelude.js';
 import { laneOf, type Registers } from './registers.js';
 import { scalarOperation } from './scalar-ops.js';
-import { holdsText, sumText } from './sums.js';
+import { holdsText } from './sums.js';
 import { updateLanes } from './updates.js';
 import { acrossLanes, permuteLanes, vectorOperation } from './vector-ops.js';
 
@@ -93,8 +93,6 @@ export class CDialect implements Dialect<VectorInstruction> {
         return this.#accesses(instruction).scatter(instruction);
       case 'update':
         return updateLanes(registers, instruction, this.#arrays[instruction.array]!.element);
-      case 'prefetch':
-        return [`__builtin_prefetch(a${instruction.array} + (${sumText(instruction.address)}));`];
       case 'zero': {
         const info = this.#arrays[instruction.array]!;
         return [

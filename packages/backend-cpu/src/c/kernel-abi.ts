@@ -35,5 +35,7 @@ export const COMPILER_FLAGS: readonly string[] = [
   '-fno-trapping-math',
   '-ffp-contract=off',
   '-fno-stack-protector',
+  // A short loop that crosses a cache line runs up to a third slower.
+  '-falign-loops=64',
   '-w',
 ];

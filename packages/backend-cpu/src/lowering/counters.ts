@@ -2,7 +2,7 @@ import type { Operation, Value, Variable } from '@lanewise/core/compiler';
 import { unwrapped } from './arithmetic.js';
 import { int } from './emitter.js';
 import type { Frame } from './frame.js';
-import { linearOf, minus, shift } from './linear.js';
+import { linearOf, minus, shift, type Linear } from './linear.js';
 import { INT_MAX, INT_MIN } from './ranges.js';
 import { affine, asAffine } from './shapes.js';
 
@@ -55,11 +55,18 @@ function limitOf(
   return { end: end!, gap: test.op.startsWith('le') ? 1 : 0, least: test.op.endsWith('U') ? 0 : INT_MIN };
 }
 
-/**
- * If `exit` ends the count in all lanes at once and nothing wraps, gives it as a scalar test, and learns what
- * the counter stays between after it. An access that depends on the counter is then checked once for the loop.
- */
-export function countedExit(frame: Frame, counter: Counter, exit: Value): Value | undefined {
+export interface CountedExit {
+  /** A scalar. */
+  readonly test: Value;
+  /**
+   * Learns what the counter stays between, so that an access that depends on it is checked once for the loop.
+   * That holds only past the `break`, so the values that the `break` gives must be written first.
+   */
+  pass(): void;
+}
+
+/** If `exit` ends the count in all lanes at once, and nothing wraps. */
+export function countedExit(frame: Frame, counter: Counter, exit: Value): CountedExit | undefined {
   const { emitter, context } = frame;
   const { base, first, step, stride } = counter;
   const limit = limitOf(context.operations, counter, exit);
@@ -79,7 +86,11 @@ export function countedExit(frame: Frame, counter: Counter, exit: Value): Value 
   )
     return undefined;
   const test = emitter.op(gap ? 'le' : 'lt', ...(step > 0 ? [end, base] : [base, end]));
+  return { test, pass: () => boundCounter(frame, counter, furthest) };
+}
 
+function boundCounter(frame: Frame, { base, first, step }: Counter, furthest: Linear): void {
+  const { emitter } = frame;
   let last = furthest;
   if (Math.abs(step) > 1) {
     const distance = emitter.evaluate(
@@ -93,5 +104,4 @@ export function countedExit(frame: Frame, counter: Counter, exit: Value): Value 
   const [leastEnd, greatestEnd] = emitter.rangeOfForm(furthest);
   emitter.narrow(base, step > 0 ? [INT_MIN, greatestEnd] : [leastEnd, INT_MAX]);
   frame.speculation?.counters.set(base, { low, high });
-  return test;
 }

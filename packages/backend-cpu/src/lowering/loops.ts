@@ -8,7 +8,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
-import { countedExit, stepOf } from './counters.js';
+import { countedExit, stepOf, type CountedExit } from './counters.js';
 import { Divergence } from './divergence.js';
 import type { Frame, LoopLayouts } from './frame.js';
 import { lanesOf } from './program.js';
@@ -95,8 +95,14 @@ class LoopAttempt<L extends Leaf> {
   }
 
   #lowerBreak(exit: Break): void {
-    const condition = this.#exitCondition(exit);
-    if (isConstant(condition, 0)) return;
+    const frame = this.#frame;
+    const counted = this.#countedExit(exit);
+    const condition = counted?.test ?? frame.valueOf(frame.shapeOf(exit.condition));
+    if (!isConstant(condition, 0)) this.#leave(exit, condition);
+    counted?.pass();
+  }
+
+  #leave(exit: Break, condition: Value): void {
     if (this.#divergence) this.#divergence.leave(exit, condition);
     else if (lanesOf(condition) > 1) [this.#layouts.diverges, this.#isValid] = [true, false];
     else
@@ -107,7 +113,7 @@ class LoopAttempt<L extends Leaf> {
       });
   }
 
-  #exitCondition({ condition }: Break): Value {
+  #countedExit({ condition }: Break): CountedExit | undefined {
     const frame = this.#frame;
     const { operations, coordinates } = frame.context;
     for (const [index, source] of this.#loop.params.entries()) {
@@ -115,12 +121,12 @@ class LoopAttempt<L extends Leaf> {
       const stride = this.#layouts.params[index]!;
       if (step === undefined || stride === 'varying') continue;
       const [base, first] = [this.#params[index]!, this.#inits[index]!];
-      const test = countedExit(frame, { source, step, base, first, stride }, condition);
-      if (!test) continue;
+      const counted = countedExit(frame, { source, step, base, first, stride }, condition);
+      if (!counted) continue;
       if (frame.followsGrid(asAffine(frame.shapeOf(this.#loop.inits[index]!))!.base)) coordinates.add(base);
-      return test;
+      return counted;
     }
-    return frame.valueOf(frame.shapeOf(condition));
+    return undefined;
   }
 
   /** The values to pass along one edge. The attempt fails if they do not fit the layouts of earlier edges. */

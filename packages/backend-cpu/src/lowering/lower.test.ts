@@ -173,6 +173,14 @@ test('threads that each walk their own row run one at a time, with one bounds te
   expect(row.body.statements.filter(({ kind }) => kind === 'gather')).toHaveLength(1);
 });
 
+test('a transpose walks square tiles', () => {
+  const program = lower(
+    [16, 16],
+    ({ w, a, out }, { globalId: { x, y } }) => void (out[x * w + y] = a[y * w + x]),
+  );
+  expect(program.span.toSorted((a, b) => a - b)).toEqual([1, 8, 16]);
+});
+
 test('only blind atomics of one kind are totalled in private', () => {
   const combinable = (body) => [...lower([64], body).combinable.values()];
   expect(

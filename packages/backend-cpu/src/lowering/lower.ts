@@ -1,6 +1,7 @@
 /** Turns a kernel for one thread into a program for one core, with threads in the lanes of its vectors. */
 import {
   analyzeUniformity,
+  ELEMENTS,
   forEachStatement,
   forEachUse,
   someStatement,
@@ -16,12 +17,12 @@ import { Emitter, int } from './emitter.js';
 import { guessConditions } from './expectations.js';
 import { Frame, type KernelContext } from './frame.js';
 import { lowerInstruction } from './instructions.js';
+import { delayScalarLoads } from './late-loads.js';
 import { planMemory } from './memory-plan.js';
 import type { VectorProgram } from './program.js';
-import { addPrefetches } from './prefetch.js';
 import { shuffleRecords } from './records.js';
 import { withoutUnused } from './rewriting.js';
-import { INT_MAX } from './ranges.js';
+import { INT_MAX, NATURAL } from './ranges.js';
 import { newRegion, splitAtBarriers, type SplitKernel } from './regions.js';
 import { lowerRegion, paddedRow, type Tiling } from './threads.js';
 import { chooseTiling } from './tiling.js';
@@ -65,8 +66,13 @@ export function lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions): 
       used,
       expectations,
     };
-    const { statements } = emitter.block(() => lowerItems(context, tiling, split));
-    const body = withoutUnused(addPrefetches(context, tiling, shuffleRecords(context, statements)));
+    const { statements } = emitter.block(() => {
+      readInputs(emitter, ir);
+      lowerItems(context, tiling, split);
+    });
+    const body = withoutUnused(
+      tiling.lanes === 1 ? delayScalarLoads(statements) : shuffleRecords(context, statements),
+    );
     return {
       kernel: ir,
       arrays: memory.arrays,
@@ -76,6 +82,15 @@ export function lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions): 
       body,
     };
   });
+}
+
+/** First, so that they count as older than anything that a region computes, and so as easier to test early. */
+function readInputs(emitter: Emitter, { arrays, scalars }: KernelIR): void {
+  for (const [index, { space }] of arrays.entries()) {
+    if (space === 'buffer') emitter.input('length', index, 'i32', NATURAL);
+  }
+  for (const [index, { element }] of scalars.entries())
+    emitter.input('scalar', index, ELEMENTS[element].loadsAs);
 }
 
 function lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKernel): void {

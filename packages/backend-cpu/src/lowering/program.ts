@@ -107,11 +107,6 @@ export interface SpacedAccess extends Leaf {
   readonly lanes: number;
 }
 
-/** Asks for the memory at `address` to be cached. The address may be anywhere. */
-export interface Prefetch extends Leaf, Omit<Strided, 'stride'> {
-  readonly kind: 'prefetch';
-}
-
 /** `args` is `[index, mask]`. Lanes outside the mask give 0. */
 export interface Gather extends Leaf {
   readonly kind: 'gather';
@@ -157,7 +152,6 @@ export type VectorInstruction =
   | StridedLoad
   | StridedStore
   | SpacedAccess
-  | Prefetch
   | Gather
   | Scatter
   | Update

@@ -119,7 +119,10 @@ export class Speculation {
         emitter.emit(recipe);
       }
       const due = forms.filter((form) => newest(form) >= tested && newest(form) < limit);
-      const sums = due.length > 0 ? emitter.holds(due, pivot.kind === 'variable' ? pivot : undefined) : TRUE;
+      // After the first stage, what changes most often is the value that was loaded.
+      const fastest =
+        moved.find(({ id }) => id === tested) ?? (pivot.kind === 'variable' ? pivot : undefined);
+      const sums = due.length > 0 ? emitter.holds(due, fastest) : TRUE;
       const flags = limit === Infinity ? this.#flags : [];
       const passes = (): Value[] => {
         if (limit !== Infinity) return stage(next, limit);

@@ -18,6 +18,14 @@ interface Constraints extends Pick<Tiling, 'isGroup' | 'isWhole'> {
   readonly width: number;
 }
 
+interface Candidate {
+  readonly axis: Axis;
+  readonly most: number;
+  readonly program: VectorProgram;
+  readonly cycles: number;
+}
+
+const ELEMENTS_PER_LINE = 16;
 /** Past this many statements a second vector in flight hides no more latency, and doubles the compile time. */
 const MAX_INTERLEAVED_SIZE = 600;
 /** A loop this short waits on its own results unless four vectors are in flight. */
@@ -34,16 +42,16 @@ export function chooseTiling(
 ): VectorProgram {
   const wide = ([0, 1, 2] as const).filter((axis) => ir.workgroup[axis] > 1);
   const [first = 0, ...others] = wide;
-  const candidate = (axis: Axis, most: number): { program: VectorProgram; cycles: number } => {
+  const candidate = (axis: Axis, most: number): Candidate => {
     const program = lower(tilingFor(ir, constraints, axis, most));
-    return { program, cycles: cyclesPerThread(program, constraints.width) };
+    return { axis, most, program, cycles: cyclesPerThread(program, constraints.width) };
   };
 
   if (hasShuffles(ir)) {
     const tiling = tilingFor(ir, { ...constraints, width: SUBGROUP_SIZE }, 0, SUBGROUP_SIZE);
     return lower(tiling);
   }
-  const lanes = constraints.width * Number(process.env['U'] ?? vectorsInFlight(ir));
+  const lanes = constraints.width * vectorsInFlight(ir);
   let best = candidate(first, lanes);
   if (!worksByLane(best.program)) return best.program;
   const alternatives: [Axis, number][] = others.map((axis) => [axis, lanes]);
@@ -53,10 +61,21 @@ export function chooseTiling(
     const other = candidate(axis, most);
     if (other.cycles < best.cycles * CLEAR_WIN) best = other;
   }
-  return best.program;
+  const crossesRows = someStatement(best.program.body, ({ kind }) => kind === 'spaced');
+  if (constraints.isGroup || others.length === 0 || !crossesRows) return best.program;
+  // As in a transpose, each lane has a cache line of its own, and the next rows want the rest of it.
+  return lower(
+    tilingFor(ir, constraints, best.axis, Math.min(best.most, constraints.width), ELEMENTS_PER_LINE),
+  );
 }
 
-function tilingFor(ir: KernelIR, { width, isGroup, isWhole }: Constraints, axis: Axis, most: number): Tiling {
+function tilingFor(
+  ir: KernelIR,
+  { width, isGroup, isWhole }: Constraints,
+  axis: Axis,
+  most: number,
+  rows = 1,
+): Tiling {
   const { workgroup, body } = ir;
   const axes = [axis, ...([0, 1, 2] as const).filter((other) => other !== axis)] as [Axis, Axis, Axis];
   const row = workgroup[axis];
@@ -76,13 +95,8 @@ function tilingFor(ir: KernelIR, { width, isGroup, isWhole }: Constraints, axis:
   // A group of one thread is often the only thread.
   const isSerial = workgroup.every((size) => size === 1);
   const generalLanes = isSerial ? 1 : hasLoops ? lanes : Math.min(lanes, width);
-  const span: Triple = isGroup
-    ? workgroup
-    : [
-        axis === 0 ? lanes : 1,
-        axis === 1 ? lanes : workgroup[1] > 1 ? Number(process.env['ROWS'] ?? 1) : 1,
-        axis === 2 ? lanes : 1,
-      ];
+  const spanOf = (other: Axis): number => (other === axis ? lanes : other === axes[1] ? rows : 1);
+  const span: Triple = isGroup ? workgroup : [spanOf(0), spanOf(1), spanOf(2)];
   return { isGroup, isWhole, span, axes, lanes, generalLanes };
 }
 

@@ -165,4 +165,19 @@ const tiles: Case = {
   },
 };
 
-export const BARRIER_CASES: readonly Case[] = [reduction, control, state, tiles];
+const chosenCount: Case = {
+  kernel: kernel(
+    { name: 'chosen count', args: { few: i32, counts: input(i32), out: output(i32) }, workgroup: [64] },
+    ({ few, counts, out }, { localId, barrier }) => {
+      for (let k = 0; k < ((few > 2 ? counts[few]! : few) & 3); k++) {
+        barrier();
+        out[localId.x]!++;
+      }
+    },
+  ),
+  args: { few: 3, counts: [0, 0, 0, 6], out: zeros(64) },
+  size: { groups: [1] },
+  tests: { 'in a loop whose test loads under a condition': { buffer: 'out', values: tabulate(64, () => 2) } },
+};
+
+export const BARRIER_CASES: readonly Case[] = [reduction, control, state, tiles, chosenCount];

@@ -150,6 +150,27 @@ const arrays: Case = {
   },
 };
 
+const counters: Case = {
+  kernel: kernel(
+    { name: 'counters', args: { few: i32, up: output(i32), down: output(i32) }, workgroup: [64] },
+    ({ few, up, down }, { globalId: { x: i } }) => {
+      let [rising, falling] = [0, 1];
+      while (rising++ < 1 && i <= few);
+      while (falling-- > 0 && i <= few);
+      up[i] = rising;
+      down[i] = falling;
+    },
+  ),
+  args: { few: 40, up: zeros(RAGGED), down: zeros(RAGGED) },
+  size: { threads: [RAGGED] },
+  tests: {
+    'the counter of a loop of one pass keeps the step that it took in its last test': [
+      { buffer: 'up', values: tabulate(RAGGED, (i) => (i <= 40 ? 2 : 1)) },
+      { buffer: 'down', values: tabulate(RAGGED, (i) => (i <= 40 ? -1 : 0)) },
+    ],
+  },
+};
+
 export const LANGUAGE_CASES: readonly Case[] = [
   ...PROGRAM_CASES,
   idsCase([4, 3, 2], [9, 7, 3]),
@@ -160,4 +181,5 @@ export const LANGUAGE_CASES: readonly Case[] = [
   empty,
   unused,
   arrays,
+  counters,
 ];
