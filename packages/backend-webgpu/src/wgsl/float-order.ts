@@ -61,7 +61,8 @@ export function findPinnedFloats(ir: KernelIR): ReadonlySet<Value> {
     const { terms, factors } = parts;
     const left = new Set(visibleIn(args.slice(0, -1)));
     const repeats = visibleIn(args.slice(-1)).some((value) => left.has(value));
-    pinWhere(terms, (inner) => repeats || hasConstant(inner.terms));
+    // A product that is still apart from its sum was rounded on purpose, or has another use.
+    pinWhere(terms, (inner) => repeats || hasConstant(inner.terms) || inner.terms.length === 0);
     pinWhere(factors, (inner) => {
       if (hasConstant(factors)) return hasConstant([...inner.terms, ...inner.factors]);
       return statement.op === 'div' && repeats;
