@@ -97,18 +97,3 @@ export const COUNTS_PARAMETERS = {
   tag: 24,
   inGroups: 28,
 } as const;
-
-/** A module of its own, for what the driver has no call for. */
-export const FILL_KERNEL = {
-  entry: 'lanewise_fill',
-  /** Any grid of one dimension will do. */
-  block: 256,
-  /** Three u64: the target's address, its length in patterns, and the 8-byte pattern. */
-  parameters: { bytes: 24, target: 0, length: 8, pattern: 16 },
-  code: `extern "C" __global__ void __launch_bounds__(256) lanewise_fill(
-    unsigned long long* target, unsigned long long length, unsigned long long pattern) {
-  const unsigned long long stride = gridDim.x * 256ull;
-  for (unsigned long long i = blockIdx.x * 256ull + threadIdx.x; i < length; i += stride) target[i] = pattern;
-}
-`,
-} as const;
