@@ -96,6 +96,11 @@ export class DummyBackend implements Backend<Block, Program> {
     return memory;
   }
 
+  /** A dry run over several devices needs no room on the host. */
+  canCopyFrom(peer: Backend): boolean {
+    return peer instanceof DummyBackend;
+  }
+
   dispose(): void {
     check(this.#blocks.size + this.#programs.size === 0, 'no chance to free all of its blocks and programs');
   }
@@ -111,10 +116,12 @@ export class DummyBackend implements Backend<Block, Program> {
         if (command.kind === 'launch-indirect') this.#sizeOf(command.counts);
         totals.launches++;
         return;
-      case 'copy':
-        check(this.#sizeOf(command.source) === this.#sizeOf(command.target), 'a copy between two sizes');
+      case 'copy': {
+        const owner = (command.peer as DummyBackend | undefined) ?? this;
+        check(owner.#sizeOf(command.source) === this.#sizeOf(command.target), 'a copy between two sizes');
         totals.bytesCopied += command.target.bytes;
         return;
+      }
       case 'fill':
         totals.bytesFilled += this.#sizeOf(command.target);
         return;

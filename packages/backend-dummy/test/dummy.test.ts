@@ -94,3 +94,11 @@ test('it catches a caller that breaks the contract', () => {
   expect(() => backend.free(memory)).toThrow('not allocated');
   expect(() => fill(1)).toThrow('not allocated');
 });
+
+test('a copy between two dummy devices needs no room on the host', async () => {
+  const backend = new DummyBackend();
+  const [from, to] = [createDevice(new DummyBackend()), createDevice(backend)];
+  to.copy(from.alloc(f32, 2 ** 36), to.alloc(f32, 2 ** 36));
+  await to.sync();
+  expect(backend.report().bytesCopied).toBe(2 ** 38);
+});

@@ -76,7 +76,10 @@ export interface ReadCommand<Memory = unknown> {
   readonly target: Uint8Array;
 }
 
-/** Plain data, which nothing changes or frees until its batch is over. Host arrays match their region's size. */
+/**
+ * Plain data, which nothing changes or frees until its batch is over. Host arrays match their region's size.
+ * A launch that is repeated may be the same object each time.
+ */
 export type Command<Memory = unknown, Program = unknown> =
   | LaunchCommand<Memory, Program>
   | IndirectLaunchCommand<Memory, Program>

@@ -4,6 +4,7 @@ import type { DeviceBuffer, HostArray } from './buffer.js';
 import type { DeviceContext } from './context.js';
 import { callBackend, checkOptions, invalid, started } from './failures.js';
 import { supportsType, unsupportedType } from './launch/signature.js';
+import type { Watch } from './memory/collector.js';
 import { createView, type View } from './memory/view.js';
 import type { AllocOptions, Device } from './queue.js';
 import type { Timeline } from './scheduling/timeline.js';
@@ -93,6 +94,7 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
   readonly #context: DeviceContext;
   /** A function's `name` is slow to read, and each launch needs it. */
   readonly #element: Element;
+  readonly #watch: Watch;
   #view: View | undefined;
 
   constructor(context: DeviceContext, type: NumberType<Element>, view: View) {
@@ -102,7 +104,7 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
     this.#element = type.name;
     this.#view = view;
     view.allocation.handles++;
-    context.collector.register(this, view.allocation, this);
+    this.#watch = context.collector.watch(this, view.allocation);
   }
 
   static liveView(value: unknown, context: DeviceContext, element: ElementType): View | undefined {
@@ -184,7 +186,7 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
     const view = this.#view;
     if (!view) return;
     this.#view = undefined;
-    this.#context.collector.unregister(this);
+    this.#context.collector.forget(this.#watch);
     this.#context.allocator.release(view.allocation);
   }
 

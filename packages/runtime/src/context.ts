@@ -5,6 +5,7 @@ import { formatBytes } from './failures.js';
 import { KernelCache } from './launch/kernel-cache.js';
 import type { Allocation } from './memory/allocation.js';
 import { Allocator } from './memory/allocator.js';
+import { Collector } from './memory/collector.js';
 import { createView } from './memory/view.js';
 import type { Device } from './queue.js';
 import { replacesView } from './scheduling/dependencies.js';
@@ -34,8 +35,7 @@ export class DeviceContext {
   readonly allocator: Allocator;
   readonly kernels: KernelCache;
   readonly defaultTimeline = new Timeline(0);
-  /** Releases the handles that a program drops without disposing them. */
-  readonly collector: FinalizationRegistry<Allocation>;
+  readonly collector: Collector;
   /** Set by the device as it is made. */
   device!: Device;
   isDisposed = false;
@@ -55,7 +55,7 @@ export class DeviceContext {
       defer: (fences, action) => this.#defer(fences, action),
     });
     this.kernels = new KernelCache(backend, log);
-    this.collector = new FinalizationRegistry((allocation) => this.allocator.release(allocation));
+    this.collector = new Collector((allocation) => this.allocator.release(allocation));
   }
 
   createTimeline(): Timeline {

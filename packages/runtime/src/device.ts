@@ -70,8 +70,7 @@ class DeviceHandle extends StreamHandle implements Device {
       this.#context.checkUsable();
       checkOptions('prepare()', options, ['mode']);
       const entry = kernels.entry(kernel);
-      const apart = entry.buffers.map((_, i) => i);
-      const { gate } = kernels.variant(entry, checkedMode(options.mode), apart);
+      const { gate } = kernels.variant(entry, checkedMode(options.mode), entry.apart);
       return gate.opened().then(() => {
         if (gate.error) throw gate.error;
       });

@@ -1,5 +1,6 @@
 import { i32, LanewiseError } from '@lanewise/core';
-import { environmentLogger, toTrace } from '@lanewise/runtime';
+import { toTrace } from '@lanewise/runtime';
+import { environmentLogger } from '@lanewise/runtime/kit';
 import { afterEach, expect, test, vi } from 'vitest';
 import { add, bump } from './kernels.js';
 import { failureOf, INFO, openMock } from './mock-backend.js';
@@ -108,4 +109,26 @@ test.each([
   log('cache', 'a');
   log('memory', 'b');
   expect(print.mock.calls.flat()).toEqual(lines);
+});
+
+test('spans that touch do not overlap once a viewer has cut their times to nanoseconds', () => {
+  const ticks = Array.from({ length: 2000 }, (_, i) => 86_400_000 + Math.floor(i ** 1.5 / 3) / 1e6);
+  const spans = ticks
+    .slice(1)
+    .map((end, i) => ({
+      name: 'k',
+      kind: 'launch' as const,
+      stream: 0,
+      startMs: ticks[i]!,
+      durationMs: end - ticks[i]!,
+    }));
+  const trace = toTrace({ clock: 'device', totalMs: 0, kernels: [], spans });
+  const [, ...events] = JSON.parse(trace).traceEvents as { ts: number; dur: number }[];
+  const edges = events.flatMap(({ ts, dur }) => [
+    Math.trunc(ts * 1000),
+    Math.trunc(ts * 1000) + Math.trunc(dur * 1000),
+  ]);
+  expect(edges).toEqual(edges.toSorted((a, b) => a - b));
+  expect(edges.at(-1)).toBeCloseTo(1999 ** 1.5 / 3, -1);
+  expect(trace).not.toMatch(/\de-/);
 });

@@ -42,8 +42,19 @@ export class BatchEncoder {
   /** Returns the number of words in `encoded`. */
   encode(commands: readonly CpuCommand[]): number {
     this.#words = 0;
-    for (const command of commands) this.#command(command);
+    for (let i = 0, start = 0; i < commands.length; i++) {
+      const end = this.#words;
+      if (i > 0 && commands[i] === commands[i - 1]) this.#repeat(start, end);
+      else this.#command(commands[i]!);
+      start = end;
+    }
     return this.#words;
+  }
+
+  #repeat(start: number, end: number): void {
+    this.#words += end - start;
+    if (this.#words > this.#doubles.length) this.#grow(2 * this.#words);
+    this.#halves.copyWithin(2 * end, 2 * start, 2 * end);
   }
 
   #command(command: CpuCommand): void {

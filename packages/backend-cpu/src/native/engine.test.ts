@@ -24,6 +24,7 @@ const BODIES = {
   step: 'data[i] = data[i] * 3 + n;',
   raise: '__atomic_store_n(data, 1, __ATOMIC_RELEASE);',
   wait: 'while (!__atomic_load_n(data, __ATOMIC_ACQUIRE)) usleep(100);',
+  endless: '__atomic_fetch_add(data, 1, 5); while (__atomic_load_n(data, 5));',
   pollOnce: 'if (!__atomic_load_n(data, __ATOMIC_ACQUIRE)) usleep(1000);',
   /** Items from `n` on wait for a second one to be running. */
   meet: 'if (i >= n) { __atomic_fetch_add(data, 1, 5); while (__atomic_load_n(data, 5) < 2) usleep(100); }',
@@ -126,6 +127,17 @@ describe('workers', () => {
     ).toEqual(cores.toSorted());
     engine.dispose();
     await noWorkersLeft();
+  });
+
+  test.runIf(onLinux)('one that is in an endless kernel ends with the engine too', async () => {
+    await noWorkersLeft();
+    const { engine, launcher, buffer, run, read } = start({ threads: 2 });
+    const entered = buffer(1);
+    void run([(await launcher(BODIES.endless))(entered, 2)]);
+    await vi.waitUntil(() => read(entered)[0] === 2, PATIENTLY);
+    engine.dispose();
+    await noWorkersLeft();
+    expect(systemThreads()).toEqual([]);
   });
 
   test.runIf(onLinux)('affinity: false leaves them free', async () => {
@@ -294,6 +306,24 @@ describe('batches', () => {
     expect(failure!.error.message).toContain('2147483648 × 1 × 1 threads');
     const uncountable = await run(indirect('threads', Array(3).fill(2 ** 31 - 1), 9));
     expect(uncountable.failure).toMatchObject({ index: 1, error: { code: 'limit-exceeded' } });
+  });
+
+  test('a batch is known to have succeeded with no turn of the event loop, unless it failed', async () => {
+    const { engine, launcher, buffer, read } = start();
+    const [wait, step] = await Promise.all([launcher(BODIES.wait), launcher(BODIES.step)]);
+    const [flag, data] = [buffer(1), buffer(1)];
+    const uncountable = { ...step(data, 1), threads: [2 ** 31 - 1, 2 ** 31 - 1, 2 ** 31 - 1] as const };
+    const batches = [[uncountable], [wait(flag, 1), ...Array(3).fill(step(data, 1, 1))]].map((commands) => ({
+      queue: 0,
+      commands,
+      timed: false,
+    }));
+    const results = batches.map((batch) => engine.submit(batch));
+    expect(engine.hasSucceeded(batches[1]!)).toBe(false);
+    engine.writeNow(flag, Uint8Array.of(1, 0, 0, 0));
+    while (!engine.hasSucceeded(batches[1]!));
+    expect([read(data)[0], engine.hasSucceeded(batches[0]!)]).toEqual([13, false]);
+    expect((await Promise.all(results)).map(({ failure }) => failure?.index)).toEqual([0, undefined]);
   });
 
   test('a timed batch gives each command its start and end, on one clock', async () => {

@@ -34,15 +34,23 @@ function codeFiles(folder: string): string[] {
   });
 }
 
-/** Gives `undefined` if a file changed after `loadedAt`, as the code that runs may then be other code. */
+/**
+ * Follows the files' places, sizes and change times, which no write can leave as they were: reading them all
+ * would double the time to open a device. Gives `undefined` if a file changed after `loadedAt`, as the code that
+ * runs may then be other code.
+ */
 export function digestOfCode(folders: readonly string[], loadedAt: number): string | undefined {
-  const hash = createHash('sha256');
-  for (const path of folders.flatMap((folder) => codeFiles(folder).toSorted())) {
-    const text = readFileSync(path);
-    if (statSync(path).ctimeMs >= loadedAt) return undefined;
-    hash.update(`${basename(path)} ${text.length}\n`).update(text);
+  const lines: string[] = [];
+  for (const folder of folders) {
+    // A read-only image may give every file one fixed time, and its versions then tell releases apart.
+    lines.push(readFileSync(join(folder, '../package.json'), 'utf8'));
+    for (const path of codeFiles(folder).toSorted()) {
+      const { size, ctimeMs } = statSync(path);
+      if (ctimeMs >= loadedAt) return undefined;
+      lines.push(`${path} ${size} ${ctimeMs}`);
+    }
   }
-  return hash.digest('hex');
+  return createHash('sha256').update(lines.join('\n')).digest('hex');
 }
 
 /** A digest of all the code between the IR and the C, or `undefined` where that cannot be known. */

@@ -1,6 +1,6 @@
 import { LanewiseError } from '@lanewise/core';
 import { describeFound } from '@lanewise/core/compiler';
-import type { Binding } from '../backend.js';
+import type { Binding, LaunchCommand } from '../backend.js';
 import { BufferHandle, describeValue, viewOf } from '../buffer-handle.js';
 import type { DeviceContext } from '../context.js';
 import { invalid } from '../failures.js';
@@ -24,6 +24,8 @@ export interface BoundBuffers {
   readonly coveringAccess: readonly Access[];
   readonly coveringThreads: number;
   variant: Variant | undefined;
+  /** The last direct launch of `variant` with these buffers. */
+  command: LaunchCommand | undefined;
 }
 
 function namesOf({ ir, buffers }: Signature): string[] {
@@ -84,18 +86,29 @@ function rejectBuffer(context: DeviceContext, entry: KernelEntry, index: number,
 }
 
 export function bindBuffers(context: DeviceContext, entry: KernelEntry, args: Arguments): BoundBuffers {
-  const { buffers, lastBuffers: last } = entry;
-  let fresh: View[] | undefined = last ? undefined : [];
+  const { buffers, lastBuffers: last, earlierBuffers: earlier, foundViews: found } = entry;
+  let isLast = last !== undefined;
+  let isEarlier = earlier !== undefined;
   for (let i = 0; i < buffers.length; i++) {
     const { name, element } = buffers[i]!;
     const given = args[name];
     const view = BufferHandle.liveView(given, context, element);
     if (!view || view.binding.length > MAX_COUNT) rejectBuffer(context, entry, i, given);
-    if (!fresh && view === last!.views[i]) continue;
-    fresh ??= last!.views.slice();
-    fresh[i] = view;
+    isLast &&= view === last!.views[i];
+    isEarlier &&= view === earlier!.views[i];
+    found[i] = view;
   }
-  return fresh ? (entry.lastBuffers = describeUse(entry, fresh, last)) : last!;
+  if (isLast) return last!;
+  const bound = isEarlier ? earlier! : describeUse(entry, found.slice(), last);
+  entry.earlierBuffers = last;
+  return (entry.lastBuffers = bound);
+}
+
+function shareMemory(views: readonly View[]): boolean {
+  for (let i = 1; i < views.length; i++) {
+    for (let j = 0; j < i; j++) if (views[i]!.allocation === views[j]!.allocation) return true;
+  }
+  return false;
 }
 
 /** Inputs that share memory only with each other need no variant of their own, so they count as apart. */
@@ -120,12 +133,14 @@ function findAliases({ buffers, label }: Signature, views: readonly View[]): num
 }
 
 function describeUse(
-  signature: Signature,
+  signature: KernelEntry,
   views: readonly View[],
   last: BoundBuffers | undefined,
 ): BoundBuffers {
-  const aliases = findAliases(signature, views);
-  const samePattern = last !== undefined && aliases.every((first, i) => first === last.aliases[i]);
+  const aliases = shareMemory(views) ? findAliases(signature, views) : signature.apart;
+  const samePattern =
+    last !== undefined &&
+    (aliases === last.aliases || aliases.every((first, i) => first === last.aliases[i]));
   const { buffers } = signature;
   // An alias that is read makes its own entry a read, so each argument can be judged alone.
   const access =
@@ -145,5 +160,6 @@ function describeUse(
     coveringAccess,
     coveringThreads,
     variant: samePattern ? last.variant : undefined,
+    command: undefined,
   };
 }

@@ -3,16 +3,23 @@ import { describeFound, isKernel, kernelIR, withAliases } from '@lanewise/core/c
 import type { Backend, Mode } from '../backend.js';
 import { invalid } from '../failures.js';
 import type { Logger } from '../logger.js';
+import type { View } from '../memory/view.js';
 import type { BoundBuffers } from './arguments.js';
 import { checkAgainstDevice, signatureOf, type Signature } from './signature.js';
 import { Variant } from './variant.js';
 
 export interface KernelEntry extends Signature {
   readonly variants: Variant[];
+  /** The aliases of buffers that share no memory. */
+  readonly apart: readonly number[];
   /** The last launch's arguments. The next one often repeats them, and then shares their arrays. */
   lastBuffers: BoundBuffers | undefined;
+  /** Two buffers often swap roles at each launch. */
+  earlierBuffers: BoundBuffers | undefined;
   lastScalars: readonly number[] | undefined;
   lastThreads: readonly [number, number, number];
+  /** Where a launch gathers its views, to see if they are new. */
+  readonly foundViews: View[];
 }
 
 /** One device's compiled kernels. A kernel that the program has dropped takes its programs with it. */
@@ -56,7 +63,7 @@ export class KernelCache {
     checkIsKernel(kernel);
     const entry = this.#entries.get(kernel);
     if (!entry) return;
-    entry.lastBuffers = undefined;
+    entry.lastBuffers = entry.earlierBuffers = undefined;
     this.#drop(entry.variants.splice(0));
   }
 
@@ -78,9 +85,12 @@ export class KernelCache {
       buffers: signature.buffers,
       needsWholeGroups: signature.needsWholeGroups,
       variants: [],
+      apart: signature.buffers.map((_, i) => i),
       lastBuffers: undefined,
+      earlierBuffers: undefined,
       lastScalars: undefined,
       lastThreads: [0, 0, 0],
+      foundViews: [],
     };
     this.#entries.set(kernel, entry);
     this.#collector.register(kernel, entry.variants);

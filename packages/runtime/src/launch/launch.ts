@@ -12,10 +12,11 @@ import type { Variant } from './variant.js';
 function variantFor(context: DeviceContext, entry: KernelEntry, bound: BoundBuffers, mode: Mode): Variant {
   const { variant } = bound;
   if (variant?.mode === mode && !variant.gate.error) return variant;
+  bound.command = undefined;
   return (bound.variant = context.kernels.variant(entry, mode, bound.aliases));
 }
 
-/** A launch that repeats the last one's arguments makes two small objects and nothing else. */
+/** A launch that repeats the last one's arguments makes one small object and nothing else. */
 export function enqueueLaunch(
   context: DeviceContext,
   timeline: Timeline,
@@ -33,18 +34,24 @@ export function enqueueLaunch(
   const { bindings: buffers } = bound;
   let { views, access } = bound;
   let command: Command;
+  let variant: Variant;
   if (Array.isArray(counts)) {
     const threads = directThreads(entry, unit, counts);
     if (threads[0] === 0 || threads[1] === 0 || threads[2] === 0) return;
     if (threads[0] >= bound.coveringThreads) access = bound.coveringAccess;
-    command = { kind: 'launch', program: undefined, buffers, scalars, threads };
+    variant = variantFor(context, entry, bound, mode);
+    const last = bound.command;
+    const repeats = last?.scalars === scalars && last.threads === threads;
+    command = repeats
+      ? last
+      : (bound.command = { kind: 'launch', program: undefined, buffers, scalars, threads });
   } else {
     const view = countsView(context, entry, unit, counts);
+    variant = variantFor(context, entry, bound, mode);
     views = [...views, view];
     access = [...access, READS];
     command = { kind: 'launch-indirect', program: undefined, buffers, scalars, counts: view.binding, unit };
   }
-  const variant = variantFor(context, entry, bound, mode);
   const task = new Task(timeline, command, views, access);
   task.variant = variant;
   if (variant.program === undefined) task.gate = variant.gate;

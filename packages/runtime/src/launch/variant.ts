@@ -22,7 +22,9 @@ export class Variant {
 
   constructor(backend: Backend, ir: KernelIR, mode: Mode, aliases: readonly number[], log: Logger) {
     this.ir = ir;
-    forEachStatement(ir.body.statements, () => void this.statements++);
+    forEachStatement(ir.body.statements, () => {
+      this.statements++;
+    });
     this.name = ir.name;
     this.mode = mode;
     this.aliases = aliases;

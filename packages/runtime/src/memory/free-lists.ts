@@ -6,9 +6,10 @@ const TRIES_PER_CLASS = 8;
 
 function classOf(size: number): number {
   const units = size / ALIGNMENT;
-  if (units < CLASSES_PER_DOUBLING) return Math.floor(units);
-  const doublings = units < 2 ** 32 ? 31 - Math.clz32(units) : 63 - Math.clz32(units / 2 ** 32);
-  return (doublings - 3) * CLASSES_PER_DOUBLING + Math.floor(units / 2 ** (doublings - 3));
+  if (units >= 2 ** 31) return 24 * CLASSES_PER_DOUBLING + classOf(size / 2 ** 24);
+  if (units < CLASSES_PER_DOUBLING) return units | 0;
+  const dropped = 28 - Math.clz32(units);
+  return dropped * CLASSES_PER_DOUBLING + (units >> dropped);
 }
 
 /** Free slices by size class. No operation takes longer when there are more of them. */

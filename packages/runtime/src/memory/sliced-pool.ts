@@ -10,6 +10,9 @@ export const SLICES_PER_PAGE = 4;
 function mergeFences(a: readonly Fence[], b: readonly Fence[]): readonly Fence[] {
   if (a.length === 0 || a === b) return b;
   if (b.length === 0) return a;
+  if (a.length === 1 && b.length === 1 && a[0]!.timeline === b[0]!.timeline) {
+    return a[0]!.position > b[0]!.position ? a : b;
+  }
   const latest = new Map<unknown, Fence>();
   for (const fence of [...a, ...b]) {
     if (!isReached(fence) && fence.position > (latest.get(fence.timeline)?.position ?? 0)) {
@@ -87,5 +90,7 @@ export class SlicedPool implements Pool {
     lower.fences = mergeFences(lower.fences, upper.fences);
     lower.above = upper.above;
     if (lower.above) lower.above.below = lower;
+    // An old view may still point here, and must not keep a chain of every later slice alive.
+    upper.below = upper.above = undefined;
   }
 }

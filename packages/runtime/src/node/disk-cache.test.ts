@@ -164,3 +164,25 @@ test("the cache stays near its size, and removes nothing of the user's", async (
   expect(names.length).toBeLessThan(300);
   expect(names.filter((name) => !/^[0-9a-f]{40}/.test(name))).toEqual(['notes.txt']);
 });
+
+test('equal requests at one time share one build, and its failure', async () => {
+  const cache = new DiskCache({ directory });
+  const request = (text: string) =>
+    cache.use({
+      key: [text],
+      extension: '.so',
+      build: (path) => (builds++, text ? writeFile(path, text) : Promise.reject(new Error('no code'))),
+      load: (path) => readFile(path, 'utf8'),
+    });
+  const results = await Promise.allSettled(['a', 'a', 'a', '', ''].map(request));
+  expect(results).toMatchObject([
+    { value: 'a' },
+    { value: 'a' },
+    { value: 'a' },
+    { reason: {} },
+    { reason: {} },
+  ]);
+  expect(builds).toBe(2);
+  await expect(request('')).rejects.toThrow('no code');
+  expect(builds).toBe(3);
+});

@@ -92,6 +92,8 @@ export class DiskCache {
   readonly #directory: string | undefined;
   readonly #maxBytes: number;
   readonly #log: Logger;
+  /** By entry, the build that this cache has running. */
+  readonly #building = new Map<string, Promise<unknown>>();
 
   constructor({ directory, maxBytes = DEFAULT_MAX_BYTES, log = environmentLogger() }: DiskCacheOptions = {}) {
     this.#directory = directory;
@@ -109,6 +111,8 @@ export class DiskCache {
     }
     const name = digest(request.extension, ...request.key);
     const folder = this.#open();
+    // A function that defines its kernel at each call asks for one entry many times at once.
+    if (folder && this.#building.has(name)) await this.#building.get(name);
     const found = folder && this.#find<Metadata>(folder, name, request.extension);
     if (found) {
       try {
@@ -120,6 +124,20 @@ export class DiskCache {
       }
     }
     this.#log('cache', `miss on disk: ${name}`);
+    const building = this.#build(request, name, folder);
+    if (!this.#building.has(name)) {
+      const forget = (): boolean => this.#building.delete(name);
+      building.then(forget, forget);
+      this.#building.set(name, building);
+    }
+    return building;
+  }
+
+  async #build<Result, Metadata>(
+    request: CacheRequest<Result, Metadata>,
+    name: string,
+    folder: string | undefined,
+  ): Promise<Result> {
     // The build runs in the temporary folder, so that a cache on a full disk cannot fail it.
     const work = await this.#workFolder(folder);
     try {

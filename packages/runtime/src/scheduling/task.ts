@@ -16,7 +16,9 @@ export const WRITES: Access = MAY_WRITE | OVERWRITES;
 
 export const ONLY_READS: readonly Access[] = [READS];
 export const ONLY_OVERWRITES: readonly Access[] = [OVERWRITES];
-const NOTHING: readonly never[] = [];
+/** Cut from an array of objects, so that the engine sees one kind of array in every task's `views`. */
+const NO_VIEWS: readonly View[] = [{} as View].slice(1);
+const NO_ACCESS: readonly Access[] = [];
 
 /** Runs inside the scheduler, before anything that follows the task. It must not throw, or run a user's code. */
 export type Settle = (error: LanewiseError | undefined) => void;
@@ -41,8 +43,8 @@ export class Task {
   constructor(
     timeline: Timeline,
     command?: Command,
-    views: readonly View[] = NOTHING,
-    access: readonly Access[] = NOTHING,
+    views: readonly View[] = NO_VIEWS,
+    access: readonly Access[] = NO_ACCESS,
   ) {
     this.timeline = timeline;
     this.command = command;
