@@ -67,15 +67,12 @@ importers:
         specifier: workspace:*
         version: link:../runtime
     devDependencies:
+      '@lanewise/addon-kit':
+        specifier: workspace:*
+        version: link:../../tooling/addon-kit
       '@lanewise/config':
         specifier: workspace:*
         version: link:../../tooling/config
-      node-addon-api:
-        specifier: ^8.9.0
-        version: 8.9.2
-      node-api-headers:
-        specifier: ^1.9.0
-        version: 1.9.0
 
   packages/backend-cuda-native:
     dependencies:
@@ -186,9 +183,6 @@ importers:
       '@lanewise/conformance':
         specifier: workspace:*
         version: link:../conformance
-      '@lanewise/cuda-double':
-        specifier: workspace:*
-        version: link:../../tooling/cuda-double
       '@lanewise/real-parts':
         specifier: workspace:*
         version: link:../../tooling/real-parts
@@ -305,6 +299,9 @@ importers:
       '@lanewise/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@lanewise/real-parts':
+        specifier: workspace:*
+        version: link:../real-parts
       '@lanewise/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -317,6 +314,9 @@ importers:
       '@lanewise/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@swc/core':
+        specifier: ^1.16.32
+        version: 1.16.32
       esbuild:
         specifier: ^0.28.0
         version: 0.28.2

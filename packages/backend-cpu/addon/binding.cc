@@ -1,5 +1,4 @@
 // What JavaScript sees. src/native/addon.ts declares it, and its callers pass only what the runtime checked.
-#include <dlfcn.h>
 #include <napi.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include "cores.h"
 #include "queue.h"
 #include "resources.h"
+#include "stay-loaded.h"
 
 namespace lanewise {
 namespace {
@@ -26,6 +26,22 @@ Napi::Value number(Napi::Env env, uint64_t value) {
 Triple triple(Napi::Value value) {
   const auto array = value.As<Napi::Array>();
   return {integer(array.Get(0u)), integer(array.Get(1u)), integer(array.Get(2u))};
+}
+
+// Undefined in the usual case: a batch that ran to its end and was not timed.
+Napi::Value valueOf(Napi::Env env, const Batch& batch) {
+  if (!batch.refusedGrid() && batch.times().empty()) return env.Undefined();
+  auto outcome = Napi::Object::New(env);
+  outcome["commandsRun"] = static_cast<double>(batch.commandsRun());
+  auto times = Napi::Float64Array::New(env, batch.times().size());
+  for (size_t i = 0; i < batch.times().size(); i++) times[i] = batch.times()[i] / 1e6;
+  outcome["times"] = times;
+  if (batch.refusedGrid()) {
+    auto grid = Napi::Array::New(env, 3);
+    for (uint32_t axis = 0; axis < 3; axis++) grid[axis] = static_cast<double>((*batch.refusedGrid())[axis]);
+    outcome["refusedGrid"] = grid;
+  }
+  return outcome;
 }
 
 class Machine : public Napi::ObjectWrap<Machine> {
@@ -143,7 +159,9 @@ class Machine : public Napi::ObjectWrap<Machine> {
     while (own.queues.size() <= queue) {
       own.queues.push_back(std::make_shared<Queue>(
           [completions = own.completions, keptAlive = own.resources](std::unique_ptr<Batch> batch) {
-            completions->report(std::move(batch));
+            const std::shared_ptr<const Batch> finished = std::move(batch);
+            completions->report(finished->ticket(),
+                                [finished](Napi::Env env) { return valueOf(env, *finished); });
           }));
     }
     const auto encoded = call[1].As<Napi::Uint32Array>();
@@ -191,12 +209,6 @@ int vectorLanes() {
   if (__builtin_cpu_supports("avx2")) return 8;
 #endif
   return 4;
-}
-
-// Node unloads an addon with the last worker thread that used it, when our own threads may still be inside.
-void stayLoaded() {
-  Dl_info self;
-  if (dladdr(reinterpret_cast<void*>(&stayLoaded), &self)) dlopen(self.dli_fname, RTLD_NOW | RTLD_NODELETE);
 }
 
 Napi::Object initialize(Napi::Env env, Napi::Object exports) {

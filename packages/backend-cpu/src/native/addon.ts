@@ -1,12 +1,8 @@
-import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import { LanewiseError } from '@lanewise/core';
 import type { Triple } from '@lanewise/core/compiler';
+import { loadPrebuiltAddon } from '@lanewise/runtime/node';
 import type { Address } from '../commands/batch-encoder.js';
 import type { Executor } from '../commands/command-queue.js';
 import type { Lanes } from '../options.js';
-import { packageFolders } from './installation.js';
 
 export type { Address };
 
@@ -50,23 +46,11 @@ export interface Addon {
 }
 
 export function loadAddon(): Addon {
-  const platform = `${process.platform}-${process.arch}`;
-  const path = packageFolders('backend-cpu')
-    .map((folder) => join(folder, 'prebuilds', platform, 'lanewise-cpu.node'))
-    .find(existsSync);
-  if (!path) {
-    throw new LanewiseError(
-      'backend-unavailable',
-      `The native engine needs the addon of @lanewise/backend-cpu, and none was found for ${platform}. In a checkout, build the package. In a bundle, leave the package external. The engine 'wasm' needs no addon.`,
-    );
-  }
-  try {
-    return createRequire(path)(path) as Addon;
-  } catch (cause) {
-    throw new LanewiseError(
-      'backend-unavailable',
-      `The native engine's addon did not load: ${(cause as Error).message}. The engine 'wasm' needs no addon.`,
-      { cause },
-    );
-  }
+  return loadPrebuiltAddon({
+    packageName: '@lanewise/backend-cpu',
+    file: 'lanewise-cpu.node',
+    callerUrl: import.meta.url,
+    callerModule: 'native/addon',
+    advice: "The engine 'wasm' needs no addon.",
+  }) as Addon;
 }

@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { LanewiseError } from '@lanewise/core';
+import { reasonOf } from '../failures.js';
+
+export interface AddonRequest {
+  /** The package whose `prebuilds/<platform>-<arch>` holds `file`. */
+  readonly packageName: string;
+  readonly file: string;
+  /** The caller's `import.meta.url`, which a CommonJS bundle lacks. */
+  readonly callerUrl: string | undefined;
+  /** The caller's path under its package's `src` or `dist`, with no extension. Any other caller is a bundle. */
+  readonly callerModule: string;
+  /** A sentence on what works without the addon. */
+  readonly advice: string;
+}
+
+function packageFolders(caller: string, { packageName, callerModule }: AddonRequest): string[] {
+  const [, folder, module] = /^(.*)\/(?:src|dist)\/(.*)\.[jt]s$/.exec(caller.replaceAll(sep, '/')) ?? [];
+  if (module === callerModule) return [folder!];
+  return (createRequire(caller).resolve.paths(packageName) ?? []).map((path) => join(path, packageName));
+}
+
+/** Loads a package's prebuilt addon, also from a bundle beside its `node_modules`. Throws `backend-unavailable`. */
+export function loadPrebuiltAddon(request: AddonRequest): unknown {
+  const { packageName, file, callerUrl, advice } = request;
+  const platform = `${process.platform}-${process.arch}`;
+  const path = packageFolders(callerUrl ? fileURLToPath(callerUrl) : __filename, request)
+    .map((folder) => join(folder, 'prebuilds', platform, file))
+    .find(existsSync);
+  if (!path) {
+    throw new LanewiseError(
+      'backend-unavailable',
+      `The addon of ${packageName} is needed, and none was found for ${platform}. In a checkout, build the package. In a bundle, leave the package external. ${advice}`,
+    );
+  }
+  try {
+    return createRequire(path)(path);
+  } catch (cause) {
+    throw new LanewiseError(
+      'backend-unavailable',
+      `The addon of ${packageName} did not load: ${reasonOf(cause)}. ${advice}`,
+      { cause },
+    );
+  }
+}
