@@ -1,0 +1,327 @@
+#include "gpu.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "queue.h"
+
+namespace lanewise::cuda {
+namespace {
+
+struct Description {
+  char name[256] = {};
+  size_t memoryBytes = 0;
+  std::vector<std::pair<const char*, int>> attributes;
+
+  Description(const Driver& driver, Device device) {
+    driver.cuDeviceGetName(name, sizeof name - 1, device);
+    driver.cuDeviceTotalMem(&memoryBytes, device);
+#define X(attribute, code) \
+  driver.cuDeviceGetAttribute(&attributes.emplace_back(#attribute, 0).second, DeviceAttribute{code}, device);
+    LANEWISE_DEVICE_ATTRIBUTES(X)
+#undef X
+  }
+
+  Napi::Object toObject(Napi::Env env) const {
+    auto object = Napi::Object::New(env);
+    object["name"] = std::string(name);
+    object["memoryBytes"] = number(env, memoryBytes);
+    for (const auto& [attribute, value] : attributes) object[attribute] = value;
+    return object;
+  }
+};
+
+struct Function {
+  CUfunc_st* handle;
+  int maxThreads;
+  int registers;
+  int localBytes;
+
+  Function(const Driver& driver, const Module& module, const std::string& name, int sharedBytes) {
+    driver.cuModuleGetFunction(&handle, module.get(), name.c_str());
+    if (sharedBytes > 0)
+      driver.cuFuncSetAttribute(handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, sharedBytes);
+    driver.cuFuncGetAttribute(&maxThreads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, handle);
+    driver.cuFuncGetAttribute(&registers, CU_FUNC_ATTRIBUTE_NUM_REGS, handle);
+    driver.cuFuncGetAttribute(&localBytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, handle);
+  }
+
+  Napi::Object toObject(Napi::Env env) const {
+    auto object = Napi::Object::New(env);
+    object["handle"] = number(env, handle);
+    object["maxThreads"] = maxThreads;
+    object["registers"] = registers;
+    object["localBytes"] = localBytes;
+    return object;
+  }
+};
+
+// Undefined in the usual case: a batch that ran to its end and was not timed.
+Napi::Value valueOf(Napi::Env env, const BatchResult& result) {
+  if (result.crash) return errorOf(env, result.crash).Value();
+  if (!result.refusal && result.times.empty()) return env.Undefined();
+  auto object = Napi::Object::New(env);
+  auto times = Napi::Float64Array::New(env, result.times.size());
+  std::copy(result.times.begin(), result.times.end(), times.Data());
+  object["times"] = times;
+  if (result.refusal) {
+    object["error"] = errorOf(env, result.refusal).Value();
+    object["command"] = result.refusedCommand;
+  }
+  return object;
+}
+
+// What a queue has finished, for a JavaScript thread that is too busy to hear reports. Batches count from 1.
+struct Progress {
+  std::atomic<uint64_t> finished = 0;
+  std::atomic<uint64_t> lastFailed = 0;
+};
+
+struct Lane {
+  std::shared_ptr<Queue> queue;
+  std::shared_ptr<Progress> progress = std::make_shared<Progress>();
+};
+
+class Gpu : public Napi::ObjectWrap<Gpu> {
+ public:
+  explicit Gpu(Call call)
+      : ObjectWrap(call),
+        lease_(*call.Env().GetInstanceData<std::shared_ptr<Lease>>()),
+        chores_(std::make_shared<Worker>()),
+        completions_(Completions::open(call.Env())) {}
+
+  ~Gpu() override {
+    letGo();
+    completions_->close();
+  }
+
+  Napi::Value start(Call call) {
+    return later(call, [this, path = call[0].As<Napi::String>().Utf8Value()]() -> Outcome {
+      auto driver = std::make_shared<const Driver>(path);
+      Worker::stopBeforeExit();
+      int version, count;
+      driver->cuDriverGetVersion(&version);
+      driver->cuInit(0);
+      driver->cuDeviceGetCount(&count);
+      return [=](Napi::Env env) {
+        driver_ = driver;
+        auto object = Napi::Object::New(env);
+        object["identity"] = number(env, driver->library.identity());
+        object["version"] = version;
+        object["cards"] = count;
+        return object;
+      };
+    });
+  }
+
+  Napi::Value describe(Call call) {
+    return later(call, [driver = driver_, index = integer(call[0])]() -> Outcome {
+      Device device;
+      driver->cuDeviceGet(&device, index);
+      return
+          [description = Description(*driver, device)](Napi::Env env) { return description.toObject(env); };
+    });
+  }
+
+  Napi::Value open(Call call) {
+    return later(call, [this, driver = driver_, lease = lease_, index = integer(call[0])]() -> Outcome {
+      Device device;
+      driver->cuDeviceGet(&device, index);
+      auto card = std::make_shared<Card>(std::make_shared<const Context>(driver, device), lease);
+      Worker::stopBeforeExit();
+      return [this, card](Napi::Env env) {
+        card_ = card;
+        auto object = Napi::Object::New(env);
+        object["context"] = number(env, card->context->handle());
+        object["device"] = card->context->device;
+        return object;
+      };
+    });
+  }
+
+  Napi::Value allocate(Call call) {
+    const auto block = makeIfRoom<DeviceMemory>(call.Env(), integer(call[0]));
+    if (!block) return call.Env().Undefined();
+    card().blocks[block->get()] = block;
+    return number(call.Env(), block->get());
+  }
+
+  // The driver waits for every kernel on the card before it frees or unloads anything.
+  void free(Call call) { dropFrom(card().blocks, integer(call[0])); }
+  void unload(Call call) { dropFrom(card().modules, integer(call[0])); }
+
+  Napi::Value allocatePinned(Call call) {
+    const size_t bytes = integer(call[0]);
+    auto memory = makeIfRoom<PinnedMemory>(call.Env(), bytes, CU_MEMHOSTALLOC_PORTABLE);
+    if (!memory) return call.Env().Undefined();
+    void* data = std::memset(memory->get(), 0, bytes);
+    return Napi::ArrayBuffer::New(call.Env(), data, bytes,
+                                  [memory = std::move(memory), chores = chores_](Napi::Env, void*) mutable {
+                                    chores->drop(std::move(memory));
+                                  });
+  }
+
+  Napi::Value allocateMapped(Call call) {
+    const Napi::Env env = call.Env();
+    const size_t bytes = integer(call[0]);
+    try {
+      const auto memory = std::make_shared<PinnedMemory>(card().context, bytes, CU_MEMHOSTALLOC_DEVICEMAP);
+      const Current current(*card().context);
+      Address address;
+      driver_->cuMemHostGetDevicePointer(&address, memory->get(), 0);
+      card().blocks[address] = memory;
+      auto object = Napi::Object::New(env);
+      object["address"] = number(env, address);
+      object["buffer"] = Napi::ArrayBuffer::New(env, memory->get(), bytes);
+      return object;
+    } catch (const DriverError&) {
+      throw errorOf(env, std::current_exception());
+    }
+  }
+
+  Napi::Value load(Call call) {
+    const auto bytes = call[0].As<Napi::Uint8Array>();
+    // A string ends in the NUL that PTX needs.
+    const std::string image(reinterpret_cast<const char*>(bytes.Data()), bytes.ElementLength());
+    const std::vector<std::string> names = strings(call[1]);
+    const int sharedBytes = integer(call[2]);
+    return later(call, [=, context = card().context]() -> Outcome {
+      const auto module = std::make_shared<Module>(context, image.c_str());
+      const Current current(*context);
+      std::vector<Function> functions;
+      for (const std::string& name : names)
+        functions.emplace_back(context->driver, *module, name, sharedBytes);
+      return [this, module, functions](Napi::Env env) {
+        if (card_) card_->modules[reinterpret_cast<uintptr_t>(module->get())] = module;
+        auto list = Napi::Array::New(env);
+        for (uint32_t i = 0; i < functions.size(); i++) list[i] = functions[i].toObject(env);
+        auto object = Napi::Object::New(env);
+        object["handle"] = number(env, module->get());
+        object["functions"] = list;
+        return object;
+      };
+    });
+  }
+
+  Napi::Value submit(Call call) {
+    card();
+    auto& [queue, progress] = lanes_[integer(call[0])];
+    if (!queue) queue = std::make_shared<Queue>(card_);
+
+    Batch batch;
+    const auto encoded = call[1].As<Napi::Uint32Array>();
+    batch.words.resize(std::min<size_t>(integer(call[2]), encoded.ElementLength() / 2));
+    std::memcpy(batch.words.data(), encoded.Data(), batch.words.size() * sizeof(uint64_t));
+    const auto arrays = call[3].As<Napi::Array>();
+    for (uint32_t i = 0, count = arrays.Length(); i < count; i++) {
+      auto array = arrays.Get(i).As<Napi::Uint8Array>();
+      batch.arrays.push_back({reinterpret_cast<std::byte*>(array.Data()), array.ElementLength()});
+    }
+    batch.timed = call[4].ToBoolean();
+
+    const auto [promise, ticket] = completions_->expect(call.This().As<Napi::Object>());
+    batch.report = [completions = completions_, ticket = ticket, progress = progress](BatchResult result) {
+      if (result.crash || result.refusal) progress->lastFailed = progress->finished + 1;
+      progress->finished++;
+      completions->report(ticket,
+                          [result = std::move(result)](Napi::Env env) { return valueOf(env, result); });
+    };
+    queue->submit(std::move(batch));
+    return promise;
+  }
+
+  Napi::Value hasSucceeded(Call call) {
+    const Progress& progress = *lanes_.at(integer(call[0])).progress;
+    const uint64_t batch = integer(call[1]);
+    return Napi::Boolean::New(call.Env(), batch <= progress.finished && batch > progress.lastFailed);
+  }
+
+  // The garbage collector finds forgotten buffers, and comes sooner when it knows how much they hold.
+  void reportMemory(Call call) { adjustMemory(call[0].As<Napi::Number>().Int64Value()); }
+
+  Napi::Value close(Call call) {
+    letGo();
+    return later(call, []() -> Outcome { return [](Napi::Env env) { return env.Undefined(); }; });
+  }
+
+ private:
+  Card& card() {
+    if (!card_) throw std::logic_error("no card is open");
+    return *card_;
+  }
+
+  // `work` may outlive this object. The outcome that it returns runs only while this object is alive.
+  Napi::Value later(Call call, std::function<Outcome()> work) {
+    const auto [promise, ticket] = completions_->expect(call.This().As<Napi::Object>());
+    chores_->post([work = std::move(work), completions = completions_, ticket = ticket] {
+      completions->report(ticket, outcomeOf(work));
+    });
+    return promise;
+  }
+
+  template <typename Memory, typename... Arguments>
+  std::shared_ptr<Memory> makeIfRoom(Napi::Env env, Arguments... arguments) {
+    for (const bool isLastTry : {false, true}) {
+      // Memory that was given back may not have been freed yet.
+      if (isLastTry) chores_->drain();
+      try {
+        return std::make_shared<Memory>(card().context, arguments...);
+      } catch (const DriverError& error) {
+        if (error.status != CUDA_ERROR_OUT_OF_MEMORY) throw errorOf(env, std::current_exception());
+      }
+    }
+    return nullptr;
+  }
+
+  void dropFrom(std::unordered_map<uint64_t, std::shared_ptr<const void>>& objects, uint64_t key) {
+    if (auto entry = objects.extract(key)) chores_->drop(std::move(entry.mapped()));
+  }
+
+  void adjustMemory(int64_t change) {
+    int64_t total;
+    reportedBytes_ += change;
+    if (change != 0) napi_adjust_external_memory(Env(), change, &total);
+  }
+
+  void letGo() {
+    adjustMemory(-reportedBytes_);
+    for (auto& [index, lane] : lanes_) chores_->drop(std::move(lane.queue));
+    lanes_.clear();
+    if (card_) chores_->drop(std::move(card_));
+  }
+
+  const std::shared_ptr<Lease> lease_;
+  const std::shared_ptr<Worker> chores_;
+  const std::shared_ptr<Completions> completions_;
+  std::shared_ptr<const Driver> driver_;
+  std::shared_ptr<Card> card_;
+  std::unordered_map<uint64_t, Lane> lanes_;
+  int64_t reportedBytes_ = 0;
+};
+
+}  // namespace
+
+Napi::Function defineGpu(Napi::Env env) {
+  const auto lease = std::make_shared<Lease>();
+  env.SetInstanceData(new std::shared_ptr<Lease>(lease));
+  // Hooks run newest first, so this one comes before Node frees anything of the addon's.
+  env.AddCleanupHook([lease] { lease->end(); });
+  return Gpu::DefineClass(env, "Gpu",
+                          {
+                              Gpu::InstanceMethod<&Gpu::start>("start"),
+                              Gpu::InstanceMethod<&Gpu::describe>("describe"),
+                              Gpu::InstanceMethod<&Gpu::open>("open"),
+                              Gpu::InstanceMethod<&Gpu::allocate>("allocate"),
+                              Gpu::InstanceMethod<&Gpu::free>("free"),
+                              Gpu::InstanceMethod<&Gpu::allocatePinned>("allocatePinned"),
+                              Gpu::InstanceMethod<&Gpu::allocateMapped>("allocateMapped"),
+                              Gpu::InstanceMethod<&Gpu::load>("load"),
+                              Gpu::InstanceMethod<&Gpu::unload>("unload"),
+                              Gpu::InstanceMethod<&Gpu::submit>("submit"),
+                              Gpu::InstanceMethod<&Gpu::hasSucceeded>("hasSucceeded"),
+                              Gpu::InstanceMethod<&Gpu::reportMemory>("reportMemory"),
+                              Gpu::InstanceMethod<&Gpu::close>("close"),
+                          });
+}
+
+}  // namespace lanewise::cuda

@@ -1,0 +1,3 @@
+export { countCudaDevices, cudaBackend } from './cuda-backend.js';
+export { emitCuda } from './emit.js';
+export type { CudaOptions } from './options.js';
