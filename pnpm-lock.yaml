@@ -233,6 +233,15 @@ importers:
       '@lanewise/config':
         specifier: workspace:*
         version: link:../config
+      '@lanewise/cuda-double':
+        specifier: workspace:*
+        version: link:../cuda-double
+      '@lanewise/real-parts':
+        specifier: workspace:*
+        version: link:../real-parts
+      '@webgpu/types':
+        specifier: ^0.1.74
+        version: 0.1.74
 
   tooling/browser:
     devDependencies:

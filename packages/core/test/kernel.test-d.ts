@@ -52,5 +52,11 @@ expectSame<typeof typed.args.x.type.name, 'u8'>(true);
 expectSame<typeof typed.args.y.access, 'output'>(true);
 typed satisfies Kernel;
 
+export function scale<T extends typeof f32 | typeof i32>(T: T) {
+  return kernel({ args: { k: T, y: output(T) }, uses: { T } }, ({ k, y }, { T }) => {
+    y[0] = T(k * y[0]!);
+  });
+}
+
 // @ts-expect-error Only arrays hold the narrow types.
 kernel({ args: { n: u8 } }, () => {});

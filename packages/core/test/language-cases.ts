@@ -170,6 +170,32 @@ export const LANGUAGE_CASES: Readonly<Record<string, string>> = {
   'a break that has moved into the test':
     'let hit; for (let i = 0; i < 4 && ((hit = { d: i * a }), !(hit.d > b)); i++); return hit.d;',
   'a second test may fail at once': 'let v; for (let i = 0; i < 4 && i < b; i++) v = i; return v ?? 9;',
+  'a default replaces what a loop did not find':
+    'let hit = null; for (let i = 0; i < b; i++) if (i === a) hit = { t: i }; if (!hit) hit = { t: 9 }; return hit.t;',
+  'the same comparison is made twice':
+    'let v; if (a > 0) v = 1; if (a > 0 && b > 3) return v; let w; if (a > 0) { if (b > 0) w = 2; } if (a > 0) if (b > 0) return w; return 0;',
+  'a loop runs until its object is null':
+    'let h = a > 0 ? { n: a } : null; let s = 0; while (h) { s += h.n; h = h.n > 1 ? { n: h.n - 1 } : null; } return s;',
+  'a tested object enters a loop':
+    'let h = a > 0 ? { n: a } : null; if (!h) return 0; for (let i = 0; i < b; i++) h = { n: h.n + 1 }; return h.n;',
+  'two objects are tested at once':
+    'const p = a > 0 ? [a] : null, q = b > 0 ? [b] : undefined; if (!p || !q) return p ? p[0] : q ? q[0] : 7; return p[0] + q[0];',
+  'a helper makes the test':
+    'const has = (p) => p !== null; const p = a > 0 ? [a] : null; return has(p) ? p[0] : 0;',
+  'continue rules out null':
+    'let best = null; for (let i = 0; i < b; i++) { const h = i !== a ? { t: (i * 3) % 4 } : null; if (!h) continue; if (best && best.t <= h.t) continue; best = h; } return best === null ? -1 : best.t;',
+  'a switch tells objects apart':
+    "const f = (k) => { switch (k) { case 0: return { k: 'a', p: 1 }; case 1: return { k: 'b', q: 2 }; default: return { k: 'c', r: 3 }; } }; const s = f(a); switch (s.k) { case 'a': return s.p; case 'b': return s.q; default: return s.r; }",
+  'logical assignment fills a gap':
+    'let v; v ??= a > 0 ? x : undefined; v ??= 3; let w = b > 0 ? b : undefined; w ||= 4; const o = { z: a > 0 ? 1 : null }; o.z ??= 2; return v + w + o.z;',
+  'a flag tells that a loop has assigned':
+    'let v, found = false; for (let i = 0; i < b; i++) if (i === a) { v = i; found = true; break; } return found ? v : -1;',
+  'a number tells objects apart':
+    'const f = (k) => k > 1 ? { k: 0, p: 1 } : k < 0 ? { k: 1, q: 2 } : { k: 2, r: 3 }; const s = f(a); if (s.k === 0) return s.p; switch (s.k) { case 1: return s.q; case 2: return s.r; } return 0;',
+  'the nearest of many objects is written through':
+    'const un = (p, q) => (p.d < q.d ? p : q); const all = [{ d: a, m: 1 }, { d: b, m: 2 }, { d: x, m: 3 }, { d: u, m: 4 }]; let h = null; for (const o of all) if (o.d !== 0) h = h ? un(h, o) : o; if (!h) return -1; all[1].m += 10; h.d += 1; return h.m * 10 + h.d + all[2].d;',
+  'nearest objects with fields of several types':
+    'const un = (p, q) => (p.d < q.d ? p : q); const h = un(un({ d: a, m: 1 }, { d: b, m: 2.5 }), un({ d: x, m: u }, a > 0 ? { d: 1, m: 7 } : { d: 2, m: b })); return h.m * 10 + h.d;',
   'a float sum is stored as an integer inside its loop':
     'const t = local(i32, 1); let s = 0; for (let i = 0; i < b; i++) { if (i !== a) s += x; t[0] = s; } return t[0];',
 };

@@ -1,5 +1,5 @@
 import { f32, f64, helper, i32, input, kernel, output, u8 } from '@lanewise/core';
-import { compileFunction, forEachStatement, interpret, kernelIR } from '@lanewise/core/compiler';
+import { compileFunction, forEachStatement, interpret, kernelIR, optimize } from '@lanewise/core/compiler';
 import { describe, expect, it } from 'vitest';
 import { LANGUAGE_CASES, USES } from './language-cases.js';
 import { randomProgram } from './random-programs.js';
@@ -166,6 +166,14 @@ describe('the shape of the IR', () => {
         .map(({ op }) => op)
         .filter((op) => op !== 'toFloat'),
     ).toEqual(ops);
+  });
+
+  it('picks the nearest of many objects in linear size', () => {
+    const links = Array.from({ length: 50 }, (_, i) => `h = nearest(h, { d: x * ${i} - a, id: ${i} });`);
+    const body = `const nearest = (p, q) => (p.d < q.d ? p : q); let h = { d: x, id: 0 }; ${links.join('')} return h.id;`;
+    let size = 0;
+    forEachStatement(optimize(compileBody(body)).body.statements, () => size++);
+    expect(size).toBeLessThan(6 * links.length);
   });
 
   it('compiles a kernel once', () => {

@@ -57,7 +57,7 @@ export class Compilation extends Emitter {
   readonly jumps: Target[] = [];
   /** Where each shared and local array was asked for. */
   readonly reservations: Map<number, SourcePosition> = new Map();
-  readonly mergedBooleans: WeakMap<Value, Merged> = new WeakMap();
+  readonly merges: WeakMap<Value, Merged> = new WeakMap();
   place: Place = { site: this.root, loopDepth: 0 };
   /** Counts barriers, and whatever else the whole group must reach. */
   groupOperations = 0;

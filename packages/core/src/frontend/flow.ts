@@ -1,9 +1,10 @@
 /** Paths that part and meet. Each keeps its own state, so types merge only where paths really do. */
 import type { Value } from '../ir/nodes.js';
-import { isConstant } from '../ir/values.js';
+import { FALSE, isConstant, TRUE } from '../ir/values.js';
 import type { Compilation } from './compilation.js';
 import type { Draft, Exit, Label } from './draft.js';
 import { assemble, blendedKey, layoutOf, partsOf, partTypes } from './layouts.js';
+import { narrowed } from './narrowing.js';
 import { isSameValue } from './operations.js';
 import { changesSince, commonAncestor, type State } from './store.js';
 import {
@@ -69,6 +70,23 @@ export function leave(c: Compilation, term: Term, target?: Target): Edge {
   return edge;
 }
 
+/**
+ * A chain such as `nearest(nearest(a, b), c)` has a condition for every object at every link. Reading a field
+ * through the halves needs none of them, and shares the selects of the links before.
+ */
+function withHalves(c: Compilation, merged: Choice, incoming: readonly { exit: Exit; term: Term }[]): Choice {
+  const options = incoming.flatMap(({ term }) => optionsOf(term));
+  const areDistinct = options.length > 2 && options.length === merged.options.length;
+  if (incoming.length !== 2 || !areDistinct || !options.some(({ term }) => term.kind === 'aggregate'))
+    return merged;
+  const halves = incoming.map(({ term }, half) => {
+    const when = c.variable('bool');
+    incoming.forEach(({ exit }, edge) => exit.assigns.push([when, edge === half ? TRUE : FALSE]));
+    return { when, term };
+  });
+  return { ...merged, halves };
+}
+
 /** One term for what each of several exits holds. */
 export function mergeTerms(
   c: Compilation,
@@ -90,16 +108,16 @@ export function mergeTerms(
       if (given.every((value) => isSameValue(value, given[0]!))) return given[0]!;
       const variable = c.variable(type);
       parts.forEach((values, edge) => values[i] && incoming[edge]!.exit.assigns.push([variable, values[i]]));
-      if (type === 'bool')
-        c.mergedBooleans.set(
-          variable,
-          incoming.map(({ exit }, edge) => ({ exit, value: parts[edge]![i] })),
-        );
+      c.merges.set(
+        variable,
+        incoming.map(({ exit }, edge) => ({ exit, value: parts[edge]![i] })),
+      );
       return variable;
     }),
   );
+  if (merged.kind !== 'choice') return merged;
   const byValue = incoming.some(({ term }) => term.kind === 'choice' && term.byValue);
-  return byValue && merged.kind === 'choice' ? { ...merged, byValue } : merged;
+  return byValue ? { ...merged, byValue } : withHalves(c, merged, incoming);
 }
 
 /** Makes the current state that of all the edges together. */
@@ -111,9 +129,9 @@ export function mergeStates(c: Compilation, edges: readonly Edge[]): void {
   c.spend((cells.size * edges.length) >> 3);
   for (const cell of cells) {
     const before = c.store.read(cell);
-    const incoming = edges.flatMap(({ exit }, i) => {
+    const incoming = edges.flatMap(({ exit, state }, i) => {
       const term = changes[i]!.get(cell) ?? before;
-      return term ? [{ exit, term }] : [];
+      return term ? [{ exit, term: narrowed(c, term, state?.facts) }] : [];
     });
     // A variable that every path assigns is a `?:` in other words, and a minifier will make it one.
     const kept = before !== undefined && changes.some((changed) => !changed.has(cell));

@@ -1,7 +1,8 @@
 /** Reading and writing the parts of objects and arrays. */
 import type { Compilation } from './compilation.js';
 import { distribute } from './flow.js';
-import { MAX_DISSOLVED_LENGTH } from './limits.js';
+import { choose } from './layouts.js';
+import { MAX_DISSOLVED_LENGTH, MAX_NESTING } from './limits.js';
 import {
   isList,
   lengthOf,
@@ -12,7 +13,7 @@ import {
   writeAtVariable,
 } from './lists.js';
 import { load, loadConstant, store, toIndex } from './memory.js';
-import { narrowed } from './narrowing.js';
+import { narrowed, shapeOf } from './narrowing.js';
 import { constantOf } from './number-types.js';
 import { noSuchKey } from './primitives.js';
 import {
@@ -23,6 +24,7 @@ import {
   optionsOf,
   UNDEFINED,
   type Aggregate,
+  type Choice,
   type Selection,
   type Single,
   type Term,
@@ -72,10 +74,33 @@ function readSelected(c: Compilation, selection: Selection, key: Term): Term | u
   return selectItem(c, { ...selection, items });
 }
 
+/** The field of those objects among a term's options that have it. `depth` keeps the walk within the stack. */
+function readThroughHalves(c: Compilation, owner: Term, name: string, depth = 0): Term | undefined {
+  if (owner.kind !== 'choice') {
+    const cell = owner.kind === 'aggregate' ? owner.fields.get(name) : undefined;
+    return cell && c.store.read(cell);
+  }
+  const cases = ((depth < MAX_NESTING && owner.halves) || owner.options).flatMap(({ when, term }) => {
+    const field = readThroughHalves(c, term, name, depth + 1);
+    return field ? [{ when, term: field }] : [];
+  });
+  return cases.length > 1 ? choose(c, cases, false) : cases[0]?.term;
+}
+
+/** A shorter way to a part of a choice than a path for each option, if there is one. */
+function readChosen(c: Compilation, owner: Choice, key: Term): Term | undefined {
+  if (owner.selection) return readSelected(c, owner.selection, key);
+  const name = owner.halves && knownKey(key);
+  if (name === undefined || new Set(owner.options.map(({ term }) => shapeOf(term))).size > 1)
+    return undefined;
+  const fields = owner.options.map(({ term }) => readThroughHalves(c, term, name));
+  // A test of any other field may have to tell which object it came from.
+  return fields.every((field) => field && isNumeric(field)) ? readThroughHalves(c, owner, name) : undefined;
+}
+
 export function readMember(c: Compilation, owner: Term, key: Term): Term {
   if (isChoiceOfNames(key)) return distribute(c, key, (name) => readMember(c, owner, name));
-  const selected =
-    owner.kind === 'choice' && owner.selection ? readSelected(c, owner.selection, key) : undefined;
+  const selected = owner.kind === 'choice' ? readChosen(c, owner, key) : undefined;
   return narrowed(c, selected ?? distribute(c, owner, (option) => readSingle(c, option, key)));
 }
 

@@ -4,43 +4,40 @@
  */
 import type { Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
-import { valueKey } from '../ir/values.js';
+import { FALSE, TRUE, valueKey } from '../ir/values.js';
 import type { Compilation } from './compilation.js';
 import type { Exit } from './draft.js';
 import { commonAncestor, type Facts } from './store.js';
-import { isNumeric, narrow, type Option, type Single, type Term } from './terms.js';
+import { isNumeric, narrow, type Single, type Term } from './terms.js';
 
-const MAX_OPTIONS = 32;
 const MAX_FACTS = 64;
+/** Cases within cases that a search tells apart. */
+const MAX_SPLITS = 3;
 /** A search that takes more steps than this gives up, and rules nothing out. */
-const MAX_SEARCH_STEPS = 400;
+const MAX_STEPS = 128;
 
-/** What a merged boolean is on each path into its merge. One that is missing may be either. */
+/** What a merged value is on each path into its merge. One that is missing may be anything. */
 export type Merged = readonly { readonly exit: Exit; readonly value: Value | undefined }[];
 
-type Goal = readonly [Value, boolean];
-
-/** One way for a boolean to have an answer. */
-interface Way {
-  readonly goals: readonly Goal[];
-  /** The first path into a merge, which stands for the merge, and the path that was taken. */
-  readonly taken?: readonly [Exit, Exit];
-}
+/** What a boolean is, or which path into a merge was taken. The first path stands for the merge. */
+type Claim = readonly [Value, boolean] | readonly [Exit, Exit];
+type Assumptions = Map<unknown, unknown>;
 
 const OPPOSITES: Partial<Record<OpName, OpName>> = { le: 'lt', leU: 'ltU', ne: 'eq' };
 
 /** The newest facts, down to `end`. */
-function listed(facts: Facts, end?: Facts): Goal[] {
-  const goals: Goal[] = [];
-  for (let fact = facts; fact && fact !== end && goals.length < MAX_FACTS; fact = fact.previous)
-    goals.push([fact.value, fact.answer]);
-  return goals;
+function listed(facts: Facts, end?: Facts): Claim[] {
+  const claims: Claim[] = [];
+  for (let fact = facts; fact && fact !== end && claims.length < MAX_FACTS; fact = fact.previous)
+    claims.push([fact.value, fact.answer]);
+  return claims;
 }
 
 /** The same for two comparisons of the same values, and for one of integers and its opposite. */
-function claimOf(c: Compilation, [value, answer]: Goal): readonly [unknown, boolean] {
-  const operation = c.definitionOf(value);
-  if (!operation) return [value, answer];
+function normalized(c: Compilation, [subject, answer]: Claim): readonly [unknown, unknown] {
+  if (subject.kind === 'constant') return [TRUE, Boolean(subject.value) === answer];
+  const operation = subject.kind === 'variable' ? c.definitionOf(subject) : undefined;
+  if (!operation) return [subject, answer];
   const opposite = operation.args[0]!.type === 'i32' ? OPPOSITES[operation.op] : undefined;
   const keys = operation.args.map(valueKey);
   const op = opposite ?? operation.op;
@@ -48,65 +45,88 @@ function claimOf(c: Compilation, [value, answer]: Goal): readonly [unknown, bool
   return [`${op} ${ordered.join()}`, opposite ? !answer : answer];
 }
 
-function waysTo(c: Compilation, [value, answer]: Goal): Way[] {
-  const merged = c.mergedBooleans.get(value);
-  if (merged) {
-    const common = merged.map(({ exit }) => exit.facts).reduce(commonAncestor);
-    return merged.map(({ exit, value: given }) => ({
-      goals: [...(given ? [[given, answer] as const] : []), ...listed(exit.facts, common)],
-      taken: [merged[0]!.exit, exit],
-    }));
-  }
-  const { op, args = [] } = c.definitionOf(value) ?? {};
-  if (op === 'not') return [{ goals: [[args[0]!, !answer]] }];
-  if (op !== 'and' && op !== 'or') return [{ goals: [] }];
-  const goals = args.map((arg): Goal => [arg, answer]);
-  return answer === (op === 'and') ? [{ goals }] : goals.map((goal) => ({ goals: [goal] }));
+/** The paths into a value's merge, each with what `claimsFor` says that its value there means. */
+function waysInto(merged: Merged, claimsFor: (value: Value) => Claim[]): Claim[][] {
+  const common = merged.map(({ exit }) => exit.facts).reduce(commonAncestor);
+  return merged.map(({ exit, value }) => [
+    ...(value ? claimsFor(value) : []),
+    [merged[0]!.exit, exit],
+    ...listed(exit.facts, common),
+  ]);
 }
 
-/** False only if the goals cannot all hold at once. */
-function mayHold(c: Compilation, all: readonly Goal[]): boolean {
-  const assumed = new Map<unknown, unknown>();
-  let steps = 0;
-  const assuming = (
-    [key, answer]: readonly [unknown, unknown],
-    then: (isNew: boolean) => boolean,
-  ): boolean => {
-    if (assumed.has(key)) return assumed.get(key) === answer && then(false);
-    assumed.set(key, answer);
-    const holds = then(true);
-    assumed.delete(key);
-    return holds;
-  };
-  const search = ([goal, ...rest]: readonly Goal[]): boolean => {
-    if (!goal || ++steps > MAX_SEARCH_STEPS) return true;
-    if (goal[0].kind === 'constant') return Boolean(goal[0].value) === goal[1] && search(rest);
-    const follow = ({ goals, taken }: Way): boolean =>
-      taken ? assuming(taken, () => search([...goals, ...rest])) : search([...goals, ...rest]);
-    return assuming(claimOf(c, goal), (isNew) => (isNew ? waysTo(c, goal).some(follow) : search(rest)));
-  };
-  const holds = search(all);
-  c.spend(steps >> 3);
-  return holds;
+/** Where the claim holds, so do all the claims of one of these lists. */
+function waysTo(c: Compilation, [subject, answer]: Claim): Claim[][] {
+  if (subject.kind !== 'variable') return [[]];
+  const about = (value: Value): Claim[] => [[value, answer === true]];
+  const merged = c.merges.get(subject);
+  if (merged) return waysInto(merged, about);
+  const { op, args = [] } = c.definitionOf(subject) ?? {};
+  if (op === 'not') return [[[args[0]!, !answer]]];
+  if (op === 'and' || op === 'or') return answer === (op === 'and') ? [args.flatMap(about)] : args.map(about);
+  const [tag, wanted] = args[0]?.kind === 'constant' ? args.toReversed() : args;
+  const tags = (op === 'eq' || op === 'ne') && wanted?.kind === 'constant' && c.merges.get(tag!);
+  if (!tags) return [[]];
+  return waysInto(tags, (value) =>
+    value.kind === 'constant' ? about((value.value === wanted.value) === (op === 'eq') ? TRUE : FALSE) : [],
+  );
 }
 
-function shapeOf(term: Single): string {
+/** Whether the claims can be shown not to hold all at once: by what they force, and then case by case. */
+function contradict(c: Compilation, all: readonly Claim[]): boolean {
+  let steps = -all.length;
+  const refute = (claims: readonly Claim[], assumed: Assumptions, splits: number): boolean => {
+    const agenda: Claim[][][] = [];
+    const fits = (claim: Claim): boolean => {
+      const [key, answer] = normalized(c, claim);
+      return (assumed.get(key) ?? answer) === answer;
+    };
+    const assume = (claim: Claim): boolean => {
+      if (!fits(claim)) return false;
+      const [key, answer] = normalized(c, claim);
+      if (!assumed.has(key)) agenda.push(waysTo(c, claim));
+      assumed.set(key, answer);
+      return true;
+    };
+    if (!claims.every(assume)) return true;
+    const open: Claim[][][] = [];
+    for (const ways of agenda) {
+      if (++steps > MAX_STEPS) return false;
+      const viable = ways.filter((way) => way.every(fits));
+      if (viable.length > 1) open.push(viable);
+      else if (!viable[0]?.every(assume)) return true;
+    }
+    return (
+      splits > 0 &&
+      open.some((ways) =>
+        ways.every((way) => steps++ < MAX_STEPS && refute(way, new Map(assumed), splits - 1)),
+      )
+    );
+  };
+  const found = refute(all, new Map([[TRUE, true]]), MAX_SPLITS);
+  c.spend((steps + all.length) >> 2);
+  return found;
+}
+
+export function shapeOf(term: Single): string {
   if (term.kind === 'aggregate') return JSON.stringify([...term.fields.keys()]);
   if (term.kind === 'namespace') return JSON.stringify(term.keys);
   return isNumeric(term) ? 'number' : term.kind;
 }
 
-/** Numbers stay or go together, so that no type depends on how much could be ruled out. */
-export function narrowed(c: Compilation, term: Term): Term {
-  if (term.kind !== 'choice' || term.options.length > MAX_OPTIONS) return term;
+/** Things of one shape stay or go together, so that no number's type depends on how much could be ruled out. */
+export function narrowed(c: Compilation, term: Term, facts: Facts = c.store.state?.facts): Term {
+  if (term.kind !== 'choice' || !facts) return term;
   const { options } = term;
   const shapes = options.map((option) => shapeOf(option.term));
-  if (new Set(shapes.filter((shape) => shape !== 'outOfBounds')).size < 2) return term;
-  const facts = listed(c.store.state?.facts);
-  const isPossible = (option: Option): boolean => {
-    const chosen = options.map((other): Goal => [other.when, other === option]);
-    return mayHold(c, [[option.when, true]]) && facts.every((fact) => mayHold(c, [fact, ...chosen]));
-  };
-  const possible = new Set(shapes.filter((_, index) => isPossible(options[index]!)));
+  const distinct = new Set(shapes);
+  if (distinct.size - Number(distinct.has('outOfBounds')) < 2) return term;
+  const known = listed(facts);
+  const possible = new Set<string>();
+  for (const [index, shape] of shapes.entries()) {
+    if (possible.has(shape)) continue;
+    const chosen = options.map(({ when }, other): Claim => [when, other === index]);
+    if (!contradict(c, [...known, ...chosen])) possible.add(shape);
+  }
   return narrow(term, (option) => possible.has(shapeOf(option)));
 }

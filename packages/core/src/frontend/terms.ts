@@ -173,6 +173,8 @@ export interface Choice {
   readonly byValue?: boolean;
   /** Present if it is an item of constant data, chosen by an index. */
   readonly selection?: Selection;
+  /** Present if it chooses among objects: the same choice in two halves, which share no option. */
+  readonly halves?: readonly { readonly when: Value; readonly term: Term }[];
 }
 
 export type Term = Single | Choice;

@@ -18,14 +18,14 @@ export interface BufferArgument<
 export type ArgumentType = NumberType<'f32' | 'f64' | 'i32' | 'u32'> | BufferArgument;
 export type KernelArgs = Readonly<Record<string, ArgumentType>>;
 
+type ValueOf<Argument> = Argument extends { readonly access: 'input' }
+  ? ReadonlyKernelArray
+  : Argument extends { readonly access: 'output' }
+    ? KernelArray
+    : number;
+
 /** A kernel's first parameter. */
-export type ArgumentValues<Args extends KernelArgs> = {
-  readonly [Name in keyof Args]: Args[Name] extends { readonly access: 'input' }
-    ? ReadonlyKernelArray
-    : Args[Name] extends { readonly access: 'output' }
-      ? KernelArray
-      : number;
-};
+export type ArgumentValues<Args extends KernelArgs> = { readonly [Name in keyof Args]: ValueOf<Args[Name]> };
 
 function bufferArgument<Element extends ElementType, Access extends 'input' | 'output'>(
   access: Access,
