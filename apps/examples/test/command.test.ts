@@ -11,6 +11,8 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { lavapipe } from '@lanewise/real-parts';
+import { describeWith } from '@lanewise/real-parts/vitest';
 import sharp, { type Sharp } from 'sharp';
 import { afterAll, expect, test } from 'vitest';
 import { findEdges } from '../src/edges/command.js';
@@ -22,7 +24,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 function start(...args: string[]) {
   const main = fileURLToPath(new URL('../dist/edges/main.js', import.meta.url));
   return spawnSync(process.execPath, [main, ...args], {
-    env: { ...process.env, INIT_CWD: folder },
+    env: { ...process.env, ...lavapipe.found, INIT_CWD: folder },
     encoding: 'utf8',
   });
 }
@@ -44,8 +46,8 @@ async function readEdges(name: string) {
 }
 
 async function edgesOf(image: Sharp) {
-  writeFileSync(join(folder, 'in put'), await image.toBuffer());
-  await findEdges(['in put', '--output', 'out.png'], folder, () => {});
+  writeFileSync(join(folder, 'in put [1]'), await image.toBuffer());
+  await findEdges(['in put [1]', '--output', 'out.png'], folder, () => {});
   return readEdges('out.png');
 }
 
@@ -54,7 +56,7 @@ test('with no arguments it finds the edges of the sample photograph', async () =
   expect(stderr).toBe('');
   expect(status).toBe(0);
   expect(stdout).toMatch(
-    /^Device .*\nCompilation +\d+ ms\nLanewise +[\d.]+ ms.*\nPlain JavaScript +[\d.]+ ms/m,
+    /^Device .*\n(Note .*\n)*Compilation +\d+ ms\nLanewise +[\d.]+ ms.*\nPlain JavaScript +[\d.]+ ms/m,
   );
   expect(stdout).toContain('734208 of 734208 (100.00%)');
   const { width, height, on } = await readEdges('edges.png');
@@ -67,6 +69,19 @@ test('with no arguments it finds the edges of the sample photograph', async () =
   for (const x of [230, 280, 330, 680, 860, 900]) {
     expect([crosses(x, 40, 110), crosses(x, 175, 195)]).toEqual([false, true]);
   }
+});
+
+function expectAgreement(args: string[], device: RegExp) {
+  const { status, stdout, stderr } = start(...args, '--output', 'other.png');
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(device);
+  expect(stdout).toContain('734208 of 734208 (100.00%)');
+}
+
+test('--engine wasm finds the same edges', () => expectAgreement(['--engine', 'wasm'], /wasm engine/));
+
+describeWith(lavapipe, 'on a software adapter', () => {
+  test('--backend webgpu finds the same edges', () => expectAgreement(['--backend', 'webgpu'], /\(webgpu\)/));
 });
 
 const colour = () => halves([200, 30, 30], [120, 230, 250]);
@@ -119,6 +134,10 @@ writeFileSync(join(folder, 'good.jpg'), good);
 writeFileSync(join(folder, 'cut.jpg'), good.subarray(0, good.length - 200));
 writeFileSync(join(folder, 'text.jpg'), 'not a picture');
 writeFileSync(join(folder, 'empty.jpg'), '');
+writeFileSync(
+  join(folder, 'vast.svg'),
+  '<svg xmlns="http://www.w3.org/2000/svg" width="20000" height="20000"/>',
+);
 mkdirSync(join(folder, 'folder.jpg'));
 symlinkSync('good.jpg', join(folder, 'link.png'));
 
@@ -134,7 +153,8 @@ test.each([
   [['cut.jpg'], /^Cannot read .*cut\.jpg/],
   [['text.jpg'], /^Cannot read .*text\.jpg/],
   [['empty.jpg'], /^Cannot read .*empty\.jpg/],
-  [['folder.jpg'], /^Cannot read .*folder\.jpg/],
+  [['folder.jpg'], /^Cannot read .*folder\.jpg.*directory/],
+  [['vast.svg'], /20000×20000 pixels, and the limit is 268 million/],
   [['good.jpg', 'cut.jpg'], /^Give one picture/],
   [['good.jpg', '--colour'], /--colour/],
   [['good.jpg', '--backend', 'abacus'], /abacus/],

@@ -2,6 +2,8 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { lavapipe } from '@lanewise/real-parts';
+import { describeWith } from '@lanewise/real-parts/vitest';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
@@ -23,24 +25,40 @@ beforeAll(() =>
 );
 afterAll(() => rmSync(folder, { recursive: true }));
 
-describe.each(['native', 'check'])('on %s, a process exits with code 0', (engine) => {
-  test.each([
-    'with an unused device',
-    'without dispose',
-    'after dispose',
-    'with work in flight',
-    'after dispose with work in flight',
-    'after a device is collected',
-    'after a collection with work in flight',
-    'by process.exit during an endless kernel',
-    'after worker threads end',
-    'after busy worker threads are terminated',
-    "by process.exit during a worker thread's endless kernel",
-  ])('%s', async (scenario) => {
-    const output = await promisify(execFile)(process.execPath, ['--expose-gc', program, scenario, engine], {
-      timeout: 60_000,
-      killSignal: 'SIGKILL',
-    });
-    expect(output).toEqual({ stdout: 'done\n', stderr: '' });
+const SCENARIOS = [
+  'with an unused device',
+  'without dispose',
+  'after dispose',
+  'with work in flight',
+  'after dispose with work in flight',
+  'after a device is collected',
+  'after a collection with work in flight',
+  'by process.exit during an endless kernel',
+  'after worker threads end',
+  'after busy worker threads are terminated',
+  "by process.exit during a worker thread's endless kernel",
+];
+
+function run(scenario: string, options: object, env = {}) {
+  return promisify(execFile)(process.execPath, ['--expose-gc', program, scenario, JSON.stringify(options)], {
+    env: { ...process.env, ...env },
+    timeout: 60_000,
+    killSignal: 'SIGKILL',
   });
+}
+
+describe.each(['native', 'wasm', 'check'])('on %s, a process exits with code 0', (engine) => {
+  test.each(SCENARIOS)('%s', async (scenario) => {
+    expect(await run(scenario, { engine })).toEqual({ stdout: 'done\n', stderr: '' });
+  });
+});
+
+describeWith(lavapipe, 'on WebGPU, a process exits with code 0', (env) => {
+  // Dawn aborts the process when a thread is stopped while it waits for the GPU, and writes warnings of its own.
+  test.each(SCENARIOS.filter((scenario) => !/terminated|worker thread's/.test(scenario)))(
+    '%s',
+    async (scenario) => {
+      expect((await run(scenario, { backend: 'webgpu' }, env)).stdout).toBe('done\n');
+    },
+  );
 });

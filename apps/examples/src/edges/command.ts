@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { openDevice, type OpenOptions } from 'lanewise';
+import { openDevice, type DeviceInfo, type OpenOptions } from 'lanewise';
 import { canny, prepareCanny } from './canny.js';
 import { readPicture, writeGreyPng } from './picture.js';
 import { plainCanny } from './plain-canny.js';
@@ -42,6 +42,11 @@ async function isSameFile(first: string, second: string): Promise<boolean> {
   return a !== undefined && a.dev === b?.dev && a.ino === b.ino;
 }
 
+function describeDevice({ name, backend, engine, computeUnits, vectorWidths }: DeviceInfo): string {
+  if (engine === backend) return `${name} (${backend})`;
+  return `${name} (${backend}, ${engine} engine, ${computeUnits} × ${Math.max(...vectorWidths)} lanes)`;
+}
+
 function failWith(what: string): (cause: Error) => never {
   return (cause) => {
     throw new Error(`${what}: ${cause.message}`, { cause });
@@ -77,12 +82,9 @@ export async function findEdges(
   const show = (label: string, text: string): void => print(label.padEnd(18) + text);
   const device = await openDevice({ backend: values.backend, engine: values.engine } as OpenOptions);
   try {
-    const { name, backend, engine, computeUnits, vectorWidths } = device.info;
     show('Picture', `${positionals[0] ?? 'the sample photograph'}, ${picture.width}×${picture.height}`);
-    show(
-      'Device',
-      `${name} (${backend}, ${engine} engine, ${computeUnits} × ${Math.max(...vectorWidths)} lanes)`,
-    );
+    show('Device', describeDevice(device.info));
+    for (const note of device.info.notes) show('Note', note);
 
     const start = performance.now();
     await prepareCanny(device);

@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import sharp from 'sharp';
 
 export interface Picture {
@@ -8,16 +8,23 @@ export interface Picture {
   readonly rgba: Uint32Array;
 }
 
+/** A picture of this size takes several gigabytes, and a small file can claim a far larger one. */
+const MAX_PIXELS = 2 ** 28;
+
 /** Decodes a picture the right way up, in 8-bit sRGB, with white behind whatever is transparent. */
 export async function readPicture(path: string): Promise<Picture> {
   // Cameras write many files that decode well with a warning.
-  const { data, info } = await sharp(path, { autoOrient: true, failOn: 'error' })
+  const image = sharp(await readFile(path), { autoOrient: true, failOn: 'error', limitInputPixels: false });
+  const { width, height } = (await image.metadata()).autoOrient;
+  if (width * height > MAX_PIXELS) {
+    throw new Error(`It has ${width}×${height} pixels, and the limit is 268 million. Scale it down.`);
+  }
+  const data = await image
     .flatten({ background: 'white' })
     .toColourspace('srgb')
     .ensureAlpha()
     .raw()
-    .toBuffer({ resolveWithObject: true });
-  const { width, height } = info;
+    .toBuffer();
   return { width, height, rgba: new Uint32Array(data.buffer, data.byteOffset, width * height) };
 }
 

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
-import { i32, kernel, openDevice, output, type CpuEngine } from 'lanewise';
+import { i32, kernel, openDevice, output } from 'lanewise';
 
 const churn = kernel(
   { name: 'churn', args: { rounds: i32, data: output(i32) } },
@@ -13,12 +13,12 @@ const churn = kernel(
   },
 );
 
-const [scenario, engine] = (isMainThread ? process.argv.slice(2) : workerData) as [string, CpuEngine];
+const [scenario, options] = (isMainThread ? process.argv.slice(2) : workerData) as [string, string];
 const ENDLESS = -1;
 
 /** Leaves a device that is known to work. */
 async function started() {
-  const device = await openDevice({ engine });
+  const device = await openDevice(JSON.parse(options));
   const data = device.alloc(i32, 256);
   const launch = (rounds: number) => device.launch(churn, { rounds, data }, { threads: [256] });
   launch(3);
@@ -34,7 +34,7 @@ async function collectGarbage() {
 }
 
 function inWorker(name: string) {
-  return new Worker(new URL(import.meta.url), { workerData: [name, engine] });
+  return new Worker(new URL(import.meta.url), { workerData: [name, options] });
 }
 
 async function terminate(name: string) {
@@ -49,7 +49,7 @@ async function startEndless() {
 }
 
 const SCENARIOS: Record<string, () => Promise<unknown>> = {
-  'with an unused device': () => openDevice({ engine }),
+  'with an unused device': () => openDevice(JSON.parse(options)),
   'without dispose': started,
   'after dispose': async () => (await started()).device.dispose(),
   'with work in flight': async () => (await started()).launch(2000),
