@@ -73,6 +73,9 @@ importers:
       '@lanewise/config':
         specifier: workspace:*
         version: link:../../tooling/config
+      esbuild:
+        specifier: ^0.28.0
+        version: 0.28.2
 
   packages/backend-cuda-native:
     dependencies:
@@ -395,6 +398,10 @@ importers:
       chai:
         specifier: ^6.2.0
         version: 6.3.0
+    devDependencies:
+      '@types/chai':
+        specifier: ^5.2.0
+        version: 5.2.3
 
 packages:
 

@@ -1,6 +1,4 @@
 /** What the engines have in common, so that a kernel which passes on `check` also runs on the others. */
-import { LanewiseError } from '@lanewise/core';
-import type { Triple } from '@lanewise/core/compiler';
 import type { DeviceInfo, DeviceLimits } from '@lanewise/runtime';
 
 export const MAX_THREADS_PER_AXIS = 2 ** 31 - 1;
@@ -30,14 +28,4 @@ export function cpuLimits(memoryBytes: number, maxBufferBytes = Infinity): Devic
     // Every lane of several vectors has its own copy, and a worker's stack is 8 MiB.
     maxLocalBytes: 2 ** 16,
   };
-}
-
-export function gridTooLarge(kernelName: string, threads: Triple): LanewiseError {
-  const limit = threads.some((count) => count > MAX_THREADS_PER_AXIS)
-    ? `the limit is ${MAX_THREADS_PER_AXIS} on each axis`
-    : 'that is more than can be counted, let alone run';
-  return new LanewiseError(
-    'limit-exceeded',
-    `Kernel ${JSON.stringify(kernelName)} was launched with ${threads.join(' × ')} threads, and ${limit}. Check the counts.`,
-  );
 }

@@ -1,5 +1,4 @@
-import { LanewiseError } from '@lanewise/core';
-import { describeFound } from '@lanewise/core/compiler';
+import { checkBackendOptions, type OptionRules } from '@lanewise/runtime/kit';
 
 export type CpuEngine = 'native' | 'wasm' | 'check';
 
@@ -24,9 +23,7 @@ export interface CpuOptions {
 
 export const MAX_THREADS = 1024;
 
-type Rule = readonly [expected: string, accepts: (value: unknown) => boolean];
-
-const RULES: Readonly<Record<keyof CpuOptions, Rule>> = {
+const RULES: OptionRules<CpuOptions> = {
   engine: ["'native', 'wasm' or 'check'", (value) => ['native', 'wasm', 'check'].includes(value as string)],
   threads: [
     `an integer from 1 to ${MAX_THREADS}`,
@@ -38,25 +35,5 @@ const RULES: Readonly<Record<keyof CpuOptions, Rule>> = {
 };
 
 export function checkCpuOptions(options: unknown): asserts options is CpuOptions {
-  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
-    throw new LanewiseError(
-      'invalid-argument',
-      `The CPU's options must be an object such as { engine: 'check' }, but are ${describeFound(options)}.`,
-    );
-  }
-  for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(RULES, name)) {
-      throw new LanewiseError(
-        'invalid-argument',
-        `The CPU has no option ${describeFound(name)}. Its options are ${Object.keys(RULES).join(', ')}.`,
-      );
-    }
-    const [expected, accepts] = RULES[name as keyof CpuOptions];
-    if (value !== undefined && !accepts(value)) {
-      throw new LanewiseError(
-        'invalid-argument',
-        `The option ${name} must be ${expected}, but is ${describeFound(value)}.`,
-      );
-    }
-  }
+  checkBackendOptions('The CPU', options, RULES);
 }

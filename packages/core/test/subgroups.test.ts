@@ -109,7 +109,7 @@ test('a reduction expands to one shuffle for each doubling, and emulation leaves
   const ir = compile('out[i] = c.subgroupAdd(v);', [64]);
   expect(printIR(ir)).toContain('subgroup.add %');
   const expanded = expandSubgroups(ir, 32);
-  expect(subgroupOps(optimize(expanded, checkValid))).toEqual(Array(5).fill('shuffle'));
+  expect(subgroupOps(optimize(expanded, { observe: checkValid }))).toEqual(Array(5).fill('shuffle'));
   expect(subgroupOps(emulateShuffles(expanded, 32))).toEqual([]);
 });
 

@@ -113,15 +113,13 @@ test.each([
 
 test('spans that touch do not overlap once a viewer has cut their times to nanoseconds', () => {
   const ticks = Array.from({ length: 2000 }, (_, i) => 86_400_000 + Math.floor(i ** 1.5 / 3) / 1e6);
-  const spans = ticks
-    .slice(1)
-    .map((end, i) => ({
-      name: 'k',
-      kind: 'launch' as const,
-      stream: 0,
-      startMs: ticks[i]!,
-      durationMs: end - ticks[i]!,
-    }));
+  const spans = ticks.slice(1).map((end, i) => ({
+    name: 'k',
+    kind: 'launch' as const,
+    stream: 0,
+    startMs: ticks[i]!,
+    durationMs: end - ticks[i]!,
+  }));
   const trace = toTrace({ clock: 'device', totalMs: 0, kernels: [], spans });
   const [, ...events] = JSON.parse(trace).traceEvents as { ts: number; dur: number }[];
   const edges = events.flatMap(({ ts, dur }) => [

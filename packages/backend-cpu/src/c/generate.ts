@@ -1,14 +1,6 @@
-import {
-  emulateShuffles,
-  expandSubgroups,
-  optimize,
-  printStatements,
-  type KernelIR,
-} from '@lanewise/core/compiler';
+import { printStatements, type KernelIR } from '@lanewise/core/compiler';
 import { estimateItemCycles } from '../lowering/cost.js';
-import { lowerKernel } from '../lowering/lower.js';
-import { canShuffleInVectors } from '../lowering/shuffles.js';
-import { SUBGROUP_SIZE } from '../subgroup-size.js';
+import { vectorProgram } from '../vector-program.js';
 import { CDialect } from './dialect.js';
 import { EntryPoint } from './entry-point.js';
 import type { KernelSource } from './kernel-abi.js';
@@ -25,9 +17,7 @@ export interface GenerateOptions {
 const INSTRUCTIONS_PER_CYCLE = 2.5;
 
 export function generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): KernelSource {
-  const expanded = expandSubgroups(ir, SUBGROUP_SIZE);
-  const plain = canShuffleInVectors(ir) ? expanded : emulateShuffles(expanded, SUBGROUP_SIZE);
-  const program = lowerKernel(optimize(plain), { checked: mode === 'checked', width: lanes });
+  const program = vectorProgram(ir, { mode, width: lanes, fuses: true });
   const prelude = new Prelude();
   const body = printStatements(new CDialect(new Registers(prelude, lanes), program.arrays), program.body, 1);
   const entry = new EntryPoint(program, prelude);

@@ -79,10 +79,3 @@ export function updateLanes(registers: Registers, update: Update, element: Eleme
       `${several}(a${array}, ${index}, ${masks[part]}, ${operands.map((operand) => operand[part]).join(', ')})`,
   );
 }
-
-/** The bits of the element that an update leaves any other as it is. */
-export function identityBits(op: AtomicOp, element: ElementType): number {
-  if (op === 'and') return 0xffffffff;
-  if (op === 'min') return element === 'u32' ? 0xffffffff : 0x7fffffff;
-  return (op === 'max' && element === 'i32') || element === 'f32' ? 0x80000000 : 0;
-}

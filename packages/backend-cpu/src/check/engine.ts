@@ -17,7 +17,8 @@ import type {
   LaunchCommand,
   Region,
 } from '@lanewise/runtime';
-import { cpuLimits, ELEMENT_SUPPORT, gridTooLarge, MAX_STREAMS, MAX_THREADS_PER_AXIS } from '../limits.js';
+import { gridTooLarge } from '@lanewise/runtime/kit';
+import { cpuLimits, ELEMENT_SUPPORT, MAX_STREAMS, MAX_THREADS_PER_AXIS } from '../limits.js';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { TimeSlicer } from '../time-slicer.js';
 

@@ -1,7 +1,7 @@
 import { LanewiseError } from '@lanewise/core';
 import type { Triple } from '@lanewise/core/compiler';
 import type { Batch, BatchResult } from '@lanewise/runtime';
-import { gridTooLarge } from '../limits.js';
+import { gridTooLarge } from '@lanewise/runtime/kit';
 import { TimeSlicer } from '../time-slicer.js';
 import {
   BatchEncoder,

@@ -1,7 +1,7 @@
 import { LanewiseError } from '@lanewise/core';
 import { WORKER_TEXT } from '../wasm/worker-text.js';
 import type { Reply } from '../wasm/worker/messages.js';
-import type { Host, WorkerListener, WorkerThread } from './host.js';
+import type { Host, WorkerThread } from './host.js';
 
 // The DOM's types clash with Node's, so this file declares the little that it uses.
 interface WebWorker {
@@ -13,13 +13,15 @@ interface WebWorker {
 declare const Worker: new (url: string | URL, options: { type?: 'module'; name: string }) => WebWorker;
 declare const navigator: { readonly hardwareConcurrency?: number };
 
-function listenTo(worker: WebWorker, { onReply, onError }: WorkerListener): WorkerThread {
-  worker.onmessage = ({ data }) => onReply(data);
-  worker.onerror = (event) => {
-    event.preventDefault();
-    onError(event.message ?? 'its script was refused or not found');
-  };
+function threadOf(worker: WebWorker): WorkerThread {
   return {
+    listen({ onReply, onError }) {
+      worker.onmessage = ({ data }) => onReply(data);
+      worker.onerror = (event) => {
+        event.preventDefault();
+        onError(event.message ?? 'its script was refused or not found');
+      };
+    },
     post: (request, transfer = []) => worker.postMessage(request, transfer),
     hold: () => {},
     terminate: () => worker.terminate(),
@@ -27,22 +29,22 @@ function listenTo(worker: WebWorker, { onReply, onError }: WorkerListener): Work
 }
 
 /** Needs nothing of the bundler. */
-function startFromText(listener: WorkerListener): WorkerThread {
+function startFromText(): WorkerThread {
   const url = URL.createObjectURL(new Blob([WORKER_TEXT], { type: 'text/javascript' }));
   try {
-    return listenTo(new Worker(url, { name: 'lanewise' }), listener);
+    return threadOf(new Worker(url, { name: 'lanewise' }));
   } finally {
     URL.revokeObjectURL(url);
   }
 }
 
 /** For a Content Security Policy that forbids `blob:`. Vite and webpack know this expression by its shape. */
-function startFromFile(listener: WorkerListener): WorkerThread {
+function startFromFile(): WorkerThread {
   const worker = new Worker(new URL('../wasm/worker/main.js', import.meta.url), {
     type: 'module',
     name: 'lanewise',
   });
-  return listenTo(worker, listener);
+  return threadOf(worker);
 }
 
 /** A timer would be held back for 4 ms, and far longer in a hidden tab. */

@@ -4,6 +4,8 @@ import type { Reply, Request } from '../wasm/worker/messages.js';
 
 /** A thread that runs `wasm/worker/main.ts`. */
 export interface WorkerThread {
+  /** Replaces the earlier listener. */
+  listen(listener: WorkerListener): void;
   post(request: Request, transfer?: ArrayBuffer[]): void;
   /** Whether the thread keeps the process alive. It does at first. */
   hold(isHeld: boolean): void;
@@ -15,7 +17,7 @@ export interface WorkerListener {
   readonly onError: (reason: string) => void;
 }
 
-export type StartWorker = (listener: WorkerListener) => WorkerThread;
+export type StartWorker = () => WorkerThread;
 
 /** All that differs between Node and a browser. The import `#host` gives the right one. */
 export interface Host {

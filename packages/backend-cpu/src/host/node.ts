@@ -2,23 +2,25 @@ import { constants } from 'node:buffer';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { generateC } from '../c/generate.js';
+import { BackgroundGenerator } from '../native/background-generator.js';
 import { cpuQuota } from '../native/cpu-quota.js';
 import { NativeEngine } from '../native/engine.js';
-import { generatorVersion } from '../native/installation.js';
 import { WORKER_TEXT } from '../wasm/worker-text.js';
+import type { Reply } from '../wasm/worker/messages.js';
 import type { Host, WorkerListener, WorkerThread } from './host.js';
 import { describeProcessor, memoryBytes } from './processor.js';
 
 /** A port has the methods that a browser's worker finds on `self`. */
 const PREFACE = `const self = require('node:worker_threads').parentPort;`;
 
-function startWorker({ onReply, onError }: WorkerListener): WorkerThread {
+function startWorker(): WorkerThread {
   // The program's own flags and NODE_OPTIONS would run its loaders in every worker.
   const worker = new Worker(PREFACE + WORKER_TEXT, { eval: true, execArgv: [], env: {}, name: 'lanewise' });
-  worker.on('message', onReply);
-  worker.on('error', (error: Error) => onError(error.message));
+  let listener: WorkerListener | undefined;
+  worker.on('message', (reply: Reply) => listener?.onReply(reply));
+  worker.on('error', (error: Error) => listener?.onError(error.message));
   return {
+    listen: (next) => (listener = next),
     post: (request, transfer) => worker.postMessage(request, transfer),
     hold: (isHeld) => (isHeld ? worker.ref() : worker.unref()),
     terminate: () => void worker.terminate(),
@@ -32,7 +34,7 @@ export const host: Host = {
   maxArrayBytes: constants.MAX_LENGTH,
   nextTurn: () => setImmediate(),
   warn: (message) => process.emitWarning(message, 'LanewiseWarning'),
-  startNative: (options) => new NativeEngine(options, { generate: generateC, version: generatorVersion() }),
+  startNative: (options) => new NativeEngine(options, new BackgroundGenerator()),
   workerStarters: [startWorker],
   whyNoSharedMemory: () => undefined,
   workerAdvice: "Ask for fewer in the option threads, and under Node's permission model pass --allow-worker.",

@@ -1,7 +1,7 @@
 import { constants } from 'node:buffer';
 import { availableParallelism } from 'node:os';
 import { LanewiseError } from '@lanewise/core';
-import { someStatement, type KernelIR } from '@lanewise/core/compiler';
+import type { KernelIR } from '@lanewise/core/compiler';
 import type {
   Backend,
   Batch,
@@ -14,6 +14,7 @@ import type {
 import type { LoadedKernel } from '../commands/batch-encoder.js';
 import { CommandQueue } from '../commands/command-queue.js';
 import { cpuLimits, ELEMENT_SUPPORT, MAX_STREAMS } from '../limits.js';
+import { LogWarning } from '../log-warning.js';
 import { MAX_THREADS, type CpuOptions } from '../options.js';
 import { describeProcessor, memoryBytes } from '../host/processor.js';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
@@ -50,7 +51,9 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
   readonly #machine: Machine;
   readonly #loader: KernelLoader;
   readonly #queues: CommandQueue[] = [];
-  #warnedOfLog = false;
+  readonly #logWarning = new LogWarning('native', (message) =>
+    process.emitWarning(message, 'LanewiseWarning'),
+  );
 
   constructor(options: CpuOptions, generator: CodeGenerator) {
     this.#addon = loadAddon();
@@ -101,13 +104,7 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
   }
 
   compile(ir: KernelIR, options: CompileOptions): Promise<LoadedKernel> {
-    if (!this.#warnedOfLog && someStatement(ir.body.statements, ({ kind }) => kind === 'log')) {
-      this.#warnedOfLog = true;
-      process.emitWarning(
-        `Kernel ${JSON.stringify(ir.name)} calls console.log, which the native engine ignores. To see its output, use openDevice({ engine: 'check' }).`,
-        'LanewiseWarning',
-      );
-    }
+    this.#logWarning.check(ir);
     return this.#loader.load(ir, options);
   }
 
@@ -124,7 +121,7 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
     return queue.submit(batch);
   }
 
-  hasSucceeded(batch: Batch<Address, NativeKernel>): boolean {
+  hasSucceeded(batch: Batch<Address, LoadedKernel>): boolean {
     return this.#queues[batch.queue]!.hasSucceeded(batch);
   }
 

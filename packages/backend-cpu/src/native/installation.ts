@@ -26,6 +26,12 @@ export function packageFolders(name: 'backend-cpu' | 'core'): string[] {
   return searched.map((folder) => join(folder, '@lanewise', name));
 }
 
+/** The file of one of this package's modules, where Node can run it as it stands. */
+export function builtModule(name: string): string | undefined {
+  const code = ownCodeFolder();
+  return code && basename(code) === 'dist' ? join(code, `${name}.js`) : undefined;
+}
+
 function codeFiles(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;

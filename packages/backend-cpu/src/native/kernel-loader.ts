@@ -9,7 +9,7 @@ import type { Address, Machine } from './addon.js';
 import type { CCompiler } from './c-compiler.js';
 
 export interface CodeGenerator {
-  readonly generate: (ir: KernelIR, options: { mode: Mode; lanes: Lanes }) => KernelSource;
+  generate(ir: KernelIR, options: { mode: Mode; lanes: Lanes }): KernelSource | Promise<KernelSource>;
   /** Changes whenever `generate` does. Without one, the cache saves the compiler's time but not ours. */
   readonly version: string | undefined;
 }
@@ -46,32 +46,32 @@ export class KernelLoader {
 
   async load(ir: KernelIR, { mode, log }: CompileOptions): Promise<LoadedKernel> {
     const { generator, compiler, lanes, processor } = this.#toolchain;
-    let generated: KernelSource | undefined;
-    const source = (): KernelSource => (generated ??= this.#generate(ir, mode, log));
+    let generated: Promise<KernelSource> | undefined;
+    const source = (): Promise<KernelSource> => (generated ??= this.#generate(ir, mode, log));
     const contents = generator.version
       ? [generator.version, printIR(ir), mode, String(lanes)]
-      : [source().code, JSON.stringify(storedPart(source()))];
+      : [JSON.stringify(await source())];
 
     this.#cache ??= new DiskCache({ log });
     const address = await this.#cache.use({
       key: [processor, compiler.identity, ...contents],
       extension: '.so',
       build: async (path) => {
-        const { code } = source();
+        const { code } = await source();
         const start = performance.now();
         await compiler.build(code, path, ir.name);
         log('compile', `${JSON.stringify(ir.name)}: ${compiler.path} took ${elapsedSince(start)}`);
-        return storedPart(source());
+        return storedPart(await source());
       },
       load: (path, stored) => this.#open(ir, path, stored),
     });
     return { name: ir.name, address, scalars: ir.scalars };
   }
 
-  #generate(ir: KernelIR, mode: Mode, log: Logger): KernelSource {
+  async #generate(ir: KernelIR, mode: Mode, log: Logger): Promise<KernelSource> {
     const { generator, lanes } = this.#toolchain;
     const start = performance.now();
-    const source = generator.generate(ir, { mode, lanes });
+    const source = await generator.generate(ir, { mode, lanes });
     log('compile', `${JSON.stringify(ir.name)}: wrote C for ${lanes} lanes in ${elapsedSince(start)}`);
     return source;
   }

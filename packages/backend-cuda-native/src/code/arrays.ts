@@ -71,6 +71,10 @@ export class Arrays {
     return this.#shared.length > 0;
   }
 
+  isReadOnlyBuffer(index: number): boolean {
+    return this.#ir.arrays[index]!.space === 'buffer' && !this.#written.has(index);
+  }
+
   /** Whether written bytes are reached as two types, which C++ takes to be apart unless they are volatile. */
   isPunned(index: number): boolean {
     const type = this.#typeOf(index);

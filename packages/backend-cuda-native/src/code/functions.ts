@@ -85,6 +85,12 @@ const FUNCTIONS = {
     seen = found;
   }
 }`,
+  load_or_zero: `template <typename Element>
+${INLINE} Element load_or_zero(const Element* array, unsigned index, unsigned length) {
+  // Loads that need no branch are started together.
+  const Element value = array[index < length ? index : 0];
+  return index < length ? value : (Element)0;
+}`,
   spans: `${INLINE} bool spans(int first, int end, int scale, int offset, unsigned length) {
   const unsigned long long a = (long long)first * scale + offset, b = (end - 1ll) * scale + offset;
   return first >= end || (a < length && b < length);

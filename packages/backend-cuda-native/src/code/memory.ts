@@ -37,8 +37,12 @@ export class MemoryPrinter {
       return test ? `if (${test}) ${store}` : store;
     }
     const { type } = access.result;
-    const value = access.kind === 'load' ? this.#widened(array, element) : this.#atomic(access, element);
     const head = `const ${TYPE_NAMES[type]} ${valueText(access.result)}`;
+    if (test && access.kind === 'load' && this.#arrays.isReadOnlyBuffer(array)) {
+      const stored = this.#functions.call('load_or_zero', `a${array}`, valueText(args[0]!), `length${array}`);
+      return `${head} = ${this.#widened(array, stored)};`;
+    }
+    const value = access.kind === 'load' ? this.#widened(array, element) : this.#atomic(access, element);
     return `${head} = ${test ? `${test} ? ${value} : ${literal(type, 0)}` : value};`;
   }
 

@@ -66,7 +66,7 @@ export function lower(ir: KernelIR, mode: Mode, subgroupSize: number): KernelIR 
   refuseDoubles(ir);
   const silent = rewrite(ir, ({ kind }) => (kind === 'log' ? [] : undefined));
   // The library's `%` needs a correctly rounded division, which WGSL does not promise.
-  const optimized = optimize(expandSubgroups(silent, subgroupSize), undefined, ['mod']);
+  const optimized = optimize(expandSubgroups(silent, subgroupSize), { kept: ['mod'] });
   return mode === 'checked' ? tidy(guardAccesses(optimized)) : optimized;
 }
 

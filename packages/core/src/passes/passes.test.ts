@@ -52,7 +52,7 @@ function optimized(
     build({ arrays, scalars: ['i32'] }, (b) => body(b, b.id(), b.scalar(0))),
     memory,
   );
-  const result = optimize(ir, verify);
+  const result = optimize(ir, { observe: verify });
   for (const n of [0, 1, 3, 9]) expect(results(result, n, strict)).toEqual(results(ir, n, strict));
   return result;
 }

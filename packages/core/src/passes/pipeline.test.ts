@@ -17,7 +17,7 @@ function checkValid(ir: KernelIR) {
 test('every pass keeps random kernels valid, their barriers uniform and their results the same', () => {
   for (let seed = 1; seed <= 300; seed++) {
     const ir = randomKernel(seed);
-    const optimized = optimize(ir, checkValid);
+    const optimized = optimize(ir, { observe: checkValid });
     for (const data of [seed, -seed]) {
       expect(resultsOf(optimized, data), `seed ${seed}`).toEqual(resultsOf(defineNumerics(ir), data));
     }
@@ -29,7 +29,7 @@ describe('everyday kernels keep their bits and come out lean', () => {
 
   /** Runs both forms on 32 by 32 elements, and counts each kind of statement in the optimised one. */
   function tally(ir: KernelIR, threads: Triple) {
-    const optimized = optimize(ir, checkValid);
+    const optimized = optimize(ir, { observe: checkValid });
     const x = Float32Array.from({ length: 1024 }, (_, index) => Math.sin(index));
     const [expected, found] = [new Float32Array(1024), new Float32Array(1024)];
     interpret(defineNumerics(ir), { threads, buffers: [x, expected], scalars: [32], strict: true });

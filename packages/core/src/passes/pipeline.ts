@@ -64,15 +64,22 @@ export function defineNumerics(ir: KernelIR): KernelIR {
   return run(NUMERICS, inlineMaths(ir));
 }
 
+export interface Optimization {
+  readonly observe?: Observer | undefined;
+  /** The operations of the maths library that the target implements by itself. */
+  readonly kept?: readonly OpName[];
+  /** False for a target with no fused multiply and add. Every product is then rounded. */
+  readonly fuses?: boolean;
+}
+
 /**
  * `defineNumerics`, then rewrites that keep every bit of every result, apart from the sign and payload of a
- * NaN that arithmetic makes. Give it the kernel with its aliases. The target implements the library's
- * operations in `kept` by itself.
+ * NaN that arithmetic makes. Give it the kernel with its aliases.
  */
-export function optimize(ir: KernelIR, observe?: Observer, kept: readonly OpName[] = []): KernelIR {
+export function optimize(ir: KernelIR, { observe, kept = [], fuses = true }: Optimization = {}): KernelIR {
   const inlined = inlineMaths(ir, kept);
   observe?.(inlined, inlineMaths.name);
-  return run([...NUMERICS, ...OPTIMISATIONS], inlined, observe);
+  return run([...(fuses ? NUMERICS : []), ...OPTIMISATIONS], inlined, observe);
 }
 
 /** Folds and removes what a target's own rewrite of an optimised kernel has left. It keeps every result. */

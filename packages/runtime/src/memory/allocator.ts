@@ -169,9 +169,10 @@ export class Allocator {
 
   #outOfMemory(bytes: number): LanewiseError {
     const { bytesInUse, bytesReserved, allocations } = this.usage;
+    const padding = bytes % ALIGNMENT > 0 || bytes === 0 ? ` padded to a multiple of ${ALIGNMENT}` : '';
     return new LanewiseError(
       'out-of-memory',
-      `Out of memory: asked for ${formatBytes(bytes)}, with ${formatBytes(bytesInUse)} in use by ${allocations} allocations, ${formatBytes(bytesReserved)} reserved, and a limit of ${formatBytes(this.#options.limit)}. Dispose the buffers and views that you no longer need.`,
+      `Out of memory: asked for ${formatBytes(bytes)}${padding}, with ${formatBytes(bytesInUse)} in use by ${allocations} allocations, ${formatBytes(bytesReserved)} reserved, and a limit of ${formatBytes(this.#options.limit)}. Dispose the buffers and views that you no longer need.`,
     );
   }
 }

@@ -9,8 +9,6 @@ export class ParseError extends Error {
   }
 }
 
-const ESCAPE_IN_NAME = String.raw`\\u(?:[\da-fA-F]{4}|\{[\da-fA-F]+\})`;
-
 /** Tried in this order. A regular expression and a template's text are read where the grammar expects them. */
 const PATTERNS = [
   ['number', /0[box][\da-f_]+n?|0[0-7]+(?!\d)|\d[\d_]*n|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:e[+-]?[\d_]+)?/iy],
@@ -19,13 +17,8 @@ const PATTERNS = [
     /\.\.\.|=>|\?\.(?!\d)|\+\+|--|[=!]==|(?:>>>|>>|<<|\*\*|&&|\|\||\?\?|[-+*/%&|^<>=!])=?|[()[\]{};,.?:~`]/y,
   ],
   ['string', /"[^"\\]*(?:\\[^][^"\\]*)*"|'[^'\\]*(?:\\[^][^'\\]*)*'/y],
-  [
-    'name',
-    new RegExp(
-      String.raw`#?(?:[$_\p{ID_Start}]|${ESCAPE_IN_NAME})(?:[$\u200c\u200d\p{ID_Continue}]+|${ESCAPE_IN_NAME})*`,
-      'uy',
-    ),
-  ],
+  // In a function that exists, whatever is neither ASCII nor space belongs to a name.
+  ['name', /#?(?:[\w$]|[^\s -~]|\\u(?:\{\w+\})?)+/y],
   ['end', /$/y],
 ] as const;
 

@@ -1,0 +1,20 @@
+import { someStatement, type KernelIR } from '@lanewise/core/compiler';
+
+/** Says once that an engine prints nothing for `console.log`. */
+export class LogWarning {
+  readonly #engine: string;
+  #warn: ((message: string) => void) | undefined;
+
+  constructor(engine: string, warn: (message: string) => void) {
+    this.#engine = engine;
+    this.#warn = warn;
+  }
+
+  check({ name, body }: KernelIR): void {
+    if (!this.#warn || !someStatement(body.statements, ({ kind }) => kind === 'log')) return;
+    this.#warn(
+      `Kernel ${JSON.stringify(name)} calls console.log, which the ${this.#engine} engine ignores. To see its output, use openDevice({ engine: 'check' }).`,
+    );
+    this.#warn = undefined;
+  }
+}

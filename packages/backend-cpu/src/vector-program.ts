@@ -1,0 +1,21 @@
+import { emulateShuffles, expandSubgroups, optimize, type KernelIR } from '@lanewise/core/compiler';
+import type { Mode } from '@lanewise/runtime';
+import { lowerKernel } from './lowering/lower.js';
+import type { VectorProgram } from './lowering/program.js';
+import { canShuffleInVectors } from './lowering/shuffles.js';
+import { SUBGROUP_SIZE } from './subgroup-size.js';
+
+export interface VectorTarget {
+  readonly mode: Mode;
+  /** The f32 lanes of one machine vector. */
+  readonly width: number;
+  /** Whether it has a fused multiply and add. */
+  readonly fuses: boolean;
+}
+
+/** Every step between a kernel's IR and an engine's printer. */
+export function vectorProgram(ir: KernelIR, { mode, width, fuses }: VectorTarget): VectorProgram {
+  const expanded = expandSubgroups(ir, SUBGROUP_SIZE);
+  const plain = canShuffleInVectors(ir) ? expanded : emulateShuffles(expanded, SUBGROUP_SIZE);
+  return lowerKernel(optimize(plain, { fuses }), { checked: mode === 'checked', width });
+}

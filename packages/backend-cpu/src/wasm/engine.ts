@@ -1,0 +1,83 @@
+import { host } from '#host';
+import type { KernelIR } from '@lanewise/core/compiler';
+import type { Backend, Batch, BatchResult, CompileOptions, DeviceInfo, Region } from '@lanewise/runtime';
+import type { Address, LoadedKernel } from '../commands/batch-encoder.js';
+import { CommandQueue } from '../commands/command-queue.js';
+import { cpuLimits, ELEMENT_SUPPORT } from '../limits.js';
+import { LogWarning } from '../log-warning.js';
+import { SUBGROUP_SIZE } from '../subgroup-size.js';
+import { WIDTH } from './code/registers.js';
+import { BUFFER_SPACE } from './heap.js';
+import type { KernelLoader } from './kernel-loader.js';
+import type { Solo } from './solo.js';
+import { Team } from './team.js';
+import { DEPTH } from './worker/board.js';
+import { now } from './worker/clock.js';
+
+/** Encodes kernels as WebAssembly SIMD, and runs them on workers. */
+export class WasmEngine implements Backend<Address, LoadedKernel> {
+  readonly info: DeviceInfo;
+  readonly maxStreams: number;
+  readonly pipelineDepth = DEPTH;
+  readonly pooling = 'sliced';
+  readonly allocatesZeros = false;
+  readonly writeNow?: (target: Region<Address>, source: Uint8Array) => void;
+  readonly readNow?: (source: Region<Address>, target: Uint8Array) => void;
+
+  readonly #workers: Team | Solo;
+  readonly #loader: KernelLoader;
+  readonly #queues: CommandQueue[] = [];
+  readonly #logWarning = new LogWarning('wasm', host.warn);
+
+  constructor(workers: Team | Solo, loader: KernelLoader, notes: readonly string[]) {
+    this.#workers = workers;
+    this.#loader = loader;
+    this.maxStreams = workers.queues;
+    if (workers instanceof Team) {
+      this.writeNow = ({ memory, offset }, source) => workers.write(memory, offset, source);
+      this.readNow = ({ memory, offset }, target) => workers.read(memory, offset, target);
+    }
+    this.info = {
+      backend: 'cpu',
+      engine: 'wasm',
+      name: host.processorName(),
+      limits: cpuLimits(Math.min(host.memoryBytes(), BUFFER_SPACE)),
+      features: { f64: true, subgroups: true, timestamps: true },
+      computeUnits: workers.size,
+      vectorWidths: [WIDTH],
+      subgroupSize: SUBGROUP_SIZE,
+      matrixUnits: [],
+      types: ELEMENT_SUPPORT,
+      notes,
+    };
+  }
+
+  allocate(bytes: number): Address | undefined {
+    return this.#workers.heap.allocate(bytes, 'buffer');
+  }
+
+  free(memory: Address): void {
+    this.#workers.heap.free(memory);
+  }
+
+  compile(ir: KernelIR, options: CompileOptions): Promise<LoadedKernel> {
+    this.#logWarning.check(ir);
+    return this.#loader.load(ir, options);
+  }
+
+  release(program: LoadedKernel): void {
+    this.#loader.unload(program);
+  }
+
+  submit(batch: Batch<Address, LoadedKernel>): Promise<BatchResult> {
+    return (this.#queues[batch.queue] ??= new CommandQueue(this.#workers, batch.queue, now)).submit(batch);
+  }
+
+  hasSucceeded(batch: Batch<Address, LoadedKernel>): boolean {
+    return this.#queues[batch.queue]!.hasSucceeded(batch);
+  }
+
+  dispose(): void {
+    this.#workers.stop();
+  }
+}

@@ -1,0 +1,57 @@
+import type { Axis, Triple } from '@lanewise/core/compiler';
+
+/**
+ * What a kernel's module exports as `run`.
+ *
+ * The grid is cut into items of `span` threads. A call runs `count` of them, going along `axes[0]` from the one
+ * whose place on the three `axes` is `first`, `row` and `layer`, and on into later rows.
+ *
+ * - `args` points to the launch's buffers and scalars, as `BatchEncoder` writes them.
+ * - `scratch` is `scratchBytes` of memory, aligned to 64, that no other running call uses. It may hold anything.
+ * - `tables` points to a copy of the kernel's `tables`.
+ *
+ * A `count` of 0 touches no memory. It makes `first` passes of a loop that only optimised code runs quickly.
+ */
+export type Entry = (
+  args: number,
+  scratch: number,
+  tables: number,
+  threadsX: number,
+  threadsY: number,
+  threadsZ: number,
+  first: number,
+  row: number,
+  layer: number,
+  count: number,
+) => void;
+
+export interface KernelShape {
+  readonly span: Triple;
+  readonly axes: readonly [Axis, Axis, Axis];
+  readonly workgroup: Triple;
+  /** A rough time for one item. `Infinity` when a loop's length is not known. */
+  readonly itemCycles: number;
+}
+
+export interface KernelCode {
+  readonly bytes: Uint8Array<ArrayBuffer>;
+  readonly shape: KernelShape;
+  readonly scratchBytes: number;
+  readonly tables: Uint8Array;
+}
+
+/** What the host can run. */
+export interface Target {
+  /** Whether it has relaxed SIMD, and fuses its multiply and add. */
+  readonly isRelaxed: boolean;
+  readonly memory: 'shared' | 'private';
+}
+
+export const PAGE_BYTES = 2 ** 16;
+export const MAX_PAGES = 2 ** 16;
+
+/** Nothing is stored below this address. */
+export const FIRST_ADDRESS = 2 ** 20;
+
+/** Copies and fills are kernels whose items are pieces of this size, so that large ones use every worker. */
+export const PIECE_BYTES = 4096;

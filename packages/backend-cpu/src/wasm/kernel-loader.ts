@@ -1,0 +1,75 @@
+import type { KernelIR } from '@lanewise/core/compiler';
+import type { CompileOptions } from '@lanewise/runtime';
+import type { LoadedKernel } from '../commands/batch-encoder.js';
+import { KINDS } from '../commands/kinds.js';
+import { generateWasm } from './code/generate.js';
+import { generateTransfer } from './code/transfers.js';
+import type { WasmCompiler } from './compiler.js';
+import type { KernelCode } from './kernel-abi.js';
+import type { WasmModule } from './web-assembly.js';
+import type { Workers } from './workers.js';
+
+const LEAST_SCRATCH_BYTES = 2 ** 12;
+
+/** Takes a kernel from IR to the workers. */
+export class KernelLoader {
+  readonly #workers: Workers;
+  readonly #compiler: WasmCompiler;
+  readonly #tables = new Map<number, number>();
+  /** A worker runs one kernel at a time, so kernels share the area that was the largest when they were loaded. */
+  #area = { scratch: 0, scratchStride: 0 };
+  #lastId: number = KINDS.write;
+
+  constructor(workers: Workers, compiler: WasmCompiler) {
+    this.#workers = workers;
+    this.#compiler = compiler;
+  }
+
+  async loadTransfers(): Promise<void> {
+    for (const kind of ['copy', 'fill', 'write'] as const) {
+      const code = generateTransfer(kind, this.#compiler.target);
+      await this.#install(KINDS[kind], code, await this.#compiler.compile(kind, code.bytes));
+    }
+  }
+
+  async load(ir: KernelIR, { mode, log }: CompileOptions): Promise<LoadedKernel> {
+    const { name, scalars } = ir;
+    let start = performance.now();
+    const report = (stage: string): void => {
+      log('compile', `${JSON.stringify(name)}: ${stage} in ${(performance.now() - start).toFixed(1)} ms`);
+      start = performance.now();
+    };
+    const code = generateWasm(ir, mode, this.#compiler.target);
+    report(`wrote ${code.bytes.length} bytes of WebAssembly`);
+    const module = await this.#compiler.compile(name, code.bytes);
+    await this.#compiler.awaitOptimised(module, code.bytes.length);
+    report('the host compiled it');
+    const id = ++this.#lastId;
+    await this.#install(id, code, module);
+    return { name, address: id, scalars };
+  }
+
+  unload({ address: id }: LoadedKernel): void {
+    this.#workers.tell({ kind: 'unload', id });
+    const tables = this.#tables.get(id);
+    if (this.#tables.delete(id)) this.#workers.heap.free(tables!);
+  }
+
+  async #install(
+    id: number,
+    { shape, scratchBytes, tables: contents }: KernelCode,
+    module: WasmModule,
+  ): Promise<void> {
+    const workers = this.#workers;
+    if (scratchBytes > this.#area.scratchStride) {
+      const scratchStride = Math.max(LEAST_SCRATCH_BYTES, 2 ** Math.ceil(Math.log2(scratchBytes)));
+      this.#area = { scratch: workers.reserve(scratchStride * workers.size), scratchStride };
+    }
+    let tables = 0;
+    if (contents.length > 0) {
+      this.#tables.set(id, (tables = workers.reserve(contents.length)));
+      await workers.write(tables, 0, contents);
+    }
+    workers.tell({ kind: 'load', id, kernel: { module, shape, tables, ...this.#area } });
+  }
+}

@@ -1,0 +1,4 @@
+import { describeBackend } from '@lanewise/conformance';
+import { cpuBackend } from 'lanewise';
+
+describeBackend('wasm', () => cpuBackend({ engine: 'wasm' }));
