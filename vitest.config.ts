@@ -1,4 +1,15 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** With no times from an earlier run, vitest starts the longest texts first. These files are short and slow. */
+const SLOW = /conformance|random-|fresh-clone|installed|nvrtc|bundle\./;
+
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => (SLOW.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
+  }
+}
 
 export default defineConfig({
   ssr: { resolve: { conditions: ['lanewise-source', 'node'] } },
@@ -7,6 +18,7 @@ export default defineConfig({
     globalSetup: 'tooling/scripts/temporary-cache.js',
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: '100%',
+    sequence: { sequencer: SlowFirst },
     hookTimeout: 120_000,
     // Many tests run a C compiler.
     testTimeout: 120_000,

@@ -1,16 +1,26 @@
-import { availableParallelism, cpus } from 'node:os';
+import { availableParallelism } from 'node:os';
+import { LanewiseError } from 'lanewise';
 import { KERNELS, VARIANTS } from './catalogue.js';
+import { identify, SIZE_FOR } from './hardware.js';
+import { measureHostTime } from './host-time.js';
+import { openPeer } from './lineup.js';
 import type { Options } from './options.js';
 import { MissingPeer, TIMED_RUNS, type Peer, type PeerName } from './peer.js';
-import { cPeer } from './peers/c.js';
-import { javascriptPeer } from './peers/javascript.js';
-import { lanewisePeer } from './peers/lanewise.js';
-import { poclPeer } from './peers/pocl.js';
+import { isGpu } from './peers/lanewise.js';
 import { measureMemory, measureStartup } from './probes.js';
 import { race, type RaceResult } from './race.js';
 import { figureLine, raceHeading, raceRow } from './report.js';
-import { kernelFigures, launchFigures, memoryFigures, startupFigures, type Figure } from './targets.js';
-import type { Workload } from './workload.js';
+import { median } from './statistics.js';
+import {
+  copyFigures,
+  hostTimeFigure,
+  kernelFigures,
+  launchFigures,
+  memoryFigures,
+  startupFigures,
+  type Figure,
+} from './targets.js';
+import type { Size, Workload } from './workload.js';
 import { launchChain } from './workloads/launch-chain.js';
 
 interface Section {
@@ -20,8 +30,81 @@ interface Section {
 
 export interface Report {
   readonly hardware: string;
+  readonly size: Size;
   readonly peers: Partial<Record<PeerName, string>>;
   readonly sets: Record<string, Section>;
+}
+
+/** What every set of measurements needs. */
+interface Meeting {
+  readonly options: Options;
+  readonly size: Size;
+  readonly peers: readonly Peer[];
+  readonly scratch: string;
+  readonly print: (line: string) => void;
+}
+
+async function raceAll(
+  meeting: Meeting,
+  title: string,
+  workloads: readonly Workload[],
+): Promise<RaceResult[]> {
+  const { options, size, print } = meeting;
+  const peers = meeting.peers.filter((peer) => workloads.some((workload) => peer.covers?.(workload) ?? true));
+  const names = peers.map((peer) => peer.name);
+  const results: RaceResult[] = [];
+  if (workloads.length > 0) print(`\n${raceHeading(title, names)}`);
+  for (const workload of workloads) {
+    const result = await race(workload, size, peers, options.rounds);
+    results.push(result);
+    print(raceRow(result, names));
+    for (const [peer, fault] of Object.entries(result.faults)) print(`  ${peer}: ${fault}`);
+  }
+  return results;
+}
+
+/** Sets a workload that memory limits beside the device's own copy of as many bytes. */
+export async function measureCopy(result: RaceResult, peers: readonly Peer[]): Promise<Figure[]> {
+  const copier = peers.find((peer) => peer.timeCopy);
+  if (!copier || !result.bytesMoved) return [];
+  // A copy reads and writes each byte.
+  return copyFigures(
+    result,
+    median(await copier.timeCopy!(4 * Math.round(result.bytesMoved / 8))),
+    copier.name,
+  );
+}
+
+async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<Section> {
+  const { options, size, peers, scratch } = meeting;
+  const { settings, rounds } = options;
+  const { engine } = settings;
+  const withLanewise = options.peers.includes('lanewise');
+  switch (set) {
+    case 'kernels':
+    case 'variants': {
+      const all = set === 'kernels' ? KERNELS : VARIANTS;
+      const chosen = all.filter(({ kernel }) => options.workloads.includes(kernel.name));
+      const results = await raceAll(meeting, set, chosen);
+      const figures = kernelFigures(results, engine);
+      for (const result of results) figures.push(...(await measureCopy(result, peers)));
+      return { results, figures };
+    }
+    case 'startup':
+      return {
+        results: [],
+        figures: withLanewise ? startupFigures(measureStartup(settings, scratch, rounds), engine) : [],
+      };
+    case 'runtime': {
+      const runtimes = peers.filter(({ name }) => name !== 'c' && name !== 'js');
+      const results = await raceAll({ ...meeting, peers: runtimes }, set, [launchChain]);
+      const figures = results.flatMap((result) => launchFigures(result, engine));
+      if (withLanewise && isGpu(engine))
+        figures.push(hostTimeFigure(await measureHostTime(settings, size), engine));
+      else if (withLanewise) figures.push(...memoryFigures(measureMemory(settings, scratch)));
+      return { results, figures };
+    }
+  }
 }
 
 /** Runs what the options ask for, and prints each line as it is measured. */
@@ -32,76 +115,33 @@ export async function bench(
 ): Promise<Report> {
   const { settings, rounds } = options;
   const threads = settings.threads ?? availableParallelism();
-  const report: Report = { hardware: `${cpus()[0]?.model}, ${threads} threads`, peers: {}, sets: {} };
-  print(`${report.hardware}; the median of ${rounds} rounds of ${TIMED_RUNS} runs`);
+  const { name, kind } = await identify(settings);
+  const size = options.size ?? SIZE_FOR[kind];
+  const hardware = `${name}, ${kind === 'processor' ? `${threads} threads` : `a ${kind}`}`;
+  const report: Report = { hardware, size, peers: {}, sets: {} };
+  print(`${hardware}; ${size} sizes; the median of ${rounds} rounds of ${TIMED_RUNS} runs`);
 
-  const open: Record<PeerName, () => Promise<Peer> | Peer> = {
-    lanewise: () => lanewisePeer(settings),
-    pocl: () => poclPeer(scratch, threads),
-    c: () => cPeer(scratch, threads),
-    js: () => javascriptPeer,
-  };
   const peers: Peer[] = [];
-  for (const name of options.peers) {
-    try {
-      const peer = await open[name]();
-      peers.push(peer);
-      report.peers[name] = peer.description;
-    } catch (error) {
-      if (!(error instanceof MissingPeer)) throw error;
-      report.peers[name] = `skipped; ${error.message}`;
-    }
-    print(`${name.padEnd(10)}${report.peers[name]}`);
-  }
-
-  async function raceAll(
-    title: string,
-    workloads: readonly Workload[],
-    among: Peer[],
-  ): Promise<RaceResult[]> {
-    const names = among.map((peer) => peer.name);
-    const results: RaceResult[] = [];
-    if (workloads.length > 0) print(`\n${raceHeading(title, names)}`);
-    for (const workload of workloads) {
-      const result = await race(workload, 'full', among, rounds);
-      results.push(result);
-      print(raceRow(result, names));
-      for (const [peer, fault] of Object.entries(result.faults)) print(`  ${peer}: ${fault}`);
-    }
-    return results;
-  }
-
-  async function measure(set: Options['sets'][number]): Promise<Section> {
-    const withLanewise = options.peers.includes('lanewise');
-    switch (set) {
-      case 'kernels':
-      case 'variants': {
-        const all = set === 'kernels' ? KERNELS : VARIANTS;
-        const results = await raceAll(
-          set,
-          all.filter(({ kernel }) => options.workloads.includes(kernel.name)),
-          peers,
-        );
-        return { results, figures: kernelFigures(results) };
+  try {
+    for (const name of options.peers) {
+      try {
+        peers.push(await openPeer(name, settings, threads, scratch));
+        report.peers[name] = peers.at(-1)!.description;
+      } catch (error) {
+        const unavailable =
+          name !== 'lanewise' && error instanceof LanewiseError && error.code === 'backend-unavailable';
+        if (!(error instanceof MissingPeer || unavailable)) throw error;
+        report.peers[name] = `skipped; ${error.message}`;
       }
-      case 'startup':
-        return {
-          results: [],
-          figures: withLanewise ? startupFigures(measureStartup(settings, scratch, rounds)) : [],
-        };
-      case 'runtime': {
-        const runtimes = peers.filter(({ name }) => name === 'lanewise' || name === 'pocl');
-        const results = await raceAll(set, [launchChain], runtimes);
-        const memory = withLanewise ? memoryFigures(measureMemory(settings, scratch)) : [];
-        return { results, figures: [...results.flatMap(launchFigures), ...memory] };
-      }
+      print(`${name.padEnd(10)}${report.peers[name]}`);
     }
-  }
-
-  for (const set of options.sets) {
-    const section = await measure(set);
-    report.sets[set] = section;
-    if (section.figures.length > 0) print(`\n${section.figures.map(figureLine).join('\n')}`);
+    for (const set of options.sets) {
+      const section = await measure({ options, size, peers, scratch, print }, set);
+      report.sets[set] = section;
+      if (section.figures.length > 0) print(`\n${section.figures.map(figureLine).join('\n')}`);
+    }
+  } finally {
+    for (const peer of peers) await peer.close?.();
   }
   return report;
 }

@@ -11,7 +11,9 @@ export function seeded(seed: number): () => number {
 
 export function uniform(seed: number, length: number, low: number, high: number): Float32Array {
   const random = seeded(seed);
-  return new Float32Array(length).map(() => low + (high - low) * random());
+  const values = new Float32Array(length);
+  for (let i = 0; i < length; i++) values[i] = low + (high - low) * random();
+  return values;
 }
 
 /** Whole numbers from `low` to `high`. Their f32 sums are exact in any order, so a check can be exact too. */

@@ -1,18 +1,23 @@
 import { parseArgs } from 'node:util';
 import { KERNELS, VARIANTS } from './catalogue.js';
+import { DEFAULT_PEERS } from './lineup.js';
 import { PEER_NAMES, type PeerName } from './peer.js';
-import type { LanewiseSettings } from './peers/lanewise.js';
+import type { Engine, LanewiseSettings } from './peers/lanewise.js';
+import { SIZES, type Size } from './workload.js';
 
 const SETS = ['kernels', 'variants', 'startup', 'runtime'] as const;
 const WORKLOAD_NAMES = [...KERNELS, ...VARIANTS].map(({ kernel }) => kernel.name);
 
 export const USAGE = `Usage: npm run bench -- [options]
 
+  --backend NAME    cpu (default), webgpu or cuda
+  --engine NAME     for the CPU: native (default) or wasm
+  --size SIZE       ${SIZES.join(', ')} (default: what suits the device)
   --set LIST        ${SETS.join(', ')} (default: all but variants)
   --workload LIST   only these: ${WORKLOAD_NAMES.join(', ')}
-  --peer LIST       only these: ${PEER_NAMES.join(', ')}
+  --peer LIST       some of ${PEER_NAMES.join(', ')} (default: the engine's rivals)
   --mode MODE       checked (default) or unchecked
-  --threads N       threads for every peer but JavaScript (default: one for each core)
+  --threads N       threads for every peer on the CPU but JavaScript (default: one for each core)
   --lanes N         4, 8 or 16 lanes in Lanewise's vectors (default: the processor's)
   --rounds N        turns that each peer takes (default: 5)
   --json            print one JSON object
@@ -25,6 +30,7 @@ export interface Options {
   readonly workloads: readonly string[];
   readonly peers: readonly PeerName[];
   readonly settings: LanewiseSettings;
+  readonly size: Size | undefined;
   readonly rounds: number;
   readonly json: boolean;
   readonly help: boolean;
@@ -50,11 +56,24 @@ function count(flag: string, text: string): number {
   return Number(text);
 }
 
+function engineFrom(
+  values: Partial<Record<'engine' | 'threads' | 'lanes', string>> & { backend: string },
+): Engine {
+  const backend = oneOf('backend', values.backend, ['cpu', 'webgpu', 'cuda'] as const);
+  if (backend === 'cpu') return oneOf('engine', values.engine ?? 'native', ['native', 'wasm'] as const);
+  const flag = (['engine', 'threads', 'lanes'] as const).find((name) => values[name] !== undefined);
+  if (flag) throw new Error(`--${flag} is for --backend cpu, and ${backend} was asked for. Leave it out.`);
+  return backend;
+}
+
 export function parseOptions(args: string[]): Options {
   const list = { type: 'string', multiple: true } as const;
   const { values } = parseArgs({
     args,
     options: {
+      backend: { type: 'string', default: 'cpu' },
+      engine: { type: 'string' },
+      size: { type: 'string' },
       set: list,
       workload: list,
       peer: list,
@@ -66,18 +85,21 @@ export function parseOptions(args: string[]): Options {
       help: { type: 'boolean', default: false },
     },
   });
+  const engine = engineFrom(values);
   const workloads = someOf('workload', values.workload, WORKLOAD_NAMES);
   return {
     sets:
       someOf('set', values.set, SETS) ??
       (workloads ? ['kernels', 'variants'] : ['kernels', 'startup', 'runtime']),
     workloads: workloads ?? WORKLOAD_NAMES,
-    peers: someOf('peer', values.peer, PEER_NAMES) ?? PEER_NAMES,
+    peers: someOf('peer', values.peer, PEER_NAMES) ?? DEFAULT_PEERS[engine],
     settings: {
+      engine,
       mode: oneOf('mode', values.mode, ['checked', 'unchecked'] as const),
       threads: values.threads === undefined ? undefined : count('threads', values.threads),
       lanes: values.lanes === undefined ? undefined : oneOf('lanes', values.lanes, [4, 8, 16] as const),
     },
+    size: values.size === undefined ? undefined : oneOf('size', values.size, SIZES),
     rounds: count('rounds', values.rounds),
     json: values.json,
     help: values.help,

@@ -6,7 +6,7 @@ import type { Size, Workload } from './workload.js';
 export interface RaceResult {
   readonly name: string;
   readonly milliseconds: Partial<Record<PeerName, number>>;
-  /** A peer that failed or gave a wrong answer has no time. */
+  /** A peer that failed or gave a wrong answer has no time. One that cannot express the job has neither. */
   readonly faults: Partial<Record<PeerName, string>>;
   readonly launches: number;
   readonly bytesMoved?: number;
@@ -20,10 +20,12 @@ export async function race(
   rounds: number,
 ): Promise<RaceResult> {
   const problem = workload.problem(size);
-  const entries = peers.map((peer): { peer: Peer; times: number[]; entrant?: Entrant } => ({
-    peer,
-    times: [],
-  }));
+  const entries = peers
+    .filter((peer) => peer.covers?.(workload) ?? true)
+    .map((peer): { peer: Peer; times: number[]; entrant?: Entrant } => ({
+      peer,
+      times: [],
+    }));
   const faults: RaceResult['faults'] = {};
   for (let round = 0; round < rounds; round++) {
     for (const entry of entries.filter(({ peer }) => !faults[peer.name])) {

@@ -3,10 +3,19 @@ import { figureLine } from './report.js';
 import { kernelFigures } from './targets.js';
 
 test('ratios leave out a peer that has no time, and each target gets its verdict', () => {
-  const lines = kernelFigures([
-    { name: 'a', milliseconds: { lanewise: 2, pocl: 1, c: 1.8 }, faults: {}, launches: 1, bytesMoved: 18e6 },
-    { name: 'b', milliseconds: { lanewise: 1, pocl: 18 }, faults: { c: 'wrong' }, launches: 1 },
-  ]).map((figure) => figureLine(figure).replace(/ +/g, ' '));
+  const lines = kernelFigures(
+    [
+      {
+        name: 'a',
+        milliseconds: { lanewise: 2, pocl: 1, c: 1.8 },
+        faults: {},
+        launches: 1,
+        bytesMoved: 18e6,
+      },
+      { name: 'b', milliseconds: { lanewise: 1, pocl: 18 }, faults: { c: 'wrong' }, launches: 1 },
+    ],
+    'native',
+  ).map((figure) => figureLine(figure).replace(/ +/g, ' '));
   expect(lines).toEqual([
     'geometric mean of 2 against pocl 3.00 × target ≥ 2.5: met',
     'worst against pocl 0.50 × target ≥ 1: MISSED',

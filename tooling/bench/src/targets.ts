@@ -1,5 +1,6 @@
 /** Turns measurements into the figures that the project has targets for. */
-import type { PeerName } from './peer.js';
+import { PEER_NAMES, type PeerName } from './peer.js';
+import type { Engine } from './peers/lanewise.js';
 import type { MemoryFigures, Startup } from './probes.js';
 import type { RaceResult } from './race.js';
 import { geometricMean } from './statistics.js';
@@ -12,13 +13,26 @@ export interface Figure {
   readonly atMost?: number;
 }
 
+/** The least that Lanewise's speed over a peer's should be: in the geometric mean, and on its worst workload. */
+const RATIO_TARGETS: Readonly<Record<Engine, Partial<Record<PeerName, { mean?: number; worst?: number }>>>> =
+  {
+    native: { pocl: { mean: 2.5, worst: 1 }, c: { mean: 0.6 } },
+    wasm: { pocl: { mean: 1 }, js: { mean: 4 }, jax: { worst: 1 }, tfjs: { worst: 1 } },
+    webgpu: { wgsl: { mean: 0.9 } },
+    cuda: { cuda: { mean: 0.9 } },
+  };
+
+export function meetsTarget({ value, atLeast = -Infinity, atMost = Infinity }: Figure): boolean {
+  return value >= atLeast && value <= atMost;
+}
+
 /** How many times faster than a peer Lanewise was, if both gave the right answer. */
 export function speedup({ milliseconds }: RaceResult, peer: PeerName): number | undefined {
   const [theirs, ours] = [milliseconds[peer], milliseconds.lanewise];
   return theirs && ours ? theirs / ours : undefined;
 }
 
-function bandwidthFigures(result: RaceResult): Figure[] {
+function bandwidthFigures(result: RaceResult, engine: Engine): Figure[] {
   const { name, bytesMoved, milliseconds } = result;
   if (!bytesMoved) return [];
   const figures = Object.entries(milliseconds).map(([peer, time]): Figure => ({
@@ -27,44 +41,68 @@ function bandwidthFigures(result: RaceResult): Figure[] {
     unit: 'GB/s',
   }));
   const share = speedup(result, 'c');
-  if (share)
+  if (share && engine === 'native')
     figures.push({ label: `${name}, share of C's bandwidth`, value: 100 * share, unit: '%', atLeast: 85 });
   return figures;
 }
 
-export function kernelFigures(results: readonly RaceResult[]): Figure[] {
-  const figures: Figure[] = [];
-  for (const [peer, atLeast] of [
-    ['pocl', 2.5],
-    ['c', 0.6],
-    ['js', undefined],
-  ] as const) {
+/** The geometric mean of Lanewise's speed over each peer's, and the worst where that has a target. */
+export function ratioFigures(results: readonly RaceResult[], engine: Engine): Figure[] {
+  return PEER_NAMES.filter((peer) => peer !== 'lanewise').flatMap((peer) => {
     const ratios = results.flatMap((result) => speedup(result, peer) ?? []);
-    if (ratios.length === 0) continue;
+    if (ratios.length === 0) return [];
+    const { mean, worst } = RATIO_TARGETS[engine][peer] ?? {};
     const label = `geometric mean of ${ratios.length} against ${peer}`;
-    figures.push({ label, value: geometricMean(ratios), unit: '×', atLeast });
-    if (peer === 'pocl')
-      figures.push({ label: 'worst against pocl', value: Math.min(...ratios), unit: '×', atLeast: 1 });
-  }
-  return [...figures, ...results.flatMap(bandwidthFigures)];
+    const figures: Figure[] = [{ label, value: geometricMean(ratios), unit: '×', atLeast: mean }];
+    if (worst)
+      figures.push({ label: `worst against ${peer}`, value: Math.min(...ratios), unit: '×', atLeast: worst });
+    return figures;
+  });
 }
 
-export function launchFigures(result: RaceResult): Figure[] {
+export function kernelFigures(results: readonly RaceResult[], engine: Engine): Figure[] {
+  return [...ratioFigures(results, engine), ...results.flatMap((result) => bandwidthFigures(result, engine))];
+}
+
+/** `copyMs` is the time of a copy that moves as many bytes as the workload. */
+export function copyFigures(
+  { name, bytesMoved, milliseconds }: RaceResult,
+  copyMs: number,
+  by: PeerName,
+): Figure[] {
+  const copy: Figure = { label: 'device-to-device copy', value: bytesMoved! / copyMs / 1e6, unit: 'GB/s' };
+  if (!milliseconds.lanewise) return [copy];
+  const [label, value] = [`${name}, share of a copy's bandwidth`, (100 * copyMs) / milliseconds.lanewise];
+  return [copy, { label, value, unit: '%', atLeast: by === 'cuda' ? 90 : undefined }];
+}
+
+export function launchFigures(result: RaceResult, engine: Engine): Figure[] {
   const figures = Object.entries(result.milliseconds).map(([peer, time]): Figure => ({
     label: `${result.launches} dependent launches on ${peer}`,
     value: result.launches / time,
     unit: 'per ms',
   }));
   const value = speedup(result, 'pocl');
-  return value ? [...figures, { label: 'launch rate against pocl', value, unit: '×', atLeast: 3 }] : figures;
+  const atLeast = engine === 'native' ? 3 : undefined;
+  return value ? [...figures, { label: 'launch rate against pocl', value, unit: '×', atLeast }] : figures;
 }
 
-export function startupFigures({ cold, cached }: Startup): Figure[] {
+export function hostTimeFigure(microseconds: number, engine: Engine): Figure {
+  return {
+    label: 'host time per launch',
+    value: microseconds,
+    unit: 'µs',
+    atMost: engine === 'cuda' ? 5 : undefined,
+  };
+}
+
+export function startupFigures({ cold, cached }: Startup, engine: Engine): Figure[] {
+  const [fromCold, fromCache] = engine === 'native' ? [500, 30] : [];
   return [
     { label: 'openDevice, empty cache', value: cold.openMs, unit: 'ms' },
-    { label: 'first launch, empty cache', value: cold.launchMs, unit: 'ms', atMost: 500 },
+    { label: 'first launch, empty cache', value: cold.launchMs, unit: 'ms', atMost: fromCold },
     { label: 'openDevice, filled cache', value: cached.openMs, unit: 'ms' },
-    { label: 'first launch from the disk cache', value: cached.launchMs, unit: 'ms', atMost: 30 },
+    { label: 'first launch from the disk cache', value: cached.launchMs, unit: 'ms', atMost: fromCache },
   ];
 }
 

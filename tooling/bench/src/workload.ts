@@ -6,8 +6,9 @@ export type HostArgs = Readonly<Record<string, number | HostArray>>;
 /** Says what is wrong with an output, or nothing when it is right. */
 export type Check = (result: HostArray) => string | undefined;
 
-/** `full` is timed. `small` is for tests. */
-export type Size = 'full' | 'small';
+/** `full` suits a processor, `large` a GPU, `medium` a software adapter, and `small` a test. */
+export const SIZES = ['small', 'medium', 'full', 'large'] as const;
+export type Size = (typeof SIZES)[number];
 
 export interface Problem<Args extends HostArgs = HostArgs> {
   readonly args: Args;
@@ -21,10 +22,15 @@ export interface Problem<Args extends HostArgs = HostArgs> {
   readonly bytesMoved?: number;
 }
 
-/** One job, written once for each peer. The C and the OpenCL define `run`, with the kernel's arguments in order. */
+/**
+ * One job, written once for each peer. Each text defines `run`, with the kernel's arguments in order. In WGSL the
+ * scalars are one uniform struct, and the buffers are the bindings after it.
+ */
 export interface Workload<Args extends HostArgs = HostArgs> {
   readonly kernel: Kernel;
   readonly opencl: string;
+  readonly cuda?: string;
+  readonly wgsl?: string;
   readonly c: string;
   javascript(args: Args): void;
   problem(size: Size): Problem<Args>;

@@ -16,7 +16,7 @@ afterAll(() => rmSync(scratch, { recursive: true }));
 const workloads = [...KERNELS, ...VARIANTS, launchChain].map(
   (workload) => [workload.kernel.name, workload] as const,
 );
-const lanewise = await lanewisePeer({ mode: 'checked' });
+const lanewise = await lanewisePeer({ engine: 'native', mode: 'checked' });
 
 test.each(workloads)(
   '%s equals its float64 answer, and so does its plain JavaScript',

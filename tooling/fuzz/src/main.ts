@@ -8,7 +8,7 @@ import { deviceOracle, findFailure, JAVASCRIPT, MINIFIED, type Failure, type Ora
 import { reduce } from './reduce.js';
 
 const USAGE = `Usage: pnpm --filter ./tooling/fuzz fuzz FIRST [LAST] [options]
-  --oracles LIST    of native, javascript, esbuild, terser and webgpu (default: all but webgpu)
+  --oracles LIST    of native, javascript, esbuild, swc, terser and webgpu (default: all but webgpu)
   --compilers LIST  (default: cc)
   --lanes LIST      (default: 4,8,16). Seeds take turns among the compilers and lanes
   --reduce SECONDS  how long to shrink each failure (default: 60)
@@ -17,7 +17,7 @@ const USAGE = `Usage: pnpm --filter ./tooling/fuzz fuzz FIRST [LAST] [options]
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    oracles: { type: 'string', default: 'native,javascript,esbuild,terser' },
+    oracles: { type: 'string', default: 'native,javascript,esbuild,swc,terser' },
     compilers: { type: 'string', default: 'cc' },
     lanes: { type: 'string', default: '4,8,16' },
     reduce: { type: 'string', default: '60' },

@@ -29,11 +29,11 @@ export function argumentKinds({ kernel }: Workload): [name: string, kind: string
   return Object.entries(kernel.args).map(([name, type]) => [name, 'access' in type ? 'buffer' : type.name]);
 }
 
-function readLike(path: string, like: HostArray): HostArray {
-  const result = like.slice();
-  new Uint8Array(result.buffer).set(readFileSync(path));
+/** Reads a file as an array of the same type as `like`, and removes it. */
+export function readLike(path: string, like: HostArray): HostArray {
+  const { buffer } = new Uint8Array(readFileSync(path));
   rmSync(path);
-  return result;
+  return new (like.constructor as new (buffer: ArrayBuffer) => HostArray)(buffer);
 }
 
 export function enterHost(

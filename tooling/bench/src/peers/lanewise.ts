@@ -1,19 +1,30 @@
 import { openDevice, type Device, type DeviceBuffer, type KernelArgs, type LaunchArguments } from 'lanewise';
-import { timeRuns, type Peer } from '../peer.js';
+import { timeBatches, timeRuns, type Peer } from '../peer.js';
 import type { HostArray, Problem, Workload } from '../workload.js';
 
+/** What Lanewise runs on: an engine of the CPU's backend, or a GPU's backend. */
+export type Engine = 'native' | 'wasm' | 'webgpu' | 'cuda';
+
 export interface LanewiseSettings {
+  readonly engine: Engine;
+  /** Which GPU. */
+  readonly index?: number;
   readonly mode: 'checked' | 'unchecked';
   readonly threads?: number;
   readonly lanes?: 4 | 8 | 16;
 }
 
-export function openNative({ threads, lanes }: LanewiseSettings): Promise<Device> {
-  return openDevice({ backend: 'cpu', engine: 'native', threads, lanes });
+export function isGpu(engine: Engine): engine is 'webgpu' | 'cuda' {
+  return engine === 'webgpu' || engine === 'cuda';
+}
+
+export function openSubject({ engine, index, threads, lanes }: LanewiseSettings): Promise<Device> {
+  return openDevice(isGpu(engine) ? { backend: engine, index } : { backend: 'cpu', engine, threads, lanes });
 }
 
 interface ResidentProblem extends Disposable {
-  run(): Promise<void>;
+  readonly buffers: ReadonlyMap<string, DeviceBuffer>;
+  run(repeats?: number): Promise<void>;
   readOutputs(): Promise<Map<string, HostArray>>;
 }
 
@@ -29,8 +40,9 @@ export function uploadProblem(
   }
   const resident = { ...args, ...Object.fromEntries(buffers) } as LaunchArguments<KernelArgs>;
   return {
-    run() {
-      for (let i = 0; i < launches; i++) device.launch(kernel, resident, { threads, mode });
+    buffers,
+    run(repeats = 1) {
+      for (let i = 0; i < repeats * launches; i++) device.launch(kernel, resident, { threads, mode });
       return device.sync();
     },
     async readOutputs() {
@@ -44,19 +56,24 @@ export function uploadProblem(
 }
 
 export async function lanewisePeer(settings: LanewiseSettings): Promise<Peer> {
-  const device = await openNative(settings);
-  const { engine, computeUnits, vectorWidths } = device.info;
+  const device = await openSubject(settings);
+  const { engine, name, computeUnits, vectorWidths } = device.info;
   await device.dispose();
+  const onGpu = isGpu(settings.engine);
+  const where = onGpu
+    ? `${engine} on ${name}`
+    : `${engine} engine, ${computeUnits} × ${Math.max(...vectorWidths)} lanes`;
   return {
     name: 'lanewise',
-    description: `${engine} engine, ${computeUnits} × ${Math.max(...vectorWidths)} lanes, ${settings.mode}`,
+    description: `${where}, ${settings.mode}`,
     enter: (workload, problem) => ({
       async round() {
-        const device = await openNative(settings);
+        const device = await openSubject(settings);
         try {
           using resident = uploadProblem(device, workload, problem, settings.mode);
           await resident.run();
-          return { outputs: await resident.readOutputs(), milliseconds: await timeRuns(resident.run) };
+          const outputs = await resident.readOutputs();
+          return { outputs, milliseconds: await (onGpu ? timeBatches : timeRuns)(resident.run) };
         } finally {
           await device.dispose();
         }

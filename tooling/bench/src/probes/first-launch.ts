@@ -1,11 +1,11 @@
 /** Run as a new process: prints how long a small kernel takes from its definition to its result. */
 import { f32, input, kernel, output } from 'lanewise';
-import { openNative, type LanewiseSettings } from '../peers/lanewise.js';
+import { openSubject, type LanewiseSettings } from '../peers/lanewise.js';
 import type { FirstLaunch } from '../probes.js';
 
 const settings = JSON.parse(process.argv[2]!) as LanewiseSettings;
 const start = performance.now();
-const device = await openNative(settings);
+const device = await openSubject(settings);
 const opened = performance.now();
 
 const saxpy = kernel(

@@ -1,7 +1,7 @@
 /** Run as a new process: prints the cost of an allocation, and resident memory over a long run. */
 import { f32, i32, type Device } from 'lanewise';
 import { timeRuns } from '../peer.js';
-import { openNative, type LanewiseSettings } from '../peers/lanewise.js';
+import { openSubject, type LanewiseSettings } from '../peers/lanewise.js';
 import type { MemoryFigures } from '../probes.js';
 import { median } from '../statistics.js';
 import { launchChain } from '../workloads/launch-chain.js';
@@ -41,7 +41,7 @@ async function residentBytesOverMillion(device: Device): Promise<number> {
 }
 
 const settings = JSON.parse(process.argv[2]!) as LanewiseSettings;
-const device = await openNative(settings);
+const device = await openSubject(settings);
 const figures: MemoryFigures = {
   residentFirstMillion: await residentBytesOverMillion(device),
   residentSecondMillion: await residentBytesOverMillion(device),

@@ -70,7 +70,7 @@ export const boxBlur: Workload<Record<'w' | 'h' | 'radius', number> & Record<'im
     },
 
     problem(size) {
-      const [w, h, radius] = size === 'full' ? [1500, 1001, 3] : [37, 11, 3];
+      const [w, h, radius] = size !== 'small' ? [1500, 1001, 3] : [37, 11, 3];
       const image = uniform(1, w * h, 0, 1);
       // A summed-area table: the total above and to the left of each corner.
       const table = new Float64Array((w + 1) * (h + 1));

@@ -56,7 +56,7 @@ export const dot: Workload<{ n: number } & Record<'a' | 'b' | 'total', Float32Ar
   },
 
   problem(size) {
-    const [n, groups] = size === 'full' ? [10_000_000, 480] : [2500, 3];
+    const [n, groups] = size !== 'small' ? [10_000_000, 480] : [2500, 3];
     const [a, b] = [wholeNumbers(1, n, -3, 4), wholeNumbers(2, n, -1, 2)];
     return {
       args: { n, a, b, total: new Float32Array(1) },

@@ -62,7 +62,7 @@ export const ell: Workload<Args> = {
   },
 
   problem(size) {
-    const [rows, slots] = [size === 'full' ? 400_000 : 200, 12];
+    const [rows, slots] = [size !== 'small' ? 400_000 : 200, 12];
     const random = seeded(1);
     const columns = new Int32Array(rows * slots).fill(-1);
     const [values, x] = [uniform(2, rows * slots, -1, 1), uniform(3, rows, -1, 1)];

@@ -38,7 +38,7 @@ export const groupPerRow: Workload<CsrArgs> = {
     }`,
 
   problem(size) {
-    const rows = size === 'full' ? 2 ** 16 : 24;
+    const rows = size !== 'small' ? 2 ** 16 : 24;
     return { ...sparseProblem(rows, 128), threads: [32 * rows] };
   },
 };

@@ -63,7 +63,7 @@ export const haloStencil: Workload<Record<'w' | 'h', number> & Record<'heat' | '
   },
 
   problem(size) {
-    const [w, h] = size === 'full' ? [2560, 1600] : [48, 32];
+    const [w, h] = size !== 'small' ? [2560, 1600] : [48, 32];
     const heat = uniform(1, w * h, 0, 1);
     const at = (x: number, y: number): number => (x < 0 || x >= w ? 0 : (heat[y * w + x] ?? 0));
     const answer = (i: number): number => {

@@ -63,7 +63,7 @@ export const julia: Workload<Record<'w' | 'h' | 'pitch', number> & { steps: Int3
   },
 
   problem(size) {
-    const [w, h] = size === 'full' ? [1400, 1000] : [28, 16];
+    const [w, h] = size !== 'small' ? [1400, 1000] : [28, 16];
     const pitch = Math.fround(3 / w);
     const answer = (i: number): number =>
       escapeTime([(i % w) * pitch - 1.5, (Math.floor(i / w) - h / 2) * pitch], [-0.125, 0.75], 200);

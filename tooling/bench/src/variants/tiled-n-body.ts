@@ -100,7 +100,7 @@ export const tiledNBody: Workload<
   },
 
   problem(size) {
-    const n = size === 'full' ? 4096 : 256;
+    const n = size !== 'small' ? 4096 : 256;
     const separate = randomBodies(n);
     const fields = [separate.x, separate.y, separate.z, separate.mass];
     const bodies = new Float32Array(4 * n).map((_, i) => fields[i % 4]![i >> 2]!);

@@ -36,7 +36,7 @@ export const triad: Workload<Record<'n' | 'scale', number> & Record<'a' | 'b' | 
   },
 
   problem(size) {
-    const n = size === 'full' ? 12_000_003 : 1003;
+    const n = size !== 'small' ? 12_000_003 : 1003;
     const [scale, a, b] = [0.75, uniform(1, n, -1, 1), uniform(2, n, -1, 1)];
     return {
       args: { n, scale, a, b, out: new Float32Array(n) },

@@ -40,7 +40,7 @@ export const waves: Workload<{ n: number } & Record<'phase' | 'gain' | 'out', Fl
   },
 
   problem(size) {
-    const n = size === 'full' ? 2 ** 21 : 256;
+    const n = size !== 'small' ? 2 ** 21 : 256;
     const [phase, gain] = [uniform(1, n, -20, 20), uniform(2, n, 0.1, 2)];
     const answer = (i: number): number => {
       const sum = Math.sin(phase[i]!) * Math.exp(1.7 * Math.log(gain[i]!)) + Math.cos(phase[i]! / 2);

@@ -80,6 +80,64 @@ export const blackScholes: Workload<Args> = {
       }
     }`,
 
+  cuda: `
+    __device__ float normal(float d) {
+      float k = 1.0f / (1.0f + 0.2316419f * fabsf(d));
+      float series =
+          k * (0.31938153f + k * (-0.356563782f + k * (1.781477937f + k * (-1.821255978f + k * 1.330274429f))));
+      float tail = 0.3989422804f * expf(-0.5f * d * d) * series;
+      return d > 0 ? 1.0f - tail : tail;
+    }
+
+    extern "C" __global__ void run(int n, float rate, float volatility, const float *__restrict__ spot,
+                                   const float *__restrict__ strike, const float *__restrict__ years,
+                                   float *__restrict__ call, float *__restrict__ put) {
+      int i = blockIdx.x * blockDim.x + threadIdx.x;
+      if (i < n) {
+        float s = spot[i], x = strike[i], t = years[i];
+        float spread = volatility * sqrtf(t);
+        float d1 = (logf(s / x) + (rate + 0.5f * volatility * volatility) * t) / spread;
+        float n1 = normal(d1), n2 = normal(d1 - spread);
+        float discounted = x * expf(-rate * t);
+        call[i] = s * n1 - discounted * n2;
+        put[i] = discounted * (1.0f - n2) - s * (1.0f - n1);
+      }
+    }`,
+
+  wgsl: `
+    struct Scalars { n: u32, rate: f32, volatility: f32 }
+    @group(0) @binding(0) var<uniform> args: Scalars;
+    @group(0) @binding(1) var<storage> spot: array<f32>;
+    @group(0) @binding(2) var<storage> strike: array<f32>;
+    @group(0) @binding(3) var<storage> years: array<f32>;
+    @group(0) @binding(4) var<storage, read_write> call: array<f32>;
+    @group(0) @binding(5) var<storage, read_write> put: array<f32>;
+
+    fn normal(d: f32) -> f32 {
+      let k = 1 / (1 + 0.2316419 * abs(d));
+      let series =
+          k * (0.31938153 + k * (-0.356563782 + k * (1.781477937 + k * (-1.821255978 + k * 1.330274429))));
+      let tail = 0.3989422804 * exp(-0.5 * d * d) * series;
+      return select(tail, 1 - tail, d > 0);
+    }
+
+    @compute @workgroup_size(256)
+    fn run(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+      let i = id.y * groups.x * 256 + id.x;
+      if (i < args.n) {
+        let s = spot[i];
+        let x = strike[i];
+        let t = years[i];
+        let spread = args.volatility * sqrt(t);
+        let d1 = (log(s / x) + (args.rate + 0.5 * args.volatility * args.volatility) * t) / spread;
+        let n1 = normal(d1);
+        let n2 = normal(d1 - spread);
+        let discounted = x * exp(-args.rate * t);
+        call[i] = s * n1 - discounted * n2;
+        put[i] = discounted * (1 - n2) - s * (1 - n1);
+      }
+    }`,
+
   c: `
     static inline float normal(float d) {
       float k = 1.0f / (1.0f + 0.2316419f * fabsf(d));
@@ -119,21 +177,22 @@ export const blackScholes: Workload<Args> = {
   },
 
   problem(size) {
-    const n = size === 'full' ? 2 ** 21 : 512;
+    const n = { small: 512, medium: 2 ** 19, full: 2 ** 21, large: 2 ** 24 }[size];
     const [rate, volatility] = [0.02, 0.3];
     const [spot, strike, years] = [uniform(1, n, 5, 30), uniform(2, n, 1, 100), uniform(3, n, 0.25, 10)];
     const discounted = (i: number): number => strike[i]! / Math.exp(rate * years[i]!);
-    const calls = new Float64Array(n).map((_, i) => {
+    const call = (i: number): number => {
       const spread = volatility * years[i]! ** 0.5;
       const middle = Math.log(spot[i]! / discounted(i)) / spread;
       return spot[i]! * exactNormal(middle + spread / 2) - discounted(i) * exactNormal(middle - spread / 2);
-    });
+    };
+    const samples = size === 'large' ? 2 ** 18 : Infinity;
     return {
       args: { n, rate, volatility, spot, strike, years, call: new Float32Array(n), put: new Float32Array(n) },
       threads: [n],
       expected: {
-        call: near(n, (i) => calls[i]!, 1e-4),
-        put: near(n, (i) => calls[i]! - spot[i]! + discounted(i), 1e-4),
+        call: near(n, call, 1e-4, 0, samples),
+        put: near(n, (i) => call(i) - spot[i]! + discounted(i), 1e-4, 0, samples),
       },
     };
   },

@@ -38,6 +38,42 @@ export const blur: Workload<Args> = {
       blurred[row * width + column] = sum;
     }`,
 
+  cuda: `
+    extern "C" __global__ void run(int width, int height, const float *__restrict__ weights,
+                                   const float *__restrict__ image, float *__restrict__ blurred) {
+      int column = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
+      float sum = 0;
+      #pragma unroll
+      for (int dy = -2; dy <= 2; dy++)
+        #pragma unroll
+        for (int dx = -2; dx <= 2; dx++) {
+          int x = min(max(column + dx, 0), width - 1), y = min(max(row + dy, 0), height - 1);
+          sum += weights[(dy + 2) * 5 + dx + 2] * image[y * width + x];
+        }
+      blurred[row * width + column] = sum;
+    }`,
+
+  wgsl: `
+    struct Scalars { width: i32, height: i32 }
+    @group(0) @binding(0) var<uniform> args: Scalars;
+    @group(0) @binding(1) var<storage> weights: array<f32>;
+    @group(0) @binding(2) var<storage> image: array<f32>;
+    @group(0) @binding(3) var<storage, read_write> blurred: array<f32>;
+
+    @compute @workgroup_size(16, 16)
+    fn run(@builtin(global_invocation_id) id: vec3u) {
+      let at = vec2i(id.xy);
+      let last = vec2i(args.width, args.height) - 1;
+      var sum = 0.0;
+      for (var dy = -2; dy <= 2; dy++) {
+        for (var dx = -2; dx <= 2; dx++) {
+          let tap = clamp(at + vec2i(dx, dy), vec2i(), last);
+          sum += weights[(dy + 2) * 5 + dx + 2] * image[tap.y * args.width + tap.x];
+        }
+      }
+      blurred[at.y * args.width + at.x] = sum;
+    }`,
+
   c: `
     static inline int clamp(int v, int last) { return v < 0 ? 0 : v > last ? last : v; }
 
@@ -72,7 +108,8 @@ export const blur: Workload<Args> = {
   },
 
   problem(size) {
-    const [width, height] = size === 'full' ? [2560, 1600] : [48, 32];
+    const width = { small: 48, medium: 640, full: 2560, large: 8192 }[size];
+    const height = { small: 32, medium: 400, full: 1600, large: 4096 }[size];
     const weights = uniform(1, 25, 0, 0.08);
     const image = uniform(2, width * height, 0, 1);
     const inside = (at: number, end: number): number => (at < 0 ? 0 : at < end ? at : end - 1);
@@ -89,7 +126,7 @@ export const blur: Workload<Args> = {
     return {
       args: { width, height, weights, image, blurred: new Float32Array(image.length) },
       threads: [width, height],
-      expected: { blurred: near(image.length, answer, 1e-5) },
+      expected: { blurred: near(image.length, answer, 1e-5, 0, size === 'large' ? 2 ** 20 : Infinity) },
     };
   },
 };

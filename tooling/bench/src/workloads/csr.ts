@@ -62,6 +62,38 @@ export const csr: Workload<CsrArgs> = {
       }
     }`,
 
+  cuda: `
+    extern "C" __global__ void run(int rows, const int *__restrict__ starts, const int *__restrict__ columns,
+                                   const float *__restrict__ values, const float *__restrict__ x,
+                                   float *__restrict__ y) {
+      int row = blockIdx.x * blockDim.x + threadIdx.x;
+      if (row < rows) {
+        float sum = 0;
+        for (int k = starts[row], end = starts[row + 1]; k < end; k++) sum += values[k] * x[columns[k]];
+        y[row] = sum;
+      }
+    }`,
+
+  wgsl: `
+    struct Scalars { rows: u32 }
+    @group(0) @binding(0) var<uniform> args: Scalars;
+    @group(0) @binding(1) var<storage> starts: array<u32>;
+    @group(0) @binding(2) var<storage> columns: array<u32>;
+    @group(0) @binding(3) var<storage> values: array<f32>;
+    @group(0) @binding(4) var<storage> x: array<f32>;
+    @group(0) @binding(5) var<storage, read_write> y: array<f32>;
+
+    @compute @workgroup_size(256)
+    fn run(@builtin(global_invocation_id) id: vec3u) {
+      let row = id.x;
+      if (row < args.rows) {
+        let end = starts[row + 1];
+        var sum = 0.0;
+        for (var k = starts[row]; k < end; k++) { sum += values[k] * x[columns[k]]; }
+        y[row] = sum;
+      }
+    }`,
+
   c: `
     void run(int rows, const int *restrict starts, const int *restrict columns, const float *restrict values,
              const float *restrict x, float *restrict y) {
@@ -81,5 +113,5 @@ export const csr: Workload<CsrArgs> = {
     }
   },
 
-  problem: (size) => sparseProblem(size === 'full' ? 2 ** 19 : 256, 16),
+  problem: (size) => sparseProblem({ small: 256, medium: 2 ** 16, full: 2 ** 19, large: 2 ** 21 }[size], 16),
 };

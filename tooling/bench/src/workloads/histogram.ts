@@ -30,6 +30,33 @@ export const histogram: Workload<HistogramArgs> = {
       atomic_add(&bins[t], counts[t]);
     }`,
 
+  cuda: `
+    extern "C" __global__ void run(int n, const unsigned *__restrict__ values, unsigned *__restrict__ bins) {
+      __shared__ unsigned counts[256];
+      int t = threadIdx.x;
+      counts[t] = 0;
+      __syncthreads();
+      for (int i = blockIdx.x * 256 + t; i < n; i += gridDim.x * 256) atomicAdd(&counts[values[i]], 1u);
+      __syncthreads();
+      atomicAdd(&bins[t], counts[t]);
+    }`,
+
+  wgsl: `
+    struct Scalars { n: u32 }
+    @group(0) @binding(0) var<uniform> args: Scalars;
+    @group(0) @binding(1) var<storage> values: array<u32>;
+    @group(0) @binding(2) var<storage, read_write> bins: array<atomic<u32>>;
+    var<workgroup> counts: array<atomic<u32>, 256>;
+
+    @compute @workgroup_size(256)
+    fn run(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u,
+           @builtin(local_invocation_index) t: u32) {
+      let n = args.n;
+      for (var i = id.x; i < n; i += groups.x * 256) { atomicAdd(&counts[values[i]], 1); }
+      workgroupBarrier();
+      atomicAdd(&bins[t], atomicLoad(&counts[t]));
+    }`,
+
   c: `
     void run(int n, const unsigned *restrict values, unsigned *restrict bins) {
       #pragma omp parallel for reduction(+ : bins[:256])
@@ -41,7 +68,8 @@ export const histogram: Workload<HistogramArgs> = {
   },
 
   problem(size) {
-    const [n, groups] = size === 'full' ? [2 ** 23, 480] : [2048, 3];
+    const n = { small: 2048, medium: 2 ** 21, full: 2 ** 23, large: 2 ** 26 }[size];
+    const groups = { small: 3, medium: 120, full: 480, large: 4096 }[size];
     const random = seeded(1);
     // Middle values are the commonest, as in a photograph.
     const values = new Uint32Array(n).map(() => 128 * (random() + random()));

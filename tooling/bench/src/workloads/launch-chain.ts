@@ -13,6 +13,15 @@ export const launchChain: Workload<{ counts: Int32Array }> = {
 
   opencl: `kernel void run(global int *counts) { counts[get_global_id(0)] += 1; }`,
 
+  cuda: `
+    extern "C" __global__ void run(int *counts) { counts[threadIdx.x] += 1; }`,
+
+  wgsl: `
+    @group(0) @binding(0) var<storage, read_write> counts: array<i32>;
+
+    @compute @workgroup_size(64)
+    fn run(@builtin(local_invocation_index) i: u32) { counts[i] += 1; }`,
+
   c: `void run(int *counts) { for (int i = 0; i < 64; i++) counts[i] += 1; }`,
 
   javascript({ counts }) {
@@ -20,7 +29,7 @@ export const launchChain: Workload<{ counts: Int32Array }> = {
   },
 
   problem(size) {
-    const launches = size === 'full' ? 10_000 : 10;
+    const launches = { small: 10, medium: 1000, full: 10_000, large: 10_000 }[size];
     return {
       args: { counts: new Int32Array(64) },
       threads: [64],

@@ -50,6 +50,43 @@ export const mandelbrot: Workload<{ width: number; height: number; limit: number
       steps[row * width + column] = step;
     }`,
 
+  cuda: `
+    extern "C" __global__ void run(int width, int height, int limit, int *__restrict__ steps) {
+      int column = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
+      float cx = -2.0f + 3.0f * column / width, cy = -1.5f + 3.0f * row / height;
+      float x = 0, y = 0;
+      int step = 0;
+      while (step < limit && x * x + y * y <= 4.0f) {
+        float next = x * x - y * y + cx;
+        y = 2.0f * x * y + cy;
+        x = next;
+        step++;
+      }
+      steps[row * width + column] = step;
+    }`,
+
+  wgsl: `
+    struct Scalars { width: u32, height: u32, limit: i32 }
+    @group(0) @binding(0) var<uniform> args: Scalars;
+    @group(0) @binding(1) var<storage, read_write> steps: array<i32>;
+
+    @compute @workgroup_size(16, 16)
+    fn run(@builtin(global_invocation_id) id: vec3u) {
+      let cx = -2 + 3 * f32(id.x) / f32(args.width);
+      let cy = -1.5 + 3 * f32(id.y) / f32(args.height);
+      let limit = args.limit;
+      var x = 0.0;
+      var y = 0.0;
+      var count = 0;
+      while (count < limit && x * x + y * y <= 4) {
+        let next = x * x - y * y + cx;
+        y = 2 * x * y + cy;
+        x = next;
+        count++;
+      }
+      steps[id.y * args.width + id.x] = count;
+    }`,
+
   c: `
     void run(int width, int height, int limit, int *restrict steps) {
       #pragma omp parallel for schedule(dynamic)
@@ -88,13 +125,14 @@ export const mandelbrot: Workload<{ width: number; height: number; limit: number
   },
 
   problem(size) {
-    const [side, limit] = size === 'full' ? [1024, 256] : [32, 64];
+    const side = { small: 32, medium: 512, full: 1024, large: 4096 }[size];
+    const limit = size === 'small' ? 64 : 256;
     const answer = (i: number): number =>
       escapeTime([0, 0], [(3 * (i % side)) / side - 2, (3 * Math.floor(i / side)) / side - 1.5], limit);
     return {
       args: { width: side, height: side, limit, steps: new Int32Array(side * side) },
       threads: [side, side],
-      expected: { steps: near(side * side, answer, 0, 0.005) },
+      expected: { steps: near(side * side, answer, 0, 0.005, size === 'large' ? 2 ** 18 : Infinity) },
     };
   },
 };

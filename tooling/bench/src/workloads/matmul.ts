@@ -48,6 +48,50 @@ export function tiledMatmul(TILE: number): Workload<MatmulArgs> {
         product[row * n + column] = sum;
       }`,
 
+    cuda: `
+      constexpr int TILE = ${TILE};
+      extern "C" __global__ void run(int n, const float *__restrict__ a, const float *__restrict__ b,
+                                     float *__restrict__ product) {
+        __shared__ float tileA[TILE][TILE];
+        __shared__ float tileB[TILE][TILE];
+        int x = threadIdx.x, y = threadIdx.y, column = blockIdx.x * TILE + x, row = blockIdx.y * TILE + y;
+        float sum = 0;
+        for (int start = 0; start < n; start += TILE) {
+          tileA[y][x] = a[row * n + start + x];
+          tileB[y][x] = b[(start + y) * n + column];
+          __syncthreads();
+          #pragma unroll
+          for (int k = 0; k < TILE; k++) sum += tileA[y][k] * tileB[k][x];
+          __syncthreads();
+        }
+        product[row * n + column] = sum;
+      }`,
+
+    wgsl: `
+      struct Scalars { n: u32 }
+      @group(0) @binding(0) var<uniform> args: Scalars;
+      @group(0) @binding(1) var<storage> a: array<f32>;
+      @group(0) @binding(2) var<storage> b: array<f32>;
+      @group(0) @binding(3) var<storage, read_write> product: array<f32>;
+
+      const TILE = ${TILE}u;
+      var<workgroup> tileA: array<f32, TILE * TILE>;
+      var<workgroup> tileB: array<f32, TILE * TILE>;
+
+      @compute @workgroup_size(TILE, TILE)
+      fn run(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) at: vec3u) {
+        let n = args.n;
+        var sum = 0.0;
+        for (var start = 0u; start < n; start += TILE) {
+          tileA[at.y * TILE + at.x] = a[id.y * n + start + at.x];
+          tileB[at.y * TILE + at.x] = b[(start + at.y) * n + id.x];
+          workgroupBarrier();
+          for (var k = 0u; k < TILE; k++) { sum += tileA[at.y * TILE + k] * tileB[k * TILE + at.x]; }
+          workgroupBarrier();
+        }
+        product[id.y * n + id.x] = sum;
+      }`,
+
     c: `
       void run(int n, const float *restrict a, const float *restrict b, float *restrict product) {
         #pragma omp parallel for
@@ -70,7 +114,7 @@ export function tiledMatmul(TILE: number): Workload<MatmulArgs> {
     },
 
     problem(size) {
-      const n = size === 'full' ? 512 : 32;
+      const n = { small: 32, medium: 256, full: 512, large: 3072 }[size];
       const [a, b] = [uniform(1, n * n, -1, 1), uniform(2, n * n, -1, 1)];
       const answer = (i: number): number => {
         const column = i % n;
@@ -78,10 +122,12 @@ export function tiledMatmul(TILE: number): Workload<MatmulArgs> {
         for (let k = 0; k < n; k++) sum += a[i - column + k]! * b[k * n + column]!;
         return sum;
       };
+      // The error of a sum in f32 grows with its length.
+      const product = size === 'large' ? near(n * n, answer, 1e-3, 0, 2 ** 13) : near(n * n, answer, 1e-4);
       return {
         args: { n, a, b, product: new Float32Array(n * n) },
         threads: [n, n],
-        expected: { product: near(n * n, answer, 1e-4) },
+        expected: { product },
       };
     },
   };

@@ -33,6 +33,41 @@ export const reduction: Workload<{ n: number; x: Float32Array; sums: Float32Arra
       if (t == 0) sums[get_group_id(0)] = part[0];
     }`,
 
+  cuda: `
+    extern "C" __global__ void run(int n, const float *__restrict__ x, float *__restrict__ sums) {
+      __shared__ float part[256];
+      int t = threadIdx.x, i = blockIdx.x * 256 + t;
+      part[t] = i < n ? x[i] : 0.0f;
+      __syncthreads();
+      #pragma unroll
+      for (int stride = 128; stride > 0; stride >>= 1) {
+        if (t < stride) part[t] += part[t + stride];
+        __syncthreads();
+      }
+      if (t == 0) sums[blockIdx.x] = part[0];
+    }`,
+
+  wgsl: `
+    struct Scalars { n: u32 }
+    @group(0) @binding(0) var<uniform> args: Scalars;
+    @group(0) @binding(1) var<storage> x: array<f32>;
+    @group(0) @binding(2) var<storage, read_write> sums: array<f32>;
+    var<workgroup> part: array<f32, 256>;
+
+    @compute @workgroup_size(256)
+    fn run(@builtin(workgroup_id) place: vec3u, @builtin(num_workgroups) groups: vec3u,
+           @builtin(local_invocation_index) t: u32) {
+      let index = place.y * groups.x + place.x;
+      let i = index * 256 + t;
+      part[t] = select(0.0, x[i], i < args.n);
+      workgroupBarrier();
+      for (var stride = 128u; stride > 0; stride >>= 1) {
+        if (t < stride) { part[t] += part[t + stride]; }
+        workgroupBarrier();
+      }
+      if (t == 0) { sums[index] = part[0]; }
+    }`,
+
   c: `
     void run(int n, const float *restrict x, float *restrict sums) {
       float sum = 0;
@@ -48,7 +83,7 @@ export const reduction: Workload<{ n: number; x: Float32Array; sums: Float32Arra
   },
 
   problem(size) {
-    const n = size === 'full' ? 2 ** 24 : 1024;
+    const n = { small: 1024, medium: 2 ** 19, full: 2 ** 24, large: 2 ** 26 }[size];
     const x = wholeNumbers(1, n, -3, 4);
     return {
       args: { n, x, sums: new Float32Array(n / 256) },

@@ -18,6 +18,24 @@ export const saxpy: Workload<{ n: number; a: number; x: Float32Array; y: Float32
       if (i < n) y[i] += a * x[i];
     }`,
 
+  cuda: `
+    extern "C" __global__ void run(int n, float a, const float *__restrict__ x, float *__restrict__ y) {
+      int i = blockIdx.x * blockDim.x + threadIdx.x;
+      if (i < n) y[i] += a * x[i];
+    }`,
+
+  wgsl: `
+    struct Scalars { n: u32, a: f32 }
+    @group(0) @binding(0) var<uniform> args: Scalars;
+    @group(0) @binding(1) var<storage> x: array<f32>;
+    @group(0) @binding(2) var<storage, read_write> y: array<f32>;
+
+    @compute @workgroup_size(256)
+    fn run(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+      let i = id.y * groups.x * 256 + id.x;
+      if (i < args.n) { y[i] += args.a * x[i]; }
+    }`,
+
   c: `
     void run(int n, float a, const float *restrict x, float *restrict y) {
       #pragma omp parallel for
@@ -29,7 +47,7 @@ export const saxpy: Workload<{ n: number; a: number; x: Float32Array; y: Float32
   },
 
   problem(size) {
-    const n = size === 'full' ? 2 ** 24 : 1024;
+    const n = { small: 1024, medium: 2 ** 21, full: 2 ** 24, large: 2 ** 26 }[size];
     const [a, x, y] = [2.5, uniform(1, n, -1, 1), uniform(2, n, -1, 1)];
     return {
       args: { n, a, x, y },

@@ -1,4 +1,5 @@
 import * as lanewise from '@lanewise/core';
+import { minifySync } from '@swc/core';
 import { transformSync } from 'esbuild';
 import { minify_sync } from 'terser';
 
@@ -15,5 +16,6 @@ export function kernelOf(script: string): lanewise.Kernel {
 
 export const MINIFIERS: Readonly<Record<string, (script: string) => string>> = {
   esbuild: (script) => transformSync(script, { minify: true, keepNames: script.length % 2 === 0 }).code,
+  swc: (script) => minifySync(script, { module: false, compress: true, mangle: true }).code,
   terser: (script) => minify_sync(script, { ecma: 2020, compress: { passes: 2 } }).code!,
 };

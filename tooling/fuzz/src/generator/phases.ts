@@ -18,7 +18,6 @@ import {
   type Scope,
 } from './scope.js';
 import { block, declaration, observe, statements } from './statements.js';
-
 import { subgroupDeclaration } from './subgroups.js';
 
 export interface SharedArray {

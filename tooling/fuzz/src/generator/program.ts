@@ -6,7 +6,6 @@ import { COMMUTING, ownedLayout, write } from './memory.js';
 import { CONTROL, phases, stretch, type SharedArray } from './phases.js';
 import { groupThreads, type Access, type Scope, type Style, type Variable } from './scope.js';
 import { declaration, innerFunction, observe, statements } from './statements.js';
-
 import { SUBGROUP_BUILTINS, subgroupDeclaration } from './subgroups.js';
 
 export interface BufferParameter {

@@ -1,0 +1,12 @@
+/** What the GPU check uses. */
+export { measureCopy } from './bench.js';
+export { KERNELS } from './catalogue.js';
+export { identify, SIZE_FOR, type Hardware } from './hardware.js';
+export { measureHostTime } from './host-time.js';
+export { openPeer } from './lineup.js';
+export { MissingPeer, type Peer, type PeerName } from './peer.js';
+export type { LanewiseSettings } from './peers/lanewise.js';
+export { race, type RaceResult } from './race.js';
+export { figureLine, timeText } from './report.js';
+export { hostTimeFigure, ratioFigures, speedup, type Figure } from './targets.js';
+export { SIZES, type Size } from './workload.js';

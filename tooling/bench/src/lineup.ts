@@ -1,0 +1,45 @@
+/** Which peers race on which engine. */
+import type { Peer, PeerName } from './peer.js';
+import { cPeer } from './peers/c.js';
+import { cudaPeer } from './peers/cuda.js';
+import { javascriptPeer } from './peers/javascript.js';
+import { lanewisePeer, type Engine, type LanewiseSettings } from './peers/lanewise.js';
+import { pythonPeer, tensorPeer } from './peers/libraries.js';
+import { poclPeer } from './peers/pocl.js';
+import { wgslPeer } from './peers/wgsl.js';
+
+export const DEFAULT_PEERS: Readonly<Record<Engine, readonly PeerName[]>> = {
+  native: ['lanewise', 'pocl', 'c', 'js'],
+  wasm: ['lanewise', 'pocl', 'js', 'jax', 'tfjs'],
+  webgpu: ['lanewise', 'wgsl'],
+  cuda: ['lanewise', 'cuda', 'cupy', 'torch'],
+};
+
+/** Rejects with `MissingPeer` if the peer is not installed. */
+export function openPeer(
+  name: PeerName,
+  settings: LanewiseSettings,
+  threads: number,
+  scratch: string,
+): Promise<Peer> {
+  switch (name) {
+    case 'lanewise':
+      return lanewisePeer(settings);
+    case 'pocl':
+      return poclPeer(scratch, threads);
+    case 'c':
+      return cPeer(scratch, threads);
+    case 'js':
+      return Promise.resolve(javascriptPeer);
+    case 'jax':
+    case 'tfjs':
+      return tensorPeer(name, scratch, threads);
+    case 'wgsl':
+      return wgslPeer();
+    case 'cuda':
+      return cudaPeer(settings.index ?? 0);
+    case 'cupy':
+    case 'torch':
+      return pythonPeer(name, scratch, settings.index ?? 0);
+  }
+}

@@ -1,0 +1,3 @@
+import { describeInChromium } from './suite-in-chromium.js';
+
+describeInChromium('wasm');

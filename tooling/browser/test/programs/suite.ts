@@ -1,0 +1,28 @@
+/** The conformance suite, for a bundle in which `vitest` is the suite runner. */
+import { describeBackend } from '@lanewise/conformance';
+import { runTests } from '@lanewise/suite-runner';
+import { cpuBackend, webgpuBackend, type Backend } from 'lanewise';
+
+const BACKENDS = {
+  wasm: async (): Promise<Backend> => cpuBackend({ engine: 'wasm' }),
+  webgpu: (): Promise<Backend> => webgpuBackend(),
+};
+
+export type Subject = keyof typeof BACKENDS;
+
+export async function listSuite() {
+  const tests: { index: number; name: string }[] = [];
+  describeBackend('suite', BACKENDS.wasm);
+  await runTests({ only: (name, index) => tests.push({ index, name: name.slice('suite > '.length) }) < 0 });
+  return tests;
+}
+
+export async function runSuite(subject: Subject) {
+  const backend = await BACKENDS[subject]();
+  await backend.dispose();
+  describeBackend('suite', BACKENDS[subject]);
+  const outcomes = await runTests({ onStart: (name) => console.log(name) });
+  return { outcomes, info: backend.info, isolated: globalThis.crossOriginIsolated };
+}
+
+export type SuiteResult = Awaited<ReturnType<typeof runSuite>>;

@@ -1,0 +1,72 @@
+/** Runs the conformance suite in another program, and reports each of its tests as a test here. */
+import { execFile } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { build } from 'esbuild';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { INDEX_HTML } from '../src/site.js';
+import type { SuiteResult } from './programs/suite.js';
+
+const WHOLE_SUITE_MS = 900_000;
+
+/** Bundles the suite for a page and for Node. */
+export async function bundleSuite() {
+  // Inside the workspace, so that the bundle for Node finds the `webgpu` package.
+  const scratch = join(import.meta.dirname, '../.scratch');
+  mkdirSync(scratch, { recursive: true });
+  const folder = mkdtempSync(join(scratch, 'suite-'));
+  afterAll(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, 'index.html'), INDEX_HTML);
+
+  const bundle = (program: string, output: string, platform: 'browser' | 'node') =>
+    build({
+      entryPoints: [join(import.meta.dirname, 'programs', program)],
+      outfile: join(folder, output),
+      platform,
+      bundle: true,
+      format: 'esm',
+      conditions: ['lanewise-source'],
+      alias: { vitest: '@lanewise/suite-runner' },
+      absWorkingDir: import.meta.dirname,
+    });
+  await Promise.all([
+    bundle('suite-in-page.ts', 'main.js', 'browser'),
+    bundle('suite-in-node.ts', 'main.mjs', 'node'),
+  ]);
+
+  /** Rejects unless the process ends by itself with code 0. */
+  async function inNode<Result>(node: string, args: string[], env = {}): Promise<Result> {
+    const { stdout } = await promisify(execFile)(node, [join(folder, 'main.mjs'), ...args], {
+      env: { ...process.env, ...env },
+      timeout: WHOLE_SUITE_MS,
+      maxBuffer: Infinity,
+    });
+    return JSON.parse(/^result (.*)/m.exec(stdout)![1]!);
+  }
+  const tests = await inNode<{ index: number; name: string }[]>(process.execPath, []);
+
+  function describeRun(title: string, run: () => Promise<SuiteResult>, expected: object) {
+    describe(title, () => {
+      let result: SuiteResult;
+      beforeAll(async () => void (result = await run()), WHOLE_SUITE_MS);
+
+      test('the suite runs where it should, and nothing fails outside a test', () => {
+        expect(result).toMatchObject(expected);
+        expect(result.outcomes.filter(({ index }) => !tests.some((test) => test.index === index))).toEqual(
+          [],
+        );
+      });
+
+      for (const { index, name } of tests) {
+        test(name, ({ skip }) => {
+          const outcome = result.outcomes.find((outcome) => outcome.index === index);
+          if (outcome?.status === 'skipped') skip(outcome.message);
+          expect(outcome?.status, outcome?.message).toBe('passed');
+        });
+      }
+    });
+  }
+
+  return { folder, inNode, describeRun };
+}

@@ -1,0 +1,25 @@
+import { chromium } from '@lanewise/real-parts';
+import { describeWith } from '@lanewise/real-parts/vitest';
+import type { Browser } from 'playwright-core';
+import { afterAll, beforeAll } from 'vitest';
+import { launchChromium, visit } from '../src/chromium.js';
+import { ISOLATION } from '../src/site.js';
+import type { Subject, SuiteResult } from './programs/suite.js';
+import { bundleSuite } from './remote-suite.js';
+
+export function describeInChromium(subject: Subject) {
+  describeWith(chromium, `${subject} in Chromium`, async (path) => {
+    const { folder, describeRun } = await bundleSuite();
+    let browser: Browser;
+    beforeAll(async () => void (browser = await launchChromium(path)));
+    afterAll(() => browser?.close());
+
+    for (const isolated of [true, false]) {
+      describeRun(
+        isolated ? 'with isolation' : 'without isolation',
+        () => visit<SuiteResult>(browser, { folder, headers: isolated ? ISOLATION : {}, input: subject }),
+        { isolated, info: { engine: subject } },
+      );
+    }
+  });
+}
