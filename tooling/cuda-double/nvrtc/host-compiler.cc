@@ -47,6 +47,9 @@ std::string Spawn(std::vector<const char*> arguments, const std::string& log, bo
   arguments.push_back(nullptr);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
+  // Node's own are closed in a child, and the compiler hangs if its pipes take their numbers.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO})
+    posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0600);
   pid_t child;
   const int error =
