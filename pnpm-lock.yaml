@@ -92,6 +92,12 @@ importers:
       '@lanewise/config':
         specifier: workspace:*
         version: link:../../tooling/config
+      '@lanewise/conformance':
+        specifier: workspace:*
+        version: link:../conformance
+      '@lanewise/real-parts':
+        specifier: workspace:*
+        version: link:../../tooling/real-parts
 
   packages/backend-dummy:
     dependencies:
@@ -186,6 +192,9 @@ importers:
       '@lanewise/conformance':
         specifier: workspace:*
         version: link:../conformance
+      '@lanewise/cuda-double':
+        specifier: workspace:*
+        version: link:../../tooling/cuda-double
       '@lanewise/real-parts':
         specifier: workspace:*
         version: link:../../tooling/real-parts
@@ -342,6 +351,12 @@ importers:
       '@lanewise/config':
         specifier: workspace:*
         version: link:../config
+      '@lanewise/cuda-double':
+        specifier: workspace:*
+        version: link:../cuda-double
+      '@lanewise/real-parts':
+        specifier: workspace:*
+        version: link:../real-parts
 
   tooling/gpu-check:
     dependencies:

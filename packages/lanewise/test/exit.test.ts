@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { lavapipe } from '@lanewise/real-parts';
+import { CudaDouble } from '@lanewise/cuda-double';
+import { lavapipe, nvrtc } from '@lanewise/real-parts';
 import { describeWith } from '@lanewise/real-parts/vitest';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -61,4 +62,14 @@ describeWith(lavapipe, 'on WebGPU, a process exits with code 0', (env) => {
       expect((await run(scenario, { backend: 'webgpu' }, env)).stdout).toBe('done\n');
     },
   );
+});
+
+describeWith(nvrtc, "on CUDA's test double, a process exits with code 0", async ({ include }) => {
+  const double = await CudaDouble.create(include);
+  afterAll(() => double[Symbol.dispose]());
+
+  test.each(SCENARIOS)('%s', async (scenario) => {
+    expect(await run(scenario, { backend: 'cuda' }, double.environment)).toEqual({ stdout: 'done\n', stderr: '' });
+    expect(double.violations()).toEqual([]);
+  });
 });

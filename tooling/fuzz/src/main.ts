@@ -1,14 +1,14 @@
 /** Runs a range of seeds, and prints each kernel that fails. */
 import { parseArgs } from 'node:util';
 import { openDevice } from 'lanewise';
-import { openNative, type NativeTarget } from './engines/native.js';
+import { openNative, type NativeTarget } from './engines/device.js';
 import { webgpuOracle } from './engines/webgpu.js';
 import { generateProgram, programText, type Program } from './generator/program.js';
 import { deviceOracle, findFailure, JAVASCRIPT, MINIFIED, type Failure, type Oracle } from './oracles.js';
 import { reduce } from './reduce.js';
 
 const USAGE = `Usage: pnpm --filter ./tooling/fuzz fuzz FIRST [LAST] [options]
-  --oracles LIST    of native, javascript, esbuild, swc, terser and webgpu (default: all but webgpu)
+  --oracles LIST    of native, wasm, javascript, esbuild, swc, terser, webgpu and cuda (default: all but the GPUs)
   --compilers LIST  (default: cc)
   --lanes LIST      (default: 4,8,16). Seeds take turns among the compilers and lanes
   --reduce SECONDS  how long to shrink each failure (default: 60)
@@ -17,7 +17,7 @@ const USAGE = `Usage: pnpm --filter ./tooling/fuzz fuzz FIRST [LAST] [options]
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    oracles: { type: 'string', default: 'native,javascript,esbuild,swc,terser' },
+    oracles: { type: 'string', default: 'native,wasm,javascript,esbuild,swc,terser' },
     compilers: { type: 'string', default: 'cc' },
     lanes: { type: 'string', default: '4,8,16' },
     reduce: { type: 'string', default: '60' },
@@ -28,6 +28,8 @@ const [first = NaN, last = first] = positionals.map(Number);
 const wanted = options.oracles.split(',');
 const portable = [JAVASCRIPT, ...MINIFIED].filter(({ name }) => wanted.includes(name));
 if (wanted.includes('webgpu')) portable.push(webgpuOracle(await openDevice({ backend: 'webgpu' })));
+if (wanted.includes('wasm')) portable.push(deviceOracle('wasm', await openDevice({ engine: 'wasm' })));
+if (wanted.includes('cuda')) portable.push(deviceOracle('cuda', await openDevice({ backend: 'cuda' })));
 const native = wanted.includes('native');
 if (!Number.isInteger(first) || !(last >= first) || portable.length + Number(native) !== wanted.length) {
   console.error(USAGE);

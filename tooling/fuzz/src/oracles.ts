@@ -1,21 +1,19 @@
 /** Other ways to run a kernel, each of which must agree with the interpreter. */
 import type { Device } from 'lanewise';
-import { runInterpreter } from './engines/interpreter.js';
+import { runInterpreter, type Traits } from './engines/interpreter.js';
 import { runJavaScript } from './engines/javascript.js';
-import { runOnDevice } from './engines/native.js';
+import { runOnDevice } from './engines/device.js';
 import { kernelOf, MINIFIERS } from './engines/script.js';
 import { programText, type Program } from './generator/program.js';
 import { describeLaunch, generateLaunch, type Contents, type Launch } from './launch.js';
 
-export interface Oracle {
+export interface Oracle extends Traits {
   readonly name: string;
   readonly applies: (program: Program) => boolean;
   /** One result for each launch. */
   readonly run: (script: string, launches: readonly Launch[], program: Program) => Promise<Contents[]>;
   /** Compiling costs more than running, so a native kernel gets several launches. */
   readonly launches: number;
-  /** Where it is not the interpreter's own. */
-  readonly subgroupSize?: number;
 }
 
 export interface Failure {
@@ -46,6 +44,8 @@ export function deviceOracle(name: string, device: Device): Oracle {
     name,
     applies: () => true,
     launches: 3,
+    subgroupSize: device.info.subgroupSize,
+    fuses: !device.info.notes.some((note) => note.includes('do not fuse')),
     run: async (script, launches, { style, seed }) => {
       const kernel = kernelOf(script);
       const mode = style.guarded && seed % 4 !== 0 ? 'unchecked' : 'checked';
@@ -81,7 +81,7 @@ export async function findFailure(program: Program, oracle: Oracle): Promise<Fai
   let stage = 'interpreter';
   try {
     const kernel = kernelOf(script);
-    const expected = launches.map((launch) => runInterpreter(kernel, launch, oracle.subgroupSize));
+    const expected = launches.map((launch) => runInterpreter(kernel, launch, oracle));
     stage = oracle.name;
     const actual = await oracle.run(script, launches, program);
     for (const [index, launch] of launches.entries()) {

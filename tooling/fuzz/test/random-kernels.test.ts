@@ -1,6 +1,10 @@
-import { spawnSync } from 'node:child_process';
-import { describe, expect, test } from 'vitest';
-import { openNative } from '../src/engines/native.js';
+import { CudaDouble } from '@lanewise/cuda-double';
+import { clang, gcc, lavapipe, nvrtc } from '@lanewise/real-parts';
+import { describeWith } from '@lanewise/real-parts/vitest';
+import { openDevice } from 'lanewise';
+import { expect, test } from 'vitest';
+import { openNative } from '../src/engines/device.js';
+import { webgpuOracle } from '../src/engines/webgpu.js';
 import { generateProgram } from '../src/generator/program.js';
 import { deviceOracle, findFailure, JAVASCRIPT, MINIFIED, type Oracle } from '../src/oracles.js';
 
@@ -24,18 +28,36 @@ test.each(MINIFIED)('$name does not change a result', async (oracle) => {
   expect(await failuresOf(oracle, 1, 40)).toEqual([]);
 });
 
-describe.each([
-  ['cc', 1000],
-  ['clang-19', 2000],
-])('the native engine under %s equals the interpreter', (compiler, firstSeed) => {
-  test.for([4, 8, 16] as const)('at %d lanes', async (lanes, { skip }) => {
-    const missing = spawnSync(compiler, ['--version']).status !== 0;
-    skip(missing && process.env.CI !== 'true', `${compiler} is not installed`);
-    const device = await openNative({ compiler, lanes });
-    try {
-      expect(await failuresOf(deviceOracle(compiler, device), firstSeed + 10 * lanes, 10)).toEqual([]);
-    } finally {
-      await device.dispose();
-    }
+for (const [name, part, firstSeed] of [
+  ['GCC', gcc, 1000],
+  ['Clang', clang, 2000],
+] as const) {
+  describeWith(part, `the native engine under ${name} equals the interpreter`, (compiler) => {
+    test.each([4, 8, 16] as const)('at %d lanes', async (lanes) => {
+      await using device = await openNative({ compiler, lanes });
+      expect(await failuresOf(deviceOracle(name, device), firstSeed + 10 * lanes, 10)).toEqual([]);
+    });
+  });
+}
+
+test('the wasm engine equals the interpreter', async () => {
+  await using device = await openDevice({ engine: 'wasm' });
+  expect(await failuresOf(deviceOracle('wasm', device), 3000, 40)).toEqual([]);
+});
+
+describeWith(lavapipe, 'WebGPU on a software adapter', (environment) => {
+  test('equals the interpreter', async () => {
+    Object.assign(process.env, environment);
+    await using device = await openDevice({ backend: 'webgpu' });
+    expect(await failuresOf(webgpuOracle(device), 4000, 15)).toEqual([]);
+  });
+});
+
+describeWith(nvrtc, 'CUDA on the test double', ({ include }) => {
+  test('equals the interpreter', async () => {
+    using double = await CudaDouble.create(include);
+    await using device = await openDevice(double.options);
+    expect(await failuresOf(deviceOracle('cuda', device), 5000, 30)).toEqual([]);
+    expect(double.violations()).toEqual([]);
   });
 });

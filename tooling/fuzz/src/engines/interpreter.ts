@@ -2,6 +2,7 @@ import type { Kernel } from '@lanewise/core';
 import {
   defineNumerics,
   fromHalfBits,
+  inlineMaths,
   interpret,
   kernelIR,
   toHalfBits,
@@ -10,14 +11,21 @@ import {
 import type { ScalarName } from '../generator/program.js';
 import { bindViews, type Contents, type Launch } from '../launch.js';
 
+/** Where devices may differ. */
+export interface Traits {
+  readonly subgroupSize?: number | undefined;
+  /** False where every product is rounded. */
+  readonly fuses?: boolean;
+}
+
 /** What the kernel means: its IR, with no optimisation, in the interpreter. */
 export function runInterpreter(
   kernel: Kernel,
   launch: Launch,
-  subgroupSize?: number,
+  { subgroupSize, fuses = true }: Traits = {},
   adapt = (ir: KernelIR): KernelIR => ir,
 ): Contents {
-  const ir = adapt(defineNumerics(kernelIR(kernel)));
+  const ir = adapt((fuses ? defineNumerics : inlineMaths)(kernelIR(kernel)));
   const memories = bindViews(launch, Object.keys(kernel.args), ({ element, data, start, end }) => {
     const whole = element === 'f16' ? Uint16Array.from(data, toHalfBits) : data.slice();
     return { whole, view: whole.subarray(start, end) };

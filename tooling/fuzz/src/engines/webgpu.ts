@@ -27,18 +27,17 @@ function flushingSubnormals(ir: KernelIR): KernelIR {
  */
 export function webgpuOracle(device: Device): Oracle {
   const plain = deviceOracle('webgpu', device);
-  const { subgroupSize, limits } = device.info;
+  const { limits } = device.info;
   return {
     ...plain,
-    subgroupSize,
     applies: ({ style: { floats, workgroup } }) =>
       !floats.includes('f64') && workgroup[0] * workgroup[1] * workgroup[2] <= limits.maxGroupThreads,
     async run(script, launches, program) {
       const results = await plain.run(script, launches, program);
       const kernel = kernelOf(script);
       return launches.map((launch, index) => {
-        const exact = runInterpreter(kernel, launch, subgroupSize);
-        const flushed = runInterpreter(kernel, launch, subgroupSize, flushingSubnormals);
+        const exact = runInterpreter(kernel, launch, plain);
+        const flushed = runInterpreter(kernel, launch, plain, flushingSubnormals);
         const isSettled = [...exact].every(([name, values]) =>
           Array.from(flushed.get(name)!).every((value, at) => Object.is(value, values[at])),
         );

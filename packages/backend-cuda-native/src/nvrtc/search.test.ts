@@ -1,0 +1,40 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, relative } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { nvrtcCandidates } from './search.js';
+
+/** What is found among these files, after the loader's own names. `@` in a variable is the root. */
+async function found(files: string[], variables: Record<string, string> = {}) {
+  const root = mkdtempSync(join(tmpdir(), 'lanewise-nvrtc-'));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  for (const file of files) {
+    mkdirSync(dirname(join(root, file)), { recursive: true });
+    writeFileSync(join(root, file), '');
+  }
+  const env = JSON.parse(JSON.stringify(variables).replaceAll('@', root));
+  const paths = [];
+  for await (const path of nvrtcCandidates(env, root)) paths.push(path);
+  expect(paths.splice(0, 2)).toEqual(['libnvrtc.so.13', 'libnvrtc.so.12']);
+  return paths.map((path) => relative(root, path));
+}
+
+test.each([
+  ['kit/lib64/libnvrtc.so.12', { CUDA_HOME: '@/kit' }],
+  ['env/targets/x86_64-linux/lib/libnvrtc.so.13', { CONDA_PREFIX: '@/env' }],
+  ['venv/lib/python3.11/site-packages/nvidia/cuda_nvrtc/lib/libnvrtc.so.12', { VIRTUAL_ENV: '@/venv' }],
+  ['py/lib/python3.12/site-packages/nvidia/cu13/lib/libnvrtc.so.13', { PATH: '@/py/bin' }],
+  ['wheels/nvidia/cu13/lib/libnvrtc.so.13', { PYTHONPATH: '@/wheels' }],
+  ['usr/local/cuda-12.8/lib64/libnvrtc.so.12', {}],
+])('finds %s', async (file, variables) => {
+  expect(await found([file], variables)).toEqual([file]);
+});
+
+test('what the user named comes first, and then the newer', async () => {
+  const files = [
+    'kit/lib64/libnvrtc.so.12',
+    'usr/local/cuda-12.10/lib64/libnvrtc.so.12',
+    'usr/local/cuda-12.9/lib64/libnvrtc.so.12',
+  ];
+  expect(await found(files.toReversed(), { CUDA_HOME: '@/kit' })).toEqual(files);
+});
