@@ -137,7 +137,7 @@ export class GpuQueue {
       recording.finish();
     });
     let unmapped: unknown;
-    const mapping = watch(device, 'reading results', () => (unmapped = readback.map()));
+    const mapping = watch(device, 'reading results', () => void (unmapped = readback.map()));
     const [error, mapError, refusal] = await Promise.all([raised, mapping, unmapped, before]);
     // With no error beside it, a mapping fails only because the device is lost, whether or not that is known yet.
     const failure =

@@ -37,7 +37,7 @@ async function readDirectly({ device, buffer, offset, size }: GpuRegion) {
 describeWith(lavapipe, 'WebGPU on a software adapter', (environment) => {
   Object.assign(process.env, environment);
 
-  test("asks for more than the default limits, and says that it is software", async () => {
+  test('asks for more than the default limits, and says that it is software', async () => {
     const backend = await webgpuBackend();
     await backend.dispose();
     expect(backend.isSoftware).toBe(true);
@@ -56,7 +56,10 @@ describeWith(lavapipe, 'WebGPU on a software adapter', (environment) => {
 
   test("computes in the user's buffer, and leaves it and the device alive", async () => {
     const { device, gpuDevice } = await adopted();
-    const buffer = gpuDevice.createBuffer({ size: 12, usage: USAGE.STORAGE | USAGE.COPY_SRC | USAGE.COPY_DST });
+    const buffer = gpuDevice.createBuffer({
+      size: 12,
+      usage: USAGE.STORAGE | USAGE.COPY_SRC | USAGE.COPY_DST,
+    });
     gpuDevice.queue.writeBuffer(buffer, 0, new Int32Array([5, 6, 7]));
     device.launch(double, { y: device.wrap(buffer, i32) }, { threads: [3] });
     await device.dispose();
@@ -71,7 +74,10 @@ describeWith(lavapipe, 'WebGPU on a software adapter', (environment) => {
 
   test('a wrapped buffer that was destroyed gives an error, not zeros', async () => {
     const { device, gpuDevice } = await adopted();
-    const buffer = gpuDevice.createBuffer({ size: 4, usage: USAGE.STORAGE | USAGE.COPY_SRC | USAGE.COPY_DST });
+    const buffer = gpuDevice.createBuffer({
+      size: 4,
+      usage: USAGE.STORAGE | USAGE.COPY_SRC | USAGE.COPY_DST,
+    });
     const y = device.wrap(buffer, i32);
     buffer.destroy();
     device.launch(double, { y }, { threads: [1] });
@@ -82,9 +88,12 @@ describeWith(lavapipe, 'WebGPU on a software adapter', (environment) => {
     const { device } = await adopted();
     const names = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i', 'j', 'k'];
     const inputs = Object.fromEntries(names.map((name) => [name, input(i32)]));
-    const sum = kernel({ name: 'sum', args: { ...inputs, y: output(i32) } }, ({ a, b, c, d, e, f, g, h, i, j, k, y }) => {
-      y[0] = a[0] + b[0] + c[0] + d[0] + e[0] + f[0] + g[0] + h[0] + i[0] + j[0] + k[0];
-    });
+    const sum = kernel(
+      { name: 'sum', args: { ...inputs, y: output(i32) } },
+      ({ a, b, c, d, e, f, g, h, i, j, k, y }) => {
+        y[0] = a[0] + b[0] + c[0] + d[0] + e[0] + f[0] + g[0] + h[0] + i[0] + j[0] + k[0];
+      },
+    );
     const args = Object.fromEntries([...names, 'y'].map((name) => [name, device.alloc(i32, 1)]));
     expect(() => device.launch(sum, args, { threads: [1] })).toThrow(failure('limit-exceeded', /12.*8/));
   });

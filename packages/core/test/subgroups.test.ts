@@ -101,7 +101,9 @@ describe.for([[1], [7], [32], [33], [5, 3, 3], [8, 8]].map((workgroup) => ({ wor
 
 function subgroupOps(ir: KernelIR) {
   const ops: string[] = [];
-  forEachStatement(ir.body.statements, (found) => void (found.kind === 'subgroup' && ops.push(found.op)));
+  forEachStatement(ir.body.statements, (found) => {
+    if (found.kind === 'subgroup') ops.push(found.op);
+  });
   return ops;
 }
 

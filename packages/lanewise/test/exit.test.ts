@@ -69,7 +69,10 @@ describeWith(nvrtc, "on CUDA's test double, a process exits with code 0", async 
   afterAll(() => double[Symbol.dispose]());
 
   test.each(SCENARIOS)('%s', async (scenario) => {
-    expect(await run(scenario, { backend: 'cuda' }, double.environment)).toEqual({ stdout: 'done\n', stderr: '' });
+    expect(await run(scenario, { backend: 'cuda' }, double.environment)).toEqual({
+      stdout: 'done\n',
+      stderr: '',
+    });
     expect(double.violations()).toEqual([]);
   });
 });

@@ -27,7 +27,7 @@ test.each<CpuOptions>([{ lanes: 4 }, { lanes: 8 }, { lanes: 16 }, { engine: 'che
         },
       );
       const x = Float32Array.from({ length: width }, (_, i) => Math.sin(i) * 10 ** (i % 3));
-      const squares = [...x.map((value) => value * value)];
+      const squares = Array.from(x, (value) => Math.fround(value * value));
       const out = device.alloc(f32, width);
       device.launch(sums, { x: device.upload(x), out }, { groups: [1] });
       expect([...(await out.read())]).toEqual(

@@ -40,7 +40,9 @@ describeWith(nvrtc, 'the CUDA backend on the test double', ({ include }) => {
 
     test('for an index past the last card', async () => {
       const { open } = await rig(include, { cards: 2 });
-      await expect(open(2)).rejects.toMatchObject(failure('backend-unavailable', /shows 2 GPUs, and index 2/));
+      await expect(open(2)).rejects.toMatchObject(
+        failure('backend-unavailable', /shows 2 GPUs, and index 2/),
+      );
     });
   });
 
@@ -91,7 +93,9 @@ describeWith(nvrtc, 'the CUDA backend on the test double', ({ include }) => {
     const other = await openHandWritten(double.options);
     const code = 'extern "C" __global__ void twice(float* y) { y[threadIdx.x] *= 2; }';
     const args = [(await y.subarray(1, 3).native()) as bigint];
-    await other.run([{ kernel: await other.compile(code, 'twice'), grid: [1, 1, 1], block: [2, 1, 1], args }]);
+    await other.run([
+      { kernel: await other.compile(code, 'twice'), grid: [1, 1, 1], block: [2, 1, 1], args },
+    ]);
     await other.dispose();
     expect([...(await y.read())]).toEqual([1, 4, 6, 4]);
   });
@@ -119,7 +123,12 @@ describeWith(nvrtc, 'the CUDA backend on the test double', ({ include }) => {
       expect(() => device.alloc(u8, 40 * MiB)).toThrow(expect.objectContaining({ code: 'out-of-memory' }));
       held.dispose();
       await neighbour.dispose();
-      expect([...(await device.alloc(u8, 40 * MiB).subarray(-2).read())]).toEqual([0, 0]);
+      expect([
+        ...(await device
+          .alloc(u8, 40 * MiB)
+          .subarray(-2)
+          .read()),
+      ]).toEqual([0, 0]);
     });
 
     test('a launch that the driver refuses', async () => {
@@ -155,18 +164,22 @@ describeWith(nvrtc, 'the CUDA backend on the test double', ({ include }) => {
       await expect(other.sync()).rejects.toMatchObject({ code: 'device-lost' });
     });
 
-    test.each(['kernel', 'cuLaunchKernel', 'cuEventCreate', 'cuEventRecord', 'cuEventSynchronize', 'cuMemcpyDtoHAsync'])(
-      'a sticky error in %s',
-      async (point) => {
-        const { double, open } = await rig(include);
-        const device = await open();
-        const y = device.alloc(i32, 2);
-        await device.prepare(ramp);
-        await y.read();
-        double.failNext(point, 702);
-        device.launch(ramp, { y }, { threads: [2] });
-        await expect(y.read()).rejects.toMatchObject(failure('device-lost', /CUDA_ERROR_LAUNCH_TIMEOUT/));
-      },
-    );
+    test.each([
+      'kernel',
+      'cuLaunchKernel',
+      'cuEventCreate',
+      'cuEventRecord',
+      'cuEventSynchronize',
+      'cuMemcpyDtoHAsync',
+    ])('a sticky error in %s', async (point) => {
+      const { double, open } = await rig(include);
+      const device = await open();
+      const y = device.alloc(i32, 2);
+      await device.prepare(ramp);
+      await y.read();
+      double.failNext(point, 702);
+      device.launch(ramp, { y }, { threads: [2] });
+      await expect(y.read()).rejects.toMatchObject(failure('device-lost', /CUDA_ERROR_LAUNCH_TIMEOUT/));
+    });
   });
 });

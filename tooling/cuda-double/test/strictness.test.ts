@@ -29,7 +29,9 @@ describeWith(nvrtc, 'the test double', ({ include }) => {
   ])('fails a kernel with `%s`', async (body, remark) => {
     const { double, open } = await rig(include);
     const y = (await open()).alloc(i32, 64, { persistent: true });
-    await expect(launch(double, body, (await y.native()) as bigint)).rejects.toMatchObject({ code: 'device-lost' });
+    await expect(launch(double, body, (await y.native()) as bigint)).rejects.toMatchObject({
+      code: 'device-lost',
+    });
     expect(double.remarks().join()).toMatch(remark);
   });
 

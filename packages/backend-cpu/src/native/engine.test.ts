@@ -123,8 +123,8 @@ describe('workers', () => {
     expect(
       systemThreads()
         .map((thread) => thread.cores)
-        .toSorted(),
-    ).toEqual(cores.toSorted());
+        .toSorted((a, b) => a.localeCompare(b)),
+    ).toEqual(cores.toSorted((a, b) => a.localeCompare(b)));
     engine.dispose();
     await noWorkersLeft();
   });

@@ -23,7 +23,12 @@ afterEach(() => vi.restoreAllMocks());
 
 describe.each([
   ['on workers that share memory', () => {}, 3, /^(?!.*own thread)/],
-  ['on one worker', () => vi.spyOn(host, 'whyNoSharedMemory').mockReturnValue('No sharing.'), 1, /No sharing/],
+  [
+    'on one worker',
+    () => vi.spyOn(host, 'whyNoSharedMemory').mockReturnValue('No sharing.'),
+    1,
+    /No sharing/,
+  ],
   ['with no workers', () => vi.spyOn(host, 'workerStarters', 'get').mockReturnValue([]), 1, /its own thread/],
 ])('%s', (_, restrict, computeUnits, note) => {
   async function open() {

@@ -15,7 +15,9 @@ test('random blocks never overlap, lie in grown memory, and join up again when a
     if (address === undefined) continue;
     expect(address % 256).toBe(0);
     expect(address >= FIRST_ADDRESS && address + bytes <= end).toBe(true);
-    expect(live.filter((other) => other.address < address + bytes && address < other.address + other.bytes)).toEqual([]);
+    expect(
+      live.filter((other) => other.address < address + bytes && address < other.address + other.bytes),
+    ).toEqual([]);
     live.push({ address, bytes });
   }
   for (const { address } of live) heap.free(address);

@@ -1,11 +1,10 @@
 /** The workloads in jax-js, jitted. Its arrays are counted: each use but the last takes `.ref`. */
 import './web-workers.js';
-import { blockUntilReady, defaultDevice, init, jit, lax, numpy as np } from '@jax-js/jax';
+import { blockUntilReady, defaultDevice, init, jit, numpy as np } from '@jax-js/jax';
 import manifest from '../package.json' with { type: 'json' };
 import { serve, type Data, type Program } from './serve.js';
 
 type Tensor = np.Array;
-const V = process.env.V ?? '';
 
 const threads = Number(process.argv[2]);
 await init('wasm');
@@ -58,7 +57,7 @@ const programs: Record<string, Program<Tensor>> = {
     const cy = resident(
       new Float32Array(width * height).map((_, i) => (3 * Math.floor(i / width)) / height - 1.5),
     );
-    const FUSED = Number(V || 8);
+    const FUSED = 8;
     const advance = keep(
       jit((x: Tensor, y: Tensor, steps: Tensor, cx: Tensor, cy: Tensor): [Tensor, Tensor, Tensor] => {
         for (let i = 0; i < FUSED; i++) {
@@ -70,10 +69,12 @@ const programs: Record<string, Program<Tensor>> = {
         return [x, y, steps];
       }),
     );
-    return () => {
+    return async () => {
       const zeros = (): Tensor => np.zeros([width * height]);
       let [x, y, steps] = [zeros(), zeros(), zeros()];
-      for (let i = 0; i < limit; i += FUSED) [x, y, steps] = advance(x, y, steps, cx.ref, cy.ref);
+      // Work that is only queued keeps its temporaries, which would fill the memory.
+      for (let i = 0; i < limit; i += FUSED)
+        [x, y, steps] = await blockUntilReady(advance(x, y, steps, cx.ref, cy.ref));
       x.dispose();
       y.dispose();
       return { steps: steps.astype(np.int32) };
@@ -98,16 +99,15 @@ const programs: Record<string, Program<Tensor>> = {
     jitted(
       [resident(data('x')), resident(data('y')), resident(data('z')), resident(data('mass'))],
       (x, y, z, mass) => {
-        const [others, selves, axis] = V.includes('t') ? [[-1, 1], [1, -1], 0] : [[1, -1], [-1, 1], 1];
-        const gap = (at: Tensor): Tensor => at.ref.reshape(others).sub(at.reshape(selves));
+        const gap = (at: Tensor): Tensor => at.ref.reshape([1, -1]).sub(at.reshape([-1, 1]));
         const [dx, dy, dz] = [gap(x), gap(y), gap(z)];
         const square = np
           .square(dx.ref)
           .add(np.square(dy.ref))
           .add(np.square(dz.ref))
           .add(number('softening'));
-        const pull = mass.reshape(others).div(np.sqrt(square.ref).mul(square));
-        return { ax: dx.mul(pull.ref).sum(axis), ay: dy.mul(pull.ref).sum(axis), az: dz.mul(pull).sum(axis) };
+        const pull = mass.reshape([1, -1]).div(np.sqrt(square.ref).mul(square));
+        return { ax: dx.mul(pull.ref).sum(1), ay: dy.mul(pull.ref).sum(1), az: dz.mul(pull).sum(1) };
       },
     ),
 
@@ -115,15 +115,6 @@ const programs: Record<string, Program<Tensor>> = {
     const [width, height] = [number('width'), number('height')];
     return jitted([resident(data('image'), height, width), resident(data('weights'))], (image, weights) => {
       const padded = extend(extend(image, 0), 1);
-      if (V.includes('c'))
-        return {
-          blurred: lax.conv(
-            padded.reshape([1, 1, height + 4, width + 4]),
-            weights.reshape([1, 1, 5, 5]),
-            [1, 1],
-            'VALID',
-          ),
-        };
       const taps = Array.from({ length: 25 }, (_, tap) => {
         const [top, left] = [Math.floor(tap / 5), tap % 5];
         return padded.ref.slice([top, top + height], [left, left + width]).mul(weights.ref.slice(tap));
@@ -141,18 +132,14 @@ const programs: Record<string, Program<Tensor>> = {
 
   reduction: ({ data }) =>
     jitted([resident(data('x'))], (x) => ({
-      sums: V.includes('t')
-        ? x.reshape([256, -1]).sum(0)
-        : V.includes('c')
-          ? x.sum()
-          : x.reshape([-1, 256]).sum(1),
+      sums: x.reshape([-1, 256]).sum(1),
     })),
 };
 
 await serve<Tensor>({
   description: `jax-js ${manifest.dependencies['@jax-js/jax']}, wasm, jitted, ${threads} threads`,
   programs,
-  complete: (step) => blockUntilReady(step()),
+  complete: async (step) => blockUntilReady(await step()),
   read: (tensor) => tensor.ref.data(),
   free: (tensor) => tensor.dispose(),
   clear: () => kept.splice(0).forEach((value) => value.dispose()),

@@ -10,14 +10,16 @@ export interface Inputs {
   readonly data: (name: string) => Data;
 }
 
+type Outputs<Tensor> = Record<string, Tensor> | Promise<Record<string, Tensor>>;
+
 /** Puts the data in the library's memory, and gives the part that is timed. */
-export type Program<Tensor> = (inputs: Inputs) => () => Record<string, Tensor>;
+export type Program<Tensor> = (inputs: Inputs) => () => Outputs<Tensor>;
 
 export interface Library<Tensor> {
   readonly description: string;
   readonly programs: Readonly<Record<string, Program<Tensor>>>;
   /** Runs a step to its end. */
-  complete(step: () => Record<string, Tensor>): Promise<Record<string, Tensor>> | Record<string, Tensor>;
+  complete(step: () => Outputs<Tensor>): Outputs<Tensor>;
   read(tensor: Tensor): Promise<ArrayBufferView>;
   free(tensor: Tensor): void;
   /** Frees what a program kept between its steps. */

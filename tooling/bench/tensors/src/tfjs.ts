@@ -1,9 +1,8 @@
-/** The workloads in TensorFlow.js on its wasm backend, with the library's own operation wherever it has one. */
+/** The workloads in TensorFlow.js on its wasm backend, each with the fastest of the operations that were tried. */
 import * as wasm from '@tensorflow/tfjs-backend-wasm';
 import * as tf from '@tensorflow/tfjs-core';
 import { serve, type Program } from './serve.js';
 import { provideEmscriptenWorkers } from './emscripten-workers.js';
-const V = process.env.V ?? '';
 
 // The threaded build has a pool of eight workers.
 const threads = Math.min(Number(process.argv[2]), 8);
@@ -14,17 +13,9 @@ wasm.setThreadsCount(threads);
 if (!(await tf.setBackend('wasm'))) throw new Error('The wasm backend did not start.');
 
 /** Rows of the all-pairs matrix in one step, so that its temporaries stay in the cache. */
-const BODIES_AT_ONCE = Number(V || 64);
+const BODIES_AT_ONCE = 16;
 
 const normal = (d: tf.Tensor): tf.Tensor => tf.add(tf.mul(tf.erf(tf.mul(d, Math.SQRT1_2)), 0.5), 0.5);
-const normal2 = (d: tf.Tensor): tf.Tensor => {
-  const k = tf.div(1, tf.add(tf.mul(tf.abs(d), 0.2316419), 1));
-  let series = tf.mul(k, 1.330274429);
-  for (const term of [-1.821255978, 1.781477937, -0.356563782, 0.31938153])
-    series = tf.mul(tf.add(series, term), k);
-  const tail = tf.mul(tf.mul(tf.exp(tf.mul(tf.square(d), -0.5)), 0.3989422804), series);
-  return tf.where(tf.greater(d, 0), tf.sub(1, tail), tail);
-};
 
 const programs: Record<string, Program<tf.Tensor>> = {
   saxpy({ number, data }) {
@@ -59,12 +50,11 @@ const programs: Record<string, Program<tf.Tensor>> = {
   'black-scholes'({ number, data }) {
     const [rate, volatility] = [number('rate'), number('volatility')];
     const [s, x, t] = [tf.tensor(data('spot')), tf.tensor(data('strike')), tf.tensor(data('years'))];
-    const N = V ? normal2 : normal;
     return () => {
       const spread = tf.mul(tf.sqrt(t), volatility);
       const d1 = tf.div(tf.add(tf.log(tf.div(s, x)), tf.mul(t, rate + 0.5 * volatility ** 2)), spread);
       const discounted = tf.mul(x, tf.exp(tf.mul(t, -rate)));
-      const call = tf.sub(tf.mul(s, N(d1)), tf.mul(discounted, N(tf.sub(d1, spread))));
+      const call = tf.sub(tf.mul(s, normal(d1)), tf.mul(discounted, normal(tf.sub(d1, spread))));
       return { call, put: tf.add(tf.sub(call, s), discounted) };
     };
   },
@@ -104,7 +94,7 @@ const programs: Record<string, Program<tf.Tensor>> = {
     return () => {
       const padded = tf.reshape<tf.Rank.R3>(extend(extend(image, 0), 1), [height + 4, width + 4, 1]);
       return {
-        blurred: V ? tf.conv2d(padded, weights, 1, 'valid') : tf.depthwiseConv2d(padded, weights, 1, 'valid'),
+        blurred: tf.conv2d(padded, weights, 1, 'valid'),
       };
     };
   },
@@ -118,7 +108,7 @@ const programs: Record<string, Program<tf.Tensor>> = {
   reduction({ data }) {
     const x = tf.reshape(tf.tensor(data('x')), [-1, 256]);
     const ones = tf.ones([256, 1]);
-    return () => ({ sums: V ? tf.matMul(x, ones) : tf.sum(x, 1) });
+    return () => ({ sums: tf.matMul(x, ones) });
   },
 
   histogram({ data }) {
@@ -136,14 +126,9 @@ const programs: Record<string, Program<tf.Tensor>> = {
     const rowOfEntry = new Int32Array(columns.size);
     for (let row = 0; row < number('rows'); row++) rowOfEntry.fill(row, starts[row], starts[row + 1]);
     const rows = tf.tensor1d(rowOfEntry, 'int32');
-    const x2 = tf.reshape(x, [-1, 1]);
-    const c2 = tf.reshape(columns, [-1, 1]);
+    const places = tf.reshape(columns, [-1, 1]);
     return () => ({
-      y: tf.bincount(
-        rows,
-        tf.mul(values, V ? tf.gatherND(x, c2) : tf.gather(x, columns)) as tf.Tensor1D,
-        number('rows'),
-      ),
+      y: tf.bincount(rows, tf.mul(values, tf.gatherND(x, places)) as tf.Tensor1D, number('rows')),
     });
   },
 };
@@ -152,7 +137,7 @@ tf.engine().startScope();
 await serve<tf.Tensor>({
   description: `TensorFlow.js ${wasm.version_wasm}, wasm, ${tf.env().getBool('WASM_HAS_SIMD_SUPPORT') ? 'SIMD' : 'no SIMD'}, ${wasm.getThreadsCount()} threads`,
   programs,
-  complete: (step) => tf.tidy(step),
+  complete: (step) => tf.tidy(step as () => Record<string, tf.Tensor>),
   read: (tensor) => tensor.data(),
   free: (tensor) => tensor.dispose(),
   clear() {

@@ -3,6 +3,7 @@ import { MAX_PAGES } from '../kernel-abi.js';
 import type { Builder, Instruction, Move, Node, Scope, Step } from './builder.js';
 import { findLifetimes, type Lifetimes } from './lifetimes.js';
 import { CONTROL, opcodeOf, TYPE_CODES, unsigned } from './opcodes.js';
+import { paceLoads } from './pacing.js';
 
 export interface ModuleOptions {
   /** The memory that the module imports, if any. */
@@ -44,8 +45,20 @@ class BodyWriter {
     this.bytes.push(CONTROL.end);
   }
 
-  #scope({ steps }: Scope): void {
-    for (const step of steps) this.#step(step);
+  #scope(scope: Scope): void {
+    const due = paceLoads(scope, (node) => this.#lifetimes.localOf.has(node));
+    for (const step of scope.steps) {
+      for (const node of due.get(step) ?? []) this.#pin(node);
+      this.#step(step);
+    }
+  }
+
+  /** V8 moves a value down to its uses. A store is a use that holds it here. */
+  #pin(node: Node): void {
+    if (!this.#sink) return;
+    this.#get(this.#sink);
+    this.#get(node);
+    this.bytes.push(...opcodeOf(`${node.type}.store`).bytes, 0, 0);
   }
 
   #step(step: Step): void {
@@ -82,12 +95,8 @@ class BodyWriter {
     this.bytes.push(...opcodeOf(name).bytes, ...immediates);
     if (!result) return;
     this.#set(result);
-    // The V8 of Node 20 moves a value down to its uses, even into a loop. A store is a use that holds it here.
-    if (this.#sink && nature === 'pure' && this.#lifetimes.invariants.has(result)) {
-      this.#get(this.#sink);
-      this.#get(result);
-      this.bytes.push(...opcodeOf(`${result.type}.store`).bytes, 0, 0);
-    }
+    // The V8 of Node 20 would move it even into a loop.
+    if (nature === 'pure' && this.#lifetimes.invariants.has(result)) this.#pin(result);
   }
 
   #move({ targets, values }: Move): void {

@@ -1,0 +1,41 @@
+/**
+ * V8 makes all the loads of a straight stretch of code before any of its arithmetic, and spills what it loaded.
+ * A store of the running results, every few loads, keeps the two in step.
+ */
+import type { Instruction, Node, Scope, Step } from './builder.js';
+
+/** With the results and a few constants, these fit in 16 vector registers. */
+const LOADS_BETWEEN_STORES = 12;
+
+function operandsOf(step: Step): readonly Node[] {
+  if (step.kind === 'instruction') return step.args;
+  return step.kind === 'move' ? step.values : [];
+}
+
+/** The values to store before some of a scope's own steps. */
+export function paceLoads({ steps }: Scope, isNeeded: (node: Node) => boolean): Map<Step, Node[]> {
+  const kept = steps.filter((step) => step.kind !== 'instruction' || !step.result || isNeeded(step.result));
+  const lastUse = new Map(kept.flatMap((step, at) => operandsOf(step).map((node) => [node, at] as const)));
+  const isVectorLoad = ({ nature, result }: Instruction): boolean =>
+    nature === 'read' && result!.type === 'v128';
+  const stores = new Map<Step, Node[]>();
+  let loads = 0;
+  let results: Node[] = [];
+  for (const [at, step] of kept.entries()) {
+    if (step.kind !== 'instruction') [loads, results] = [0, []];
+    else if (!isVectorLoad(step)) {
+      if (step.result?.type === 'v128') results.push(step.result);
+    } else {
+      if (loads >= LOADS_BETWEEN_STORES) {
+        results = results.filter((node) => (lastUse.get(node) ?? at) >= at);
+        // Otherwise the stores cost as much as the spills.
+        if (results.length > 0 && 2 * results.length <= loads) {
+          stores.set(step, results);
+          [loads, results] = [0, []];
+        }
+      }
+      loads++;
+    }
+  }
+  return stores;
+}
