@@ -14,7 +14,7 @@ export function raceHeading(title: string, peers: readonly PeerName[]): string {
   return row(title, [...peers.map((peer) => `${peer} ms`), ...rivals(peers).map((peer) => `vs ${peer}`)]);
 }
 
-export function timeText({ milliseconds, faults }: RaceResult, peer: PeerName): string {
+function timeText({ milliseconds, faults }: RaceResult, peer: PeerName): string {
   const time = milliseconds[peer];
   return time?.toFixed(time < 1 ? 3 : 2) ?? (faults[peer] ? 'FAILED' : '-');
 }

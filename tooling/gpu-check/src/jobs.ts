@@ -1,0 +1,64 @@
+/** What runs in the process of one task. */
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import {
+  DEFAULT_PEERS,
+  hostTimeFigure,
+  KERNELS,
+  measureCopy,
+  measureHostTime,
+  MissingPeer,
+  openPeer,
+  race,
+  SIZE_FOR,
+  type Peer,
+} from '@lanewise/bench';
+import { describeBackend } from '@lanewise/conformance';
+import { runTests } from '@lanewise/suite-runner';
+import { cudaBackend, webgpuBackend } from 'lanewise';
+import type { Message, Task } from './messages.js';
+
+type Tell = (message: Message) => void;
+
+async function runSuite({ settings: { engine, index } }: Task, tell: Tell): Promise<void> {
+  describeBackend(engine, () => (engine === 'cuda' ? cudaBackend({ index }) : webgpuBackend()));
+  await runTests({
+    onStart: (what) => tell({ kind: 'doing', what }),
+    onOutcome: (outcome) => tell({ kind: 'test', ...outcome }),
+  });
+}
+
+async function runBench({ settings, hardware }: Task, tell: Tell): Promise<void> {
+  const size = SIZE_FOR[hardware.kind];
+  const scratch = mkdtempSync(join(tmpdir(), 'bench-'));
+  const peers: Peer[] = [];
+  try {
+    for (const peer of DEFAULT_PEERS[settings.engine]) {
+      tell({ kind: 'doing', what: `starting ${peer}` });
+      try {
+        peers.push(await openPeer(peer, settings, 1, scratch));
+      } catch (error) {
+        if (!(error instanceof MissingPeer)) throw error;
+        tell({ kind: 'no-peer', peer });
+      }
+    }
+    tell({ kind: 'doing', what: 'timing launches' });
+    tell({
+      kind: 'figures',
+      figures: [hostTimeFigure(await measureHostTime(settings, size), settings.engine)],
+    });
+    for (const workload of KERNELS) {
+      tell({ kind: 'doing', what: workload.kernel.name });
+      const result = await race(workload, size, peers, 1);
+      tell({ kind: 'race', result });
+      tell({ kind: 'figures', figures: await measureCopy(result, peers) });
+    }
+  } finally {
+    for (const peer of peers) await peer.close?.();
+  }
+}
+
+export function runJob(task: Task, tell: Tell): Promise<void> {
+  return task.job === 'suite' ? runSuite(task, tell) : runBench(task, tell);
+}

@@ -1,0 +1,57 @@
+import { figureLine, raceHeading, raceRow, ratioFigures, type PeerName } from '@lanewise/bench';
+import type { Message, Task } from './messages.js';
+
+const MAX_FAULTS_SHOWN = 8;
+const MAX_FAULT_CHARACTERS = 1200;
+
+function only<Kind extends Message['kind']>(
+  kind: Kind,
+  messages: readonly Message[],
+): Extract<Message, { kind: Kind }>[] {
+  return messages.filter((message): message is Extract<Message, { kind: Kind }> => message.kind === kind);
+}
+
+/** What makes the check fail. A missed speed target does not, and nor does a peer that failed. */
+export function faultsIn(messages: readonly Message[]): string[] {
+  return messages.flatMap((message) => {
+    if (message.kind === 'stopped') return message.reason;
+    if (message.kind === 'test' && message.status === 'failed') return `${message.name}: ${message.message}`;
+    const fault = message.kind === 'race' && message.result.faults.lanewise;
+    return fault ? `${message.result.name}: ${fault}` : [];
+  });
+}
+
+export function reportOn({ settings, hardware }: Omit<Task, 'job'>, messages: readonly Message[]): string[] {
+  const tests = only('test', messages);
+  const counts = ['passed', 'failed', 'skipped'].map(
+    (status) => `${tests.filter((test) => test.status === status).length} ${status}`,
+  );
+  const results = only('race', messages).map(({ result }) => result);
+  const peers = [
+    ...new Set(results.flatMap(({ milliseconds, faults }) => Object.keys({ ...milliseconds, ...faults }))),
+  ] as PeerName[];
+  const figures = [
+    ...ratioFigures(results, settings.engine),
+    ...only('figures', messages).flatMap((message) => message.figures),
+  ];
+  const absent = only('no-peer', messages).map(({ peer }) => peer);
+  const faults = faultsIn(messages);
+  // The last says why the process stopped, if it did.
+  const shown = faults.filter((_, at) => at < MAX_FAULTS_SHOWN - 1 || at === faults.length - 1);
+  return [
+    `${settings.engine} on ${hardware.name}, a ${hardware.kind}`,
+    `conformance: ${counts.join(', ')}`,
+    ...(results.length > 0
+      ? [raceHeading('', peers), ...results.map((result) => raceRow(result, peers))]
+      : []),
+    ...(hardware.kind === 'test double'
+      ? figures.map(({ label, value, unit }) => ({ label, value, unit }))
+      : figures
+    ).map(figureLine),
+    ...(absent.length > 0 ? [`not installed: ${absent.join(', ')}`] : []),
+    ...results.flatMap(({ name, faults: { lanewise: _ours, ...theirs } }) =>
+      Object.entries(theirs).map(([peer, fault]) => `${peer} failed on ${name}: ${fault}`),
+    ),
+    ...shown.map((fault) => `FAILED ${fault.slice(0, MAX_FAULT_CHARACTERS)}`),
+  ];
+}
