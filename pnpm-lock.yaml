@@ -290,6 +290,9 @@ importers:
       vitest:
         specifier: ^4.1.0
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(terser@5.51.4)(tsx@4.23.16))
+      webgpu:
+        specifier: 0.6.2
+        version: 0.6.2
       webpack:
         specifier: ^5.114.2
         version: 5.114.2(esbuild@0.28.2)
