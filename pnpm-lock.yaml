@@ -401,6 +401,12 @@ importers:
       '@lanewise/config':
         specifier: workspace:*
         version: link:../config
+      '@lanewise/real-parts':
+        specifier: workspace:*
+        version: link:../real-parts
+      lanewise:
+        specifier: workspace:*
+        version: link:../../packages/lanewise
 
   tooling/real-parts:
     devDependencies:

@@ -60,7 +60,7 @@ export function ulpError(type: Float, actual: number, expected: number): number 
 }
 
 /** JavaScript's own answer, except where V8's `pow` is hundreds of units off: huge powers of a base near 1. */
-function reference(op: OpName, [x, y]: Pair): number {
+export function reference(op: OpName, [x, y]: Pair): number {
   const plain = OPS[op].evaluate('f64', x, y, 0);
   const f = Math.abs(x) - 1;
   if (op !== 'pow' || Math.abs(y) < 2 ** 31 || f === 0 || plain === 0 || !Number.isFinite(plain))

@@ -1,4 +1,4 @@
-import { f32, f64, input, kernel, output } from '@lanewise/core';
+import { f32, f64, input, kernel, output, type Kernel } from '@lanewise/core';
 import { defineNumerics, inlineMaths, interpret, kernelIR, OPS, type OpName } from '@lanewise/core/compiler';
 
 export type Float = 'f32' | 'f64';
@@ -14,13 +14,19 @@ export function expressionOf(op: OpName): string {
   return OPS[op].signatures[0]![0].length === 2 ? `Math.${op}(x, y)` : `Math.${op}(x)`;
 }
 
-/** Runs an expression of `x` and `y` as a kernel in the interpreter, which also checks bounds and overflow. */
-export function evaluate(expression: string, type: Float, fusion: Fusion, pairs: readonly Pair[]): number[] {
-  const [token, Floats] = type === 'f32' ? [f32, Float32Array] : [f64, Float64Array];
+/** Sets `out` to an expression of `x` and `y`, which come from `xs` and `ys`. */
+export function kernelFor(expression: string, type: Float): Kernel {
+  const token = type === 'f32' ? f32 : f64;
   const text = `({ xs, ys, out }, { globalId: { x: i } }) => { const x = xs[i], y = ys[i]; out[i] = ${expression}; }`;
   // oxlint-disable-next-line no-implied-eval
   const body = new Function(`return ${text}`)() as () => void;
-  const ir = kernelIR(kernel({ args: { xs: input(token), ys: input(token), out: output(token) } }, body));
+  return kernel({ args: { xs: input(token), ys: input(token), out: output(token) } }, body);
+}
+
+/** Runs an expression in the interpreter, which also checks bounds and overflow. */
+export function evaluate(expression: string, type: Float, fusion: Fusion, pairs: readonly Pair[]): number[] {
+  const Floats = type === 'f32' ? Float32Array : Float64Array;
+  const ir = kernelIR(kernelFor(expression, type));
   const out = new Floats(pairs.length);
   interpret(fusion === 'fused' ? defineNumerics(ir) : inlineMaths(ir), {
     threads: [pairs.length, 1, 1],
