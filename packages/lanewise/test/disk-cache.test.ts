@@ -79,3 +79,10 @@ test('processes share a cache, and mend a library that is cut short', async () =
   expect(await run()).toEqual({ answer: 20, builds });
   expect(await run()).toEqual({ answer: 20, builds });
 });
+
+test("a large kernel's C is written on another thread, which a later process does not need", async () => {
+  const env = { ...process.env, LANEWISE_CACHE_DIR: join(project, 'large') };
+  const run = () => promisify(execFile)(process.execPath, [program, '{ "nested": "long" }'], { env });
+  expect(await run()).toEqual({ stdout: '20\n', stderr: 'started a thread\n' });
+  expect(await run()).toEqual({ stdout: '20\n', stderr: '' });
+});

@@ -7,10 +7,15 @@ const {
   ...options
 } = JSON.parse(process.argv[2]!) as CpuOptions & {
   factor?: number;
-  nested?: 'same' | 'negated';
+  nested?: 'same' | 'negated' | 'long';
 };
 
-const inner = { same: (value: number) => value, negated: (value: number) => -value }[nested];
+const inner = {
+  same: (value: number) => value,
+  negated: (value: number) => -value,
+  long: (value: number) =>
+    Math.round(Math.exp(Math.log(value)) * Math.hypot(Math.sin(value), Math.cos(value))),
+}[nested];
 const outer = helper({ uses: { inner } }, ({ inner }, value: number) => inner(value));
 const scale = kernel(
   { name: 'scale', args: { x: output(f32) }, uses: { factor, outer } },
@@ -19,7 +24,9 @@ const scale = kernel(
   },
 );
 
-const device = await openDevice(options);
+process.on('worker', () => console.error('started a thread'));
+// Left to choose, the CPU would also build a kernel of its own, to try the compiler.
+const device = await openDevice({ engine: 'native', ...options });
 const x = device.upload(new Float32Array([10]));
 device.launch(scale, { x }, { threads: [1] });
 console.log((await x.read())[0]);
