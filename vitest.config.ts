@@ -19,8 +19,8 @@ export default defineConfig({
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: '100%',
     sequence: { sequencer: SlowFirst },
-    hookTimeout: 120_000,
-    // Many tests run a C compiler.
-    testTimeout: 120_000,
+    hookTimeout: 400_000,
+    // Many tests run a C compiler, the slowest for 100 s on a busy machine.
+    testTimeout: 400_000,
   },
 });

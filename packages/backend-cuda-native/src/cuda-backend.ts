@@ -1,5 +1,6 @@
-import { someStatement, type KernelIR } from '@lanewise/core/compiler';
+import type { KernelIR } from '@lanewise/core/compiler';
 import type { Backend, Batch, BatchResult, CompileOptions, DeviceInfo, Region } from '@lanewise/runtime';
+import { LogWarning } from '@lanewise/runtime/kit';
 import { loadAddon, type Address, type Context } from './addon.js';
 import { infoOf, openCard, type Card } from './card.js';
 import { THREADS_RECORD_BYTES } from './code/kernel-abi.js';
@@ -28,7 +29,7 @@ class CudaBackend implements Backend<Address, CudaKernel> {
   readonly #queues: readonly CudaQueue[];
   readonly #blockBytes = new Map<Address, number>();
   readonly #pinned = new WeakSet<ArrayBufferLike>();
-  #warnedOfLog = false;
+  readonly #logWarning = new LogWarning('cuda', (message) => process.emitWarning(message, 'LanewiseWarning'));
 
   constructor(card: Card) {
     const records = card.gpu.allocate(MAX_STREAMS * THREADS_RECORD_STRIDE);
@@ -79,13 +80,7 @@ class CudaBackend implements Backend<Address, CudaKernel> {
   }
 
   compile(ir: KernelIR, options: CompileOptions): Promise<CudaKernel> {
-    if (!this.#warnedOfLog && someStatement(ir.body.statements, ({ kind }) => kind === 'log')) {
-      this.#warnedOfLog = true;
-      process.emitWarning(
-        `Kernel ${JSON.stringify(ir.name)} calls console.log, which CUDA ignores. To see its output, use openDevice({ backend: 'cpu', engine: 'check' }).`,
-        'LanewiseWarning',
-      );
-    }
+    this.#logWarning.check(ir);
     return this.#loader.load(ir, options);
   }
 

@@ -1,6 +1,7 @@
 import { LanewiseError } from '@lanewise/core';
-import { someStatement, type KernelIR } from '@lanewise/core/compiler';
+import type { KernelIR } from '@lanewise/core/compiler';
 import type { Backend, Batch, BatchResult, CompileOptions, DeviceInfo, Region } from '@lanewise/runtime';
+import { LogWarning } from '@lanewise/runtime/kit';
 import { Block, checkWrappable } from './block.js';
 import { GpuQueue } from './gpu-queue.js';
 import { infoOf, isSoftware } from './info.js';
@@ -25,7 +26,7 @@ export class GpuBackend implements Backend<Block, Program> {
   /** The buffers that were handed out or wrapped. */
   readonly #shared = new WeakMap<GPUBuffer, Block>();
   #blocks = 0;
-  #warnedOfLog = false;
+  readonly #logWarning = new LogWarning('webgpu', (message) => console.warn(message));
 
   constructor(device: GPUDevice, ownsDevice: boolean) {
     this.info = infoOf(device);
@@ -76,12 +77,7 @@ export class GpuBackend implements Backend<Block, Program> {
 
   async compile(ir: KernelIR, { mode, log }: CompileOptions): Promise<Program> {
     const label = `kernel ${JSON.stringify(ir.name)}`;
-    if (!this.#warnedOfLog && someStatement(ir.body.statements, ({ kind }) => kind === 'log')) {
-      this.#warnedOfLog = true;
-      console.warn(
-        `${label} calls console.log, which WebGPU ignores. To see its output, use openDevice({ engine: 'check' }).`,
-      );
-    }
+    this.#logWarning.check(ir);
     const program = new Program(this.#target, ir, mode);
     try {
       const pipeline = program.usualPipeline();

@@ -4,6 +4,7 @@ import { describeFound, type Triple } from '@lanewise/core/compiler';
 import { checkOptions, invalid } from './failures.js';
 import { MAX_COUNT } from './launch/size.js';
 
+export { LogWarning } from './log-warning.js';
 export { environmentLogger } from './logger.js';
 
 /** For each option, what it must be in words, and the test of that. */

@@ -59,7 +59,7 @@ describeWith(allOf(nvrtc, lavapipe), 'the bundle of the GPU check', ([{ include 
   test('fails, and names the cause, when the GPU is lost', async () => {
     using double = await CudaDouble.create(include);
     double.failNext('kernel', 700);
-    const { stdout, code } = await run(['--backend', 'cuda', '--seconds', '20'], double.environment);
+    const { stdout, code } = await run(['--backend', 'cuda', '--seconds', '40'], double.environment);
     expect(stdout).toMatch(/FAILED cuda > .*CUDA_ERROR_ILLEGAL_ADDRESS[^]*The check FAILED/);
     expect(code).toBe(1);
   });

@@ -11,10 +11,10 @@ import type {
   Mapping,
   Region,
 } from '@lanewise/runtime';
+import { LogWarning } from '@lanewise/runtime/kit';
 import type { LoadedKernel } from '../commands/batch-encoder.js';
 import { CommandQueue } from '../commands/command-queue.js';
 import { cpuLimits, ELEMENT_SUPPORT, MAX_STREAMS } from '../limits.js';
-import { LogWarning } from '../log-warning.js';
 import { MAX_THREADS, type CpuOptions } from '../options.js';
 import { describeProcessor, memoryBytes } from '../host/processor.js';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';

@@ -1,10 +1,10 @@
 import { host } from '#host';
 import type { KernelIR } from '@lanewise/core/compiler';
 import type { Backend, Batch, BatchResult, CompileOptions, DeviceInfo, Region } from '@lanewise/runtime';
+import { LogWarning } from '@lanewise/runtime/kit';
 import type { Address, LoadedKernel } from '../commands/batch-encoder.js';
 import { CommandQueue } from '../commands/command-queue.js';
 import { cpuLimits, ELEMENT_SUPPORT } from '../limits.js';
-import { LogWarning } from '../log-warning.js';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { WIDTH } from './code/registers.js';
 import { BUFFER_SPACE } from './heap.js';

@@ -1,10 +1,11 @@
 import { someStatement, type KernelIR } from '@lanewise/core/compiler';
 
-/** Says once that an engine prints nothing for `console.log`. */
+/** Says once that a backend prints nothing for `console.log`. */
 export class LogWarning {
   readonly #engine: string;
   #warn: ((message: string) => void) | undefined;
 
+  /** `engine` is as in `device.info`. */
   constructor(engine: string, warn: (message: string) => void) {
     this.#engine = engine;
     this.#warn = warn;
