@@ -7,7 +7,7 @@ export type Mode = 'checked' | 'unchecked';
 
 /**
  * Bytes within one block. `offset` is a multiple of the element's size and of nothing larger. Only a launch's
- * buffers can be empty, and an empty one still names a live block.
+ * buffers can be empty, and an empty one still starts at readable bytes of a live block.
  */
 export interface Region<Memory = unknown> {
   readonly memory: Memory;

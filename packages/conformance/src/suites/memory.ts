@@ -44,6 +44,18 @@ function testAliasing(subject: Subject): void {
   });
 }
 
+function testEmptyViews(subject: Subject): void {
+  test('an empty view at the very end of a block loads as zeros', async () => {
+    const device = await subject.open();
+    const empty = device.alloc(i32, 1024, { persistent: true }).subarray(1024);
+    const [b, out] = [device.upload([1, 2, 3], i32), device.alloc(i32, 3)];
+    device.launch(add, { a: empty, b, out }, { threads: [3] });
+    if (subject.settings.mistakes === 'reported')
+      await expect(out.read()).rejects.toThrow(failure('out-of-bounds'));
+    else expect(await contentsOf(out)).toEqual([1, 2, 3]);
+  });
+}
+
 function testPools(subject: Subject): void {
   test('memory that is used again starts as zeros', async () => {
     const device = await subject.open();
@@ -86,6 +98,7 @@ function testPools(subject: Subject): void {
 
 export function testMemory(subject: Subject): void {
   testCases(subject, MEMORY_CASES);
+  testEmptyViews(subject);
   describe('grids', () => testGrids(subject));
   describe('aliasing', () => testAliasing(subject));
   describe('transfers', () => testTransfers(subject));

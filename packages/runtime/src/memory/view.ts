@@ -11,7 +11,8 @@ export interface View {
 
 export function createView(allocation: Allocation, start: number, bytes: number, length = bytes): View {
   const { memory, offset, unbound } = allocation.slice;
-  const binding = { memory, offset: offset + start, bytes, length };
+  // A checked load may read element 0 and discard it, and an empty view can start where its block ends.
+  const binding = { memory, offset: offset + (bytes > 0 ? start : 0), bytes, length };
   unbound?.push(binding);
   return { allocation, start, end: start + bytes, binding };
 }
