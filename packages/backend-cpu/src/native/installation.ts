@@ -18,12 +18,10 @@ function ownCodeFolder(): string | undefined {
     : undefined;
 }
 
-/** The folders in which Node would look for one of our packages, nearest first. */
-export function packageFolders(name: 'backend-cpu' | 'core'): string[] {
-  const code = ownCodeFolder();
-  if (code && name === 'backend-cpu') return [dirname(code)];
-  const searched = createRequire(ownPath()).resolve.paths(`@lanewise/${name}`) ?? [];
-  return searched.map((folder) => join(folder, '@lanewise', name));
+/** Where Node would find the package core. */
+function coreFolder(): string | undefined {
+  const searched = createRequire(ownPath()).resolve.paths('@lanewise/core') ?? [];
+  return searched.map((folder) => join(folder, '@lanewise/core')).find(existsSync);
 }
 
 /** The file of one of this package's modules, where Node can run it as it stands. */
@@ -62,7 +60,7 @@ export function digestOfCode(folders: readonly string[], loadedAt: number): stri
 /** A digest of all the code between the IR and the C, or `undefined` where that cannot be known. */
 export function generatorVersion(): string | undefined {
   const own = ownCodeFolder();
-  const core = own && packageFolders('core').find(existsSync);
+  const core = own && coreFolder();
   if (!core) return undefined;
   try {
     return digestOfCode([own, join(core, basename(own))], Date.now() - process.uptime() * 1000);
