@@ -137,8 +137,30 @@ importers:
         specifier: 0.6.2
         version: 0.6.2
 
+  packages/command-buffer:
+    dependencies:
+      '@lanewise/core':
+        specifier: workspace:*
+        version: link:../core
+      '@lanewise/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+    devDependencies:
+      '@lanewise/backend-dummy':
+        specifier: workspace:*
+        version: link:../backend-dummy
+      '@lanewise/config':
+        specifier: workspace:*
+        version: link:../../tooling/config
+      '@viz-js/viz':
+        specifier: ^3.11.0
+        version: 3.31.0
+
   packages/conformance:
     dependencies:
+      '@lanewise/command-buffer':
+        specifier: workspace:*
+        version: link:../command-buffer
       '@lanewise/core':
         specifier: workspace:*
         version: link:../core
@@ -176,6 +198,9 @@ importers:
       '@lanewise/backend-webgpu':
         specifier: workspace:*
         version: link:../backend-webgpu
+      '@lanewise/command-buffer':
+        specifier: workspace:*
+        version: link:../command-buffer
       '@lanewise/core':
         specifier: workspace:*
         version: link:../core
@@ -1872,6 +1897,9 @@ packages:
 
   '@vitest/utils@4.1.12':
     resolution: {integrity: sha512-Q3awXrwOfEV+qc3WmO5ONyE0yO7Q1gQ9/oyHxGLZ/pl7N3NO/ZztqQwKLuwMkV+CA1JYSIeO3gkHnRDIo4AVaA==}
+
+  '@viz-js/viz@3.31.0':
+    resolution: {integrity: sha512-r7zlQdRvcwvIpjHGgs+KNWHeE/P5/Dq7k8ZAKaMCbZqomxCBJV78gVuQYaHzFVca+kB0mX0fMW9UFevCOBG50A==}
 
   '@webassemblyjs/ast@1.14.1':
     resolution: {integrity: sha512-nuBEDgQfm1ccRp/8bCQrx1frohyufl4JlbMMZ4P1wpeOfDhF6FQkxZJ1b/e+PLwr6X1Nhw6OLme5usuBWYBvuQ==}
@@ -3873,6 +3901,8 @@ snapshots:
       '@vitest/pretty-format': 4.1.12
       convert-source-map: 2.0.0
       tinyrainbow: 3.2.1
+
+  '@viz-js/viz@3.31.0': {}
 
   '@webassemblyjs/ast@1.14.1':
     dependencies:

@@ -30,16 +30,17 @@ Triple triple(Napi::Value value) {
 
 // Undefined in the usual case: a batch that ran to its end and was not timed.
 Napi::Value valueOf(Napi::Env env, const Batch& batch) {
-  if (!batch.refusedGrid() && batch.times().empty()) return env.Undefined();
+  if (!batch.refusal() && batch.times().empty()) return env.Undefined();
   auto outcome = Napi::Object::New(env);
   outcome["commandsRun"] = static_cast<double>(batch.commandsRun());
   auto times = Napi::Float64Array::New(env, batch.times().size());
   for (size_t i = 0; i < batch.times().size(); i++) times[i] = batch.times()[i] / 1e6;
   outcome["times"] = times;
-  if (batch.refusedGrid()) {
+  if (batch.refusal()) {
     auto grid = Napi::Array::New(env, 3);
-    for (uint32_t axis = 0; axis < 3; axis++) grid[axis] = static_cast<double>((*batch.refusedGrid())[axis]);
+    for (uint32_t axis = 0; axis < 3; axis++) grid[axis] = static_cast<double>(batch.refusal()->threads[axis]);
     outcome["refusedGrid"] = grid;
+    outcome["kernel"] = number(env, reinterpret_cast<uintptr_t>(batch.refusal()->kernel));
   }
   return outcome;
 }

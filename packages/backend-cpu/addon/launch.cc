@@ -125,11 +125,6 @@ class SharedLaunch final : public Task, public std::enable_shared_from_this<Shar
   std::atomic<Nanoseconds> busy_{0};
 };
 
-double workersWorthUsing(const Launch& launch) {
-  const double items = static_cast<double>(launch.end - launch.begin);
-  return std::min(items, items * launch.kernel->cost.nanoseconds() / kWorkPerWorker);
-}
-
 // Runs ever longer steps, and watches the clock: the last launch may be a poor guide to this one.
 bool runWatched(Launch& launch, size_t worker) {
   const Nanoseconds start = now();
@@ -146,6 +141,11 @@ bool runWatched(Launch& launch, size_t worker) {
 }
 
 }  // namespace
+
+double workersWorthUsing(const Launch& launch) {
+  const double items = static_cast<double>(launch.end - launch.begin);
+  return std::min(items, items * launch.kernel->cost.nanoseconds() / kWorkPerWorker);
+}
 
 bool runAlone(Launch& launch, size_t worker) {
   if (launch.begin == launch.end) return true;

@@ -16,6 +16,8 @@ struct Launch {
   uint64_t end;
 };
 
+double workersWorthUsing(const Launch& launch);
+
 // Runs a launch here and returns true, if it is too short to share. Otherwise `launch` is what remains.
 bool runAlone(Launch& launch, size_t worker);
 

@@ -93,4 +93,18 @@ class Pool {
   std::atomic<bool> stopping_{false};
 };
 
+// Tells a task that loops when to post itself again and return. Its turn starts when another task is first
+// seen, which keeps the clock out of the usual path.
+class Turn {
+ public:
+  bool isOver(const Pool& pool, size_t worker) {
+    if (!pool.hasWaiting(worker)) return false;
+    if (ends_ == 0) ends_ = now() + kTurn;
+    return now() >= ends_;
+  }
+
+ private:
+  Nanoseconds ends_ = 0;
+};
+
 }  // namespace lanewise

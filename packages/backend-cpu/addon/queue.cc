@@ -12,17 +12,14 @@ void Queue::submit(std::unique_ptr<Batch> batch, Pool& pool) {
 }
 
 std::shared_ptr<Task> Queue::run(Pool& pool, size_t worker) {
-  // The turn starts when another task is first seen, which keeps the clock out of the usual path.
-  Nanoseconds turnEnds = 0;
-  while (!pool.stopping()) {
+  for (Turn turn; !pool.stopping();) {
+    if (running_->startsGraph()) return running_->beginGraph(shared_from_this());
     if (auto launch = running_->advance()) {
       if (!runAlone(*launch, worker)) return share(*launch, pool, worker, shared_from_this());
     } else if (!finishBatch()) {
       break;
     }
-    if (!pool.hasWaiting(worker)) continue;
-    if (turnEnds == 0) turnEnds = now() + kTurn;
-    if (now() < turnEnds) continue;
+    if (!turn.isOver(pool, worker)) continue;
     pool.postTo(worker, shared_from_this());
     break;
   }
@@ -33,7 +30,7 @@ std::shared_ptr<Task> Queue::run(Pool& pool, size_t worker) {
 bool Queue::finishBatch() {
   std::unique_lock lock(mutex_);
   std::unique_ptr<Batch> finished = std::move(running_);
-  if (finished->refusedGrid()) lastFailed_ = finished_ + 1;
+  if (finished->refusal()) lastFailed_ = finished_ + 1;
   finished_++;
   const bool more = !waiting_.empty();
   if (more) {

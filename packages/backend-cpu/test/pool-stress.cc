@@ -89,6 +89,31 @@ void appendRandomCommand(std::vector<uint64_t>& words, World& world, Stream& str
   for (uint32_t i = 0; i < count; i++) stream.expected[i] = stream.expected[i] * 3 + value;
 }
 
+// A loop whose body steps the two blocks in strands of their own.
+void appendGraph(std::vector<uint64_t>& words, World& world, Stream& stream, std::mt19937& random) {
+  const uint64_t passes = random() % 4;
+  const auto appendStep = [&](const Block& block, std::vector<uint32_t>& expected) {
+    const uint32_t count = random() % (random() % 2 ? 2 : kLength) + 1;
+    const uint64_t kernel = word(world.kernels[random() % world.kernels.size()].get());
+    append(words, CommandKind::kLaunch, {kernel, count, 1, 1, word(block.data()), 0, 7});
+    for (uint64_t pass = 0; pass < passes; pass++) {
+      for (uint32_t i = 0; i < count; i++) expected[i] = expected[i] * 3 + 7;
+    }
+  };
+  constexpr uint64_t kTop = 1, kSecond = 19, kLast = 32, kEnd = 37;
+  append(words, CommandKind::kGraph, {});
+  append(words, CommandKind::kTest, {0, 0, passes, 0, kEnd});
+  append(words, CommandKind::kRelease, {kSecond});
+  appendStep(stream.data, stream.expected);
+  append(words, CommandKind::kRelease, {kLast});
+  append(words, CommandKind::kJoin, {1, 0});
+  appendStep(stream.other, stream.expectedOther);
+  append(words, CommandKind::kRelease, {kLast});
+  append(words, CommandKind::kJoin, {2, 0});
+  append(words, CommandKind::kJump, {kTop});
+  require(words.size() == kEnd, "the places in the graph are right");
+}
+
 // Returns what the pool should let go of once it has stopped.
 std::weak_ptr<World> runRound(size_t workers, bool abandon, std::mt19937& random) {
   const auto world = std::make_shared<World>(workers);
@@ -112,7 +137,11 @@ std::weak_ptr<World> runRound(size_t workers, bool abandon, std::mt19937& random
     const size_t index = random() % queues.size();
     Stream& stream = world->streams[index];
     std::vector<uint64_t> words;
-    for (int left = random() % 6; left >= 0; left--) appendRandomCommand(words, *world, stream, random);
+    if (random() % 3 == 0) {
+      appendGraph(words, *world, stream, random);
+    } else {
+      for (int left = random() % 6; left >= 0; left--) appendRandomCommand(words, *world, stream, random);
+    }
     void* ticket = reinterpret_cast<void*>(stream.submitted++);
     queues[index]->submit(std::make_unique<Batch>(std::move(words), random() % 2, ticket), *pool);
     if (random() % 8 != 0) continue;

@@ -10,7 +10,18 @@ const [compiler, ...compilerArguments] = (process.env.CXX?.trim() || 'c++').spli
 const folder = mkdtempSync(join(tmpdir(), 'lanewise-sanitizers-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const POOL = ['block', 'cores', 'interrupter', 'pool', 'kernel', 'launch', 'batch', 'queue'];
+const POOL = [
+  'block',
+  'cores',
+  'interrupter',
+  'pool',
+  'kernel',
+  'launch',
+  'commands',
+  'graph',
+  'batch',
+  'queue',
+];
 
 async function buildAndRun(sanitizer: string, name: string, source: string) {
   const program = join(folder, `${sanitizer}-${name}`);

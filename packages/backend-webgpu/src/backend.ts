@@ -1,10 +1,20 @@
 import { LanewiseError } from '@lanewise/core';
 import type { KernelIR } from '@lanewise/core/compiler';
-import type { Backend, Batch, BatchResult, CompileOptions, DeviceInfo, Region } from '@lanewise/runtime';
+import type {
+  Backend,
+  Batch,
+  BatchResult,
+  CompileOptions,
+  DeviceInfo,
+  GraphRunner,
+  Region,
+} from '@lanewise/runtime';
 import { LogWarning } from '@lanewise/runtime/kit';
 import { Block, checkWrappable } from './block.js';
 import { GpuQueue } from './gpu-queue.js';
+import { GpuGraphRunner } from './graph/runner.js';
 import { infoOf, isSoftware } from './info.js';
+import type { PlannerParts } from './planner.js';
 import { Program, type Target } from './program.js';
 import type { GpuRegion } from './public-types.js';
 import { Ring } from './ring.js';
@@ -22,6 +32,7 @@ export class GpuBackend implements Backend<Block, Program> {
   readonly allocatesZeros = true;
   readonly #ownsDevice: boolean;
   readonly #target: Target;
+  readonly #parts: PlannerParts;
   readonly #queue: GpuQueue;
   /** The buffers that were handed out or wrapped. */
   readonly #shared = new WeakMap<GPUBuffer, Block>();
@@ -37,10 +48,8 @@ export class GpuBackend implements Backend<Block, Program> {
     const grids = this.allocate(GRID_PLACES * GRID_STRIDE);
     this.#target = { device, subgroupSize: this.info.subgroupSize, ring: ring.buffer, grids: grids.buffer };
     const [maxGroups] = this.info.limits.maxGroupCount;
-    this.#queue = new GpuQueue(
-      { target: this.#target, grids, maxGroups, allocate: (bytes) => this.allocate(bytes) },
-      ring,
-    );
+    this.#parts = { target: this.#target, grids, maxGroups, allocate: (bytes) => this.allocate(bytes) };
+    this.#queue = new GpuQueue(this.#parts, ring);
   }
 
   get lost(): LanewiseError | undefined {
@@ -98,6 +107,10 @@ export class GpuBackend implements Backend<Block, Program> {
 
   submit(batch: Batch<Block, Program>): Promise<BatchResult> {
     return this.#queue.submit(batch);
+  }
+
+  createGraphRunner(): GraphRunner<Block, Program> {
+    return new GpuGraphRunner(this.#queue, this.#parts);
   }
 
   dispose(): void {

@@ -1,5 +1,5 @@
 import { LanewiseError } from '@lanewise/core';
-import type { Batch, BatchResult, Command } from '@lanewise/runtime';
+import type { Batch, BatchResult, Command, GraphCommand } from '@lanewise/runtime';
 import type { Block } from './block.js';
 import { lostError, reasonOf, watch } from './failures.js';
 import type { Pipeline } from './pipeline.js';
@@ -14,7 +14,7 @@ import { Stopwatch } from './stopwatch.js';
 type GpuCommand = Command<Block, Program>;
 type Failures = Map<number, LanewiseError>;
 
-function blocksOf(command: GpuCommand): Block[] {
+export function blocksOf(command: GpuCommand | GraphCommand<Block, Program>): Block[] {
   switch (command.kind) {
     case 'launch':
       return command.buffers.map(({ memory }) => memory);
@@ -27,6 +27,12 @@ function blocksOf(command: GpuCommand): Block[] {
     case 'fill':
     case 'write':
       return [command.target.memory];
+    case 'case':
+      return [command.index.memory];
+    case 'loop':
+      return [command.flag, command.counter].flatMap((word) => word?.memory ?? []);
+    case 'group':
+      return [];
   }
 }
 
@@ -36,10 +42,10 @@ function blocksOf(command: GpuCommand): Block[] {
  */
 export class GpuQueue {
   lost: LanewiseError | undefined = undefined;
+  readonly planner: Planner;
   readonly #parts: PlannerParts;
   readonly #device: GPUDevice;
   readonly #ring: Ring;
-  readonly #planner: Planner;
   readonly #staging: StagingPool;
   #stopwatch: Stopwatch | undefined;
   /** The last batch's place in the line to be encoded, and in the line to settle. */
@@ -50,7 +56,7 @@ export class GpuQueue {
     this.#parts = parts;
     this.#device = parts.target.device;
     this.#ring = ring;
-    this.#planner = new Planner(parts);
+    this.planner = new Planner(parts);
     this.#staging = new StagingPool(this.#device);
     void this.#device.lost.then(
       ({ reason, message }) => (this.lost = lostError(reasonOf(message) || reason)),
@@ -58,21 +64,30 @@ export class GpuQueue {
   }
 
   submit(batch: Batch<Block, Program>): Promise<BatchResult> {
-    const failures: Failures = new Map();
-    const before = this.#settled;
-    const encoded = this.#encoded.then(async () => {
+    return this.inTurn(async (before) => {
+      const failures: Failures = new Map();
       const plans = await this.#plan(batch.commands, failures);
-      // In an object, so that the next batch need not wait for it.
-      return { result: this.#run(plans, batch.timed, failures, before) };
+      return { result: this.run(plans, batch.timed, failures, before) };
     });
-    const result = encoded.then(({ result }) => result);
+  }
+
+  /**
+   * Calls `encode` when all earlier work is encoded. `before` settles when that work has. The result comes in an
+   * object, so that the next batch need not wait for it.
+   */
+  inTurn(
+    encode: (before: Promise<unknown>) => Promise<{ result: Promise<BatchResult> }>,
+  ): Promise<BatchResult> {
+    const before = this.#settled;
+    const encoded = this.#encoded.then(() => encode(before));
+    const result = encoded.then(({ result }) => result).finally(() => before);
     this.#encoded = encoded.catch(() => {});
     this.#settled = result.catch(() => {});
     return result;
   }
 
   destroy(): void {
-    this.#planner.destroy();
+    this.planner.destroy();
     this.#staging.destroy();
     this.#stopwatch?.destroy();
   }
@@ -97,7 +112,7 @@ export class GpuQueue {
       try {
         const failure = lacksMemory && blocksOf(command).find((block) => block.failure)?.failure;
         if (failure) throw failure;
-        const steps = this.#planner.plan(command, (error) => failures.set(index, error));
+        const steps = this.planner.plan(command, (error) => failures.set(index, error));
         for (const step of steps) {
           if ('bound' in step && (step.bound.pipeline.verdict || step.bound.pipeline.failure)) {
             unready.add(step.bound.pipeline);
@@ -120,7 +135,7 @@ export class GpuQueue {
     });
   }
 
-  async #run(
+  async run(
     plans: readonly Step[][],
     timed: boolean,
     failures: Failures,

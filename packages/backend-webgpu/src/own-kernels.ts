@@ -15,7 +15,10 @@ export const TOO_MANY_GROUPS = 2;
 /** Where it leaves the counts that it read. */
 export const GRID_COUNTS = 12;
 
-export type OwnKernel = 'fill' | 'copy' | 'foldGrid';
+/** A slot of a graph's table: three counts to dispatch, a spare word, the three real counts, and their branch. */
+export const SLOT_WORDS = 8;
+
+export type OwnKernel = 'fill' | 'copy' | 'foldGrid' | 'gate';
 
 export const OWN_KERNELS: Readonly<Record<OwnKernel, () => Kernel>> = {
   fill: () =>
@@ -100,6 +103,24 @@ export const OWN_KERNELS: Readonly<Record<OwnKernel, () => Kernel>> = {
         grid[1] = status === 0 ? y : 0;
         grid[2] = status === 0 ? z : 0;
         grid[context.GRID_STATUS] = status;
+      },
+    ),
+
+  /** Opens the slots of the branch that `word` picks, if the slot `parent` is open, and shuts the others. */
+  gate: () =>
+    kernel(
+      {
+        name: 'gate',
+        args: { first: i32, parent: i32, last: i32, word: input(u32), table: output(u32) },
+        workgroup: [32],
+        uses: { SLOT_WORDS },
+      },
+      ({ first, parent, last, word, table }, { globalId, SLOT_WORDS }) => {
+        const at = SLOT_WORDS * (first + globalId.x);
+        const isPicked = last < 0 || Math.min(word[0]!, last) === table[at + 7];
+        // A loop's gate is its own parent. Whichever value a thread reads there, it finds the same answer.
+        const isOpen = isPicked && table[SLOT_WORDS * parent] !== 0;
+        for (let axis = 0; axis < 3; axis++) table[at + axis] = isOpen ? table[at + 4 + axis]! : 0;
       },
     ),
 };

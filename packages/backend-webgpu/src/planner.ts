@@ -34,7 +34,7 @@ function piecesOf(bytes: number): [start: number, bytes: number][] {
 }
 
 /** The whole words that hold some bytes. */
-function wordsAround(memory: Block, start: number, bytes: number): Binding<Block> {
+export function wordsAround(memory: Block, start: number, bytes: number): Binding<Block> {
   const offset = start - (start % 4);
   const length = Math.ceil((start + bytes - offset) / 4);
   return { memory, offset, bytes: 4 * length, length };
@@ -51,8 +51,11 @@ export class Planner {
     this.#parts = parts;
   }
 
-  /** `fail` hears of a failure that only the device can find. Those that the host can find are thrown. */
-  plan(command: Command<Block, Program>, fail: (error: LanewiseError) => void): Step[] {
+  /**
+   * `fail` hears of a failure that only the device can find. Those that the host can find are thrown. With
+   * `inKernels`, only dispatches write the target of a copy or a fill, as nothing else can be skipped.
+   */
+  plan(command: Command<Block, Program>, fail: (error: LanewiseError) => void, inKernels = false): Step[] {
     switch (command.kind) {
       case 'launch': {
         const { program, buffers, scalars, threads } = command;
@@ -61,14 +64,29 @@ export class Planner {
       case 'launch-indirect':
         return this.#launchIndirect(command, fail);
       case 'copy':
-        return this.#copy(command);
+        return this.#copy(command, inKernels);
       case 'fill':
-        return this.#fill(command);
+        return this.#fill(command, inKernels);
       case 'write':
         return this.#write(command);
       case 'read':
         return read(command);
     }
+  }
+
+  /** By default there is a thread for each element of the last buffer. */
+  dispatchOwn(
+    name: OwnKernel,
+    scalars: number[],
+    buffers: Binding<Block>[],
+    threads = buffers.at(-1)!.length,
+  ): Dispatch {
+    let program = this.#programs.get(name);
+    if (!program) {
+      program = new Program(this.#parts.target, kernelIR(OWN_KERNELS[name]()), 'checked');
+      this.#programs.set(name, program);
+    }
+    return { kind: 'dispatch', bound: program.bind(buffers, false), scalars, threads: [threads, 1, 1] };
   }
 
   destroy(): void {
@@ -100,7 +118,7 @@ export class Planner {
       );
     };
     return [
-      this.#run(
+      this.dispatchOwn(
         'foldGrid',
         [...program.ir.workgroup, Number(unit === 'groups'), maxGroups],
         [wordsAround(counts.memory, counts.offset, 12), wordsAround(grids, grid, 4 * GRID_WORDS)],
@@ -110,8 +128,8 @@ export class Planner {
     ];
   }
 
-  #copy({ source, target }: CopyCommand<Block>): Step[] {
-    if (source.memory !== target.memory) return this.#copyAcross(source, target);
+  #copy({ source, target }: CopyCommand<Block>, inKernels: boolean): Step[] {
+    if (source.memory !== target.memory) return this.#copyAcross(source, target, inKernels);
     // WebGPU cannot copy within one buffer.
     const scratch = this.#scratchOf(Math.min(source.bytes, PIECE_BYTES) + 8);
     return piecesOf(source.bytes).flatMap(([start, bytes]): Step[] => {
@@ -128,18 +146,19 @@ export class Planner {
         ...this.#copyAcross(
           { memory: scratch, offset: source.offset % 4, bytes },
           { memory: target.memory, offset: target.offset + start, bytes },
+          inKernels,
         ),
       ];
     });
   }
 
-  #copyAcross(source: Region<Block>, target: Region<Block>): Step[] {
+  #copyAcross(source: Region<Block>, target: Region<Block>, inKernels: boolean): Step[] {
     const [from, to] = [source.offset, target.offset];
-    if (from % 4 === 0 && to % 4 === 0 && source.bytes % 4 === 0) {
+    if (!inKernels && from % 4 === 0 && to % 4 === 0 && source.bytes % 4 === 0) {
       return [{ kind: 'copy', source: source.memory, from, target: target.memory, to, bytes: source.bytes }];
     }
     return piecesOf(source.bytes).map(([start, bytes]) =>
-      this.#run(
+      this.dispatchOwn(
         'copy',
         [to % 4, (to % 4) + bytes, (from % 4) - (to % 4)],
         [wordsAround(source.memory, from + start, bytes), wordsAround(target.memory, to + start, bytes)],
@@ -147,15 +166,15 @@ export class Planner {
     );
   }
 
-  #fill({ target: { memory, offset, bytes }, pattern }: FillCommand<Block>): Step[] {
-    if (offset % 4 === 0 && bytes % 4 === 0 && pattern.every((byte) => byte === 0)) {
+  #fill({ target: { memory, offset, bytes }, pattern }: FillCommand<Block>, inKernels: boolean): Step[] {
+    if (!inKernels && offset % 4 === 0 && bytes % 4 === 0 && pattern.every((byte) => byte === 0)) {
       return [{ kind: 'clear', target: memory, to: offset, bytes }];
     }
     const words = new Int32Array(
       Uint8Array.from({ length: 8 }, (_, at) => pattern[at % pattern.length]!).buffer,
     );
     return piecesOf(bytes).map(([start, size]) =>
-      this.#run(
+      this.dispatchOwn(
         'fill',
         [offset % 4, (offset % 4) + size, ...words],
         [wordsAround(memory, offset + start, size)],
@@ -177,27 +196,16 @@ export class Planner {
       const word =
         source.subarray(from, from + size).reduceRight((high, byte) => (high << 8) | byte, 0) << (8 * start);
       steps.push(
-        this.#run('fill', [start, start + size, word, word], [wordsAround(memory, offset + from, size)]),
+        this.dispatchOwn(
+          'fill',
+          [start, start + size, word, word],
+          [wordsAround(memory, offset + from, size)],
+        ),
       );
     };
     edge(0, head);
     edge(bytes - tail, tail);
     return steps;
-  }
-
-  /** By default there is a thread for each element of the last buffer. */
-  #run(
-    name: OwnKernel,
-    scalars: number[],
-    buffers: Binding<Block>[],
-    threads = buffers.at(-1)!.length,
-  ): Dispatch {
-    let program = this.#programs.get(name);
-    if (!program) {
-      program = new Program(this.#parts.target, kernelIR(OWN_KERNELS[name]()), 'checked');
-      this.#programs.set(name, program);
-    }
-    return { kind: 'dispatch', bound: program.bind(buffers, false), scalars, threads: [threads, 1, 1] };
   }
 
   /** A block that is replaced may still be named by steps, so it is left to the garbage collector. */

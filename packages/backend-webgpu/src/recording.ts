@@ -1,8 +1,18 @@
 import type { Block } from './block.js';
+import { SLOT_WORDS } from './own-kernels.js';
 import type { BoundProgram } from './program.js';
 import type { Readback } from './readback.js';
 import type { Ring } from './ring.js';
-import { GRID_WORDS, type Dispatch, type IndirectDispatch, type Step, type Write } from './steps.js';
+import {
+  forEachPiece,
+  GRID_WORDS,
+  groupsOf,
+  slotOffset,
+  type Dispatch,
+  type IndirectDispatch,
+  type Step,
+  type Write,
+} from './steps.js';
 import type { Stopwatch } from './stopwatch.js';
 import { FIRST_GROUP, GROUPS, THREADS, VIEWS } from './wgsl/launch-layout.js';
 
@@ -112,43 +122,36 @@ export class Recording {
   }
 
   #dispatch(step: Dispatch): void {
-    const { bound, scalars, threads } = step;
+    const { bound, scalars, threads, slot } = step;
     const { maxGroups, ring } = this.#parts;
-    const { workgroup } = bound.ir;
-    const x = Math.ceil(threads[0] / workgroup[0]);
-    const y = Math.ceil(threads[1] / workgroup[1]);
-    const z = Math.ceil(threads[2] / workgroup[2]);
+    const groups = groupsOf(step);
     const previous = this.#previous;
     if (
+      !slot &&
       previous?.bound === bound &&
       previous.scalars === scalars &&
       previous.threads.every((count, axis) => count === threads[axis])
     ) {
-      return this.#pass!.dispatchWorkgroups(x, y, z);
+      return this.#pass!.dispatchWorkgroups(...groups);
     }
-    for (let k = 0; k < z; k += maxGroups) {
-      for (let j = 0; j < y; j += maxGroups) {
-        for (let i = 0; i < x; i += maxGroups) {
-          const offset = this.#writeUniform(bound, scalars);
-          const at = offset / 4;
-          const { integers } = ring;
-          integers[at + FIRST_GROUP] = i;
-          integers[at + FIRST_GROUP + 1] = j;
-          integers[at + FIRST_GROUP + 2] = k;
-          integers[at + FIRST_GROUP + 3] = 0;
-          integers.set(threads, at + THREADS);
-          integers[at + GROUPS] = x;
-          integers[at + GROUPS + 1] = y;
-          integers[at + GROUPS + 2] = z;
-          this.#bind(bound, [offset]).dispatchWorkgroups(
-            Math.min(x - i, maxGroups),
-            Math.min(y - j, maxGroups),
-            Math.min(z - k, maxGroups),
-          );
-        }
+    let pieces = 0;
+    forEachPiece(step, maxGroups, (first, size) => {
+      const offset = this.#writeUniform(bound, scalars);
+      const at = offset / 4;
+      const { integers } = ring;
+      for (let axis = 0; axis < 3; axis++) {
+        integers[at + FIRST_GROUP + axis] = first[axis]!;
+        integers[at + THREADS + axis] = threads[axis]!;
+        integers[at + GROUPS + axis] = groups[axis]!;
       }
-    }
-    if (Math.max(x, y, z) <= maxGroups) this.#previous = step;
+      integers[at + FIRST_GROUP + 3] = 0;
+      const pass = this.#bind(bound, [offset]);
+      if (slot)
+        pass.dispatchWorkgroupsIndirect(slot.gate.table!.buffer, slotOffset(slot) + 4 * SLOT_WORDS * pieces);
+      else pass.dispatchWorkgroups(...size);
+      pieces++;
+    });
+    if (pieces === 1) this.#previous = step;
   }
 
   #dispatchIndirect(step: IndirectDispatch): void {

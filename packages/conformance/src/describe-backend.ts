@@ -7,8 +7,11 @@ import { invalid, settingsFrom, type ConformanceOptions, type Part } from './opt
 import { testCases } from './run-cases.js';
 import { Subject } from './subject.js';
 import { testBarriers } from './suites/barriers.js';
+import { testCommands } from './suites/commands.js';
+import { testControlFlow } from './suites/control-flow.js';
 import { testErrors } from './suites/errors.js';
 import { testMemory } from './suites/memory.js';
+import { testRandomGraphs } from './suites/random-graphs.js';
 import { testStreams } from './suites/streams.js';
 import { testSubgroups } from './suites/subgroups.js';
 
@@ -24,6 +27,11 @@ const SUITES: Readonly<Record<Part, (subject: Subject) => void>> = {
   memory: testMemory,
   streams: testStreams,
   errors: testErrors,
+  commands: (subject) => {
+    testCommands(subject);
+    testControlFlow(subject);
+    testRandomGraphs(subject);
+  },
 };
 
 /**

@@ -11,6 +11,7 @@ const PARTS = [
   'memory',
   'streams',
   'errors',
+  'commands',
 ] as const;
 const MODES = ['checked', 'unchecked'] as const;
 

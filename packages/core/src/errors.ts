@@ -2,6 +2,7 @@
 export type ErrorCode =
   | 'invalid-kernel'
   | 'invalid-argument'
+  | 'invalid-state'
   | 'limit-exceeded'
   | 'unsupported'
   | 'unsupported-layout'

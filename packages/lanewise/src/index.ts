@@ -8,6 +8,7 @@ export {
   type WebGpuBackend,
   type WebGpuOptions,
 } from '@lanewise/backend-webgpu';
+export * from '@lanewise/command-buffer';
 export * from '@lanewise/core';
 export * from '@lanewise/runtime';
 export { emit, type EmitTarget } from './emit.js';

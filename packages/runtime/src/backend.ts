@@ -1,6 +1,7 @@
 import type { LanewiseError } from '@lanewise/core';
 import type { KernelIR, Triple } from '@lanewise/core/compiler';
 import type { DeviceInfo } from './device-info.js';
+import type { GraphRunner } from './graph/graph.js';
 import type { Logger } from './logger.js';
 
 export type Mode = 'checked' | 'unchecked';
@@ -176,6 +177,15 @@ export interface Backend<Memory = unknown, Program = unknown> {
    * `true` it counts as settled. With this, a loop that never yields keeps the device busy and its queue short.
    */
   hasSucceeded?(batch: Batch<Memory, Program>): boolean;
+
+  /**
+   * For a backend that can run a whole command buffer by itself. Without a runner, the runtime replays it as
+   * batches, and reads a flag back at each branch.
+   */
+  createGraphRunner?():
+    | GraphRunner<Memory, Program>
+    | undefined
+    | Promise<GraphRunner<Memory, Program> | undefined>;
 
   /** Called once, last, when every batch has settled and every block and program has been given back. */
   dispose(): void | Promise<void>;

@@ -7,17 +7,16 @@ import type { Allocation } from './memory/allocation.js';
 import { Allocator } from './memory/allocator.js';
 import { Collector } from './memory/collector.js';
 import { createView } from './memory/view.js';
+import type { StreamOperation } from './operation.js';
 import type { Device } from './queue.js';
-import { replacesView } from './scheduling/dependencies.js';
+import { replacesUnseen } from './scheduling/dependencies.js';
 import { waitFor } from './scheduling/history.js';
 import { Scheduler } from './scheduling/scheduler.js';
-import { ONLY_OVERWRITES, OVERWRITES, READS, Task, type Settle } from './scheduling/task.js';
+import { ONLY_OVERWRITES, Task, type Settle } from './scheduling/task.js';
 import { Timeline, type Fence } from './scheduling/timeline.js';
 
 /** Each queued write holds a copy of its data, so their total has a bound too. */
 const MAX_QUEUED_BYTES = 2 ** 32;
-/** Zeroing this much takes as long as asking of one more statement whether the zeros are needed. */
-const BYTES_PER_STATEMENT = 4096;
 const ZERO = new Uint8Array(1);
 
 function queueIsFull(figures: string): LanewiseError {
@@ -39,6 +38,9 @@ export class DeviceContext {
   /** Set by the device as it is made. */
   device!: Device;
   isDisposed = false;
+  /** The parts of command buffers, which must let go before the backend is disposed. */
+  readonly holders = new Set<{ release(): void }>();
+  liveGraphs = 0;
   /** Where the pools free and fetch the blocks that had to wait. */
   readonly #poolTimeline = new Timeline(-1);
   #timelines = 1;
@@ -100,6 +102,17 @@ export class DeviceContext {
     this.scheduler.enqueue(task);
   }
 
+  perform(timeline: Timeline, { command, views, access, variant }: StreamOperation): void {
+    if (!command) return;
+    const task = new Task(timeline, command, views, access);
+    if (variant) {
+      task.variant = variant;
+      if (variant.program === undefined) task.gate = variant.gate;
+      variant.pin();
+    }
+    this.enqueue(task);
+  }
+
   /** Calls `settle` when all that the timeline has now is over. */
   after(timeline: Timeline, settle: Settle): void {
     const task = new Task(timeline);
@@ -123,23 +136,11 @@ export class DeviceContext {
   }
 
   #payZeros(task: Task, allocation: Allocation): void {
-    const { timeline, views, access, variant } = task;
-    const worthAsking = variant && allocation.bytes >= variant.statements * BYTES_PER_STATEMENT;
     allocation.owesZeros = false;
-    let replaced = false;
-    let read = false;
-    for (let i = 0; i < views.length; i++) {
-      const view = views[i]!;
-      if (view.allocation !== allocation) continue;
-      const isWhole = view.binding.bytes === allocation.bytes;
-      const replaces = isWhole && worthAsking && replacesView(task, i);
-      read ||= !replaces && (access[i]! & READS) !== 0;
-      replaced ||= replaces || (isWhole && (access[i]! & OVERWRITES) !== 0);
-    }
-    if (replaced && !read) return;
+    if (replacesUnseen(task, allocation, allocation.bytes)) return;
     const all = createView(allocation, 0, allocation.bytes);
     this.scheduler.enqueue(
-      new Task(timeline, { kind: 'fill', target: all.binding, pattern: ZERO }, [all], ONLY_OVERWRITES),
+      new Task(task.timeline, { kind: 'fill', target: all.binding, pattern: ZERO }, [all], ONLY_OVERWRITES),
     );
   }
 }

@@ -27,6 +27,10 @@ class DeviceHandle extends StreamHandle implements Device {
     context.device = this;
   }
 
+  get liveGraphs(): number {
+    return this.#context.liveGraphs;
+  }
+
   createStream(): Stream {
     this.#context.checkUsable();
     return new StreamHandle(this.#context, this.#context.createTimeline());
@@ -103,6 +107,7 @@ class DeviceHandle extends StreamHandle implements Device {
     const context = this.#context;
     context.isDisposed = true;
     await context.drain();
+    for (const holder of context.holders) holder.release();
     await context.kernels.close();
     try {
       context.allocator.close();

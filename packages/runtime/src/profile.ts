@@ -1,11 +1,11 @@
 import type { Command } from './backend.js';
 import type { Task } from './scheduling/task.js';
 
-/** One command that ran. */
+/** One command that ran, or one submit of a command buffer. */
 export interface ProfileSpan {
-  /** A kernel's name, or else the same as `kind`. */
+  /** A kernel's or a command buffer's name, or else the same as `kind`. */
   readonly name: string;
-  readonly kind: Command['kind'];
+  readonly kind: Command['kind'] | 'graph';
   /** 0 is the default stream. The others count up in the order of their creation. */
   readonly stream: number;
   /** On a clock that all of one device's streams share. */
@@ -33,7 +33,8 @@ export function recordSpan({ command, variant, timeline, profiles }: Task, start
   const { kind } = command!;
   // A GPU's coarse clock can run backwards over a short command.
   const durationMs = Math.max(0, end - start);
-  const span = { name: variant?.name ?? kind, kind, stream: timeline.id, startMs: start, durationMs };
+  const name = command?.kind === 'graph' ? command.name : (variant?.name ?? kind);
+  const span = { name, kind, stream: timeline.id, startMs: start, durationMs };
   for (const spans of profiles!) spans.push(span);
 }
 

@@ -117,6 +117,8 @@ export interface Stream extends Queue {
 /** A device is also its own default stream. */
 export interface Device extends Stream, AsyncDisposable {
   readonly info: DeviceInfo;
+  /** The command buffers that can be submitted, and the disposed ones that are still queued or running. */
+  readonly liveGraphs: number;
   createStream(): Stream;
   createStaging<Element extends Exclude<ElementType, 'f16'>>(
     type: NumberType<Element>,

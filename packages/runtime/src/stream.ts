@@ -4,14 +4,15 @@ import { allocateBuffer, checkLength, checkType, describeValue, viewOf } from '.
 import type { DeviceBuffer, HostArray, Layout } from './buffer.js';
 import type { DeviceContext } from './context.js';
 import { checkOptions, invalid, isThenable, started } from './failures.js';
-import { enqueueLaunch } from './launch/launch.js';
+import { launchOperation } from './launch/launch.js';
 import { summarize, type Profile, type ProfileSpan } from './profile.js';
 import type { AllocOptions, Device, LaunchSize, ProfileToken, Stream, StreamEvent } from './queue.js';
 import { Gate } from './scheduling/gate.js';
-import { ONLY_OVERWRITES, Task } from './scheduling/task.js';
+import { Task } from './scheduling/task.js';
 import type { Timeline } from './scheduling/timeline.js';
 import { enqueueCopy } from './transfer/copy.js';
-import { bytesOf, checkHostLength, elementOfArray, encode, fitsType, rangeOf } from './transfer/host-data.js';
+import { fillOperation } from './transfer/fill.js';
+import { checkHostLength, elementOfArray, encode } from './transfer/host-data.js';
 import { contiguous, runsOf } from './transfer/layout.js';
 import { readView } from './transfer/read.js';
 import { Staging } from './transfer/staging.js';
@@ -48,6 +49,14 @@ export class StreamHandle implements Stream {
   constructor(context: DeviceContext, timeline: Timeline) {
     this.#context = context;
     this.#timeline = timeline;
+  }
+
+  static contextOf(stream: unknown): DeviceContext | undefined {
+    return stream instanceof StreamHandle ? stream.#context : undefined;
+  }
+
+  static timelineOf(stream: StreamHandle): Timeline {
+    return stream.#timeline;
   }
 
   get device(): Device {
@@ -99,7 +108,7 @@ export class StreamHandle implements Stream {
 
   launch(kernel: Kernel, args: unknown, size: LaunchSize): void {
     this.#context.admit();
-    enqueueLaunch(this.#context, this.#timeline, kernel, args, size);
+    this.#context.perform(this.#timeline, launchOperation(this.#context, kernel, args, size));
   }
 
   copy(source: DeviceBuffer, target: DeviceBuffer): void {
@@ -109,16 +118,7 @@ export class StreamHandle implements Stream {
 
   fill(buffer: DeviceBuffer, value: number): void {
     this.#context.admit();
-    const view = viewOf(buffer, 'The buffer to fill', this.#context);
-    const type = buffer.type.name;
-    if (!fitsType(type, value)) {
-      throw invalid(`The value to fill with must be ${rangeOf(type)}, but is ${describeValue(value)}.`);
-    }
-    if (view.binding.bytes === 0) return;
-    const pattern = bytesOf(encode('The value', [value], type));
-    this.#context.enqueue(
-      new Task(this.#timeline, { kind: 'fill', target: view.binding, pattern }, [view], ONLY_OVERWRITES),
-    );
+    this.#context.perform(this.#timeline, fillOperation(this.#context, buffer, value));
   }
 
   write(buffer: DeviceBuffer, data: unknown, layout?: Layout): void {

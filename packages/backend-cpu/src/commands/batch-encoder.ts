@@ -1,4 +1,4 @@
-/** Writes commands in the form that `addon/batch.h` describes. The workers of both engines read it. */
+/** Writes commands in the form that `addon/commands.h` describes. The workers of both engines read it. */
 import type { ScalarArgument } from '@lanewise/core/compiler';
 import type { Command, IndirectLaunchCommand, LaunchCommand, Region } from '@lanewise/runtime';
 import { KINDS } from './kinds.js';
@@ -33,22 +33,43 @@ export class BatchEncoder {
   #floats = new Float32Array(this.#halves.buffer);
   #doubles = new Float64Array(this.#halves.buffer);
   #words = 0;
+  /** The last command, if nothing has come after it, and where it starts. */
+  #last: CpuCommand | undefined;
+  #lastStart = 0;
 
-  /** Valid until the next `encode`. */
+  /** Its first `words` 64-bit words are valid until the next change. */
   get encoded(): Uint32Array {
     return this.#halves;
   }
 
-  /** Returns the number of words in `encoded`. */
-  encode(commands: readonly CpuCommand[]): number {
-    this.#words = 0;
-    for (let i = 0, start = 0; i < commands.length; i++) {
-      const end = this.#words;
-      if (i > 0 && commands[i] === commands[i - 1]) this.#repeat(start, end);
-      else this.#command(commands[i]!);
-      start = end;
-    }
+  get words(): number {
     return this.#words;
+  }
+
+  clear(): void {
+    this.#words = 0;
+    this.#last = undefined;
+  }
+
+  append(command: CpuCommand): void {
+    const start = this.#words;
+    if (command === this.#last) this.#repeat(this.#lastStart, start);
+    else this.#command(command);
+    this.#last = command;
+    this.#lastStart = start;
+  }
+
+  /** Adds one of the kinds that steer a graph, and gives the place of its first operand. */
+  instruction(kind: number, operands: readonly number[]): number {
+    this.#last = undefined;
+    this.#begin(kind, operands.length);
+    for (const operand of operands) this.#integer(operand);
+    return this.#words - operands.length;
+  }
+
+  /** Makes an earlier operand hold the place of the next command. */
+  pointHere(operand: number): void {
+    this.#halves[2 * operand] = this.#words;
   }
 
   #repeat(start: number, end: number): void {

@@ -1,6 +1,6 @@
 import { LanewiseError } from '@lanewise/core';
 import type { Triple } from '@lanewise/core/compiler';
-import type { Batch, BatchResult } from '@lanewise/runtime';
+import type { Batch, BatchResult, GraphCommand } from '@lanewise/runtime';
 import { gridTooLarge } from '@lanewise/runtime/kit';
 import { TimeSlicer } from '../time-slicer.js';
 import {
@@ -19,6 +19,8 @@ export interface Outcome {
   readonly refusedGrid?: Triple;
   /** Whether a launch ended the batch by leaving the engine's memory. */
   readonly trapped?: boolean;
+  /** The address of that launch's kernel. */
+  readonly kernel?: Address;
 }
 
 /** Workers, and the memory that they work on. */
@@ -33,12 +35,14 @@ export interface Executor {
 
 const SUCCESS: BatchResult = {};
 
-function resultOf(outcome: Outcome | undefined, commands: readonly CpuCommand[]): BatchResult {
+type Commands = readonly (CpuCommand | GraphCommand<Address, LoadedKernel> | undefined)[];
+
+function resultOf(outcome: Outcome | undefined, commands: Commands): BatchResult {
   if (!outcome) return SUCCESS;
-  const { commandsRun: index, refusedGrid, trapped, times } = outcome;
+  const { commandsRun: index, refusedGrid, trapped, times, kernel } = outcome;
   if (!refusedGrid && !trapped) return { times };
-  const command = commands[index]!;
-  const name = 'program' in command ? command.program.name : '';
+  const programs = commands.flatMap((command) => (command && 'program' in command ? command.program : []));
+  const name = programs.find(({ address }) => address === kernel)?.name ?? '';
   const error = refusedGrid
     ? gridTooLarge(name, refusedGrid)
     : new LanewiseError(
@@ -60,7 +64,7 @@ export class CommandQueue {
   #held = 0;
   #submissions = 0;
   /** What the workers have, until it is known to be over. A promise alone would hold it until the next turn. */
-  readonly #running = new Map<number, readonly CpuCommand[]>();
+  readonly #running = new Map<number, Commands>();
 
   constructor(executor: Executor, index: number, now: () => number) {
     this.#executor = executor;
@@ -77,6 +81,20 @@ export class CommandQueue {
     return result;
   }
 
+  /** `encode` is called when the graph's turn has come. */
+  submitGraph(commands: Commands, timed: boolean, encode: () => BatchEncoder): Promise<BatchResult> {
+    const start = (): Promise<BatchResult> => this.#hand(encode(), commands, timed);
+    const startLate = (): Promise<BatchResult> => {
+      this.#held--;
+      return start();
+    };
+    const isHeld = this.#held > 0;
+    if (isHeld) this.#held++;
+    const result = isHeld ? this.#last!.then(startLate) : start();
+    this.#last = result.catch(() => {});
+    return result;
+  }
+
   hasSucceeded({ commands }: Batch<Address, LoadedKernel>): boolean {
     for (const [submission, running] of this.#running) {
       if (running === commands && this.#executor.hasSucceeded?.(this.#index, submission)) {
@@ -87,8 +105,14 @@ export class CommandQueue {
   }
 
   #runOnWorkers(commands: readonly CpuCommand[], timed: boolean): Promise<BatchResult> {
-    const words = this.#encoder.encode(commands);
-    const outcome = this.#executor.submit(this.#index, this.#encoder.encoded, words, timed);
+    const encoder = this.#encoder;
+    encoder.clear();
+    for (let i = 0; i < commands.length; i++) encoder.append(commands[i]!);
+    return this.#hand(encoder, commands, timed);
+  }
+
+  #hand({ encoded, words }: BatchEncoder, commands: Commands, timed: boolean): Promise<BatchResult> {
+    const outcome = this.#executor.submit(this.#index, encoded, words, timed);
     this.#running.set(++this.#submissions, commands);
     return this.#awaitOutcome(this.#submissions, outcome);
   }

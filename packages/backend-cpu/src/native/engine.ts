@@ -8,12 +8,14 @@ import type {
   BatchResult,
   CompileOptions,
   DeviceInfo,
+  GraphRunner,
   Mapping,
   Region,
 } from '@lanewise/runtime';
 import { LogWarning } from '@lanewise/runtime/kit';
 import type { LoadedKernel } from '../commands/batch-encoder.js';
 import { CommandQueue } from '../commands/command-queue.js';
+import { CpuGraphRunner } from '../commands/graph-runner.js';
 import { cpuLimits, ELEMENT_SUPPORT, MAX_STREAMS } from '../limits.js';
 import { MAX_THREADS, type CpuOptions } from '../options.js';
 import { describeProcessor, memoryBytes } from '../host/processor.js';
@@ -113,12 +115,11 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
   }
 
   submit(batch: Batch<Address, LoadedKernel>): Promise<BatchResult> {
-    const queue = (this.#queues[batch.queue] ??= new CommandQueue(
-      this.#machine,
-      batch.queue,
-      this.#addon.now,
-    ));
-    return queue.submit(batch);
+    return this.#queueAt(batch.queue).submit(batch);
+  }
+
+  createGraphRunner(): GraphRunner<Address, LoadedKernel> {
+    return new CpuGraphRunner((index) => this.#queueAt(index), this.info.computeUnits > 1);
   }
 
   hasSucceeded(batch: Batch<Address, LoadedKernel>): boolean {
@@ -155,5 +156,9 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
 
   workers(): WorkerCounters[] {
     return this.#machine.workers();
+  }
+
+  #queueAt(index: number): CommandQueue {
+    return (this.#queues[index] ??= new CommandQueue(this.#machine, index, this.#addon.now));
   }
 }

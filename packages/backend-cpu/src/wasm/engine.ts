@@ -1,9 +1,18 @@
 import { host } from '#host';
 import type { KernelIR } from '@lanewise/core/compiler';
-import type { Backend, Batch, BatchResult, CompileOptions, DeviceInfo, Region } from '@lanewise/runtime';
+import type {
+  Backend,
+  Batch,
+  BatchResult,
+  CompileOptions,
+  DeviceInfo,
+  GraphRunner,
+  Region,
+} from '@lanewise/runtime';
 import { LogWarning } from '@lanewise/runtime/kit';
 import type { Address, LoadedKernel } from '../commands/batch-encoder.js';
 import { CommandQueue } from '../commands/command-queue.js';
+import { CpuGraphRunner } from '../commands/graph-runner.js';
 import { cpuLimits, ELEMENT_SUPPORT } from '../limits.js';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { WIDTH } from './code/registers.js';
@@ -70,7 +79,11 @@ export class WasmEngine implements Backend<Address, LoadedKernel> {
   }
 
   submit(batch: Batch<Address, LoadedKernel>): Promise<BatchResult> {
-    return (this.#queues[batch.queue] ??= new CommandQueue(this.#workers, batch.queue, now)).submit(batch);
+    return this.#queueAt(batch.queue).submit(batch);
+  }
+
+  createGraphRunner(): GraphRunner<Address, LoadedKernel> {
+    return new CpuGraphRunner((index) => this.#queueAt(index), false);
   }
 
   hasSucceeded(batch: Batch<Address, LoadedKernel>): boolean {
@@ -79,5 +92,9 @@ export class WasmEngine implements Backend<Address, LoadedKernel> {
 
   dispose(): void {
     this.#workers.stop();
+  }
+
+  #queueAt(index: number): CommandQueue {
+    return (this.#queues[index] ??= new CommandQueue(this.#workers, index, now));
   }
 }

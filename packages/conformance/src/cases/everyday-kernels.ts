@@ -52,3 +52,19 @@ export const countLanes = kernel(
     out[globalId.x] = subgroupAdd(1);
   },
 );
+
+/** Takes one off each element, and stops at 0. */
+export const countDown = kernel(
+  { name: 'count down', args: { left: output(i32) } },
+  ({ left }, { globalId: { x: i } }) => {
+    left[i] = Math.max(left[i]! - 1, 0);
+  },
+);
+
+/** A small number that depends on the data: from -1 to `choices` - 2. */
+export const pick = kernel(
+  { name: 'pick', args: { choices: i32, x: input(i32), out: output(i32) } },
+  ({ choices, x, out }) => {
+    out[0] = ((x[0]! >>> 3) % choices) - 1;
+  },
+);

@@ -5,6 +5,7 @@ import { BufferHandle, describeValue, viewOf } from '../buffer-handle.js';
 import type { DeviceContext } from '../context.js';
 import { invalid } from '../failures.js';
 import { relate, type View } from '../memory/view.js';
+import type { Operation } from '../operation.js';
 import { MAY_WRITE, OVERWRITES, READS, type Access } from '../scheduling/task.js';
 import { fitsType, rangeOf } from '../transfer/host-data.js';
 import type { KernelEntry } from './kernel-cache.js';
@@ -25,7 +26,7 @@ export interface BoundBuffers {
   readonly coveringThreads: number;
   variant: Variant | undefined;
   /** The last direct launch of `variant` with these buffers. */
-  command: LaunchCommand | undefined;
+  operation: Operation<LaunchCommand> | undefined;
 }
 
 function namesOf({ ir, buffers }: Signature): string[] {
@@ -160,6 +161,6 @@ function describeUse(
     coveringAccess,
     coveringThreads,
     variant: samePattern ? last.variant : undefined,
-    command: undefined,
+    operation: undefined,
   };
 }

@@ -1,9 +1,9 @@
 import type { Kernel } from '@lanewise/core';
-import type { Command, Mode } from '../backend.js';
+import type { Mode } from '../backend.js';
 import type { DeviceContext } from '../context.js';
+import { nothingToDo, type StreamOperation } from '../operation.js';
 import type { LaunchSize } from '../queue.js';
-import { READS, Task } from '../scheduling/task.js';
-import type { Timeline } from '../scheduling/timeline.js';
+import { READS } from '../scheduling/task.js';
 import { bindBuffers, bindScalars, checkNames, type BoundBuffers } from './arguments.js';
 import type { KernelEntry } from './kernel-cache.js';
 import { checkedMode, countsView, directThreads, unitOf } from './size.js';
@@ -12,18 +12,17 @@ import type { Variant } from './variant.js';
 function variantFor(context: DeviceContext, entry: KernelEntry, bound: BoundBuffers, mode: Mode): Variant {
   const { variant } = bound;
   if (variant?.mode === mode && !variant.gate.error) return variant;
-  bound.command = undefined;
+  bound.operation = undefined;
   return (bound.variant = context.kernels.variant(entry, mode, bound.aliases));
 }
 
-/** A launch that repeats the last one's arguments makes one small object and nothing else. */
-export function enqueueLaunch(
+/** A launch that repeats the last one's arguments gives the same object. */
+export function launchOperation(
   context: DeviceContext,
-  timeline: Timeline,
   kernel: Kernel,
   args: unknown,
   size: LaunchSize,
-): void {
+): StreamOperation {
   const entry = context.kernels.entry(kernel);
   checkNames(entry, args);
   const scalars = bindScalars(entry, args);
@@ -31,30 +30,28 @@ export function enqueueLaunch(
   const unit = unitOf(entry, size);
   const mode = checkedMode(size.mode);
   const counts = unit === 'threads' ? size.threads : size.groups;
-  const { bindings: buffers } = bound;
-  let { views, access } = bound;
-  let command: Command;
-  let variant: Variant;
-  if (Array.isArray(counts)) {
-    const threads = directThreads(entry, unit, counts);
-    if (threads[0] === 0 || threads[1] === 0 || threads[2] === 0) return;
-    if (threads[0] >= bound.coveringThreads) access = bound.coveringAccess;
-    variant = variantFor(context, entry, bound, mode);
-    const last = bound.command;
-    const repeats = last?.scalars === scalars && last.threads === threads;
-    command = repeats
-      ? last
-      : (bound.command = { kind: 'launch', program: undefined, buffers, scalars, threads });
-  } else {
+  const { name } = entry.ir;
+  const { bindings: buffers, views } = bound;
+  if (!Array.isArray(counts)) {
     const view = countsView(context, entry, unit, counts);
-    variant = variantFor(context, entry, bound, mode);
-    views = [...views, view];
-    access = [...access, READS];
-    command = { kind: 'launch-indirect', program: undefined, buffers, scalars, counts: view.binding, unit };
+    return {
+      name,
+      command: { kind: 'launch-indirect', program: undefined, buffers, scalars, counts: view.binding, unit },
+      views: [...views, view],
+      access: [...bound.access, READS],
+      variant: variantFor(context, entry, bound, mode),
+    };
   }
-  const task = new Task(timeline, command, views, access);
-  task.variant = variant;
-  if (variant.program === undefined) task.gate = variant.gate;
-  variant.pin();
-  context.enqueue(task);
+  const threads = directThreads(entry, unit, counts);
+  if (threads[0] === 0 || threads[1] === 0 || threads[2] === 0) return nothingToDo(name);
+  const variant = variantFor(context, entry, bound, mode);
+  const last = bound.operation;
+  if (last?.command?.scalars === scalars && last.command.threads === threads) return last;
+  return (bound.operation = {
+    name,
+    command: { kind: 'launch', program: undefined, buffers, scalars, threads },
+    views,
+    access: threads[0] >= bound.coveringThreads ? bound.coveringAccess : bound.access,
+    variant,
+  });
 }

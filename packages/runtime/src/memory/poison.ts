@@ -13,6 +13,13 @@ export class Poison {
   readonly #ranges: Range[] = [];
   #failures = 0;
 
+  static copy(original: Poison): Poison {
+    const copy = new Poison();
+    for (const range of original.#ranges) copy.#ranges.push(range);
+    copy.#failures = original.#failures;
+    return copy;
+  }
+
   causeWithin(start: number, end: number): LanewiseError | undefined {
     let first: Range | undefined;
     const [from, to] = this.#overlapping(start, end);

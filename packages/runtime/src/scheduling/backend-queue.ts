@@ -26,7 +26,7 @@ const TURN = 16;
 function commandOf({ command, variant }: Task): Command {
   // A launch may have been enqueued before its program was built.
   if (variant) (command as { program: unknown }).program = variant.program;
-  return command!;
+  return command as Command;
 }
 
 /** Makes batches for one of a backend's queues, and keeps them until they settle. */
@@ -95,7 +95,9 @@ export class BackendQueue {
       for (let taken = 0; timeline.head && canSend(timeline.head, this.#index);) {
         const task = timeline.head;
         const timedOnHost = task.profiles !== undefined && !timestamps;
-        if (timedOnHost && tasks.length + this.#flights.length > 0) return;
+        const graph = task.command?.kind === 'graph' ? task.command : undefined;
+        const runsAlone = timedOnHost || graph?.isExclusive() === true;
+        if ((graph && tasks.length > 0) || (runsAlone && tasks.length + this.#flights.length > 0)) return;
         // A batch is reported as a whole, so it ends where the host or another queue is waiting.
         if (tasks.length > 0 && tasks[tasks.length - 1]!.settle && !task.settle) return;
         if (taken === 0) flight.timelines.add(timeline);
@@ -103,8 +105,8 @@ export class BackendQueue {
         timeline.queue = this.#index;
         tasks.push(task);
         flight.timed ||= task.profiles !== undefined;
-        flight.exclusive ||= timedOnHost || task.command!.kind === 'launch-indirect';
-        if (timedOnHost || tasks.length === maxBatch) return;
+        flight.exclusive ||= runsAlone || task.command!.kind === 'launch-indirect';
+        if (timedOnHost || graph || tasks.length === maxBatch) return;
         const waiters = timeline.waitersAt(task.position);
         if (waiters && maxStreams > 1) return;
         // With only one queue, those that wait can follow in this very batch.
@@ -118,7 +120,8 @@ export class BackendQueue {
 
   #submit(flight: Flight): void {
     const { timestamps } = this.#backend.info.features;
-    const commands = flight.tasks.map(commandOf);
+    const first = flight.tasks[0]!.command!;
+    const timed = flight.timed && timestamps;
     const hostStart = flight.timed && !timestamps ? performance.now() : undefined;
     const arrive = (result?: BatchResult): void => {
       if (flight.result) return;
@@ -132,7 +135,8 @@ export class BackendQueue {
     };
     this.#flights.push(flight);
     try {
-      const batch = { queue: this.#index, commands, timed: flight.timed && timestamps };
+      if (first.kind === 'graph') return void first.run(this.#index, timed).then(arrive, crash);
+      const batch = { queue: this.#index, commands: flight.tasks.map(commandOf), timed };
       const outcome = this.#backend.submit(batch);
       if (this.#backend.hasSucceeded && !flight.timed) flight.batch = batch;
       if (isThenable(outcome)) void outcome.then(arrive, crash);

@@ -1,6 +1,11 @@
 import type { LanewiseError } from '@lanewise/core';
 import { replacesOutput } from '../launch/coverage.js';
-import { MAY_WRITE, OVERWRITES, READS, WRITES, type Task } from './task.js';
+import type { Allocation } from '../memory/allocation.js';
+import type { Operation } from '../operation.js';
+import { MAY_WRITE, OVERWRITES, READS, WRITES, type GraphWork, type Task } from './task.js';
+
+/** Zeroing this much takes as long as asking of one more statement whether the zeros are needed. */
+const BYTES_PER_STATEMENT = 4096;
 
 /** Records the task on each allocation that it touches, and gives it the waits that keep it in order. */
 export function trackDependencies(task: Task): void {
@@ -13,36 +18,53 @@ export function trackDependencies(task: Task): void {
 }
 
 /** Whether a launch is sure to replace its view `index` unseen. This is slow, and knows more than `access` does. */
-export function replacesView({ command, variant, access }: Task, index: number): boolean {
+export function replacesView({ command, variant, access }: Task | Operation, index: number): boolean {
   if (command?.kind !== 'launch' || !(access[index]! & MAY_WRITE)) return false;
   return access[index] === WRITES || replacesOutput(variant!.ir, command, index);
 }
 
+/** Whether the work replaces the first `bytes` of an allocation without reading them, so that they need no zeros. */
+export function replacesUnseen(work: Task | Operation, allocation: Allocation, bytes: number): boolean {
+  const { views, access, variant } = work;
+  const worthAsking = variant && bytes >= variant.statements * BYTES_PER_STATEMENT;
+  let replaced = false;
+  let read = false;
+  for (let i = 0; i < views.length; i++) {
+    const view = views[i]!;
+    if (view.allocation !== allocation) continue;
+    const isWhole = view.binding.bytes === bytes;
+    const replaces = isWhole && worthAsking && replacesView(work, i);
+    read ||= !replaces && (access[i]! & READS) !== 0;
+    replaced ||= replaces || (isWhole && (access[i]! & OVERWRITES) !== 0);
+  }
+  return replaced && !read;
+}
+
 /** The failure that left one of the task's inputs without a value or a view without memory, as things stand. */
 export function poisonedInput(task: Task): LanewiseError | undefined {
-  const { views, access } = task;
+  const { command, views, access } = task;
+  let graph: GraphWork | undefined;
   for (let i = 0; i < views.length; i++) {
     const { allocation, start, end } = views[i]!;
     if (allocation.slice.failure) return allocation.slice.failure;
     const cause = access[i]! & READS ? allocation.poison?.causeWithin(start, end) : undefined;
-    if (cause && !replacesView(task, i)) return cause;
+    if (!cause) continue;
+    if (command?.kind === 'graph') graph = command;
+    else if (!replacesView(task, i)) return cause;
   }
-  return undefined;
+  return graph?.poisonedInput();
 }
 
 /** A failed task poisons what it would have written, and one that ran cleans what it replaced. */
 export function updatePoison(task: Task, error: LanewiseError | undefined): void {
-  const { views, access } = task;
+  const { command, views, access } = task;
   for (let i = 0; i < views.length; i++) {
     const { allocation, start, end } = views[i]!;
     if (!(access[i]! & WRITES)) continue;
     if (error) allocation.addPoison(start, end, error);
-    else if (
-      allocation.poison?.causeWithin(start, end) &&
-      (access[i]! & OVERWRITES || replacesView(task, i))
-    ) {
-      allocation.poison.clear(start, end);
-    }
+    else if (!allocation.poison?.causeWithin(start, end)) continue;
+    else if (command?.kind === 'graph') return command.cleanPoison();
+    else if (access[i]! & OVERWRITES || replacesView(task, i)) allocation.poison.clear(start, end);
   }
 }
 

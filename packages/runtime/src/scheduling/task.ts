@@ -1,5 +1,5 @@
 import type { LanewiseError } from '@lanewise/core';
-import type { Command } from '../backend.js';
+import type { BatchResult, Command } from '../backend.js';
 import type { Variant } from '../launch/variant.js';
 import type { View } from '../memory/view.js';
 import type { ProfileSpan } from '../profile.js';
@@ -23,10 +23,22 @@ const NO_ACCESS: readonly Access[] = [];
 /** Runs inside the scheduler, before anything that follows the task. It must not throw, or run a user's code. */
 export type Settle = (error: LanewiseError | undefined) => void;
 
+/** A submit of a command buffer. It goes to the backend as a batch of its own. */
+export interface GraphWork {
+  readonly kind: 'graph';
+  readonly name: string;
+  /** Whether its queue must have no other batch meanwhile. */
+  isExclusive(): boolean;
+  run(queue: number, timed: boolean): Promise<BatchResult>;
+  /** The task's views do not say what the graph replaces before it reads it. These two look closer. */
+  poisonedInput(): LanewiseError | undefined;
+  cleanPoison(): void;
+}
+
 /** One step of a stream. Without a command it runs on the host, once the steps before it are over. */
 export class Task {
   readonly timeline: Timeline;
-  readonly command: Command | undefined;
+  readonly command: Command | GraphWork | undefined;
   readonly views: readonly View[];
   readonly access: readonly Access[];
   /** Counts from 1 along its timeline. */
@@ -42,7 +54,7 @@ export class Task {
 
   constructor(
     timeline: Timeline,
-    command?: Command,
+    command?: Command | GraphWork,
     views: readonly View[] = NO_VIEWS,
     access: readonly Access[] = NO_ACCESS,
   ) {

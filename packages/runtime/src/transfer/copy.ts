@@ -3,6 +3,7 @@ import type { DeviceBuffer } from '../buffer.js';
 import type { DeviceContext } from '../context.js';
 import { invalid } from '../failures.js';
 import { relate, type View } from '../memory/view.js';
+import { nothingToDo, type StreamOperation } from '../operation.js';
 import { Gate } from '../scheduling/gate.js';
 import { ONLY_OVERWRITES, OVERWRITES, READS, Task } from '../scheduling/task.js';
 import type { Timeline } from '../scheduling/timeline.js';
@@ -47,6 +48,33 @@ function copyThroughHost(from: End, to: End, { type, length }: DeviceBuffer): vo
   enqueuePieces(to.context, to.timeline, { ...shared, direction: 'write', view: to.view, gate: fetched });
 }
 
+function checkAlike(source: DeviceBuffer, target: DeviceBuffer): void {
+  if (source.type.name === target.type.name && source.length === target.length) return;
+  throw invalid(
+    `A copy needs buffers of one type and length, but goes from ${describeValue(source)} to ${describeValue(target)}. Match them with subarray() or view().`,
+  );
+}
+
+/** A copy within one device. */
+export function copyOperation(
+  context: DeviceContext,
+  source: DeviceBuffer,
+  target: DeviceBuffer,
+): StreamOperation {
+  const from = viewOf(source, 'The source of a copy', context);
+  const to = viewOf(target, 'The target of a copy', context);
+  checkAlike(source, target);
+  const relation = relate(from, to);
+  if (relation === 'overlapping') {
+    throw invalid(
+      `The source of a copy (bytes ${from.start} to ${from.end}) partly overlaps its target (bytes ${to.start} to ${to.end}). Copy through a third buffer.`,
+    );
+  }
+  if (relation === 'identical' || source.length === 0) return nothingToDo('copy');
+  const command = { kind: 'copy', source: from.binding, target: to.binding } as const;
+  return { name: 'copy', command, views: [from, to], access: COPY_ACCESS, variant: undefined };
+}
+
 export function enqueueCopy(
   context: DeviceContext,
   timeline: Timeline,
@@ -67,21 +95,9 @@ export function enqueueCopy(
       "Neither buffer of this copy belongs to the device that it was given to. Use the source's device or the target's.",
     );
   }
-  if (source.type.name !== target.type.name || source.length !== target.length) {
-    throw invalid(
-      `A copy needs buffers of one type and length, but goes from ${describeValue(source)} to ${describeValue(target)}. Match them with subarray() or view().`,
-    );
-  }
-  const relation = relate(from.view, to.view);
-  if (relation === 'overlapping') {
-    throw invalid(
-      `The source of a copy (bytes ${from.view.start} to ${from.view.end}) partly overlaps its target (bytes ${to.view.start} to ${to.view.end}). Copy through a third buffer.`,
-    );
-  }
-  if (relation === 'identical' || source.length === 0) return;
-  if (from.context === to.context) {
-    const command = { kind: 'copy', source: from.view.binding, target: to.view.binding } as const;
-    context.enqueue(new Task(timeline, command, [from.view, to.view], COPY_ACCESS));
-  } else if (to.context.backend.canCopyFrom?.(from.context.backend)) copyFromPeer(from, to);
+  if (from.context === to.context) return context.perform(timeline, copyOperation(context, source, target));
+  checkAlike(source, target);
+  if (source.length === 0) return;
+  if (to.context.backend.canCopyFrom?.(from.context.backend)) copyFromPeer(from, to);
   else copyThroughHost(from, to, source);
 }

@@ -8,7 +8,7 @@ import { integerExtreme } from './scalar-ops.js';
 const PIECE_CYCLES = 200;
 const BYTES_PER_PASS = 64;
 
-/** `args` points to the command's words: the target, the number of bytes, and then what `addon/batch.h` lists. */
+/** `args` points to the command's words: the target, the number of bytes, and then what `addon/commands.h` lists. */
 export function generateTransfer(kind: 'copy' | 'fill' | 'write', { memory }: Target): KernelCode {
   const { code, parameters } = newEntry();
   const { args, first, count } = parameters;

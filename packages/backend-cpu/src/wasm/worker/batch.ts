@@ -1,6 +1,6 @@
 import type { Triple } from '@lanewise/core/compiler';
 import type { Outcome } from '../../commands/command-queue.js';
-import { KINDS } from '../../commands/kinds.js';
+import { KINDS, NO_LIMIT } from '../../commands/kinds.js';
 import { PIECE_BYTES } from '../kernel-abi.js';
 import { now } from './clock.js';
 import type { Launch } from './kernel.js';
@@ -8,20 +8,25 @@ import type { Workbench } from './workbench.js';
 
 const MAX_THREADS_PER_AXIS = 2 ** 31 - 1;
 
-/** A cursor over commands that `BatchEncoder` wrote. A copy, fill or write runs the kernel whose id is its kind. */
+/**
+ * A cursor over commands that `BatchEncoder` wrote. A copy, fill or write runs the kernel whose id is its kind.
+ * A graph counts as one command, and has one strand.
+ */
 export class Batch {
   readonly #bench: Workbench;
   readonly #launch: Launch = { kernel: 0, args: 0, x: 0, y: 0, z: 0, items: 0 };
   readonly #times: number[] | undefined;
   /** These count halves of words. */
+  readonly #start: number;
   readonly #end: number;
   #cursor: number;
   #begun = 0;
+  #isGraph = false;
   #failure: Pick<Outcome, 'refusedGrid' | 'trapped'> | undefined;
 
   constructor(bench: Workbench, address: number, words: number, timed: boolean) {
     this.#bench = bench;
-    this.#cursor = address / 4;
+    this.#start = this.#cursor = address / 4;
     this.#end = this.#cursor + 2 * words;
     this.#times = timed ? [] : undefined;
   }
@@ -33,6 +38,7 @@ export class Batch {
     return {
       commandsRun,
       times: Float64Array.from(this.#times?.slice(0, 2 * commandsRun) ?? []),
+      kernel: this.#launch.kernel,
       ...this.#failure,
     };
   }
@@ -44,17 +50,19 @@ export class Batch {
 
   /** Ends the current command and begins the next. What it gives is valid until the next call. */
   advance(): Launch | undefined {
-    if (this.#times) {
+    const isOver = this.#failure !== undefined || this.#cursor >= this.#end;
+    if (this.#times && (isOver || !this.#isGraph)) {
       const time = now();
       if (this.#begun > 0) this.#times.push(time);
       this.#times.push(time);
     }
-    if (this.#failure || this.#cursor >= this.#end) return undefined;
+    if (isOver) return undefined;
     const { halves } = this.#bench;
     const at = this.#cursor;
     const kind = halves[at]!;
     this.#cursor += 2 * halves[at + 1]!;
-    this.#begun++;
+    if (!this.#isGraph) this.#begun++;
+    if (kind >= KINDS.graph) return this.#steer(halves, kind, at + 2);
     if (kind >= KINDS.copy)
       return this.#overGrid(kind, at + 2, Math.ceil(halves[at + 4]! / PIECE_BYTES), 1, 1);
     const id = halves[at + 2]!;
@@ -64,6 +72,28 @@ export class Batch {
     const [x, y, z]: Triple =
       kind === KINDS.groups ? this.#bench.kernels.get(id)!.shape.workgroup : [1, 1, 1];
     return this.#overGrid(id, at + 12, x * halves[counts]!, y * halves[counts + 1]!, z * halves[counts + 2]!);
+  }
+
+  /** Gives an empty launch, so that the caller gets its turn in a loop that holds nothing else. */
+  #steer(halves: Uint32Array, kind: number, operands: number): Launch {
+    let place: number | undefined;
+    if (kind === KINDS.graph) this.#isGraph = true;
+    else if (kind === KINDS.jump) place = halves[operands]!;
+    else if (kind === KINDS.choose) {
+      const last = (this.#cursor - operands) / 2 - 2;
+      place = halves[operands + 2 + 2 * Math.min(halves[halves[operands]! / 4]!, last)]!;
+    } else {
+      const flag = halves[operands]!;
+      const counter = halves[operands + 2]!;
+      const passes = halves[operands + 6]!;
+      if (counter !== 0) halves[counter / 4] = passes;
+      const ends = passes === halves[operands + 4] || (flag !== 0 && halves[flag / 4] === 0);
+      halves[operands + 6] = ends ? 0 : (passes + 1) % NO_LIMIT;
+      if (ends) place = halves[operands + 8]!;
+    }
+    if (place !== undefined) this.#cursor = this.#start + 2 * place;
+    this.#launch.items = 0;
+    return this.#launch;
   }
 
   #overGrid(id: number, args: number, x: number, y: number, z: number): Launch | undefined {

@@ -38,6 +38,7 @@ export class Soloist {
 
   *#run(batch: Batch): Generator<void, void> {
     for (let launch; (launch = batch.advance());) {
+      if (launch.items === 0) yield;
       const kernel = this.#bench.kernels.get(launch.kernel)!;
       for (let begin = 0, count = 0; begin < launch.items; begin += count) {
         count = Math.min(kernel.itemsPerTurn, launch.items - begin);

@@ -1,0 +1,94 @@
+#include "commands.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace lanewise {
+namespace {
+
+constexpr uint64_t kMaxThreadsPerAxis = INT32_MAX;
+constexpr uint64_t kMaxItems = uint64_t{1} << 62;
+
+// Copies and fills are kernels whose items are pieces of the target, so large ones use every core.
+constexpr uint64_t kPieceBytes = 4096;
+constexpr double kPieceInstructions = 400;
+
+uint64_t bytesIn(const uint64_t* words, uint64_t begin, uint64_t end) {
+  return std::min(end * kPieceBytes, words[1]) - begin * kPieceBytes;
+}
+
+void copyPieces(const uint64_t* words, uint64_t begin, uint64_t end, void*) {
+  const uint64_t offset = begin * kPieceBytes;
+  std::memcpy(pointer<char>(words[0]) + offset, pointer<char>(words[2]) + offset, bytesIn(words, begin, end));
+}
+
+void writePieces(const uint64_t* words, uint64_t begin, uint64_t end, void* scratch) {
+  const uint64_t copy[] = {words[0], words[1], reinterpret_cast<uintptr_t>(words + 2)};
+  copyPieces(copy, begin, end, scratch);
+}
+
+void fillPieces(const uint64_t* words, uint64_t begin, uint64_t end, void*) {
+  char* target = pointer<char>(words[0]) + begin * kPieceBytes;
+  uint64_t bytes = bytesIn(words, begin, end);
+  const uint64_t pattern = words[2];
+  if (pattern == (pattern & 0xff) * 0x0101010101010101) {
+    std::memset(target, pattern & 0xff, bytes);
+    return;
+  }
+  uint64_t line[8];
+  std::fill(std::begin(line), std::end(line), pattern);
+  for (; bytes >= sizeof line; bytes -= sizeof line, target += sizeof line)
+    std::memcpy(target, line, sizeof line);
+  std::memcpy(target, line, bytes);
+}
+
+template <Entry entry>
+Launch overPieces(const uint64_t* words) {
+  // Never destroyed, as workers may still be running while the process exits.
+  static Kernel* const kernel = new Kernel{entry, {}, {}, ItemCost(kPieceInstructions), nullptr, nullptr};
+  return {kernel, words, 0, (words[1] + kPieceBytes - 1) / kPieceBytes};
+}
+
+std::optional<Launch> overGrid(Kernel* kernel, const uint64_t* words, std::optional<Refusal>& refusal) {
+  const Triple threads = {words[0], words[1], words[2]};
+  if (*std::min_element(threads.begin(), threads.end()) == 0) return Launch{kernel, words, 0, 0};
+
+  uint64_t items = 1;
+  for (size_t axis = 0; axis < 3; axis++) {
+    const uint64_t along = (threads[axis] - 1) / kernel->span[axis] + 1;
+    if (threads[axis] > kMaxThreadsPerAxis || __builtin_mul_overflow(items, along, &items) ||
+        items > kMaxItems) {
+      refusal = {kernel, threads};
+      return std::nullopt;
+    }
+  }
+  return Launch{kernel, words, 0, items};
+}
+
+}  // namespace
+
+std::optional<Launch> decode(uint64_t* command, std::optional<Refusal>& refusal) {
+  const CommandKind kind = kindOf(command);
+  uint64_t* words = command + 1;
+  switch (kind) {
+    case CommandKind::kLaunch:
+      return overGrid(pointer<Kernel>(words[0]), words + 1, refusal);
+    case CommandKind::kLaunchThreadsFrom:
+    case CommandKind::kLaunchGroupsFrom: {
+      Kernel* kernel = pointer<Kernel>(words[0]);
+      for (size_t axis = 0; axis < 3; axis++) {
+        const uint64_t unit = kind == CommandKind::kLaunchGroupsFrom ? kernel->workgroup[axis] : 1;
+        words[2 + axis] = pointer<const uint32_t>(words[1])[axis] * unit;
+      }
+      return overGrid(kernel, words + 2, refusal);
+    }
+    case CommandKind::kCopy:
+      return overPieces<copyPieces>(words);
+    case CommandKind::kFill:
+      return overPieces<fillPieces>(words);
+    default:
+      return overPieces<writePieces>(words);
+  }
+}
+
+}  // namespace lanewise

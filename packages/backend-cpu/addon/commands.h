@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "launch.h"
+
+namespace lanewise {
+
+// A command is a header word, with its kind in the low half and its length in words in the high half, and
+// then the words listed here. src/commands/batch-encoder.ts writes them.
+enum class CommandKind : uint32_t {
+  // The kernel, and then the kernel's own words.
+  kLaunch,
+  // The kernel, the address of three u32 counts, and then the kernel's words with the counts left open.
+  kLaunchThreadsFrom,
+  kLaunchGroupsFrom,
+  // The target, the number of bytes and the source.
+  kCopy,
+  // The target, the number of bytes and eight bytes of pattern.
+  kFill,
+  // The target, the number of bytes and the bytes themselves.
+  kWrite,
+
+  // Begins a batch that is one graph. Only those have the kinds below, whose places count words from here.
+  kGraph,
+  // A place.
+  kJump,
+  // The address of a u32 index, and then a place for each value. The last serves the larger ones too.
+  kChoose,
+  // A loop's test: the addresses of its flag and its counter, or 0; the most passes, or 2^31 for no limit;
+  // the passes so far; and the place after the loop.
+  kTest,
+  // Ends a strand, and heads the next: the number of releases that start that one, and those that have come.
+  kJoin,
+  // The place of a join.
+  kRelease,
+};
+
+inline CommandKind kindOf(const uint64_t* command) { return CommandKind(command[0] & UINT32_MAX); }
+inline size_t lengthOf(const uint64_t* command) { return command[0] >> 32; }
+
+template <typename T>
+T* pointer(uint64_t word) {
+  return reinterpret_cast<T*>(static_cast<uintptr_t>(word));
+}
+
+// A launch with more threads than can be run.
+struct Refusal {
+  const Kernel* kernel;
+  Triple threads;
+};
+
+// The work of a command of the kinds before kGraph. Where it gives none, it has set `refusal`.
+std::optional<Launch> decode(uint64_t* command, std::optional<Refusal>& refusal);
+
+}  // namespace lanewise

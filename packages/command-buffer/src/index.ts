@@ -1,0 +1,2 @@
+export { createCommandBuffer, record } from './command-buffer.js';
+export type * from './types.js';

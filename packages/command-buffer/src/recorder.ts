@@ -1,0 +1,243 @@
+import type { ElementType, Kernel, NumberType } from '@lanewise/core';
+import { ELEMENTS } from '@lanewise/core/compiler';
+import type { AllocOptions, Device, DeviceBuffer, GraphCommand, LaunchSize } from '@lanewise/runtime';
+import {
+  BufferHandle,
+  checkLength,
+  checkOptions,
+  checkType,
+  copyOperation,
+  createView,
+  describeValue,
+  fillOperation,
+  invalid,
+  isThenable,
+  launchOperation,
+  MAX_COUNT,
+  nothingToDo,
+  ONLY_OVERWRITES,
+  ONLY_READS,
+  partOf,
+  viewOf,
+  type DeviceContext,
+  type Operation,
+  type View,
+} from '@lanewise/runtime/internal';
+import type { Draft } from './draft.js';
+import { stepOf, type Step } from './step.js';
+import type { Builder, CommandBuffer, CommandId, CommandKind, Recorder, WhileOptions } from './types.js';
+
+/** What a recorder takes from a buffer that it nests. */
+export interface Nestable {
+  readonly name: string;
+  readonly steps: readonly Step[];
+  readonly depth: number;
+}
+
+const ZERO = new Uint8Array(1);
+const WORD_BYTES = 4;
+
+function checkBuilder(role: string, builder: unknown): void {
+  if (typeof builder === 'function') return;
+  throw invalid(
+    `${role} must be a function that records commands, such as (c) => {}, but is ${describeValue(builder)}.`,
+  );
+}
+
+/** `role` starts a sentence. */
+export function build(role: string, builder: Builder, recorder: Recorder): void {
+  checkBuilder(role, builder);
+  const outcome = builder(recorder);
+  if (!isThenable(outcome)) return;
+  // What it goes on to record fails too, and this error says why.
+  outcome.then(undefined, () => {});
+  throw invalid(
+    `${role} returned a promise, and must record all of its commands before it returns. Await what it needs first, or use createCommandBuffer().`,
+  );
+}
+
+function checkPasses(role: string, passes: number): void {
+  if (Number.isInteger(passes) && passes >= 0 && passes <= MAX_COUNT) return;
+  throw invalid(`${role} must be a whole number from 0 to ${MAX_COUNT}, but is ${describeValue(passes)}.`);
+}
+
+function checkScopeName(name: unknown): string {
+  if (typeof name === 'string') return name;
+  throw invalid(`A scope's name must be a string, but is ${describeValue(name)}.`);
+}
+
+function operationOn(name: string, command: GraphCommand, view: View, access = ONLY_READS): Operation {
+  return { name, command, views: [view], access, variant: undefined };
+}
+
+/** Checks each call, and adds its steps to the body that is open. */
+export class RecorderHandle implements Recorder {
+  readonly #draft: Draft;
+  readonly #scope: string;
+  readonly #nestable: (context: DeviceContext, commands: unknown) => Nestable;
+  #lastLaunch: Step | undefined;
+
+  constructor(
+    draft: Draft,
+    nestable: (context: DeviceContext, commands: unknown) => Nestable,
+    scope = 'main',
+  ) {
+    this.#draft = draft;
+    this.#nestable = nestable;
+    this.#scope = scope;
+  }
+
+  get device(): Device {
+    return this.#draft.context.device;
+  }
+
+  alloc<Element extends ElementType>(
+    type: NumberType<Element>,
+    length: number,
+    options: AllocOptions = {},
+  ): DeviceBuffer<Element> {
+    const draft = this.#draft;
+    const { context } = draft;
+    draft.admit();
+    checkType(context, 'alloc()', type);
+    checkLength('alloc()', length);
+    checkOptions('An allocation', options, ['persistent']);
+    const count = Math.abs(length);
+    const bytes = count * ELEMENTS[type.name].bytes;
+    let view!: View;
+    draft.addScratch(
+      bytes,
+      () => context.allocator.allocate(bytes, Boolean(options.persistent)),
+      (allocation) => {
+        view = createView(allocation, 0, bytes, count);
+        const zero = operationOn(
+          'alloc',
+          { kind: 'fill', target: view.binding, pattern: ZERO },
+          view,
+          ONLY_OVERWRITES,
+        );
+        return stepOf('alloc', bytes > 0 ? zero : { ...zero, command: undefined }, this.#scope);
+      },
+    );
+    return new BufferHandle(context, type, view);
+  }
+
+  launch(kernel: Kernel, args: unknown, size: LaunchSize): CommandId {
+    const draft = this.#draft;
+    draft.admit();
+    const operation = launchOperation(draft.context, kernel, args, size);
+    if (this.#lastLaunch?.operation !== operation)
+      this.#lastLaunch = stepOf('launch', operation, this.#scope);
+    return draft.add(this.#lastLaunch);
+  }
+
+  copy(source: DeviceBuffer, target: DeviceBuffer): CommandId {
+    this.#draft.admit();
+    return this.#draft.add(stepOf('copy', copyOperation(this.#draft.context, source, target), this.#scope));
+  }
+
+  fill(buffer: DeviceBuffer, value: number): CommandId {
+    this.#draft.admit();
+    return this.#draft.add(stepOf('fill', fillOperation(this.#draft.context, buffer, value), this.#scope));
+  }
+
+  if(flag: DeviceBuffer, then: Builder, otherwise: Builder = () => {}): CommandId {
+    const view = this.#word('The flag of if()', flag);
+    return this.#control('if', operationOn('if', { kind: 'case', index: view.binding }, view), [
+      ['The first branch of if()', then],
+      ['The second branch of if()', otherwise],
+    ]);
+  }
+
+  case(index: DeviceBuffer, branches: readonly Builder[]): CommandId {
+    const view = this.#word('The index of case()', index);
+    if (!Array.isArray(branches))
+      throw invalid(`case() takes an array of branches, but got ${describeValue(branches)}.`);
+    return this.#control(
+      'case',
+      branches.length > 0
+        ? operationOn('case', { kind: 'case', index: view.binding }, view)
+        : nothingToDo('case'),
+      Array.from(branches, (branch: Builder, i) => [`Branch ${i} of case()`, branch]),
+    );
+  }
+
+  for(passes: number, counter: DeviceBuffer, body: Builder): CommandId {
+    checkPasses('The passes of for()', passes);
+    const view = this.#word('The counter of for()', counter);
+    const loop = { kind: 'loop', flag: undefined, counter: view.binding, maxPasses: passes } as const;
+    return this.#control('for', operationOn('for', loop, view, ONLY_OVERWRITES), [
+      ['', () => {}],
+      ['The body of for()', body],
+    ]);
+  }
+
+  while(flag: DeviceBuffer, body: Builder, options: WhileOptions = {}): CommandId {
+    const view = this.#word('The flag of while()', flag);
+    checkOptions('while()', options, ['maxIterations', 'condition']);
+    const { maxIterations: maxPasses = Infinity, condition = (): void => {} } = options;
+    if (maxPasses !== Infinity) checkPasses('maxIterations', maxPasses);
+    const loop = { kind: 'loop', flag: view.binding, counter: undefined, maxPasses } as const;
+    return this.#control('while', operationOn('while', loop, view), [
+      ['The condition of while()', condition],
+      ['The body of while()', body],
+    ]);
+  }
+
+  nest(commands: CommandBuffer): CommandId {
+    const draft = this.#draft;
+    draft.admit();
+    const { name, steps, depth } = this.#nestable(draft.context, commands);
+    const step = stepOf('nest', { ...nothingToDo(name), command: { kind: 'group' } }, this.#scope);
+    return draft.addWithBodies(
+      step,
+      [() => steps.forEach((inner) => draft.add(inner))],
+      1 + depth,
+      steps.length,
+    );
+  }
+
+  scope(name: string): Recorder {
+    this.#draft.admit();
+    return new RecorderHandle(this.#draft, this.#nestable, checkScopeName(name));
+  }
+
+  barrier(scopes: unknown = [this.#scope]): CommandId {
+    this.#draft.admit();
+    let between: Step['between'];
+    if (Array.isArray(scopes)) {
+      const names = [...new Set(Array.from(scopes, checkScopeName))];
+      between = { from: names, to: names };
+    } else if (typeof scopes === 'object' && scopes !== null && 'from' in scopes && 'to' in scopes) {
+      between = { from: [checkScopeName(scopes.from)], to: [checkScopeName(scopes.to)] };
+    } else {
+      throw invalid(
+        `barrier() takes an array of scopes' names, or { from, to }, but got ${describeValue(scopes)}.`,
+      );
+    }
+    return this.#draft.add({ ...stepOf('barrier', nothingToDo('barrier'), this.#scope), between });
+  }
+
+  #word(role: string, buffer: DeviceBuffer): View {
+    this.#draft.admit();
+    const view = viewOf(buffer, role, this.#draft.context);
+    if ((buffer.type.name === 'i32' || buffer.type.name === 'u32') && buffer.length > 0)
+      return partOf(view, 0, WORD_BYTES);
+    throw invalid(`${role} must be an i32 or u32 buffer with an element, but is ${describeValue(buffer)}.`);
+  }
+
+  #control(
+    kind: CommandKind,
+    operation: Operation,
+    bodies: readonly (readonly [string, Builder])[],
+  ): CommandId {
+    return this.#draft.addWithBodies(
+      stepOf(kind, operation, this.#scope),
+      bodies.map(
+        ([role, builder]) =>
+          () =>
+            build(role, builder, this),
+      ),
+    );
+  }
+}

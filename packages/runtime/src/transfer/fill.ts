@@ -1,0 +1,19 @@
+import { describeValue, viewOf } from '../buffer-handle.js';
+import type { DeviceBuffer } from '../buffer.js';
+import type { DeviceContext } from '../context.js';
+import { invalid } from '../failures.js';
+import { nothingToDo, type StreamOperation } from '../operation.js';
+import { ONLY_OVERWRITES } from '../scheduling/task.js';
+import { bytesOf, encode, fitsType, rangeOf } from './host-data.js';
+
+export function fillOperation(context: DeviceContext, buffer: DeviceBuffer, value: number): StreamOperation {
+  const view = viewOf(buffer, 'The buffer to fill', context);
+  const type = buffer.type.name;
+  if (!fitsType(type, value)) {
+    throw invalid(`The value to fill with must be ${rangeOf(type)}, but is ${describeValue(value)}.`);
+  }
+  if (view.binding.bytes === 0) return nothingToDo('fill');
+  const pattern = bytesOf(encode('The value', [value], type));
+  const command = { kind: 'fill', target: view.binding, pattern } as const;
+  return { name: 'fill', command, views: [view], access: ONLY_OVERWRITES, variant: undefined };
+}
