@@ -339,6 +339,9 @@ importers:
       '@lanewise/backend-cuda-native':
         specifier: workspace:*
         version: link:../../packages/backend-cuda-native
+      '@lanewise/command-buffer':
+        specifier: workspace:*
+        version: link:../../packages/command-buffer
       '@lanewise/config':
         specifier: workspace:*
         version: link:../config

@@ -1,4 +1,4 @@
-import { openDevice } from 'lanewise';
+import { openDevice, record, u8 } from 'lanewise';
 import { afterAll, describe, expect, test } from 'vitest';
 import { canny } from '../src/edges/canny.js';
 import { hysteresis } from '../src/edges/hysteresis.js';
@@ -50,8 +50,14 @@ describe.each([
     return points(edges, picture.width);
   }
 
-  const follow = (width: number, kinds: Uint8Array) =>
-    hysteresis(device, width, kinds.length / width, device.upload(kinds)).read();
+  function follow(width: number, kinds: Uint8Array) {
+    const edges = device.alloc(u8, kinds.length);
+    using commands = record(device, (c) =>
+      hysteresis(c, width, kinds.length / width, device.upload(kinds), edges),
+    );
+    commands.submit();
+    return edges.read();
+  }
 
   test('a step gives one line, a pixel wide, from border to border', async () => {
     const upright = await edgesOf(paint(37, 9, (x) => grey(x < 20 ? 0 : 255)));

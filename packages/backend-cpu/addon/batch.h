@@ -16,7 +16,9 @@ class Batch {
   // Ends the current command and begins the next. Gives nothing at the end, or when a grid is too large.
   std::optional<Launch> advance();
 
-  bool startsGraph() const { return cursor_ == 0 && !words_.empty() && kindOf(&words_[0]) == CommandKind::kGraph; }
+  bool startsGraph() const {
+    return cursor_ == 0 && !words_.empty() && kindOf(&words_[0]) == CommandKind::kGraph;
+  }
   // Begins the graph as the batch's one command. Gives the task that runs it, and then `next`.
   std::shared_ptr<Task> beginGraph(std::shared_ptr<Task> next);
 

@@ -38,7 +38,8 @@ Napi::Value valueOf(Napi::Env env, const Batch& batch) {
   outcome["times"] = times;
   if (batch.refusal()) {
     auto grid = Napi::Array::New(env, 3);
-    for (uint32_t axis = 0; axis < 3; axis++) grid[axis] = static_cast<double>(batch.refusal()->threads[axis]);
+    for (uint32_t axis = 0; axis < 3; axis++)
+      grid[axis] = static_cast<double>(batch.refusal()->threads[axis]);
     outcome["refusedGrid"] = grid;
     outcome["kernel"] = number(env, reinterpret_cast<uintptr_t>(batch.refusal()->kernel));
   }

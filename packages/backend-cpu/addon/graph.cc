@@ -47,7 +47,8 @@ class Walker final : public Task, public std::enable_shared_from_this<Walker> {
       uint64_t* command = graph.words.data() + place_;
       if (isOver || kindOf(command) == CommandKind::kJoin) {
         const std::lock_guard lock(graph.mutex);
-        if (graph.ready.empty() || graph.failed) return --graph.walkers == 0 ? std::move(graph.next) : nullptr;
+        if (graph.ready.empty() || graph.failed)
+          return --graph.walkers == 0 ? std::move(graph.next) : nullptr;
         place_ = graph.takeReady();
         work_ = 0;
         continue;

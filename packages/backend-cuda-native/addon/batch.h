@@ -1,8 +1,10 @@
-// A batch as src/batch-encoder.ts writes it: steps, each a `Header` and then its struct, in 64-bit words.
+// A batch as src/step-writer.ts writes it: steps, each a `Header` and then its struct, in 64-bit words.
 #pragma once
 
 #include <exception>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "driver-api.h"
@@ -20,6 +22,10 @@ enum class Step : uint16_t {
   kRead,
   kPinnedWrite,
   kPinnedRead,
+  // These are only for graphs. Each has one word, which for the first two is the number of a condition.
+  kIf,
+  kWhile,
+  kJoin,
 };
 
 struct Header {
@@ -27,8 +33,14 @@ struct Header {
   // With the header.
   uint16_t words;
   // Counts up from 0. A command may take several steps, and is timed and failed as one.
+  // In a graph it is 1 for a node that is switched off, and 0 for the others.
   uint32_t command;
 };
+
+template <typename Body>
+const Body& bodyOf(const Header& header) {
+  return *reinterpret_cast<const Body*>(&header + 1);
+}
 
 // The parameters' bytes follow.
 struct Launch {
@@ -37,6 +49,23 @@ struct Launch {
   uint32_t block[3];
   uint32_t sharedBytes;
   uint32_t parameterBytes;
+};
+
+// Parameters as one run of bytes, in the form of the driver's argument `extra`.
+class ParameterBytes {
+ public:
+  ParameterBytes(const void* data, size_t size)
+      : size_(size),
+        extra_{reinterpret_cast<void*>(CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT), const_cast<void*>(data),
+               reinterpret_cast<void*>(CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT), &size_,
+               reinterpret_cast<void*>(CU_LAUNCH_PARAM_END_AS_INT)} {}
+  ParameterBytes(const ParameterBytes&) = delete;
+
+  void** extra() { return size_ > 0 ? extra_ : nullptr; }
+
+ private:
+  size_t size_;
+  void* extra_[5];
 };
 
 struct Copy {
@@ -78,7 +107,21 @@ struct BatchResult {
   std::vector<double> times;
 };
 
+struct GraphDescription {
+  // What cannot change in place. For each node: the family of its step; its body; how many conditions to
+  // create in that body first; how many of its parameters are conditions, given by their numbers; and how
+  // many nodes it waits for, with their numbers.
+  std::vector<uint32_t> layout;
+  // One step for each node.
+  std::vector<uint64_t> steps;
+};
+
+class Graph;
+
 struct Batch {
+  // With a graph there are no words. Its launch is the one command, after any new description.
+  std::shared_ptr<Graph> graph;
+  std::optional<GraphDescription> description;
   std::vector<uint64_t> words;
   std::vector<HostArray> arrays;
   bool timed = false;

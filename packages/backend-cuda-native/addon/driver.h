@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver-api.h"
+#include "graph-api.h"
 #include "library.h"
 
 namespace lanewise::cuda {
@@ -27,6 +27,16 @@ class Driver {
     const Driver& driver_;
     const char* name_;
     Pointer address_;
+  };
+
+  // Throws like the driver's own constructor, on one that is too old.
+  struct Graphs {
+    explicit Graphs(const Driver& driver) : driver(driver) {}
+
+    const Driver& driver;
+#define X(name, version, ...) const Function<__VA_ARGS__> name{driver, #name, version};
+    LANEWISE_GRAPH_FUNCTIONS(X)
+#undef X
   };
 
   // Throws std::runtime_error if the library or one of its functions is missing.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "graph.h"
 #include "queue.h"
 
 namespace lanewise::cuda {
@@ -69,6 +70,13 @@ Napi::Value valueOf(Napi::Env env, const BatchResult& result) {
     object["command"] = result.refusedCommand;
   }
   return object;
+}
+
+std::vector<uint64_t> wordsOf(Napi::Value halves, Napi::Value count) {
+  const auto encoded = halves.As<Napi::Uint32Array>();
+  std::vector<uint64_t> words(std::min<size_t>(integer(count), encoded.ElementLength() / 2));
+  if (!words.empty()) std::memcpy(words.data(), encoded.Data(), words.size() * sizeof(uint64_t));
+  return words;
 }
 
 // What a queue has finished, for a JavaScript thread that is too busy to hear reports. Batches count from 1.
@@ -204,30 +212,33 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
   }
 
   Napi::Value submit(Call call) {
-    card();
-    auto& [queue, progress] = lanes_[integer(call[0])];
-    if (!queue) queue = std::make_shared<Queue>(card_);
-
     Batch batch;
-    const auto encoded = call[1].As<Napi::Uint32Array>();
-    batch.words.resize(std::min<size_t>(integer(call[2]), encoded.ElementLength() / 2));
-    std::memcpy(batch.words.data(), encoded.Data(), batch.words.size() * sizeof(uint64_t));
+    batch.words = wordsOf(call[1], call[2]);
     const auto arrays = call[3].As<Napi::Array>();
     for (uint32_t i = 0, count = arrays.Length(); i < count; i++) {
       auto array = arrays.Get(i).As<Napi::Uint8Array>();
       batch.arrays.push_back({reinterpret_cast<std::byte*>(array.Data()), array.ElementLength()});
     }
-    batch.timed = call[4].ToBoolean();
+    return send(call, std::move(batch), call[4].ToBoolean());
+  }
 
-    const auto [promise, ticket] = completions_->expect(call.This().As<Napi::Object>());
-    batch.report = [completions = completions_, ticket = ticket, progress = progress](BatchResult result) {
-      if (result.crash || result.refusal) progress->lastFailed = progress->finished + 1;
-      progress->finished++;
-      completions->report(ticket,
-                          [result = std::move(result)](Napi::Env env) { return valueOf(env, result); });
-    };
-    queue->submit(std::move(batch));
-    return promise;
+  Napi::Value createGraph(Call call) {
+    auto graph = std::make_shared<Graph>(card().context);
+    card().graphs[reinterpret_cast<uintptr_t>(graph.get())] = graph;
+    return number(call.Env(), graph.get());
+  }
+
+  void destroyGraph(Call call) { dropFrom(card().graphs, integer(call[0])); }
+
+  Napi::Value submitGraph(Call call) {
+    Batch batch;
+    batch.graph = card().graphs.at(integer(call[1]));
+    if (call.Length() > 3) {
+      const auto layout = call[3].As<Napi::Uint32Array>();
+      batch.description = {{layout.Data(), layout.Data() + layout.ElementLength()},
+                           wordsOf(call[4], call[5])};
+    }
+    return send(call, std::move(batch), call[2].ToBoolean());
   }
 
   Napi::Value hasSucceeded(Call call) {
@@ -248,6 +259,24 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
   Card& card() {
     if (!card_) throw std::logic_error("no card is open");
     return *card_;
+  }
+
+  // On the queue that the first argument names.
+  Napi::Value send(Call call, Batch batch, bool timed) {
+    card();
+    auto& [queue, progress] = lanes_[integer(call[0])];
+    if (!queue) queue = std::make_shared<Queue>(card_);
+    batch.timed = timed;
+
+    const auto [promise, ticket] = completions_->expect(call.This().As<Napi::Object>());
+    batch.report = [completions = completions_, ticket = ticket, progress = progress](BatchResult result) {
+      if (result.crash || result.refusal) progress->lastFailed = progress->finished + 1;
+      progress->finished++;
+      completions->report(ticket,
+                          [result = std::move(result)](Napi::Env env) { return valueOf(env, result); });
+    };
+    queue->submit(std::move(batch));
+    return promise;
   }
 
   // `work` may outlive this object. The outcome that it returns runs only while this object is alive.
@@ -273,7 +302,8 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
     return nullptr;
   }
 
-  void dropFrom(std::unordered_map<uint64_t, std::shared_ptr<const void>>& objects, uint64_t key) {
+  template <typename Objects>
+  void dropFrom(Objects& objects, uint64_t key) {
     if (auto entry = objects.extract(key)) chores_->drop(std::move(entry.mapped()));
   }
 
@@ -318,6 +348,9 @@ Napi::Function defineGpu(Napi::Env env) {
                               Gpu::InstanceMethod<&Gpu::load>("load"),
                               Gpu::InstanceMethod<&Gpu::unload>("unload"),
                               Gpu::InstanceMethod<&Gpu::submit>("submit"),
+                              Gpu::InstanceMethod<&Gpu::createGraph>("createGraph"),
+                              Gpu::InstanceMethod<&Gpu::destroyGraph>("destroyGraph"),
+                              Gpu::InstanceMethod<&Gpu::submitGraph>("submitGraph"),
                               Gpu::InstanceMethod<&Gpu::hasSucceeded>("hasSucceeded"),
                               Gpu::InstanceMethod<&Gpu::reportMemory>("reportMemory"),
                               Gpu::InstanceMethod<&Gpu::close>("close"),

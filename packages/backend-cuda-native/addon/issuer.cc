@@ -1,14 +1,6 @@
 #include "issuer.h"
 
 namespace lanewise::cuda {
-namespace {
-
-template <typename Body>
-const Body& bodyOf(const Header& header) {
-  return *reinterpret_cast<const Body*>(&header + 1);
-}
-
-}  // namespace
 
 void Issuer::issue(const Header& header, const std::vector<HostArray>& arrays) {
   const auto set = [&](const auto& memset) {
@@ -37,19 +29,16 @@ void Issuer::issue(const Header& header, const std::vector<HostArray>& arrays) {
       const auto& [device, array] = bodyOf<Transfer>(header);
       return transfer(header.kind, device, arrays.at(array));
     }
+    default:
+      throw std::logic_error("a batch has a step that no stream takes");
   }
-  throw std::logic_error("a batch has a step of no known kind");
 }
 
 void Issuer::launch(const Launch& launch) {
   const auto& [function, grid, block, sharedBytes, parameterBytes] = launch;
-  size_t size = parameterBytes;
-  void* extra[] = {reinterpret_cast<void*>(CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT),
-                   const_cast<Launch*>(&launch + 1),
-                   reinterpret_cast<void*>(CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT), &size,
-                   reinterpret_cast<void*>(CU_LAUNCH_PARAM_END_AS_INT)};
+  ParameterBytes parameters(&launch + 1, parameterBytes);
   driver_.cuLaunchKernel(function, grid[0], grid[1], grid[2], block[0], block[1], block[2], sharedBytes,
-                         stream(), nullptr, size > 0 ? extra : nullptr);
+                         stream(), nullptr, parameters.extra());
 }
 
 void Issuer::copyFromPeer(const PeerCopy& step) {

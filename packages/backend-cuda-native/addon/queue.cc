@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include "graph.h"
+
 namespace lanewise::cuda {
 
 struct Queue::Flight {
@@ -68,6 +70,12 @@ void Queue::issueSteps(Flight& flight) {
   };
   uint32_t command = 0;
   try {
+    if (Graph* graph = flight.batch.graph.get()) {
+      if (flight.batch.description) graph->describe(std::move(*flight.batch.description));
+      stamp();
+      graph->launch(issuer_->stream());
+      stamp();
+    }
     for (size_t at = 0; at < words.size(); command++) {
       card_->lease->check();
       stamp();

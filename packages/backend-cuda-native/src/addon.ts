@@ -97,6 +97,16 @@ export interface Gpu {
     arrays: readonly Uint8Array[],
     timed: boolean,
   ): Promise<Outcome | undefined>;
+  /** Throws on a driver that lacks graphs. */
+  createGraph(): Handle;
+  destroyGraph(graph: Handle): void;
+  /** A batch whose one command is the graph, as it was last described unless a description follows. */
+  submitGraph(
+    queue: number,
+    graph: Handle,
+    timed: boolean,
+    ...description: [] | [layout: Uint32Array, encoded: Uint32Array, words: number]
+  ): Promise<Outcome | undefined>;
   /** A queue's batches count from 1. */
   hasSucceeded(queue: number, batch: number): boolean;
   /** Settles when the driver has been given everything back. */

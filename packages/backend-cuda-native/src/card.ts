@@ -1,7 +1,7 @@
 import type { DeviceInfo } from '@lanewise/runtime';
 import { loadAddon, type CardDescription, type Context, type DriverDescription, type Gpu } from './addon.js';
 import { WARP_SIZE } from './code/kernel-abi.js';
-import { startDriver } from './driver.js';
+import { OLDEST_GRAPH_DRIVER, startDriver } from './driver.js';
 import { driverFailure, unavailable } from './failures.js';
 import { chooseCompiler } from './nvrtc/choose.js';
 import type { Compiler } from './nvrtc/compiler.js';
@@ -50,12 +50,17 @@ export async function openCard({ index = 0, ...paths }: CudaOptions): Promise<Ca
   }
 }
 
-function notesOn({ description, compiler }: Card): string[] {
+function notesOn({ description, compiler, driver }: Card): string[] {
   const { architecture, toPtx } = compiler.target;
   return [
     ...(toPtx
       ? [
           `${compiler.name} is older than this GPU, so the driver finishes each kernel from PTX for compute_${architecture}.`,
+        ]
+      : []),
+    ...(driver.version < OLDEST_GRAPH_DRIVER
+      ? [
+          'This driver is older than CUDA 12.4, so the host replays command buffers and decides their branches.',
         ]
       : []),
     ...(description.KERNEL_EXEC_TIMEOUT

@@ -3,6 +3,7 @@ import type { Triple } from '@lanewise/core/compiler';
 import type {
   Backend,
   Command,
+  CopyCommand,
   FillCommand,
   IndirectLaunchCommand,
   LaunchCommand,
@@ -28,12 +29,14 @@ export interface Surroundings {
 export interface CountsRecords {
   readonly threads: Address;
   readonly refusal: Address;
+  /** What a refusal names the command by. */
+  readonly index: number;
 }
 
 const ONE: Triple = [1, 1, 1];
 const NONE: Triple = [0, 0, 0];
 
-function addressOf({ memory, offset }: Region<Address>): Address {
+export function addressOf({ memory, offset }: Region<Address>): Address {
   return memory + offset;
 }
 
@@ -72,7 +75,7 @@ export function writeIndirectLaunch(
   steps.pointer(COUNTS_PARAMETERS.counts, addressOf(command.counts));
   steps.pointer(COUNTS_PARAMETERS.threads, records.threads);
   steps.pointer(COUNTS_PARAMETERS.refusal, records.refusal);
-  steps.scalar(COUNTS_PARAMETERS.tag, 'u32', steps.command + 1);
+  steps.scalar(COUNTS_PARAMETERS.tag, 'u32', records.index + 1);
   steps.scalar(COUNTS_PARAMETERS.inGroups, 'u32', Number(command.unit === 'groups'));
   steps.launch(
     functions.folded,
@@ -97,6 +100,16 @@ function writeFill(steps: StepWriter, { target, pattern }: FillCommand<Address>)
   steps.set(4, address + 4, 1, high);
   for (let done = 8; done < bytes; done *= 2)
     steps.copy(address + done, address, Math.min(done, bytes - done));
+}
+
+/** One that involves neither the host nor another device. */
+export function writeDeviceCommand(
+  steps: StepWriter,
+  command: DirectLaunch | CopyCommand<Address> | FillCommand<Address>,
+): void {
+  if (command.kind === 'launch') writeLaunch(steps, command);
+  else if (command.kind === 'fill') writeFill(steps, command);
+  else steps.copy(addressOf(command.target), addressOf(command.source), command.target.bytes);
 }
 
 export function writeCommand(

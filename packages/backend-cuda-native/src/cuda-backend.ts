@@ -1,12 +1,21 @@
 import type { KernelIR } from '@lanewise/core/compiler';
-import type { Backend, Batch, BatchResult, CompileOptions, DeviceInfo, Region } from '@lanewise/runtime';
+import type {
+  Backend,
+  Batch,
+  BatchResult,
+  CompileOptions,
+  DeviceInfo,
+  GraphRunner,
+  Region,
+} from '@lanewise/runtime';
 import { LogWarning } from '@lanewise/runtime/kit';
 import { loadAddon, type Address, type Context } from './addon.js';
 import { infoOf, openCard, type Card } from './card.js';
 import { THREADS_RECORD_BYTES } from './code/kernel-abi.js';
 import type { Surroundings } from './commands.js';
-import { startDriver } from './driver.js';
+import { OLDEST_GRAPH_DRIVER, startDriver } from './driver.js';
 import { driverFailure, unavailable } from './failures.js';
+import { CudaGraphRunner } from './graph/runner.js';
 import { KernelLoader, type CudaKernel } from './kernel-loader.js';
 import { checkCudaOptions, type CudaOptions } from './options.js';
 import { CudaQueue } from './queue.js';
@@ -94,6 +103,12 @@ class CudaBackend implements Backend<Address, CudaKernel> {
 
   hasSucceeded(batch: Batch<Address, CudaKernel>): boolean {
     return this.#queues[batch.queue]!.hasSucceeded(batch);
+  }
+
+  async createGraphRunner(): Promise<GraphRunner<Address, CudaKernel> | undefined> {
+    const { gpu, driver } = this.#card;
+    if (driver.version < OLDEST_GRAPH_DRIVER) return undefined;
+    return new CudaGraphRunner(gpu, this.#queues, await this.#loader.loadControl());
   }
 
   dispose(): Promise<void> {

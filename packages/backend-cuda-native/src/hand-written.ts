@@ -1,8 +1,9 @@
 /** Runs CUDA C++ that a person wrote, through the same driver and compiler as generated code. */
 import type { Triple } from '@lanewise/core/compiler';
-import type { Handle } from './addon.js';
+import type { Handle, Outcome } from './addon.js';
 import { openCard } from './card.js';
 import { driverFailure } from './failures.js';
+import { GraphDescription } from './graph/description.js';
 import { checkCudaOptions, type CudaOptions } from './options.js';
 import { StepWriter } from './step-writer.js';
 
@@ -39,6 +40,8 @@ export interface HandWritten {
   ): Promise<HandWrittenKernel>;
   /** Runs the steps in order on one stream, and gives the card's milliseconds for them all. */
   run(steps: readonly HandWrittenStep[]): Promise<number>;
+  /** Builds a CUDA graph in which each step waits for the last. What it gives launches that, like `run`. */
+  graph(steps: readonly HandWrittenStep[]): () => Promise<number>;
   dispose(): Promise<void>;
 }
 
@@ -57,6 +60,13 @@ function writeLaunch(writer: StepWriter, { kernel, grid, block, args }: Launch):
   });
 }
 
+function writeSteps(writer: StepWriter, steps: readonly HandWrittenStep[]): void {
+  for (const step of steps) {
+    if ('copy' in step) writer.copy(Number(step.copy.to), Number(step.copy.from), step.copy.bytes);
+    else writeLaunch(writer, step);
+  }
+}
+
 /** It shares the primary context with every device of the same index, so it can use their pointers. */
 export async function openHandWritten(options: CudaOptions = {}): Promise<HandWritten> {
   checkCudaOptions(options);
@@ -65,6 +75,11 @@ export async function openHandWritten(options: CudaOptions = {}): Promise<HandWr
   const fail = (error: unknown): never => {
     throw driverFailure('Hand-written CUDA failed', error);
   };
+  const timeOf = async (pending: Promise<Outcome | undefined>): Promise<number> => {
+    const outcome = await pending.catch(fail);
+    if (outcome?.error) fail(outcome.error);
+    return outcome ? outcome.times[1]! - outcome.times[0]! : 0;
+  };
   return {
     async compile(code, entry, { sharedBytes = 0 } = {}) {
       const { functions } = await gpu
@@ -72,15 +87,16 @@ export async function openHandWritten(options: CudaOptions = {}): Promise<HandWr
         .catch(fail);
       return { handle: functions[0]!.handle, sharedBytes };
     },
-    async run(steps) {
+    run(steps) {
       writer.clear();
-      for (const step of steps) {
-        if ('copy' in step) writer.copy(Number(step.copy.to), Number(step.copy.from), step.copy.bytes);
-        else writeLaunch(writer, step);
-      }
-      const outcome = await writer.submit(gpu, 0, true).catch(fail);
-      if (outcome?.error) fail(outcome.error);
-      return outcome ? outcome.times[1]! - outcome.times[0]! : 0;
+      writeSteps(writer, steps);
+      return timeOf(writer.submit(gpu, 0, true));
+    },
+    graph(steps) {
+      const [handle, description] = [gpu.createGraph(), new GraphDescription()];
+      writeSteps(description.steps, steps);
+      const unsent = [description.encoded];
+      return () => timeOf(gpu.submitGraph(0, handle, true, ...(unsent.pop() ?? [])));
     },
     dispose: () => gpu.close(),
   };

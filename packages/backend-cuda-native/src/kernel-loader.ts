@@ -2,13 +2,15 @@ import { readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { LanewiseError } from '@lanewise/core';
 import type { KernelIR } from '@lanewise/core/compiler';
-import type { CompileOptions } from '@lanewise/runtime';
+import type { CompileOptions, Logger } from '@lanewise/runtime';
+import { environmentLogger } from '@lanewise/runtime/kit';
 import { DiskCache } from '@lanewise/runtime/node';
 import type { Handle, LoadedModule } from './addon.js';
 import type { Card } from './card.js';
 import { generateCuda } from './code/generate.js';
 import { COMPILER_FLAGS, type KernelAbi } from './code/kernel-abi.js';
 import { driverFailure } from './failures.js';
+import { CONTROL_CODE, CONTROL_ENTRIES } from './graph/control-kernels.js';
 
 export interface CudaKernel {
   readonly name: string;
@@ -30,29 +32,22 @@ function elapsedSince(start: number): string {
 export class KernelLoader {
   readonly #card: Card;
   #cache: DiskCache | undefined;
+  #control: Promise<LoadedModule> | undefined;
 
   constructor(card: Card) {
     this.#card = card;
   }
 
   async load(ir: KernelIR, { mode, log }: CompileOptions): Promise<CudaKernel> {
-    const { gpu, compiler, description } = this.#card;
+    const { gpu, description } = this.#card;
     const quoted = JSON.stringify(ir.name);
     const began = performance.now();
     const { code, abi } = generateCuda(ir, { mode });
     log('compile', `${quoted}: wrote CUDA C++ in ${elapsedSince(began)}`);
 
-    this.#cache ??= new DiskCache({ log });
-    const module = await this.#cache.use({
-      key: [compiler.identity, ...COMPILER_FLAGS, code],
-      extension: compiler.target.toPtx ? '.ptx' : '.cubin',
-      build: async (path) => {
-        const start = performance.now();
-        await writeFile(path, await compiler.build(code, COMPILER_FLAGS, ir.name));
-        log('compile', `${quoted}: ${compiler.name} (${compiler.path}) took ${elapsedSince(start)}`);
-      },
-      load: (path) => this.#open(readFileSync(path), abi, quoted),
-    });
+    const { entries } = abi;
+    const names = [entries.direct, entries.folded, entries.counts];
+    const module = await this.#build(ir.name, code, names, abi.dynamicSharedBytes, log);
 
     const [direct, folded, counts] = module.functions;
     const threads = abi.block[0] * abi.block[1] * abi.block[2];
@@ -81,19 +76,39 @@ export class KernelLoader {
     };
   }
 
-  async #open(
-    image: Uint8Array,
-    { entries, dynamicSharedBytes }: KernelAbi,
-    quoted: string,
+  /** The kernels that steer graphs. They stay until the card is closed. */
+  loadControl(): Promise<LoadedModule> {
+    this.#control ??= this.#build('graph control', CONTROL_CODE, CONTROL_ENTRIES, 0, environmentLogger());
+    this.#control.catch(() => (this.#control = undefined));
+    return this.#control;
+  }
+
+  async #build(
+    name: string,
+    code: string,
+    entries: readonly string[],
+    sharedBytes: number,
+    log: Logger,
   ): Promise<LoadedModule> {
-    try {
-      return await this.#card.gpu.load(
-        image,
-        [entries.direct, entries.folded, entries.counts],
-        dynamicSharedBytes,
-      );
-    } catch (error) {
-      throw driverFailure(`Kernel ${quoted} was built but did not load`, error);
-    }
+    const { gpu, compiler } = this.#card;
+    const quoted = JSON.stringify(name);
+    this.#cache ??= new DiskCache({ log });
+    return this.#cache.use({
+      key: [compiler.identity, ...COMPILER_FLAGS, code],
+      extension: compiler.target.toPtx ? '.ptx' : '.cubin',
+      build: async (path) => {
+        const start = performance.now();
+        await writeFile(path, await compiler.build(code, COMPILER_FLAGS, name));
+        log('compile', `${quoted}: ${compiler.name} (${compiler.path}) took ${elapsedSince(start)}`);
+      },
+      load: async (path) => {
+        const image = readFileSync(path);
+        try {
+          return await gpu.load(image, entries, sharedBytes);
+        } catch (error) {
+          throw driverFailure(`Kernel ${quoted} was built but did not load`, error);
+        }
+      },
+    });
   }
 }

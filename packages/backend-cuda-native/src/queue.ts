@@ -1,7 +1,7 @@
 import type { LanewiseError } from '@lanewise/core';
 import type { Batch, BatchResult } from '@lanewise/runtime';
 import { gridTooLarge } from '@lanewise/runtime/kit';
-import type { Address, Gpu, MappedMemory, Outcome } from './addon.js';
+import type { Address, Gpu, Handle, MappedMemory, Outcome } from './addon.js';
 import { REFUSAL_RECORD_BYTES } from './code/kernel-abi.js';
 import {
   writeCommand,
@@ -11,6 +11,7 @@ import {
   type Surroundings,
 } from './commands.js';
 import { driverFailure } from './failures.js';
+import type { GraphDescription } from './graph/description.js';
 import type { CudaKernel } from './kernel-loader.js';
 import { StepWriter } from './step-writer.js';
 
@@ -32,7 +33,7 @@ function tooManyThreads({ program, unit }: IndirectLaunch, counts: Uint32Array):
   return gridTooLarge(program.name, [counts[0]! * width, counts[1]! * height, counts[2]! * depth]);
 }
 
-function refusalsIn(records: Uint32Array, commands: readonly CudaCommand[]): Failure[] {
+export function refusalsIn(records: Uint32Array, commands: readonly unknown[]): Failure[] {
   const refusals: Failure[] = [];
   for (let at = 0; at < records.length; at += REFUSAL_RECORD_BYTES / 4) {
     const index = records[at]! - 1;
@@ -98,6 +99,16 @@ export class CudaQueue {
     }
   }
 
+  submitGraph(
+    graph: Handle,
+    description: GraphDescription | undefined,
+    timed: boolean,
+  ): Promise<Outcome | undefined> {
+    const outcome = this.#gpu.submitGraph(this.#index, graph, timed, ...(description?.encoded ?? []));
+    this.#submitted++;
+    return outcome;
+  }
+
   hasSucceeded(batch: CudaBatch): boolean {
     const number = this.#numbers.get(batch);
     return number !== undefined && this.#gpu.hasSucceeded(this.#index, number);
@@ -109,7 +120,7 @@ export class CudaQueue {
     steps.clear();
     for (const command of commands) {
       if (command.kind === 'launch-indirect') {
-        writeIndirectLaunch(steps, command, { threads: this.#threadsRecord, refusal });
+        writeIndirectLaunch(steps, command, { threads: this.#threadsRecord, refusal, index: steps.command });
         refusal += REFUSAL_RECORD_BYTES;
       } else writeCommand(steps, command, this.#around);
       steps.command++;

@@ -13,8 +13,12 @@ const STEPS = {
   read: 7,
   pinnedWrite: 8,
   pinnedRead: 9,
+  if: 10,
+  while: 11,
+  join: 12,
 } as const;
 
+export type StepKind = keyof typeof STEPS;
 export type TransferKind = 'write' | 'read' | 'pinnedWrite' | 'pinnedRead';
 
 const LAUNCH_WORDS = 5;
@@ -30,6 +34,16 @@ export class StepWriter {
   /** The byte at which the last launch's parameters start. */
   #parameters = 0;
   #arrays: Uint8Array[] = [];
+  readonly #onStep: ((kind: StepKind) => void) | undefined;
+
+  constructor(onStep?: (kind: StepKind) => void) {
+    this.#onStep = onStep;
+  }
+
+  /** The steps so far, as halves of words, and the number of words. */
+  get encoded(): [Uint32Array, number] {
+    return [this.#halves, this.#words];
+  }
 
   /** Hands the steps to the addon, and starts afresh. */
   submit(gpu: Gpu, queue: number, timed: boolean): Promise<Outcome | undefined> {
@@ -47,7 +61,7 @@ export class StepWriter {
 
   /** `pointer` and `scalar` then fill in its parameters. */
   launch(kernel: Handle, grid: Triple, block: Triple, sharedBytes: number, parameterBytes: number): void {
-    const word = this.#begin(STEPS.launch, LAUNCH_WORDS + Math.ceil(parameterBytes / 8));
+    const word = this.#begin('launch', LAUNCH_WORDS + Math.ceil(parameterBytes / 8));
     const halves = this.#halves;
     this.#integer(word, kernel);
     for (let axis = 0; axis < 3; axis++) {
@@ -72,29 +86,34 @@ export class StepWriter {
 
   /** `peer` owns the source, if that is on another card. */
   copy(target: Address, source: Address, bytes: number, peer?: Context): void {
-    if (peer) this.#step(STEPS.peerCopy, [target, source, bytes, peer.context, peer.device]);
-    else this.#step(STEPS.copy, [target, source, bytes]);
+    if (peer) this.#step('peerCopy', [target, source, bytes, peer.context, peer.device]);
+    else this.#step('copy', [target, source, bytes]);
   }
 
   set(width: 1 | 2 | 4, target: Address, count: number, value: number): void {
-    this.#step(STEPS[`set${width}`], [target, count, value]);
+    this.#step(`set${width}`, [target, count, value]);
   }
 
   transfer(kind: TransferKind, device: Address, array: Uint8Array): void {
-    this.#step(STEPS[kind], [device, this.#arrays.push(array) - 1]);
+    this.#step(kind, [device, this.#arrays.push(array) - 1]);
   }
 
-  #step(kind: number, values: readonly number[]): void {
+  graphNode(kind: 'if' | 'while' | 'join', condition: number): void {
+    this.#step(kind, [condition]);
+  }
+
+  #step(kind: StepKind, values: readonly number[]): void {
     let word = this.#begin(kind, values.length);
     for (const value of values) this.#integer(word++, value);
   }
 
   /** Writes a header, and gives the first of the `words` that follow it. */
-  #begin(kind: number, words: number): number {
+  #begin(kind: StepKind, words: number): number {
+    this.#onStep?.(kind);
     const header = this.#words;
     this.#words += 1 + words;
     if (this.#words > this.#doubles.length) this.#grow(2 * this.#words);
-    this.#halves[2 * header] = kind | ((1 + words) << 16);
+    this.#halves[2 * header] = STEPS[kind] | ((1 + words) << 16);
     this.#halves[2 * header + 1] = this.command;
     return header + 1;
   }

@@ -7,7 +7,10 @@ import { expect, test } from 'vitest';
 import { STATUSES } from '../src/failures.js';
 
 const read = (path: string) => readFileSync(join(import.meta.dirname, path), 'utf8');
-const inlined = read('headers.cc').replaceAll(/#include "(.*)"/g, (_, name) => read(`../addon/${name}`));
+const INCLUDE = /#include "(.*)"/g;
+const inlined = read('headers.cc').replaceAll(INCLUDE, (_, name) =>
+  read(`../addon/${name}`).replaceAll(INCLUDE, ''),
+);
 
 describeWith(nvrtc, "NVIDIA's headers", ({ include }) => {
   const errorsIn = (input: string) => {
@@ -30,6 +33,7 @@ describeWith(nvrtc, "NVIDIA's headers", ({ include }) => {
   test.each([
     ['cuMemAlloc, 3020, Address*, size_t', 'cuMemAlloc, 3020, Address*, unsigned', 'cuMemAlloc'],
     ['X(cuMemFree, 3020', 'X(cuMemFree, 2000', 'cuMemFree'],
+    ['void* unused[4]', 'void* unused[3]', 'copy.target.device'],
     ['CLOCK_RATE, 13', 'CLOCK_RATE, 14', 'CLOCK_RATE'],
     ['CU_EVENT_BLOCKING_SYNC, 1', 'CU_EVENT_BLOCKING_SYNC, 4', 'CU_EVENT_BLOCKING_SYNC'],
     ['nvrtcVersion, Result, int*, int*', 'nvrtcVersion, Result, int*', 'nvrtcVersion'],

@@ -3,6 +3,7 @@ import { nvrtc } from '@lanewise/real-parts';
 import { describeWith } from '@lanewise/real-parts/vitest';
 import { expect, test } from 'vitest';
 import { loadAddon } from '../src/addon.js';
+import { CONTROL_CODE, CONTROL_ENTRIES } from '../src/graph/control-kernels.js';
 import { chooseCompiler } from '../src/nvrtc/choose.js';
 import { ARCHITECTURES, buildCubin, cudaOf } from './real-nvrtc.js';
 
@@ -18,6 +19,11 @@ describeWith(nvrtc, "NVIDIA's NVRTC", ({ library, prefix }) => {
       for (const log of logs) expect(log.match(/Compiling entry function/g)).toHaveLength(3);
     },
   );
+
+  test.each(ARCHITECTURES)('builds the kernels that steer graphs for sm_%d', async (version) => {
+    const log = await buildCubin(library, CONTROL_CODE, version);
+    for (const entry of CONTROL_ENTRIES) expect(log).toContain(`Compiling entry function '${entry}'`);
+  });
 
   test('is found by its folder, and gives PTX for a card that is newer than itself', async () => {
     const compiler = await choose(130, 14_000, `${prefix}/lib`);

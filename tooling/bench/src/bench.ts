@@ -1,13 +1,15 @@
 import { availableParallelism } from 'node:os';
 import { LanewiseError } from 'lanewise';
 import { KERNELS, VARIANTS } from './catalogue.js';
+import { measureLoop } from './commands/loop.js';
+import { measureReplay } from './commands/replay.js';
 import { identify, SIZE_FOR } from './hardware.js';
 import { measureHostTime } from './host-time.js';
 import { openPeer } from './lineup.js';
 import type { Options } from './options.js';
 import { MissingPeer, TIMED_RUNS, type Peer, type PeerName } from './peer.js';
 import { isGpu } from './peers/lanewise.js';
-import { measureMemory, measureStartup } from './probes.js';
+import { measureMemory, measureRecording, measureStartup } from './probes.js';
 import { race, type RaceResult } from './race.js';
 import { figureLine, raceHeading, raceRow } from './report.js';
 import { median } from './statistics.js';
@@ -95,6 +97,14 @@ async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<
         results: [],
         figures: withLanewise ? startupFigures(measureStartup(settings, scratch, rounds), engine) : [],
       };
+    case 'commands': {
+      if (!withLanewise) return { results: [], figures: [] };
+      const { result, figures } = await measureReplay(settings, size, peers, rounds);
+      for (const [peer, fault] of Object.entries(result.faults)) meeting.print(`  ${peer}: ${fault}`);
+      figures.push(...(await measureLoop(settings, size === 'small' ? 10 : 1000, rounds)));
+      if (!isGpu(engine)) figures.push(...measureRecording(settings, scratch));
+      return { results: [result], figures };
+    }
     case 'runtime': {
       const runtimes = peers.filter(({ name }) => name !== 'c' && name !== 'js');
       const results = await raceAll({ ...meeting, peers: runtimes }, set, [launchChain]);

@@ -5,7 +5,7 @@ import { PEER_NAMES, type PeerName } from './peer.js';
 import type { Engine, LanewiseSettings } from './peers/lanewise.js';
 import { SIZES, type Size } from './workload.js';
 
-const SETS = ['kernels', 'variants', 'startup', 'runtime'] as const;
+const SETS = ['kernels', 'variants', 'startup', 'runtime', 'commands'] as const;
 const WORKLOAD_NAMES = [...KERNELS, ...VARIANTS].map(({ kernel }) => kernel.name);
 
 export const USAGE = `Usage: npm run bench -- [options]
@@ -90,7 +90,7 @@ export function parseOptions(args: string[]): Options {
   return {
     sets:
       someOf('set', values.set, SETS) ??
-      (workloads ? ['kernels', 'variants'] : ['kernels', 'startup', 'runtime']),
+      (workloads ? ['kernels', 'variants'] : ['kernels', 'startup', 'runtime', 'commands']),
     workloads: workloads ?? WORKLOAD_NAMES,
     peers: someOf('peer', values.peer, PEER_NAMES) ?? DEFAULT_PEERS[engine],
     settings: {

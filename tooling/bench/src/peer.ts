@@ -14,6 +14,9 @@ export const PEER_NAMES = [
 ] as const;
 export type PeerName = (typeof PEER_NAMES)[number];
 
+/** Whether a job's launches are made one by one, or recorded once and replayed. */
+export type Launching = 'direct' | 'replayed';
+
 export const WARM_UPS = 2;
 export const TIMED_RUNS = 5;
 

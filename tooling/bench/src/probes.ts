@@ -5,6 +5,7 @@ import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { LanewiseSettings } from './peers/lanewise.js';
 import { median } from './statistics.js';
+import type { Figure } from './targets.js';
 
 export interface FirstLaunch {
   readonly openMs: number;
@@ -40,6 +41,10 @@ export function measureStartup(settings: LanewiseSettings, scratch: string, roun
     };
   };
   return { cold: launchInEach(), cached: launchInEach() };
+}
+
+export function measureRecording(settings: LanewiseSettings, scratch: string): Figure[] {
+  return probe('recording', settings, mkdtempSync(join(scratch, 'cache-'))) as Figure[];
 }
 
 export function measureMemory(settings: LanewiseSettings, scratch: string): MemoryFigures {

@@ -12,7 +12,8 @@ bool IsCard(CUdevice device) { return device >= 0 && size_t(device) < state.card
 void ReportLeaks(const CUctx_st& card) {
   const size_t blocks = std::ranges::count_if(
       state.allocations, [&](const auto& entry) { return entry.second->owner == &card; });
-  const size_t objects = blocks + card.streams.size() + card.events.size() + card.modules.size();
+  const size_t objects = blocks + card.streams.size() + card.events.size() + card.modules.size() +
+                         card.graphs.size() + card.executables.size();
   // After a sticky error nothing can be given back.
   if (objects > 0 && card.sticky == CUDA_SUCCESS)
     Violation("the context was released with " + std::to_string(objects) + " objects alive");

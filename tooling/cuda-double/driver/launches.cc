@@ -46,6 +46,9 @@ std::optional<std::string> ParametersFrom(const Kernel& kernel, void** pointers,
 Operation OperationFor(const Function& function, Launch launch, std::string parameters) {
   return [=, card = current]() mutable -> Outcome {
     if (const CUresult injected = InjectedAt("kernel")) return {injected, "A kernel was made to fail."};
+    if (const std::lock_guard lock(state.mutex); !card->modules.Find(function.owner))
+      return {Violation("a module was unloaded under a launch", CUDA_ERROR_LAUNCH_FAILED),
+              "use after unload"};
     std::vector<std::shared_ptr<Allocation>> held;
     launch.parameters = parameters.data();
     launch.allocation_at = [&](uintptr_t address) -> Span {
@@ -118,23 +121,31 @@ DRIVER_FUNCTION(cuFuncSetAttribute, 9000, kContext,
   return CUDA_SUCCESS;
 }
 
+CUresult PrepareLaunch(CUfunction handle, const Launch& launch, void** pointers, void** extra,
+                       Operation* operation) {
+  const auto function = FunctionOf(handle);
+  if (!function) return Unknown();
+  if (!Fits(launch.grid, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X) ||
+      !Fits(launch.block, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X))
+    return Violation("a grid or block is empty or too large");
+  if (launch.block[0] * launch.block[1] * launch.block[2] > function->kernel->max_threads)
+    return Violation("a block exceeds its kernel's bounds", CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+  if (launch.dynamic_shared_bytes > function->max_dynamic_shared_bytes)
+    return Violation("a launch has more shared memory than its function was allowed");
+  const auto parameters = ParametersFrom(*function->kernel, pointers, extra);
+  if (!parameters) return Violation("a launch's parameters do not match its kernel");
+  *operation = OperationFor(*function, launch, *parameters);
+  return CUDA_SUCCESS;
+}
+
 DRIVER_FUNCTION(cuLaunchKernel, 4000, kContext,
                 (CUfunction handle, unsigned columns, unsigned rows, unsigned layers, unsigned width,
                  unsigned height, unsigned depth, unsigned shared_bytes, CUstream stream, void** pointers,
                  void** extra)) {
-  const auto function = FunctionOf(handle);
-  if (!function) return Unknown();
   const Launch launch{{columns, rows, layers}, {width, height, depth}, shared_bytes, nullptr, nullptr};
-  if (!Fits(launch.grid, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X) ||
-      !Fits(launch.block, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X))
-    return Violation("a grid or block is empty or too large");
-  if (width * height * depth > function->kernel->max_threads)
-    return Violation("a block exceeds its kernel's bounds", CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
-  if (shared_bytes > function->max_dynamic_shared_bytes)
-    return Violation("a launch has more shared memory than its function was allowed");
-  const auto parameters = ParametersFrom(*function->kernel, pointers, extra);
-  if (!parameters) return Violation("a launch's parameters do not match its kernel");
-  return Enqueue(stream, OperationFor(*function, launch, *parameters));
+  Operation operation;
+  const CUresult status = PrepareLaunch(handle, launch, pointers, extra, &operation);
+  return status != CUDA_SUCCESS ? status : Enqueue(stream, operation);
 }
 
 }  // namespace cuda_double

@@ -51,14 +51,14 @@ CUresult Free(uintptr_t address, Kind kind) {
 }
 
 // The ranges are checked at the call, and again when the work's turn comes.
-CUresult EnqueueOn(std::vector<Range> ranges, CUstream stream, std::function<void()> work) {
+CUresult PrepareOn(std::vector<Range> ranges, Operation* operation, std::function<void()> work) {
   for (const Range& range : ranges) {
     if (range.bytes == 0) return Violation("a copy or fill of no bytes");
     if (range.Find()) continue;
     return Violation(range.kind == Kind::kPinned ? "an asynchronous copy of memory that is not pinned"
                                                  : "a copy or fill outside the context's allocations");
   }
-  return Enqueue(stream, [=]() -> Outcome {
+  *operation = [=]() -> Outcome {
     std::vector<std::shared_ptr<Allocation>> held;
     {
       const std::lock_guard lock(state.mutex);
@@ -69,23 +69,47 @@ CUresult EnqueueOn(std::vector<Range> ranges, CUstream stream, std::function<voi
               "use after free"};
     work();
     return {};
-  });
+  };
+  return CUDA_SUCCESS;
+}
+
+CUresult PrepareCopy(Range to, Range from, Operation* operation) {
+  if (to.address < from.address + from.bytes && from.address < to.address + to.bytes)
+    return Violation("a copy's ranges overlap");
+  return PrepareOn({to, from}, operation, [=] { std::memcpy(to.data(), from.data(), to.bytes); });
 }
 
 CUresult Copy(Range to, Range from, CUstream stream) {
-  if (to.address < from.address + from.bytes && from.address < to.address + to.bytes)
-    return Violation("a copy's ranges overlap");
-  return EnqueueOn({to, from}, stream, [=] { std::memcpy(to.data(), from.data(), to.bytes); });
+  Operation operation;
+  const CUresult status = PrepareCopy(to, from, &operation);
+  return status != CUDA_SUCCESS ? status : Enqueue(stream, operation);
 }
 
 template <typename Element>
 CUresult Fill(CUdeviceptr address, Element value, size_t count, CUstream stream) {
-  if (address % sizeof value != 0) return Violation("a fill is misaligned");
-  const Range range{address, count * sizeof value, Kind::kDevice};
-  return EnqueueOn({range}, stream, [=] { std::fill_n(range.data<Element>(), count, value); });
+  Operation operation;
+  const CUresult status = PrepareFill(address, value, sizeof value, count, &operation);
+  return status != CUDA_SUCCESS ? status : Enqueue(stream, operation);
 }
 
 }  // namespace
+
+CUresult PrepareCopy(CUdeviceptr to, CUdeviceptr from, size_t bytes, Operation* operation) {
+  return PrepareCopy(Range{to, bytes, Kind::kDevice}, Range{from, bytes, Kind::kDevice}, operation);
+}
+
+CUresult PrepareFill(CUdeviceptr to, unsigned value, unsigned element_bytes, size_t count,
+                     Operation* operation) {
+  if (element_bytes != 1 && element_bytes != 2 && element_bytes != 4)
+    return Violation("a fill's elements are of no known size");
+  if (to % element_bytes != 0) return Violation("a fill is misaligned");
+  const Range range{to, count * element_bytes, Kind::kDevice};
+  return PrepareOn({range}, operation, [=] {
+    if (element_bytes == 1) std::memset(range.data(), value, count);
+    if (element_bytes == 2) std::fill_n(range.data<uint16_t>(), count, value);
+    if (element_bytes == 4) std::fill_n(range.data<uint32_t>(), count, value);
+  });
+}
 
 Allocation::Allocation(CUcontext owner, Kind kind, size_t bytes, unsigned flags)
     : owner(owner), kind(kind), flags(flags) {

@@ -42,7 +42,7 @@ class Table {
   std::map<Handle, std::shared_ptr<Object>> objects_;
 };
 
-// What a stream does in its turn, without the lock. A graph would be a list of these.
+// What a stream does in its turn, without the lock.
 using Operation = std::function<Outcome()>;
 
 struct Stream {
@@ -62,6 +62,10 @@ struct Event {
   uint64_t position = 0;
   std::shared_ptr<Time> time;
 };
+
+struct Node;
+struct Graph;
+struct Executable;
 
 struct Function {
   std::shared_ptr<Module> module;
@@ -83,6 +87,9 @@ struct CUctx_st {
   cuda_double::Table<CUevent, cuda_double::Event> events;
   cuda_double::Table<CUmodule, cuda_double::Module> modules;
   cuda_double::Table<CUfunction, cuda_double::Function> functions;
+  cuda_double::Table<CUgraph, cuda_double::Graph> graphs;
+  cuda_double::Table<CUgraphNode, cuda_double::Node> nodes;
+  cuda_double::Table<CUgraphExec, cuda_double::Executable> executables;
 };
 
 namespace cuda_double {
@@ -120,5 +127,12 @@ int AttributeOf(CUdevice_attribute attribute);
 std::shared_ptr<Allocation> AllocationAt(uintptr_t address);
 // On a stream of the current context.
 CUresult Enqueue(CUstream handle, Operation operation);
+
+// These check what a stream or a graph is asked to do in the current context, and give the operation.
+CUresult PrepareLaunch(CUfunction function, const Launch& launch, void** pointers, void** extra,
+                       Operation* operation);
+CUresult PrepareCopy(CUdeviceptr to, CUdeviceptr from, size_t bytes, Operation* operation);
+CUresult PrepareFill(CUdeviceptr to, unsigned value, unsigned element_bytes, size_t count,
+                     Operation* operation);
 
 }  // namespace cuda_double

@@ -26,6 +26,7 @@ struct Machine {
                              unsigned source);
   void* (*dynamic_shared)();
   bool (*is_shared)(const void* address);
+  void (*set_conditional)(unsigned long long handle, unsigned value);
   // Never returns.
   void (*fail)(int code, const char* message);
 };

@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,6 +57,10 @@ struct Launch {
   // until the launch ends.
   std::function<Span(uintptr_t address)> allocation_at;
 };
+
+// The conditions of the graph that this thread is running, if it is. Each has a value once a kernel sets it.
+using Conditions = std::map<uint64_t, std::optional<unsigned>>;
+inline thread_local Conditions* running_conditions = nullptr;
 
 // Any number of threads may call this at once. Each failure is sticky: 700 for a wild access, 716 for a
 // misaligned one, and 719 for a misused barrier or warp operation, or a trap.

@@ -252,6 +252,12 @@ const Machine kMachine = {
     .dynamic_shared = [] { return running->memory().dynamic_shared(); },
     .is_shared =
         [](const void* address) { return running->memory().IsShared(reinterpret_cast<uintptr_t>(address)); },
+    .set_conditional =
+        [](unsigned long long handle, unsigned value) {
+          if (!running_conditions || !running_conditions->contains(handle))
+            return running->Abort(kLaunchFailed, "set a condition that its graph does not have");
+          running_conditions->at(handle) = value;
+        },
     .fail = [](int code, const char* message) { running->Abort(code, message); },
 };
 

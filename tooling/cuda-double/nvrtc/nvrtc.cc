@@ -86,7 +86,8 @@ Result Copy(const Program* program, std::string Program::* part, size_t extra, c
 
 EXPORT int nvrtcVersion(int* major, int* minor) {
   if (!major || !minor) return kInvalidInput;
-  *major = 13;
+  // An old driver takes only an old compiler.
+  *major = std::getenv("CUDA_DOUBLE_NVRTC_12") ? 12 : 13;
   *minor = 0;
   return kSuccess;
 }

@@ -8,6 +8,8 @@ import {
   KERNELS,
   measureCopy,
   measureHostTime,
+  measureLoop,
+  measureReplay,
   MissingPeer,
   openPeer,
   race,
@@ -47,6 +49,13 @@ async function runBench({ settings, hardware }: Task, tell: Tell): Promise<void>
     tell({
       kind: 'figures',
       figures: [hostTimeFigure(await measureHostTime(settings, size), settings.engine)],
+    });
+    tell({ kind: 'doing', what: 'timing command buffers' });
+    const replay = await measureReplay(settings, size, [], 1);
+    if (replay.result.faults.lanewise) throw new Error(`The replay failed: ${replay.result.faults.lanewise}`);
+    tell({
+      kind: 'figures',
+      figures: [...replay.figures, ...(await measureLoop(settings, size === 'small' ? 10 : 1000, 1))],
     });
     for (const workload of KERNELS) {
       tell({ kind: 'doing', what: workload.kernel.name });

@@ -47,7 +47,7 @@ describeWith(allOf(nvrtc, lavapipe), 'the bundle of the GPU check', ([{ include 
       /^cuda on Lanewise CUDA double 0, a test double\nconformance: \d{3} passed, 0 failed, 0 skipped/,
     );
     expect(cuda).toMatch(
-      /mean of 9 against cuda[^]*host time per launch[^]*share of a copy[^]*not installed: cupy, torch/,
+      /mean of 9 against cuda[^]*host time per launch[^]*built by hand[^]*share of a copy[^]*not installed: cupy, torch/,
     );
     expect(webgpu).toMatch(
       /^webgpu on .*, a software adapter\nconformance: \d{3} passed, 0 failed[^]*mean of 9 against wgsl/,

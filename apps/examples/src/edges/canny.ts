@@ -1,4 +1,4 @@
-import { i32, u8, type Device } from 'lanewise';
+import { i32, record, u8, type Device } from 'lanewise';
 import { hysteresis, HYSTERESIS_KERNELS } from './hysteresis.js';
 import {
   blurColumns,
@@ -49,6 +49,8 @@ export function canny(device: Device, { width, height, rgba: pixels }: Picture):
 
   using kinds = device.alloc(u8, count);
   device.launch(thin, { ...size, strengths, directions, thresholds, kinds }, eachPixel);
-  using edges = hysteresis(device, width, height, kinds);
+  using edges = device.alloc(u8, count);
+  using search = record(device, (c) => hysteresis(c, width, height, kinds, edges));
+  search.submit();
   return edges.read();
 }

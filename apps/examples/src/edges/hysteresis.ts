@@ -1,106 +1,96 @@
 /**
- * Keeps the weak pixels that are joined to a strong one. Spreading from neighbour to neighbour would take a
- * launch for each step of the longest line. A union-find forest takes three launches for any picture.
- *
- * Pixel `i` is node `i + 1`, and node 0 stands for all the strong pixels. A parent's number is never above its
- * child's, so 0 is the root of every tree that it is in. Threads share the forest through atomics alone.
+ * Keeps the weak pixels that are joined to a strong one, in a loop on the device. Each pass has a thread for each
+ * pixel that the last one queued. The thread walks on along its line, and queues only the side branches, so a long
+ * line does not cost a pass for each of its pixels.
  */
-import {
-  helper,
-  i32,
-  input,
-  kernel,
-  output,
-  u8,
-  type DeviceBuffer,
-  type KernelArray,
-  type Queue,
-} from 'lanewise';
+import { i32, input, kernel, output, u32, u8, type DeviceBuffer, type Recorder } from 'lanewise';
 import { SIZE, TILE } from './kernels.js';
 import { STRONG, WEAK } from './parameters.js';
 
-/** On the way up, points each node at its grandparent, which keeps the trees shallow. */
-const rootOf = helper({}, ({ atomicOr, atomicMin }, parents: KernelArray, start: number) => {
-  let node = start;
-  let parent = atomicOr(parents, node, 0);
-  while (parent !== node && parent !== 0) {
-    const grandparent = atomicOr(parents, parent, 0);
-    if (grandparent !== parent) atomicMin(parents, node, grandparent);
-    node = parent;
-    parent = grandparent;
-  }
-  return parent;
-});
+/** The other threads of a pass wait for its longest walk. */
+const MAX_WALK = 256;
 
-const unite = helper(
-  { uses: { rootOf } },
-  ({ rootOf, atomicCompareExchange }, parents: KernelArray, a: number, b: number) => {
-    // The exchange fails only when another thread has just given that root a parent.
-    for (;;) {
-      a = rootOf(parents, a);
-      b = rootOf(parents, b);
-      const upper = Math.max(a, b);
-      if (a === b || atomicCompareExchange(parents, upper, upper, Math.min(a, b)) === upper) return;
+/** `reached` marks the weak pixels that some thread has taken, so none is queued twice. */
+const SEARCH = {
+  ...SIZE,
+  kinds: input(u8),
+  reached: output(i32),
+  queue: output(i32),
+  queued: output(i32),
+  edges: output(u8),
+};
+
+const seed = kernel(
+  { name: 'seed', args: SEARCH, workgroup: TILE, uses: { WEAK, STRONG } },
+  (
+    { width, height, kinds, reached, queue, queued, edges },
+    { globalId: { x, y }, atomicAdd, WEAK, STRONG },
+  ) => {
+    const pixel = y * width + x;
+    edges[pixel] = kinds[pixel] === STRONG ? 255 : 0;
+    if (kinds[pixel] !== WEAK) return;
+    for (let v = Math.max(y - 1, 0); v <= Math.min(y + 1, height - 1); v++) {
+      for (let u = Math.max(x - 1, 0); u <= Math.min(x + 1, width - 1); u++) {
+        if (kinds[v * width + u] !== STRONG) continue;
+        reached[pixel] = 1;
+        queue[atomicAdd(queued, 0, 1)] = pixel;
+        return;
+      }
     }
   },
 );
 
-const plant = kernel(
-  { name: 'plant', args: { parents: output(i32) }, workgroup: [256] },
-  ({ parents }, { globalId }) => {
-    parents[globalId.x] = globalId.x;
+/** `pass` holds the threads of the next pass, of which the first is also the loop's flag, and then its first pixel. */
+const advance = kernel(
+  { name: 'advance', args: { queued: input(i32), pass: output(u32) }, workgroup: [1] },
+  ({ queued, pass }) => {
+    pass[3]! += pass[0]!;
+    pass[0] = queued[0]! - pass[3]!;
+    pass[1] = pass[2] = 1;
   },
 );
 
-const link = kernel(
-  {
-    name: 'link',
-    args: { ...SIZE, kinds: input(u8), parents: output(i32) },
-    workgroup: TILE,
-    uses: { unite, WEAK, STRONG },
-  },
-  ({ width, height, kinds, parents }, { globalId: { x, y }, unite, WEAK, STRONG }) => {
-    const pixel = y * width + x;
-    if (kinds[pixel] !== WEAK) return;
-    for (let v = Math.max(y - 1, 0); v <= Math.min(y + 1, height - 1); v++) {
-      for (let u = Math.max(x - 1, 0); u <= Math.min(x + 1, width - 1); u++) {
-        const other = v * width + u;
-        const kind = kinds[other];
-        // The later of two weak pixels links them.
-        if (kind === STRONG || (kind === WEAK && other < pixel)) {
-          unite(parents, pixel + 1, kind === STRONG ? 0 : other + 1);
+const spread = kernel(
+  { name: 'spread', args: { ...SEARCH, pass: input(u32) }, workgroup: [64], uses: { WEAK, MAX_WALK } },
+  (
+    { width, height, kinds, reached, queue, queued, edges, pass },
+    { globalId, atomicAdd, atomicExchange, WEAK, MAX_WALK },
+  ) => {
+    let pixel = queue[pass[3]! + globalId.x]!;
+    for (let steps = 1; pixel >= 0; steps++) {
+      edges[pixel] = 255;
+      const [x, y] = [pixel % width, Math.floor(pixel / width)];
+      pixel = -1;
+      for (let v = Math.max(y - 1, 0); v <= Math.min(y + 1, height - 1); v++) {
+        for (let u = Math.max(x - 1, 0); u <= Math.min(x + 1, width - 1); u++) {
+          const other = v * width + u;
+          if (kinds[other] !== WEAK || atomicExchange(reached, other, 1) !== 0) continue;
+          if (pixel < 0 && steps < MAX_WALK) pixel = other;
+          else queue[atomicAdd(queued, 0, 1)] = other;
         }
       }
     }
   },
 );
 
-const draw = kernel(
-  {
-    name: 'draw',
-    args: { kinds: input(u8), parents: output(i32), edges: output(u8) },
-    workgroup: [256],
-    uses: { rootOf, WEAK, STRONG },
-  },
-  ({ kinds, parents, edges }, { globalId: { x: pixel }, rootOf, WEAK, STRONG }) => {
-    const kind = kinds[pixel];
-    edges[pixel] = kind === STRONG || (kind === WEAK && rootOf(parents, pixel + 1) === 0) ? 255 : 0;
-  },
-);
+export const HYSTERESIS_KERNELS = [seed, advance, spread];
 
-export const HYSTERESIS_KERNELS = [plant, link, draw];
-
-/** Returns a new buffer with 255 at each edge and 0 elsewhere. */
+/** Stores 255 at each edge and 0 elsewhere. */
 export function hysteresis(
-  queue: Queue,
+  c: Recorder,
   width: number,
   height: number,
   kinds: DeviceBuffer<'u8'>,
-): DeviceBuffer<'u8'> {
-  using parents = queue.alloc(i32, kinds.length + 1);
-  const edges = queue.alloc(u8, kinds.length);
-  queue.launch(plant, { parents }, { threads: [parents.length] });
-  queue.launch(link, { width, height, kinds, parents }, { threads: [width, height] });
-  queue.launch(draw, { kinds, parents, edges }, { threads: [kinds.length] });
-  return edges;
+  edges: DeviceBuffer<'u8'>,
+): void {
+  using reached = c.alloc(i32, kinds.length);
+  // Only what has been queued is read, so this needs no zeros at each run.
+  using queue = c.device.alloc(i32, kinds.length);
+  using queued = c.alloc(i32, 1);
+  using pass = c.alloc(u32, 4);
+  const search = { width, height, kinds, reached, queue, queued, edges };
+  c.launch(seed, search, { threads: [width, height] });
+  c.while(pass, (c) => c.launch(spread, { ...search, pass }, { threads: pass }), {
+    condition: (c) => c.launch(advance, { queued, pass }, { threads: [1] }),
+  });
 }

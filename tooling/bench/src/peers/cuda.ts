@@ -6,7 +6,7 @@ import {
   type HandWrittenStep,
 } from '@lanewise/backend-cuda-native/internal';
 import { openDevice, u8, type Device } from 'lanewise';
-import { timeBatches, type Peer, type Round } from '../peer.js';
+import { timeBatches, type Launching, type Peer, type Round } from '../peer.js';
 import type { Problem, Workload } from '../workload.js';
 import { argumentKinds } from './host.js';
 import { uploadProblem } from './lanewise.js';
@@ -21,6 +21,7 @@ async function round(
   kernel: HandWrittenKernel,
   workload: Workload,
   problem: Problem,
+  launching: Launching,
 ): Promise<Round> {
   using resident = uploadProblem(device, workload, problem, 'checked');
   const args = await Promise.all(
@@ -39,9 +40,12 @@ async function round(
     block,
     args,
   };
-  await repeated(cuda, step, launches);
+  const graph = launching === 'replayed' && cuda.graph(Array.from({ length: launches }, () => step));
+  const run = (repeats: number): Promise<unknown> =>
+    graph ? Promise.all(Array.from({ length: repeats }, graph)) : repeated(cuda, step, repeats * launches);
+  await run(1);
   const outputs = await resident.readOutputs();
-  return { outputs, milliseconds: await timeBatches((repeats) => repeated(cuda, step, repeats * launches)) };
+  return { outputs, milliseconds: await timeBatches(run) };
 }
 
 async function timeCopy(cuda: HandWritten, device: Device, bytes: number): Promise<number[]> {
@@ -53,7 +57,7 @@ async function timeCopy(cuda: HandWritten, device: Device, bytes: number): Promi
   return await timeBatches((repeats) => repeated(cuda, { copy: { from, to, bytes } }, repeats));
 }
 
-export async function cudaPeer(index: number): Promise<Peer> {
+export async function cudaPeer(index: number, launching: Launching = 'direct'): Promise<Peer> {
   const device = await openDevice({ backend: 'cuda', index });
   const cuda = await openHandWritten({ index });
   return {
@@ -65,7 +69,7 @@ export async function cudaPeer(index: number): Promise<Peer> {
       return {
         async round() {
           kernel ??= await cuda.compile(workload.cuda!, 'run');
-          const result = await round(cuda, device, kernel, workload, problem);
+          const result = await round(cuda, device, kernel, workload, problem, launching);
           await device.trimMemory();
           return result;
         },

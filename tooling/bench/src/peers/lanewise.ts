@@ -1,5 +1,13 @@
-import { openDevice, type Device, type DeviceBuffer, type KernelArgs, type LaunchArguments } from 'lanewise';
-import { timeBatches, timeRuns, type Peer } from '../peer.js';
+import {
+  openDevice,
+  record,
+  type Queue,
+  type Device,
+  type DeviceBuffer,
+  type KernelArgs,
+  type LaunchArguments,
+} from 'lanewise';
+import { timeBatches, timeRuns, type Launching, type Peer } from '../peer.js';
 import type { HostArray, Problem, Workload } from '../workload.js';
 
 /** What Lanewise runs on: an engine of the CPU's backend, or a GPU's backend. */
@@ -33,16 +41,24 @@ export function uploadProblem(
   { kernel }: Workload,
   { args, threads, expected, launches = 1 }: Problem,
   mode: LanewiseSettings['mode'],
+  launching: Launching = 'direct',
 ): ResidentProblem {
   const buffers = new Map<string, DeviceBuffer>();
   for (const [name, value] of Object.entries(args)) {
     if (typeof value !== 'number') buffers.set(name, device.upload(value));
   }
   const resident = { ...args, ...Object.fromEntries(buffers) } as LaunchArguments<KernelArgs>;
+  const enqueue = (queue: Queue): void => {
+    for (let i = 0; i < launches; i++) queue.launch(kernel, resident, { threads, mode });
+  };
+  const commands = launching === 'replayed' ? record(device, enqueue) : undefined;
   return {
     buffers,
     run(repeats = 1) {
-      for (let i = 0; i < repeats * launches; i++) device.launch(kernel, resident, { threads, mode });
+      for (let i = 0; i < repeats; i++) {
+        if (commands) commands.submit();
+        else enqueue(device);
+      }
       return device.sync();
     },
     async readOutputs() {
@@ -51,11 +67,14 @@ export function uploadProblem(
         outputs.set(name, (await buffers.get(name)!.read()) as HostArray);
       return outputs;
     },
-    [Symbol.dispose]: () => buffers.forEach((buffer) => buffer.dispose()),
+    [Symbol.dispose]: () => [commands, ...buffers.values()].forEach((held) => held?.dispose()),
   };
 }
 
-export async function lanewisePeer(settings: LanewiseSettings): Promise<Peer> {
+export async function lanewisePeer(
+  settings: LanewiseSettings,
+  launching: Launching = 'direct',
+): Promise<Peer> {
   const device = await openSubject(settings);
   const { engine, name, computeUnits, vectorWidths } = device.info;
   await device.dispose();
@@ -70,7 +89,7 @@ export async function lanewisePeer(settings: LanewiseSettings): Promise<Peer> {
       async round() {
         const device = await openSubject(settings);
         try {
-          using resident = uploadProblem(device, workload, problem, settings.mode);
+          using resident = uploadProblem(device, workload, problem, settings.mode, launching);
           await resident.run();
           const outputs = await resident.readOutputs();
           return { outputs, milliseconds: await (onGpu ? timeBatches : timeRuns)(resident.run) };

@@ -125,3 +125,7 @@ constexpr Entry EntryOf(const char* name, unsigned max_threads = 1024, unsigned 
 constexpr int warpSize = 32;
 
 inline void __trap() { cuda_double::Fail("trapped"); }
+
+extern "C" UNWATCHED inline void cudaGraphSetConditional(unsigned long long handle, unsigned value) {
+  cuda_double::machine->set_conditional(handle, value);
+}

@@ -1,0 +1,74 @@
+import { LanewiseError } from '@lanewise/core';
+import type { BatchResult, GraphRunner } from '@lanewise/runtime';
+import type { Address, Gpu, Handle, LoadedModule, MappedMemory } from '../addon.js';
+import { REFUSAL_RECORD_BYTES } from '../code/kernel-abi.js';
+import { driverFailure } from '../failures.js';
+import type { CudaKernel } from '../kernel-loader.js';
+import { refusalsIn, type CudaQueue } from '../queue.js';
+import type { GraphDescription } from './description.js';
+import { lowerGraph, needsRecord, RECORD_BYTES, type CudaGraph } from './lower.js';
+
+/** One CUDA graph, which the addon brings up to date before each launch that needs it. */
+export class CudaGraphRunner implements GraphRunner<Address, CudaKernel> {
+  readonly #gpu: Gpu;
+  readonly #queues: readonly CudaQueue[];
+  readonly #control: LoadedModule;
+  readonly #handle: Handle;
+  /** The last is the largest. A run in flight may still use an earlier one. */
+  readonly #records: { readonly address: Address; readonly bytes: number }[] = [];
+  /** A graph that can use it has one run at a time. */
+  #refusal: MappedMemory | undefined;
+  #described: CudaGraph | undefined;
+
+  constructor(gpu: Gpu, queues: readonly CudaQueue[], control: LoadedModule) {
+    this.#gpu = gpu;
+    this.#queues = queues;
+    this.#control = control;
+    this.#handle = gpu.createGraph();
+  }
+
+  async run(graph: CudaGraph, queue: number, timed: boolean): Promise<BatchResult> {
+    try {
+      const description = graph === this.#described ? undefined : this.#describe(graph);
+      const record = this.#refusal && new Uint32Array(this.#refusal.buffer).fill(0);
+      const pending = this.#queues[queue]!.submitGraph(this.#handle, description, timed);
+      this.#described = graph;
+      const outcome = await pending;
+      if (outcome?.error) throw outcome.error;
+      const [refusal] = record ? refusalsIn(record, graph.commands) : [];
+      if (refusal) throw refusal.error;
+      return outcome ? { times: outcome.times } : {};
+    } catch (error) {
+      throw driverFailure('A CUDA graph failed', error);
+    }
+  }
+
+  dispose(): void {
+    this.#gpu.destroyGraph(this.#handle);
+    for (const { address } of this.#records) this.#gpu.free(address);
+    if (this.#refusal) this.#gpu.free(this.#refusal.address);
+  }
+
+  #describe(graph: CudaGraph): GraphDescription {
+    const bytes = RECORD_BYTES * graph.commands.filter(needsRecord).length;
+    if (bytes > (this.#records.at(-1)?.bytes ?? 0)) {
+      const address = this.#gpu.allocate(2 * bytes);
+      if (address === undefined) {
+        throw new LanewiseError(
+          'out-of-memory',
+          `A command buffer needs ${2 * bytes} bytes of the GPU's memory for its loops and counts. Dispose buffers, and await device.trimMemory().`,
+        );
+      }
+      this.#records.push({ address, bytes: 2 * bytes });
+    }
+    const canRefuse = graph.commands.some((command) => command?.kind === 'launch-indirect');
+    if (canRefuse) this.#refusal ??= this.#gpu.allocateMapped(REFUSAL_RECORD_BYTES);
+    const [choose, test] = this.#control.functions;
+    return lowerGraph(graph, {
+      choose: choose!.handle,
+      test: test!.handle,
+      records: this.#records.at(-1)?.address ?? 0,
+      refusal: canRefuse ? this.#refusal!.address : 0,
+    });
+  }
+}
