@@ -15,8 +15,12 @@ export const TOO_MANY_GROUPS = 2;
 /** Where it leaves the counts that it read. */
 export const GRID_COUNTS = 12;
 
-/** A slot of a graph's table: three counts to dispatch, a spare word, the three real counts, and their branch. */
-export const SLOT_WORDS = 8;
+/**
+ * A slot of a graph's table starts like what `foldGrid` leaves, and is aligned alike. It also has the counts that it
+ * holds while it is open, and then their branch.
+ */
+export const SLOT_WORDS = 64;
+export const SLOT_COUNTS = 12;
 
 export type OwnKernel = 'fill' | 'copy' | 'foldGrid' | 'gate';
 
@@ -113,14 +117,16 @@ export const OWN_KERNELS: Readonly<Record<OwnKernel, () => Kernel>> = {
         name: 'gate',
         args: { first: i32, parent: i32, last: i32, word: input(u32), table: output(u32) },
         workgroup: [32],
-        uses: { SLOT_WORDS },
+        uses: { SLOT_WORDS, SLOT_COUNTS, GROUPS },
       },
-      ({ first, parent, last, word, table }, { globalId, SLOT_WORDS }) => {
+      ({ first, parent, last, word, table }, { globalId, SLOT_WORDS, SLOT_COUNTS, GROUPS }) => {
         const at = SLOT_WORDS * (first + globalId.x);
-        const isPicked = last < 0 || Math.min(word[0]!, last) === table[at + 7];
+        const isPicked = last < 0 || Math.min(word[0]!, last) === table[at + SLOT_COUNTS + 3];
         // A loop's gate is its own parent. Whichever value a thread reads there, it finds the same answer.
         const isOpen = isPicked && table[SLOT_WORDS * parent] !== 0;
-        for (let axis = 0; axis < 3; axis++) table[at + axis] = isOpen ? table[at + 4 + axis]! : 0;
+        for (let axis = 0; axis < 3; axis++) table[at + axis] = isOpen ? table[at + SLOT_COUNTS + axis]! : 0;
+        // A grid with no depth sends each group home at once.
+        table[at + GROUPS + 2] = table[at + 2]!;
       },
     ),
 };

@@ -1,5 +1,6 @@
 import { LanewiseError } from '@lanewise/core';
 import type { KernelIR } from '@lanewise/core/compiler';
+import type { Block } from './block.js';
 import { reasonOf, watch } from './failures.js';
 import { COMPUTE_STAGE } from './gpu/flags.js';
 import type { Window } from './windows.js';
@@ -67,9 +68,9 @@ export class Pipeline {
     this.verdict = this.#compile(ir.name, codeWithinLimits(device, ir, options), entries);
   }
 
-  /** It must be called while errors are being watched. */
-  bindGroup(windows: readonly Window[]): GPUBindGroup {
-    let key = '';
+  /** It must be called while errors are being watched. `grids` takes the place of the device's own. */
+  bindGroup(windows: readonly Window[], grids?: Block): GPUBindGroup {
+    let key = grids ? `${grids.id},` : '';
     for (const { block, start, end } of windows) key += `${block.id} ${start} ${end},`;
     let group = this.#bindGroups.get(key);
     if (group) return group;
@@ -77,9 +78,14 @@ export class Pipeline {
       binding: FIRST_STORAGE_BINDING + slot,
       resource: { buffer: block.buffer, offset: start, size: end - start },
     }));
+    const fixed = this.#fixedEntries.map((entry) =>
+      grids && entry.binding === GRID_BINDING
+        ? { ...entry, resource: { buffer: grids.buffer, size: GRID_BYTES } }
+        : entry,
+    );
     group = this.#device.createBindGroup({
       layout: this.#layout,
-      entries: [...this.#fixedEntries, ...storage],
+      entries: [...fixed, ...storage],
     });
     if (this.#bindGroups.size === MAX_BIND_GROUPS) this.#bindGroups.clear();
     this.#bindGroups.set(key, group);

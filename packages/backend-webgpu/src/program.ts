@@ -26,6 +26,8 @@ export interface BoundProgram {
   readonly windows: readonly Window[];
   /** For each buffer, its offset within its window and then its length, in elements. */
   readonly views: readonly number[];
+  /** The same, where the shader finds its sizes on the device. */
+  readonly withGrid: () => BoundProgram;
   /** Made when it is first encoded. */
   bindGroup: GPUBindGroup | undefined;
 }
@@ -77,7 +79,14 @@ export class Program {
       }
     }
     const pipeline = this.#pipeline(indirect ? `indirect ${shape}` : shape, windows, indirect);
-    const bound = { ir, pipeline, windows, views, bindGroup: undefined };
+    const bound = {
+      ir,
+      pipeline,
+      windows,
+      views,
+      withGrid: () => this.bind(buffers, true),
+      bindGroup: undefined,
+    };
     this.#last = { buffers, indirect, bound };
     return bound;
   }

@@ -125,6 +125,13 @@ export class Recording {
     const { bound, scalars, threads, slot } = step;
     const { maxGroups, ring } = this.#parts;
     const groups = groupsOf(step);
+    if (step.checksSlot) {
+      return this.#bind(
+        bound,
+        [this.#writeSizeless(step), slotOffset(slot!)],
+        slot!.gate.table,
+      ).dispatchWorkgroups(...groups);
+    }
     const previous = this.#previous;
     if (
       !slot &&
@@ -155,12 +162,19 @@ export class Recording {
   }
 
   #dispatchIndirect(step: IndirectDispatch): void {
-    const { bound, scalars, grid } = step;
-    const { ring, grids } = this.#parts;
-    const offset = this.#writeUniform(bound, scalars);
-    ring.integers.fill(0, offset / 4, offset / 4 + VIEWS);
-    this.#bind(bound, [offset, grid]).dispatchWorkgroupsIndirect(grids.buffer, grid);
+    const { bound, grid } = step;
+    this.#bind(bound, [this.#writeSizeless(step), grid]).dispatchWorkgroupsIndirect(
+      this.#parts.grids.buffer,
+      grid,
+    );
     this.#unjudged.push(step);
+  }
+
+  /** The uniform of a launch whose sizes are on the device. */
+  #writeSizeless({ bound, scalars }: Dispatch | IndirectDispatch): number {
+    const offset = this.#writeUniform(bound, scalars);
+    this.#parts.ring.integers.fill(0, offset / 4, offset / 4 + VIEWS);
+    return offset;
   }
 
   /** Fills all of a launch's uniform but its sizes, and gives its offset. */
@@ -175,11 +189,11 @@ export class Recording {
     return offset;
   }
 
-  #bind(bound: BoundProgram, offsets: number[]): GPUComputePassEncoder {
+  #bind(bound: BoundProgram, offsets: number[], grids?: Block): GPUComputePassEncoder {
     const { pipeline, windows } = bound;
     const pass = this.#inPass();
     if (this.#pipeline !== pipeline.compiled) pass.setPipeline((this.#pipeline = pipeline.compiled!));
-    pass.setBindGroup(0, (bound.bindGroup ??= pipeline.bindGroup(windows)), offsets);
+    pass.setBindGroup(0, (bound.bindGroup ??= pipeline.bindGroup(windows, grids)), offsets);
     for (const { block } of windows) this.#touched.add(block);
     this.#previous = undefined;
     return pass;

@@ -18,6 +18,8 @@ export interface Dispatch {
   readonly threads: Triple;
   /** Where its groups are counted, if it may be skipped. Each further dispatch has the next slot. */
   readonly slot?: Slot;
+  /** Its groups always start, and look in the slot themselves. */
+  readonly checksSlot?: boolean;
 }
 
 /** A place in a graph's table. */

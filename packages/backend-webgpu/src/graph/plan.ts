@@ -3,12 +3,14 @@
  * fills a body's slots with their real counts or with zeros.
  */
 import type { LanewiseError } from '@lanewise/core';
+import type { Triple } from '@lanewise/core/compiler';
 import type { CommandGraph, GraphNode, LoopCommand, Region } from '@lanewise/runtime';
 import type { Block } from '../block.js';
-import { SLOT_WORDS } from '../own-kernels.js';
+import { SLOT_COUNTS, SLOT_WORDS } from '../own-kernels.js';
 import { wordsAround, type Planner } from '../planner.js';
 import type { Program } from '../program.js';
-import { forEachPiece, type Dispatch, type Slot, type Step } from '../steps.js';
+import { forEachPiece, groupsOf, type Dispatch, type Slot, type Step } from '../steps.js';
+import { GROUPS, THREADS } from '../wgsl/launch-layout.js';
 
 export type GpuGraph = CommandGraph<Block, Program>;
 
@@ -31,11 +33,18 @@ export interface Loop {
   readonly waitsInside: boolean;
 }
 
+/**
+ * An implementation validates indirect counts in a dispatch of its own. In a loop, a launch of up to this many
+ * groups is quicker if they start and look in their slot, though that takes one more pipeline.
+ */
+const MAX_CHECKING_GROUPS = 256;
+const ONE: Triple = [1, 1, 1];
+
 /** The slots that one command opens and shuts. They lie together, so that one dispatch sets them all. */
 interface Gate {
   first: number;
   table?: Block;
-  readonly words: number[];
+  readonly slots: { readonly counts: Triple; readonly threads: Triple; readonly branch: number }[];
 }
 
 interface Body {
@@ -65,18 +74,22 @@ export class GraphPlan {
   readonly #top: Slot;
   readonly #unbound: ((table: Block) => void)[] = [];
   #flagLoops = 0;
+  #loopDepth = 0;
 
   constructor(graph: GpuGraph, parts: PlanParts) {
     this.#graph = graph;
     this.#parts = parts;
     this.#top = this.#body(this.#gate(), 0).state;
     this.items = this.#list(graph.nodes, undefined, []);
-    let slots = 0;
-    for (const gate of this.#gates) {
-      gate.first = slots;
-      slots += gate.words.length / SLOT_WORDS;
-    }
-    this.tableWords = Uint32Array.from(this.#gates.flatMap(({ words }) => words));
+    const slots = this.#gates.flatMap((gate) => gate.slots);
+    this.#gates.reduce((first, gate) => (gate.first = first) + gate.slots.length, 0);
+    this.tableWords = new Uint32Array(SLOT_WORDS * slots.length);
+    slots.forEach(({ counts, threads, branch }, slot) => {
+      const words = this.tableWords.subarray(SLOT_WORDS * slot);
+      for (const at of [0, GROUPS, SLOT_COUNTS]) words.set(counts, at);
+      words.set(threads, THREADS);
+      words[SLOT_COUNTS + 3] = branch;
+    });
   }
 
   /** Finishes the steps, once there is a block for the table. */
@@ -117,7 +130,8 @@ export class GraphPlan {
     const store =
       counter && planner.plan({ kind: 'fill', target: counter, pattern: new Uint8Array(1) }, fail, true);
     const loopsBefore = (this.#flagLoops += flag ? 1 : 0);
-    return {
+    this.#loopDepth++;
+    const loop = {
       maxPasses,
       hasFlag: flag !== undefined,
       alive: inner?.state,
@@ -128,27 +142,35 @@ export class GraphPlan {
       body: this.#list(bodies[1]!, inner, []),
       waitsInside: this.#flagLoops > loopsBefore,
     };
+    this.#loopDepth--;
+    return loop;
   }
 
   #gate(): Gate {
-    const gate = { first: 0, words: [] };
+    const gate = { first: 0, slots: [] };
     this.#gates.push(gate);
     return gate;
   }
 
   #body(gate: Gate, branch: number): Body {
-    const state = { gate, index: gate.words.length / SLOT_WORDS };
-    gate.words.push(1, 1, 1, 0, 1, 1, 1, branch);
-    return { gate, branch, state };
+    return {
+      gate,
+      branch,
+      state: { gate, index: gate.slots.push({ counts: ONE, threads: ONE, branch }) - 1 },
+    };
   }
 
   #gated(steps: Step[], body?: Body): Step[] {
     const gated = steps.map((step): Step => {
       if (!body || step.kind !== 'dispatch') return step;
       const { gate, branch } = body;
-      const slot = { gate, index: gate.words.length / SLOT_WORDS };
-      forEachPiece(step, this.#parts.maxGroups, (_, size) => gate.words.push(0, 0, 0, 0, ...size, branch));
-      return { ...step, slot };
+      const slot = { gate, index: gate.slots.length };
+      forEachPiece(step, this.#parts.maxGroups, (_, counts) =>
+        gate.slots.push({ counts, threads: step.threads, branch }),
+      );
+      const [x, y, z] = groupsOf(step);
+      if (this.#loopDepth === 0 || x * y * z > MAX_CHECKING_GROUPS) return { ...step, slot };
+      return { ...step, slot, checksSlot: true, bound: { ...step.bound.withGrid(), bindGroup: undefined } };
     });
     this.steps.push(gated);
     return gated;
@@ -161,7 +183,7 @@ export class GraphPlan {
     this.#unbound.push((table) => {
       const buffers = [wordsAround(word.memory, word.offset, 4), wordsAround(table, 0, table.size)];
       const scalars = [gate.first, above.first + index, last];
-      steps.push(this.#parts.planner.dispatchOwn('gate', scalars, buffers, gate.words.length / SLOT_WORDS));
+      steps.push(this.#parts.planner.dispatchOwn('gate', scalars, buffers, gate.slots.length));
     });
     return steps;
   }

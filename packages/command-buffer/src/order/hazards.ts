@@ -1,7 +1,7 @@
 import type { Allocation, View } from '@lanewise/runtime/internal';
 
 /** Past this many parts of one allocation, the next command waits for them all. That keeps the work linear. */
-const MAX_PARTS = 128;
+const MAX_PARTS = 32;
 const NOBODY = -1;
 
 /** Some bytes, the node that last wrote just those, and the nodes that have read just those since. */
