@@ -162,6 +162,37 @@ importers:
         specifier: ^8.19.0
         version: 8.19.2
 
+  packages/kernels:
+    dependencies:
+      '@lanewise/core':
+        specifier: workspace:*
+        version: link:../core
+      '@lanewise/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+    devDependencies:
+      '@lanewise/backend-cpu':
+        specifier: workspace:*
+        version: link:../backend-cpu
+      '@lanewise/backend-cuda-native':
+        specifier: workspace:*
+        version: link:../backend-cuda-native
+      '@lanewise/backend-dummy':
+        specifier: workspace:*
+        version: link:../backend-dummy
+      '@lanewise/backend-webgpu':
+        specifier: workspace:*
+        version: link:../backend-webgpu
+      '@lanewise/config':
+        specifier: workspace:*
+        version: link:../../tooling/config
+      '@lanewise/cuda-double':
+        specifier: workspace:*
+        version: link:../../tooling/cuda-double
+      '@lanewise/real-parts':
+        specifier: workspace:*
+        version: link:../../tooling/real-parts
+
   packages/lanewise:
     dependencies:
       '@lanewise/backend-cpu':
@@ -179,6 +210,9 @@ importers:
       '@lanewise/core':
         specifier: workspace:*
         version: link:../core
+      '@lanewise/kernels':
+        specifier: workspace:*
+        version: link:../kernels
       '@lanewise/runtime':
         specifier: workspace:*
         version: link:../runtime

@@ -42,6 +42,7 @@ const DEFAULT_INFO: DeviceInfo = {
     f16: 'native',
   },
   looseFloats: false,
+  dryRun: true,
   notes: ['This device holds no data: kernels do nothing, and reads give zeros.'],
 };
 

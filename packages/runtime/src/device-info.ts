@@ -56,6 +56,8 @@ export interface DeviceInfo {
   readonly types: Readonly<Record<ElementType, 'native' | 'emulated' | 'none'>>;
   /** f32 follows WGSL and not IEEE 754: division and roots may be off, subnormals may flush, zeros may lose their sign. */
   readonly looseFloats?: boolean;
+  /** Kernels do nothing here, so their times mean nothing. */
+  readonly dryRun?: boolean;
   /** Why the device is slower than it could be, such as an engine that did not start. */
   readonly notes: readonly string[];
 }

@@ -1,0 +1,131 @@
+import { f32, type KernelArgs } from '@lanewise/core';
+import type { DeviceBuffer, Queue } from '@lanewise/runtime';
+import { CallChecks } from '../call-checks.js';
+import { checkedHook, type Epilogue } from '../fusion.js';
+import { vectorLanes } from '../hardware.js';
+import { sumOfParts } from '../matmul/split-depth.js';
+import { shapeText, type Shape } from '../shapes.js';
+import { checkedSliding, type Convolver, type Pair } from './geometry.js';
+import { GPU_CONVOLVER } from './on-gpus.js';
+import { VECTOR_CONVOLVER } from './on-vectors.js';
+
+/** The gradients take the options of the convolution that they belong to. */
+export interface Conv2dOptions<Args extends KernelArgs = KernelArgs> {
+  /** `[images, channels, height, width]`. */
+  readonly inputShape: Shape;
+  /** `[filters, channels, height, width]`. */
+  readonly weightShape: Shape;
+  /** One number or `[y, x]`. The default is 1. */
+  readonly stride?: number | readonly number[] | undefined;
+  /** The zeros on each side: one number or `[y, x]`. The default is 0. */
+  readonly padding?: number | readonly number[] | undefined;
+  readonly epilogue?: Epilogue<Args> | undefined;
+}
+
+type Tensor = 'input' | 'weights' | 'output';
+type Operand = readonly [name: string, tensor: Tensor, buffer: DeviceBuffer];
+
+function convolve<Args extends KernelArgs>(
+  routine: string,
+  step: keyof Convolver,
+  queue: Queue,
+  [first, second, result]: readonly [Operand, Operand, Operand],
+  options: Conv2dOptions<Args>,
+): void {
+  const checks = new CallChecks(routine, queue, options, [
+    'inputShape',
+    'weightShape',
+    'stride',
+    'padding',
+    'epilogue',
+  ]);
+  const input = checks.shape('inputShape', options.inputShape, 4);
+  const weights = checks.shape('weightShape', options.weightShape, 4);
+  const [images, channels, ...plane] = input as [number, number, ...Pair];
+  const filters = weights[0]!;
+  if (weights[1] !== channels)
+    throw checks.error(
+      `the input ${shapeText(input)} has ${channels} channels, but the weights ${shapeText(weights)} are for ${weights[1]}.`,
+    );
+  const sliding = checkedSliding(
+    checks,
+    plane,
+    checks.pair('the window in weightShape', weights.slice(2), 1),
+    checks.pair('stride', options.stride ?? 1, 1),
+    checks.pair('padding', options.padding ?? 0, 0),
+  );
+  const shapes = { input, weights, output: [images, filters, sliding.outHeight, sliding.outWidth] };
+  const epilogue = checkedHook(checks, 'epilogue', options.epilogue);
+  for (const [name, tensor, buffer] of [first, second]) checks.buffer(name, buffer, ['f32'], shapes[tensor]);
+  const [[, , a], [, , b], [name, tensor, out]] = [first, second, result];
+  checks.buffer(name, out, options.epilogue ? undefined : ['f32'], shapes[tensor]);
+  checks.apart(name, out, [a, b]);
+
+  if (out.length === 0) return;
+  if (a.length === 0 || b.length === 0) return sumOfParts(queue, f32, 0, { out, epilogue }, () => {});
+  const convolver = vectorLanes(queue.device.info) ? VECTOR_CONVOLVER : GPU_CONVOLVER;
+  convolver[step](queue, { ...sliding, images, channels, filters }, a, b, { out, epilogue });
+}
+
+/** PyTorch's `conv2d`. `out` has the shape `[images, filters, outHeight, outWidth]`. */
+export function conv2d<Args extends KernelArgs>(
+  queue: Queue,
+  x: DeviceBuffer<'f32'>,
+  weights: DeviceBuffer<'f32'>,
+  out: DeviceBuffer,
+  options: Conv2dOptions<Args>,
+): void {
+  convolve(
+    'conv2d',
+    'forward',
+    queue,
+    [
+      ['x', 'input', x],
+      ['weights', 'weights', weights],
+      ['out', 'output', out],
+    ],
+    options,
+  );
+}
+
+/** Gives `dx` from the output's gradient `dy`. This is also the transposed convolution of `dy`. */
+export function conv2dInputGradient<Args extends KernelArgs>(
+  queue: Queue,
+  dy: DeviceBuffer<'f32'>,
+  weights: DeviceBuffer<'f32'>,
+  dx: DeviceBuffer,
+  options: Conv2dOptions<Args>,
+): void {
+  convolve(
+    'conv2dInputGradient',
+    'inputGradient',
+    queue,
+    [
+      ['dy', 'output', dy],
+      ['weights', 'weights', weights],
+      ['dx', 'input', dx],
+    ],
+    options,
+  );
+}
+
+/** Gives `dWeights` from the input and the output's gradient `dy`. */
+export function conv2dWeightGradient<Args extends KernelArgs>(
+  queue: Queue,
+  x: DeviceBuffer<'f32'>,
+  dy: DeviceBuffer<'f32'>,
+  dWeights: DeviceBuffer,
+  options: Conv2dOptions<Args>,
+): void {
+  convolve(
+    'conv2dWeightGradient',
+    'weightGradient',
+    queue,
+    [
+      ['x', 'input', x],
+      ['dy', 'output', dy],
+      ['dWeights', 'weights', dWeights],
+    ],
+    options,
+  );
+}

@@ -1,0 +1,130 @@
+/** Each copies a plane of `width × height` elements for every index of the remaining axes. */
+import {
+  helper,
+  i32,
+  input,
+  kernel,
+  output,
+  type Helper,
+  type KernelArgs,
+  type NumberType,
+} from '@lanewise/core';
+import { memoized } from '../memoized.js';
+import { upTo } from '../shapes.js';
+
+/** A thread of `rowCopy` takes this many rows, which repays its divisions and uses whole cache lines. */
+export const ROWS_PER_THREAD = 32;
+export const TILE_SIDE = 32;
+const TILE_ROWS_AT_ONCE = 8;
+
+const PLANE = {
+  width: i32,
+  height: i32,
+  fromStart: i32,
+  toStart: i32,
+  fromX: i32,
+  toX: i32,
+  fromY: i32,
+  toY: i32,
+};
+
+/** The arguments that describe one of the remaining axes. The first is the fastest. */
+export function axisNames(axis: number): { size: string; from: string; to: string } {
+  return { size: `size${axis}`, from: `from${axis}`, to: `to${axis}` };
+}
+
+function axisArgs(rank: number): KernelArgs {
+  return Object.fromEntries(
+    upTo(rank).flatMap((axis) => Object.values(axisNames(axis)).map((name) => [name, i32])),
+  );
+}
+
+/** Where a plane starts in the source and in the target. */
+function planeStarts(rank: number): Helper<(args: object, plane: number) => [number, number]> {
+  return helper(
+    { uses: { AXES: upTo(rank).map(axisNames) } },
+    ({ AXES, i32 }, args: object, plane: number) => {
+      const scalars = args as Readonly<Record<string, number>>;
+      const starts: [number, number] = [scalars['fromStart']!, scalars['toStart']!];
+      let rest = plane;
+      for (const { size, from, to } of AXES) {
+        const index = rest % scalars[size]!;
+        rest = i32(rest / scalars[size]!);
+        starts[0] += index * scalars[from]!;
+        starts[1] += index * scalars[to]!;
+      }
+      return starts;
+    },
+  );
+}
+
+/** For vector units. A side that is dense has a stride of 1 along x. */
+export const rowCopy = memoized(
+  (type: NumberType, rank: number, lanes: number, FROM_DENSE: boolean, TO_DENSE: boolean) =>
+    kernel(
+      {
+        name: 'copy-rows',
+        args: { ...axisArgs(rank), ...PLANE, source: input(type), target: output(type) },
+        workgroup: [lanes],
+        uses: { FROM_DENSE, TO_DENSE, ROWS: ROWS_PER_THREAD, startsOf: planeStarts(rank) },
+      },
+      (args, { groupId, groupSize, localId, FROM_DENSE, TO_DENSE, ROWS, startsOf }) => {
+        const { source, target, height, fromX, toX, fromY, toY } = args;
+        const x = groupId.x * groupSize.x + localId.x;
+        const [fromPlane, toPlane] = startsOf(args, groupId.z);
+        const from = fromPlane + (FROM_DENSE ? x : x * fromX);
+        const to = toPlane + (TO_DENSE ? x : x * toX);
+        const end = Math.min((groupId.y + 1) * ROWS, height);
+        for (let y = groupId.y * ROWS; y < end; y++) target[to + y * toY] = source[from + y * fromY]!;
+      },
+    ),
+);
+
+/** For a GPU, with a thread for each element. */
+export const elementCopy = memoized((type: NumberType, rank: number) =>
+  kernel(
+    {
+      name: 'copy-elements',
+      args: { ...axisArgs(rank), ...PLANE, source: input(type), target: output(type) },
+      workgroup: [256],
+      uses: { startsOf: planeStarts(rank) },
+    },
+    (args, { globalId, i32, startsOf }) => {
+      const { source, target, width, height, fromX, toX, fromY, toY } = args;
+      const row = i32(globalId.x / width);
+      const [x, y] = [globalId.x % width, row % height];
+      const [from, to] = startsOf(args, i32(row / height));
+      target[to + y * toY + x * toX] = source[from + y * fromY + x * fromX]!;
+    },
+  ),
+);
+
+/** For a GPU. It reads along y and writes along x, so that both are coalesced. */
+export const tileCopy = memoized((type: NumberType, rank: number) =>
+  kernel(
+    {
+      name: 'copy-tiles',
+      args: { ...axisArgs(rank), ...PLANE, source: input(type), target: output(type) },
+      workgroup: [TILE_SIDE, TILE_ROWS_AT_ONCE],
+      uses: { TYPE: type, SIDE: TILE_SIDE, startsOf: planeStarts(rank) },
+    },
+    (args, { groupId, groupSize, localId, shared, barrier, TYPE, SIDE, startsOf }) => {
+      const { source, target, width, height, fromX, toX, fromY, toY } = args;
+      // The odd pitch spreads a column over all the banks.
+      const tile = shared(TYPE, SIDE * (SIDE + 1));
+      const [from, to] = startsOf(args, groupId.z);
+      const [left, top] = [groupId.x * SIDE, groupId.y * SIDE];
+      for (let step = 0; step < SIDE; step += groupSize.y) {
+        const [x, y] = [step + localId.y, localId.x];
+        if (left + x < width && top + y < height)
+          tile[y * (SIDE + 1) + x] = source[from + (top + y) * fromY + (left + x) * fromX]!;
+      }
+      barrier();
+      for (let step = 0; step < SIDE; step += groupSize.y) {
+        const [x, y] = [localId.x, step + localId.y];
+        if (left + x < width && top + y < height)
+          target[to + (top + y) * toY + (left + x) * toX] = tile[y * (SIDE + 1) + x]!;
+      }
+    },
+  ),
+);

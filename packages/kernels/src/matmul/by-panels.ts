@@ -1,0 +1,146 @@
+/** The product on vector units. A group takes a stack of register tiles over one panel of B's columns. */
+import { i32, input, kernel, output, type NumberType } from '@lanewise/core';
+import type { Hook } from '../fusion.js';
+import { groupsToFill } from '../hardware.js';
+import { memoized } from '../memoized.js';
+import { withScratch } from '../scratch.js';
+import { upTo } from '../shapes.js';
+import { packPanels } from './panels.js';
+import type { Variant } from './problem.js';
+import { tileSteps, type RegisterTile } from './register-tile.js';
+import { splitDepth, sumOfParts } from './split-depth.js';
+
+const STACK = 4;
+/** The panels of one block stay in the second-level cache while all of A passes by. */
+const BLOCK_BYTES = 2 ** 18;
+const MAX_CHUNK = 4096;
+/** A shorter part does not repay the summing. */
+const MIN_CHUNK = 256;
+/** Where B is read once and in place, this many of its rows are few enough for the prefetcher to follow. */
+const STREAMED_ROWS = 32;
+
+const panelKernel = memoized((tile: RegisterTile, TYPE: NumberType, outType: NumberType, epilogue: Hook) =>
+  kernel(
+    {
+      name: 'matmul-panels',
+      args: {
+        ...epilogue.args,
+        ...{ batch: i32, m: i32, n: i32, k: i32, chunk: i32, blocks: i32 },
+        ...{ aBatch: i32, aLine: i32, aDepth: i32, bBatch: i32, bColumn: i32, bDepth: i32, lastLeft: i32 },
+        a: input(TYPE),
+        b: input(TYPE),
+        out: output(outType),
+      },
+      workgroup: [tile.lanes, tile.rows === 1 ? 1 : STACK],
+      uses: {
+        ...tileSteps(tile, TYPE),
+        TYPE,
+        ROWS: upTo(tile.rows),
+        VECTORS: tile.vectors,
+        WIDTH: tile.width,
+        finish: epilogue.call,
+      },
+    },
+    (args, context) => {
+      const { groupId, groupCount, groupSize, localId, shared, local, barrier, i32 } = context;
+      const { TYPE, ROWS, VECTORS, WIDTH, addProducts, share, finish } = context;
+      const {
+        batch,
+        m,
+        n,
+        k,
+        chunk,
+        blocks,
+        aBatch,
+        aLine,
+        aDepth,
+        bBatch,
+        bColumn,
+        bDepth,
+        lastLeft,
+        a,
+        b,
+        out,
+      } = args;
+      const height = groupSize.y * ROWS.length;
+      const stack = shared(TYPE, height * WIDTH);
+      const result = i32(groupId.z / blocks);
+      const [item, start] = [result % batch, i32(result / batch) * chunk];
+      const [top, left] = [groupId.y * height, ((groupId.z % blocks) * groupCount.x + groupId.x) * WIDTH];
+      if (left >= n) return;
+      // Tiles at an edge repeat the last row, or move back over earlier columns, and so need no masks.
+      const readLeft = Math.min(left, lastLeft);
+      const ownTop = top + localId.y * ROWS.length;
+      const starts = local(i32, ROWS.length);
+      for (const row of ROWS)
+        starts[row] = item * aBatch + start * aDepth + Math.min(ownTop + row, m - 1) * aLine;
+      const bStart = item * bBatch + start * bDepth + readLeft * bColumn + localId.x;
+      const count = Math.min(chunk, k - start) * i32(ownTop < m);
+      const sums = local(TYPE, ROWS.length * VECTORS);
+      for (let step = 0; step < count; step++)
+        addProducts(sums, a, starts, step * aDepth, b, bStart + step * bDepth);
+      share(sums, stack);
+      barrier();
+
+      const rows = Math.min(height, m - top);
+      const columns = Math.min(WIDTH, n - left);
+      for (let row = localId.y; row < rows; row += groupSize.y) {
+        for (let first = 0; first < columns; first += groupSize.x) {
+          const column = first + localId.x;
+          const place = (result * m + top + row) * n + left + column;
+          if (column < columns)
+            out[place] = finish(args, stack[row * WIDTH + left - readLeft + column]!, place);
+        }
+      }
+    },
+  ),
+);
+
+/** B can be read in place if its columns are neighbours, and there is a whole panel of them. */
+export function byPanels(tile: RegisterTile, packs: boolean): Variant {
+  return (queue, problem, { a, b, ...destination }) => {
+    const { batch, m, n, k } = problem;
+    const { width } = tile;
+    const panels = Math.ceil(n / width);
+    const stacks = Math.ceil(m / (tile.rows * (tile.rows === 1 ? 1 : STACK)));
+    const toFill = Math.min(groupsToFill(queue.device.info) / (batch * panels * stacks), k / MIN_CHUNK);
+    const isStreamed = !packs && stacks === 1 && 4 * n * k > BLOCK_BYTES;
+    const { parts, chunk } = splitDepth(
+      problem,
+      Math.max(toFill, k / (isStreamed ? STREAMED_ROWS : MAX_CHUNK)),
+    );
+    const blocks = stacks === 1 ? 1 : Math.ceil(panels / Math.ceil(BLOCK_BYTES / (4 * width * chunk)));
+
+    withScratch(queue, (scratch) => {
+      let right = { b, bBatch: problem.b.batch, bColumn: 1, bDepth: problem.b.depth, lastLeft: n - width };
+      if (packs) {
+        const matrices = problem.b.batch === 0 ? 1 : batch;
+        const depth = [
+          { size: matrices, stride: problem.b.batch },
+          { size: k, stride: problem.b.depth },
+        ];
+        const packed = packPanels(
+          queue,
+          scratch,
+          { buffer: b, columns: { size: n, stride: problem.b.line }, depth },
+          width,
+        );
+        right = {
+          b: packed,
+          bBatch: matrices === 1 ? 0 : k * width,
+          bColumn: matrices * k,
+          bDepth: width,
+          lastLeft: n,
+        };
+      }
+      const left = { a, aBatch: problem.a.batch, aLine: problem.a.line, aDepth: problem.a.depth };
+      sumOfParts(queue, a.type, parts, destination, ({ out, epilogue }) =>
+        queue.launch(
+          panelKernel(tile, a.type, out.type, epilogue.hook),
+          { ...epilogue.values, ...left, ...right, batch, m, n, k, chunk, blocks, out },
+          { groups: [Math.ceil(panels / blocks), stacks, parts * batch * blocks] },
+        ),
+      );
+    });
+  };
+}

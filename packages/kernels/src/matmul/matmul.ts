@@ -1,0 +1,66 @@
+import type { KernelArgs } from '@lanewise/core';
+import type { DeviceBuffer, Queue } from '@lanewise/runtime';
+import { tunedChoice } from '@lanewise/runtime/tuning';
+import { CallChecks } from '../call-checks.js';
+import { stridedCopy } from '../copy/strided-copy.js';
+import { checkedHook, type Epilogue } from '../fusion.js';
+import { withScratch, type Scratch } from '../scratch.js';
+import { sizeOf, stridesOf, type Shape } from '../shapes.js';
+import { checkedShapes, SHAPE_OPTIONS, type MatmulShapes } from './problem.js';
+import { sumOfParts } from './split-depth.js';
+import { tuningKey, variantsFor } from './variants.js';
+
+export interface MatmulOptions<Args extends KernelArgs = KernelArgs> extends MatmulShapes {
+  readonly epilogue?: Epilogue<Args> | undefined;
+}
+
+/** Gives an operand with one matrix in all, or one for each product. */
+function broadcast(
+  queue: Queue,
+  scratch: Scratch,
+  operand: DeviceBuffer,
+  shape: Shape,
+  outShape: Shape,
+): DeviceBuffer {
+  const full = [...outShape.slice(0, -2), ...shape.slice(-2)];
+  if (operand.length === sizeOf(full) || operand.length === sizeOf(shape.slice(-2))) return operand;
+  const [from, to] = [stridesOf(shape), stridesOf(full)];
+  const repeated = scratch.alloc(operand.type, sizeOf(full));
+  stridedCopy(
+    queue,
+    operand,
+    repeated,
+    full.map((size, axis) => ({ size, from: shape[axis] === 1 ? 0 : from[axis]!, to: to[axis]! })),
+  );
+  return repeated;
+}
+
+/** Multiplies batches of f32 or i32 matrices. `out` has the shape `[...batch, m, n]`. */
+export function matmul<Args extends KernelArgs>(
+  queue: Queue,
+  a: DeviceBuffer,
+  b: DeviceBuffer,
+  out: DeviceBuffer,
+  options: MatmulOptions<Args>,
+): void {
+  const checks = new CallChecks('matmul', queue, options, [...SHAPE_OPTIONS, 'epilogue']);
+  const { problem, aShape, bShape, outShape } = checkedShapes(checks, options);
+  const epilogue = checkedHook(checks, 'epilogue', options.epilogue);
+  checks.buffer('a', a, ['f32', 'i32'], options.aShape);
+  checks.buffer('b', b, [a.type.name], options.bShape);
+  checks.buffer('out', out, options.epilogue ? undefined : [a.type.name], outShape);
+  checks.apart('out', out, [a, b]);
+  if (out.length === 0) return;
+  if (problem.k === 0) return sumOfParts(queue, a.type, 0, { out, epilogue }, () => {});
+
+  const { byName, preferred } = variantsFor(queue.device.info, problem);
+  const variant = byName[tunedChoice(queue.device, tuningKey(a.type.name, problem)) ?? preferred]!;
+  withScratch(queue, (scratch) =>
+    variant(queue, problem, {
+      a: broadcast(queue, scratch, a, aShape, outShape),
+      b: broadcast(queue, scratch, b, bShape, outShape),
+      out,
+      epilogue,
+    }),
+  );
+}

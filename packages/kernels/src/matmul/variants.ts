@@ -1,0 +1,79 @@
+/** Which ways of computing a product a device has, and which of them is likely to be the fastest. */
+import type { DeviceInfo } from '@lanewise/runtime';
+import { vectorLanes } from '../hardware.js';
+import { byDots } from './by-dots.js';
+import { byPanels } from './by-panels.js';
+import { byTiles } from './by-tiles.js';
+import type { Problem, Variant, Variants } from './problem.js';
+import { registerTile, standardTile, type RegisterTile } from './register-tile.js';
+import { preferredSide, tileSides } from './shared-tiles.js';
+
+/** Packing costs about as much as multiplying by this many rows. */
+const MAX_UNPACKED_ROWS = 24;
+/** A B of this many elements stays in the caches however it lies. */
+const MAX_CACHED_ELEMENTS = 2 ** 14;
+/** Shorter dot products spend their time on adding up lanes. */
+const MIN_DOT_DEPTH = 64;
+const MAX_DOT_ROWS = 64;
+const WARP = 32;
+
+function hasDenseLines({ a, b }: Problem): boolean {
+  return a.depth === 1 && b.depth === 1;
+}
+
+/** A single column is a single row too, so the operands can change places. */
+function swapped(variant: Variant): Variant {
+  return (queue, { m, n, a, b, ...problem }, operands) =>
+    variant(queue, { ...problem, m: n, n: m, a: b, b: a }, { ...operands, a: operands.b, b: operands.a });
+}
+
+function vectorVariants(lanes: number, problem: Problem): Variants {
+  const { m, n, k, a, b } = problem;
+  if (n === 1 && a.depth !== 1) {
+    const { byName, preferred } = vectorVariants(lanes, { ...problem, m: n, n: m, a: b, b: a });
+    return {
+      byName: Object.fromEntries(Object.entries(byName).map(([name, variant]) => [name, swapped(variant)])),
+      preferred,
+    };
+  }
+
+  const byName: Record<string, Variant> = {};
+  const canReadInPlace = (tile: RegisterTile): boolean => b.line === 1 && n >= tile.width;
+  const nameOf = (tile: RegisterTile, packs: boolean): string =>
+    `${packs ? 'packed' : 'in place'} ${tile.rows}x${tile.width}`;
+  const [standard, flat] = [standardTile(lanes), registerTile(lanes, 1, 8)];
+  // The larger tiles are for processors with thirty-two registers.
+  const tiles = [standard, registerTile(lanes, 4, 3), registerTile(lanes, 6, 4), ...(m < 4 ? [flat] : [])];
+  for (const tile of tiles) {
+    byName[nameOf(tile, true)] = byPanels(tile, true);
+    if (canReadInPlace(tile)) byName[nameOf(tile, false)] = byPanels(tile, false);
+  }
+  if (hasDenseLines(problem)) {
+    byName['dots'] =
+      m === 1 ? byDots(lanes, 1, 4) : n === 1 ? byDots(lanes, 4, 1) : byDots(lanes, lanes === 4 ? 2 : 3, 3);
+    if (k >= MIN_DOT_DEPTH && (m <= MAX_DOT_ROWS || n < lanes)) return { byName, preferred: 'dots' };
+  }
+  const tile = m === 1 && canReadInPlace(flat) ? flat : standard;
+  const isWorthPacking = m > MAX_UNPACKED_ROWS && n > tile.width && n * k > MAX_CACHED_ELEMENTS;
+  return { byName, preferred: nameOf(tile, isWorthPacking || !canReadInPlace(tile)) };
+}
+
+function gpuVariants(info: DeviceInfo, problem: Problem): Variants {
+  const { m, n, k } = problem;
+  const byName = Object.fromEntries(tileSides(info).map((side) => [`tiles ${side}`, byTiles(side)]));
+  if (hasDenseLines(problem) && Math.min(m, n) === 1) {
+    byName['dots'] = byDots(WARP, 1, 1);
+    if (k >= MIN_DOT_DEPTH) return { byName, preferred: 'dots' };
+  }
+  return { byName, preferred: `tiles ${preferredSide(info, problem)}` };
+}
+
+export function variantsFor(info: DeviceInfo, problem: Problem): Variants {
+  const lanes = vectorLanes(info);
+  return lanes ? vectorVariants(lanes, problem) : gpuVariants(info, problem);
+}
+
+/** Names a problem to the autotuner. Raise the revision when a change to the kernels could change a winner. */
+export function tuningKey(type: string, { batch, m, n, k, a, b }: Problem): string {
+  return `matmul revision 1: ${type} ${batch}x${m}x${n}x${k}, ${a.batch} ${a.depth}, ${b.batch} ${b.depth}`;
+}

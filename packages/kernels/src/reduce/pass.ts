@@ -1,0 +1,180 @@
+/** One launch of a reduction. It cuts each line into parts of `chunk` elements, and gives a total for each. */
+import { i32, kernel, output, type NumberType } from '@lanewise/core';
+import type { DeviceBuffer, DeviceInfo, Queue } from '@lanewise/runtime';
+import { NO_HOOK, type BoundHook, type Hook } from '../fusion.js';
+import { vectorLanes } from '../hardware.js';
+import { memoized } from '../memoized.js';
+import type { Lines } from '../shapes.js';
+import type { Folding } from './operations.js';
+
+export interface Pass {
+  readonly folding: Folding;
+  readonly lines: Lines;
+  readonly chunk: number;
+  /** Gives the element at a flat index. */
+  readonly read: BoundHook;
+  /** Gives an element's position from its step along the line and its flat index. The default is the step. */
+  readonly locate?: BoundHook;
+  /** Gets each winning value and its index in `out`, where `out` gets the position. */
+  readonly keep?: BoundHook;
+  readonly finish?: BoundHook;
+  /** Of the shape `[outer, parts, inner]`. */
+  readonly out: DeviceBuffer;
+}
+
+/** The most that one thread adds up in a row, which bounds the rounding error. */
+const MAX_RUN = 128;
+const SMALL_GROUP = 32;
+const LARGE_GROUP = 256;
+/** With this many lines side by side, threads that each take one read memory well. */
+const MIN_NEIGHBOURS = 8;
+
+const SIZES = { length: i32, inner: i32, chunk: i32, parts: i32 };
+
+const threadKernel = memoized(
+  (
+    folding: Folding,
+    type: NumberType,
+    IS_DENSE: boolean,
+    read: Hook,
+    locate: Hook,
+    keep: Hook,
+    finish: Hook,
+  ) =>
+    kernel(
+      {
+        name: 'reduce-by-thread',
+        args: { ...read.args, ...locate.args, ...keep.args, ...finish.args, ...SIZES, out: output(type) },
+        uses: {
+          ...folding,
+          IS_DENSE,
+          read: read.call,
+          locate: locate.call,
+          keep: keep.call,
+          finish: finish.call,
+        },
+      },
+      (args, { globalId, i32, TYPE, GIVES_POSITION, IS_DENSE, empty, fold, read, locate, keep, finish }) => {
+        const { length, chunk, parts, out } = args;
+        const inner = IS_DENSE ? 1 : args.inner;
+        const [row, column] = [i32(globalId.x / inner), globalId.x % inner];
+        const start = globalId.y * chunk;
+        const first = (row * length + start) * inner + column;
+        const count = Math.min(chunk, length - start);
+        const total = empty();
+        for (let step = 0; step < count; step++) {
+          const index = first + step * inner;
+          fold(total, TYPE(read(args, index)), locate(args, start + step, index));
+        }
+        const place = (row * parts + globalId.y) * inner + column;
+        keep(args, total.value, place);
+        out[place] = finish(args, GIVES_POSITION ? total.position : total.value, place);
+      },
+    ),
+);
+
+const groupKernel = memoized(
+  (
+    size: number,
+    folding: Folding,
+    type: NumberType,
+    IS_DENSE: boolean,
+    read: Hook,
+    locate: Hook,
+    keep: Hook,
+    finish: Hook,
+  ) =>
+    kernel(
+      {
+        name: 'reduce-by-group',
+        args: { ...read.args, ...locate.args, ...keep.args, ...finish.args, ...SIZES, out: output(type) },
+        workgroup: [size],
+        uses: {
+          ...folding,
+          IS_DENSE,
+          read: read.call,
+          locate: locate.call,
+          keep: keep.call,
+          finish: finish.call,
+        },
+      },
+      (args, context) => {
+        const { groupId, groupSize, localId, shared, barrier, i32 } = context;
+        const { TYPE, GIVES_POSITION, IS_DENSE, empty, fold, read, locate, keep, finish } = context;
+        const { length, chunk, parts, out } = args;
+        const inner = IS_DENSE ? 1 : args.inner;
+        const [values, positions] = [shared(TYPE, groupSize.x), shared(i32, groupSize.x)];
+        const thread = localId.x;
+        const start = groupId.y * chunk;
+        const first = (groupId.z * length + start) * inner + groupId.x;
+        const count = Math.min(chunk, length - start);
+        const whole = count - (count % groupSize.x);
+
+        const take = (total: { value: number; position: number }, step: number): void => {
+          const index = first + step * inner;
+          fold(total, TYPE(read(args, index)), locate(args, start + step, index));
+        };
+        const update = (change: (total: { value: number; position: number }) => void): void => {
+          const total = { value: values[thread]!, position: GIVES_POSITION ? positions[thread]! : 0 };
+          change(total);
+          values[thread] = total.value;
+          positions[thread] = total.position;
+        };
+
+        const own = empty();
+        for (let step = 0; step < whole; step += groupSize.x) take(own, step + thread);
+        values[thread] = own.value;
+        positions[thread] = own.position;
+        // This barrier lets a CPU run the loop above with no masks.
+        barrier();
+        if (thread < count - whole) update((total) => take(total, whole + thread));
+        for (let half = groupSize.x >> 1; half > 0; half >>= 1) {
+          barrier();
+          if (thread < half)
+            update((total) => fold(total, values[thread + half]!, positions[thread + half]!));
+        }
+        barrier();
+        if (thread === 0) {
+          const place = (groupId.z * parts + groupId.y) * inner + groupId.x;
+          keep(args, values[0]!, place);
+          out[place] = finish(args, GIVES_POSITION ? positions[0]! : values[0]!, place);
+        }
+      },
+    ),
+);
+
+/** How many threads share a part of up to `length` elements. */
+function threadsPerPart(info: DeviceInfo, length: number, inner: number): number {
+  if (length < SMALL_GROUP || inner >= MIN_NEIGHBOURS) return 1;
+  return vectorLanes(info) || length < 4 * LARGE_GROUP ? SMALL_GROUP : LARGE_GROUP;
+}
+
+export function longestChunk(info: DeviceInfo, { length, inner }: Lines): number {
+  return MAX_RUN * threadsPerPart(info, length, inner);
+}
+
+/** An empty line has one part, whose total is the identity. */
+export function partsOf(length: number, chunk: number): number {
+  return Math.max(1, Math.ceil(length / chunk));
+}
+
+export function reducePass(queue: Queue, pass: Pass): void {
+  const { folding, lines, chunk, read, locate = NO_HOOK, keep = NO_HOOK, finish = NO_HOOK, out } = pass;
+  const { outer, length, inner } = lines;
+  const parts = partsOf(length, chunk);
+  const keys = [folding, out.type, inner === 1, read.hook, locate.hook, keep.hook, finish.hook] as const;
+  const args = {
+    ...read.values,
+    ...locate.values,
+    ...keep.values,
+    ...finish.values,
+    length,
+    inner,
+    chunk,
+    parts,
+    out,
+  };
+  const size = threadsPerPart(queue.device.info, Math.min(length, chunk), inner);
+  if (size === 1) queue.launch(threadKernel(...keys), args, { threads: [outer * inner, parts] });
+  else queue.launch(groupKernel(size, ...keys), args, { groups: [inner, parts, outer] });
+}

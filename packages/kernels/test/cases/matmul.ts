@@ -1,0 +1,162 @@
+import { f32, i32, input, output, type NumberType } from '@lanewise/core';
+import { matmul, type MatmulShapes } from '@lanewise/kernels';
+import { expect, test } from 'vitest';
+import { CallChecks } from '../../src/call-checks.js';
+import { NO_HOOK } from '../../src/fusion.js';
+import { checkedShapes } from '../../src/matmul/problem.js';
+import { variantsFor } from '../../src/matmul/variants.js';
+import { coordinatesOf, dirty, expectClose, indexOf, put, seeded, sizeOf, type Target } from './target.js';
+
+export function product(
+  a: number[],
+  b: number[],
+  { aShape, bShape, transposeA, transposeB }: MatmulShapes,
+  type: NumberType = f32,
+) {
+  const rank = Math.max(aShape.length, bShape.length);
+  const [aBatch, bBatch] = [aShape, bShape].map((shape) => [
+    ...Array(rank - shape.length).fill(1),
+    ...shape.slice(0, -2),
+  ]);
+  const batch = aBatch.map((size, axis) => (size === 1 ? bBatch[axis] : size));
+  const [m, k, n] = [
+    aShape.at(transposeA ? -1 : -2)!,
+    aShape.at(transposeA ? -2 : -1)!,
+    bShape.at(transposeB ? -2 : -1)!,
+  ];
+  const out: number[] = [];
+  for (let item = 0; item < sizeOf(batch); item++) {
+    const at = coordinatesOf(item, batch);
+    const [aStart, bStart] = [indexOf(at, aBatch) * m * k, indexOf(at, bBatch) * k * n];
+    for (let i = 0; i < m; i++) {
+      for (let j = 0; j < n; j++) {
+        let sum = 0;
+        for (let d = 0; d < k; d++) {
+          const x = a[aStart + (transposeA ? d * m + i : i * k + d)];
+          const y = b[bStart + (transposeB ? j * k + d : d * n + j)];
+          sum = type === i32 ? (sum + Math.imul(x, y)) | 0 : sum + x * y;
+        }
+        out.push(sum);
+      }
+    }
+  }
+  return out;
+}
+
+function shapesOf(
+  m: number,
+  n: number,
+  k: number,
+  transposes = '',
+  aBatch: number[] = [],
+  bBatch = aBatch,
+): MatmulShapes {
+  const [transposeA, transposeB] = [transposes.includes('a'), transposes.includes('b')];
+  return {
+    aShape: [...aBatch, ...(transposeA ? [k, m] : [m, k])],
+    bShape: [...bBatch, ...(transposeB ? [n, k] : [k, n])],
+    transposeA,
+    transposeB,
+  };
+}
+
+const addBias = (value, index, { bias, scale, seen }) => {
+  seen[index] += 1;
+  return Math.max(value * scale + bias[index % bias.length], 0);
+};
+
+export function matmulCases({ device, everyForm, large }: Target) {
+  const random = seeded(1);
+  function operands(shapes: MatmulShapes, type: NumberType = f32) {
+    const [a, b] = [shapes.aShape, shapes.bShape].map((shape) => random.values(sizeOf(shape), type));
+    return { a: put(device, a, type), b: put(device, b, type), expected: product(a, b, shapes, type) };
+  }
+  async function check(shapes: MatmulShapes, type: NumberType = f32) {
+    const { a, b, expected } = operands(shapes, type);
+    const out = dirty(device, expected.length, type);
+    matmul(device, a, b, out, shapes);
+    await expectClose(out, expected, 1e-4, shapes);
+  }
+
+  test('every variant of matmul gives the product', async () => {
+    const problems = [shapesOf(3, 67, 9), shapesOf(1, 5, 70, 'b', [2]), shapesOf(7, 5, 19, 'b')];
+    if (large) problems.push(shapesOf(131, 149, 37, '', [2]), shapesOf(2, 130, 1100), shapesOf(70, 1, 300));
+    if (everyForm) problems.push(shapesOf(35, 1, 9, 'a'), shapesOf(27, 33, 5, 'ab', [2], []));
+    for (const shapes of problems) {
+      const { a, b, expected } = operands(shapes);
+      const { problem } = checkedShapes(new CallChecks('test', device, {}, []), shapes);
+      const { byName, preferred } = variantsFor(device.info, problem);
+      expect(Object.keys(byName)).toContain(preferred);
+      for (const [name, variant] of Object.entries(byName)) {
+        const out = dirty(device, expected.length);
+        variant(device, problem, { a, b, out, epilogue: NO_HOOK });
+        await expectClose(out, expected, 1e-4, [name, shapes]);
+      }
+    }
+  });
+
+  test('matmul takes any size, transposed and batched', async () => {
+    const sizes = large ? [0, 1, 2, 5, 16, 17, 31, 49, 70] : [0, 1, 2, 5, 9];
+    const batches = [
+      [[], []],
+      [[], []],
+      [[2], [2]],
+      [[2], []],
+      [[], [3]],
+      [
+        [2, 1],
+        [1, 2],
+      ],
+      [[0], [1]],
+    ];
+    for (let count = 0; count < (large ? 60 : 10); count++) {
+      const [m, n, k] = [0, 0, 0].map(() => random.pick(sizes));
+      const [aBatch, bBatch] = random.pick(batches);
+      await check(shapesOf(m, n, k, random.pick(['', 'a', 'b', 'ab']), aBatch, bBatch));
+    }
+  });
+
+  test('matmul splits a long depth, and goes through wide operands in blocks', async () => {
+    await check(shapesOf(2, 3, 600));
+    if (!large) return;
+    for (const shapes of [
+      shapesOf(9, 17, 9001),
+      shapesOf(1, 1, 40_003),
+      shapesOf(1, 301, 500),
+      shapesOf(29, 147, 1031),
+    ])
+      await check(shapes);
+  });
+
+  test('matmul of integers wraps', async () => {
+    await check(shapesOf(7, 19, 11), i32);
+    if (everyForm) await check(shapesOf(1, 3, 75, 'b'), i32);
+  });
+
+  test('an epilogue sees each result once, with its index and arguments', async () => {
+    for (const shapes of [
+      shapesOf(7, 19, 5, '', [2]),
+      shapesOf(2, 3, 0),
+      shapesOf(1, 2, 67, 'b'),
+      shapesOf(2, 3, large ? 5000 : 600),
+    ]) {
+      const { a, b, expected } = operands(shapes);
+      const bias = random.values(shapes.bShape.at(shapes.transposeB ? -2 : -1)!);
+      const [out, seen] = [dirty(device, expected.length), dirty(device, expected.length, i32)];
+      const args = { bias: input(f32), scale: f32, seen: output(i32) };
+      const epilogue = { apply: addBias, args, values: { bias: put(device, bias), scale: 0.5, seen } };
+      matmul(device, a, b, out, { ...shapes, epilogue });
+      await expectClose(
+        out,
+        expected.map((sum, i) => Math.max(sum / 2 + bias[i % bias.length], 0)),
+        1e-4,
+        shapes,
+      );
+      await expectClose(
+        seen,
+        expected.map(() => 78),
+        0,
+      );
+    }
+  });
+}

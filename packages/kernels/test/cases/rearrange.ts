@@ -1,0 +1,78 @@
+import { f32, i32, u32, u8, type NumberType } from '@lanewise/core';
+import { sort, transpose } from '@lanewise/kernels';
+import { expect, test } from 'vitest';
+import { coordinatesOf, dirty, expectClose, indexOf, put, seeded, sizeOf, type Target } from './target.js';
+
+function ascending(a: number, b: number) {
+  if (Number.isNaN(a) || Number.isNaN(b)) return Number(Number.isNaN(a)) - Number(Number.isNaN(b));
+  return a === b ? Number(Object.is(b, -0)) - Number(Object.is(a, -0)) : a - b;
+}
+
+export function rearrangeCases({ device, everyForm, large }: Target) {
+  const random = seeded(3);
+
+  async function checkTranspose(shape: number[], axes: number[], type: NumberType = f32) {
+    const x = Array.from({ length: sizeOf(shape) }, (_, i) => (type === u8 ? i % 251 : i));
+    const outShape = axes.map((axis) => shape[axis]);
+    const expected = x.map((_, i) => {
+      const at = coordinatesOf(i, outShape);
+      return x[
+        indexOf(
+          shape.map((_, axis) => at[axes.indexOf(axis)]),
+          shape,
+        )
+      ];
+    });
+    const out = dirty(device, x.length, type);
+    transpose(device, put(device, x, type), out, { shape, axes });
+    await expectClose(out, expected, 0, [shape, axes]);
+  }
+
+  test('transpose permutes any axes', async () => {
+    await checkTranspose([], []);
+    await checkTranspose([3, 0], [1, 0]);
+    await checkTranspose([2, 35, 17], [0, 2, 1]);
+    await checkTranspose([19, 33], [1, 0], u8);
+    await checkTranspose([2, 3, 2, 3, 2], [4, 2, 0, 3, 1]);
+    for (let count = 0; count < (large ? 25 : 4); count++) {
+      const shape = Array.from({ length: 1 + random.below(4) }, () =>
+        random.pick(large ? [1, 2, 5, 9, 18] : [1, 2, 5]),
+      );
+      const order = random.values(shape.length);
+      await checkTranspose(
+        shape,
+        [...shape.keys()].toSorted((a, b) => order[a] - order[b]),
+      );
+    }
+  });
+
+  test.each([
+    ['f32', f32],
+    ['i32', i32],
+    ['u32', u32],
+  ] as const)('sort of %s keys is stable both ways', async (_, type) => {
+    const special =
+      type === f32 ? [NaN, 0, -0, Infinity, -Infinity, 2 ** -140] : [0, type(-Infinity), type(Infinity)];
+    for (const length of large ? [0, 1, 37, 20_011] : [0, 1, type === f32 ? 1001 : 37]) {
+      const keys = random.values(length, type).map((key) => (random.below(4) ? key : random.pick(special)));
+      const descending = length % 2 === 1 && type !== u32 && length !== 37;
+      const order = [...keys.keys()].toSorted((a, b) => ascending(keys[a], keys[b]) * (descending ? -1 : 1));
+      const [source, values] = [put(device, keys, type), put(device, [...keys.keys()], i32)];
+      const sorted = dirty(device, length, type);
+      sort(device, source, sorted, { values, sortedValues: values, descending });
+      expect(Array.from(await values.read())).toEqual(order);
+      expect(Array.from(await sorted.read())).toEqual(order.map((i) => keys[i]));
+      if (type !== f32 && !(everyForm && large)) continue;
+      const expected = (await source.read()).toSorted();
+      sort(device, source, source);
+      expect(await source.read()).toEqual(expected);
+    }
+  });
+
+  test('a NaN of either sign sorts last and keeps its bits', async () => {
+    const bits = put(device, [0xffc00001, 0x7f800000, 0x7fc00002, 0xff800000], u32);
+    using keys = bits.view(f32);
+    sort(device, keys, keys);
+    expect(Array.from(await bits.read())).toEqual([0xff800000, 0x7f800000, 0xffc00001, 0x7fc00002]);
+  });
+}

@@ -1,0 +1,1 @@
+export { autotune, tunedChoice, type TuningOptions, type TuningRequest } from './autotune.js';
