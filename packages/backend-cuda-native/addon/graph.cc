@@ -25,23 +25,22 @@ Graph::~Graph() {
   }
 }
 
-void Graph::describe(GraphDescription description) {
-  const GraphDescription before = std::exchange(description_, std::move(description));
-  if (executable_ && before.layout == description_.layout) {
-    try {
-      return update(before);
-    } catch (const DriverError&) {
-      // It may refuse a new length or element size. A lost card fails the build too.
+void Graph::prepare() {
+  if (pending_) {
+    const GraphDescription before = std::exchange(description_, *std::exchange(pending_, std::nullopt));
+    if (executable_ && before.layout == description_.layout) {
+      try {
+        return update(before);
+      } catch (const std::exception&) {
+        // The driver may refuse a new length or element size. A lost card fails the build too.
+      }
     }
+    destroy();
   }
-  destroy();
-  build();
+  if (!executable_) build();
 }
 
-void Graph::launch(CUstream_st* stream) {
-  if (!executable_) build();
-  driver_.cuGraphLaunch(executable_, stream);
-}
+void Graph::launch(CUstream_st* stream) { driver_.cuGraphLaunch(executable_, stream); }
 
 // Launches that are in flight go on.
 void Graph::destroy() {

@@ -5,15 +5,17 @@
 
 namespace lanewise::cuda {
 
-// A graph and its executable. One thread at a time uses it, with the context current. All may throw.
+// A graph and its executable. One thread at a time uses it, with the context current.
 class Graph {
  public:
   explicit Graph(SharedContext context);
   ~Graph();
   Graph(const Graph&) = delete;
 
+  // Cannot fail, so that no description is lost. It takes effect in `prepare`.
+  void describe(GraphDescription description) noexcept { pending_ = std::move(description); }
   // Changes the executable in place if the layout is the same and the driver agrees, or else builds it anew.
-  void describe(GraphDescription description);
+  void prepare();
   void launch(CUstream_st* stream);
 
  private:
@@ -32,6 +34,7 @@ class Graph {
   const SharedContext context_;
   const Driver::Graphs driver_;
   GraphDescription description_;
+  std::optional<GraphDescription> pending_;
   CUgraph_st* graph_ = nullptr;
   CUgraphExec_st* executable_ = nullptr;
   std::vector<Node> nodes_;

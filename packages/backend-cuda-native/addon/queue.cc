@@ -35,6 +35,7 @@ void Queue::submit(Batch batch) {
 
 void Queue::send(Flight& flight) {
   const SharedContext& context = card_->context;
+  if (flight.batch.description) flight.batch.graph->describe(std::move(*flight.batch.description));
   try {
     const Current current(*context);
     if (!issuer_) issuer_.emplace(*card_);
@@ -71,7 +72,7 @@ void Queue::issueSteps(Flight& flight) {
   uint32_t command = 0;
   try {
     if (Graph* graph = flight.batch.graph.get()) {
-      if (flight.batch.description) graph->describe(std::move(*flight.batch.description));
+      graph->prepare();
       stamp();
       graph->launch(issuer_->stream());
       stamp();

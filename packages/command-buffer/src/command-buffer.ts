@@ -247,7 +247,10 @@ class CommandBufferHandle implements CommandBuffer {
 /** An empty command buffer in the state `recording`. Give commands to its `recorder`, then call `finalize()`. */
 export function createCommandBuffer(device: Device, options: CommandBufferOptions = {}): CommandBuffer {
   const context = StreamHandle.contextOf(device);
-  if (!context) throw invalid(`A command buffer needs a device, but got ${describeValue(device)}.`);
+  if (!context || context.device !== device)
+    throw invalid(
+      `A command buffer needs a device, but got ${context ? 'a stream. Give that to submit()' : describeValue(device)}.`,
+    );
   context.checkUsable();
   checkOptions('A command buffer', options, ['mode', 'name']);
   const { mode = 'primary', name = 'commands' } = options;

@@ -1,3 +1,4 @@
+import { dotLabel } from '@lanewise/runtime/internal';
 import type { CommandKind, CommandNode } from './types.js';
 
 const SHAPES: Readonly<Record<CommandKind, string>> = {
@@ -13,28 +14,14 @@ const SHAPES: Readonly<Record<CommandKind, string>> = {
   barrier: 'underline',
 };
 
-/** Graphviz refuses a longer string, and could not draw it. */
-const MAX_NAME_LENGTH = 200;
-
-/** Graphviz reads escapes and entities in a label, and nothing else. */
-function quoted(...lines: string[]): string {
-  const escape = (line: string): string =>
-    line
-      .slice(0, MAX_NAME_LENGTH)
-      .replaceAll(/["\\]/g, '\\$&')
-      .replaceAll('&', '&amp;')
-      .replaceAll(/\p{Cc}/gu, ' ');
-  return `"${lines.map(escape).join('\\n')}"`;
-}
-
 function statementOf({ id, kind, name, scope, enabled }: CommandNode): string {
-  const label = quoted(`${id}: ${name}`, ...(scope === 'main' ? [] : [`scope ${scope}`]));
+  const label = dotLabel(`${id}: ${name}`, ...(scope === 'main' ? [] : [`scope ${scope}`]));
   return `n${id} [label=${label}, shape=${SHAPES[kind]}${enabled ? '' : ', style=dashed, fontcolor=gray'}];`;
 }
 
 /** `nodes` are in the order of their ids. Each body is a cluster, which a dotted line joins to its command. */
 export function toDot(name: string, nodes: readonly CommandNode[]): string {
-  const lines = ['digraph {', `  label=${quoted(name)};`, '  compound=true;'];
+  const lines = ['digraph {', `  label=${dotLabel(name)};`, '  compound=true;'];
   const edges: string[] = [];
   const open: CommandNode['parent'][] = [undefined];
   const line = (text: string): void => void lines.push('  '.repeat(open.length) + text);
@@ -52,7 +39,7 @@ export function toDot(name: string, nodes: readonly CommandNode[]): string {
       closeDownTo((body) => body === parents.get(parent!.id));
       line(`subgraph cluster${id} {`);
       open.push(parent);
-      line(`label=${quoted(parent!.body)};`);
+      line(`label=${dotLabel(parent!.body)};`);
       edges.push(`  n${parent!.id} -> n${id} [lhead=cluster${id}, style=dotted];`);
     }
     line(statementOf(node));

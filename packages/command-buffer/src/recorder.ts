@@ -101,13 +101,17 @@ export class RecorderHandle implements Recorder {
     draft.admit();
     checkType(context, 'alloc()', type);
     checkLength('alloc()', length);
-    checkOptions('An allocation', options, ['persistent']);
+    checkOptions('An allocation', options, ['persistent', 'zeroed']);
     const count = Math.abs(length);
     const bytes = count * ELEMENTS[type.name].bytes;
     let view!: View;
     draft.addScratch(
       bytes,
-      () => context.allocator.allocate(bytes, Boolean(options.persistent)),
+      () => {
+        const allocation = context.allocator.allocate(bytes, Boolean(options.persistent));
+        if (options.zeroed === false) allocation.owesZeros = false;
+        return allocation;
+      },
       (allocation) => {
         view = createView(allocation, 0, bytes, count);
         const zero = operationOn(
@@ -116,7 +120,11 @@ export class RecorderHandle implements Recorder {
           view,
           ONLY_OVERWRITES,
         );
-        return stepOf('alloc', bytes > 0 ? zero : { ...zero, command: undefined }, this.#scope);
+        return stepOf(
+          'alloc',
+          bytes > 0 && options.zeroed !== false ? zero : { ...zero, command: undefined },
+          this.#scope,
+        );
       },
     );
     return new BufferHandle(context, type, view);

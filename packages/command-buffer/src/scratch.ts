@@ -1,7 +1,7 @@
 import type { Allocation, Holdings } from '@lanewise/runtime/internal';
 
 /** A request looks among this many of a body's latest allocations. */
-const MAX_CANDIDATES = 64;
+const MAX_CANDIDATES = 256;
 /** A larger allocation is left for a request that needs more of it. */
 const MAX_SLACK = 4;
 
@@ -12,6 +12,7 @@ const MAX_SLACK = 4;
 export class Scratch {
   /** Each once, in the order of first use. */
   readonly taken: Allocation[] = [];
+  /** This recording's, and then that of the one before. */
   readonly #holders: readonly Holdings[];
   /** By size, what the recording before an update took, last first. With the same memory, fewer commands change. */
   readonly #inherited = new Map<number, Allocation[]>();
@@ -38,7 +39,12 @@ export class Scratch {
     if (best) own.splice(own.indexOf(best), 1);
     else {
       const inherited = this.#inherited.get(bytes)?.pop();
-      this.taken.push((best = inherited && this.#isFree(inherited) ? inherited : allocate()));
+      this.taken.push(
+        (best =
+          inherited && !this.#holders[0]!.keeps(inherited) && this.#isFree(inherited)
+            ? inherited
+            : allocate()),
+      );
     }
     if (own.push(best) > MAX_CANDIDATES) own.shift();
     return best;

@@ -143,13 +143,15 @@ test.each([
     'writes to parts of a buffer, and then reads all of it',
     (i: number, half: number) => (i < half ? 'part' : 'whole'),
   ],
-  ['alternates between those', (i: number) => (i % 2 ? 'part' : 'whole')],
+  ['writes one part and reads the whole by turns', (i: number) => (i % 2 ? 'first' : 'whole')],
+  ['alternates between new parts and the whole', (i: number) => (i % 2 ? 'part' : 'whole')],
 ])('100,000 commands have few edges each, in a recording that %s', (_, kindOf) => {
   const { device, buffer } = dryRun();
   const large = buffer(100_000);
   const commands = record(device, (r) => {
     for (let i = 0; i < 100_000; i++) {
       if (kindOf(i, 50_000) === 'part') r.fill(large.subarray(i, i + 1), 0);
+      else if (kindOf(i, 50_000) === 'first') r.fill(large.subarray(0, 1), 0);
       else mixInto(r, large, buffer(1));
     }
   });

@@ -15,6 +15,7 @@ export {
 } from './ir/walk.js';
 export { isBufferArgument } from './language/arguments.js';
 export { isNumberType } from './language/element-types.js';
+export { helperFromText } from './language/helper.js';
 export { isKernel } from './language/kernel.js';
 export { checkBarriers, containsBarrier, needsWholeGroup, usesBarriers } from './analysis/barriers.js';
 export { usesSubgroups } from './analysis/subgroups.js';

@@ -56,9 +56,10 @@ export function allocateBuffer<Element extends ElementType>(
   length: number,
   options: AllocOptions | undefined,
 ): BufferHandle<Element> {
-  if (options !== undefined) checkOptions('An allocation', options, ['persistent']);
+  if (options !== undefined) checkOptions('An allocation', options, ['persistent', 'zeroed']);
   const bytes = Math.abs(length) * ELEMENTS[type.name].bytes;
   const allocation = context.allocator.allocate(bytes, Boolean(options?.persistent));
+  if (options?.zeroed === false) allocation.owesZeros = false;
   return new BufferHandle(context, type, createView(allocation, 0, bytes, Math.abs(length)));
 }
 

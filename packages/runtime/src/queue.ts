@@ -25,6 +25,8 @@ export type LaunchSize = { readonly mode?: Mode | undefined } & (
 export interface AllocOptions {
   /** For data that lives long: it gets a block of its exact size, and so pins no page that others share. */
   readonly persistent?: boolean | undefined;
+  /** With `false`, a buffer that will be wholly written starts with whatever its memory held. */
+  readonly zeroed?: boolean | undefined;
 }
 
 /**

@@ -77,6 +77,21 @@ describeWith(nvrtc, 'CUDA graphs on the test double', async ({ include }) => {
     },
   );
 
+  test('an update is not lost with a submit that fails early', async () => {
+    const { double, open } = await rig(include);
+    const device = await open();
+    const y = device.alloc(i32, 1);
+    using commands = record(device, (c) => c.fill(y, 1));
+    commands.submit();
+    await device.sync();
+    commands.update((c) => c.fill(y, 2));
+    double.failNext('cuEventCreate', 2);
+    commands.submit();
+    await expect(device.sync()).rejects.toThrow('cuEventCreate');
+    commands.submit();
+    expect([...(await y.read())]).toEqual([2]);
+  });
+
   test('a kernel that faults in an endless loop loses the device', async () => {
     const { double, open } = await rig(include);
     const device = await open();

@@ -2,6 +2,7 @@ import type { Allocation, View } from '@lanewise/runtime/internal';
 
 /** Past this many parts of one allocation, the next command waits for them all. That keeps the work linear. */
 const MAX_PARTS = 32;
+const MAX_READERS = 32;
 const NOBODY = -1;
 
 /** Some bytes, the node that last wrote just those, and the nodes that have read just those since. */
@@ -48,6 +49,8 @@ function write(parts: Part[], node: number, start: number, end: number, found: n
       // The readers have waited for the writer.
       if (part.readers) for (const reader of part.readers) found.push(reader);
       else found.push(part.writer);
+      // If the part outlasts this write, later ones can wait for this node in their place.
+      if (part.readers && part.readers.length > MAX_READERS) part.readers = [node];
     }
     if (part.start < start || part.end > end) parts[kept++] = part;
   }

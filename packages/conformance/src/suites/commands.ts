@@ -255,6 +255,51 @@ export function testCommands(subject: Subject): void {
     expect(await contentsOf(out)).toEqual([4]);
   });
 
+  test('a failed run spares what is switched off, and branches that all replace a value clean it', async () => {
+    const device = await subject.open({}, (backend) => ({
+      compile: (ir, options) =>
+        ir.name === 'add' ? Promise.reject(new Error('no such opcode')) : backend.compile(ir, options),
+    }));
+    const [flag, spared, chosen, out] = [
+      device.upload([1], i32),
+      device.upload([5], i32),
+      device.alloc(i32, 1),
+      device.alloc(i32, 1),
+    ];
+    using commands = record(device, (c) => {
+      c.launch(add, { a: flag, b: flag, out }, { threads: [1] });
+      c.fill(spared, 0);
+      c.if(
+        flag,
+        (c) => c.fill(chosen, 1),
+        (c) => c.fill(chosen, 2),
+      );
+      c.copy(chosen, out);
+    });
+    commands.setEnabled(1, false);
+    commands.submit();
+    await expect(chosen.read()).rejects.toEqual(failure('compile-failed'));
+    commands.setEnabled(0, false);
+    commands.submit();
+    expect([await contentsOf(spared), await contentsOf(out)]).toEqual([[5], [1]]);
+  });
+
+  test('an update that reads old scratch memory does not get it for new scratch', async () => {
+    const device = await subject.shared();
+    const [first, out] = [device.upload([6], i32), device.alloc(i32, 1)];
+    let kept!: Integers;
+    using commands = record(device, (c) => [c.copy(first, out), c.copy(out, (kept = c.alloc(i32, 1)))]);
+    commands.submit();
+    commands.update((c) => {
+      c.copy(kept, out);
+      kept.dispose();
+      c.copy(device.upload([9], i32), c.alloc(i32, 1));
+    });
+    commands.submit();
+    commands.submit();
+    expect(await contentsOf(out)).toEqual([6]);
+  });
+
   test('a profile has one span for a run', async () => {
     const device = await subject.shared();
     const [counter, out] = [device.alloc(i32, 1), device.alloc(i32, 1)];

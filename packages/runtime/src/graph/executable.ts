@@ -1,6 +1,7 @@
 import type { LanewiseError } from '@lanewise/core';
 import type { DeviceContext } from '../context.js';
 import { asLanewiseError, isThenable, reasonOf } from '../failures.js';
+import type { Variant } from '../launch/variant.js';
 import { Allocation } from '../memory/allocation.js';
 import { Slice } from '../memory/slice.js';
 import { createView, type View } from '../memory/view.js';
@@ -9,7 +10,7 @@ import { Gate } from '../scheduling/gate.js';
 import { MAY_WRITE, Task, type Access, type GraphWork } from '../scheduling/task.js';
 import { StreamHandle } from '../stream.js';
 import type { CommandGraph, GraphNode, GraphRunner } from './graph.js';
-import type { Holdings } from './holdings.js';
+import { useOf, type Holdings } from './holdings.js';
 import { PoisonFlow } from './poison-flow.js';
 import { sharedReplay } from './shared-replay.js';
 
@@ -42,6 +43,27 @@ function allOpen(gates: readonly Gate[]): Gate {
   for (const gate of shut) gate.onOpen(count);
   count();
   return all;
+}
+
+/** Leaves out the commands that are off. Their memory is still named, with no access. */
+function needsOf({
+  nodes,
+  operations,
+  holdings,
+  switchedOff,
+}: Recorded): Pick<Holdings, 'footprint' | 'variants'> {
+  if (switchedOff.size === 0) return holdings;
+  const footprint = new Map(Array.from(holdings.footprint.keys(), (view) => [view, 0]));
+  const variants = new Set<Variant>();
+  const visit = ({ id, bodies }: GraphNode): void => {
+    if (switchedOff.has(id)) return;
+    const { views, access, variant } = operations[id]!;
+    views.forEach((view, i) => footprint.set(view, footprint.get(view)! | useOf(access[i]!)));
+    if (variant) variants.add(variant);
+    for (const body of bodies) body.forEach(visit);
+  };
+  nodes.forEach(visit);
+  return { footprint, variants };
 }
 
 /** One can fail by itself. The other might never end, if it started on what a failed batch had left. */
@@ -127,6 +149,7 @@ export class Executable {
 
   #submissionOf(recorded: Recorded): Submission {
     const { nodes, operations, holdings, skipped } = recorded;
+    const { footprint, variants } = needsOf(recorded);
     const runsAlone = operations.some(needsQueueToItself);
     let graph: CommandGraph | undefined;
     const work: GraphWork = {
@@ -139,8 +162,10 @@ export class Executable {
         graph ??= {
           nodes,
           commands: operations.map(({ command, variant }) => {
-            if (variant) (command as { program: unknown }).program = variant.program;
-            return command;
+            if (!variant) return command;
+            (command as { program: unknown }).program = variant.program;
+            // Only a command that is off can lack its program.
+            return variant.program === undefined ? undefined : command;
           }),
           disabled: skipped,
         };
@@ -152,9 +177,9 @@ export class Executable {
     return {
       recorded,
       work,
-      views: [this.#turn, ...holdings.footprint.keys()],
-      access: [MAY_WRITE, ...holdings.footprint.values()],
-      gate: allOpen([(this.#started ??= this.#start()), ...[...holdings.variants].map(({ gate }) => gate)]),
+      views: [this.#turn, ...footprint.keys()],
+      access: [MAY_WRITE, ...footprint.values()],
+      gate: allOpen([(this.#started ??= this.#start()), ...[...variants].map(({ gate }) => gate)]),
     };
   }
 }

@@ -5,6 +5,11 @@ import type { View } from '../memory/view.js';
 import type { Operation } from '../operation.js';
 import { MAY_WRITE, READS, WRITES, type Access } from '../scheduling/task.js';
 
+/** Whether a write is reached, and so replaces anything, is up to the branches around it. */
+export function useOf(access: Access): Access {
+  return (access & READS) | (access & WRITES ? MAY_WRITE : 0);
+}
+
 /** The memory and the compiled kernels that a recording names, which it keeps alive. */
 export class Holdings {
   /** All that the recording may do to each view. */
@@ -33,8 +38,7 @@ export class Holdings {
     for (let i = 0; i < views.length; i++) {
       const known = this.footprint.get(views[i]!);
       if (known === undefined) this.keep(views[i]!.allocation);
-      // Whether a write is reached, and so replaces anything, is up to the branches around it.
-      const use = (known ?? 0) | (access[i]! & READS) | (access[i]! & WRITES ? MAY_WRITE : 0);
+      const use = (known ?? 0) | useOf(access[i]!);
       if (use !== known) this.footprint.set(views[i]!, use);
     }
   }

@@ -7,13 +7,15 @@ import { OVERWRITES, READS } from '../scheduling/task.js';
 import type { GraphNode } from './graph.js';
 import type { Recorded } from './executable.js';
 
+type Layer = Map<Allocation, Poison>;
+
 /** Follows the poison of earlier failures through a graph, which may replace a value before it reads it. */
 export class PoisonFlow {
   /** The first failure whose poison some path through the graph reads. */
   cause: LanewiseError | undefined = undefined;
   readonly #recorded: Recorded;
-  /** What is left of the poison on this path. */
-  #left = new Map<Allocation, Poison>();
+  /** What the path has left of the poison: a layer for the graph, and one for each open body that may not run. */
+  readonly #layers: Layer[] = [new Map()];
 
   constructor(recorded: Recorded) {
     this.#recorded = recorded;
@@ -22,7 +24,7 @@ export class PoisonFlow {
 
   /** For after a run: cleans what every path has replaced. */
   commit(): void {
-    for (const [allocation, poison] of this.#left) allocation.poison = poison;
+    for (const [allocation, poison] of this.#layers[0]!) allocation.poison = poison;
   }
 
   #follow(nodes: readonly GraphNode[]): void {
@@ -31,31 +33,43 @@ export class PoisonFlow {
       if (switchedOff.has(id)) continue;
       const operation = operations[id]!;
       const { command } = operation;
-      const isLoop = command?.kind === 'loop';
-      if (isLoop) this.#follow(bodies[0]!);
+      if (command?.kind === 'loop') this.#follow(bodies[0]!);
       this.#apply(operation);
-      const isCertain = isLoop ? !command.flag && command.maxPasses > 0 : bodies.length === 1;
-      for (const body of isLoop ? bodies.slice(1) : bodies) {
-        const before = this.#left;
-        if (!isCertain) this.#left = new Map([...before].map(([key, poison]) => [key, Poison.copy(poison)]));
-        this.#follow(body);
-        this.#left = before;
-      }
+      if (command?.kind !== 'loop') this.#followOneOf(bodies);
+      else this.#followOneOf(!command.flag && command.maxPasses > 0 ? [bodies[1]!] : [bodies[1]!, []]);
+    }
+  }
+
+  #followOneOf(bodies: GraphNode['bodies']): void {
+    const outcomes = bodies.map((body) => {
+      this.#layers.push(new Map());
+      this.#follow(body);
+      return this.#layers.pop()!;
+    });
+    for (const allocation of outcomes[0]?.keys() ?? []) {
+      if (!outcomes.every((layer) => layer.has(allocation))) continue;
+      const left = outcomes.map((layer) => layer.get(allocation)!);
+      this.#layers.at(-1)!.set(allocation, Poison.union(left[0]!, ...left.slice(1)));
     }
   }
 
   #apply(operation: Operation): void {
     const { views, access } = operation;
     const replaced = views.filter(({ allocation, start, end }, i) => {
-      const cause = (this.#left.get(allocation) ?? allocation.poison)?.causeWithin(start, end);
+      const cause = this.#poisonOf(allocation)?.causeWithin(start, end);
       if (!cause) return false;
       if (replacesView(operation, i)) return true;
       if (access[i]! & READS) this.cause ??= cause;
       return (access[i]! & OVERWRITES) !== 0;
     });
+    const layer = this.#layers.at(-1)!;
     for (const { allocation, start, end } of replaced) {
-      if (!this.#left.has(allocation)) this.#left.set(allocation, Poison.copy(allocation.poison!));
-      this.#left.get(allocation)!.clear(start, end);
+      if (!layer.has(allocation)) layer.set(allocation, Poison.union(this.#poisonOf(allocation)!));
+      layer.get(allocation)!.clear(start, end);
     }
+  }
+
+  #poisonOf(allocation: Allocation): Poison | undefined {
+    return this.#layers.findLast((layer) => layer.has(allocation))?.get(allocation) ?? allocation.poison;
   }
 }

@@ -13,10 +13,13 @@ export class Poison {
   readonly #ranges: Range[] = [];
   #failures = 0;
 
-  static copy(original: Poison): Poison {
+  /** What is poisoned in any of them. */
+  static union(original: Poison, ...others: readonly Poison[]): Poison {
     const copy = new Poison();
     for (const range of original.#ranges) copy.#ranges.push(range);
     copy.#failures = original.#failures;
+    for (const other of others)
+      for (const { start, end, cause } of other.#ranges) copy.add(start, end, cause);
     return copy;
   }
 
