@@ -184,6 +184,46 @@ importers:
         specifier: ^8.19.0
         version: 8.19.2
 
+  packages/graph:
+    dependencies:
+      '@lanewise/command-buffer':
+        specifier: workspace:*
+        version: link:../command-buffer
+      '@lanewise/core':
+        specifier: workspace:*
+        version: link:../core
+      '@lanewise/kernels':
+        specifier: workspace:*
+        version: link:../kernels
+      '@lanewise/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+    devDependencies:
+      '@lanewise/backend-cpu':
+        specifier: workspace:*
+        version: link:../backend-cpu
+      '@lanewise/backend-cuda-native':
+        specifier: workspace:*
+        version: link:../backend-cuda-native
+      '@lanewise/backend-dummy':
+        specifier: workspace:*
+        version: link:../backend-dummy
+      '@lanewise/backend-webgpu':
+        specifier: workspace:*
+        version: link:../backend-webgpu
+      '@lanewise/config':
+        specifier: workspace:*
+        version: link:../../tooling/config
+      '@lanewise/cuda-double':
+        specifier: workspace:*
+        version: link:../../tooling/cuda-double
+      '@lanewise/real-parts':
+        specifier: workspace:*
+        version: link:../../tooling/real-parts
+      '@viz-js/viz':
+        specifier: ^3.11.0
+        version: 3.31.0
+
   packages/kernels:
     dependencies:
       '@lanewise/core':
@@ -235,6 +275,9 @@ importers:
       '@lanewise/core':
         specifier: workspace:*
         version: link:../core
+      '@lanewise/graph':
+        specifier: workspace:*
+        version: link:../graph
       '@lanewise/kernels':
         specifier: workspace:*
         version: link:../kernels

@@ -10,6 +10,7 @@ export {
 } from '@lanewise/backend-webgpu';
 export * from '@lanewise/command-buffer';
 export * from '@lanewise/core';
+export * from '@lanewise/graph';
 export * from '@lanewise/runtime';
 export { emit, type EmitTarget } from './emit.js';
 export { listDevices, type DeviceListing } from './list-devices.js';

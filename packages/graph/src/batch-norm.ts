@@ -1,0 +1,94 @@
+/** Batch normalisation over axis 1, made of other operations. */
+import { describeFound } from '@lanewise/core/compiler';
+import { checkOptions, invalid } from '@lanewise/runtime/internal';
+import { checkFloats, describeTensor } from './operation.js';
+import { shapeText } from './shapes.js';
+import type { Tensor } from './tensor.js';
+
+/** Each tensor has one element for each channel. */
+interface Scaling {
+  readonly weight?: Tensor | undefined;
+  readonly bias?: Tensor | undefined;
+  /** Added to the variance. The default is 1e-5. */
+  readonly eps?: number | undefined;
+}
+
+export interface BatchNormOptions extends Scaling {
+  readonly runningMean: Tensor;
+  readonly runningVar: Tensor;
+}
+
+export interface BatchNormTrainingOptions extends Partial<BatchNormOptions> {
+  /** The share of this batch in the running values. The default is 0.1. */
+  readonly momentum?: number | undefined;
+}
+
+export interface BatchNormResult {
+  readonly output: Tensor;
+  /** The next running values, or this batch's own if none were given. The variance is unbiased. */
+  readonly runningMean: Tensor;
+  readonly runningVar: Tensor;
+}
+
+const OPTIONS = ['weight', 'bias', 'eps', 'runningMean', 'runningVar'];
+
+/** Gives `values` a shape that broadcasts over the channels of `x`. */
+export function perChannel(caller: string, name: string, x: Tensor, values: Tensor): Tensor {
+  const channels = x.shape[1]!;
+  const isTensor = Array.isArray(values?.shape);
+  if (isTensor && values.type.name === 'f32' && values.shape.length === 1 && values.size === channels)
+    return values.reshape(x.shape.slice(1).map((length, axis) => (axis === 0 ? length : 1)));
+  throw invalid(
+    `${caller}() needs a ${name} of f32 [${channels}] for ${shapeText(x.shape)}, but got ${isTensor ? describeTensor(values) : describeFound(values)}.`,
+  );
+}
+
+function checkInput(caller: string, x: Tensor): void {
+  checkFloats(caller, x);
+  if (x.shape.length < 2)
+    throw invalid(`${caller}() needs [batch, channels, ...], but got ${shapeText(x.shape)}.`);
+}
+
+function normalised(
+  caller: string,
+  centred: Tensor,
+  variance: Tensor,
+  { weight, bias, eps = 1e-5 }: Scaling,
+): Tensor {
+  const inverse = variance.add(eps).pow(-0.5);
+  const scaled = centred.mul(weight ? inverse.mul(perChannel(caller, 'weight', centred, weight)) : inverse);
+  return bias ? scaled.add(perChannel(caller, 'bias', centred, bias)) : scaled;
+}
+
+export function batchNorm(x: Tensor, options: BatchNormOptions): Tensor {
+  const caller = 'batchNorm';
+  checkOptions(`${caller}()`, options, OPTIONS);
+  checkInput(caller, x);
+  const centred = x.sub(perChannel(caller, 'runningMean', x, options.runningMean));
+  return normalised(caller, centred, perChannel(caller, 'runningVar', x, options.runningVar), options);
+}
+
+export function batchNormTraining(x: Tensor, options: BatchNormTrainingOptions): BatchNormResult {
+  const caller = 'batchNormTraining';
+  checkOptions(`${caller}()`, options, [...OPTIONS, 'momentum']);
+  checkInput(caller, x);
+  const { momentum = 0.1 } = options;
+  const axes = [...x.shape.keys()].filter((axis) => axis !== 1);
+  const count = axes.reduce((product, axis) => product * x.shape[axis]!, 1);
+  if (count < 2)
+    throw invalid(`${caller}() needs more than one value in each channel, but got ${shapeText(x.shape)}.`);
+  const mean = x.mean(axes);
+  const centred = x.sub(perChannel(caller, 'mean', x, mean));
+  const variance = centred.square().mean(axes);
+  const blend = (name: 'runningMean' | 'runningVar', own: Tensor): Tensor => {
+    const old = options[name];
+    if (!old) return own;
+    perChannel(caller, name, x, old);
+    return old.add(own.sub(old).mul(momentum));
+  };
+  return {
+    output: normalised(caller, centred, perChannel(caller, 'variance', x, variance), options),
+    runningMean: blend('runningMean', mean),
+    runningVar: blend('runningVar', variance.mul(count / (count - 1))),
+  };
+}

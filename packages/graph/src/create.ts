@@ -1,0 +1,101 @@
+/** The ways to make a tensor that are no method of another. */
+import { f32, type NumberType } from '@lanewise/core';
+import { describeValue, encode, invalid } from '@lanewise/runtime/internal';
+import { describeTensor, type TensorData, type TensorElement, type TensorType } from './operation.js';
+import { concatNode } from './operations/placing.js';
+import {
+  CONSTANT,
+  literalNode,
+  noiseNode,
+  VARIABLE,
+  type NoiseOptions,
+  type Stored,
+} from './operations/sources.js';
+import { stopGradientNode } from './operations/views.js';
+import { checkedShape, sizeOf, type Shape } from './shapes.js';
+import { asTensor, checkedType, checkTensor, make, Tensor, type Operand } from './tensor.js';
+
+/** Gives a copy. */
+export function checkedData(tensor: TensorType, data: unknown): Float32Array | Int32Array {
+  const size = sizeOf(tensor.shape);
+  const role = `The data for ${describeTensor(tensor)}`;
+  const values = encode(role, typeof data === 'number' ? [data] : data, tensor.type.name);
+  const copy = tensor.type.name === 'f32' ? new Float32Array(size) : new Int32Array(size);
+  if (typeof data === 'number') return copy.fill(values[0]!);
+  if (values.length !== size) throw invalid(`${role} must have ${size} elements, but has ${values.length}.`);
+  copy.set(values);
+  return copy;
+}
+
+/** An input of a graph. A run takes its value from its arguments, or else from here. */
+export class Variable extends Tensor {
+  /** A copy of what it was last set to. */
+  get data(): Float32Array | Int32Array | undefined {
+    return (this.attributes as Stored).data?.slice();
+  }
+
+  /** For later runs of any plan. One number serves for every element. */
+  set(data: TensorData | number): void {
+    (this.attributes as Stored).data = checkedData(this, data);
+  }
+}
+
+function typeOf(caller: string, type: unknown, shape: Shape): TensorType {
+  return { type: checkedType(caller, type), shape: checkedShape(caller, shape) };
+}
+
+export function variable(
+  type: NumberType<TensorElement>,
+  shape: Shape,
+  data?: TensorData | number,
+): Variable {
+  const attributes: Stored = { data: undefined };
+  const made = new Variable({
+    ...typeOf('variable', type, shape),
+    operation: VARIABLE,
+    inputs: [],
+    attributes,
+  });
+  if (data !== undefined) made.set(data);
+  return made;
+}
+
+/** One number serves for every element, and takes no memory. The default is 0. */
+export function constant(
+  type: NumberType<TensorElement>,
+  shape: Shape,
+  data: TensorData | number = 0,
+): Tensor {
+  const own = typeOf('constant', type, shape);
+  if (typeof data === 'number') return make(literalNode('constant', own.type, own.shape, data));
+  return make({ ...own, operation: CONSTANT, inputs: [], attributes: { data: checkedData(own, data) } });
+}
+
+/** f32 from 0 to just below 1, drawn afresh at each run. */
+export function uniform(shape: Shape, options: NoiseOptions = {}): Tensor {
+  return make(noiseNode('uniform', checkedShape('uniform', shape), options));
+}
+
+/** f32 with a mean of 0 and a deviation of 1, drawn afresh at each run. */
+export function normal(shape: Shape, options: NoiseOptions = {}): Tensor {
+  return make(noiseNode('normal', checkedShape('normal', shape), options));
+}
+
+/** `a` where the condition is not 0, and `b` elsewhere. Two numbers give f32. */
+export function where(condition: Tensor, a: Operand, b: Operand): Tensor {
+  return asTensor('where', a, b instanceof Tensor ? b.type : f32).where(condition, b);
+}
+
+export function concat(tensors: readonly Tensor[], axis = 0): Tensor {
+  const list: unknown = tensors;
+  if (!Array.isArray(list) || list.length === 0)
+    throw invalid(`concat() needs an array of one or more tensors, but got ${describeValue(tensors)}.`);
+  for (const tensor of tensors) checkTensor('concat', tensor);
+  return make(concatNode([...tensors], axis));
+}
+
+/** The same values, which `grad` takes for a constant. */
+export function stopGradient(x: Tensor): Tensor {
+  checkTensor('stopGradient', x);
+  return make(stopGradientNode(x));
+}

@@ -1,0 +1,46 @@
+import { kernel, output, type Helper, type Kernel, type NumberType } from '@lanewise/core';
+import { helperFromText } from '@lanewise/core/compiler';
+import type { Device } from '@lanewise/runtime';
+import type { Code } from './code.js';
+
+/** A device compiles a kernel once for as long as the object lives, so plans that come and go should share them. */
+const MAX_KEPT = 2048;
+const MAX_NAMED_OPERATIONS = 6;
+
+const kept = new WeakMap<Device, Map<string, object>>();
+
+function remembered<Value extends object>(device: Device, key: string, create: () => Value): Value {
+  let values = kept.get(device);
+  if (!values) kept.set(device, (values = new Map<string, object>()));
+  const value = (values.get(key) as Value | undefined) ?? create();
+  values.delete(key);
+  values.set(key, value);
+  if (values.size > MAX_KEPT) values.delete(values.keys().next().value!);
+  return value;
+}
+
+export function fusedName(names: readonly string[]): string {
+  const rest = names.length - MAX_NAMED_OPERATIONS;
+  return [...names.slice(0, MAX_NAMED_OPERATIONS), ...(rest > 0 ? [`${rest} more`] : [])].join('+') || 'copy';
+}
+
+export function helperFor<Signature>(device: Device, { text, uses, names }: Code): Helper<Signature> {
+  return remembered(device, text, () => helperFromText<Signature>(fusedName(names), text, uses));
+}
+
+export function kernelFor(device: Device, code: Code, type: NumberType): Kernel {
+  const types = Object.values(code.args).map(
+    (argument) => ('type' in argument ? argument.type : argument).name,
+  );
+  return remembered(device, `${type.name} ${types.join()} ${code.text}`, () =>
+    kernel(
+      {
+        name: fusedName(code.names),
+        args: { ...code.args, out: output(type) },
+        workgroup: [code.threads.length > 1 ? 64 : 256],
+        uses: { compute: helperFor<(args: object, id: object) => void>(device, code) },
+      },
+      (args, { globalId, compute }) => compute(args, globalId),
+    ),
+  );
+}

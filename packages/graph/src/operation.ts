@@ -1,0 +1,87 @@
+/** What a node of a graph is. Each built-in operation is one `Operation`, and a function that checks its use. */
+import type { Helper, NumberType } from '@lanewise/core';
+import type { Epilogue, FusedInput } from '@lanewise/kernels';
+import type { DeviceBuffer, Queue } from '@lanewise/runtime';
+import { invalid } from '@lanewise/runtime/internal';
+import { shapeText, type Shape } from './shapes.js';
+import type { Tensor } from './tensor.js';
+
+export type TensorElement = 'f32' | 'i32';
+
+export interface TensorType {
+  readonly type: NumberType<TensorElement>;
+  readonly shape: Shape;
+}
+
+/** Elements in row-major order. */
+export type TensorData = Float32Array | Int32Array | readonly number[];
+
+/** The flat index `offset + Σ coordinate × stride`. */
+export interface Access {
+  readonly offset: number;
+  readonly strides: readonly number[];
+}
+
+export interface Node<Attributes = unknown> extends TensorType {
+  readonly operation: Operation<Attributes>;
+  readonly inputs: readonly Tensor[];
+  readonly attributes: Attributes;
+}
+
+export interface Backward<Attributes> {
+  readonly inputs: readonly Tensor[];
+  readonly attributes: Attributes;
+  readonly output: Tensor;
+  readonly dy: Tensor;
+  readonly make: (node: Node) => Tensor;
+}
+
+export interface Call<Attributes> {
+  readonly queue: Queue;
+  readonly node: Node<Attributes>;
+  readonly inputs: readonly DeviceBuffer<'f32'>[];
+  /** It may hold anything. With an epilogue, it has that one's type. */
+  readonly out: DeviceBuffer<'f32'>;
+  readonly epilogue: Epilogue | undefined;
+  /** Stands for the one input of an operation that `fusesInput`. */
+  readonly fusedInput: FusedInput | undefined;
+  /** Stores input `index` where `access` says in `out`. */
+  readonly place: (index: number, access: Access) => void;
+  /** The seed of a node that has none, and a word that differs at each run. */
+  readonly chance: () => { readonly seed: number; readonly counterBuffer: DeviceBuffer<'u32'> };
+}
+
+/** It has one of `element`, `view`, `isAlias` and `run`, unless it is a leaf or a user's. */
+export interface Operation<Attributes = unknown> {
+  readonly name: string;
+  /** One for each input, where it has one. */
+  gradient?(backward: Backward<Attributes>): readonly (Tensor | undefined)[];
+  /** Gives an element from those at the same place in the inputs, in the kernel language. */
+  readonly element?: ((...values: number[]) => number) | Helper;
+  /** Where in its one input each element is. */
+  view?(node: Node<Attributes>): Access;
+  /** It has the same elements as its input, in the same order. */
+  readonly isAlias?: boolean;
+  run?(call: Call<Attributes>): void;
+  /** How many buffers `run` binds beside an epilogue's. Absent if it takes none. */
+  readonly buffersBesideEpilogue?: number;
+  readonly fusesInput?: boolean;
+}
+
+export function describeTensor({ type, shape }: TensorType): string {
+  return `${type.name} ${shapeText(shape)}`;
+}
+
+export function checkFloats(caller: string, ...tensors: readonly TensorType[]): void {
+  if (tensors.every(({ type }) => type.name === 'f32')) return;
+  throw invalid(
+    `${caller}() needs f32, but got ${tensors.map(describeTensor).join(' and ')}. Convert with cast(f32).`,
+  );
+}
+
+export function checkSameType(caller: string, a: TensorType, b: TensorType): void {
+  if (a.type.name === b.type.name) return;
+  throw invalid(
+    `${caller}() needs one type, but got ${describeTensor(a)} and ${describeTensor(b)}. Convert one with cast().`,
+  );
+}

@@ -1,0 +1,67 @@
+import { f32, i32 } from '@lanewise/core';
+import { describeFound } from '@lanewise/core/compiler';
+import { reduce } from '@lanewise/kernels';
+import { invalid } from '@lanewise/runtime/internal';
+import type { Backward, Node, Operation } from '../operation.js';
+import { checkedAxes, shapeText, type Axes, type Shape } from '../shapes.js';
+import type { Tensor } from '../tensor.js';
+
+interface Reducing {
+  readonly axes: readonly number[];
+  /** The result's shape with an axis of 1 for each that is reduced. */
+  readonly kept: Shape;
+}
+
+export type ReductionName = 'sum' | 'min' | 'max' | 'argmin' | 'argmax';
+
+function reduction(name: ReductionName, gradient?: Operation<Reducing>['gradient']): Operation<Reducing> {
+  return {
+    name,
+    fusesInput: true,
+    buffersBesideEpilogue: 3,
+    run: ({ queue, node, inputs: [x], fusedInput, out, epilogue }) =>
+      reduce(queue, name, fusedInput ?? x!, out, {
+        shape: node.inputs[0]!.shape,
+        axes: node.attributes.axes,
+        epilogue,
+      }),
+    ...(gradient && { gradient }),
+  };
+}
+
+/** Equal extremes share the gradient. */
+function toExtremes({ inputs: [x], attributes: { axes, kept }, output, dy }: Backward<Reducing>): Tensor[] {
+  const wins = x!.eq(output.reshape(kept)).cast(f32);
+  return [wins.mul(dy.reshape(kept).div(wins.sum(axes, true)))];
+}
+
+export const REDUCTIONS: Readonly<Record<ReductionName, Operation<Reducing>>> = {
+  sum: reduction('sum', ({ inputs: [x], attributes: { kept }, dy }) => [
+    dy.reshape(kept).broadcastTo(x!.shape),
+  ]),
+  min: reduction('min', toExtremes),
+  max: reduction('max', toExtremes),
+  argmin: reduction('argmin'),
+  argmax: reduction('argmax'),
+};
+
+export function reductionNode(
+  name: ReductionName,
+  x: Tensor,
+  given: Axes | undefined,
+  keepDims: boolean,
+): Node {
+  const axes = checkedAxes(name, given, x.shape).sort((a, b) => a - b);
+  if (typeof keepDims !== 'boolean')
+    throw invalid(
+      `${name}() takes its axes in one array, and then true to keep them, but got ${describeFound(keepDims)}.`,
+    );
+  if (name !== 'sum' && axes.some((axis) => x.shape[axis] === 0))
+    throw invalid(
+      `There is no ${name}() of zero elements, and axes ${shapeText(axes)} of ${shapeText(x.shape)} hold none.`,
+    );
+  const kept = x.shape.map((length, axis) => (axes.includes(axis) ? 1 : length));
+  const shape = keepDims ? kept : x.shape.filter((_, axis) => !axes.includes(axis));
+  const type = name.startsWith('arg') ? i32 : x.type;
+  return { operation: REDUCTIONS[name], inputs: [x], attributes: { axes, kept }, type, shape };
+}

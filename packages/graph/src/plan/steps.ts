@@ -1,0 +1,153 @@
+/** Turns each task into the calls that do it. */
+import { transpose, type Epilogue, type FusedInput } from '@lanewise/kernels';
+import type { Device, DeviceBuffer, Queue } from '@lanewise/runtime';
+import { inOrder, sameAccess } from '../fusion/access.js';
+import { fusedName, helperFor, kernelFor } from '../fusion/cache.js';
+import { writeCode, type Code, type Source } from '../fusion/code.js';
+import type { Formula, Term } from '../fusion/formula.js';
+import type { Task } from '../fusion/fuse.js';
+import type { Access, Call, TensorElement } from '../operation.js';
+import { TRANSPOSE } from '../operations/views.js';
+import type { Method } from '../registry.js';
+import type { Tensor } from '../tensor.js';
+
+export type TensorBuffer = DeviceBuffer<TensorElement>;
+
+/** What a step is given at a run. */
+export interface Site {
+  readonly queue: Queue;
+  readonly bufferOf: (tensor: Tensor) => TensorBuffer;
+  readonly out: TensorBuffer;
+  readonly counter: () => DeviceBuffer<'u32'>;
+}
+
+export interface Step {
+  readonly name: string;
+  readonly output: Tensor;
+  readonly inputs: readonly Tensor[];
+  /** The inputs that it reads anywhere but at the element that it is storing. */
+  readonly gathered: readonly Tensor[];
+  readonly run?: (site: Site) => void;
+  readonly host?: (inputs: (Float32Array | Int32Array)[]) => unknown;
+}
+
+function valuesOf(
+  { scalars, buffers }: Code,
+  bufferOf: Site['bufferOf'],
+): Record<string, number | DeviceBuffer> {
+  const values: Record<string, number | DeviceBuffer> = { ...scalars };
+  for (const [name, tensor] of buffers) values[name] = bufferOf(tensor);
+  return values;
+}
+
+function launcher(device: Device, source: Source, target: Access): { code: Code; run: (site: Site) => void } {
+  const code = writeCode(source, { kind: 'kernel', target });
+  const kernel = kernelFor(device, code, source.result.tensor.type);
+  const { threads } = code;
+  return {
+    code,
+    run: ({ queue, bufferOf, out }) =>
+      queue.launch(kernel, { ...valuesOf(code, bufferOf), out }, { threads }),
+  };
+}
+
+function hook(
+  device: Device,
+  formula: Formula,
+  kind: 'epilogue' | 'input',
+): { code: Code; bind: (site: Site) => Epilogue & FusedInput } {
+  const code = writeCode(formula, { kind });
+  const apply = helperFor<never>(device, code);
+  const type = kind === 'input' ? { type: formula.result.tensor.type } : {};
+  return {
+    code,
+    bind: ({ bufferOf }) =>
+      ({ apply, args: code.args, values: valuesOf(code, bufferOf), ...type }) as Epilogue & FusedInput,
+  };
+}
+
+/** The one tensor that a formula reads whole and unchanged, if that is all that it does. */
+function plainInput({ result, order }: Formula): Tensor | undefined {
+  let term = result;
+  while (term.kind === 'same') term = term.operands[0]!;
+  return term.kind === 'load' && term.tensor.size === result.tensor.size && sameAccess(term.access, order)
+    ? term.tensor
+    : undefined;
+}
+
+function formulaStep(device: Device, output: Tensor, formula: Formula): Step {
+  const { loads, result, order } = formula;
+  const inputs = loads.map(({ tensor }) => tensor);
+  const gathered = loads.flatMap(({ tensor, access }) => (sameAccess(access, order) ? [] : tensor));
+  if (output.operation === TRANSPOSE && result.operands[0]!.kind === 'load') {
+    const options = { shape: inputs[0]!.shape, axes: output.attributes as number[] };
+    const run = ({ queue, bufferOf, out }: Site): void =>
+      transpose(queue, bufferOf(inputs[0]!), out, options);
+    return { name: 'transpose', output, inputs, gathered: inputs, run };
+  }
+  const { code, run } = launcher(device, formula, order);
+  return {
+    name: code.names.length > 0 ? fusedName(code.names) : output.operation.name,
+    output,
+    inputs,
+    gathered,
+    run,
+  };
+}
+
+function builtInStep(device: Device, { output, formula, routine }: Task): Step {
+  const { node, input } = routine!;
+  const plain = input && plainInput(input);
+  const before = input && !plain ? hook(device, input, 'input') : undefined;
+  const after = formula && hook(device, formula, 'epilogue');
+  const operands = before ? [] : plain ? [plain] : node.inputs;
+  const inputs = [
+    ...operands,
+    ...[before, after].flatMap((fused) => [...(fused?.code.buffers.values() ?? [])]),
+  ];
+  const seed = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
+  const placers: ((site: Site) => void)[] = [];
+  const placer = (tensor: Tensor, target: Access): ((site: Site) => void) => {
+    const result = { kind: 'load', tensor, access: inOrder(tensor.shape) } as Term;
+    return tensor.size === 0
+      ? () => {}
+      : launcher(device, { shape: tensor.shape, result, loads: [result] }, target).run;
+  };
+  return {
+    name: fusedName([...(before?.code.names ?? []), node.operation.name, ...(after?.code.names ?? [])]),
+    output,
+    inputs,
+    gathered: inputs,
+    run: (site) =>
+      node.operation.run!({
+        queue: site.queue,
+        node,
+        inputs: operands.map(site.bufferOf) as Call<unknown>['inputs'],
+        out: site.out as Call<unknown>['out'],
+        epilogue: after?.bind(site),
+        fusedInput: before?.bind(site),
+        place: (index, access) => (placers[index] ??= placer(operands[index]!, access))(site),
+        chance: () => ({ seed, counterBuffer: site.counter() }),
+      }),
+  };
+}
+
+function userStep(output: Tensor, method: Exclude<Method, { kind: 'built-in' }>): Step {
+  const { operation, inputs, attributes, shape: outputShape } = output;
+  const shapes = { inputShapes: inputs.map(({ shape }) => shape), outputShape, attributes };
+  const step = { name: operation.name, output, inputs, gathered: inputs };
+  if (method.kind === 'host') return { ...step, host: (data) => method.host({ ...shapes, inputs: data }) };
+  return {
+    ...step,
+    run({ queue, bufferOf, out }) {
+      queue.fill(out, 0);
+      method.kernel(queue, { ...shapes, inputs: inputs.map(bufferOf), output: out });
+    },
+  };
+}
+
+export function stepOf(device: Device, task: Task): Step {
+  const { output, formula, routine } = task;
+  if (!routine) return formulaStep(device, output, formula!);
+  return routine.method.kind === 'built-in' ? builtInStep(device, task) : userStep(output, routine.method);
+}

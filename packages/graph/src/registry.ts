@@ -1,0 +1,222 @@
+import { LanewiseError } from '@lanewise/core';
+import { describeFound } from '@lanewise/core/compiler';
+import type { DeviceBuffer, DeviceInfo, Queue } from '@lanewise/runtime';
+import { checkOptions, invalid } from '@lanewise/runtime/internal';
+import type { Operation, TensorData, TensorElement, TensorType } from './operation.js';
+import { ELEMENTWISE } from './operations/elementwise.js';
+import { LAYERS } from './operations/layers.js';
+import { MATMUL } from './operations/matmul.js';
+import { PLACINGS } from './operations/placing.js';
+import { REDUCTIONS } from './operations/reductions.js';
+import { NOISE } from './operations/sources.js';
+import { TAKINGS } from './operations/take.js';
+import { VIEWS } from './operations/views.js';
+import { checkedShape, type Shape } from './shapes.js';
+import { checkedList } from './sort.js';
+import { checkedType, make, type Tensor } from './tensor.js';
+
+interface Shapes<Attributes> {
+  readonly inputShapes: readonly Shape[];
+  readonly outputShape: Shape;
+  readonly attributes: Attributes;
+}
+
+export interface KernelCall<Attributes = unknown> extends Shapes<Attributes> {
+  readonly inputs: readonly DeviceBuffer<TensorElement>[];
+  /** It starts as zeros. */
+  readonly output: DeviceBuffer<TensorElement>;
+}
+
+export interface HostCall<Attributes = unknown> extends Shapes<Attributes> {
+  readonly inputs: readonly (Float32Array | Int32Array)[];
+}
+
+export interface GradientCall<Attributes = unknown> {
+  readonly inputs: readonly Tensor[];
+  readonly output: Tensor;
+  /** The gradient of the output. */
+  readonly dy: Tensor;
+  readonly attributes: Attributes;
+}
+
+/** Enqueues the work of one node. The queue may be a recorder, and the inputs must be left as they are. */
+export type OperationKernel<Attributes = unknown> = (queue: Queue, call: KernelCall<Attributes>) => void;
+
+export interface OperationDefinition<Attributes = undefined> {
+  readonly name: string;
+  /** Gives the result's type and shape, or throws. The default is those of the first input. */
+  readonly infer?: ((inputs: readonly TensorType[], attributes: Attributes) => TensorType) | undefined;
+  /** By `device.info.backend`. The key `any` serves the backends that have none of their own. */
+  readonly kernels?: Readonly<Record<string, OperationKernel<Attributes>>> | undefined;
+  /** Runs where there is no kernel. */
+  readonly host?: ((call: HostCall<Attributes>) => TensorData | Promise<TensorData>) | undefined;
+  /** Gives a tensor for each input that has a gradient. */
+  readonly gradient?: ((call: GradientCall<Attributes>) => readonly (Tensor | undefined)[]) | undefined;
+}
+
+export interface OperationListing {
+  readonly name: string;
+  /** The keys of its kernels. */
+  readonly kernels: readonly string[];
+  readonly hasHost: boolean;
+  readonly hasGradient: boolean;
+}
+
+/** Says how each operation runs. A plan takes that as it is when the plan is compiled. */
+export interface Registry {
+  /** Gives the function that makes the operation's nodes. They always look for their kernels in this registry. */
+  define<Attributes = undefined>(
+    definition: OperationDefinition<Attributes>,
+  ): (
+    inputs: readonly Tensor[],
+    ...attributes: undefined extends Attributes ? [Attributes?] : [Attributes]
+  ) => Tensor;
+  /** Gives whether it was there. */
+  remove(name: string): boolean;
+  /** Adds or replaces one. For a built-in operation, it counts in the plans that are compiled with this registry. */
+  defineKernel(name: string, backend: string, kernel: OperationKernel): void;
+  removeKernel(name: string, backend: string): boolean;
+  list(): OperationListing[];
+}
+
+/** How a node runs on one device. */
+export type Method =
+  | { readonly kind: 'built-in' }
+  | { readonly kind: 'kernel'; readonly kernel: OperationKernel }
+  | { readonly kind: 'host'; readonly host: NonNullable<OperationDefinition<unknown>['host']> };
+
+interface Entry {
+  readonly operation: Operation;
+  readonly kernels: Map<string, Method>;
+  readonly host: Method | undefined;
+}
+
+interface UserOperation extends Operation {
+  readonly home?: RegistryHandle;
+}
+
+const BUILT_IN: Method = { kind: 'built-in' };
+
+function checkFunction(role: string, value: unknown): void {
+  if (typeof value !== 'function')
+    throw invalid(`${role} must be a function, but is ${describeFound(value)}.`);
+}
+
+export class RegistryHandle implements Registry {
+  readonly #entries = new Map<string, Entry>();
+
+  constructor() {
+    const tables = [ELEMENTWISE, VIEWS, PLACINGS, TAKINGS, REDUCTIONS, [MATMUL], LAYERS, NOISE];
+    for (const operation of tables.flatMap((table): Operation[] => Object.values(table)))
+      this.#entries.set(operation.name, {
+        operation,
+        kernels: new Map([['any', BUILT_IN]]),
+        host: undefined,
+      });
+  }
+
+  define<Attributes>(
+    definition: OperationDefinition<Attributes>,
+  ): (inputs: readonly Tensor[], attributes?: Attributes) => Tensor {
+    checkOptions('define()', definition, ['name', 'infer', 'kernels', 'host', 'gradient']);
+    const {
+      name,
+      infer = ([first]) => first!,
+      kernels = {},
+      host,
+      gradient,
+    } = definition as OperationDefinition<unknown>;
+    if (typeof name !== 'string' || name === '')
+      throw invalid(`An operation needs a name, but got ${describeFound(name)}.`);
+    if (this.#entries.has(name))
+      throw invalid(
+        `The operation ${JSON.stringify(name)} is defined already. Remove it first, or use defineKernel().`,
+      );
+    if (typeof kernels !== 'object' || kernels === null)
+      throw invalid(
+        `The kernels of ${name}() must be an object such as { any: (queue, call) => {} }, but are ${describeFound(kernels)}.`,
+      );
+    for (const [key, value] of Object.entries({ infer, host, gradient }))
+      if (value !== undefined) checkFunction(`The ${key} of ${name}()`, value);
+    for (const [backend, kernel] of Object.entries(kernels))
+      checkFunction(`The kernel of ${name}() for ${backend}`, kernel);
+
+    const operation: UserOperation = {
+      name,
+      home: this,
+      ...(gradient && {
+        gradient: ({ inputs, output, dy, attributes }) => gradient({ inputs, output, dy, attributes }),
+      }),
+    };
+    this.#entries.set(name, { operation, kernels: new Map(), host: host && { kind: 'host', host } });
+    for (const [backend, kernel] of Object.entries(kernels)) this.defineKernel(name, backend, kernel);
+    return (given, attributes) => {
+      const inputs = checkedList(name, given);
+      const result = infer(inputs, attributes) as Partial<TensorType> | undefined;
+      return make({
+        operation,
+        inputs,
+        attributes,
+        type: checkedType(name, result?.type),
+        shape: checkedShape(name, result?.shape),
+      });
+    };
+  }
+
+  remove(name: string): boolean {
+    return this.#entries.delete(name);
+  }
+
+  defineKernel(name: string, backend: string, kernel: OperationKernel): void {
+    const entry = this.#entries.get(name);
+    if (!entry)
+      throw invalid(`This registry has no operation ${describeFound(name)}. list() shows those that it has.`);
+    if (typeof backend !== 'string')
+      throw invalid(
+        `A kernel's backend must be a name such as 'cpu' or 'any', but is ${describeFound(backend)}.`,
+      );
+    checkFunction(`The kernel of ${name}() for ${backend}`, kernel);
+    entry.kernels.set(backend, { kind: 'kernel', kernel });
+  }
+
+  removeKernel(name: string, backend: string): boolean {
+    return this.#entries.get(name)?.kernels.delete(backend) ?? false;
+  }
+
+  list(): OperationListing[] {
+    return Array.from(this.#entries, ([name, { operation, kernels, host }]) => ({
+      name,
+      kernels: [...kernels.keys()],
+      hasHost: host !== undefined,
+      hasGradient: operation.gradient !== undefined,
+    }));
+  }
+
+  /** For an operation that is no leaf and no alias. */
+  static methodOf(
+    registry: RegistryHandle | undefined,
+    operation: UserOperation,
+    { backend }: DeviceInfo,
+  ): Method {
+    const owner = operation.home ?? registry;
+    if (!owner) return BUILT_IN;
+    const { name } = operation;
+    const entry = owner.#entries.get(name);
+    if (entry?.operation !== operation)
+      throw new LanewiseError(
+        'unsupported',
+        `The graph uses ${name}(), which has been removed from its registry.`,
+      );
+    const method = entry.kernels.get(backend) ?? entry.kernels.get('any') ?? entry.host;
+    if (method) return method;
+    throw new LanewiseError(
+      'unsupported',
+      `${name}() has no kernel for the backend ${JSON.stringify(backend)}, and no host function. Add a kernel with defineKernel().`,
+    );
+  }
+}
+
+/** A new registry that holds the built-in operations. */
+export function createRegistry(): Registry {
+  return new RegistryHandle() as Registry;
+}

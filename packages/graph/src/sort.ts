@@ -1,0 +1,28 @@
+import { describeValue, invalid } from '@lanewise/runtime/internal';
+import { checkTensor, type Tensor } from './tensor.js';
+
+export function checkedList(caller: string, tensors: readonly Tensor[]): readonly Tensor[] {
+  const list: unknown = tensors;
+  if (!Array.isArray(list))
+    throw invalid(`${caller}() needs an array of tensors, such as [loss], but got ${describeValue(list)}.`);
+  for (const tensor of tensors) checkTensor(caller, tensor);
+  return [...tensors];
+}
+
+/** All that the roots need, each after its inputs. It does not recurse, as a graph may be any depth. */
+export function sorted(roots: readonly Tensor[]): Tensor[] {
+  const order: Tensor[] = [];
+  const seen = new Set<Tensor>();
+  const path = [{ tensor: undefined as Tensor | undefined, inputs: roots, next: 0 }];
+  for (let top = path.at(-1); top; top = path.at(-1)) {
+    const input = top.inputs[top.next++];
+    if (!input) {
+      path.pop();
+      if (top.tensor) order.push(top.tensor);
+    } else if (!seen.has(input)) {
+      seen.add(input);
+      path.push({ tensor: input, inputs: input.inputs, next: 0 });
+    }
+  }
+  return order;
+}

@@ -1,0 +1,16 @@
+/** The interpreter needs no compiler, and fails a launch that goes out of bounds, races or overflows. */
+import { cpuBackend } from '@lanewise/backend-cpu';
+import { createDevice } from '@lanewise/runtime';
+import { afterAll, afterEach, expect } from 'vitest';
+import { testFusion, testGradients, testValues } from './cases/checks.js';
+
+const backend = await cpuBackend({ engine: 'check' });
+// As few as WebGPU has.
+Object.assign(backend.info, { limits: { ...backend.info.limits, maxBuffers: 8 } });
+const device = createDevice(backend);
+afterEach(() => expect(device.memoryUsage().bytesInUse).toBe(0));
+afterAll(() => device.dispose());
+
+testValues(device);
+testGradients(device);
+testFusion(device, 100);
