@@ -51,14 +51,14 @@ export class Accesses {
   }
 
   load(load: StridedLoad): string[] {
-    if (this.#lanes === 1) return [`a${load.array}[${sumText(load.address)}]`];
+    if (this.#lanes === 1) return [`a${load.array}[${sumText(load.address, load.products)}]`];
     return this.#pointers(load).map((pointer) => this.#loadAt(pointer, load.stride));
   }
 
   store(store: StridedStore): string[] {
     const [value, mask] = store.args as [Value, Value];
     const values = this.#registers.read(value, this.#lanes);
-    if (this.#lanes === 1) return [`a${store.array}[${sumText(store.address)}] = ${values[0]};`];
+    if (this.#lanes === 1) return [`a${store.array}[${sumText(store.address, store.products)}] = ${values[0]};`];
     const masks = this.#registers.read(mask, this.#lanes);
     return this.#pointers(store).map((pointer, part) => {
       if (isConstant(mask, 1)) return `${this.#storeFunction(store.stride)}(${pointer}, ${values[part]});`;
@@ -118,9 +118,9 @@ export class Accesses {
     return Array.from({ length: this.#lanes / this.#count }, (_, part) => part);
   }
 
-  #pointers({ array, address, stride }: Strided): string[] {
+  #pointers({ array, address, stride, products }: Strided): string[] {
     return this.#parts().map(
-      (part) => `a${array} + (${sumText(shift(address, part * this.#count * stride))})`,
+      (part) => `a${array} + (${sumText(shift(address, part * this.#count * stride), products)})`,
     );
   }
 

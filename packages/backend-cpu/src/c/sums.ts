@@ -1,10 +1,19 @@
 /** Linear forms, in 64 bits so that they cannot wrap. */
+import type { Value } from '@lanewise/core/compiler';
 import type { Linear } from '../lowering/linear.js';
-import type { Holds } from '../lowering/program.js';
+import type { Holds, Products } from '../lowering/program.js';
 import type { Prelude } from './prelude.js';
 
-export function sumText({ terms, offset }: Linear): string {
-  const parts = terms.map(([{ id }, factor]) => (factor === 1 ? `(i64)v${id}` : `${factor} * (i64)v${id}`));
+function wideText(value: Value): string {
+  return value.kind === 'constant' ? `${value.value}LL` : `(i64)v${value.id}`;
+}
+
+/** A product is written out in 64 bits, since only then can the C compiler turn it into a pointer that steps. */
+export function sumText({ terms, offset }: Linear, products?: Products): string {
+  const parts = terms.map(([variable, factor]) => {
+    const text = (products?.get(variable) ?? [variable]).map(wideText).join(' * ');
+    return factor === 1 ? text : `${factor} * ${text}`;
+  });
   return [...parts, ...(offset !== 0 || parts.length === 0 ? [`${offset}LL`] : [])]
     .join(' + ')
     .replaceAll('+ -', '- ');

@@ -145,6 +145,7 @@ export class Access {
       address,
       stride,
       inRecords,
+      products: this.#frame.speculation?.productsIn(address),
       args: variablesOf(address),
       result,
     });
@@ -164,6 +165,7 @@ export class Access {
       address,
       stride,
       lanes,
+      products: this.#frame.speculation?.productsIn(address),
       args: [...operands, ...variablesOf(address)],
     });
   }
@@ -213,7 +215,7 @@ export class Access {
   }
 
   #loadScalar(index: Affine): Value {
-    const { emitter, context } = this.#frame;
+    const { emitter, context, speculation } = this.#frame;
     const [array, at, address] = [this.#array, emitter.at, index.base];
     const isKnown = this.#isInBounds(index);
     const args = isKnown
@@ -221,7 +223,7 @@ export class Access {
       : [emitter.evaluate(address), emitter.likely(this.inBounds())];
     const result = emitter.variable(this.#type);
     const load: VectorInstruction = isKnown
-      ? { kind: 'load', array, address, stride: 0, args, result, at }
+      ? { kind: 'load', array, address, stride: 0, products: speculation?.productsIn(address), args, result, at }
       : { kind: 'gather', array, rare: false, args, result, at };
     emitter.emit(load);
     // The region's test may need a length or an offset that is loaded.

@@ -85,7 +85,11 @@ export interface Strided {
   readonly array: number;
   readonly address: Linear;
   readonly stride: number;
+  /** Terms of the address that are products which do not wrap, with their factors. */
+  readonly products?: Products | undefined;
 }
+
+export type Products = ReadonlyMap<Variable, readonly Value[]>;
 
 export interface StridedLoad extends Leaf, Strided {
   readonly kind: 'load';

@@ -1,14 +1,9 @@
 import { FALSE, TRUE, type Value, type Variable } from '@lanewise/core/compiler';
+import { derivedBounds, type CounterBounds } from './derived-bounds.js';
 import type { Emitter } from './emitter.js';
 import { isModest, plus, scale, termsKey, variablesOf, type Linear } from './linear.js';
-import type { VectorStatement } from './program.js';
+import type { Products, VectorStatement } from './program.js';
 import { without } from './rewriting.js';
-
-/** What a loop's counter stays between. */
-export interface CounterBounds {
-  readonly low: Linear;
-  readonly high: Linear;
-}
 
 /**
  * The assumptions under which the fast version of a region is written: that its accesses are in bounds, its
@@ -23,6 +18,8 @@ export class Speculation {
   /** Of forms with the same terms, only the strictest is kept. */
   #forms = new Map<string, Linear>();
   #flags: Value[] = [];
+  /** What the forms keep from wrapping. */
+  #unwrapped = new Set<Variable>();
   readonly #forgetRanges: () => void;
 
   constructor(emitter: Emitter) {
@@ -39,6 +36,7 @@ export class Speculation {
   assume(forms: readonly Linear[]): boolean {
     const pending = [...forms];
     const accepted: Linear[] = [];
+    const unwrapped: Variable[] = [];
     for (let form = pending.pop(); form; form = pending.pop()) {
       const [low, high] = this.#emitter.rangeOfForm(form);
       if (low >= 0) continue;
@@ -49,11 +47,17 @@ export class Speculation {
         continue;
       }
       const [counter, coefficient] = late;
-      const bounds = this.counters.get(counter);
+      const derived = this.counters.has(counter) ? undefined : derivedBounds(this.#emitter, this, counter);
+      const bounds = derived ?? this.counters.get(counter);
       if (!bounds) return false;
+      if (derived) {
+ pending.push(...derived.conditions);
+ unwrapped.push(counter);
+}
       const rest = { terms: form.terms.filter((term) => term !== late), offset: form.offset };
       pending.push(plus(rest, scale(coefficient > 0 ? bounds.low : bounds.high, coefficient)));
     }
+    for (const variable of unwrapped) this.#unwrapped.add(variable);
     for (const form of accepted) {
       const key = termsKey(form);
       if (form.offset < (this.#forms.get(key)?.offset ?? Infinity)) this.#forms.set(key, form);
@@ -72,6 +76,16 @@ export class Speculation {
     return true;
   }
 
+  /** The terms that are products which, by what has been assumed so far, do not wrap. */
+  productsIn(address: Linear): Products {
+    const products = new Map<Variable, readonly Value[]>();
+    for (const variable of variablesOf(address)) {
+      const recipe = this.#unwrapped.has(variable) ? this.#emitter.recipes.get(variable) : undefined;
+      if (recipe?.kind === 'op' && recipe.op === 'mul') products.set(variable, recipe.args);
+    }
+    return products;
+  }
+
   isKnownEarly(value: Value): boolean {
     if (value.kind === 'constant' || value.id < this.#firstOwnId) return true;
     // Operands have lower ids, so going through them in order needs no recursion.
@@ -86,8 +100,9 @@ export class Speculation {
   /** Returns a function that takes back whatever is assumed from now on. */
   checkpoint(): () => void {
     const [forms, flags, forgetRanges] = [new Map(this.#forms), [...this.#flags], this.#emitter.checkpoint()];
+    const unwrapped = new Set(this.#unwrapped);
     return () => {
-      [this.#forms, this.#flags] = [forms, flags];
+      [this.#forms, this.#flags, this.#unwrapped] = [forms, flags, unwrapped];
       forgetRanges();
     };
   }
