@@ -1,4 +1,4 @@
-"""This side of the exchange that ../src/peers/script.ts describes, for libraries that run on a GPU.
+"""This side of the exchange that ../src/peers/script.ts describes, for libraries in Python.
 
 A program takes a workload's arguments by name and gives the step that is timed. The step gives the outputs.
 """

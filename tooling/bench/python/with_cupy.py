@@ -1,8 +1,12 @@
 """The workloads in CuPy: its library routine where it has one, else one fused elementwise kernel."""
 
+import os
 import sys
 
 from serve import serve, starting
+
+# The other peers compute in full f32.
+os.environ["CUPY_TF32"] = "0"
 
 with starting():
     import cupy
@@ -99,6 +103,11 @@ def matmul(n, a, b, product):
     return lambda: {"product": a @ b}
 
 
+def any_matmul(m, n, k, a, b, product):
+    a, b = a.reshape(m, k), b.reshape(k, n)
+    return lambda: {"product": a @ b}
+
+
 def reduction(n, x, sums):
     rows = x.reshape(-1, 256)
     return lambda: {"sums": rows.sum(axis=1)}
@@ -123,6 +132,7 @@ serve(
         "n-body": n_body,
         "blur": blur,
         "matmul-16x16": matmul,
+        "matmul": any_matmul,
         "reduction": reduction,
         "histogram": histogram,
         "csr": csr,

@@ -16,6 +16,7 @@ with starting():
 
 # The other peers compute in full f32.
 torch.backends.cudnn.allow_tf32 = False
+torch.backends.cuda.matmul.allow_tf32 = False
 torch.set_grad_enabled(False)
 
 
@@ -65,6 +66,11 @@ def matmul(n, a, b, product):
     return lambda: {"product": a @ b}
 
 
+def any_matmul(m, n, k, a, b, product):
+    a, b = a.reshape(m, k), b.reshape(k, n)
+    return lambda: {"product": a @ b}
+
+
 def reduction(n, x, sums):
     rows = x.reshape(-1, 256)
     return lambda: {"sums": rows.sum(1)}
@@ -87,6 +93,7 @@ serve(
         "n-body": n_body,
         "blur": blur,
         "matmul-16x16": matmul,
+        "matmul": any_matmul,
         "reduction": reduction,
         "histogram": histogram,
         "csr": csr,

@@ -10,6 +10,8 @@ import { isGpu } from './peers/lanewise.js';
 import { measureMemory, measureStartup } from './probes.js';
 import { race, type RaceResult } from './race.js';
 import { figureLine, raceHeading, raceRow } from './report.js';
+import { routinePeers } from './routines/peers.js';
+import { raceRoutine, routineFigures, routinesAt, type RoutineResult } from './routines/race-routines.js';
 import { median } from './statistics.js';
 import {
   copyFigures,
@@ -89,6 +91,19 @@ async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<
       const figures = kernelFigures(results, engine);
       for (const result of results) figures.push(...(await measureCopy(result, peers)));
       return { results, figures };
+    }
+    case 'routines': {
+      const rivals = routinePeers(peers, settings);
+      const names = rivals.map(({ name }) => name);
+      const results: RoutineResult[] = [];
+      meeting.print(`\n${raceHeading(set, names)}`);
+      for (const routine of routinesAt(size)) {
+        const result = await raceRoutine(routine, size, rivals, rounds);
+        results.push(result);
+        meeting.print(raceRow(result, names));
+        for (const [peer, fault] of Object.entries(result.faults)) meeting.print(`  ${peer}: ${fault}`);
+      }
+      return { results, figures: routineFigures(results, engine) };
     }
     case 'startup':
       return {

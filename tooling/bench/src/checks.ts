@@ -47,7 +47,10 @@ export function sumsTo(total: number): Check {
   };
 }
 
-export function findFault(problem: Problem, outputs: ReadonlyMap<string, HostArray>): string | undefined {
+export function findFault(
+  problem: Pick<Problem, 'expected'>,
+  outputs: ReadonlyMap<string, HostArray>,
+): string | undefined {
   for (const [name, check] of Object.entries(problem.expected)) {
     const result = outputs.get(name);
     const fault = result ? check(result) : 'it is missing';

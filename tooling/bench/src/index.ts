@@ -8,4 +8,6 @@ export { MissingPeer, type Peer, type PeerName } from './peer.js';
 export type { LanewiseSettings } from './peers/lanewise.js';
 export { race, type RaceResult } from './race.js';
 export { figureLine, raceHeading, raceRow } from './report.js';
+export { routinePeers } from './routines/peers.js';
+export { raceRoutine, routineFigures, routinesAt, type RoutineResult } from './routines/race-routines.js';
 export { hostTimeFigure, ratioFigures, type Figure } from './targets.js';

@@ -4,12 +4,12 @@ import { cPeer } from './peers/c.js';
 import { cudaPeer } from './peers/cuda.js';
 import { javascriptPeer } from './peers/javascript.js';
 import { lanewisePeer, type Engine, type LanewiseSettings } from './peers/lanewise.js';
-import { pythonPeer, tensorPeer } from './peers/libraries.js';
+import { openBlasPeer, pythonPeer, tensorPeer } from './peers/libraries.js';
 import { poclPeer } from './peers/pocl.js';
 import { wgslPeer } from './peers/wgsl.js';
 
 export const DEFAULT_PEERS: Readonly<Record<Engine, readonly PeerName[]>> = {
-  native: ['lanewise', 'pocl', 'c', 'js'],
+  native: ['lanewise', 'pocl', 'c', 'js', 'openblas'],
   wasm: ['lanewise', 'pocl', 'js', 'jax', 'tfjs'],
   webgpu: ['lanewise', 'wgsl'],
   cuda: ['lanewise', 'cuda', 'cupy', 'torch'],
@@ -34,6 +34,8 @@ export function openPeer(
     case 'jax':
     case 'tfjs':
       return tensorPeer(name, scratch, threads);
+    case 'openblas':
+      return openBlasPeer(scratch, threads);
     case 'wgsl':
       return wgslPeer();
     case 'cuda':

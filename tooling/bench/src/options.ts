@@ -5,7 +5,7 @@ import { PEER_NAMES, type PeerName } from './peer.js';
 import type { Engine, LanewiseSettings } from './peers/lanewise.js';
 import { SIZES, type Size } from './workload.js';
 
-const SETS = ['kernels', 'variants', 'startup', 'runtime'] as const;
+const SETS = ['kernels', 'variants', 'routines', 'startup', 'runtime'] as const;
 const WORKLOAD_NAMES = [...KERNELS, ...VARIANTS].map(({ kernel }) => kernel.name);
 
 export const USAGE = `Usage: npm run bench -- [options]
@@ -13,7 +13,7 @@ export const USAGE = `Usage: npm run bench -- [options]
   --backend NAME    cpu (default), webgpu or cuda
   --engine NAME     for the CPU: native (default) or wasm
   --size SIZE       ${SIZES.join(', ')} (default: what suits the device)
-  --set LIST        ${SETS.join(', ')} (default: all but variants)
+  --set LIST        ${SETS.join(', ')} (default: all but variants and routines)
   --workload LIST   only these: ${WORKLOAD_NAMES.join(', ')}
   --peer LIST       some of ${PEER_NAMES.join(', ')} (default: the engine's rivals)
   --mode MODE       checked (default) or unchecked

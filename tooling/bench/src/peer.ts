@@ -1,4 +1,4 @@
-import type { HostArray, Problem, Workload } from './workload.js';
+import type { HostArray, Job, Workload } from './workload.js';
 
 export const PEER_NAMES = [
   'lanewise',
@@ -11,6 +11,7 @@ export const PEER_NAMES = [
   'cuda',
   'cupy',
   'torch',
+  'openblas',
 ] as const;
 export type PeerName = (typeof PEER_NAMES)[number];
 
@@ -34,12 +35,12 @@ export interface Entrant {
   [Symbol.dispose]?(): void;
 }
 
-export interface Peer {
+export interface Peer<Work extends Job = Workload> {
   readonly name: PeerName;
   readonly description: string;
   /** Without this, it can run every workload. */
-  covers?(workload: Workload): boolean;
-  enter(workload: Workload, problem: Problem): Entrant;
+  covers?(workload: Work): boolean;
+  enter(workload: Work, problem: ReturnType<Work['problem']>): Entrant;
   /** Times a copy from one buffer of its device to another. */
   timeCopy?(bytes: number): Promise<number[]>;
   close?(): Promise<void> | void;

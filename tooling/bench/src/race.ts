@@ -1,7 +1,7 @@
 import { findFault } from './checks.js';
 import type { Entrant, Peer, PeerName } from './peer.js';
 import { median } from './statistics.js';
-import type { Size, Workload } from './workload.js';
+import type { Job, Size } from './workload.js';
 
 export interface RaceResult {
   readonly name: string;
@@ -13,16 +13,16 @@ export interface RaceResult {
 }
 
 /** The peers take turns, round by round, so that a machine whose speed drifts slows them all alike. */
-export async function race(
-  workload: Workload,
+export async function race<Work extends Job>(
+  workload: Work,
   size: Size,
-  peers: readonly Peer[],
+  peers: readonly Peer<Work>[],
   rounds: number,
 ): Promise<RaceResult> {
-  const problem = workload.problem(size);
+  const problem = workload.problem(size) as ReturnType<Work['problem']>;
   const entries = peers
     .filter((peer) => peer.covers?.(workload) ?? true)
-    .map((peer): { peer: Peer; times: number[]; entrant?: Entrant } => ({
+    .map((peer): { peer: Peer<Work>; times: number[]; entrant?: Entrant } => ({
       peer,
       times: [],
     }));

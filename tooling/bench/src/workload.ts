@@ -22,6 +22,12 @@ export interface Problem<Args extends HostArgs = HostArgs> {
   readonly bytesMoved?: number;
 }
 
+/** All that a race needs to know of its work. */
+export interface Job {
+  readonly kernel: { readonly name: string };
+  problem(size: Size): Omit<Problem, 'threads'>;
+}
+
 /**
  * One job, written once for each peer. Each text defines `run`, with the kernel's arguments in order. In WGSL the
  * scalars are one uniform struct, and the buffers are the bindings after it.

@@ -11,8 +11,13 @@ import {
   MissingPeer,
   openPeer,
   race,
+  raceRoutine,
+  routineFigures,
+  routinePeers,
+  routinesAt,
   SIZE_FOR,
   type Peer,
+  type RoutineResult,
 } from '@lanewise/bench';
 import { describeBackend } from '@lanewise/conformance';
 import { runTests } from '@lanewise/suite-runner';
@@ -54,6 +59,15 @@ async function runBench({ settings, hardware }: Task, tell: Tell): Promise<void>
       tell({ kind: 'race', result });
       tell({ kind: 'figures', figures: await measureCopy(result, peers) });
     }
+    // A stand-in's times mean nothing, so one routine is enough to show that the race runs.
+    const routines = routinesAt(size).slice(0, size === 'large' ? undefined : 1);
+    const results: RoutineResult[] = [];
+    for (const routine of routines) {
+      tell({ kind: 'doing', what: routine.title });
+      results.push(await raceRoutine(routine, size, routinePeers(peers, settings), 1));
+      tell({ kind: 'race', result: results.at(-1)! });
+    }
+    tell({ kind: 'figures', figures: routineFigures(results, settings.engine) });
   } finally {
     for (const peer of peers) await peer.close?.();
   }

@@ -31,7 +31,10 @@ export function reportOn({ settings, hardware }: Omit<Task, 'job'>, messages: re
     ...new Set(results.flatMap(({ milliseconds, faults }) => Object.keys({ ...milliseconds, ...faults }))),
   ] as PeerName[];
   const figures = [
-    ...ratioFigures(results, settings.engine),
+    ...ratioFigures(
+      results.filter((result) => !('routine' in result)),
+      settings.engine,
+    ),
     ...only('figures', messages).flatMap((message) => message.figures),
   ];
   const absent = only('no-peer', messages).map(({ peer }) => peer);

@@ -58,7 +58,8 @@ export class Accesses {
   store(store: StridedStore): string[] {
     const [value, mask] = store.args as [Value, Value];
     const values = this.#registers.read(value, this.#lanes);
-    if (this.#lanes === 1) return [`a${store.array}[${sumText(store.address, store.products)}] = ${values[0]};`];
+    if (this.#lanes === 1)
+      return [`a${store.array}[${sumText(store.address, store.products)}] = ${values[0]};`];
     const masks = this.#registers.read(mask, this.#lanes);
     return this.#pointers(store).map((pointer, part) => {
       if (isConstant(mask, 1)) return `${this.#storeFunction(store.stride)}(${pointer}, ${values[part]});`;

@@ -27,7 +27,11 @@ const MAX_DEPTH = 6;
 const SAFE_PRODUCT = 2 ** 31 - 2 ** 12;
 
 /** For sums of counters, and their products with a value that is known early. The bounds are known early. */
-export function derivedBounds(emitter: Emitter, known: Knowledge, product: Variable): DerivedBounds | undefined {
+export function derivedBounds(
+  emitter: Emitter,
+  known: Knowledge,
+  product: Variable,
+): DerivedBounds | undefined {
   const conditions: Linear[] = [];
 
   function fitting(low: Linear, high: Linear): CounterBounds | undefined {
@@ -49,10 +53,13 @@ export function derivedBounds(emitter: Emitter, known: Knowledge, product: Varia
   }
 
   function boundsOf(value: Value, depth: number): CounterBounds | undefined {
-    if (value.kind === 'constant' || known.isKnownEarly(value)) return { low: linearOf(value), high: linearOf(value) };
+    if (value.kind === 'constant' || known.isKnownEarly(value))
+      return { low: linearOf(value), high: linearOf(value) };
     const counter = known.counters.get(value);
     if (counter) {
-      const isEarly = [counter.low, counter.high].flatMap(variablesOf).every((end) => known.isKnownEarly(end));
+      const isEarly = [counter.low, counter.high]
+        .flatMap(variablesOf)
+        .every((end) => known.isKnownEarly(end));
       return isEarly ? fitting(counter.low, counter.high) : undefined;
     }
     const recipe = emitter.recipes.get(value);

@@ -223,7 +223,16 @@ export class Access {
       : [emitter.evaluate(address), emitter.likely(this.inBounds())];
     const result = emitter.variable(this.#type);
     const load: VectorInstruction = isKnown
-      ? { kind: 'load', array, address, stride: 0, products: speculation?.productsIn(address), args, result, at }
+      ? {
+          kind: 'load',
+          array,
+          address,
+          stride: 0,
+          products: speculation?.productsIn(address),
+          args,
+          result,
+          at,
+        }
       : { kind: 'gather', array, rare: false, args, result, at };
     emitter.emit(load);
     // The region's test may need a length or an offset that is loaded.

@@ -51,9 +51,9 @@ export class Speculation {
       const bounds = derived ?? this.counters.get(counter);
       if (!bounds) return false;
       if (derived) {
- pending.push(...derived.conditions);
- unwrapped.push(counter);
-}
+        pending.push(...derived.conditions);
+        unwrapped.push(counter);
+      }
       const rest = { terms: form.terms.filter((term) => term !== late), offset: form.offset };
       pending.push(plus(rest, scale(coefficient > 0 ? bounds.low : bounds.high, coefficient)));
     }

@@ -14,8 +14,6 @@ import { upTo } from '../shapes.js';
 
 /** A thread of `rowCopy` takes this many rows, which repays its divisions and uses whole cache lines. */
 export const ROWS_PER_THREAD = 32;
-export const TILE_SIDE = 32;
-const TILE_ROWS_AT_ONCE = 8;
 
 const PLANE = {
   width: i32,
@@ -99,17 +97,17 @@ export const elementCopy = memoized((type: NumberType, rank: number) =>
   ),
 );
 
-/** For a GPU. It reads along y and writes along x, so that both are coalesced. */
-export const tileCopy = memoized((type: NumberType, rank: number) =>
+/** For a source that is dense along y and a target that is dense along x. Both are touched in whole runs. */
+export const tileCopy = memoized((type: NumberType, rank: number, side: number, rowsAtOnce: number) =>
   kernel(
     {
       name: 'copy-tiles',
       args: { ...axisArgs(rank), ...PLANE, source: input(type), target: output(type) },
-      workgroup: [TILE_SIDE, TILE_ROWS_AT_ONCE],
-      uses: { TYPE: type, SIDE: TILE_SIDE, startsOf: planeStarts(rank) },
+      workgroup: [side, rowsAtOnce],
+      uses: { TYPE: type, SIDE: side, startsOf: planeStarts(rank) },
     },
     (args, { groupId, groupSize, localId, shared, barrier, TYPE, SIDE, startsOf }) => {
-      const { source, target, width, height, fromX, toX, fromY, toY } = args;
+      const { source, target, width, height, fromX, toY } = args;
       // The odd pitch spreads a column over all the banks.
       const tile = shared(TYPE, SIDE * (SIDE + 1));
       const [from, to] = startsOf(args, groupId.z);
@@ -117,13 +115,13 @@ export const tileCopy = memoized((type: NumberType, rank: number) =>
       for (let step = 0; step < SIDE; step += groupSize.y) {
         const [x, y] = [step + localId.y, localId.x];
         if (left + x < width && top + y < height)
-          tile[y * (SIDE + 1) + x] = source[from + (top + y) * fromY + (left + x) * fromX]!;
+          tile[x * (SIDE + 1) + y] = source[from + top + y + (left + x) * fromX]!;
       }
       barrier();
       for (let step = 0; step < SIDE; step += groupSize.y) {
         const [x, y] = [localId.x, step + localId.y];
         if (left + x < width && top + y < height)
-          target[to + (top + y) * toY + (left + x) * toX] = tile[y * (SIDE + 1) + x]!;
+          target[to + (top + y) * toY + left + x] = tile[x * (SIDE + 1) + y]!;
       }
     },
   ),

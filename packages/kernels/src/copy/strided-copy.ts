@@ -1,7 +1,7 @@
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { vectorLanes } from '../hardware.js';
 import { sizeOf } from '../shapes.js';
-import { axisNames, elementCopy, rowCopy, ROWS_PER_THREAD, TILE_SIDE, tileCopy } from './copy-kernels.js';
+import { axisNames, elementCopy, rowCopy, ROWS_PER_THREAD, tileCopy } from './copy-kernels.js';
 
 /** An axis of a copy, with its stride in the source and in the target. */
 export interface CopyAxis {
@@ -18,6 +18,9 @@ export interface CopyStarts {
 const SINGLE: CopyAxis = { size: 1, from: 1, to: 1 };
 /** A shorter axis would leave most of a vector or a tile idle. */
 const MIN_WIDTH = 5;
+/** The side of a transposing tile, and how many of its rows have threads. */
+const GPU_TILE = [32, 8] as const;
+const VECTOR_TILE = [64, 1] as const;
 
 /** The fewest axes that make the same copy, with the target's fastest first. */
 function merged(axes: readonly CopyAxis[]): CopyAxis[] {
@@ -61,12 +64,14 @@ export function stridedCopy(
   const plane = { width: x.size, height: y.size, fromX: x.from, toX: x.to, fromY: y.from, toY: y.to };
   const args = { ...scalars, ...plane, fromStart, toStart, source, target };
 
-  if (vectorLanes(queue.device.info)) {
+  const isOnVectors = vectorLanes(queue.device.info) !== undefined;
+  const [side, rowsAtOnce] = isOnVectors ? VECTOR_TILE : GPU_TILE;
+  if (y.from === 1 && x.to === 1 && Math.min(x.size, y.size) >= (isOnVectors ? side : side / 2)) {
+    const groups = [Math.ceil(x.size / side), Math.ceil(y.size / side), planes];
+    queue.launch(tileCopy(source.type, rest.length, side, rowsAtOnce), args, { groups });
+  } else if (isOnVectors) {
     const copy = rowCopy(source.type, rest.length, x.size > 8 ? 16 : 8, x.from === 1, x.to === 1);
     queue.launch(copy, args, { threads: [x.size, Math.ceil(y.size / ROWS_PER_THREAD), planes] });
-  } else if (y.from === 1 && Math.min(x.size, y.size) >= TILE_SIDE / 2) {
-    const groups = [Math.ceil(x.size / TILE_SIDE), Math.ceil(y.size / TILE_SIDE), planes];
-    queue.launch(tileCopy(source.type, rest.length), args, { groups });
   } else {
     queue.launch(elementCopy(source.type, rest.length), args, { threads: [x.size * y.size * planes] });
   }

@@ -1,5 +1,6 @@
 /** The product on vector units. A group takes a stack of register tiles over one panel of B's columns. */
 import { i32, input, kernel, output, type NumberType } from '@lanewise/core';
+import { stridedCopy } from '../copy/strided-copy.js';
 import type { Hook } from '../fusion.js';
 import { groupsToFill } from '../hardware.js';
 import { memoized } from '../memoized.js';
@@ -16,8 +17,9 @@ const BLOCK_BYTES = 2 ** 18;
 const MAX_CHUNK = 4096;
 /** A shorter part does not repay the summing. */
 const MIN_CHUNK = 256;
-/** Where B is read once and in place, this many of its rows are few enough for the prefetcher to follow. */
-const STREAMED_ROWS = 32;
+/** A transposed A is first copied if it is larger than this and meets more columns than this. */
+const MAX_CACHED_ELEMENTS = 2 ** 15;
+const MAX_COLUMNS_IN_PLACE = 128;
 
 const panelKernel = memoized((tile: RegisterTile, TYPE: NumberType, outType: NumberType, epilogue: Hook) =>
   kernel(
@@ -31,7 +33,7 @@ const panelKernel = memoized((tile: RegisterTile, TYPE: NumberType, outType: Num
         b: input(TYPE),
         out: output(outType),
       },
-      workgroup: [tile.lanes, tile.rows === 1 ? 1 : STACK],
+      workgroup: [tile.lanes, STACK],
       uses: {
         ...tileSteps(tile, TYPE),
         TYPE,
@@ -102,13 +104,9 @@ export function byPanels(tile: RegisterTile, packs: boolean): Variant {
     const { batch, m, n, k } = problem;
     const { width } = tile;
     const panels = Math.ceil(n / width);
-    const stacks = Math.ceil(m / (tile.rows * (tile.rows === 1 ? 1 : STACK)));
+    const stacks = Math.ceil(m / (tile.rows * STACK));
     const toFill = Math.min(groupsToFill(queue.device.info) / (batch * panels * stacks), k / MIN_CHUNK);
-    const isStreamed = !packs && stacks === 1 && 4 * n * k > BLOCK_BYTES;
-    const { parts, chunk } = splitDepth(
-      problem,
-      Math.max(toFill, k / (isStreamed ? STREAMED_ROWS : MAX_CHUNK)),
-    );
+    const { parts, chunk } = splitDepth(problem, Math.max(toFill, k / MAX_CHUNK));
     const blocks = stacks === 1 ? 1 : Math.ceil(panels / Math.ceil(BLOCK_BYTES / (4 * width * chunk)));
 
     withScratch(queue, (scratch) => {
@@ -133,7 +131,15 @@ export function byPanels(tile: RegisterTile, packs: boolean): Variant {
           lastLeft: n,
         };
       }
-      const left = { a, aBatch: problem.a.batch, aLine: problem.a.line, aDepth: problem.a.depth };
+      let left = { a, aBatch: problem.a.batch, aLine: problem.a.line, aDepth: problem.a.depth };
+      if (left.aDepth !== 1 && m * k > MAX_CACHED_ELEMENTS && n > MAX_COLUMNS_IN_PLACE) {
+        left = { ...left, a: scratch.alloc(a.type, a.length), aLine: k, aDepth: 1 };
+        stridedCopy(queue, a, left.a, [
+          { size: a.length / (m * k), from: m * k, to: m * k },
+          { size: m, from: 1, to: k },
+          { size: k, from: m, to: 1 },
+        ]);
+      }
       sumOfParts(queue, a.type, parts, destination, ({ out, epilogue }) =>
         queue.launch(
           panelKernel(tile, a.type, out.type, epilogue.hook),

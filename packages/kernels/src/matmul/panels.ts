@@ -1,5 +1,7 @@
+import { i32, input, kernel, output, type NumberType } from '@lanewise/core';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { stridedCopy } from '../copy/strided-copy.js';
+import { memoized } from '../memoized.js';
 import type { Scratch } from '../scratch.js';
 import { sizeOf, stridesOf } from '../shapes.js';
 
@@ -17,12 +19,49 @@ export interface PanelSource {
   readonly depth: readonly Run[];
 }
 
+/** This many rows at once are few enough for the prefetcher, and fill several cache lines of a panel. */
+const ROWS_AT_ONCE = 8;
+
+/** For a plain row-major operand. */
+const packKernel = memoized((type: NumberType, width: number) =>
+  kernel(
+    {
+      name: 'pack-panels',
+      args: { rows: i32, columns: i32, source: input(type), packed: output(type) },
+      workgroup: [width],
+      uses: { ROWS: ROWS_AT_ONCE },
+    },
+    ({ rows, columns, source, packed }, { groupId, groupSize, localId, ROWS }) => {
+      const column = groupId.x * groupSize.x + localId.x;
+      const end = Math.min((groupId.y + 1) * ROWS, rows);
+      for (let row = groupId.y * ROWS; row < end; row++)
+        packed[(groupId.x * rows + row) * groupSize.x + localId.x] = source[row * columns + column]!;
+    },
+  ),
+);
+
+function isRowMajor({ columns, depth }: PanelSource): boolean {
+  const runs = [...depth, columns];
+  const strides = stridesOf(runs.map(({ size }) => size));
+  return runs.every(({ size, stride }, axis) => size === 1 || stride === strides[axis]);
+}
+
 /** Copies an operand to the shape `[panels, ...depth, width]`, so that a register tile reads it in order. */
 export function packPanels(queue: Queue, scratch: Scratch, source: PanelSource, width: number): DeviceBuffer {
   const { buffer, start = 0, columns, depth } = source;
   const shape = [Math.ceil(columns.size / width), ...depth.map(({ size }) => size), width];
   const [panelSize, ...steps] = stridesOf(shape) as [number, ...number[]];
   const packed = scratch.alloc(buffer.type, sizeOf(shape));
+  if (start === 0 && isRowMajor(source)) {
+    const rows = panelSize / width;
+    const threads = [columns.size, Math.ceil(rows / ROWS_AT_ONCE)];
+    queue.launch(
+      packKernel(buffer.type, width),
+      { rows, columns: columns.size, source: buffer, packed },
+      { threads },
+    );
+    return packed;
+  }
   const copy = (first: number, panels: number, filled: number): void => {
     const axes = [
       { size: panels, from: width * columns.stride, to: panelSize },

@@ -3,15 +3,19 @@ import type { DeviceInfo } from '@lanewise/runtime';
 import { vectorLanes } from '../hardware.js';
 import { byDots } from './by-dots.js';
 import { byPanels } from './by-panels.js';
+import { byStreaming, MAX_STREAMED_ROWS } from './by-streaming.js';
 import { byTiles } from './by-tiles.js';
 import type { Problem, Variant, Variants } from './problem.js';
 import { registerTile, standardTile, type RegisterTile } from './register-tile.js';
 import { preferredSide, tileSides } from './shared-tiles.js';
 
 /** Packing costs about as much as multiplying by this many rows. */
-const MAX_UNPACKED_ROWS = 24;
+const MAX_UNPACKED_ROWS = 16;
+/** Rows of B that are this short lie almost as they would when packed. */
+const MAX_UNPACKED_COLUMNS = 64;
+const MIN_STREAMED_COLUMNS = 128;
 /** A B of this many elements stays in the caches however it lies. */
-const MAX_CACHED_ELEMENTS = 2 ** 14;
+const MAX_CACHED_ELEMENTS = 2 ** 15;
 /** Shorter dot products spend their time on adding up lanes. */
 const MIN_DOT_DEPTH = 64;
 const MAX_DOT_ROWS = 64;
@@ -41,9 +45,9 @@ function vectorVariants(lanes: number, problem: Problem): Variants {
   const canReadInPlace = (tile: RegisterTile): boolean => b.line === 1 && n >= tile.width;
   const nameOf = (tile: RegisterTile, packs: boolean): string =>
     `${packs ? 'packed' : 'in place'} ${tile.rows}x${tile.width}`;
-  const [standard, flat] = [standardTile(lanes), registerTile(lanes, 1, 8)];
+  const standard = standardTile(lanes);
   // The larger tiles are for processors with thirty-two registers.
-  const tiles = [standard, registerTile(lanes, 4, 3), registerTile(lanes, 6, 4), ...(m < 4 ? [flat] : [])];
+  const tiles = [standard, registerTile(lanes, 4, 3), registerTile(lanes, 6, 4)];
   for (const tile of tiles) {
     byName[nameOf(tile, true)] = byPanels(tile, true);
     if (canReadInPlace(tile)) byName[nameOf(tile, false)] = byPanels(tile, false);
@@ -53,9 +57,13 @@ function vectorVariants(lanes: number, problem: Problem): Variants {
       m === 1 ? byDots(lanes, 1, 4) : n === 1 ? byDots(lanes, 4, 1) : byDots(lanes, lanes === 4 ? 2 : 3, 3);
     if (k >= MIN_DOT_DEPTH && (m <= MAX_DOT_ROWS || n < lanes)) return { byName, preferred: 'dots' };
   }
-  const tile = m === 1 && canReadInPlace(flat) ? flat : standard;
-  const isWorthPacking = m > MAX_UNPACKED_ROWS && n > tile.width && n * k > MAX_CACHED_ELEMENTS;
-  return { byName, preferred: nameOf(tile, isWorthPacking || !canReadInPlace(tile)) };
+  const isCached = n * k <= MAX_CACHED_ELEMENTS;
+  if (b.line === 1 && m <= MAX_STREAMED_ROWS) {
+    byName['streamed'] = byStreaming;
+    if (!isCached && n >= MIN_STREAMED_COLUMNS) return { byName, preferred: 'streamed' };
+  }
+  const isWorthPacking = m > MAX_UNPACKED_ROWS && n > MAX_UNPACKED_COLUMNS && !isCached;
+  return { byName, preferred: nameOf(standard, isWorthPacking || !canReadInPlace(standard)) };
 }
 
 function gpuVariants(info: DeviceInfo, problem: Problem): Variants {

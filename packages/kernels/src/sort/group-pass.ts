@@ -2,34 +2,13 @@
 import { kernel } from '@lanewise/core';
 import type { Hook } from '../fusion.js';
 import { memoized } from '../memoized.js';
-import { COUNT_ARGS, digitsOf, MOVE_ARGS, type RadixPass } from './radix-pass.js';
+import { countKernel, digitsOf, MOVE_ARGS, type RadixPass } from './radix-pass.js';
 
 const BITS = 4;
 const DIGITS = 2 ** BITS;
 const THREADS = 64;
 /** Odd, so that the threads' runs start in different banks. All the arrays fit in WebGPU's 16 KiB. */
 const RUN = 15;
-
-const countKernel = memoized((isFloat: boolean) =>
-  kernel(
-    {
-      name: 'sort-count',
-      args: COUNT_ARGS,
-      workgroup: [THREADS],
-      uses: { DIGITS, digitOf: digitsOf(isFloat, BITS) },
-    },
-    (args, { groupId, groupCount, groupSize, localId, shared, barrier, atomicAdd, i32, DIGITS, digitOf }) => {
-      const { block, keys, counts } = args;
-      const seen = shared(i32, DIGITS);
-      const start = groupId.x * block;
-      const count = Math.min(block, keys.length - start);
-      for (let at = localId.x; at < count; at += groupSize.x)
-        atomicAdd(seen, digitOf(keys[start + at]!, args), 1);
-      barrier();
-      if (localId.x < DIGITS) counts[localId.x * groupCount.x + groupId.x] = seen[localId.x]!;
-    },
-  ),
-);
 
 const moveKernel = memoized((isFloat: boolean, values: Hook) =>
   kernel(
@@ -92,5 +71,10 @@ const moveKernel = memoized((isFloat: boolean, values: Hook) =>
 );
 
 export function groupPass(isFloat: boolean, values: Hook): RadixPass {
-  return { bits: BITS, block: THREADS * RUN, count: countKernel(isFloat), move: moveKernel(isFloat, values) };
+  return {
+    bits: BITS,
+    block: THREADS * RUN,
+    count: countKernel(isFloat, BITS),
+    move: moveKernel(isFloat, values),
+  };
 }

@@ -1,4 +1,4 @@
-/** Array libraries: two in WebAssembly, and two in Python on CUDA. */
+/** Array libraries: two in WebAssembly, two in Python on CUDA, and NumPy. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -17,4 +17,14 @@ export function pythonPeer(name: 'cupy' | 'torch', scratch: string, index: numbe
   const args = ['-B', fileURLToPath(new URL(`../../python/with_${name}.py`, import.meta.url)), String(index)];
   const howToGetIt = `it needs a python3 on PATH that has ${name} for CUDA`;
   return scriptPeer({ name, command: 'python3', args, howToGetIt }, scratch);
+}
+
+export function openBlasPeer(scratch: string, threads: number): Promise<Peer> {
+  const args = [
+    '-B',
+    fileURLToPath(new URL('../../python/with_openblas.py', import.meta.url)),
+    String(threads),
+  ];
+  const howToGetIt = 'it needs Linux, and a python3 on PATH whose NumPy uses OpenBLAS';
+  return scriptPeer({ name: 'openblas', command: 'python3', args, howToGetIt }, scratch);
 }

@@ -130,6 +130,12 @@ const programs: Record<string, Program<Tensor>> = {
     }));
   },
 
+  matmul: ({ number, data }) =>
+    jitted(
+      [resident(data('a'), number('m'), number('k')), resident(data('b'), number('k'), number('n'))],
+      (a, b) => ({ product: np.matmul(a, b) }),
+    ),
+
   reduction: ({ data }) =>
     jitted([resident(data('x'))], (x) => ({
       sums: x.reshape([-1, 256]).sum(1),

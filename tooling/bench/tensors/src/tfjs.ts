@@ -105,6 +105,12 @@ const programs: Record<string, Program<tf.Tensor>> = {
     return () => ({ product: tf.matMul(a, b) });
   },
 
+  matmul({ number, data }) {
+    const a = tf.tensor2d(data('a'), [number('m'), number('k')]);
+    const b = tf.tensor2d(data('b'), [number('k'), number('n')]);
+    return () => ({ product: tf.matMul(a, b) });
+  },
+
   reduction({ data }) {
     const x = tf.reshape(tf.tensor(data('x')), [-1, 256]);
     const ones = tf.ones([256, 1]);

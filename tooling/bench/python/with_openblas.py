@@ -1,0 +1,30 @@
+"""The matrix product in NumPy, where that is built on OpenBLAS."""
+
+import os
+import sys
+
+from serve import serve, starting
+
+os.environ["OPENBLAS_NUM_THREADS"] = sys.argv[1]
+
+with starting():
+    import numpy
+
+    with open("/proc/self/maps") as maps:
+        paths = [line.split()[-1] for line in maps if "libopenblas" in line or "libscipy_openblas" in line]
+    if not paths:
+        raise ImportError("this NumPy uses another BLAS")
+
+
+def matmul(m, n, k, a, b, product):
+    a, b, product = a.reshape(m, k), b.reshape(k, n), product.reshape(m, n)
+    return lambda: {"product": numpy.matmul(a, b, out=product)}
+
+
+serve(
+    f"NumPy {numpy.__version__} on {os.path.basename(paths[0])}, {sys.argv[1]} threads",
+    {"matmul": matmul},
+    upload=lambda array: array,
+    download=lambda array: array,
+    wait=lambda: None,
+)

@@ -1,0 +1,13 @@
+import type { DeviceBuffer, Queue } from 'lanewise';
+import type { Job } from '../workload.js';
+
+/** Gives an array of the problem, on the device. */
+export type Resident = (name: string) => DeviceBuffer<'f32'>;
+
+/** A call of `lanewise/kernels` at one size. Peers in other processes know it by `kernel.name`. */
+export interface Routine extends Job {
+  readonly title: string;
+  readonly flops?: number;
+  enqueue(queue: Queue, resident: Resident): void;
+  javascript?(args: Readonly<Record<string, unknown>>): void;
+}
