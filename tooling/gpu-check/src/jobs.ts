@@ -61,10 +61,11 @@ async function runBench({ settings, hardware }: Task, tell: Tell): Promise<void>
     }
     // A stand-in's times mean nothing, so one routine is enough to show that the race runs.
     const routines = routinesAt(size).slice(0, size === 'large' ? undefined : 1);
+    const rivals = routinePeers(peers, settings);
     const results: RoutineResult[] = [];
     for (const routine of routines) {
       tell({ kind: 'doing', what: routine.title });
-      results.push(await raceRoutine(routine, size, routinePeers(peers, settings), 1));
+      results.push(await raceRoutine(routine, size, rivals, 1));
       tell({ kind: 'race', result: results.at(-1)! });
     }
     tell({ kind: 'figures', figures: routineFigures(results, settings.engine) });

@@ -70,7 +70,8 @@ const productKernel = memoized((tile: RegisterTile, outType: NumberType, epilogu
       const starts = local(i32, ROWS.length);
       for (const row of ROWS) {
         const offset = at.outer * args.outerRow + at.middle * args.middleRow + at.inner * args.innerRow;
-        starts[row] = args.aStart + groupId.z * args.aResult + offset;
+        // It is never negative. The clamp makes it one term of an index, so that the loops are checked once.
+        starts[row] = Math.max(args.aStart + groupId.z * args.aResult + offset, 0);
         at.inner += i32(ownTop + row + 1 < m);
         at.middle += i32(at.inner === innerRows);
         at.outer += i32(at.middle === middleRows);
@@ -91,17 +92,18 @@ const productKernel = memoized((tile: RegisterTile, outType: NumberType, epilogu
             addProducts(sums, a, starts, aRun + inner * args.innerStep, b, bRun + inner * WIDTH);
         }
       }
-      share(sums, stack);
+      share(sums, stack, localId.y);
       barrier();
 
       const rows = Math.min(height, m - top);
       const columns = Math.min(WIDTH, n - left);
-      for (let column = localId.y; column < columns; column += groupSize.y) {
-        for (let first = 0; first < rows; first += groupSize.x) {
-          const row = first + localId.x;
+      for (let first = 0; first < rows; first += groupSize.x) {
+        for (let done = 0; done < columns; done += groupSize.y) {
+          const [row, column] = [first + localId.x, done + localId.y];
           const place = (groupId.z * n + left + column) * m + top + row;
-          const value = stack[row * WIDTH + column]!;
-          if (row < rows) out[place] = finish(args, value, place);
+          if (row < rows && column < columns) out[place] = finish(args, stack[row * WIDTH + column]!, place);
+          // Each vector is now judged alone, so an epilogue's `index / area` is one scalar division.
+          barrier();
         }
       }
     },

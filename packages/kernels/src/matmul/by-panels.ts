@@ -1,4 +1,4 @@
-/** The product on vector units. A group takes a stack of register tiles over one panel of B's columns. */
+/** The product on vector units. A group takes one register tile, over one panel of B's columns. */
 import { i32, input, kernel, output, type NumberType } from '@lanewise/core';
 import { stridedCopy } from '../copy/strided-copy.js';
 import type { Hook } from '../fusion.js';
@@ -11,7 +11,6 @@ import type { Variant } from './problem.js';
 import { tileSteps, type RegisterTile } from './register-tile.js';
 import { splitDepth, sumOfParts } from './split-depth.js';
 
-const STACK = 4;
 /** The panels of one block stay in the second-level cache while all of A passes by. */
 const BLOCK_BYTES = 2 ** 18;
 const MAX_CHUNK = 4096;
@@ -21,81 +20,80 @@ const MIN_CHUNK = 256;
 const MAX_CACHED_ELEMENTS = 2 ** 15;
 const MAX_COLUMNS_IN_PLACE = 128;
 
-const panelKernel = memoized((tile: RegisterTile, TYPE: NumberType, outType: NumberType, epilogue: Hook) =>
-  kernel(
-    {
-      name: 'matmul-panels',
-      args: {
-        ...epilogue.args,
-        ...{ batch: i32, m: i32, n: i32, k: i32, chunk: i32, blocks: i32 },
-        ...{ aBatch: i32, aLine: i32, aDepth: i32, bBatch: i32, bColumn: i32, bDepth: i32, lastLeft: i32 },
-        a: input(TYPE),
-        b: input(TYPE),
-        out: output(outType),
+/** In the plain form A's rows are dense and B is packed, so each step is a constant. */
+const panelKernel = memoized(
+  (tile: RegisterTile, IS_PLAIN: boolean, TYPE: NumberType, outType: NumberType, epilogue: Hook) =>
+    kernel(
+      {
+        name: 'matmul-panels',
+        args: {
+          ...epilogue.args,
+          ...{ batch: i32, m: i32, n: i32, k: i32, chunk: i32, blocks: i32, blockWidth: i32 },
+          ...{ aBatch: i32, aLine: i32, aDepth: i32, bBatch: i32, bColumn: i32, bDepth: i32, lastLeft: i32 },
+          a: input(TYPE),
+          b: input(TYPE),
+          out: output(outType),
+        },
+        workgroup: [tile.lanes],
+        uses: {
+          ...tileSteps(tile, TYPE),
+          TYPE,
+          IS_PLAIN,
+          ROWS: upTo(tile.rows),
+          VECTORS: upTo(tile.vectors),
+          WIDTH: tile.width,
+          finish: epilogue.call,
+        },
       },
-      workgroup: [tile.lanes, STACK],
-      uses: {
-        ...tileSteps(tile, TYPE),
-        TYPE,
-        ROWS: upTo(tile.rows),
-        VECTORS: tile.vectors,
-        WIDTH: tile.width,
-        finish: epilogue.call,
-      },
-    },
-    (args, context) => {
-      const { groupId, groupCount, groupSize, localId, shared, local, barrier, i32 } = context;
-      const { TYPE, ROWS, VECTORS, WIDTH, addProducts, share, finish } = context;
-      const {
-        batch,
-        m,
-        n,
-        k,
-        chunk,
-        blocks,
-        aBatch,
-        aLine,
-        aDepth,
-        bBatch,
-        bColumn,
-        bDepth,
-        lastLeft,
-        a,
-        b,
-        out,
-      } = args;
-      const height = groupSize.y * ROWS.length;
-      const stack = shared(TYPE, height * WIDTH);
-      const result = i32(groupId.z / blocks);
-      const [item, start] = [result % batch, i32(result / batch) * chunk];
-      const [top, left] = [groupId.y * height, ((groupId.z % blocks) * groupCount.x + groupId.x) * WIDTH];
-      if (left >= n) return;
-      // Tiles at an edge repeat the last row, or move back over earlier columns, and so need no masks.
-      const readLeft = Math.min(left, lastLeft);
-      const ownTop = top + localId.y * ROWS.length;
-      const starts = local(i32, ROWS.length);
-      for (const row of ROWS)
-        starts[row] = item * aBatch + start * aDepth + Math.min(ownTop + row, m - 1) * aLine;
-      const bStart = item * bBatch + start * bDepth + readLeft * bColumn + localId.x;
-      const count = Math.min(chunk, k - start) * i32(ownTop < m);
-      const sums = local(TYPE, ROWS.length * VECTORS);
-      for (let step = 0; step < count; step++)
-        addProducts(sums, a, starts, step * aDepth, b, bStart + step * bDepth);
-      share(sums, stack);
-      barrier();
+      (args, context) => {
+        const { groupId, groupSize, localId, shared, local, barrier, i32 } = context;
+        const { TYPE, IS_PLAIN, ROWS, VECTORS, WIDTH, addProducts, share, finish } = context;
+        const {
+          batch,
+          m,
+          n,
+          k,
+          chunk,
+          blocks,
+          blockWidth,
+          aBatch,
+          aLine,
+          bBatch,
+          bColumn,
+          lastLeft,
+          a,
+          b,
+          out,
+        } = args;
+        const [aDepth, bDepth] = IS_PLAIN ? [1, WIDTH] : [args.aDepth, args.bDepth];
+        const results = shared(TYPE, ROWS.length * WIDTH);
+        const result = i32(groupId.z / blocks);
+        const [item, start] = [result % batch, i32(result / batch) * chunk];
+        const [top, left] = [groupId.y * ROWS.length, (groupId.z % blocks) * blockWidth + groupId.x * WIDTH];
+        // Tiles at an edge repeat the last row, or move back over earlier columns, and so need no masks.
+        const readLeft = Math.min(left, lastLeft);
+        const starts = local(i32, ROWS.length);
+        for (const row of ROWS)
+          starts[row] = item * aBatch + start * aDepth + Math.min(top + row, m - 1) * aLine;
+        const bStart = item * bBatch + start * bDepth + readLeft * bColumn + localId.x;
+        const count = Math.min(chunk, k - start) * i32(left < n);
+        const sums = local(TYPE, ROWS.length * VECTORS.length);
+        for (let step = 0; step < count; step++)
+          addProducts(sums, a, starts, step * aDepth, b, bStart + step * bDepth);
+        share(sums, results, 0);
+        // Past a barrier, the masks of an edge do not slow the loop above.
+        barrier();
 
-      const rows = Math.min(height, m - top);
-      const columns = Math.min(WIDTH, n - left);
-      for (let row = localId.y; row < rows; row += groupSize.y) {
-        for (let first = 0; first < columns; first += groupSize.x) {
-          const column = first + localId.x;
-          const place = (result * m + top + row) * n + left + column;
-          if (column < columns)
-            out[place] = finish(args, stack[row * WIDTH + left - readLeft + column]!, place);
+        const rows = Math.min(ROWS.length, m - top);
+        for (let row = 0; row < rows; row++) {
+          for (const vector of VECTORS) {
+            const column = left + vector * groupSize.x + localId.x;
+            const place = (result * m + top) * n + row * n + column;
+            if (column < n) out[place] = finish(args, results[row * WIDTH + column - readLeft]!, place);
+          }
         }
-      }
-    },
-  ),
+      },
+    ),
 );
 
 /** B can be read in place if its columns are neighbours, and there is a whole panel of them. */
@@ -104,10 +102,11 @@ export function byPanels(tile: RegisterTile, packs: boolean): Variant {
     const { batch, m, n, k } = problem;
     const { width } = tile;
     const panels = Math.ceil(n / width);
-    const stacks = Math.ceil(m / (tile.rows * STACK));
-    const toFill = Math.min(groupsToFill(queue.device.info) / (batch * panels * stacks), k / MIN_CHUNK);
+    const down = Math.ceil(m / tile.rows);
+    const toFill = Math.min(groupsToFill(queue.device.info) / (batch * panels * down), k / MIN_CHUNK);
     const { parts, chunk } = splitDepth(problem, Math.max(toFill, k / MAX_CHUNK));
-    const blocks = stacks === 1 ? 1 : Math.ceil(panels / Math.ceil(BLOCK_BYTES / (4 * width * chunk)));
+    const blocks = Math.ceil(panels / Math.ceil(BLOCK_BYTES / (4 * width * chunk)));
+    const across = Math.ceil(panels / blocks);
 
     withScratch(queue, (scratch) => {
       let right = { b, bBatch: problem.b.batch, bColumn: 1, bDepth: problem.b.depth, lastLeft: n - width };
@@ -128,7 +127,7 @@ export function byPanels(tile: RegisterTile, packs: boolean): Variant {
           bBatch: matrices === 1 ? 0 : k * width,
           bColumn: matrices * k,
           bDepth: width,
-          lastLeft: n,
+          lastLeft: (panels - 1) * width,
         };
       }
       let left = { a, aBatch: problem.a.batch, aLine: problem.a.line, aDepth: problem.a.depth };
@@ -142,9 +141,21 @@ export function byPanels(tile: RegisterTile, packs: boolean): Variant {
       }
       sumOfParts(queue, a.type, parts, destination, ({ out, epilogue }) =>
         queue.launch(
-          panelKernel(tile, a.type, out.type, epilogue.hook),
-          { ...epilogue.values, ...left, ...right, batch, m, n, k, chunk, blocks, out },
-          { groups: [Math.ceil(panels / blocks), stacks, parts * batch * blocks] },
+          panelKernel(tile, left.aDepth === 1 && right.bDepth === width, a.type, out.type, epilogue.hook),
+          {
+            ...epilogue.values,
+            ...left,
+            ...right,
+            batch,
+            m,
+            n,
+            k,
+            chunk,
+            blocks,
+            blockWidth: across * width,
+            out,
+          },
+          { groups: [across, down, parts * batch * blocks] },
         ),
       );
     });

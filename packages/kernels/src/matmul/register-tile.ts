@@ -42,8 +42,8 @@ interface TileSteps {
       bIndex: number,
     ) => void
   >;
-  /** Puts the sums in the group's array, which has one tile below another. */
-  readonly share: Helper<(sums: KernelArray, stack: KernelArray) => void>;
+  /** Puts the sums in the group's array, as the tile at `level` in a stack of them. */
+  readonly share: Helper<(sums: KernelArray, stack: KernelArray, level: number) => void>;
 }
 
 export function tileSteps({ lanes, rows, vectors }: RegisterTile, TYPE: NumberType): TileSteps {
@@ -68,13 +68,16 @@ export function tileSteps({ lanes, rows, vectors }: RegisterTile, TYPE: NumberTy
         }
       },
     ),
-    share: helper({ uses }, ({ localId, LANES, ROWS, VECTORS }, sums: KernelArray, stack: KernelArray) => {
-      for (const row of ROWS) {
-        for (const vector of VECTORS) {
-          const at = row * VECTORS.length + vector;
-          stack[(localId.y * sums.length + at) * LANES + localId.x] = sums[at]!;
+    share: helper(
+      { uses },
+      ({ localId, LANES, ROWS, VECTORS }, sums: KernelArray, stack: KernelArray, level: number) => {
+        for (const row of ROWS) {
+          for (const vector of VECTORS) {
+            const at = row * VECTORS.length + vector;
+            stack[(level * sums.length + at) * LANES + localId.x] = sums[at]!;
+          }
         }
-      }
-    }),
+      },
+    ),
   };
 }

@@ -13,6 +13,8 @@ import { preferredSide, tileSides } from './shared-tiles.js';
 const MAX_UNPACKED_ROWS = 16;
 /** Rows of B that are this short lie almost as they would when packed. */
 const MAX_UNPACKED_COLUMNS = 64;
+/** With more rows, packing costs too little to matter, and it makes the steps constants. */
+const MANY_ROWS = 256;
 const MIN_STREAMED_COLUMNS = 128;
 /** A B of this many elements stays in the caches however it lies. */
 const MAX_CACHED_ELEMENTS = 2 ** 15;
@@ -47,7 +49,11 @@ function vectorVariants(lanes: number, problem: Problem): Variants {
     `${packs ? 'packed' : 'in place'} ${tile.rows}x${tile.width}`;
   const standard = standardTile(lanes);
   // The larger tiles are for processors with thirty-two registers.
-  const tiles = [standard, registerTile(lanes, 4, 3), registerTile(lanes, 6, 4)];
+  const tiles = [
+    standard,
+    registerTile(lanes, lanes === 4 ? 2 : 4, lanes === 4 ? 4 : 3),
+    registerTile(lanes, 6, 4),
+  ];
   for (const tile of tiles) {
     byName[nameOf(tile, true)] = byPanels(tile, true);
     if (canReadInPlace(tile)) byName[nameOf(tile, false)] = byPanels(tile, false);
@@ -62,7 +68,7 @@ function vectorVariants(lanes: number, problem: Problem): Variants {
     byName['streamed'] = byStreaming;
     if (!isCached && n >= MIN_STREAMED_COLUMNS) return { byName, preferred: 'streamed' };
   }
-  const isWorthPacking = m > MAX_UNPACKED_ROWS && n > MAX_UNPACKED_COLUMNS && !isCached;
+  const isWorthPacking = m > MANY_ROWS || (m > MAX_UNPACKED_ROWS && n > MAX_UNPACKED_COLUMNS && !isCached);
   return { byName, preferred: nameOf(standard, isWorthPacking || !canReadInPlace(standard)) };
 }
 

@@ -1,19 +1,23 @@
-import type { DeviceBuffer } from 'lanewise';
+import type { Device, DeviceBuffer } from 'lanewise';
 import { timeBatches, timeRuns, type Peer } from '../peer.js';
 import { openSubject, type LanewiseSettings } from '../peers/lanewise.js';
 import type { HostArray, Job } from '../workload.js';
 import type { Resident, Routine } from './routine.js';
 
-/** Untuned, as a user first meets it. It is timed as its rivals are: run by run on wasm, and else in batches. */
+/**
+ * Untuned, as a user first meets it. Like its rivals it stays open between rounds, and is timed run by run on wasm
+ * and else in batches.
+ */
 function subject(settings: LanewiseSettings, description: string): Peer<Routine> {
+  let opening: Promise<Device> | undefined;
   return {
     name: 'lanewise',
     description,
     enter: (routine, { args, expected }) => ({
       async round() {
-        const device = await openSubject(settings);
+        const device = await (opening ??= openSubject(settings));
+        const buffers = new Map<string, DeviceBuffer>();
         try {
-          const buffers = new Map<string, DeviceBuffer>();
           for (const [name, value] of Object.entries(args)) {
             if (typeof value !== 'number') buffers.set(name, device.upload(value));
           }
@@ -27,7 +31,7 @@ function subject(settings: LanewiseSettings, description: string): Peer<Routine>
           for (const name of Object.keys(expected)) outputs.set(name, await resident(name).read());
           return { outputs, milliseconds: await (settings.engine === 'wasm' ? timeRuns : timeBatches)(run) };
         } finally {
-          await device.dispose();
+          for (const buffer of buffers.values()) buffer.dispose();
         }
       },
     }),
