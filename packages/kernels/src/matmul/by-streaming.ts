@@ -49,20 +49,26 @@ const streamKernel = memoized((ROWS: number, TYPE: NumberType, outType: NumberTy
       { groupId, groupSize, localId, shared, local, barrier, i32, TYPE, ROWS, PITCH, STEPS, finish },
     ) => {
       const { batch, m, n, k, chunk, aBatch, aLine, aDepth, bBatch, a, b, out } = args;
-      const sums = shared(TYPE, ROWS * PITCH);
+      const [sums, factors] = [shared(TYPE, ROWS * PITCH), shared(TYPE, ROWS * STEPS.length)];
       const [item, start] = [groupId.y % batch, i32(groupId.y / batch) * chunk];
       const left = groupId.x * groupSize.x;
-      const [rows, columns] = [ROWS === 1 ? 1 : m, n - left];
+      const [rows, columns] = [ROWS === 1 ? 1 : Math.min(m, ROWS), n - left];
       const end = start + Math.min(chunk, k - start);
 
       const add = (depth: number, steps: readonly number[]): void => {
+        if (localId.x === 0) {
+          for (let row = 0; row < rows; row++) {
+            for (const step of steps)
+              factors[row * steps.length + step] = a[item * aBatch + row * aLine + (depth + step) * aDepth]!;
+          }
+        }
+        barrier();
         if (localId.x < columns) {
           const held = local(TYPE, steps.length);
           for (const step of steps) held[step] = b[item * bBatch + (depth + step) * n + left + localId.x]!;
           for (let row = 0; row < rows; row++) {
             let sum = sums[row * PITCH + localId.x]!;
-            for (const step of steps)
-              sum = TYPE(sum + a[item * aBatch + row * aLine + (depth + step) * aDepth]! * held[step]!);
+            for (const step of steps) sum = TYPE(sum + factors[row * steps.length + step]! * held[step]!);
             sums[row * PITCH + localId.x] = sum;
           }
         }

@@ -15,7 +15,7 @@ const MAX_UNPACKED_ROWS = 16;
 const MAX_UNPACKED_COLUMNS = 64;
 /** With more rows, packing costs too little to matter, and it makes the steps constants. */
 const MANY_ROWS = 256;
-const MIN_STREAMED_COLUMNS = 128;
+const MIN_STREAMED_COLUMNS = 512;
 /** A B of this many elements stays in the caches however it lies. */
 const MAX_CACHED_ELEMENTS = 2 ** 15;
 /** Shorter dot products spend their time on adding up lanes. */
