@@ -173,6 +173,17 @@ test('threads that each walk their own row run one at a time, with one bounds te
   expect(row.body.statements.filter(({ kind }) => kind === 'gather')).toHaveLength(1);
 });
 
+test('a loop down the rows of a matrix has no bounds test in it', () => {
+  const program = lower([64], ({ w, a, out }, { globalId: { x, y } }) => {
+    let sum = 0;
+    for (let k = 0; k < w; k++) sum += a[(y + k) * w] * a[k * w + x];
+    out[x] = sum;
+  });
+  const rows = likelyPath(program.body).findLast(({ kind }) => kind === 'loop');
+  expect(rows.body.statements.filter(({ kind }) => kind === 'if' || kind === 'gather')).toEqual([]);
+  expect(rows.body.statements.filter(({ products }) => products?.size === 1)).toHaveLength(2);
+});
+
 test('a transpose walks square tiles', () => {
   const program = lower(
     [16, 16],

@@ -2,14 +2,15 @@
 import { f32, helper, i32, input, type ArgumentValues } from '@lanewise/core';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { bindHook, type BoundHook, type Fused } from '../fusion.js';
+import { integerArgs } from '../integer-args.js';
 import { matrixOperand, rowMajorPlace } from '../matmul/by-tiles.js';
 import { enqueueTiled, preferredSide, type TiledOperand, type TiledProduct } from '../matmul/shared-tiles.js';
 import type { Destination } from '../matmul/split-depth.js';
 import type { Convolution, Convolver } from './geometry.js';
 
 const TENSOR = {
-  ...{ images: i32, channels: i32, filters: i32, height: i32, width: i32, outHeight: i32, outWidth: i32 },
-  ...{ windowHeight: i32, windowWidth: i32, strideY: i32, strideX: i32, padY: i32, padX: i32 },
+  ...integerArgs('images', 'channels', 'filters', 'height', 'width', 'outHeight', 'outWidth'),
+  ...integerArgs('windowHeight', 'windowWidth', 'strideY', 'strideX', 'padY', 'padX'),
   data: input(f32),
 };
 
@@ -63,19 +64,14 @@ const weightByChannel = helper({}, ({ i32 }, _item: number, channel: number, tap
 
 const indexInImages = helper(
   {},
-  (
-    { i32 },
-    _item: number,
-    plane: number,
-    pixel: number,
-    { planes, area }: Readonly<Record<'planes' | 'area', number>>,
-  ) => (i32(pixel / area) * planes + plane) * area + (pixel % area),
+  ({ i32 }, plane: number, pixel: number, { planes, area }: Readonly<Record<'planes' | 'area', number>>) =>
+    (i32(pixel / area) * planes + plane) * area + (pixel % area),
 );
 
 const gradientByFilter = helper(
   { uses: { indexInImages } },
-  ({ indexInImages }, item: number, filter: number, pixel: number, t: Tensor) =>
-    t.data[indexInImages(item, filter, pixel, { planes: t.filters, area: t.outHeight * t.outWidth })]!,
+  ({ indexInImages }, _item: number, filter: number, pixel: number, t: Tensor) =>
+    t.data[indexInImages(filter, pixel, { planes: t.filters, area: t.outHeight * t.outWidth })]!,
 );
 
 function gathered(
@@ -134,6 +130,6 @@ export const GPU_CONVOLVER: Convolver = {
     const [m, n] = [convolution.filters, destination.out.length / convolution.filters];
     const a = gathered('a', gradientByFilter, dy, convolution, true);
     const b = gathered('b', patchByTap, x, convolution, true);
-    multiply(queue, { m, n, k: dy.length / m, a, b, place: rowMajorPlace(m, n) }, destination);
+    multiply(queue, { m, n, k: dy.length / m, a, b, place: rowMajorPlace(n) }, destination);
   },
 };

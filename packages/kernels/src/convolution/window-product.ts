@@ -2,9 +2,10 @@
  * A matrix product on vector units whose A is a strided view with three axes of rows and three of depth, as the
  * patches of a padded image are. Each result is stored transposed, a column at a time.
  */
-import { f32, i32, input, kernel, output, type NumberType } from '@lanewise/core';
+import { f32, input, kernel, output, type NumberType } from '@lanewise/core';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import type { Hook } from '../fusion.js';
+import { integerArgs } from '../integer-args.js';
 import type { Run } from '../matmul/panels.js';
 import { tileSteps, type RegisterTile } from '../matmul/register-tile.js';
 import type { Destination } from '../matmul/split-depth.js';
@@ -38,9 +39,9 @@ const productKernel = memoized((tile: RegisterTile, outType: NumberType, epilogu
       name: 'conv2d',
       args: {
         ...epilogue.args,
-        ...{ m: i32, n: i32, aStart: i32, aResult: i32, advance: i32, most: i32 },
-        ...{ middleRows: i32, innerRows: i32, outerRow: i32, middleRow: i32, innerRow: i32 },
-        ...{ outers: i32, middles: i32, inners: i32, outerStep: i32, middleStep: i32, innerStep: i32 },
+        ...integerArgs('m', 'n', 'aStart', 'aResult', 'advance', 'most'),
+        ...integerArgs('middleRows', 'innerRows', 'outerRow', 'middleRow', 'innerRow'),
+        ...integerArgs('outers', 'middles', 'inners', 'outerStep', 'middleStep', 'innerStep'),
         a: input(f32),
         b: input(f32),
         out: output(outType),
@@ -122,11 +123,26 @@ export function enqueueWindowProduct(
     productKernel(tile, out.type, epilogue.hook),
     {
       ...epilogue.values,
-      ...{ a, b, out, m, n: columns, aStart, aResult, advance: share ?? 0, most: share ?? depth[0].size },
-      ...{ middleRows: rows[1].size, innerRows: rows[2].size },
-      ...{ outerRow: rows[0].stride, middleRow: rows[1].stride, innerRow: rows[2].stride },
-      ...{ outers: depth[0].size, middles: depth[1].size, inners: depth[2].size },
-      ...{ outerStep: depth[0].stride, middleStep: depth[1].stride, innerStep: depth[2].stride },
+      a,
+      b,
+      out,
+      m,
+      n: columns,
+      aStart,
+      aResult,
+      advance: share ?? 0,
+      most: share ?? depth[0].size,
+      middleRows: rows[1].size,
+      innerRows: rows[2].size,
+      outerRow: rows[0].stride,
+      middleRow: rows[1].stride,
+      innerRow: rows[2].stride,
+      outers: depth[0].size,
+      middles: depth[1].size,
+      inners: depth[2].size,
+      outerStep: depth[0].stride,
+      middleStep: depth[1].stride,
+      innerStep: depth[2].stride,
     },
     { groups: [Math.ceil(m / (STACK * tile.rows)), Math.ceil(columns / tile.width), results] },
   );

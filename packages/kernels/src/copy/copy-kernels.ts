@@ -9,22 +9,14 @@ import {
   type KernelArgs,
   type NumberType,
 } from '@lanewise/core';
+import { integerArgs } from '../integer-args.js';
 import { memoized } from '../memoized.js';
 import { upTo } from '../shapes.js';
 
 /** A thread of `rowCopy` takes this many rows, which repays its divisions and uses whole cache lines. */
 export const ROWS_PER_THREAD = 32;
 
-const PLANE = {
-  width: i32,
-  height: i32,
-  fromStart: i32,
-  toStart: i32,
-  fromX: i32,
-  toX: i32,
-  fromY: i32,
-  toY: i32,
-};
+const PLANE = integerArgs('width', 'height', 'fromStart', 'toStart', 'fromX', 'toX', 'fromY', 'toY');
 
 /** The arguments that describe one of the remaining axes. The first is the fastest. */
 export function axisNames(axis: number): { size: string; from: string; to: string } {

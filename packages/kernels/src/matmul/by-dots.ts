@@ -1,7 +1,8 @@
 /** The product of operands whose lines are both dense. Lanes lie along the depth, so nothing is packed. */
-import { i32, input, kernel, output, type NumberType } from '@lanewise/core';
+import { input, kernel, output, type NumberType } from '@lanewise/core';
 import type { Hook } from '../fusion.js';
 import { groupsToFill } from '../hardware.js';
+import { integerArgs } from '../integer-args.js';
 import { memoized } from '../memoized.js';
 import { upTo } from '../shapes.js';
 import type { Variant } from './problem.js';
@@ -18,7 +19,7 @@ const dotKernel = memoized(
         name: 'matmul-dots',
         args: {
           ...epilogue.args,
-          ...{ batch: i32, m: i32, n: i32, k: i32, chunk: i32, aBatch: i32, bBatch: i32, rowsFirst: i32 },
+          ...integerArgs('batch', 'm', 'n', 'k', 'chunk', 'aBatch', 'bBatch', 'rowsFirst'),
           a: input(TYPE),
           b: input(TYPE),
           out: output(outType),

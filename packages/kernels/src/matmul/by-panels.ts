@@ -1,8 +1,9 @@
 /** The product on vector units. A group takes one register tile, over one panel of B's columns. */
-import { i32, input, kernel, output, type NumberType } from '@lanewise/core';
+import { input, kernel, output, type NumberType } from '@lanewise/core';
 import { stridedCopy } from '../copy/strided-copy.js';
 import type { Hook } from '../fusion.js';
 import { groupsToFill } from '../hardware.js';
+import { integerArgs } from '../integer-args.js';
 import { memoized } from '../memoized.js';
 import { withScratch } from '../scratch.js';
 import { upTo } from '../shapes.js';
@@ -28,8 +29,8 @@ const panelKernel = memoized(
         name: 'matmul-panels',
         args: {
           ...epilogue.args,
-          ...{ batch: i32, m: i32, n: i32, k: i32, chunk: i32, blocks: i32, blockWidth: i32 },
-          ...{ aBatch: i32, aLine: i32, aDepth: i32, bBatch: i32, bColumn: i32, bDepth: i32, lastLeft: i32 },
+          ...integerArgs('batch', 'm', 'n', 'k', 'chunk', 'blocks', 'blockWidth'),
+          ...integerArgs('aBatch', 'aLine', 'aDepth', 'bBatch', 'bColumn', 'bDepth', 'lastLeft'),
           a: input(TYPE),
           b: input(TYPE),
           out: output(outType),

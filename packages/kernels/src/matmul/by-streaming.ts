@@ -2,9 +2,10 @@
  * The product of a few rows with a large B, on vector units. Memory limits it, so B is read once, in place and in
  * long runs, while the sums wait in the cache.
  */
-import { i32, input, kernel, output, type NumberType } from '@lanewise/core';
+import { input, kernel, output, type NumberType } from '@lanewise/core';
 import type { Hook } from '../fusion.js';
 import { groupsToFill } from '../hardware.js';
+import { integerArgs } from '../integer-args.js';
 import { memoized } from '../memoized.js';
 import { upTo } from '../shapes.js';
 import type { Variant } from './problem.js';
@@ -26,17 +27,7 @@ const streamKernel = memoized((ROWS: number, TYPE: NumberType, outType: NumberTy
       name: 'matmul-stream',
       args: {
         ...epilogue.args,
-        ...{
-          batch: i32,
-          m: i32,
-          n: i32,
-          k: i32,
-          chunk: i32,
-          aBatch: i32,
-          aLine: i32,
-          aDepth: i32,
-          bBatch: i32,
-        },
+        ...integerArgs('batch', 'm', 'n', 'k', 'chunk', 'aBatch', 'aLine', 'aDepth', 'bBatch'),
         a: input(TYPE),
         b: input(TYPE),
         out: output(outType),

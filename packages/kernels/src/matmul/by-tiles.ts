@@ -16,12 +16,7 @@ const alongDepth = (item: number, line: number, depth: number, { data, batch, pi
 const acrossDepth = (item: number, line: number, depth: number, { data, batch, pitch }: Matrices): number =>
   data[item * batch + depth * pitch + line]!;
 
-const rowMajor = (
-  item: number,
-  row: number,
-  column: number,
-  { m, n }: Readonly<Record<'m' | 'n', number>>,
-): number => (item * m + row) * n + column;
+const rowMajor = (row: number, column: number, { n }: { readonly n: number }): number => row * n + column;
 
 export function matrixOperand(
   role: 'a' | 'b',
@@ -37,8 +32,8 @@ export function matrixOperand(
   return { read, isAlongDepth };
 }
 
-export function rowMajorPlace(m: number, n: number): BoundHook {
-  return bindHook('place', { apply: rowMajor, args: { m: i32, n: i32 }, values: { m, n } });
+export function rowMajorPlace(n: number): BoundHook {
+  return bindHook('place', { apply: rowMajor, args: { n: i32 }, values: { n } });
 }
 
 export function byTiles(side: number): Variant {
@@ -47,7 +42,7 @@ export function byTiles(side: number): Variant {
     enqueueTiled(
       queue,
       side,
-      { ...problem, ...operands, type: a.type, place: rowMajorPlace(problem.m, problem.n) },
+      { ...problem, ...operands, type: a.type, place: rowMajorPlace(problem.n) },
       destination,
     );
   };

@@ -1,8 +1,9 @@
 /** The product on a GPU. Its operands come through hooks, so a convolution is one too. */
-import { i32, kernel, output, type NumberType } from '@lanewise/core';
+import { kernel, output, type NumberType } from '@lanewise/core';
 import type { DeviceInfo, Queue } from '@lanewise/runtime';
-import type { BoundHook, Hook } from '../fusion.js';
+import { NO_HOOK, type BoundHook, type Hook } from '../fusion.js';
 import { groupsToFill } from '../hardware.js';
+import { integerArgs } from '../integer-args.js';
 import { memoized } from '../memoized.js';
 import { upTo } from '../shapes.js';
 import { splitDepth, sumOfParts, type Destination } from './split-depth.js';
@@ -25,7 +26,7 @@ export interface TiledProduct extends Sizes {
   readonly type: NumberType;
   readonly a: TiledOperand;
   readonly b: TiledOperand;
-  /** Gives the flat index of an item, a row and a column. */
+  /** Gives the index of a row and a column within one item's output. */
   readonly place: BoundHook;
 }
 
@@ -62,28 +63,33 @@ const tileKernel = memoized(
           ...b.args,
           ...place.args,
           ...epilogue.args,
-          batch: i32,
-          m: i32,
-          n: i32,
-          k: i32,
-          chunk: i32,
+          ...integerArgs('batch', 'm', 'n', 'k', 'chunk'),
           out: output(outType),
         },
         workgroup: [SPAN * SPAN],
         uses: {
-          ...{ TYPE, SIDE, SPAN, DEPTH, A_ALONG, B_ALONG, PITCH: SIDE + PADDING, LENGTH: sharedLength(SIDE) },
-          ...{
-            OWN: upTo(SIDE / SPAN),
-            LOADS: upTo((SIDE * DEPTH) / SPAN ** 2),
-            RUN: Math.min(SIDE / SPAN, 4),
-          },
-          ...{ readA: a.call, readB: b.call, placeOf: place.call, finish: epilogue.call },
+          TYPE,
+          SIDE,
+          SPAN,
+          DEPTH,
+          A_ALONG,
+          B_ALONG,
+          PITCH: SIDE + PADDING,
+          LENGTH: sharedLength(SIDE),
+          STEPS: upTo(DEPTH / 2),
+          OWN: upTo(SIDE / SPAN),
+          LOADS: upTo((SIDE * DEPTH) / SPAN ** 2),
+          RUN: Math.min(SIDE / SPAN, 4),
+          readA: a.call,
+          readB: b.call,
+          placeOf: place.call,
+          finish: epilogue.call,
         },
       },
       (args, context) => {
         const { groupId, groupSize, localId, shared, local, barrier, i32, readA, readB, placeOf, finish } =
           context;
-        const { TYPE, SIDE, SPAN, DEPTH, A_ALONG, B_ALONG, PITCH, LENGTH, OWN, LOADS, RUN } = context;
+        const { TYPE, SIDE, SPAN, DEPTH, A_ALONG, B_ALONG, PITCH, LENGTH, STEPS, OWN, LOADS, RUN } = context;
         const { batch, m, n, k, chunk, out } = args;
         const tiles = shared(TYPE, LENGTH);
         const thread = localId.x;
@@ -97,47 +103,60 @@ const tileKernel = memoized(
         const y = ((thread >> 3) & 3) | ((thread >> 4) & 12);
         const lineOf = (at: number, own: number): number =>
           i32(own / RUN) * SPAN * RUN + at * RUN + (own % RUN);
-        const slotOf = (load: number, isAlongDepth: boolean): [line: number, depth: number] => {
-          const slot = load * groupSize.x + thread;
-          return isAlongDepth ? [i32(slot / DEPTH), slot % DEPTH] : [slot % SIDE, i32(slot / SIDE)];
-        };
+        // A thread's loads lie a constant apart, which saves a register for each.
+        const slotOf = (load: number, isAlongDepth: boolean): [line: number, depth: number] =>
+          isAlongDepth
+            ? [i32(thread / DEPTH) + load * i32(groupSize.x / DEPTH), thread % DEPTH]
+            : [thread % SIDE, i32(thread / SIDE) + load * i32(groupSize.x / SIDE)];
 
-        const [nextA, nextB] = [local(TYPE, LOADS.length), local(TYPE, LOADS.length)];
-        const fetch = (from: number): void => {
+        const operands = [
+          { read: readA, isAlongDepth: A_ALONG, first: top, lines: m, offset: 0 },
+          { read: readB, isAlongDepth: B_ALONG, first: left, lines: n, offset: DEPTH * PITCH },
+        ] as const;
+        type Operand = (typeof operands)[number];
+        // Two stages take turns, so one barrier a pass is enough.
+        const stageOf = (from: number): number => (from & DEPTH) * 2 * PITCH;
+        const next = local(TYPE, LOADS.length);
+        // Loads are clamped and not masked, so that nothing waits for them until they are stashed.
+        const fetch = ({ read, isAlongDepth, first, lines }: Operand, from: number): void => {
           for (const load of LOADS) {
-            const [[row, aDepth], [column, bDepth]] = [slotOf(load, A_ALONG), slotOf(load, B_ALONG)];
-            nextA[load] =
-              top + row < m && from + aDepth < end ? readA(args, item, top + row, from + aDepth) : 0;
-            nextB[load] =
-              left + column < n && from + bDepth < end ? readB(args, item, left + column, from + bDepth) : 0;
+            const [line, depth] = slotOf(load, isAlongDepth);
+            next[load] = read(args, item, Math.min(first + line, lines - 1), Math.min(from + depth, end - 1));
+          }
+        };
+        const stash = ({ isAlongDepth, offset }: Operand, from: number): void => {
+          for (const load of LOADS) {
+            const [line, depth] = slotOf(load, isAlongDepth);
+            tiles[stageOf(from) + offset + depth * PITCH + line] = from + depth < end ? next[load]! : 0;
           }
         };
 
         const sums = local(TYPE, OWN.length * OWN.length);
         const [ownA, ownB] = [local(TYPE, OWN.length), local(TYPE, OWN.length)];
-        fetch(start);
-        for (let from = start; from < end; from += DEPTH) {
-          // The stages take turns, so one barrier is enough.
-          const aTile = (i32(from / DEPTH) & 1) * 2 * DEPTH * PITCH;
-          const bTile = aTile + DEPTH * PITCH;
-          for (const load of LOADS) {
-            const [[row, aDepth], [column, bDepth]] = [slotOf(load, A_ALONG), slotOf(load, B_ALONG)];
-            tiles[aTile + aDepth * PITCH + row] = nextA[load]!;
-            tiles[bTile + bDepth * PITCH + column] = nextB[load]!;
+        const addProducts = (slice: number): void => {
+          for (const own of OWN) {
+            ownA[own] = tiles[slice + lineOf(y, own)]!;
+            ownB[own] = tiles[slice + DEPTH * PITCH + lineOf(x, own)]!;
           }
+          for (const row of OWN) {
+            for (const column of OWN) {
+              const at = row * OWN.length + column;
+              sums[at] = TYPE(sums[at]! + ownA[row]! * ownB[column]!);
+            }
+          }
+        };
+
+        for (const operand of operands) {
+          fetch(operand, start);
+          stash(operand, start);
+        }
+        for (let from = start; from < end; from += DEPTH) {
           barrier();
-          fetch(from + DEPTH);
-          for (let depth = 0; depth < DEPTH; depth++) {
-            for (const own of OWN) {
-              ownA[own] = tiles[aTile + depth * PITCH + lineOf(y, own)]!;
-              ownB[own] = tiles[bTile + depth * PITCH + lineOf(x, own)]!;
-            }
-            for (const row of OWN) {
-              for (const column of OWN) {
-                const at = row * OWN.length + column;
-                sums[at] = TYPE(sums[at]! + ownA[row]! * ownB[column]!);
-              }
-            }
+          // Each operand arrives during half of the pass. Both at once would take too many registers.
+          for (const half of [0, 1] as const) {
+            fetch(operands[half], from + DEPTH);
+            for (const step of STEPS) addProducts(stageOf(from) + (half * STEPS.length + step) * PITCH);
+            stash(operands[half], from + DEPTH);
           }
         }
 
@@ -155,7 +174,7 @@ const tileKernel = memoized(
             const [at, column] = [i32(slot / SIDE), slot % SIDE];
             const row = top + lineOf(at, pass);
             if (row < m && left + column < n) {
-              const place = part * batch * m * n + placeOf(args, item, row, left + column);
+              const place = groupId.z * m * n + placeOf(args, row, left + column);
               out[place] = finish(args, tiles[at * PITCH + column]!, place);
             }
           }
@@ -206,7 +225,11 @@ export function enqueueTiled(
         epilogue.hook,
       ),
       { ...a.read.values, ...b.read.values, ...place.values, ...epilogue.values, batch, m, n, k, chunk, out },
-      { groups: [Math.ceil(n / side), Math.ceil(m / side), parts * batch] },
+      // Only an epilogue could go out of bounds, and a check makes each load wait.
+      {
+        groups: [Math.ceil(n / side), Math.ceil(m / side), parts * batch],
+        mode: epilogue === NO_HOOK ? 'unchecked' : 'checked',
+      },
     ),
   );
 }

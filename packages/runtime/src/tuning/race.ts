@@ -47,6 +47,6 @@ export async function fastest(
       best.set(name, Math.min(known, await millisecondsOf(stream, candidates[name]!, repeats)));
     }
   }
-  const score = (name: string): number => best.get(name)! * (name === preferred ? CLEAR_WIN : 1);
-  return [...best.keys()].toSorted((a, b) => score(a) - score(b))[0]!;
+  const [winner, time] = [...best].toSorted(([, a], [, b]) => a - b)[0]!;
+  return time < CLEAR_WIN * (best.get(preferred) ?? Infinity) ? winner : preferred;
 }
