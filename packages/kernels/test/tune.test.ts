@@ -5,8 +5,9 @@ import { createDevice } from '@lanewise/runtime';
 import { autotune } from '@lanewise/runtime/tuning';
 import { expect, test } from 'vitest';
 import { CallChecks } from '../src/call-checks.js';
+import { tuningKey } from '../src/matmul/choice.js';
 import { checkedShapes } from '../src/matmul/problem.js';
-import { tuningKey, variantsFor } from '../src/matmul/variants.js';
+import { variantsFor } from '../src/matmul/variants.js';
 import { product } from './cases/matmul.js';
 import { dirty, expectClose, openTarget, put, seeded } from './cases/target.js';
 

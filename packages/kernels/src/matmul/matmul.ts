@@ -1,14 +1,14 @@
 import type { KernelArgs } from '@lanewise/core';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
-import { tunedChoice } from '@lanewise/runtime/tuning';
+
 import { CallChecks } from '../call-checks.js';
 import { stridedCopy } from '../copy/strided-copy.js';
 import { checkedHook, type Epilogue } from '../fusion.js';
 import { withScratch, type Scratch } from '../scratch.js';
 import { sizeOf, stridesOf, type Shape } from '../shapes.js';
+import { chosenVariant } from './choice.js';
 import { checkedShapes, SHAPE_OPTIONS, type MatmulShapes } from './problem.js';
 import { sumOfParts } from './split-depth.js';
-import { tuningKey, variantsFor } from './variants.js';
 
 export interface MatmulOptions<Args extends KernelArgs = KernelArgs> extends MatmulShapes {
   readonly epilogue?: Epilogue<Args> | undefined;
@@ -53,8 +53,7 @@ export function matmul<Args extends KernelArgs>(
   if (out.length === 0) return;
   if (problem.k === 0) return sumOfParts(queue, a.type, 0, { out, epilogue }, () => {});
 
-  const { byName, preferred } = variantsFor(queue.device.info, problem);
-  const variant = byName[tunedChoice(queue.device, tuningKey(a.type.name, problem)) ?? preferred]!;
+  const variant = chosenVariant(queue.device, a.type.name, problem);
   withScratch(queue, (scratch) =>
     variant(queue, problem, {
       a: broadcast(queue, scratch, a, aShape, outShape),

@@ -3,8 +3,9 @@ import type { Device, DeviceBuffer, Queue } from '@lanewise/runtime';
 import { autotune, type TuningOptions } from '@lanewise/runtime/tuning';
 import { CallChecks } from '../call-checks.js';
 import { NO_HOOK } from '../fusion.js';
+import { tuningKey } from './choice.js';
 import { checkedShapes, SHAPE_OPTIONS, type MatmulShapes, type Operands } from './problem.js';
-import { tuningKey, variantsFor } from './variants.js';
+import { variantsFor } from './variants.js';
 
 /**
  * Finds the fastest variant for products of these shapes, by timing them or from the disk cache. Later calls of

@@ -86,8 +86,3 @@ export function variantsFor(info: DeviceInfo, problem: Problem): Variants {
   const lanes = vectorLanes(info);
   return lanes ? vectorVariants(lanes, problem) : gpuVariants(info, problem);
 }
-
-/** Names a problem to the autotuner. Raise the revision when a change to the kernels could change a winner. */
-export function tuningKey(type: string, { batch, m, n, k, a, b }: Problem): string {
-  return `matmul revision 1: ${type} ${batch}x${m}x${n}x${k}, ${a.batch} ${a.depth}, ${b.batch} ${b.depth}`;
-}

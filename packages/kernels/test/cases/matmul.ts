@@ -124,8 +124,27 @@ export function matmulCases({ device, everyForm, large }: Target) {
       shapesOf(1, 1, 40_003),
       shapesOf(1, 301, 500),
       shapesOf(29, 147, 1031),
+      shapesOf(131, 129, 257, 'a', [2], []),
+      shapesOf(15, 1030, 35),
+      shapesOf(1, 1030, 35, '', [2]),
     ])
       await check(shapes);
+  });
+
+  test('an epilogue can add to what the output holds', async () => {
+    const shapes = shapesOf(7, 19, 5);
+    const { a, b, expected } = operands(shapes);
+    const out = dirty(device, expected.length);
+    const apply = (value, index, { old }) => old[index] + value;
+    matmul(device, a, b, out, {
+      ...shapes,
+      epilogue: { apply, args: { old: input(f32) }, values: { old: out } },
+    });
+    await expectClose(
+      out,
+      expected.map((sum) => 77 + sum),
+      1e-6,
+    );
   });
 
   test('matmul of integers wraps', async () => {

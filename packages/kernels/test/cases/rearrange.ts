@@ -32,6 +32,7 @@ export function rearrangeCases({ device, everyForm, large }: Target) {
     await checkTranspose([], []);
     await checkTranspose([3, 0], [1, 0]);
     await checkTranspose([2, 35, 17], [0, 2, 1]);
+    if (large) await checkTranspose([2, 67, 131], [0, 2, 1]);
     await checkTranspose([19, 33], [1, 0], u8);
     await checkTranspose([2, 3, 2, 3, 2], [4, 2, 0, 3, 1]);
     for (let count = 0; count < (large ? 25 : 4); count++) {
