@@ -7,7 +7,7 @@ import {
   type KernelArgs,
   type NumberType,
 } from '@lanewise/core';
-import { describeFound, isBufferArgument, isNumberType } from '@lanewise/core/compiler';
+import { describeFound, helperFromText, isBufferArgument, isNumberType } from '@lanewise/core/compiler';
 import type { DeviceBuffer, LaunchArguments } from '@lanewise/runtime';
 import type { CallChecks } from './call-checks.js';
 import { memoized } from './memoized.js';
@@ -64,12 +64,8 @@ function withRole<Value>(role: string, fields: Readonly<Record<string, Value>>):
 }
 
 function ownArguments(role: string, names: readonly string[]): Helper<(args: Fields) => Fields> {
-  const [NAME, ...others] = names;
-  if (NAME === undefined) return helper({}, (_, _args: Fields): Fields => ({}));
-  return helper(
-    { uses: { NAME, KEY: `${role}.${NAME}`, rest: ownArguments(role, others) } },
-    ({ NAME, KEY, rest }, args: Fields): Fields => ({ ...rest(args), [NAME]: args[KEY] }),
-  );
+  const fields = names.map((name) => `[${JSON.stringify(name)}]: args[${JSON.stringify(`${role}.${name}`)}]`);
+  return helperFromText(role, `(_, args) => ({ ${fields.join(', ')} })`, {});
 }
 
 const hooksOf = memoized((_role: string, _apply: object) => new Map<string, Hook>());
