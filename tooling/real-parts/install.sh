@@ -29,7 +29,7 @@ from_conda() {
   echo "$prefix $wanted" >"$prefix/installed"
 }
 
-from_apt g++ clang-19 clang-format-19 chromium libvulkan1 xz-utils &
+from_apt g++ clang-19 clang-format-19 chromium libvulkan1 xz-utils dataset-fashion-mnist &
 apt_job=$!
 trap 'wait' EXIT
 

@@ -2,7 +2,7 @@
 import { cpuBackend } from '@lanewise/backend-cpu';
 import { createDevice } from '@lanewise/runtime';
 import { afterAll, afterEach, expect } from 'vitest';
-import { testFusion, testGradients, testValues } from './cases/checks.js';
+import { testFusion, testGradients, testTraining, testValues } from './cases/checks.js';
 
 const backend = await cpuBackend({ engine: 'check' });
 // As few as WebGPU has.
@@ -13,4 +13,5 @@ afterAll(() => device.dispose());
 
 testValues(device);
 testGradients(device);
+testTraining(device);
 testFusion(device, 100);

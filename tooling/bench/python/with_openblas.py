@@ -1,4 +1,4 @@
-"""The matrix product in NumPy, where that is built on OpenBLAS."""
+"""The matrix product and the elementwise chain in NumPy, where that is built on OpenBLAS."""
 
 import os
 import sys
@@ -21,9 +21,13 @@ def matmul(m, n, k, a, b, product):
     return lambda: {"product": numpy.matmul(a, b, out=product)}
 
 
+def chain(a, b, c, y):
+    return lambda: {"y": numpy.maximum((numpy.tanh(a * b + c) * 0.5 + numpy.abs(a - c)) * b - 0.25, 0)}
+
+
 serve(
     f"NumPy {numpy.__version__} on {os.path.basename(paths[0])}, {sys.argv[1]} threads",
-    {"matmul": matmul},
+    {"matmul": matmul, "chain": chain},
     upload=lambda array: array,
     download=lambda array: array,
     wait=lambda: None,

@@ -13,7 +13,13 @@ import { measureMemory, measureRecording, measureStartup } from './probes.js';
 import { race, type RaceResult } from './race.js';
 import { figureLine, raceHeading, raceRow } from './report.js';
 import { routinePeers } from './routines/peers.js';
-import { raceRoutine, routineFigures, routinesAt, type RoutineResult } from './routines/race-routines.js';
+import {
+  graphsAt,
+  raceRoutine,
+  routineFigures,
+  routinesAt,
+  type RoutineResult,
+} from './routines/race-routines.js';
 import { median } from './statistics.js';
 import {
   copyFigures,
@@ -94,12 +100,13 @@ async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<
       for (const result of results) figures.push(...(await measureCopy(result, peers)));
       return { results, figures };
     }
-    case 'routines': {
+    case 'routines':
+    case 'graphs': {
       const rivals = routinePeers(peers, settings);
       const names = rivals.map(({ name }) => name);
       const results: RoutineResult[] = [];
       meeting.print(`\n${raceHeading(set, names)}`);
-      for (const routine of routinesAt(size)) {
+      for (const routine of (set === 'routines' ? routinesAt : graphsAt)(size)) {
         const result = await raceRoutine(routine, size, rivals, rounds);
         results.push(result);
         meeting.print(raceRow(result, names));

@@ -2,12 +2,12 @@ import { expect, test } from 'vitest';
 import { javascriptPeer } from '../src/peers/javascript.js';
 import { lanewisePeer } from '../src/peers/lanewise.js';
 import { routinePeers } from '../src/routines/peers.js';
-import { raceRoutine, routineFigures, routinesAt } from '../src/routines/race-routines.js';
+import { graphsAt, raceRoutine, routineFigures, routinesAt } from '../src/routines/race-routines.js';
 
 const settings = { engine: 'wasm', mode: 'checked' } as const;
 const peers = routinePeers([await lanewisePeer(settings), javascriptPeer], settings);
 
-test.each(routinesAt('small'))(
+test.each([...routinesAt('small'), ...graphsAt('small')])(
   '$title passes its check, which refuses a routine that does nothing',
   async (routine) => {
     expect((await raceRoutine(routine, 'small', peers, 1)).faults).toEqual({});

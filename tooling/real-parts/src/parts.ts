@@ -9,6 +9,7 @@ export type Part<Found> =
   | { readonly found?: undefined; readonly missing: string };
 
 const TOOLS = fileURLToPath(new URL('../../../.tools', import.meta.url));
+const FASHION_MNIST = '/usr/share/datasets/fashion-mnist';
 
 function missing(name: string): Part<never> {
   return { missing: `${name} is missing, and tooling/real-parts/install.sh installs it` };
@@ -36,6 +37,9 @@ export const gcc = program('GCC', ['gcc']);
 export const clang = program('Clang', ['clang-19', 'clang']);
 export const chromium = program('Chromium', ['chromium', 'chromium-browser', 'google-chrome']);
 export const node24 = partAt('Node 24', secondNode, secondNode);
+
+/** The folder of its four files. */
+export const fashionMnist = partAt('Fashion-MNIST', FASHION_MNIST, FASHION_MNIST);
 
 /** `include` holds nvrtc.h, cuda.h and cudaTypedefs.h. */
 export const nvrtc = partAt('NVRTC', nvrtcLibrary, {

@@ -63,7 +63,7 @@ const ON_BOTH: [string, Plain, number[][]][] = [
 ];
 const INTEGERS = { values: 'i32', hasNoGradient: true } as const;
 
-export const ELEMENTWISE: Case[] = [
+const ELEMENTWISE: Case[] = [
   ...ANYWHERE.map((name) => pointwise(name, Math[name], ONE)),
   ...Object.entries(WITHIN).map(([name, values]) =>
     pointwise(name, Math[name as 'log'], ONE, { values: values as [number, number] }),
@@ -141,7 +141,7 @@ function both(entry: Case): Case[] {
   return [entry, { ...entry, name: `${entry.name} of i32`, ...INTEGERS }];
 }
 
-export const REARRANGING: Case[] = [
+const REARRANGING: Case[] = [
   {
     name: 'reshape',
     shapes: [[3, 4]],
@@ -217,7 +217,7 @@ export const REARRANGING: Case[] = [
   },
 ];
 
-export const REDUCING: Case[] = [
+const REDUCING: Case[] = [
   ...both({
     name: 'sum',
     shapes: [[3, 5, 37]],
@@ -272,7 +272,7 @@ export const REDUCING: Case[] = [
 
 const flip = (x: R.Array64) => R.transpose(x, [1, 0]);
 
-export const LAYERS: Case[] = [
+const LAYERS: Case[] = [
   ...both({
     name: 'matmul',
     shapes: [
@@ -420,4 +420,9 @@ export const LAYERS: Case[] = [
   },
 ];
 
-export const CASES = [...ELEMENTWISE, ...REARRANGING, ...REDUCING, ...LAYERS];
+export const FAMILIES = {
+  elementwise: ELEMENTWISE,
+  rearranging: REARRANGING,
+  reducing: REDUCING,
+  layer: LAYERS,
+};

@@ -16,6 +16,7 @@ function subject(settings: LanewiseSettings, description: string): Peer<Routine>
     enter: (routine, { args, expected }) => ({
       async round() {
         const device = await (opening ??= openSubject(settings));
+        using plan = await routine.compile?.(device);
         const buffers = new Map<string, DeviceBuffer>();
         try {
           for (const [name, value] of Object.entries(args)) {
@@ -23,7 +24,7 @@ function subject(settings: LanewiseSettings, description: string): Peer<Routine>
           }
           const resident: Resident = (name) => buffers.get(name) as DeviceBuffer<'f32'>;
           const run = (repeats = 1): Promise<void> => {
-            for (let i = 0; i < repeats; i++) routine.enqueue(device, resident);
+            for (let i = 0; i < repeats; i++) routine.enqueue(device, resident, plan);
             return device.sync();
           };
           await run();

@@ -1,3 +1,5 @@
+import { chain } from '../graphs/chain.js';
+import { trainingStep } from '../graphs/training-step.js';
 import type { Peer, PeerName } from '../peer.js';
 import type { Engine } from '../peers/lanewise.js';
 import { race, type RaceResult } from '../race.js';
@@ -16,7 +18,12 @@ export interface RoutineResult extends RaceResult {
 
 /** The least geometric mean of Lanewise's speed over a peer's. CuPy and PyTorch multiply with cuBLAS. */
 const TARGETS: Readonly<Record<Engine, Readonly<Record<string, Partial<Record<PeerName, number>>>>>> = {
-  native: { matmul: { openblas: 0.6 }, sort: { js: 5 } },
+  native: {
+    matmul: { openblas: 0.6 },
+    sort: { js: 5 },
+    chain: { openblas: 3 },
+    'training-step': { tfjs: 3 },
+  },
   wasm: { matmul: { jax: 1, tfjs: 1 }, sort: { js: 5 } },
   webgpu: {},
   cuda: { matmul: { cupy: 0.7, torch: 0.7 } },
@@ -24,6 +31,10 @@ const TARGETS: Readonly<Record<Engine, Readonly<Record<string, Partial<Record<Pe
 
 export function routinesAt(size: Size): Routine[] {
   return [...matmuls(size), ...sorts(size), ...convolutions(size)];
+}
+
+export function graphsAt(size: Size): Routine[] {
+  return [chain(size), trainingStep(size)];
 }
 
 export async function raceRoutine(

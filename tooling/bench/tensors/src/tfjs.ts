@@ -3,6 +3,7 @@ import * as wasm from '@tensorflow/tfjs-backend-wasm';
 import * as tf from '@tensorflow/tfjs-core';
 import { serve, type Program } from './serve.js';
 import { provideEmscriptenWorkers } from './emscripten-workers.js';
+import { trainingStep } from './tfjs-training.js';
 
 // The threaded build has a pool of eight workers.
 const threads = Math.min(Number(process.argv[2]), 8);
@@ -18,6 +19,8 @@ const BODIES_AT_ONCE = 16;
 const normal = (d: tf.Tensor): tf.Tensor => tf.add(tf.mul(tf.erf(tf.mul(d, Math.SQRT1_2)), 0.5), 0.5);
 
 const programs: Record<string, Program<tf.Tensor>> = {
+  'training-step': trainingStep,
+
   saxpy({ number, data }) {
     const [x, y] = [tf.tensor(data('x')), tf.tensor(data('y'))];
     return () => ({ y: tf.add(tf.mul(x, number('a')), y) });
