@@ -14,7 +14,7 @@ export class LogWarning {
   check({ name, body }: KernelIR): void {
     if (!this.#warn || !someStatement(body.statements, ({ kind }) => kind === 'log')) return;
     this.#warn(
-      `Kernel ${JSON.stringify(name)} calls console.log, which the ${this.#engine} engine ignores. To see its output, use openDevice({ engine: 'check' }).`,
+      `Kernel ${JSON.stringify(name)} calls console.log, which the ${this.#engine} engine ignores. To see its output, use openDevice({ backend: 'cpu' }).`,
     );
     this.#warn = undefined;
   }

@@ -18,11 +18,11 @@ import type {
   Region,
 } from '@lanewise/runtime';
 import { gridTooLarge } from '@lanewise/runtime/kit';
+import { MAX_LINES } from '../console/rewrite.js';
+import { capNotice } from '../console/transcript.js';
 import { cpuLimits, ELEMENT_SUPPORT, MAX_STREAMS, MAX_THREADS_PER_AXIS } from '../limits.js';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { TimeSlicer } from '../time-slicer.js';
-
-const MAX_LINES_PER_LAUNCH = 1000;
 
 function bytesOf({ memory, offset, bytes }: Region<ArrayBuffer>): Uint8Array {
   return new Uint8Array(memory, offset, bytes);
@@ -42,12 +42,8 @@ function threadsFromBuffer({ counts, unit, program }: IndirectLaunchCommand<Arra
 function cappedConsole(kernelName: string): (line: string) => void {
   let lines = 0;
   return (line) => {
-    if (++lines <= MAX_LINES_PER_LAUNCH) console.log(line);
-    else if (lines === MAX_LINES_PER_LAUNCH + 1) {
-      console.log(
-        `Kernel ${JSON.stringify(kernelName)} printed ${MAX_LINES_PER_LAUNCH} lines in one launch, and the rest are left out.`,
-      );
-    }
+    if (++lines <= MAX_LINES) console.log(line);
+    else if (lines === MAX_LINES + 1) console.log(capNotice(kernelName, 'launch'));
   };
 }
 

@@ -63,7 +63,6 @@ export const host: Host = {
   memoryBytes: () => 2 ** 32,
   maxArrayBytes: 2 ** 31 - 2 ** 21,
   nextTurn,
-  warn: (message) => console.warn(message),
   startNative() {
     throw new LanewiseError(
       'backend-unavailable',

@@ -28,7 +28,6 @@ export interface Host {
   readonly maxArrayBytes: number;
   /** Settles after the event loop has turned. */
   readonly nextTurn: () => Promise<void>;
-  readonly warn: (message: string) => void;
   /** Throws `backend-unavailable`. */
   readonly startNative: (options: CpuOptions) => Backend;
   /** The ways to start a worker, in the order in which to try them. */

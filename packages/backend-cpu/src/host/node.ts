@@ -33,7 +33,6 @@ export const host: Host = {
   memoryBytes,
   maxArrayBytes: constants.MAX_LENGTH,
   nextTurn: () => setImmediate(),
-  warn: (message) => process.emitWarning(message, 'LanewiseWarning'),
   startNative: (options) => new NativeEngine(options, new BackgroundGenerator()),
   workerStarters: [startWorker],
   whyNoSharedMemory: () => undefined,

@@ -48,7 +48,7 @@ function shapeOfResult(frame: Frame, instruction: Instruction): Shape | void {
     // Shuffles are the only ones left by now.
     case 'subgroup':
       return lowerShuffle(frame, args[0]!, args[1]!);
-    // Barriers have become the ends of regions, and only the check engine prints.
+    // Barriers have become the ends of regions, and an engine has turned logs into stores.
     case 'barrier':
     case 'log':
       return;

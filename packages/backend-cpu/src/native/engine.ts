@@ -12,10 +12,10 @@ import type {
   Mapping,
   Region,
 } from '@lanewise/runtime';
-import { LogWarning } from '@lanewise/runtime/kit';
 import type { LoadedKernel } from '../commands/batch-encoder.js';
 import { CommandQueue } from '../commands/command-queue.js';
 import { CpuGraphRunner } from '../commands/graph-runner.js';
+import { KernelConsole } from '../console/kernel-console.js';
 import { cpuLimits, ELEMENT_SUPPORT, MAX_STREAMS } from '../limits.js';
 import { MAX_THREADS, type CpuOptions } from '../options.js';
 import { describeProcessor, memoryBytes } from '../host/processor.js';
@@ -53,9 +53,7 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
   readonly #machine: Machine;
   readonly #loader: KernelLoader;
   readonly #queues: CommandQueue[] = [];
-  readonly #logWarning = new LogWarning('native', (message) =>
-    process.emitWarning(message, 'LanewiseWarning'),
-  );
+  readonly #console = new KernelConsole(this, (batch) => this.#queueAt(batch.queue).submit(batch));
 
   constructor(options: CpuOptions, generator: CodeGenerator) {
     this.#addon = loadAddon();
@@ -106,20 +104,20 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
   }
 
   compile(ir: KernelIR, options: CompileOptions): Promise<LoadedKernel> {
-    this.#logWarning.check(ir);
-    return this.#loader.load(ir, options);
+    return this.#console.load(ir, (code) => this.#loader.load(code, options));
   }
 
   release(program: LoadedKernel): void {
+    this.#console.forget(program);
     this.#machine.unload(program.address);
   }
 
   submit(batch: Batch<Address, LoadedKernel>): Promise<BatchResult> {
-    return this.#queueAt(batch.queue).submit(batch);
+    return this.#console.submit(batch);
   }
 
   createGraphRunner(): GraphRunner<Address, LoadedKernel> {
-    return new CpuGraphRunner((index) => this.#queueAt(index), this.info.computeUnits > 1);
+    return this.#console.around(new CpuGraphRunner((index) => this.#queueAt(index), this.info.computeUnits > 1));
   }
 
   hasSucceeded(batch: Batch<Address, LoadedKernel>): boolean {

@@ -9,10 +9,10 @@ import type {
   GraphRunner,
   Region,
 } from '@lanewise/runtime';
-import { LogWarning } from '@lanewise/runtime/kit';
 import type { Address, LoadedKernel } from '../commands/batch-encoder.js';
 import { CommandQueue } from '../commands/command-queue.js';
 import { CpuGraphRunner } from '../commands/graph-runner.js';
+import { KernelConsole } from '../console/kernel-console.js';
 import { cpuLimits, ELEMENT_SUPPORT } from '../limits.js';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { WIDTH } from './code/registers.js';
@@ -36,7 +36,7 @@ export class WasmEngine implements Backend<Address, LoadedKernel> {
   readonly #workers: Team | Solo;
   readonly #loader: KernelLoader;
   readonly #queues: CommandQueue[] = [];
-  readonly #logWarning = new LogWarning('wasm', host.warn);
+  readonly #console = new KernelConsole(this, (batch) => this.#queueAt(batch.queue).submit(batch));
 
   constructor(workers: Team | Solo, loader: KernelLoader, notes: readonly string[]) {
     this.#workers = workers;
@@ -70,20 +70,20 @@ export class WasmEngine implements Backend<Address, LoadedKernel> {
   }
 
   compile(ir: KernelIR, options: CompileOptions): Promise<LoadedKernel> {
-    this.#logWarning.check(ir);
-    return this.#loader.load(ir, options);
+    return this.#console.load(ir, (code) => this.#loader.load(code, options));
   }
 
   release(program: LoadedKernel): void {
+    this.#console.forget(program);
     this.#loader.unload(program);
   }
 
   submit(batch: Batch<Address, LoadedKernel>): Promise<BatchResult> {
-    return this.#queueAt(batch.queue).submit(batch);
+    return this.#console.submit(batch);
   }
 
   createGraphRunner(): GraphRunner<Address, LoadedKernel> {
-    return new CpuGraphRunner((index) => this.#queueAt(index), false);
+    return this.#console.around(new CpuGraphRunner((index) => this.#queueAt(index), false));
   }
 
   hasSucceeded(batch: Batch<Address, LoadedKernel>): boolean {

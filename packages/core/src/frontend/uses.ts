@@ -88,7 +88,8 @@ function contextOf(c: Compilation, { label, uses }: FunctionDefinition): Namespa
 }
 
 export function closureOf(c: Compilation, definition: FunctionDefinition): Closure {
-  const source = { name: definition.label, text: definition.text };
+  // Not enumerable, so that the IR stays plain data that can be cloned.
+  const source = Object.defineProperty({ name: definition.label, text: definition.text }, 'origin', { value: definition.origin });
   const node = c.root.at('syntax', source.text).own(() => parseFunction(source));
   return {
     kind: 'closure',

@@ -1,3 +1,4 @@
+import { logText } from '../ir/log-text.js';
 import { fmaF32 } from '../ir/fma.js';
 import type { Atomic, Log, Operation } from '../ir/nodes.js';
 import { OPS, type OpName } from '../ir/ops.js';
@@ -359,17 +360,8 @@ export class Thread {
   }
 
   #log(at: number, firstRegister: number): void {
-    const { parts, args } = this.#machine.program.sites[at / WIDTH] as Log;
-    let next = 0;
-    const words = parts.map((part) => {
-      if (typeof part === 'string') return part;
-      const value = this.registers.values[firstRegister + next]!;
-      const { type } = args[next++]!;
-      if (type === 'bool') return String(value !== 0);
-      if (type === 'i32') return String(part.unsigned ? value >>> 0 : value | 0);
-      return Object.is(value, -0) ? '-0' : String(value);
-    });
-    this.#machine.log?.(words.join(' '));
+    const call = this.#machine.program.sites[at / WIDTH] as Log;
+    this.#machine.log?.(logText(call, this.registers.values.subarray(firstRegister)));
     this.#machine.fuel -= LOG_COST;
   }
 }

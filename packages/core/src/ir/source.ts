@@ -5,6 +5,8 @@ export interface SourceText {
   /** How a message refers to it, such as `kernel "saxpy"`. */
   readonly name: string;
   readonly text: string;
+  /** Gives the file and line at which it was defined, if those are known. */
+  readonly origin?: (() => string | undefined) | undefined;
 }
 
 /** A range of characters in a function's text. */
@@ -37,11 +39,22 @@ export function quoteSource(at: SourcePosition): string {
   return `${at.source.name}, line ${line}, column ${column}:\n    ${left}${right}\n    ${' '.repeat(left.length)}${carets}`;
 }
 
-/** An error that quotes its place, and the calls that led there. */
+function originsOf(at: SourcePosition): Set<string> {
+  const lines = new Set<string>();
+  for (let call: SourcePosition | undefined = at; call; call = call.calledFrom) {
+    const { name, origin } = call.source;
+    const place = (lines.size < MAX_QUOTED_CALLS || !call.calledFrom) && origin?.();
+    if (place) lines.add(`  ${name} is defined at ${place}`);
+  }
+  return lines;
+}
+
+/** An error that quotes its place and the calls that led there, and says where their functions were defined. */
 export function errorAt(code: ErrorCode, message: string, at: SourcePosition): LanewiseError {
   const parts = [message, `  in ${quoteSource(at)}`];
   for (let call = at.calledFrom; call && parts.length < MAX_QUOTED_CALLS + 2; call = call.calledFrom) {
     parts.push(`  called from ${quoteSource(call)}`);
   }
+  parts.push(...originsOf(at));
   return new LanewiseError(code, parts.join('\n'));
 }

@@ -17,6 +17,8 @@ export interface FunctionDefinition {
   readonly label: string;
   readonly text: string;
   readonly uses?: ReadonlyMap<string, UsedValue>;
+  /** Gives the file and line of the call that defined it. */
+  readonly origin?: () => string | undefined;
 }
 
 export type TableElement = 'f32' | 'f64' | 'i32' | 'u32';
@@ -197,6 +199,13 @@ function snapshotUses(label: string, uses: unknown): ReadonlyMap<string, UsedVal
   return copies;
 }
 
+/** The stack starts with this function, and then `kernel()` or `helper()`. */
+const USER_FRAME = 2;
+
 export function defineFunction(label: string, body: unknown, uses: unknown = {}): FunctionDefinition {
-  return { kind: 'function', label, text: textOf(label, 'the body', body), uses: snapshotUses(label, uses) };
+  // A stack is cheap until it is read.
+  const trace = new Error();
+  const origin = (): string | undefined =>
+    Array.from(trace.stack?.matchAll(/(?:\(|@|at (?![^(\n]*\())(.+?:\d+:\d+)\)?$/gm) ?? [])[USER_FRAME]?.[1];
+  return { kind: 'function', label, text: textOf(label, 'the body', body), uses: snapshotUses(label, uses), origin };
 }

@@ -1,0 +1,95 @@
+import { someStatement, type KernelIR, type Log } from '@lanewise/core/compiler';
+import type { Batch, BatchResult, GraphCommand, GraphRunner } from '@lanewise/runtime';
+import type { Address, CpuCommand, LoadedKernel } from '../commands/batch-encoder.js';
+import { withLogBuffer } from './rewrite.js';
+import { Transcript, type Calls, type Memory } from './transcript.js';
+
+type CpuBatch = Batch<Address, LoadedKernel>;
+type Runner = GraphRunner<Address, LoadedKernel>;
+
+/** Makes `console.log` print on an engine that runs compiled code. Lines appear when their batch or graph is over. */
+export class KernelConsole {
+  readonly #calls = new Map<LoadedKernel, readonly Log[]>();
+  readonly #memory: Memory;
+  readonly #submit: (batch: CpuBatch) => Promise<BatchResult>;
+
+  constructor(memory: Memory, submit: (batch: CpuBatch) => Promise<BatchResult>) {
+    this.#memory = memory;
+    this.#submit = submit;
+  }
+
+  async load(source: KernelIR, load: (ir: KernelIR) => Promise<LoadedKernel>): Promise<LoadedKernel> {
+    if (!someStatement(source.body.statements, ({ kind }) => kind === 'log')) return load(source);
+    const { ir, calls } = withLogBuffer(source);
+    const program = await load(ir);
+    this.#calls.set(program, calls);
+    return program;
+  }
+
+  forget(program: LoadedKernel): void {
+    this.#calls.delete(program);
+  }
+
+  submit(batch: CpuBatch): Promise<BatchResult> {
+    const calls = this.#callsIn(batch.commands);
+    return calls ? this.#submitLogged(batch, calls) : this.#submit(batch);
+  }
+
+  around(runner: Runner): Runner {
+    return {
+      run: (graph, queue, timed) => {
+        const calls = this.#callsIn(graph.commands);
+        return calls ? this.#runLogged(runner, calls, graph, queue, timed) : runner.run(graph, queue, timed);
+      },
+      dispose: () => runner.dispose(),
+    };
+  }
+
+  #callsIn(commands: readonly (CpuCommand | GraphCommand<Address, LoadedKernel> | undefined)[]): Calls | undefined {
+    if (this.#calls.size === 0) return undefined;
+    const programs = new Set(commands.flatMap((command) => (command && 'program' in command ? command.program : [])));
+    const calls = [...this.#calls].filter(([program]) => programs.has(program));
+    return calls.length > 0 ? new Map(calls) : undefined;
+  }
+
+  async #submitLogged(batch: CpuBatch, calls: Calls): Promise<BatchResult> {
+    const transcript = new Transcript(calls, this.#memory);
+    try {
+      const commands: CpuCommand[] = [];
+      const prints: (() => void)[] = [];
+      const places = batch.commands.map((command) => {
+        const connected = transcript.connect(command);
+        if (connected === command) return commands.push(command) - 1;
+        const read = transcript.read('launch');
+        prints.push(read.print);
+        return commands.push(transcript.clear, connected, read.command) - 2;
+      });
+      const { failure, times } = await this.#submit({ ...batch, commands });
+      for (const print of prints) print();
+      return {
+        ...(failure && { failure: { ...failure, index: places.indexOf(failure.index) } }),
+        ...(times && { times: places.flatMap((place) => [times[2 * place]!, times[2 * place + 1]!]) }),
+      };
+    } finally {
+      transcript.dispose();
+    }
+  }
+
+  async #runLogged(runner: Runner, calls: Calls, ...[graph, queue, timed]: Parameters<Runner['run']>): Promise<BatchResult> {
+    const transcript = new Transcript(calls, this.#memory);
+    const submit = (...commands: CpuCommand[]): Promise<BatchResult> => this.#submit({ queue, timed: false, commands });
+    const commands = graph.commands.map((command) => command && transcript.connect(command));
+    const read = transcript.read('run');
+    // The first read makes the queue hold the rest back, so that the workers never have more than they can take.
+    const parts = [
+      submit(transcript.clear, read.command),
+      runner.run({ ...graph, commands }, queue, timed),
+      submit(read.command),
+    ];
+    await Promise.allSettled(parts);
+    transcript.dispose();
+    const [, result] = await Promise.all(parts);
+    read.print();
+    return result!;
+  }
+}

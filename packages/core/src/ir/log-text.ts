@@ -1,0 +1,15 @@
+import type { Log } from './nodes.js';
+
+/** The line that a `console.log` prints for these values of its `args`. */
+export function logText({ parts, args }: Log, values: ArrayLike<number>): string {
+  let next = 0;
+  const words = parts.map((part) => {
+    if (typeof part === 'string') return part;
+    const value = values[next]!;
+    const { type } = args[next++]!;
+    if (type === 'bool') return String(value !== 0);
+    if (type === 'i32') return String(part.unsigned ? value >>> 0 : value | 0);
+    return Object.is(value, -0) ? '-0' : String(value);
+  });
+  return words.join(' ');
+}
