@@ -1,3 +1,5 @@
+import type { SourcePosition } from './ir/source.js';
+
 /** The stable name of a kind of failure. Programs may branch on it; messages may change. */
 export type ErrorCode =
   | 'invalid-kernel'
@@ -20,6 +22,8 @@ export type ErrorCode =
 export class LanewiseError extends Error {
   override readonly name: string = 'LanewiseError';
   readonly code: ErrorCode;
+  /** The place in a kernel or a helper that the message quotes, if it quotes one. */
+  declare readonly position?: SourcePosition;
 
   constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);

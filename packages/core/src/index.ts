@@ -1,5 +1,6 @@
 export { LanewiseError, type ErrorCode } from './errors.js';
 export type { ElementType } from './ir/nodes.js';
+export type { SourcePosition } from './ir/source.js';
 export {
   input,
   output,

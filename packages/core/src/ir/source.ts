@@ -43,5 +43,6 @@ export function errorAt(code: ErrorCode, message: string, at: SourcePosition): L
   for (let call = at.calledFrom; call && parts.length < MAX_QUOTED_CALLS + 2; call = call.calledFrom) {
     parts.push(`  called from ${quoteSource(call)}`);
   }
-  return new LanewiseError(code, parts.join('\n'));
+  // Not enumerable, or an uncaught error would print the function's whole text.
+  return Object.defineProperty(new LanewiseError(code, parts.join('\n')), 'position', { value: at });
 }
