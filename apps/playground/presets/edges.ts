@@ -1,12 +1,22 @@
 // Sobel edge detection. Drop a picture of your own anywhere on the page.
-import { f32, i32, input, kernel, openDevice, output, u32, u8 } from 'lanewise';
+import {
+  f32,
+  i32,
+  input,
+  kernel,
+  openDevice,
+  output,
+  u32,
+  u8,
+} from 'lanewise';
 import { loadPicture, show } from 'playground';
 
 const toGrey = kernel(
   { name: 'toGrey', args: { rgba: input(u8), grey: output(f32) } },
   ({ rgba, grey }, { globalId: { x } }) => {
     const at = 4 * x;
-    grey[x] = 0.299 * rgba[at]! + 0.587 * rgba[at + 1]! + 0.114 * rgba[at + 2]!;
+    grey[x] =
+      0.299 * rgba[at]! + 0.587 * rgba[at + 1]! + 0.114 * rgba[at + 2]!;
   },
 );
 

@@ -37,7 +37,9 @@ const matrix = (entry: (row: number, column: number) => number) =>
     ),
   );
 const a = matrix((row, k) => Math.sin((row * k) / 700));
-const b = matrix((k, column) => Math.cos((k * column) / 500) / (1 + k / 16));
+const b = matrix(
+  (k, column) => Math.cos((k * column) / 500) / (1 + k / 16),
+);
 const c = device.alloc(f32, N * N);
 
 device.launch(matmul, { a, b, c }, { threads: [N, N] });

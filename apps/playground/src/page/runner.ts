@@ -37,12 +37,16 @@ export class Runner {
     this.#setStatus('running', `Running on ${name}…`);
     output.begin();
     this.#results.inspect();
+    let stopNote = 'Stopped.';
     const hear = (report: Report): void => {
       if (report.type === 'log') output.print(report.text);
       else if (report.type === 'inspected') this.#results.inspect(report.inspection);
       else if (moves)
         this.#setStatus('animating', `Animating on ${name}. First frame: ${summaryOf(report.timing)}.`);
-      else this.stop();
+      else {
+        stopNote = 'One frame, as your system asks for less motion. Press Run to animate.';
+        this.stop();
+      }
     };
     const outcome = await this.#sandbox.run(
       { code, engine, purpose: 'show' },
@@ -59,7 +63,7 @@ export class Runner {
         return this.#editor.showProblem(outcome.problem, code);
       case 'stopped':
         output.end('The program was stopped before it showed anything.');
-        return this.#setStatus('stopped', 'Stopped.');
+        return this.#setStatus('stopped', stopNote);
     }
   }
 

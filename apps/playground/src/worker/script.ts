@@ -79,19 +79,30 @@ export class Script {
       Function: ({ start }) => this.#functionStarts.push(start),
       Property: ({ start, method }) => method && this.#functionStarts.push(start),
     });
+    for (const statement of tree.body) {
+      if (statement.type !== 'ExpressionStatement') continue;
+      const { expression } = statement;
+      const call = expression.type === 'UnaryExpression' ? expression.argument : expression;
+      if (call.type === 'CallExpression')
+        this.#insertions.push({ at: call.start, text: ' $started(' }, { at: call.end, text: ')' });
+    }
     this.#insertions.sort((a, b) => a.at - b.at);
     this.#javascript = text;
   }
 
+  /** It also waits for what the calls at the top level return, such as a `main()` with no `await`. */
   async run(modules: Modules): Promise<void> {
     const bindings = new Map(this.#imports.flatMap((node) => this.#bindingsOf(node, modules)));
     bindings.set('$throwing', (at: number) => void (this.lastThrow = placeAt(this.#javascript, at)));
+    const started: PromiseLike<unknown>[] = [];
+    bindings.set('$started', (result: unknown) => result instanceof Promise && started.push(result));
     const head = `(${[...bindings.keys()].join()}) => async () => { 'use strict';`;
     // oxlint-disable-next-line no-eval -- Running the user's program is this worker's job.
     const bind = (0, eval)(`${head}\n${this.#body}\n}\n//# sourceURL=${FILE}`) as (
       ...values: unknown[]
     ) => () => Promise<void>;
     await bind(...bindings.values())();
+    await Promise.all(started);
   }
 
   /** The innermost frame of a stack trace that is in this program. */

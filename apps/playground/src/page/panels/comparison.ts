@@ -55,7 +55,7 @@ export function comparisonOf(entries: readonly Entry[]): HTMLElement[] {
       'Kernels is the best of up to three runs. First run is the whole program, with compilation and transfers.',
     ),
     hint(
-      "Plain JavaScript calls each kernel's own function once for each thread, on one core. The native engine and CUDA need Node.",
+      "Plain JavaScript calls each kernel's own function once for each thread, on one core, and pauses it at each barrier. The native engine and CUDA need Node.",
     ),
     hint(AGREEMENT_RULE),
   ];
