@@ -1,22 +1,12 @@
 // Sobel edge detection. Drop a picture of your own anywhere on the page.
-import {
-  f32,
-  i32,
-  input,
-  kernel,
-  openDevice,
-  output,
-  u32,
-  u8,
-} from 'lanewise';
+import { f32, i32, input, kernel, openDevice, output, u32, u8 } from 'lanewise';
 import { loadPicture, show } from 'playground';
 
 const toGrey = kernel(
   { name: 'toGrey', args: { rgba: input(u8), grey: output(f32) } },
   ({ rgba, grey }, { globalId: { x } }) => {
     const at = 4 * x;
-    grey[x] =
-      0.299 * rgba[at]! + 0.587 * rgba[at + 1]! + 0.114 * rgba[at + 2]!;
+    grey[x] = 0.299 * rgba[at]! + 0.587 * rgba[at + 1]! + 0.114 * rgba[at + 2]!;
   },
 );
 
@@ -27,13 +17,13 @@ const sobel = kernel(
     workgroup: [32, 4],
   },
   ({ width, height, grey, edges }, { globalId: { x, y }, i32 }) => {
-    const at = (right: number, down: number) => {
+    const at = (right: number, down: number): number => {
       const column = Math.min(Math.max(x + right, 0), width - 1);
       const row = Math.min(Math.max(y + down, 0), height - 1);
       return grey[row * width + column]!;
     };
-    const across = (down: number) => at(1, down) - at(-1, down);
-    const along = (right: number) => at(right, 1) - at(right, -1);
+    const across = (down: number): number => at(1, down) - at(-1, down);
+    const along = (right: number): number => at(right, 1) - at(right, -1);
     const dx = across(-1) + 2 * across(0) + across(1);
     const dy = along(-1) + 2 * along(0) + along(1);
     const level = Math.min(i32(Math.sqrt(dx * dx + dy * dy)), 255);

@@ -4,8 +4,8 @@ import { animate, show } from 'playground';
 
 const [WIDTH, HEIGHT, STEPS] = [640, 400, 96];
 
-const colour = (t: number) => {
-  const wave = (phase: number) =>
+const colour = (t: number): number => {
+  const wave = (phase: number): number =>
     (Math.min(1, 2 * t) * (128 - 127 * Math.cos(7 * t + phase))) | 0;
   return wave(-0.6) | (wave(0.2) << 8) | (wave(1.2) << 16) | (255 << 24);
 };

@@ -29,17 +29,16 @@ const matmul = kernel(
   },
 );
 
+const [left, right] = [new Float32Array(N * N), new Float32Array(N * N)];
+for (let i = 0; i < N; i++) {
+  for (let j = 0; j < N; j++) {
+    left[i * N + j] = Math.sin((i * j) / 700);
+    right[i * N + j] = Math.cos((i * j) / 500) / (1 + i / 16);
+  }
+}
+
 const device = await openDevice();
-const matrix = (entry: (row: number, column: number) => number) =>
-  device.upload(
-    Float32Array.from({ length: N * N }, (_, i) =>
-      entry(Math.floor(i / N), i % N),
-    ),
-  );
-const a = matrix((row, k) => Math.sin((row * k) / 700));
-const b = matrix(
-  (k, column) => Math.cos((k * column) / 500) / (1 + k / 16),
-);
+const [a, b] = [device.upload(left), device.upload(right)];
 const c = device.alloc(f32, N * N);
 
 device.launch(matmul, { a, b, c }, { threads: [N, N] });

@@ -46,9 +46,11 @@ for (let star = 0; star < STARS; star++) {
   const side = star % 2 ? 1 : -1;
   const radius = 0.45 * ((star + 1) / STARS) ** 0.75;
   const [cos, sin] = [Math.cos(star * 1.19998), Math.sin(star * 1.19998)];
-  const speed = 1.35 * radius ** 0.3;
+  const massInside = (0.5 * star) / STARS;
+  const speed =
+    radius * Math.sqrt(massInside / (radius ** 2 + SOFTENING) ** 1.5);
   positions.push(0.8 * side + radius * cos, 0.2 * side + radius * sin);
-  velocities.push(-0.1 * side - speed * sin, 0.22 * side + speed * cos);
+  velocities.push(-0.1 * side - speed * sin, 0.14 * side + speed * cos);
 }
 
 const device = await openDevice();

@@ -1,14 +1,6 @@
 // The voltage around two charged plates, by red-black over-relaxation.
 // The loop runs on the device: one submit, however many passes it takes.
-import {
-  f32,
-  i32,
-  input,
-  kernel,
-  openDevice,
-  output,
-  record,
-} from 'lanewise';
+import { f32, i32, input, kernel, openDevice, output, record } from 'lanewise';
 import { show } from 'playground';
 
 const [N, OMEGA, TOLERANCE, MAX_PASSES] = [96, 1.9, 1e-4, 400];

@@ -17,7 +17,8 @@ export class App {
   readonly #gpu: GpuKind;
   readonly #drafts = new Drafts();
   readonly #editor = new Editor(byId('editor'), byId('problem'), (code) => this.#edited(code));
-  readonly #runner = new Runner(this.#editor, new Results());
+  readonly #results = new Results();
+  readonly #runner = new Runner(this.#editor, this.#results);
   readonly #presetMenu = byId<HTMLSelectElement>('preset');
   readonly #engineMenu = byId<HTMLSelectElement>('engine');
   /** The presets, and then the links that this page has opened. */
@@ -62,7 +63,7 @@ export class App {
   }
 
   run(): void {
-    this.#allowRuns();
+    this.#prepareRun();
     void this.#runner.run(this.#engine);
   }
 
@@ -71,7 +72,7 @@ export class App {
   }
 
   compare(): void {
-    this.#allowRuns();
+    this.#prepareRun();
     void this.#runner.compare(this.#gpu !== 'none');
   }
 
@@ -112,9 +113,10 @@ export class App {
     return this.#engineMenu.value as Engine;
   }
 
-  #allowRuns(): void {
+  #prepareRun(): void {
     this.#mayRun = true;
     clearNotice();
+    this.#results.scrollIntoView();
   }
 
   #edited(code: string): void {

@@ -58,6 +58,7 @@ export class Editor {
   showProblem({ kind, message, range }: Problem, code: string): void {
     const heading = element('div', {}, element('strong', {}, kind));
     this.#problem.replaceChildren(heading, element('pre', { tabIndex: 0 }, message));
+    this.#problem.parentElement!.scrollIntoView({ block: 'nearest' });
     if (!range || code !== this.code) return;
     const { state } = this.#view;
     const line = state.doc.lineAt(range.from);

@@ -1,3 +1,4 @@
+/* oxlint-disable import/default -- With ?raw, Vite gives a file's text and not its exports. */
 import edges from '../../presets/edges.ts?raw';
 import fractal from '../../presets/fractal.ts?raw';
 import matmul from '../../presets/matmul.ts?raw';

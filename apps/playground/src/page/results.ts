@@ -36,6 +36,11 @@ export class Results {
     this.#panels.Compare.root.replaceChildren(...comparisonOf(entries));
   }
 
+  /** On a phone, the results are under the editor. */
+  scrollIntoView(): void {
+    byId('panels').parentElement!.scrollIntoView({ block: 'nearest' });
+  }
+
   clear(): void {
     this.output.clear('Press Run, or Ctrl+Enter.');
     this.inspect();

@@ -1,5 +1,6 @@
 import type { Picture } from '../playground-module.js';
 import type { Answers, Ending, Figure, FromWorker, Job, Question, Report, ToWorker } from '../protocol.js';
+// oxlint-disable-next-line import/default -- Vite gives the address of the built worker.
 import workerUrl from '../worker/main.ts?worker&url';
 import { element } from './dom.js';
 

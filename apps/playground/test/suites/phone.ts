@@ -67,6 +67,7 @@ export function phone(site: Site) {
       expect.stringMatching(/^Failed\|Out of bounds/),
     ]);
     expect(await site.page.locator('#problem').textContent()).toContain('Line 6, column 19');
+    expect((await site.page.locator('#problem').boundingBox())!.y).toBeLessThan(700);
     expect(await width()).toBe(360);
   });
 }

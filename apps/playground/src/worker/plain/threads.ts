@@ -28,7 +28,13 @@ const word = new ArrayBuffer(4);
 const WORDS = { f32: new Float32Array(word), i32: new Int32Array(word), u32: new Uint32Array(word) };
 
 const STATELESS = {
-  ...{ f16, f32, f64, i32, i8, u32, u8 },
+  f16,
+  f32,
+  f64,
+  i32,
+  i8,
+  u32,
+  u8,
   barrier: refuseToWait,
   local: (type: NumberType, length: number): Elements => new ARRAYS[type.name](length),
   atomicAdd: atomic((old, value) => old + value),
