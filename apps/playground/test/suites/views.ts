@@ -1,4 +1,4 @@
-import { emit, f32, input, kernel, output } from 'lanewise';
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { IMPORTS, overEight } from '../programs.js';
 import type { Site } from '../site.js';
@@ -13,6 +13,15 @@ c.dispose();
 device.launch(first, { x: b, y: a }, { threads: [1] });
 for (const _ of [1, 2]) device.launch(triple, { x: a, y: b }, { threads: [1024] });
 await device.dispose();`;
+
+/** In a process of its own, where no transpiler lays the kernel out anew. */
+function emitInNode() {
+  const program = `import { emit, f32, input, kernel, output } from 'lanewise';
+    const triple = kernel({ name: 'triple', args: { x: input(f32), y: output(f32) } }, ${BODY});
+    console.log(JSON.stringify(Object.fromEntries(['ir', 'wgsl', 'cuda', 'c'].map((target) => [target, emit(triple, target)]))));`;
+  const options = { cwd: import.meta.dirname, encoding: 'utf8' } as const;
+  return JSON.parse(execFileSync(process.execPath, ['--input-type=module', '-e', program], options));
+}
 
 export function views(site: Site) {
   async function graph() {
@@ -32,8 +41,7 @@ export function views(site: Site) {
   test('four tabs show the code that emit gives in Node, for the chosen kernel', async () => {
     await site.run(PROGRAM, 'check');
     await (await site.tab('IR')).getByLabel('Kernel').selectOption('triple');
-    // oxlint-disable-next-line no-eval -- The test's own transpiler would lay the text out anew.
-    const triple = kernel({ name: 'triple', args: { x: input(f32), y: output(f32) } }, (0, eval)(BODY));
+    const emitted = emitInNode();
     for (const [tab, target] of [
       ['IR', 'ir'],
       ['WGSL', 'wgsl'],
@@ -49,7 +57,7 @@ export function views(site: Site) {
         node.dispatchEvent(new ClipboardEvent('copy', { clipboardData, bubbles: true }));
         return clipboardData.getData('text/plain');
       });
-      expect(copied).toBe(emit(triple, target));
+      expect(copied).toBe(emitted[target]);
     }
   });
 
