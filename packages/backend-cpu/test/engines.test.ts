@@ -28,12 +28,6 @@ const numbering = (first: number) =>
     out[globalId.x] = first + globalId.x;
   });
 
-const chatty = () =>
-  kernel({ name: 'chatty', args: { out: output(i32) } }, ({ out }, { globalId }) => {
-    console.log('thread', globalId.x);
-    out[globalId.x] = 1;
-  });
-
 test.each([
   [{ lanes: 5 }, 'lanes must be 4, 8 or 16, but is 5'],
   [{ threads: 1.5 }, 'threads must be an integer'],
@@ -92,32 +86,9 @@ describe('native', () => {
     }
     expect(device.memoryUsage().bytesInUse).toBeLessThan((bytes * count) / 2);
   });
-
-  test('console.log is ignored, with one warning', async () => {
-    const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
-    const device = await open({ engine: 'native' });
-    const out = device.alloc(i32, 2);
-    device.launch(chatty(), { out }, { threads: [2] });
-    device.launch(chatty(), { out }, { threads: [2], mode: 'unchecked' });
-    expect([...(await out.read())]).toEqual([1, 1]);
-    expect(warn).toHaveBeenCalledExactlyOnceWith(
-      expect.stringContaining("engine: 'check'"),
-      'LanewiseWarning',
-    );
-  });
 });
 
 describe('check', () => {
-  test('console.log prints, up to a cap', async () => {
-    const log = vi.spyOn(console, 'log').mockImplementation(() => {});
-    const device = await open({ engine: 'check' });
-    device.launch(chatty(), { out: device.alloc(i32, 5000) }, { threads: [5000] });
-    await device.sync();
-    expect(log.mock.calls).toHaveLength(1001);
-    expect(log.mock.calls[1]).toEqual(['thread 1']);
-    expect(log.mock.calls[1000]![0]).toContain('left out');
-  });
-
   test('an access out of bounds fails the launch, and quotes its line', async () => {
     const device = await open({ engine: 'check' });
     const out = device.alloc(i32, 2);

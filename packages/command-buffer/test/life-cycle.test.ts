@@ -80,7 +80,7 @@ test('bad arguments name their cause, and leave nothing behind', () => {
   const foreign = record(other.device, () => {});
   const nothing = () => {};
   const before = device.memoryUsage().allocations;
-  const cases: [(c: any) => unknown, string][] = [
+  const cases = [
     [(c) => c.if(floats, nothing), 'i32 or u32'],
     [(c) => c.if(empty, nothing), 'with an element'],
     [(c) => c.if(true, nothing), 'must be a buffer'],

@@ -90,7 +90,7 @@ describe('what cannot be compiled is an error that quotes its place', () => {
         { at: functionFrom('(v, i) => v[i]') },
       ),
     );
-    expect(message).toMatchInlineSnapshot(`
+    expect(message.replace(/\n.* is defined at .*/g, '')).toMatchInlineSnapshot(`
       "Expected an integer for an index, but found the number 0.5. Write i32(...) around it.
         in helper "at", line 1, column 11:
           (v, i) => v[i]

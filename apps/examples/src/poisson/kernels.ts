@@ -10,6 +10,7 @@ const GROUP = 64;
 /** Places in the array `state`. */
 export const STATE = { squaredResidual: 0, goal: 1, step: 2, turn: 3, length: 4 } as const;
 
+// oxlint-disable-next-line explicit-function-return-type -- Each kernel's type comes from its `args`.
 export function poissonKernels(real: Real) {
   const strip = { side: i32, sums: output(real) };
   const total = helper(

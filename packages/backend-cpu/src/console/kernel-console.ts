@@ -45,9 +45,13 @@ export class KernelConsole {
     };
   }
 
-  #callsIn(commands: readonly (CpuCommand | GraphCommand<Address, LoadedKernel> | undefined)[]): Calls | undefined {
+  #callsIn(
+    commands: readonly (CpuCommand | GraphCommand<Address, LoadedKernel> | undefined)[],
+  ): Calls | undefined {
     if (this.#calls.size === 0) return undefined;
-    const programs = new Set(commands.flatMap((command) => (command && 'program' in command ? command.program : [])));
+    const programs = new Set(
+      commands.flatMap((command) => (command && 'program' in command ? command.program : [])),
+    );
     const calls = [...this.#calls].filter(([program]) => programs.has(program));
     return calls.length > 0 ? new Map(calls) : undefined;
   }
@@ -75,9 +79,14 @@ export class KernelConsole {
     }
   }
 
-  async #runLogged(runner: Runner, calls: Calls, ...[graph, queue, timed]: Parameters<Runner['run']>): Promise<BatchResult> {
+  async #runLogged(
+    runner: Runner,
+    calls: Calls,
+    ...[graph, queue, timed]: Parameters<Runner['run']>
+  ): Promise<BatchResult> {
     const transcript = new Transcript(calls, this.#memory);
-    const submit = (...commands: CpuCommand[]): Promise<BatchResult> => this.#submit({ queue, timed: false, commands });
+    const submit = (...commands: CpuCommand[]): Promise<BatchResult> =>
+      this.#submit({ queue, timed: false, commands });
     const commands = graph.commands.map((command) => command && transcript.connect(command));
     const read = transcript.read('run');
     // The first read makes the queue hold the rest back, so that the workers never have more than they can take.

@@ -2,7 +2,14 @@
  * Turns `console.log` into stores to one more buffer. Its first word counts the lines. Each line then takes `stride`
  * words: the launch's `tag`, the call's number, and two for each value. Those two names are further scalars.
  */
-import { constant, rewrite, type ArrayInfo, type KernelIR, type Log, type Value } from '@lanewise/core/compiler';
+import {
+  constant,
+  rewrite,
+  type ArrayInfo,
+  type KernelIR,
+  type Log,
+  type Value,
+} from '@lanewise/core/compiler';
 
 export const MAX_LINES = 1000;
 export const LINE_HEAD = 2;
@@ -31,15 +38,27 @@ export function withLogBuffer(ir: KernelIR): { ir: KernelIR; calls: Log[] } {
         return [value.type === 'f32' ? out.op('bitcast', [value], at) : value, integer(0)];
       };
       const start = out.op('mul', [line, stride!], at);
-      [tag!, integer(calls.push(statement) - 1), ...out.values(statement.args).flatMap(wordsOf)].forEach((word, i) =>
-        out.emit({ kind: 'store', array: buffer, args: [out.op('add', [start, integer(1 + i)], at), word], at }),
+      [tag!, integer(calls.push(statement) - 1), ...out.values(statement.args).flatMap(wordsOf)].forEach(
+        (word, i) =>
+          out.emit({
+            kind: 'store',
+            array: buffer,
+            args: [out.op('add', [start, integer(1 + i)], at), word],
+            at,
+          }),
       );
       return [];
     });
     out.emit({ kind: 'if', condition, whenTrue, whenFalse: { statements: [], yields: [] }, results: [], at });
     return [];
   });
-  const lines: ArrayInfo = { space: 'buffer', name: 'console', element: 'i32', access: 'output', memory: buffer };
+  const lines: ArrayInfo = {
+    space: 'buffer',
+    name: 'console',
+    element: 'i32',
+    access: 'output',
+    memory: buffer,
+  };
   const scalars = [...ir.scalars, ...['tag', 'stride'].map((name) => ({ name, element: 'i32' as const }))];
   return { ir: { ...ir, arrays: ir.arrays.toSpliced(buffer, 0, lines), scalars, body }, calls };
 }

@@ -25,10 +25,16 @@ export class Transcript {
   constructor(calls: Calls, memory: Memory) {
     this.#programs = [...calls];
     this.#memory = memory;
-    this.#stride = [...calls.values()].flat().reduce((most, { args }) => Math.max(most, LINE_HEAD + 2 * args.length), 0);
+    this.#stride = [...calls.values()]
+      .flat()
+      .reduce((most, { args }) => Math.max(most, LINE_HEAD + 2 * args.length), 0);
     const length = 1 + MAX_LINES * this.#stride;
     const block = memory.allocate(BLOCK_BYTES * Math.ceil((4 * length) / BLOCK_BYTES));
-    if (block === undefined) throw new LanewiseError('out-of-memory', "There is no room for a kernel's console.log. Dispose some buffers.");
+    if (block === undefined)
+      throw new LanewiseError(
+        'out-of-memory',
+        "There is no room for a kernel's console.log. Dispose some buffers.",
+      );
     this.#buffer = { memory: block, offset: 0, bytes: 4 * length, length };
   }
 
@@ -41,13 +47,20 @@ export class Transcript {
     if (!('program' in command)) return command;
     const tag = this.#programs.findIndex(([program]) => program === command.program);
     if (tag < 0) return command;
-    return { ...command, buffers: [...command.buffers, this.#buffer], scalars: [...command.scalars, tag, this.#stride] };
+    return {
+      ...command,
+      buffers: [...command.buffers, this.#buffer],
+      scalars: [...command.scalars, tag, this.#stride],
+    };
   }
 
   /** `print` is for after the command has run. */
   read(what: string): { command: CpuCommand; print: () => void } {
     const words = new Int32Array(this.#buffer.length);
-    return { command: { kind: 'read', source: this.#buffer, target: new Uint8Array(words.buffer) }, print: () => this.#print(words, what) };
+    return {
+      command: { kind: 'read', source: this.#buffer, target: new Uint8Array(words.buffer) },
+      print: () => this.#print(words, what),
+    };
   }
 
   dispose(): void {
@@ -62,7 +75,11 @@ export class Transcript {
       const call = calls[words[start + 1]!]!;
       const values = call.args.map(({ type }, i) => {
         const at = 4 * (start + LINE_HEAD + 2 * i);
-        return type === 'f64' ? bytes.getFloat64(at, true) : type === 'f32' ? bytes.getFloat32(at, true) : bytes.getInt32(at, true);
+        return type === 'f64'
+          ? bytes.getFloat64(at, true)
+          : type === 'f32'
+            ? bytes.getFloat32(at, true)
+            : bytes.getInt32(at, true);
       });
       console.log(logText(call, values));
       if (line === MAX_LINES - 1 && count > MAX_LINES) console.log(capNotice(program.name, what));

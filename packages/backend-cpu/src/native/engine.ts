@@ -117,7 +117,9 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
   }
 
   createGraphRunner(): GraphRunner<Address, LoadedKernel> {
-    return this.#console.around(new CpuGraphRunner((index) => this.#queueAt(index), this.info.computeUnits > 1));
+    return this.#console.around(
+      new CpuGraphRunner((index) => this.#queueAt(index), this.info.computeUnits > 1),
+    );
   }
 
   hasSucceeded(batch: Batch<Address, LoadedKernel>): boolean {

@@ -56,5 +56,6 @@ export function errorAt(code: ErrorCode, message: string, at: SourcePosition): L
     parts.push(`  called from ${quoteSource(call)}`);
   }
   parts.push(...originsOf(at));
-  return new LanewiseError(code, parts.join('\n'));
+  // Not enumerable, or an uncaught error would print the function's whole text.
+  return Object.defineProperty(new LanewiseError(code, parts.join('\n')), 'position', { value: at });
 }

@@ -207,5 +207,11 @@ export function defineFunction(label: string, body: unknown, uses: unknown = {})
   const trace = new Error();
   const origin = (): string | undefined =>
     Array.from(trace.stack?.matchAll(/(?:\(|@|at (?![^(\n]*\())(.+?:\d+:\d+)\)?$/gm) ?? [])[USER_FRAME]?.[1];
-  return { kind: 'function', label, text: textOf(label, 'the body', body), uses: snapshotUses(label, uses), origin };
+  return {
+    kind: 'function',
+    label,
+    text: textOf(label, 'the body', body),
+    uses: snapshotUses(label, uses),
+    origin,
+  };
 }
