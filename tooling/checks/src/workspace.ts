@@ -11,6 +11,7 @@ export interface Package {
   readonly folder: string;
   readonly manifest: {
     readonly name: string;
+    readonly exports?: Readonly<Record<string, { readonly types?: string }>>;
     readonly dependencies?: Dependencies;
     readonly devDependencies?: Dependencies;
     readonly peerDependencies?: Dependencies;
@@ -37,4 +38,21 @@ export function readPackages(parent: 'packages' | 'apps'): Package[] {
     .map((name) => `${parent}/${name}`)
     .filter((folder) => existsSync(join(ROOT, folder, 'package.json')))
     .map(readPackage);
+}
+
+export interface EntryPoint {
+  readonly folder: string;
+  /** What a user imports, such as `lanewise/kernels`. */
+  readonly specifier: string;
+  /** The built declarations, relative to the folder. */
+  readonly types: string;
+}
+
+/** All that the published packages let a user import. */
+export function entryPoints(): EntryPoint[] {
+  return readPackages('packages').flatMap(({ folder, manifest }) =>
+    Object.entries(manifest.exports ?? {}).flatMap(([path, { types }]) =>
+      types ? [{ folder, specifier: manifest.name + path.slice(1), types }] : [],
+    ),
+  );
 }

@@ -76,6 +76,11 @@ const pathEndingIn = async (end: string) =>
     (await readdir(directory)).find((name) => name.endsWith(end))!,
   );
 
+async function bytesOnDisk() {
+  const files = await Promise.all((await readdir(directory)).map((name) => stat(join(directory, name))));
+  return files.reduce((sum, { size }) => sum + size, 0);
+}
+
 test('an entry is built once, and kept private with its metadata', async () => {
   expect([await use(), await use(), builds]).toEqual(['code for a (10)', 'code for a (10)', 1]);
   expect(lines.at(-1)).toContain('hit on disk');
@@ -161,8 +166,58 @@ test("the cache stays near its size, and removes nothing of the user's", async (
   await writeFile(join(directory, 'notes.txt'), 'x'.repeat(5000));
   for (let i = 0; i < 200; i++) await use([String(i)], { directory, maxBytes: 1000 });
   const names = await readdir(directory);
-  expect(names.length).toBeLessThan(300);
+  expect(await bytesOnDisk()).toSatisfy((bytes: number) => bytes > 5900 && bytes <= 6000);
   expect(names.filter((name) => !/^[0-9a-f]{40}/.test(name))).toEqual(['notes.txt']);
+});
+
+test('the entries that were used longest ago go first, each with both of its files', async () => {
+  const store = (key: string) => use([key], { directory, maxBytes: 3500 }, key.repeat(1000));
+  let clock = 0;
+  for (const key of ['a', 'b', 'c']) {
+    await store(key);
+    for (const name of await readdir(directory)) {
+      if ((await stat(join(directory, name))).mtimeMs > 1e6)
+        await utimes(join(directory, name), clock, clock);
+    }
+    clock++;
+  }
+  for (const key of ['a', 'd', 'a', 'c', 'd']) await store(key);
+  expect([builds, (await readdir(directory)).length]).toEqual([4, 6]);
+  await store('b');
+  expect(builds).toBe(5);
+});
+
+test('LANEWISE_CACHE_MAX_MIB holds the size to a few percent over, with entries far smaller', async () => {
+  vi.stubEnv('LANEWISE_CACHE_MAX_MIB', '1');
+  for (let i = 0; i < 250; i++) await use([String(i)], { directory }, 'x'.repeat(8000));
+  expect((await bytesOnDisk()) / 2 ** 20).toSatisfy((share: number) => share > 0.98 && share < 1.05);
+});
+
+test('an entry over the limit is used and not kept, and evicts nothing', async () => {
+  await use();
+  expect(await use(['b'], { directory, maxBytes: 500 }, 'x'.repeat(600))).toMatch(/x \(600\)$/);
+  expect(await readdir(directory)).toHaveLength(2);
+  vi.stubEnv('LANEWISE_CACHE_MAX_MIB', '0');
+  expect([await use(['c']), await readdir(directory)]).toEqual(['code for c (10)', []]);
+});
+
+test.each(['1GB', '-1', '0.5', ' ', '1e99'])('the limit %j is refused', (setting) => {
+  vi.stubEnv('LANEWISE_CACHE_MAX_MIB', setting);
+  expect(() => new DiskCache()).toThrow(/LANEWISE_CACHE_MAX_MIB must be a whole number/);
+});
+
+test("usage counts the entries, and clear removes them and nothing of the user's", async () => {
+  const cache = new DiskCache({ directory, maxBytes: 7000 });
+  await cache.clear();
+  expect(await cache.usage()).toEqual({ directory, entries: 0, bytes: 0, maxBytes: 7000 });
+  expect(await readdir(root)).toEqual([]);
+  for (const key of ['a', 'b', 'c']) await use([key]);
+  const bytes = await bytesOnDisk();
+  await writeFile(join(directory, 'notes.txt'), 'mine');
+  await chmod(directory, 0o777);
+  expect(await cache.usage()).toMatchObject({ entries: 3, bytes, unusable: 'other users can write to it' });
+  await cache.clear();
+  expect(await readdir(directory)).toEqual(['notes.txt']);
 });
 
 test('equal requests at one time share one build, and its failure', async () => {

@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, realpathSync, statSync, utimesSync } from 'node:fs';
-import { mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, utimesSync } from 'node:fs';
+import { mkdtemp, readFile, rename, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { LanewiseError } from '@lanewise/core';
-import { reasonOf } from '../failures.js';
+import { invalid, reasonOf } from '../failures.js';
 import { environmentLogger, type Logger } from '../logger.js';
+import { listEntries, remove, removeEntries, shrinkTo, WORK_FOLDER_PREFIX } from './cache-folder.js';
 
 export interface DiskCacheOptions {
   /** The default is `LANEWISE_CACHE_DIR`, or else `lanewise` in the user's cache folder. */
   readonly directory?: string | undefined;
-  /** Past this size the entries that were used longest ago are removed. The default is 1 GiB. */
+  /** Past this size the entries used longest ago are removed. The default is `LANEWISE_CACHE_MAX_MIB`, or else 1 GiB. */
   readonly maxBytes?: number | undefined;
   readonly log?: Logger | undefined;
 }
@@ -26,18 +27,26 @@ export interface CacheRequest<Result, Metadata = void> {
   load(path: string, metadata: Metadata): Result | Promise<Result>;
 }
 
+export interface CacheUsage {
+  readonly directory: string;
+  readonly entries: number;
+  readonly bytes: number;
+  readonly maxBytes: number;
+  /** Why the folder is not used, if it is not. */
+  readonly unusable?: string;
+}
+
 interface Entry<Metadata> {
   readonly path: string;
   readonly metadata: Metadata;
 }
 
-const DEFAULT_MAX_BYTES = 2 ** 30;
-/** Looking at every entry is slow, so only about one store in this many does. */
-const PRUNE_ONE_IN = 64;
-/** No build takes this long, so a work folder of this age was left by a process that was killed. */
-const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
-const OWN_FILE = /^[0-9a-f]{40}(\.entry$|-[0-9a-f]{40})/;
-const WORK_FOLDER = /^lanewise-build-\w{6}$/;
+const DEFAULT_MAX_MIB = 1024;
+/**
+ * Looking at every entry is slow, and processes share no count. So a store looks with a chance in proportion to its
+ * size, which comes to this many looks while the limit's worth of bytes is stored.
+ */
+const PRUNES_PER_LIMIT = 64;
 const WRITABLE_BY_OTHERS = 0o022;
 const WRITABLE_BY_ALL = 0o002;
 const STICKY = 0o1000;
@@ -51,6 +60,16 @@ function digest(...parts: readonly (string | Uint8Array)[]): string {
 function defaultDirectory(): string {
   const { LANEWISE_CACHE_DIR: chosen, XDG_CACHE_HOME: caches } = process.env;
   return chosen || join(caches && isAbsolute(caches) ? caches : join(homedir(), '.cache'), 'lanewise');
+}
+
+function defaultMaxBytes(): number {
+  const setting = process.env['LANEWISE_CACHE_MAX_MIB'] || String(DEFAULT_MAX_MIB);
+  if (!/^\d{1,9}$/.test(setting)) {
+    throw invalid(
+      `LANEWISE_CACHE_MAX_MIB must be a whole number of MiB, such as 500, but is ${JSON.stringify(setting)}.`,
+    );
+  }
+  return Number(setting) * 2 ** 20;
 }
 
 /** Entries are machine code that gets loaded, so nobody else may be able to add or swap one. */
@@ -78,10 +97,6 @@ function attempt<Result>(action: () => Result): Result | undefined {
   }
 }
 
-function remove(path: string): Promise<void> {
-  return rm(path, { recursive: true, force: true }).catch(() => {});
-}
-
 /**
  * Files that are slow to build, shared by one user's processes. An entry is a file named by its key and its
  * checksum, and a record that points to it. Both appear by a rename, so a reader never needs a lock.
@@ -95,7 +110,7 @@ export class DiskCache {
   /** By entry, the build that this cache has running. */
   readonly #building = new Map<string, Promise<unknown>>();
 
-  constructor({ directory, maxBytes = DEFAULT_MAX_BYTES, log = environmentLogger() }: DiskCacheOptions = {}) {
+  constructor({ directory, maxBytes = defaultMaxBytes(), log = environmentLogger() }: DiskCacheOptions = {}) {
     this.#directory = directory;
     this.#maxBytes = maxBytes;
     this.#log = log;
@@ -131,6 +146,25 @@ export class DiskCache {
       this.#building.set(name, building);
     }
     return building;
+  }
+
+  /** What the folder holds now. It makes no folder. */
+  async usage(): Promise<CacheUsage> {
+    const directory = resolve(this.#directory ?? defaultDirectory());
+    const entries = await listEntries(directory);
+    const bytes = entries.reduce((sum, entry) => sum + entry.bytes, 0);
+    const usage = { directory, entries: entries.length, bytes, maxBytes: this.#maxBytes };
+    try {
+      if (existsSync(directory)) openPrivateFolder(directory);
+      return usage;
+    } catch (error) {
+      return { ...usage, unusable: reasonOf(error) };
+    }
+  }
+
+  /** Removes every entry and no other file, or rejects. Processes that use the cache meanwhile build again. */
+  async clear(): Promise<void> {
+    await removeEntries(await listEntries(resolve(this.#directory ?? defaultDirectory())));
   }
 
   async #build<Result, Metadata>(
@@ -171,7 +205,7 @@ export class DiskCache {
     let cause: unknown;
     for (const parent of folder ? [tmpdir(), folder] : [tmpdir()]) {
       try {
-        return await mkdtemp(join(parent, 'lanewise-build-'));
+        return await mkdtemp(join(parent, WORK_FOLDER_PREFIX));
       } catch (error) {
         cause = error;
       }
@@ -211,10 +245,16 @@ export class DiskCache {
       const json = JSON.stringify({ metadata: built.metadata });
       const checksum = digest(name, json, bytes);
       const path = join(folder, `${name}-${checksum}${extension}`);
-      work = await mkdtemp(join(folder, 'lanewise-build-'));
+      const record = `${checksum}\n${json}\n`;
+      const size = bytes.length + Buffer.byteLength(record);
+      const draw = Number.parseInt(name.slice(0, 8), 16) / 2 ** 32;
+      if (draw * this.#maxBytes < size * PRUNES_PER_LIMIT) {
+        await shrinkTo(folder, size > this.#maxBytes ? this.#maxBytes : this.#maxBytes - size);
+      }
+      if (size > this.#maxBytes) throw new Error(`its ${size} bytes are more than the cache's limit`);
+      work = await mkdtemp(join(folder, WORK_FOLDER_PREFIX));
       await writeFile(join(work, 'file'), bytes, { mode: 0o700 });
-      await writeFile(join(work, 'record'), `${checksum}\n${json}\n`, { mode: 0o600 });
-      if (Number.parseInt(name.slice(0, 4), 16) % PRUNE_ONE_IN === 0) await this.#prune(folder);
+      await writeFile(join(work, 'record'), record, { mode: 0o600 });
       await rename(join(work, 'file'), path);
       await rename(join(work, 'record'), join(folder, `${name}.entry`));
       return path;
@@ -223,24 +263,6 @@ export class DiskCache {
       return undefined;
     } finally {
       if (work) await remove(work);
-    }
-  }
-
-  /** The folder may be one that the user keeps other things in, so only names of our own making go. */
-  async #prune(folder: string): Promise<void> {
-    const files: { path: string; size: number; usedAt: number }[] = [];
-    for (const name of await readdir(folder)) {
-      const path = join(folder, name);
-      const status = await stat(path).catch(() => undefined);
-      if (!status) continue;
-      if (OWN_FILE.test(name) && status.isFile())
-        files.push({ path, size: status.size, usedAt: status.mtimeMs });
-      if (WORK_FOLDER.test(name) && Date.now() - status.mtimeMs > ABANDONED_AFTER_MS) await remove(path);
-    }
-    let kept = 0;
-    for (const { path, size } of files.toSorted((a, b) => b.usedAt - a.usedAt)) {
-      kept += size;
-      if (kept > this.#maxBytes) await remove(path);
     }
   }
 }

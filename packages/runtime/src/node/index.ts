@@ -1,2 +1,2 @@
-export { DiskCache, type CacheRequest, type DiskCacheOptions } from './disk-cache.js';
+export { DiskCache, type CacheRequest, type CacheUsage, type DiskCacheOptions } from './disk-cache.js';
 export { loadPrebuiltAddon, type AddonRequest } from './addon.js';
