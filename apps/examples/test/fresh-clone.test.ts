@@ -22,7 +22,7 @@ function linkOtherPrograms(folder: string) {
     if (!COMPILER.test(name)) symlinkSync(join(path, name), join(folder, name));
 }
 
-test('npm start runs in a fresh clone with no compiler, and uses one that comes later', async () => {
+test('npm start runs in a fresh clone with no compiler, and uses one that comes later, as does npm pack', async () => {
   const home = mkdtempSync(join(tmpdir(), 'lanewise-clone-'));
   onTestFinished(() => rmSync(home, { recursive: true }));
   const clone = join(home, 'a clone');
@@ -33,14 +33,28 @@ test('npm start runs in a fresh clone with no compiler, and uses one that comes 
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(npm_config_(local_)?prefix|INIT_CWD)$/.test(name),
   );
-  const start = async (env: object) => {
-    const options = { cwd: join(clone, 'docs'), env: { ...Object.fromEntries(inherited), ...env } };
-    return (await promisify(execFile)('npm', ['start', '--', '--backend', 'cpu'], options)).stdout;
-  };
+  const npm = async (cwd: string, args: string[], env = {}) =>
+    (await promisify(execFile)('npm', args, { cwd, env: { ...Object.fromEntries(inherited), ...env } }))
+      .stdout;
+  const start = (env: object) => npm(join(clone, 'docs'), ['start', '--', '--backend', 'cpu'], env);
 
   expect(await start({ PATH: join(home, 'bin'), CC: '', CXX: '' })).toMatch(
     /wasm engine.*\nNote +The native engine did not start[^]*734208 of 734208/,
   );
   expect(existsSync(join(clone, 'docs/edges.png'))).toBe(true);
   expect(await start({})).toMatch(/native engine,[^]*734208 of 734208/);
+
+  await npm(clone, ['pack', '--silent', '--pack-destination', home]);
+  expect(existsSync(join(clone, 'packages/node_modules'))).toBe(false);
+  await npm(home, [
+    'install',
+    '--prefix=.',
+    '--ignore-scripts',
+    '--offline',
+    '--no-audit',
+    './lanewise-0.0.0.tgz',
+  ]);
+  const lanewise = join(home, 'node_modules/.bin/lanewise');
+  const { stdout } = await promisify(execFile)(lanewise, ['demo', '--engine', 'native']);
+  expect(stdout).toContain('1572864 of 1572864');
 }, 600_000);

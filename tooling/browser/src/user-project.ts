@@ -1,41 +1,60 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { examplesIn, type Example } from '@lanewise/checks/examples';
+import { ROOT } from '@lanewise/checks/workspace';
 
-const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
-const run = promisify(execFile);
+/** Each package's tarball, by the package's name. */
+export type Tarballs = ReadonlyMap<string, string>;
 
-/** Where the workspace keeps each package of someone else's that ours cannot do without. */
-function foreignDependencies(folders: readonly string[]): string[] {
-  return folders.flatMap((folder) => {
-    const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as {
-      dependencies?: object;
-    };
-    return Object.keys(manifest.dependencies ?? {})
-      .filter((name) => !name.startsWith('@lanewise/'))
-      .map((name) => realpathSync(join(folder, 'node_modules', name)));
+const execute = promisify(execFile);
+
+/** Runs a program as a user in `project` would, and gives what it printed. */
+export async function runIn(
+  project: string,
+  [program, ...args]: readonly [string, ...string[]],
+  env: NodeJS.ProcessEnv = {},
+): Promise<string> {
+  // The npm that runs the tests says in the environment where its own project is.
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(npm_config_(local_)?prefix|INIT_CWD)$/.test(name),
+  );
+  const options = { cwd: project, env: { ...Object.fromEntries(inherited), ...env } };
+  const { stdout } = await execute(program, args, options).catch((error: Error & { stdout: string }) => {
+    throw new Error(error.message + error.stdout);
   });
+  return stdout;
 }
 
-/** Packs the built packages, and has npm install them in an empty folder: no scripts, nothing optional, no network. */
-export async function installPackages(project: string): Promise<void> {
-  const tarballs = join(project, 'tarballs');
-  mkdirSync(tarballs);
-  const folders = readdirSync(join(ROOT, 'packages'))
-    .filter((name) => name !== 'conformance')
-    .map((name) => join(ROOT, 'packages', name));
+/** Packs what is built. */
+export async function packPackages(folder: string): Promise<Tarballs> {
   const pnpm = join(ROOT, '.tools/node_modules/.bin/pnpm');
-  const filters = folders.map((folder) => `--filter=./packages/${basename(folder)}`);
-  await run(pnpm, [...filters, 'pack', '--pack-destination', tarballs], { cwd: ROOT });
-  for (const [index, folder] of foreignDependencies(folders).entries()) {
-    await run('tar', ['-czf', join(tarballs, `${index}.tgz`), '-C', dirname(folder), basename(folder)]);
-  }
+  const report = await runIn(ROOT, [
+    pnpm,
+    '--filter=./packages/*',
+    'pack',
+    '--json',
+    '--pack-destination',
+    folder,
+  ]);
+  const packed = JSON.parse(report.slice(report.search(/^\[/m))) as { name: string; filename: string }[];
+  return new Map(packed.map(({ name, filename }) => [name, filename]));
+}
 
-  writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
+export function createProject(folder: string): string {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
+  return folder;
+}
+
+/** Has npm install tarballs in an empty folder: no scripts, nothing optional, no network. */
+export async function installTarballs(project: string, files: readonly string[]): Promise<void> {
   const flags = ['--ignore-scripts', '--omit=optional', '--offline', '--no-audit', '--cache=npm-cache'];
-  const files = readdirSync(tarballs).map((name) => `./tarballs/${name}`);
-  // npm passes its own settings down through the environment, the project's folder among them.
-  await run('npm', ['install', ...flags, ...files], { cwd: project, env: { PATH: process.env.PATH } });
+  await runIn(createProject(project), ['npm', 'install', ...flags, ...files]);
+}
+
+/** The first example of the README in a folder of the checkout. */
+export function readmeExample(folder: string): Example {
+  return examplesIn(readFileSync(join(ROOT, folder, 'README.md'), 'utf8'))[0]!;
 }

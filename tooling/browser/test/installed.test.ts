@@ -13,6 +13,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { entryPoints } from '@lanewise/checks/workspace';
 import { chromium, node24 } from '@lanewise/real-parts';
 import { describeWith } from '@lanewise/real-parts/vitest';
 import { build } from 'esbuild';
@@ -21,14 +22,24 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { BUNDLERS } from '../src/bundlers.js';
 import { launchChromium, visit } from '../src/chromium.js';
 import { ISOLATION, type Headers } from '../src/site.js';
-import { installPackages } from '../src/user-project.js';
+import { installTarballs, packPackages, runIn } from '../src/user-project.js';
+import { describeEachAlone } from './installed/each-alone.js';
+import { describeManifests } from './installed/manifests.js';
+import { describeReadme, testReadmeInBrowser } from './installed/readme.js';
 
-const project = mkdtempSync(join(tmpdir(), 'lanewise project '));
+const home = mkdtempSync(join(tmpdir(), 'lanewise project '));
+const project = join(home, 'everything');
+afterAll(() => rmSync(home, { recursive: true }));
+const tarballs = await packPackages(home);
 beforeAll(async () => {
-  await installPackages(project);
+  const files = [...tarballs].filter(([name]) => name !== '@lanewise/conformance').map(([, file]) => file);
+  await installTarballs(project, files);
   cpSync(join(import.meta.dirname, 'programs/app'), project, { recursive: true });
 });
-afterAll(() => rmSync(project, { recursive: true }));
+
+describeManifests(project, tarballs);
+describeEachAlone(home, tarballs);
+describeReadme(project);
 
 const works = (engine: string, more = {}) => ({ engine, isRight: true, ...more });
 const noting = (pattern: RegExp) => ({ notes: expect.stringMatching(pattern) });
@@ -93,6 +104,19 @@ describe('in Node', () => {
     });
   });
 
+  test('the command is linked, and its demo needs no other package and no compiler', async () => {
+    const lanewise = [process.execPath, 'node_modules/.bin/lanewise'] as const;
+    expect(
+      JSON.parse(
+        await runIn(project, [...lanewise, 'demo', '--json', '--backend=cpu'], { PATH: project, CC: '' }),
+      ),
+    ).toMatchObject({
+      device: { engine: 'wasm' },
+      agreeingPixels: 1536 * 1024,
+    });
+    await expect(runIn(project, [...lanewise, 'demo', 'photo.jpg'])).rejects.toThrow('npm install sharp');
+  });
+
   test('with no addon for this platform the CPU still works', async () => {
     for (const name of ['backend-cpu', 'backend-cuda-native']) {
       const prebuilds = join(project, 'node_modules/@lanewise', name, 'prebuilds');
@@ -118,7 +142,9 @@ test.each([
   ['nodenext', 'es2023'],
   ['preserve', 'es2023,dom'],
 ])('its types need no other package, for module %s and lib %s', async (module, lib) => {
+  const others = entryPoints().filter(({ specifier }) => specifier !== '@lanewise/conformance');
   const program = `import { openDevice } from 'lanewise';
+    ${others.map(({ specifier }, index) => `export * as entry${index} from '${specifier}';`).join('\n')}
     export const name: string = (await openDevice({ backend: 'cuda', index: 1 })).info.name;
     // @ts-expect-error
     await openDevice({ nvrtc: 1 });`;
@@ -133,6 +159,8 @@ describeWith(chromium, 'in Chromium', (path) => {
   let browser: Browser;
   beforeAll(async () => void (browser = await launchChromium(path)));
   afterAll(() => browser?.close());
+
+  testReadmeInBrowser(project, () => browser);
 
   const policy = (rules: string) => ({
     ...ISOLATION,

@@ -15,7 +15,14 @@ import { examplesIn, firstUnprinted } from '../src/examples.js';
 import { readPackages, ROOT } from '../src/workspace.js';
 
 const packages = readPackages('packages');
-const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+const pages = [
+  'README.md',
+  ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`),
+  // A backend's example runs in the tests of the packed packages, with only what it installs.
+  ...packages
+    .filter(({ folder }) => !folder.includes('/backend-'))
+    .map(({ folder }) => `${folder}/README.md`),
+];
 const examples = pages
   .filter((page) => page.endsWith('.md'))
   .flatMap((page) =>
@@ -44,13 +51,6 @@ function project(code: string) {
 test.each(examples)('the example at $page:$line runs, and prints what it says', (example) => {
   const output = project(example.code)('tsx', 'main.ts');
   expect(firstUnprinted(example, output), `It printed:\n${output}`).toBeUndefined();
-});
-
-test("the README's first example passes the defaults of tsc --init", () => {
-  expect(examples[0]?.page).toBe('README.md');
-  const run = project(examples[0]!.code);
-  run('tsc', '--init');
-  expect(run('tsc', '--noEmit')).toBe('');
 });
 
 test('fragments are left out, and promised output is held to its order', () => {

@@ -1,17 +1,20 @@
-// The root's `prepare`. For `npm install git+…`, npm clones the repository, runs this, and packs the root's `files`.
-// So this builds the packages, and copies those that lanewise depends on to where it will find them.
+// Makes the root pack as the package lanewise, for `npm pack` and for an install from git. It builds the packages,
+// and copies those that lanewise depends on to where it will find them. Its argument is the root's script.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-// npm sets this only in its own clone. The install below would otherwise come back here.
+// An install from git runs `prepare` and not `prepack`, but so does every other install. npm sets this variable only
+// in the clone that it is about to pack. It is not passed on, or the install below would come back here.
 const { _PACOTE_NO_PREPARE_: isGitInstall, ...env } = process.env;
+const script = process.argv[2];
 
 const packages = fileURLToPath(new URL('../../packages', import.meta.url));
+const copies = join(packages, 'node_modules');
 const manifestOf = (folder) => JSON.parse(readFileSync(join(packages, folder, 'package.json'), 'utf8'));
 
-if (isGitInstall) {
+function buildAndCopy() {
   const setUp = fileURLToPath(new URL('set-up.js', import.meta.url));
   execFileSync(process.execPath, [setUp, 'packages/lanewise'], { env, stdio: 'inherit' });
   for (const name of Object.keys(manifestOf('lanewise').dependencies)) {
@@ -20,7 +23,10 @@ if (isGitInstall) {
       const source = join(packages, folder, part);
       // With no compiler there are no addons.
       if (part === 'prebuilds' && !existsSync(source)) continue;
-      cpSync(source, join(packages, 'node_modules', name, part), { recursive: true });
+      cpSync(source, join(copies, name, part), { recursive: true });
     }
   }
 }
+
+if (script !== 'prepare') rmSync(copies, { recursive: true, force: true });
+if (script === 'prepack' || (script === 'prepare' && isGitInstall)) buildAndCopy();
