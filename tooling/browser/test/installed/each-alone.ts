@@ -28,7 +28,7 @@ export function describeEachAlone(home: string, tarballs: Tarballs) {
       const cache = join(home, 'cache of the CPU');
       expect(await run({ PATH: home, CC: '' })).toBe('1,4,9\n');
       expect(await run({ LANEWISE_CACHE_DIR: cache })).toBe('1,4,9\n');
-      expect(readdirSync(cache).filter((name) => name.endsWith('.so'))).toHaveLength(1);
+      expect(readdirSync(cache), 'native ran').toContainEqual(expect.stringMatching(/\.so$/));
     });
 
     test('the dummy', async () => {

@@ -48,7 +48,7 @@ export function describeManifests(project: string, tarballs: Tarballs) {
           'globalThis.leak',
           'Array.prototype.leak',
           'env.LEAK',
-          'listener exit',
+          expect.stringMatching(/^listener \d+ of exit$/),
           'Timeout',
           'stderr.write',
           'process.dlopen',

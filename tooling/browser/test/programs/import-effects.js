@@ -26,7 +26,7 @@ function state() {
     ...Object.entries(owners).flatMap(([label, owner]) =>
       Reflect.ownKeys(owner).map((key) => `${label}.${String(key)}`),
     ),
-    ...process.eventNames().map((name) => `listener ${String(name)}`),
+    ...process.eventNames().map((name) => `listener ${process.listenerCount(name)} of ${String(name)}`),
   ];
 }
 
