@@ -1,7 +1,7 @@
 /*
  * Times one round of a workload on the peer that it is linked with.
  *
- *     host SOURCE LAUNCHES WARM_UPS RUNS THREADS_X THREADS_Y GROUP_X GROUP_Y ARGUMENT...
+ *     host SOURCE LAUNCHES WARM_UPS RUNS THREADS_X THREADS_Y THREADS_Z GROUP_X GROUP_Y GROUP_Z ARGUMENT...
  *
  * An argument is `f32 VALUE`, `i32 VALUE`, `input FILE` or `output FILE RESULT_FILE`. The outputs of the
  * first run are saved. After the peer's own line, each line printed is the milliseconds that one timed run
@@ -14,7 +14,7 @@
 
 #include "job.h"
 
-enum { PAGE = 4096, FIRST_ARGUMENT = 9 };
+enum { PAGE = 4096, FIRST_ARGUMENT = 11 };
 
 void fail(const char* what, const char* detail) {
   fprintf(stderr, "%s: %s\n", what, detail);
@@ -70,8 +70,8 @@ int main(int argc, char** argv) {
   if (argc < FIRST_ARGUMENT) fail("usage", "see the top of host.c");
   int launches = atoi(argv[2]), warm_ups = atoi(argv[3]), runs = atoi(argv[4]);
   Job job = {.source_path = argv[1],
-             .threads = {atol(argv[5]), atol(argv[6])},
-             .workgroup = {atol(argv[7]), atol(argv[8])}};
+             .threads = {atol(argv[5]), atol(argv[6]), atol(argv[7])},
+             .workgroup = {atol(argv[8]), atol(argv[9]), atol(argv[10])}};
   parse_arguments(&job, argv + FIRST_ARGUMENT);
   prepare(&job);
 

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
   const char* source_path;
-  size_t threads[2], workgroup[2];
+  size_t threads[3], workgroup[3];
   int argument_count;
   Argument arguments[MAX_ARGUMENTS];
 } Job;

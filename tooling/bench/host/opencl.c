@@ -66,7 +66,7 @@ void prepare(Job* job) {
 }
 
 void launch(Job* job) {
-  check(clEnqueueNDRangeKernel(queue, kernel, 2, NULL, job->threads, job->workgroup, 0, NULL, NULL),
+  check(clEnqueueNDRangeKernel(queue, kernel, 3, NULL, job->threads, job->workgroup, 0, NULL, NULL),
         "clEnqueueNDRangeKernel");
 }
 

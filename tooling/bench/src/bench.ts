@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { LanewiseError } from 'lanewise';
-import { KERNELS, VARIANTS } from './catalogue.js';
+import { ALGORITHMS, KERNELS, VARIANTS } from './catalogue.js';
 import { measureLoop } from './commands/loop.js';
 import { measureReplay } from './commands/replay.js';
 import { identify, SIZE_FOR } from './hardware.js';
@@ -92,8 +92,9 @@ async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<
   const withLanewise = options.peers.includes('lanewise');
   switch (set) {
     case 'kernels':
-    case 'variants': {
-      const all = set === 'kernels' ? KERNELS : VARIANTS;
+    case 'variants':
+    case 'algorithms': {
+      const all = { kernels: KERNELS, variants: VARIANTS, algorithms: ALGORITHMS }[set];
       const chosen = all.filter(({ kernel }) => options.workloads.includes(kernel.name));
       const results = await raceAll(meeting, set, chosen);
       const figures = kernelFigures(results, engine);

@@ -1,3 +1,11 @@
+import { attention } from './algorithms/attention.js';
+import { bitonicSort } from './algorithms/bitonic-sort.js';
+import { fftPass } from './algorithms/fft-pass.js';
+import { kMeans } from './algorithms/k-means.js';
+import { rayMarcher } from './algorithms/ray-marcher.js';
+import { scan } from './algorithms/scan.js';
+import { stencil3d } from './algorithms/stencil-3d.js';
+import { transpose } from './algorithms/transpose.js';
 import { boxBlur } from './variants/box-blur.js';
 import { dot } from './variants/dot.js';
 import { ell } from './variants/ell.js';
@@ -47,3 +55,17 @@ export const VARIANTS: readonly Workload[] = [
   ell,
   groupPerRow,
 ];
+
+/** Other kinds of job. */
+export const ALGORITHMS: readonly Workload[] = [
+  transpose,
+  stencil3d,
+  scan,
+  bitonicSort,
+  kMeans,
+  rayMarcher,
+  fftPass,
+  attention,
+];
+
+export const WORKLOADS: readonly Workload[] = [...KERNELS, ...VARIANTS, ...ALGORITHMS];

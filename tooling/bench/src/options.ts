@@ -1,19 +1,28 @@
 import { parseArgs } from 'node:util';
-import { KERNELS, VARIANTS } from './catalogue.js';
+import { WORKLOADS } from './catalogue.js';
 import { DEFAULT_PEERS } from './lineup.js';
 import { PEER_NAMES, type PeerName } from './peer.js';
 import type { Engine, LanewiseSettings } from './peers/lanewise.js';
 import { SIZES, type Size } from './workload.js';
 
-const SETS = ['kernels', 'variants', 'routines', 'graphs', 'startup', 'runtime', 'commands'] as const;
-const WORKLOAD_NAMES = [...KERNELS, ...VARIANTS].map(({ kernel }) => kernel.name);
+const SETS = [
+  'kernels',
+  'variants',
+  'algorithms',
+  'routines',
+  'graphs',
+  'startup',
+  'runtime',
+  'commands',
+] as const;
+const WORKLOAD_NAMES = WORKLOADS.map(({ kernel }) => kernel.name);
 
 export const USAGE = `Usage: npm run bench -- [options]
 
   --backend NAME    cpu (default), webgpu or cuda
   --engine NAME     for the CPU: native (default) or wasm
   --size SIZE       ${SIZES.join(', ')} (default: what suits the device)
-  --set LIST        ${SETS.join(', ')} (default: all but variants and routines)
+  --set LIST        ${SETS.join(', ')} (default: kernels, startup, runtime and commands)
   --workload LIST   only these: ${WORKLOAD_NAMES.join(', ')}
   --peer LIST       some of ${PEER_NAMES.join(', ')} (default: the engine's rivals)
   --mode MODE       checked (default) or unchecked
@@ -90,7 +99,7 @@ export function parseOptions(args: string[]): Options {
   return {
     sets:
       someOf('set', values.set, SETS) ??
-      (workloads ? ['kernels', 'variants'] : ['kernels', 'startup', 'runtime', 'commands']),
+      (workloads ? ['kernels', 'variants', 'algorithms'] : ['kernels', 'startup', 'runtime', 'commands']),
     workloads: workloads ?? WORKLOAD_NAMES,
     peers: someOf('peer', values.peer, PEER_NAMES) ?? DEFAULT_PEERS[engine],
     settings: {

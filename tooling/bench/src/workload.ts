@@ -13,7 +13,7 @@ export type Size = (typeof SIZES)[number];
 export interface Problem<Args extends HostArgs = HostArgs> {
   readonly args: Args;
   /** Whole groups, as OpenCL 1.2 requires. */
-  readonly threads: readonly [number] | readonly [number, number];
+  readonly threads: readonly [number] | readonly [number, number] | readonly [number, number, number];
   /** What each output must hold after one run on `args`. */
   readonly expected: Readonly<Record<string, Check>>;
   /** The launches in one run, where that is not one. */

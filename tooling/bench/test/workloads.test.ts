@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { KERNELS, VARIANTS } from '../src/catalogue.js';
+import { WORKLOADS } from '../src/catalogue.js';
 import { cPeer } from '../src/peers/c.js';
 import { javascriptPeer } from '../src/peers/javascript.js';
 import { lanewisePeer } from '../src/peers/lanewise.js';
@@ -13,9 +13,7 @@ import { saxpy } from '../src/workloads/saxpy.js';
 const scratch = mkdtempSync(join(tmpdir(), 'lanewise-bench-'));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-const workloads = [...KERNELS, ...VARIANTS, launchChain].map(
-  (workload) => [workload.kernel.name, workload] as const,
-);
+const workloads = [...WORKLOADS, launchChain].map((workload) => [workload.kernel.name, workload] as const);
 const lanewise = await lanewisePeer({ engine: 'native', mode: 'checked' });
 
 test.each(workloads)(

@@ -50,10 +50,8 @@ export function enterHost(
     launches,
     WARM_UPS,
     TIMED_RUNS,
-    threads[0],
-    threads[1] ?? 1,
-    workgroup[0],
-    workgroup[1] ?? 1,
+    ...workgroup.map((_, axis) => threads[axis] ?? 1),
+    ...workgroup,
   ];
   const words = argumentKinds(workload).flatMap(([name, kind]) => {
     const value = args[name]!;
