@@ -24,6 +24,7 @@ async function bundle(options: BuildOptions) {
     bundle: true,
     packages: 'external',
     format: 'cjs',
+    target: 'es2023',
     write: false,
   });
   return outputFiles[0]!.text;

@@ -162,6 +162,6 @@ test('importing the package loads no addon', async () => {
 
 test('the package exports these values, each of which is a promise to its users', () => {
   expect(Object.keys(lanewise).toSorted().join(' ')).toBe(
-    'DummyBackend LanewiseError cpuBackend createDevice cudaBackend emit f16 f32 f64 helper i32 i8 input kernel listDevices openDevice output toTrace u32 u8 webgpuBackend',
+    'DummyBackend LanewiseError adam compile concat constant cpuBackend createCommandBuffer createDevice createRegistry cudaBackend emit evaluate f16 f32 f64 grad helper i32 i8 input kernel listDevices normal openDevice output record sgd stopGradient toTrace u32 u8 uniform variable webgpuBackend where',
   );
 });

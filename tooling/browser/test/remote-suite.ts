@@ -26,6 +26,7 @@ export async function bundleSuite() {
       platform,
       bundle: true,
       format: 'esm',
+      target: 'es2023',
       conditions: ['lanewise-source'],
       alias: { vitest: '@lanewise/suite-runner' },
       absWorkingDir: import.meta.dirname,

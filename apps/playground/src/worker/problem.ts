@@ -6,6 +6,8 @@ import { offsetAt, type Place } from './text-positions.js';
 
 /** How Lanewise names a place in a function and quotes its line. */
 const QUOTE = /\n {2}(in|.*? in|called from) (.*), line (\d+), column (\d+):\n.*\n *\^+/g;
+/** Its place would be in the playground's own worker. */
+const ORIGIN = /\n {2}.* is defined at .*/g;
 
 /** Where each kernel was defined, by the name that messages give it. */
 export type Definitions = ReadonlyMap<string, Place | undefined>;
@@ -26,12 +28,15 @@ function kernelProblem(error: LanewiseError, script: Script, definitions: Defini
   if (!own) return undefined;
 
   // Lanewise counts lines from the start of the function, and the editor from the start of the program.
-  const message = error.message.replace(QUOTE, (quote, role: string, name: string, line, column) => {
-    if (role === 'in' && own === error.position) return '';
-    const at = calls.find(({ source }) => source.name === name);
-    const place = at && placeIn(at, offsetAt(at.source.text, { line: Number(line), column: Number(column) }));
-    return place ? `\n  ${role} ${name}, at line ${place.line}, column ${place.column}` : quote;
-  });
+  const message = error.message
+    .replace(ORIGIN, '')
+    .replace(QUOTE, (quote, role: string, name: string, line, column) => {
+      if (role === 'in' && own === error.position) return '';
+      const at = calls.find(({ source }) => source.name === name);
+      const place =
+        at && placeIn(at, offsetAt(at.source.text, { line: Number(line), column: Number(column) }));
+      return place ? `\n  ${role} ${name}, at line ${place.line}, column ${place.column}` : quote;
+    });
   return problemAt(script.source, error.code, message, placeIn(own, own.start), placeIn(own, own.end));
 }
 
