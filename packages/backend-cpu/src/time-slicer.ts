@@ -8,6 +8,7 @@ const PIECE_BYTES = 2 ** 22;
 /** Lets long work on the JavaScript thread take turns with the event loop. */
 export class TimeSlicer {
   #sliceEnds = 0;
+  #isStopped = false;
 
   get isDue(): boolean {
     return performance.now() >= this.#sliceEnds;
@@ -15,7 +16,13 @@ export class TimeSlicer {
 
   async pause(): Promise<void> {
     await host.nextTurn();
+    if (this.#isStopped) throw new Error('the work was stopped');
     this.#sliceEnds = performance.now() + SLICE_MILLISECONDS;
+  }
+
+  /** Ends all work at its next pause, which rejects. */
+  stop(): void {
+    this.#isStopped = true;
   }
 
   /** Visits the bytes `0` to `bytes - 1` in pieces. */

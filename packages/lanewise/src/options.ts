@@ -38,6 +38,7 @@ const READERS: Readonly<Record<keyof OpenOptions, Reader>> = {
   maxBatch: 'device',
   maxQueued: 'device',
   scheduling: 'device',
+  disposeTimeout: 'device',
   log: 'device',
 };
 

@@ -187,6 +187,12 @@ export interface Backend<Memory = unknown, Program = unknown> {
     | undefined
     | Promise<GraphRunner<Memory, Program> | undefined>;
 
+  /**
+   * Stops all work for good, even a kernel that never ends. The runtime then ignores the unsettled batches and
+   * submits no more, but it still gives back the blocks and programs that they name, and calls `dispose`.
+   */
+  interrupt?(): void;
+
   /** Called once, last, when every batch has settled and every block and program has been given back. */
   dispose(): void | Promise<void>;
 

@@ -14,6 +14,11 @@ export interface DeviceOptions {
   readonly maxQueued?: number | undefined;
   /** Whether streams that share a queue take turns, which is the default, or go one after another. */
   readonly scheduling?: 'interleaved' | 'sequential' | undefined;
+  /**
+   * The milliseconds for which `dispose` waits while work runs and none of it ends. A backend that can stop a
+   * kernel then does so, and the work fails with `disposed`. The default is 3,000.
+   */
+  readonly disposeTimeout?: number | undefined;
   /** The default prints what `LANEWISE_LOG` asks for. */
   readonly log?: Logger | undefined;
 }
@@ -48,6 +53,7 @@ export function settingsFor(backend: Backend, options: DeviceOptions): DeviceSet
     'maxBatch',
     'maxQueued',
     'scheduling',
+    'disposeTimeout',
     'log',
   ]);
   const { scheduling = 'interleaved', log = environmentLogger() } = options;
@@ -66,6 +72,7 @@ export function settingsFor(backend: Backend, options: DeviceOptions): DeviceSet
     maxBatch: positive('maxBatch', options.maxBatch, 1024),
     maxQueued: positive('maxQueued', options.maxQueued, 2 ** 20),
     scheduling,
+    disposeTimeout: positive('disposeTimeout', options.disposeTimeout, 3000),
     log: (topic, message) => {
       try {
         log(topic, message);

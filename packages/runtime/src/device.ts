@@ -7,6 +7,7 @@ import { DeviceContext } from './context.js';
 import type { DeviceInfo } from './device-info.js';
 import { settingsFor, type DeviceOptions } from './device-options.js';
 import { asLanewiseError, callBackend, checkOptions, formatBytes, invalid, started } from './failures.js';
+import { drainOrInterrupt } from './interruption.js';
 import { checkedMode } from './launch/size.js';
 import type { MemoryUsage } from './memory/allocator.js';
 import type { Device, Stream } from './queue.js';
@@ -106,7 +107,7 @@ class DeviceHandle extends StreamHandle implements Device {
   async #close(): Promise<void> {
     const context = this.#context;
     context.isDisposed = true;
-    await context.drain();
+    await drainOrInterrupt(context);
     for (const holder of context.holders) holder.release();
     await context.kernels.close();
     try {

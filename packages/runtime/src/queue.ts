@@ -140,6 +140,9 @@ export interface Device extends Stream, AsyncDisposable {
   memoryUsage(): MemoryUsage;
   /** Waits for queued work, then gives back the blocks that hold no live buffer. */
   trimMemory(): Promise<void>;
-  /** Waits for queued work, then frees everything. A program may also just end. */
+  /**
+   * Waits for queued work, then frees everything. On the CPU, work that outlasts the option `disposeTimeout` is
+   * stopped. A program may also just end.
+   */
   dispose(): Promise<void>;
 }

@@ -101,6 +101,10 @@ export class CheckEngine implements Backend<ArrayBuffer, KernelIR> {
     return timing;
   }
 
+  interrupt(): void {
+    this.#slicer.stop();
+  }
+
   dispose(): void {}
 
   writeNow(target: Region<ArrayBuffer>, source: Uint8Array): void {

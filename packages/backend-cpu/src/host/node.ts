@@ -19,6 +19,7 @@ function startWorker(): WorkerThread {
   let listener: WorkerListener | undefined;
   worker.on('message', (reply: Reply) => listener?.onReply(reply));
   worker.on('error', (error: Error) => listener?.onError(error.message));
+  worker.on('exit', (code) => listener?.onError(`its thread ended with code ${code}`));
   return {
     listen: (next) => (listener = next),
     post: (request, transfer) => worker.postMessage(request, transfer),

@@ -54,6 +54,7 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
   readonly #loader: KernelLoader;
   readonly #queues: CommandQueue[] = [];
   readonly #console = new KernelConsole(this, (batch) => this.#queueAt(batch.queue).submit(batch));
+  #isClosed = false;
 
   constructor(options: CpuOptions, generator: CodeGenerator) {
     this.#addon = loadAddon();
@@ -96,11 +97,11 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
   }
 
   allocate(bytes: number): Address | undefined {
-    return this.#machine.allocate(bytes);
+    return this.#isClosed ? undefined : this.#machine.allocate(bytes);
   }
 
   free(memory: Address): void {
-    this.#machine.free(memory);
+    if (!this.#isClosed) this.#machine.free(memory);
   }
 
   compile(ir: KernelIR, options: CompileOptions): Promise<LoadedKernel> {
@@ -109,7 +110,7 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
 
   release(program: LoadedKernel): void {
     this.#console.forget(program);
-    this.#machine.unload(program.address);
+    if (!this.#isClosed) this.#machine.unload(program.address);
   }
 
   submit(batch: Batch<Address, LoadedKernel>): Promise<BatchResult> {
@@ -126,7 +127,13 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
     return this.#queues[batch.queue]!.hasSucceeded(batch);
   }
 
+  /** The machine frees its own memory and kernels, when the last worker has left them. */
+  interrupt(): void {
+    this.dispose();
+  }
+
   dispose(): void {
+    this.#isClosed = true;
     this.#machine.close();
   }
 

@@ -90,6 +90,10 @@ export class WasmEngine implements Backend<Address, LoadedKernel> {
     return this.#queues[batch.queue]!.hasSucceeded(batch);
   }
 
+  interrupt(): void {
+    this.#workers.stop();
+  }
+
   dispose(): void {
     this.#workers.stop();
   }

@@ -46,8 +46,11 @@ export abstract class Workers {
     );
   }
 
-  stop(): void {
+  stop(cause = new LanewiseError('disposed', "The engine 'wasm' has been stopped.")): void {
+    if (this.#loss) return;
+    this.#loss = cause;
     for (const thread of this.threads) thread.terminate();
+    this.rejectAll(cause);
   }
 
   /** The process lives on until the job that `start` hands over is settled. */
@@ -62,11 +65,8 @@ export abstract class Workers {
   }
 
   #lose(reason: string): void {
-    this.#loss ??= new LanewiseError(
-      'device-lost',
-      `A worker of the engine 'wasm' failed: ${reason}. Open a new device.`,
+    this.stop(
+      new LanewiseError('device-lost', `A worker of the engine 'wasm' failed: ${reason}. Open a new device.`),
     );
-    this.stop();
-    this.rejectAll(this.#loss);
   }
 }

@@ -67,6 +67,10 @@ export class BackendQueue {
     return this.#flights.shift();
   }
 
+  abandon(error: LanewiseError): void {
+    for (const flight of this.#flights) [flight.crash, flight.result] = [error, {}];
+  }
+
   /** Submits what `members` have ready, and gives the timelines that had any. */
   send(members: Iterable<Timeline>): ReadonlySet<Timeline> {
     const flight: Flight = {

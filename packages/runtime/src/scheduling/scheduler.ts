@@ -44,6 +44,17 @@ export class Scheduler {
     return [...this.#busy];
   }
 
+  get isRunning(): boolean {
+    return this.#queues.some((queue) => !queue.isIdle);
+  }
+
+  /** Fails all work, once the backend has stopped what it had. */
+  abandon(error: LanewiseError): void {
+    this.#lose(error);
+    for (const queue of this.#queues) queue.abandon(error);
+    this.flush();
+  }
+
   enqueue(task: Task): void {
     const { timeline } = task;
     if (timeline.enqueued === timeline.done) {
