@@ -16,6 +16,14 @@ constexpr size_t kHugePage = size_t{2} << 20;
 constexpr size_t kStaggerStep = 4096 + 9 * 64;
 constexpr size_t kStaggerCount = 16;
 
+// Node aborts when its own allocations fail, so under a limit on address space a block must leave it some.
+constexpr size_t kHeadroom = size_t{128} << 20;
+
+bool hasHeadroom() {
+  void* probe = mmap(nullptr, kHeadroom, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+  return probe != MAP_FAILED && munmap(probe, kHeadroom) == 0;
+}
+
 size_t nextStagger() {
   static std::atomic<size_t> blocks{0};
   return blocks.fetch_add(1, std::memory_order_relaxed) % kStaggerCount * kStaggerStep;
@@ -29,6 +37,10 @@ Block::Block(size_t bytes) : size_(bytes) {
   mappedBytes_ = bytes + stagger + (huge ? kHugePage : 1);
   mapping_ = mmap(nullptr, mappedBytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
   if (mapping_ == MAP_FAILED) throw std::bad_alloc();
+  if (!hasHeadroom()) {
+    munmap(mapping_, mappedBytes_);
+    throw std::bad_alloc();
+  }
 
   auto* start = static_cast<std::byte*>(mapping_);
   if (huge) {

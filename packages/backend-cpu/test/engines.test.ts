@@ -51,6 +51,8 @@ describe('native', () => {
   test.each([
     ['fails', 'echo "out of cheese" >&2; exit 3', /exited with code 3:\nout of cheese/],
     ['crashes', 'kill -KILL $$', /SIGKILL/],
+    ['is killed before its child', '(while echo >&2; do sleep 0.1; done) & kill -KILL $$', /SIGKILL/],
+    ['writes half', `${process.env.CC || 'cc'} "$@"; for last; do :; done; truncate -s 3000 "$last"`, /cut short/],
     ['writes nothing', 'true', /wrote no library/],
     ['writes nonsense', 'for last; do :; done; echo nonsense > "$last"', /did not load/],
   ])('a compiler that %s fails the read, and the device goes on', async (name, body, message) => {
@@ -63,6 +65,15 @@ describe('native', () => {
     });
     device.fill(out, 7);
     expect([...(await out.read())]).toEqual([7, 7]);
+  });
+
+  test('a kernel whose compiler was killed is built at its next launch', async () => {
+    const body = `if mkdir '${folder}/killed'; then kill -KILL $$; fi; exec ${process.env.CC || 'cc'} "$@"`;
+    const device = await open({ compiler: script('once', body) });
+    const [number, out] = [numbering(1), device.alloc(i32, 2)];
+    await expect(device.prepare(number)).rejects.toMatchObject({ code: 'compile-failed' });
+    device.launch(number, { out }, { threads: [2] });
+    expect([...(await out.read())]).toEqual([1, 2]);
   });
 
   test('a compiler can have arguments, and only so many run at once', async () => {

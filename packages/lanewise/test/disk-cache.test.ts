@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process';
 import {
   appendFileSync,
+  mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
@@ -37,6 +38,7 @@ function machine() {
   });
   return {
     compiler,
+    cache,
     cached: () => readdirSync(cache).map((name) => join(cache, name)),
     /** Gives the program's answer, and how many builds there have been in all. */
     run: async (options = {}) => {
@@ -69,15 +71,28 @@ test('a change to the compiler, or to our own, builds the kernel again', async (
   }
 });
 
-test('processes share a cache, and mend a library that is cut short', async () => {
+test('eight processes share a cache, and mend a library that is cut short', async () => {
   const { run, cached } = machine();
-  const together = await Promise.all([run(), run(), run()]);
-  expect(together.map(({ answer }) => answer)).toEqual([20, 20, 20]);
+  const together = await Promise.all(Array.from({ length: 8 }, () => run()));
+  expect(together.map(({ answer }) => answer)).toEqual(Array(8).fill(20));
   const builds = Math.max(...together.map((result) => result.builds)) + 1;
   for (const path of cached().filter((file) => file.endsWith('.so')))
     truncateSync(path, statSync(path).size >> 1);
   expect(await run()).toEqual({ answer: 20, builds });
   expect(await run()).toEqual({ answer: 20, builds });
+});
+
+test('a cache whose files have become folders, or that has become a file, costs only time', async () => {
+  const { run, cache, cached } = machine();
+  await run();
+  for (const path of cached()) {
+    rmSync(path);
+    mkdirSync(join(path, 'inside'), { recursive: true });
+  }
+  expect(await run()).toEqual({ answer: 20, builds: 2 });
+  rmSync(cache, { recursive: true });
+  writeFileSync(cache, 'nonsense');
+  expect(await run()).toEqual({ answer: 20, builds: 3 });
 });
 
 test("a large kernel's C is written on another thread, which a later process does not need", async () => {

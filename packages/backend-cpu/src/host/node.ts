@@ -24,7 +24,10 @@ function startWorker(): WorkerThread {
     listen: (next) => (listener = next),
     post: (request, transfer) => worker.postMessage(request, transfer),
     hold: (isHeld) => (isHeld ? worker.ref() : worker.unref()),
-    terminate: () => void worker.terminate(),
+    terminate: () => {
+      listener = undefined;
+      void worker.terminate();
+    },
   };
 }
 

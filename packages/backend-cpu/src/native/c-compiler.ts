@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { LanewiseError } from '@lanewise/core';
 import { COMPILER_FLAGS } from '../c/kernel-abi.js';
@@ -39,6 +39,14 @@ function fileIdentity(path: string): string {
   return `${realpathSync.native(path)} ${size} ${mtimeMs}`;
 }
 
+/** The loader maps a file without looking at its length, and the process dies on touching what is not there. */
+function isCutShort(library: string): boolean {
+  const bytes = readFileSync(library);
+  const isElf64 = bytes.length >= 64 && bytes.toString('latin1', 0, 6) === '\x7fELF\x02\x01';
+  // A linker puts the table of sections last.
+  return isElf64 && Number(bytes.readBigUInt64LE(40)) + bytes.readUInt16LE(58) * bytes.readUInt16LE(60) > bytes.length;
+}
+
 /** The system's C compiler. Finding and identifying it starts no process. */
 export class CCompiler {
   readonly path: string;
@@ -71,11 +79,11 @@ export class CCompiler {
     if (this.#freeSlots > 0) this.#freeSlots--;
     else await new Promise<void>((start) => this.#waiting.push(start));
     try {
-      const failure = await this.#run(code, output);
-      if (failure === undefined) return;
+      const failure = await this.#run(code, output).catch((error: Error) => `could not be run (${error.message}).`);
+      if (failure === undefined && !isCutShort(output)) return;
       throw new LanewiseError(
         'compile-failed',
-        `Kernel ${JSON.stringify(kernelName)} did not build: the C compiler ${this.path} ${failure}`,
+        `Kernel ${JSON.stringify(kernelName)} did not build: the C compiler ${this.path} ${failure ?? 'wrote a library that is cut short. The disk may be full.'}`,
       );
     } finally {
       const next = this.#waiting.shift();
@@ -101,6 +109,8 @@ export class CCompiler {
           else fail(error.signal ? `was ended by ${error.signal}` : `exited with code ${error.code}`);
         },
       );
+      // The programs that a killed compiler had started may live on, and hold its pipes open.
+      child.on('exit', (_, signal) => signal && setImmediate(() => child.stdio.forEach((pipe) => pipe?.destroy())));
       // A compiler that fails early closes its input, and its exit code says more than the broken pipe.
       child.stdin?.on('error', () => {}).end(code);
     });

@@ -66,7 +66,11 @@ export async function startWasm(options: CpuOptions, earlierNotes: readonly stri
     return new WasmEngine(workers, loader, notes);
   } catch (cause) {
     workers?.stop();
-    const reason = `The engine 'wasm' could not start: ${(cause as Error).message}. It needs WebAssembly with SIMD, which a Content Security Policy allows by 'wasm-unsafe-eval' in its script-src.`;
+    const advice =
+      cause instanceof RangeError
+        ? 'The host sets gigabytes of address space aside for each device. Dispose of other devices, or raise the limit (ulimit -v).'
+        : "It needs WebAssembly with SIMD, which a Content Security Policy allows by 'wasm-unsafe-eval' in its script-src.";
+    const reason = `The engine 'wasm' could not start: ${(cause as Error).message}. ${advice}`;
     throw new LanewiseError('backend-unavailable', [...earlierNotes, reason].join(' '), { cause });
   }
 }

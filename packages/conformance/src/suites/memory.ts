@@ -1,4 +1,4 @@
-import { i32, u8 } from '@lanewise/core';
+import { i32, input, kernel, output, u8, type KernelArgs, type KernelArray } from '@lanewise/core';
 import type { DeviceBuffer } from '@lanewise/runtime';
 import { describe, expect, test } from 'vitest';
 import { RAGGED, scattered, tabulate } from '../cases/case.js';
@@ -56,6 +56,31 @@ function testEmptyViews(subject: Subject): void {
   });
 }
 
+function testManyBuffers(subject: Subject): void {
+  const names = tabulate(11, (i) => i).map((i) => `x${i}`);
+  const inputs = Object.fromEntries(names.map((name) => [name, input(i32)]));
+  const twelve = kernel(
+    { name: 'twelve', args: { ...inputs, out: output(i32) } as KernelArgs, uses: { names } },
+    (args, { names }) => {
+      const buffers = args as unknown as Record<string, KernelArray>;
+      let bits = 0;
+      for (const name of names) bits = 2 * bits + buffers[name]![0]!;
+      buffers['out']![0] = bits;
+    },
+  );
+
+  test('a kernel with twelve buffers runs, or the error names the limit', async () => {
+    const device = await subject.shared();
+    const out = device.alloc(i32, 1);
+    const buffers = Object.fromEntries(names.map((name, i) => [name, device.upload([i + 1], i32)]));
+    const launch = (): void => device.launch(twelve, { ...buffers, out } as never, { threads: [1] });
+    const { maxBuffers } = device.info.limits;
+    if (maxBuffers < 12) return expect(launch).toThrow(failure('limit-exceeded', `maxBuffers is ${maxBuffers}`));
+    launch();
+    expect(await contentsOf(out)).toEqual([names.reduce((bits, _, i) => 2 * bits + i + 1, 0)]);
+  });
+}
+
 function testPools(subject: Subject): void {
   test('memory that is used again starts as zeros', async () => {
     const device = await subject.open();
@@ -99,6 +124,7 @@ function testPools(subject: Subject): void {
 export function testMemory(subject: Subject): void {
   testCases(subject, MEMORY_CASES);
   testEmptyViews(subject);
+  testManyBuffers(subject);
   describe('grids', () => testGrids(subject));
   describe('aliasing', () => testAliasing(subject));
   describe('transfers', () => testTransfers(subject));

@@ -1,8 +1,9 @@
 /** Ends in the way that its argument names. Prints `done` if it got that far with the right values. */
+import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
-import { i32, kernel, openDevice, output } from 'lanewise';
+import { i32, kernel, openDevice, output, u8, type DeviceBuffer } from 'lanewise';
 
 const churn = kernel(
   { name: 'churn', args: { rounds: i32, data: output(i32) } },
@@ -35,6 +36,11 @@ async function collectGarbage() {
 
 function inWorker(name: string) {
   return new Worker(new URL(import.meta.url), { workerData: [name, options] });
+}
+
+async function allSucceed(names: string[]) {
+  const codes = await Promise.all(names.map((name) => once(inWorker(name), 'exit')));
+  if (codes.some(([code]) => code !== 0)) throw new Error('a worker failed');
 }
 
 async function terminate(name: string) {
@@ -72,11 +78,7 @@ const SCENARIOS: Record<string, () => Promise<unknown>> = {
     console.log('done');
     process.exit();
   },
-  'after worker threads end': async () => {
-    const names = ['without dispose', 'after dispose', 'with work in flight'];
-    const codes = await Promise.all(names.map((name) => once(inWorker(name), 'exit')));
-    if (codes.some(([code]) => code !== 0)) throw new Error('a worker failed');
-  },
+  'after worker threads end': () => allSucceed(['without dispose', 'after dispose', 'with work in flight']),
   'after busy worker threads are terminated': async () => {
     await terminate('busy');
     await terminate('endless');
@@ -86,6 +88,23 @@ const SCENARIOS: Record<string, () => Promise<unknown>> = {
     await once(inWorker('endless'), 'message');
     console.log('done');
     process.exit();
+  },
+  'after dispose during an endless kernel': async () => {
+    const { device, launch } = await started();
+    launch(ENDLESS);
+    await device.dispose();
+  },
+  'after eight worker threads have worked at once': () => allSucceed(Array(8).fill('with work in flight')),
+  'after its memory has run out': async () => {
+    const { device, data, launch } = await started();
+    await assert.rejects(openDevice({ engine: 'wasm', threads: 1 }), /ulimit -v/);
+    const held: DeviceBuffer[] = [];
+    for (const bytes of [2 ** 28, 2 ** 22, 2 ** 16]) {
+      assert.throws(() => { for (;;) held.push(device.alloc(u8, bytes)); }, { code: 'out-of-memory' });
+    }
+    await assert.rejects(held[0]!.read(), { code: 'out-of-memory' });
+    launch(1);
+    assert.equal((await data.read())[255], 40);
   },
   endless: startEndless,
   busy: async () => {

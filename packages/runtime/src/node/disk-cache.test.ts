@@ -15,12 +15,14 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { DiskCache, type DiskCacheOptions } from './disk-cache.js';
 
-const faults = vi.hoisted(() => ({ fullUnder: '', foreign: '' }));
+const faults = vi.hoisted(() => ({ fullUnder: '', readOnly: '', foreign: '' }));
 
 vi.mock('node:fs/promises', async (original) => {
   const fs = await original<typeof import('node:fs/promises')>();
   return {
     ...fs,
+    mkdtemp: (prefix: string) =>
+      faults.readOnly && prefix.startsWith(faults.readOnly) ? Promise.reject(new Error('EROFS')) : fs.mkdtemp(prefix),
     writeFile: (...args: Parameters<typeof fs.writeFile>) =>
       faults.fullUnder && (args[0] as string).startsWith(faults.fullUnder)
         ? Promise.reject(new Error('ENOSPC'))
@@ -32,6 +34,10 @@ vi.mock('node:fs', async (original) => {
   const fs = await original<typeof import('node:fs')>();
   return {
     ...fs,
+    utimesSync: (...args: Parameters<typeof fs.utimesSync>) => {
+      if (faults.readOnly) throw new Error('EROFS');
+      fs.utimesSync(...args);
+    },
     statSync: (path: string) => {
       const status = fs.statSync(path);
       if (path === faults.foreign) status.uid += 1;
@@ -49,7 +55,7 @@ beforeEach(async () => {
   root = await mkdtemp(join(tmpdir(), 'lanewise-test-'));
   directory = join(root, 'deep', 'cache');
   [builds, lines] = [0, []];
-  Object.assign(faults, { fullUnder: '', foreign: '' });
+  Object.assign(faults, { fullUnder: '', readOnly: '', foreign: '' });
 });
 
 afterEach(async () => {
@@ -141,6 +147,19 @@ test('a full disk or an impossible folder still gives the result', async () => {
   faults.fullUnder = directory;
   expect(await use()).toBe('code for a (10)');
   expect(await readdir(directory)).toEqual([]);
+});
+
+test('a read-only folder serves what it has, and with no folder to build in the error says so', async () => {
+  await use();
+  faults.readOnly = directory;
+  expect([await use(), await use(['b']), builds]).toEqual(['code for a (10)', 'code for b (10)', 2]);
+  expect(lines.join('\n')).toMatch(/could not store.*EROFS/);
+  faults.readOnly = tmpdir();
+  expect(await use()).toBe('code for a (10)');
+  await expect(use(['b'])).rejects.toMatchObject({
+    code: 'compile-failed',
+    message: expect.stringContaining('no folder to build a kernel in (EROFS)'),
+  });
 });
 
 test('a failed build stores nothing and leaves nothing', async () => {
