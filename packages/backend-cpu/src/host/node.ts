@@ -19,11 +19,15 @@ function startWorker(): WorkerThread {
   let listener: WorkerListener | undefined;
   worker.on('message', (reply: Reply) => listener?.onReply(reply));
   worker.on('error', (error: Error) => listener?.onError(error.message));
+  worker.on('exit', (code) => listener?.onError(`its thread ended with code ${code}`));
   return {
     listen: (next) => (listener = next),
     post: (request, transfer) => worker.postMessage(request, transfer),
     hold: (isHeld) => (isHeld ? worker.ref() : worker.unref()),
-    terminate: () => void worker.terminate(),
+    terminate: () => {
+      listener = undefined;
+      void worker.terminate();
+    },
   };
 }
 
