@@ -24,6 +24,11 @@ export const USES = {
 export const LANGUAGE_CASES: Readonly<Record<string, string>> = {
   'var is hoisted':
     'f(); function f() { v = a; } var v; if (b > 0) { var w = 2; } else { w = 3; } return v * w;',
+  "a var with a parameter's name starts as a copy":
+    'return ((v, first = () => v) => { var v; const start = v; v = b; return start * 100 + first() * 10 + v; })(a);',
+  "a case's label sees what the switch declares":
+    'const pick = () => 1; switch (a) { case pick(): return 10; default: return 20; function pick() { return 2; } }',
+  'Number is a function': "return typeof Number === 'function' ? a : b;",
   'blocks shadow': 'let v = 1; { let v = 2; a += v; } for (let v = 0; v < 2; v++) a += v; return a + v;',
   'a path that returns does not type the rest':
     'let i = b & 3; if (a > 0) { i = 1.5; return i; } return WEIGHTS[i];',

@@ -31,3 +31,7 @@ export function sealed(inner: Code): Code {
 export function textOf({ parts }: Code): string {
   return parts.map((part) => (typeof part === 'string' ? part : textOf(part))).join('');
 }
+
+export function wordsOf(text: Code): Set<string> {
+  return new Set(textOf(text).match(/\w+/g));
+}

@@ -1,7 +1,7 @@
 /** Sizes and data for a generated kernel. */
 import { f16 } from '@lanewise/core';
 import type { ElementType, Triple } from '@lanewise/core/compiler';
-import { textOf } from './code.js';
+import { wordsOf } from './code.js';
 import type { BufferParameter, Program, ScalarName } from './generator/program.js';
 import { Random } from './random.js';
 
@@ -36,6 +36,13 @@ export interface Launch {
 /** All that each argument's memory holds after a launch, guards included. */
 export type Contents = ReadonlyMap<string, ArrayLike<number>>;
 
+/** The places that differ in any bit, except that any NaN equals any other. */
+export function differences(a: ArrayLike<number>, b: ArrayLike<number>): number[] {
+  const places: number[] = [];
+  for (let at = 0; at < a.length; at++) if (!Object.is(a[at], b[at])) places.push(at);
+  return places;
+}
+
 const ODD_INTEGERS = [-1, 2 ** 31 - 1, -(2 ** 31), 2 ** 24 + 1, -1000, 65536];
 const ODD_FLOATS = [
   0,
@@ -58,7 +65,7 @@ const MAX_THREADS = 5000;
 
 function threadCounts(random: Random, { style }: Program): Triple {
   const { workgroup, dimensions, barriers, subgroups } = style;
-  const large = style.tame && random.chance(0.15);
+  const large = style.tame && random.chance(0.05);
   const most = (large ? [[MAX_THREADS], [200, 20], [100, 6, 4]] : [[400], [140, 5], [70, 3, 2]])[
     dimensions - 1
   ]!;
@@ -120,7 +127,7 @@ export function generateLaunch(program: Program, variant: number): Launch {
   const threads = threadCounts(random, program);
   const [w, h, d] = threads;
   const views = new Map<string, View>();
-  const words = new Set(textOf(program.body).match(/\w+/g));
+  const words = wordsOf(program.body);
   const dataSeed = random.word();
   for (const [position, buffer] of program.buffers.entries()) {
     if (!words.has(buffer.name) && !program.buffers.some(({ aliasOf }) => aliasOf === buffer.name)) continue;

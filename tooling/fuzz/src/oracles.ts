@@ -1,19 +1,21 @@
 /** Other ways to run a kernel, each of which must agree with the interpreter. */
-import type { Device } from 'lanewise';
-import { runInterpreter, type Traits } from './engines/interpreter.js';
+import { kernelIR, optimize, withAliases } from '@lanewise/core/compiler';
+import type { Device, Kernel } from 'lanewise';
+import { runInterpreter, runIR, type Traits } from './engines/interpreter.js';
 import { runJavaScript } from './engines/javascript.js';
 import { runOnDevice } from './engines/device.js';
-import { kernelOf, MINIFIERS } from './engines/script.js';
-import { programText, type Program } from './generator/program.js';
-import { describeLaunch, generateLaunch, type Contents, type Launch } from './launch.js';
+import { kernelOf, MINIFIERS, type Minifier } from './engines/script.js';
+import type { Program } from './generator/program.js';
+import { describeLaunch, differences, type Contents, type Launch } from './launch.js';
+import type { Trial } from './trial.js';
 
 export interface Oracle extends Traits {
   readonly name: string;
   readonly applies: (program: Program) => boolean;
-  /** One result for each launch. */
-  readonly run: (script: string, launches: readonly Launch[], program: Program) => Promise<Contents[]>;
-  /** Compiling costs more than running, so a native kernel gets several launches. */
-  readonly launches: number;
+  /** The launches to compare. The default is the first alone. */
+  readonly variants?: (trial: Trial) => readonly number[];
+  /** One result for each launch. `kernel` is the trial's, or means the same. */
+  readonly run: (kernel: Kernel, launches: readonly Launch[], trial: Trial) => Promise<Contents[]>;
 }
 
 export interface Failure {
@@ -25,30 +27,48 @@ export interface Failure {
 export const JAVASCRIPT: Oracle = {
   name: 'javascript',
   applies: ({ style }) => style.exact,
-  launches: 1,
-  run: (script, launches) => Promise.resolve(launches.map((launch) => runJavaScript(script, launch))),
+  run: (_, launches, { script }) => Promise.resolve(launches.map((launch) => runJavaScript(script, launch))),
 };
 
-export const MINIFIED: readonly Oracle[] = Object.entries(MINIFIERS).map(([name, minify]) => ({
-  name,
+export const INTERPRETER: Oracle = {
+  name: 'interpreter',
   applies: () => true,
-  launches: 1,
-  run: (script, launches) => {
-    const kernel = kernelOf(minify(script));
-    return Promise.resolve(launches.map((launch) => runInterpreter(kernel, launch)));
+  run: (kernel, launches) => Promise.resolve(launches.map((launch) => runInterpreter(kernel, launch))),
+};
+
+/** The passes that every backend shares, with no compiler to wait for. */
+export const OPTIMIZER: Oracle = {
+  name: 'optimizer',
+  applies: () => true,
+  run: (kernel, launches) => {
+    const ir = kernelIR(kernel);
+    const results = launches.map((launch) => {
+      const views = ir.arrays.map(({ name }) => launch.views.get(name));
+      const memories = views.map((view) => views.indexOf(view));
+      return runIR(optimize(withAliases(ir, memories)), launch);
+    });
+    return Promise.resolve(results);
   },
-}));
+};
+
+export function afterMinifier(oracle: Oracle, minifier: Minifier): Oracle {
+  return {
+    ...oracle,
+    name: `${oracle.name}+${minifier}`,
+    run: (_, launches, trial) => oracle.run(kernelOf(MINIFIERS[minifier](trial.script)), launches, trial),
+  };
+}
 
 export function deviceOracle(name: string, device: Device): Oracle {
   return {
     name,
     applies: () => true,
-    launches: 3,
+    // Compiling costs more than running.
+    variants: () => [0, 1, 2],
     subgroupSize: device.info.subgroupSize,
     fuses: !device.info.notes.some((note) => note.includes('do not fuse')),
-    run: async (script, launches, { style, seed }) => {
-      const kernel = kernelOf(script);
-      const mode = style.guarded && seed % 4 !== 0 ? 'unchecked' : 'checked';
+    run: async (kernel, launches, { program: { style, seed } }) => {
+      const mode = style.guarded && seed % 7 > 1 ? 'unchecked' : 'checked';
       const results: Contents[] = [];
       for (const launch of launches) results.push(await runOnDevice(device, kernel, launch, mode));
       device.release(kernel);
@@ -57,11 +77,10 @@ export function deviceOracle(name: string, device: Device): Oracle {
   };
 }
 
-/** Bit for bit, except that any NaN equals any other. */
 function firstDifference(expected: Contents, actual: Contents, launch: Launch): string | undefined {
   for (const [name, wanted] of expected) {
     const found = actual.get(name)!;
-    const wrong = Array.from(wanted, (_, at) => at).filter((at) => !Object.is(wanted[at], found[at]));
+    const wrong = differences(wanted, found);
     if (wrong.length === 0) continue;
     const show = (value: number | undefined): string => (Object.is(value, -0) ? '-0' : String(value));
     const [at] = wrong as [number];
@@ -71,25 +90,28 @@ function firstDifference(expected: Contents, actual: Contents, launch: Launch): 
   return undefined;
 }
 
-export async function findFailure(program: Program, oracle: Oracle): Promise<Failure | undefined> {
-  const script = programText(program);
-  const launches = Array.from({ length: oracle.launches }, (_, variant) => generateLaunch(program, variant));
+/** Gives `not compared` where the oracle has no launch with a settled answer. */
+export async function compare(trial: Trial, oracle: Oracle): Promise<Failure | 'agrees' | 'not compared'> {
+  const { script, program } = trial;
+  if (!oracle.applies(program)) return 'not compared';
   const failure = (signature: string, detail: string): Failure => ({
     signature,
     report: `Seed ${program.seed}, ${detail}\n${script}`,
   });
   let stage = 'interpreter';
   try {
-    const kernel = kernelOf(script);
-    const expected = launches.map((launch) => runInterpreter(kernel, launch, oracle));
+    const variants = oracle.variants?.(trial) ?? [0];
+    if (variants.length === 0) return 'not compared';
+    const launches = variants.map((variant) => trial.launch(variant));
+    const expected = variants.map((variant) => trial.expected(variant, oracle));
     stage = oracle.name;
-    const actual = await oracle.run(script, launches, program);
+    const actual = await oracle.run(trial.kernel, launches, trial);
     for (const [index, launch] of launches.entries()) {
       const difference = firstDifference(expected[index]!, actual[index]!, launch);
       if (difference)
         return failure('difference', `${stage}: ${difference}\n${describeLaunch(launch, script)}`);
     }
-    return undefined;
+    return 'agrees';
   } catch (error) {
     const { message, stack = message } = error as Error;
     const gist = message.split('\n')[0]!.replaceAll(/[\w/.-]*\d[\w/.-]*/g, '');

@@ -1,4 +1,5 @@
 import { textOf, type Code } from './code.js';
+import { programText, type Program } from './generator/program.js';
 
 function childrenOf({ parts }: Code): Code[] {
   return parts.filter((part) => typeof part !== 'string');
@@ -45,7 +46,14 @@ async function shrinkOnce(root: Code, stillFails: (body: Code) => Promise<boolea
 }
 
 /** Takes out what it can while the failure stays. What is left is still free of races, and still ends. */
-export async function reduce(body: Code, stillFails: (body: Code) => Promise<boolean>): Promise<Code> {
-  const smaller = await shrinkOnce(body, stillFails);
-  return textOf(smaller).length < textOf(body).length ? reduce(smaller, stillFails) : smaller;
+export async function reduce(
+  program: Program,
+  stillFails: (program: Program) => Promise<boolean>,
+): Promise<Program> {
+  const body = await shrinkOnce(program.body, (tried) => stillFails({ ...program, body: tried }));
+  const helpers = await shrinkOnce(program.helpers, (tried) =>
+    stillFails({ ...program, body, helpers: tried }),
+  );
+  const smaller = { ...program, body, helpers };
+  return programText(smaller).length < programText(program).length ? reduce(smaller, stillFails) : smaller;
 }

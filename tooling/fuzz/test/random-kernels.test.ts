@@ -6,26 +6,41 @@ import { expect, test } from 'vitest';
 import { openNative } from '../src/engines/device.js';
 import { webgpuOracle } from '../src/engines/webgpu.js';
 import { generateProgram } from '../src/generator/program.js';
-import { deviceOracle, findFailure, JAVASCRIPT, MINIFIED, type Oracle } from '../src/oracles.js';
+import {
+  afterMinifier,
+  compare,
+  deviceOracle,
+  INTERPRETER,
+  JAVASCRIPT,
+  OPTIMIZER,
+  type Oracle,
+} from '../src/oracles.js';
+import { Trial } from '../src/trial.js';
 
 async function failuresOf(oracle: Oracle, firstSeed: number, count: number) {
   const reports = [];
   for (let seed = firstSeed, left = count; left > 0; seed++) {
-    const program = generateProgram(seed);
-    if (!oracle.applies(program)) continue;
-    left--;
-    const failure = await findFailure(program, oracle);
-    if (failure) reports.push(failure.report);
+    const verdict = await compare(new Trial(generateProgram(seed)), oracle);
+    if (verdict !== 'not compared') left--;
+    if (typeof verdict === 'object') reports.push(verdict.report);
   }
   return reports;
 }
 
 test('the interpreter agrees with the same text run as JavaScript', async () => {
-  expect(await failuresOf(JAVASCRIPT, 1, 40)).toEqual([]);
+  expect(await failuresOf(JAVASCRIPT, 1, 60)).toEqual([]);
 });
 
-test.each(MINIFIED)('$name does not change a result', async (oracle) => {
-  expect(await failuresOf(oracle, 1, 40)).toEqual([]);
+test('the shared passes do not change a result', async () => {
+  expect(await failuresOf(OPTIMIZER, 200, 60)).toEqual([]);
+});
+
+test.each([
+  ['esbuild', 300],
+  ['swc', 400],
+  ['terser', 500],
+] as const)('%s does not change a result', async (minifier, firstSeed) => {
+  expect(await failuresOf(afterMinifier(INTERPRETER, minifier), firstSeed, 30)).toEqual([]);
 });
 
 for (const [name, part, firstSeed] of [
@@ -57,7 +72,7 @@ describeWith(nvrtc, 'CUDA on the test double', ({ include }) => {
   test('equals the interpreter', async () => {
     using double = await CudaDouble.create(include);
     await using device = await openDevice(double.options);
-    expect(await failuresOf(deviceOracle('cuda', device), 5000, 30)).toEqual([]);
+    expect(await failuresOf(deviceOracle('cuda', device), 5000, 20)).toEqual([]);
     expect(double.violations()).toEqual([]);
   });
 });

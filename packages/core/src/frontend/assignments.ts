@@ -26,7 +26,7 @@ import {
 } from './members.js';
 import { mixesTypes, toNumber, truthOf } from './operands.js';
 import { applyBinary } from './operators.js';
-import { isNullish, literal, type Term } from './terms.js';
+import { isNullish, literal, optionsOf, type Term } from './terms.js';
 import { assignVariable, initialize, readVariable } from './variables.js';
 
 /** A place that can be read and written, with its object and key already evaluated. */
@@ -96,6 +96,8 @@ function bindItems(c: Compilation, pattern: ArrayPattern, mode: Mode, list: Term
 }
 
 function bindFields(c: Compilation, pattern: ObjectPattern, mode: Mode, owner: Term): void {
+  if (pattern.properties.length === 0 && optionsOf(owner).some(({ term }) => isNullish(term)))
+    throw c.invalidAt(pattern, 'This destructures a value that can be null or undefined. Remove it.');
   const taken = new Set<string>();
   for (const part of pattern.properties) {
     if (part.type === 'RestElement') {

@@ -74,15 +74,18 @@ function bindParameters(c: Compilation, { params }: FunctionNode, args: readonly
 function runBody(c: Compilation, node: FunctionNode): Term | undefined {
   const { body } = node;
   if (body.type !== 'BlockStatement') return c.evaluate(body);
-  const hoisted = c.root
-    .at(node, 'hoisted')
-    .own(() => hoistedNames(node).filter((name) => !node.params.flatMap(namesIn).includes(name)));
+  const hoisted = c.root.at(node, 'hoisted').own(() => hoistedNames(node));
+  // A `var` with a parameter's name starts as a copy, which a closure in a default value does not see.
+  const params = new Set(hoisted.length > 0 ? node.params.flatMap(namesIn) : []);
+  const starts = hoisted.map((name) =>
+    params.has(name) ? c.store.read(c.place.scope!.find(name)!)! : unassigned(name),
+  );
   return inScope(
     c,
     hoisted,
     () => variables(hoisted),
     () => {
-      for (const name of hoisted) initialize(c, name, unassigned(name));
+      hoisted.forEach((name, index) => initialize(c, name, starts[index]!));
       return inBlock(c, body, body.body, () =>
         body.body.every((statement) => c.execute(statement)) ? NO_RESULT : undefined,
       );

@@ -50,7 +50,12 @@ function evaluateObject(c: Compilation, node: ObjectExpression): Term {
       for (const [key, term] of spreadFields(c, source)) fields.set(key, term);
     } else if (part.kind !== 'init')
       throw c.invalidAt(part, 'A kernel cannot have getters or setters. Write a method.');
-    else fields.set(propertyName(c, part), c.evaluate(part.value));
+    else {
+      const name = propertyName(c, part);
+      if (name === '__proto__' && !part.computed)
+        throw c.invalidAt(part, 'An object in a kernel has no prototype. Spread the other object into it.');
+      fields.set(name, c.evaluate(part.value));
+    }
   }
   return createObject(c, c.place.site.at(node), fields);
 }

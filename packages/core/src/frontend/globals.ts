@@ -22,8 +22,8 @@ import { applyBinary, toBits } from './operators.js';
 import { argument, namespace, primitives, type Call } from './primitives.js';
 import {
   isNullish,
+  lacking,
   literal,
-  missing,
   UNDEFINED,
   type Exact,
   type Float,
@@ -241,7 +241,9 @@ export const GLOBALS: ReadonlyMap<string, Term> = new Map<string, Term>([
         ...MATH_CONSTANTS.map((name) => [name, literal(Math[name])] as const),
       ]),
       (key) =>
-        missing(
+        lacking(
+          Math,
+          key,
           key === 'random'
             ? 'A kernel cannot use Math.random. Hash globalId with a seed from the arguments.'
             : `\`Math.${key}\` does not exist.`,
@@ -251,15 +253,18 @@ export const GLOBALS: ReadonlyMap<string, Term> = new Map<string, Term>([
   [
     'Number',
     namespace('`Number`', new Map(NUMBER_CONSTANTS.map((name) => [name, literal(Number[name])])), (key) =>
-      missing(
+      lacking(
+        Number,
+        key,
         `A kernel has only the constants of \`Number\`, not \`Number.${key}\`. Write x !== x to test for NaN, Math.abs(x) < Infinity for a finite number, and Math.trunc(x) === x for a whole one.`,
       ),
     ),
   ],
   [
     'console',
-    namespace('`console`', primitives({ log }, 'console.'), (key) =>
-      missing(`A kernel has no \`console.${key}\`. Write console.log.`),
-    ),
+    namespace('`console`', primitives({ log }, 'console.'), (key) => ({
+      kind: 'unusable',
+      why: `A kernel has no \`console.${key}\`. Write console.log.`,
+    })),
   ],
 ]);

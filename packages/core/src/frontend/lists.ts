@@ -11,6 +11,7 @@ import {
   describeTerm,
   identityOf,
   isNumeric,
+  lacking,
   literal,
   missing,
   optionsOf,
@@ -110,7 +111,9 @@ export function loadFromRows(
 }
 
 export function noArrayMember(name: string): Term {
-  return missing(
+  return lacking(
+    name in [] ? [] : Int32Array.prototype,
+    name,
     `Arrays in a kernel have only \`length\` and their elements, not \`${name}\`. Write a for loop, and pass an offset in place of a part of an array.`,
   );
 }

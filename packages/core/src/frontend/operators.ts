@@ -167,7 +167,12 @@ export function complement(c: Compilation, term: Term): Numeric {
 export function typeOf(e: Emitter, term: Single): string {
   if (term.kind === 'unusable') throw e.invalid(term.why);
   if (isNumeric(term) || term.kind === 'outOfBounds') return 'number';
-  if (term.kind === 'closure' || term.kind === 'primitive') return 'function';
+  if (
+    term.kind === 'closure' ||
+    term.kind === 'primitive' ||
+    (term.kind === 'namespace' && term.name === '`Number`')
+  )
+    return 'function';
   return term.kind === 'bool'
     ? 'boolean'
     : term.kind === 'string' || term.kind === 'undefined'

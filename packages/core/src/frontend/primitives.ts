@@ -1,6 +1,6 @@
 /** Makes the terms for functions and objects that the language itself provides. */
 import type { Compilation } from './compilation.js';
-import { missing, type Namespace, type Primitive, type Term } from './terms.js';
+import { lacking, missing, type Namespace, type Primitive, type Term } from './terms.js';
 
 export type Call = (c: Compilation, args: readonly Term[]) => Term;
 
@@ -30,5 +30,5 @@ export function namespace(
 /** The reason for a missing field, with the fields that there are. */
 export function noSuchKey(owner: string, key: string, keys: readonly string[]): Term {
   const shown = keys.length > 12 ? `${keys.slice(0, 12).join(', ')} and more` : keys.join(', ');
-  return missing(`There is no \`${key}\` in ${owner}, which has ${shown || 'nothing'}.`);
+  return lacking({}, key, `There is no \`${key}\` in ${owner}, which has ${shown || 'nothing'}.`);
 }

@@ -49,8 +49,8 @@ function jump(c: Compilation, { type, label }: BreakStatement | ContinueStatemen
 function matchCases(
   c: Compilation,
   node: SwitchStatement,
+  subject: Term,
 ): { matches: (Value | undefined)[]; matched: Value } {
-  const subject = c.evaluate(node.discriminant);
   const seen = new Set<unknown>();
   let matched: Value = FALSE;
   let isExclusive = subject.kind === 'integer';
@@ -74,12 +74,13 @@ function matchCases(
 }
 
 function executeSwitch(c: Compilation, node: SwitchStatement, labels: readonly string[]): boolean {
-  const { matches, matched } = matchCases(c, node);
+  const subject = c.evaluate(node.discriminant);
   return inBlock(
     c,
     node,
     node.cases.flatMap(({ consequent }) => consequent),
     () => {
+      const { matches, matched } = matchCases(c, node, subject);
       c.locate(node.discriminant);
       const breakTo = createTarget(c);
       const cases = matches.map((when) => ({ when: when ?? c.not(matched), target: createTarget(c) }));
@@ -100,9 +101,16 @@ function executeSwitch(c: Compilation, node: SwitchStatement, labels: readonly s
   );
 }
 
+/** Code that is not strict may declare a function as the whole body of an `if` or a label. */
+function refuseBareFunction(c: Compilation, ...bodies: readonly (Statement | null | undefined)[]): void {
+  const found = bodies.find((body) => body?.type === 'FunctionDeclaration');
+  if (found) throw c.invalidAt(found, 'A function must be declared directly in a block. Move it there.');
+}
+
 function executeLabelled(c: Compilation, node: Statement, labels: readonly string[]): boolean {
   if (node.type === 'LabeledStatement')
     return c.descend(node.body, () => executeLabelled(c, node.body, [...labels, node.label.name]));
+  refuseBareFunction(c, node);
   if (node.type === 'ForOfStatement') return executeForOf(c, node, labels);
   if (node.type === 'SwitchStatement') return executeSwitch(c, node, labels);
   if (node.type === 'ForStatement' || node.type === 'WhileStatement' || node.type === 'DoWhileStatement')
@@ -133,6 +141,7 @@ export function executeStatement(c: Compilation, node: Statement): boolean {
     case 'BlockStatement':
       return inBlock(c, node, node.body, () => node.body.every((statement) => c.execute(statement)));
     case 'IfStatement': {
+      refuseBareFunction(c, node.consequent, node.alternate);
       const arm = (body?: Statement | null) => (): Term | undefined =>
         !body || c.execute(body) ? UNDEFINED : undefined;
       return branch(c, test(c, node.test), arm(node.consequent), arm(node.alternate)) !== undefined;

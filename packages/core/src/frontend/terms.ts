@@ -190,6 +190,11 @@ export function missing(why: string): Absent {
   return { kind: 'undefined', why };
 }
 
+/** For a member that is not there. If JavaScript's `host` has it, even a test for it would go wrong. */
+export function lacking(host: object, key: string, why: string): Absent {
+  return { kind: key in host ? 'unusable' : 'undefined', why };
+}
+
 export function literal(value: number): Literal {
   return { kind: 'literal', value };
 }
@@ -256,7 +261,7 @@ export function describeTerm(term: Single): string {
     case 'null':
       return term.kind;
     case 'unusable':
-      return 'a value that is lost';
+      return 'a value that a kernel cannot hold';
     case 'outOfBounds':
       return 'an element out of bounds';
     case 'memory':

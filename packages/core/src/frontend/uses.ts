@@ -10,7 +10,7 @@ import { precisionAmong } from './number-types.js';
 import { toNumber } from './operands.js';
 import { parseFunction } from './parse.js';
 import { argument, noSuchKey } from './primitives.js';
-import { bool, fromPrimitive, missing, type Closure, type Namespace, type Term } from './terms.js';
+import { bool, fromPrimitive, lacking, missing, type Closure, type Namespace, type Term } from './terms.js';
 
 function callIntrinsic(c: Compilation, op: OpName, args: readonly Term[]): Term {
   const { signatures } = OPS[op];
@@ -81,7 +81,11 @@ function contextOf(c: Compilation, { label, uses }: FunctionDefinition): Namespa
     if (used) return termOf(c, used, key);
     return (
       builtins.get(key) ??
-      missing(`\`${key}\` is neither a built-in nor a key of \`uses\` in ${label}. Add it to \`uses\`.`)
+      lacking(
+        {},
+        key,
+        `\`${key}\` is neither a built-in nor a key of \`uses\` in ${label}. Add it to \`uses\`.`,
+      )
     );
   };
   return { kind: 'namespace', name: 'the context', keys: [...builtins.keys(), ...(uses?.keys() ?? [])], get };

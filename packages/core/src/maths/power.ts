@@ -75,7 +75,8 @@ export function powOfConstant(exponent: number): Unary | undefined {
     case 0.5:
       return helper({}, (_, x: number) => (x === -Infinity ? Infinity : Math.abs(Math.sqrt(x))));
     case -0.5:
-      return helper({}, (_, x: number) => (x === -Infinity ? 0 : 1 / Math.abs(Math.sqrt(x))));
+      // A GPU's compiler drops the `abs` of a square root, which would leave -Infinity for -0.
+      return helper({}, (_, x: number) => (x === -Infinity ? 0 : x === 0 ? Infinity : 1 / Math.sqrt(x)));
     case 1.5:
       return helper({}, (_, x: number) => (x === -Infinity ? Infinity : x * Math.sqrt(x)));
     default:

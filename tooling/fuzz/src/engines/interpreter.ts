@@ -25,15 +25,19 @@ export function runInterpreter(
   { subgroupSize, fuses = true }: Traits = {},
   adapt = (ir: KernelIR): KernelIR => ir,
 ): Contents {
-  const ir = adapt((fuses ? defineNumerics : inlineMaths)(kernelIR(kernel)));
-  const memories = bindViews(launch, Object.keys(kernel.args), ({ element, data, start, end }) => {
+  return runIR(adapt((fuses ? defineNumerics : inlineMaths)(kernelIR(kernel))), launch, subgroupSize);
+}
+
+export function runIR(ir: KernelIR, launch: Launch, subgroupSize?: number): Contents {
+  const names = ir.arrays.filter(({ space }) => space === 'buffer').map(({ name }) => name);
+  const memories = bindViews(launch, names, ({ element, data, start, end }) => {
     const whole = element === 'f16' ? Uint16Array.from(data, toHalfBits) : data.slice();
     return { whole, view: whole.subarray(start, end) };
   });
   interpret(ir, {
     threads: launch.threads,
     subgroupSize,
-    buffers: ir.arrays.filter(({ space }) => space === 'buffer').map(({ name }) => memories.get(name)!.view),
+    buffers: names.map((name) => memories.get(name)!.view),
     scalars: ir.scalars.map(({ name }) => launch.scalars[name as ScalarName]),
   });
   return new Map(

@@ -27,6 +27,15 @@ function checked(array: HostArray, element: ElementType): HostArray {
   });
 }
 
+function withCheckedTables(uses: object): object {
+  return Object.fromEntries(
+    Object.entries(uses).map(([name, used]) => [
+      name,
+      ArrayBuffer.isView(used) ? checked(used as HostArray, 'f32') : used,
+    ]),
+  );
+}
+
 function zeros({ name }: NumberType, length: number): HostArray {
   return checked(new HOST_ARRAYS[name](length), name);
 }
@@ -57,7 +66,8 @@ const BUILTINS = {
   atomicCompareExchange: atomic((old, expected, value) => (old === expected ? value : old)),
 };
 
-function definitionOf(script: string): Definition {
+/** `running` gives the context of the thread whose turn it is. */
+function definitionOf(script: string, running: () => object): Definition {
   const resumable = script
     .replace(/^( {4})(\(\{.*\}\)) => \{$/m, '$1function* $2 {')
     .replaceAll('barrier()', 'yield');
@@ -69,7 +79,7 @@ function definitionOf(script: string): Definition {
     helper:
       ({ uses }: { uses: object }, body: (...args: unknown[]) => unknown) =>
       (...args: unknown[]) =>
-        body(uses, ...args),
+        body(Object.setPrototypeOf(withCheckedTables(uses), running()), ...args),
   }) as Definition;
 }
 
@@ -82,7 +92,8 @@ function* points([width, height, depth]: readonly number[]): Generator<Triple> {
 const axes = ([x, y, z]: readonly number[]): object => ({ x, y, z });
 
 export function runJavaScript(script: string, launch: Launch): Contents {
-  const { args, workgroup, uses, body } = definitionOf(script);
+  let running = {};
+  const { args, workgroup, uses, body } = definitionOf(script, () => running);
   const memories = bindViews(launch, Object.keys(args), ({ element, data, start, end }) => {
     const whole = data.slice();
     return { whole, view: checked(whole.subarray(start, end), element) };
@@ -91,14 +102,10 @@ export function runJavaScript(script: string, launch: Launch): Contents {
     ...launch.scalars,
     ...Object.fromEntries([...memories].map(([name, { view }]) => [name, view])),
   };
-  const tables = Object.entries(uses).flatMap(([name, table]) =>
-    ArrayBuffer.isView(table) ? [[name, checked(table as HostArray, 'f32')] as const] : [],
-  );
   const groups = launch.threads.map((count, axis) => Math.ceil(count / workgroup[axis]!));
   const common = {
     ...BUILTINS,
-    ...uses,
-    ...Object.fromEntries(tables),
+    ...withCheckedTables(uses),
     groupSize: axes(workgroup),
     groupCount: axes(groups),
   };
@@ -110,17 +117,16 @@ export function runJavaScript(script: string, launch: Launch): Contents {
       let declared = 0;
       const shared = (type: NumberType, length: number): HostArray =>
         (sharedArrays[declared++] ??= zeros(type, length));
-      return [
-        body(values, {
-          ...common,
-          shared,
-          globalId: axes(global),
-          localId: axes(local),
-          groupId: axes(group),
-        }),
-      ];
+      const ids = { shared, globalId: axes(global), localId: axes(local), groupId: axes(group) };
+      const context: object = Object.setPrototypeOf(ids, common);
+      return [{ context, steps: body(values, context) }];
     });
-    while (threads.length > 0) threads = threads.filter((thread) => !thread.next().done);
+    while (threads.length > 0) {
+      threads = threads.filter(({ context, steps }) => {
+        running = context;
+        return !steps.next().done;
+      });
+    }
   }
   return new Map([...memories].map(([name, { whole }]) => [name, whole]));
 }

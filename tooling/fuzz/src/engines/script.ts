@@ -14,7 +14,9 @@ export function kernelOf(script: string): lanewise.Kernel {
   return runScript(script, lanewise) as lanewise.Kernel;
 }
 
-export const MINIFIERS: Readonly<Record<string, (script: string) => string>> = {
+export type Minifier = 'esbuild' | 'swc' | 'terser';
+
+export const MINIFIERS: Readonly<Record<Minifier, (script: string) => string>> = {
   esbuild: (script) => transformSync(script, { minify: true, keepNames: script.length % 2 === 0 }).code,
   swc: (script) => minifySync(script, { module: false, compress: true, mangle: true }).code,
   terser: (script) => minify_sync(script, { ecma: 2020, compress: { passes: 2 } }).code!,

@@ -1,6 +1,15 @@
 import { code, replaceable, type Code } from '../code.js';
 import { boundsTest, index, product, wrapping } from './indices.js';
-import { anyKind, kindOf, pickVariable, uniformly, type Access, type Kind, type Scope } from './scope.js';
+import {
+  anyKind,
+  kindOf,
+  pickVariable,
+  uniformly,
+  type Access,
+  type InnerFunction,
+  type Kind,
+  type Scope,
+} from './scope.js';
 
 /** The scalar arguments that stand in for any value of their kind. */
 const STUBS: Readonly<Record<Kind, string>> = {
@@ -16,12 +25,16 @@ const UNSIGNED = [0, 1, 2, 3, 7, 10, 256, 0x7fffffff, 0x80000000, 0x9e3779b9, 0x
 /** Each is an f32, so a literal is the same number in JavaScript and in a kernel. */
 const FLOATS = ['0', '1', '1', '2', '3', '0.5', '0.25', '1.5', '-1', '-0.75', '10', '-2.5', '1024', '0.0625'];
 const RARE_FLOATS = ['-0', 'Infinity', '-Infinity', 'NaN', '16777216', '8589934592'];
-const COMPARISONS = ['<', '<=', '>', '>=', '===', '!=='];
+/** No f32 holds these. */
+const DECIMALS = ['0.1', '1e-3', '2.7', 'Math.PI', 'Number.EPSILON', '(1 / 3)'];
+const COMPARISONS = ['<', '<=', '>', '>=', '===', '!==', '==', '!='];
 const EXACT_FUNCTIONS = ['abs', 'floor', 'ceil', 'trunc', 'round', 'sign'];
 const FUNCTIONS =
   'exp exp log sin cos tanh expm1 log2 log10 log1p tan asin acos atan sinh cosh asinh acosh atanh cbrt';
 
-export function literal({ random }: Scope, kind: Kind): Code {
+export function literal({ random, style }: Scope, kind: Kind): Code {
+  if ((kind === 'f64' || (kind === 'f32' && !style.exact)) && random.chance(0.15))
+    return code`${random.pick(DECIMALS)}`;
   if (kind === 'bool') return code`${random.pick(['true', 'false'])}`;
   const pool =
     kind === 'i32' ? INTEGERS : kind === 'u32' ? UNSIGNED : random.chance(0.05) ? RARE_FLOATS : FLOATS;
@@ -46,9 +59,11 @@ export function placeIn(scope: Scope, array: Access): Code {
 
 function load(scope: Scope, kind: Kind): Code {
   const readable = scope.arrays.filter(
-    ({ use, element }) =>
-      kindOf(element) === kind &&
-      (use === 'read' || (!scope.uniform && (use === 'owned' || use === 'private'))),
+    (array) =>
+      kindOf(array.element) === kind &&
+      (scope.uniform
+        ? array.use === 'read' && !array.varies
+        : ['read', 'owned', 'private'].includes(array.use)),
   );
   if (readable.length === 0) return code`${STUBS[kind]}`;
   // Shared and local arrays come last.
@@ -84,6 +99,16 @@ function signed(scope: Scope, { of, right }: Operands): Code {
     const { name } = pickVariable(scope, ({ kind }) => kind === 'f32')!;
     return code`bitcast(i32, ${name} === ${name} ? ${name} : f32(0))`;
   };
+  /** It stays exact on its way to being rounded. */
+  const quotient = (): Code => {
+    const ratio = code`${of(either())} / ${right(either())}`;
+    const carried = random.choose(
+      [1, () => code`-(${ratio})`],
+      [1, () => code`${of('bool')} ? ${ratio} : ${right('i32')}`],
+      [1, () => code`swapped(0, ${ratio})[0]`],
+    );
+    return code`${random.pick(['', 'Math.floor', 'Math.ceil', 'Math.trunc'])}(${carried})`;
+  };
   return random.choose(
     [6, () => wrap(code`${of('i32')} ${random.pick(['+', '-'])} ${right('i32')}`)],
     [2, () => product(scope, of('i32'), right('i32'))],
@@ -102,6 +127,14 @@ function signed(scope: Scope, { of, right }: Operands): Code {
     [0.7, () => code`(${of('bool')} ${random.pick(['? 1 : 0', '| 0'])})`],
     [!style.exact && 0.5, () => code`i32(${of('u32')})`],
     [0.4, bits],
+    [
+      0.6,
+      () => code`${random.pick(['u8', 'i8'])}(${style.exact || random.chance(0.5) ? float() : of(either())})`,
+    ],
+    [0.5, () => code`(${quotient()} | 0)`],
+    [0.4, () => wrap(code`${of('bool')} ${random.pick(['+', '-'])} ${of(random.pick(['bool', 'i32']))}`)],
+    [0.3, () => code`Math.${random.pick(['min', 'max'])}(${of('i32')}, ${right('i32')}, ${right('i32')})`],
+    [0.4, () => code`GRID[${of('i32')} & 1]${random.pick([code`.cells[${of('i32')} & 3]`, code`.size`])}`],
   );
 }
 
@@ -136,6 +169,13 @@ function floating(scope: Scope, kind: Kind, { of, right }: Operands): Code {
     [0.3, () => code`(${of(kind)} % ${right(kind)})`],
     [2.5, () => code`${cast}(${of(random.pick(['i32', 'i32', 'u32', ...style.floats]))})`],
     [kind === 'f32' && 0.2, () => code`bitcast(f32, ${of('i32')})`],
+    [kind === 'f32' && 0.5, () => code`f16(${of(kind)})`],
+    [kind === 'f64' && 1, () => code`(${of('f32')} ${random.pick(['+', '*', '/'])} ${of(kind)})`],
+    [0.5, () => code`${cast}(${of('bool')} ? ${of(random.pick(['i32', 'u32']))} : ${of(kind)})`],
+    [
+      !style.exact && 0.3,
+      () => code`(${of(kind)} ** ${random.pick(['2', '3', '0.5', '-1', '1.5', '-0.5'])})`,
+    ],
     [!style.exact && 0.8, () => code`(${of(kind)} ${random.pick(['+', '*'])} ${of('i32')})`],
     [!style.exact && 0.3, () => code`${cast}(${of('i32')} / ${right('i32')})`],
     [!style.exact && 0.8, () => code`Math.${random.pick(FUNCTIONS.split(' '))}(${of(kind)})`],
@@ -153,11 +193,17 @@ function logical(scope: Scope, { of, right }: Operands): Code {
   return random.choose(
     [5, () => code`(${of(kind)} ${comparison} ${right(kind)})`],
     [0.6, () => code`(${of('i32')} ${comparison} ${of('u32')})`],
+    [0.6, () => code`(${of(random.pick(['i32', 'u32']))} ${comparison} ${right(random.pick(style.floats))})`],
     [3, () => boundsTest(scope)],
     [2, () => code`((${of('i32')} & ${random.pick([1, 2, 3, 8])}) ${random.pick(['===', '!=='])} 0)`],
     [3, () => code`(${of('bool')} ${random.pick(['&&', '&&', '||', '||', '===', '!=='])} ${of('bool')})`],
     [1, () => code`(!${of(random.pick(['bool', 'bool', kind]))})`],
   );
+}
+
+export function call({ name, first, params }: InnerFunction, of: (kind: Kind) => Code): Code {
+  const args = [...(first ? [code`${first}`] : []), ...params.map(of)];
+  return code`${name}(${args.map((arg, at) => code`${at > 0 ? ', ' : ''}${arg}`)})`;
 }
 
 /** A value of the kind that is never a bare literal. */
@@ -179,17 +225,18 @@ export function expression(
     if (kind === 'u32') return unsigned(scope, { of, right });
     return kind === 'bool' ? logical(scope, { of, right }) : floating(scope, kind, { of, right });
   };
-  const call = (): Code => {
-    const { name, params } = random.pick(callable);
-    return code`${name}(${params.map((param, at) => code`${at > 0 ? ', ' : ''}${of(param)}`)})`;
-  };
   const made =
     depth <= 0
       ? leaf(scope, kind)
       : random.choose(
           [12, operation],
           [1.5, () => code`(${of('bool')} ? ${of(kind)} : ${kind === 'u32' ? of(kind) : right(kind)})`],
-          [callable.length > 0 && 2, call],
+          [callable.length > 0 && 3, () => call(random.pick(callable), of)],
+          [kind !== 'bool' && 0.4, () => code`(${of(kind)} ${random.pick(['&&', '||'])} ${of(kind)})`],
+          [
+            target !== undefined && kind === 'i32' && !scope.style.exact && 0.3,
+            () => code`(${random.pick([`${target!.name}++`, `--${target!.name}`])})`,
+          ],
           [target !== undefined && 0.3, () => code`(${target!.name} = ${of(kind)})`],
           [kind === 'u32' && !scope.uniform && 2, () => code`advance(rng)`],
           [0.1, () => code`(${of(anyKind(scope))}, ${of(kind)})`],

@@ -120,7 +120,7 @@ function collective(scope: Scope, shared: readonly SharedArray[]): Code {
 
 function nested(scope: Scope, shared: readonly SharedArray[]): Code {
   const known = scope.variables.length;
-  const body = phases(scope, shared, 1, 2);
+  const body = phases(scope, shared, 1, scope.style.brief ? 1 : 2);
   return code`{\n${body}${scope.variables.slice(known).map(observe)}}`;
 }
 
@@ -153,6 +153,20 @@ function conditional(scope: Scope, shared: readonly SharedArray[]): Code {
   return scope.random.chance(0.4) ? code`${first} else ${nested(innerScope(scope), shared)}` : first;
 }
 
+/** Barriers inside a function, which plain JavaScript cannot wait at. */
+function called(scope: Scope, shared: readonly SharedArray[]): Code {
+  const name = scope.freshName('stage');
+  const body = nested(innerScope(scope, { visits: scope.visits * 2, jumps: [() => code`return;`] }), shared);
+  return code`const ${name} = () => ${body};\n${scope.random.several(1, 2, () => line(code`${name}();`, 'phase'))}`;
+}
+
+/** In a loop, each pass gets the array as zeros. */
+function withOwnArray(scope: Scope, shared: readonly SharedArray[]): Code {
+  const array = { ...scope.random.pick(shared), name: scope.freshName('fresh') };
+  const body = nested(innerScope(scope), [array]);
+  return code`const ${array.name} = shared(${array.element}, ${array.length});\n${body}`;
+}
+
 function uniformUpdate(scope: Scope): Code {
   const { name } = pickVariable(scope, ({ mutable, uniform }) => mutable === true && uniform === true)!;
   return code`${name} = (${name} + ${expression(uniformly(scope), 'i32', 1)}) & 63;`;
@@ -170,6 +184,8 @@ export function phases(scope: Scope, shared: readonly SharedArray[], low: number
       [nests && 4, () => repeated(scope, shared)],
       [nests && 1, () => countedByOneThread(scope, shared)],
       [nests && 2, () => conditional(scope, shared)],
+      [nests && !scope.style.exact && 1, () => called(scope, shared)],
+      [scope.visits > 1 && depth > 0 && 1.5, () => withOwnArray(scope, shared)],
     );
   const between = (): Code =>
     random.choose(

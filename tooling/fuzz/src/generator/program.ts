@@ -1,11 +1,12 @@
 /** Makes whole kernels, which end and are free of races by construction. */
 import type { ElementType, Triple } from '@lanewise/core/compiler';
-import { code, line, textOf, type Code } from '../code.js';
+import { code, line, textOf, wordsOf, type Code } from '../code.js';
 import { Random } from '../random.js';
+import { callTo, helperFunction, innerFunction } from './functions.js';
 import { COMMUTING, ownedLayout, write } from './memory.js';
 import { CONTROL, phases, stretch, type SharedArray } from './phases.js';
 import { groupThreads, type Access, type Scope, type Style, type Variable } from './scope.js';
-import { declaration, innerFunction, observe, statements } from './statements.js';
+import { declaration, observe, statements } from './statements.js';
 import { SUBGROUP_BUILTINS, subgroupDeclaration } from './subgroups.js';
 
 export interface BufferParameter {
@@ -22,6 +23,8 @@ export interface Program {
   readonly seed: number;
   readonly style: Style;
   readonly buffers: readonly BufferParameter[];
+  /** Definitions that stand before the kernel, each of which may call those before it. */
+  readonly helpers: Code;
   readonly body: Code;
 }
 
@@ -64,6 +67,8 @@ export type ScalarName = keyof typeof SCALARS;
 const USES: Readonly<Record<string, string>> = {
   STEPS: 'new Int32Array([2, 0, -1, 5, 1, 3])',
   WEIGHTS: 'new Float32Array([0.25, -1.5, 3, 0.1, 7, 0, -0.3, 2, 9])',
+  GRID: '[{ size: 3, cells: [4, -1, 0, 9] }, { size: -2, cells: new Uint8Array([200, 1, 7, 255]) }]',
+  twice: '(f, x) => f(f(x))',
   swapped: '(a, b) => [b, a]',
   tested: '(array, i) => (i >= 0 && i < array.length ? array[i] : 0)',
   clamped: '(array, i) => array[Math.min(Math.max(i, 0), array.length - 1)]',
@@ -83,15 +88,17 @@ function styleOf(random: Random): Style {
   const [x = 1, y = 1, z = 1] = shape;
   const workgroup: Triple = [x, y, z];
   const exact = random.chance(0.35);
+  const brief = random.chance(0.75);
   return {
     workgroup,
     dimensions: shape.length === 1 && random.chance(0.15) ? 2 : shape.length,
-    barriers: random.chance(0.4),
+    barriers: random.chance(brief ? 0.25 : 0.4),
     floats: random.chance(0.25) ? ['f32', 'f64'] : ['f32'],
     exact,
     subgroups: !exact && random.chance(0.2),
     guarded: random.chance(0.2),
-    tame: random.chance(0.55),
+    tame: brief || random.chance(0.4),
+    brief,
   };
 }
 
@@ -163,6 +170,8 @@ function parameters(random: Random, style: Style): { buffers: BufferParameter[];
   return { buffers, arrays };
 }
 
+const PREAMBLE_NAMES = ['id', 'lid', 'gid', 'rng', 'hash', 'total', 'turn'];
+
 function preamble(random: Random, { dimensions }: Style): Code[] {
   const flat = (id: string, width: string, height: string): string =>
     [`${id}.x`, `${id}.y * ${width} + ${id}.x`, `(${id}.z * ${height} + ${id}.y) * ${width} + ${id}.x`][
@@ -183,7 +192,7 @@ function preamble(random: Random, { dimensions }: Style): Code[] {
 function withBarriers(scope: Scope): Code[] {
   const { random, style } = scope;
   const size = groupThreads(style);
-  const shared = random.several(1, 2, (count): SharedArray => {
+  const shared = random.several(1, style.brief ? 1 : 2, (count): SharedArray => {
     const length = random.pick([size, size, size + 1, 2 * size, Math.min(4 * size, 2048), 16]);
     return { name: `tile${count}`, element: anyElement(random, style), length };
   });
@@ -194,7 +203,7 @@ function withBarriers(scope: Scope): Code[] {
   return [
     ...declarations,
     line(fill, 'phase'),
-    ...phases(scope, shared, 1, 3),
+    ...phases(scope, shared, 1, style.brief ? 1 : 3),
     ...stretch(scope, shared, 0.9),
   ];
 }
@@ -223,22 +232,30 @@ export function generateProgram(seed: number): Program {
     visits: 1,
     uniform: false,
   };
+  const visible = {
+    builtins: BUILTINS,
+    uses: Object.keys(USES),
+    passed: [...Object.keys(SCALARS), ...buffers.map(({ name }) => name), ...PREAMBLE_NAMES],
+  };
+  const helpers = random.several(-6, 2, () => line(helperFunction(scope, visible), 'helper'));
   const start = [
     ...preamble(random, style),
-    ...random.several(1, style.tame ? 2 : 4, () => line(declaration(scope))),
+    ...random.several(1, style.brief ? 1 : style.tame ? 2 : 4, () => line(declaration(scope))),
     ...(style.subgroups ? random.several(1, 3, () => line(subgroupDeclaration(scope))) : []),
     ...random.several(style.tame ? -5 : -1, 2, () => line(innerFunction(scope))),
+    ...scope.functions.map((callee) => line(callTo(scope, callee))),
   ];
   // Statements with no jumps come first, so that most threads do some work.
+  const first = (depth: number): Code[] => statements({ ...scope, jumps: [], depth }, 0, style.brief ? 0 : 2);
   const work = style.barriers
-    ? [...statements({ ...scope, jumps: [], depth: 1 }, 0, 2), ...withBarriers(scope)]
-    : [...statements({ ...scope, jumps: [] }, 0, 2), ...statements(scope, 1, style.tame ? 2 : 4)];
+    ? [...first(1), ...withBarriers(scope)]
+    : [...first(scope.depth), ...statements(scope, 1, style.tame ? 2 : 4)];
   const end = [
     line(write(scope)),
     ...scope.variables.slice(given.length).map(observe),
     line(code`${record}`),
   ];
-  return { seed, style, buffers, body: code`${start}${work}${end}` };
+  return { seed, style, buffers, helpers: code`${helpers}`, body: code`${start}${work}${end}` };
 }
 
 function indent(text: string, start: number): string {
@@ -255,18 +272,22 @@ function indent(text: string, start: number): string {
 }
 
 /** A script whose `define` takes Lanewise's exports and returns the kernel. It declares only what it uses. */
-export function programText({ style, buffers, body }: Program): string {
+export function programText({ style, buffers, helpers, body }: Program): string {
   const text = indent(textOf(body), 3);
-  const words = new Set(text.match(/\w+/g));
+  const words = wordsOf(body);
+  const helperWords = wordsOf(helpers);
   const args = [
     ...Object.entries(SCALARS),
     ...buffers.map(({ name, access, element }) => [name, `${access}(${element})`] as const),
   ].filter(([name]) => words.has(name));
-  const uses = Object.keys(USES).filter((name) => words.has(name));
+  const uses = [...words].filter((name) => Object.hasOwn(USES, name) || /^helper\d+$/.test(name));
   const context = [...BUILTINS.filter((name) => words.has(name)), ...uses];
   return [
     'function define({ kernel, helper, input, output, f32, f64, f16, i32, u32, u8, i8 }) {',
-    ...uses.map((name) => `  const ${name} = ${USES[name]};`),
+    ...Object.entries(USES)
+      .filter(([name]) => words.has(name) || helperWords.has(name))
+      .map(([name, value]) => `  const ${name} = ${value};`),
+    ...(helperWords.size > 0 ? [indent(textOf(helpers), 1)] : []),
     '  return kernel(',
     '    {',
     `      args: { ${args.map((arg) => arg.join(': ')).join(', ')} },`,

@@ -18,6 +18,8 @@ export interface Style {
   readonly guarded: boolean;
   /** Short, with indices that are mostly in bounds, so that the engine's fast paths really run. */
   readonly tame: boolean;
+  /** Tame, with only a few statements. Such a kernel is cheap to compile, and a fault in it is seldom hidden. */
+  readonly brief: boolean;
 }
 
 export interface Variable {
@@ -29,29 +31,33 @@ export interface Variable {
 }
 
 /** How an array may be used without a race. */
-export type Access = { readonly name: string; readonly element: ElementType } & (
-  | { readonly use: 'read' }
-  /** No other thread touches it for now. A `fixed` one gets only constant indices. */
-  | { readonly use: 'private'; readonly atomics: boolean; readonly fixed?: boolean }
-  /** `cell` gives an index that belongs to this thread alone. */
-  | {
-      readonly use: 'owned';
-      readonly cell: (scope: Scope) => Code;
-      /** All of its cells, where they lie side by side as a record. */
-      readonly fields?: readonly string[] | undefined;
-      readonly writable: boolean;
-      readonly atomics: boolean;
-    }
-  /** Any thread may apply these anywhere: their order makes no difference. */
-  | { readonly use: 'combine'; readonly operations: readonly string[] }
-  /** Any thread may store a 1 anywhere. */
-  | { readonly use: 'flag' }
-  /** Any thread may take numbers from it, as long as nothing depends on which ones it gets. */
-  | { readonly use: 'tickets' }
-);
+export type Access = { readonly name: string; readonly element: ElementType } &
+  /** One that `varies` is not the same array for all threads. */
+  (
+    | { readonly use: 'read'; readonly varies?: boolean }
+    /** No other thread touches it for now. A `fixed` one gets only constant indices. */
+    | { readonly use: 'private'; readonly atomics: boolean; readonly fixed?: boolean }
+    /** `cell` gives an index that belongs to this thread alone. */
+    | {
+        readonly use: 'owned';
+        readonly cell: (scope: Scope) => Code;
+        /** All of its cells, where they lie side by side as a record. */
+        readonly fields?: readonly string[] | undefined;
+        readonly writable: boolean;
+        readonly atomics: boolean;
+      }
+    /** Any thread may apply these anywhere: their order makes no difference. */
+    | { readonly use: 'combine'; readonly operations: readonly string[] }
+    /** Any thread may store a 1 anywhere. */
+    | { readonly use: 'flag' }
+    /** Any thread may take numbers from it, as long as nothing depends on which ones it gets. */
+    | { readonly use: 'tickets' }
+  );
 
 export interface InnerFunction {
   readonly name: string;
+  /** An argument that goes before those for `params`. */
+  readonly first?: string;
   readonly params: readonly Kind[];
   readonly result: Kind;
 }

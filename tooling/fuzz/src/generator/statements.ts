@@ -3,6 +3,7 @@ import { anyValue, expression, isFree, literal } from './expressions.js';
 import { index } from './indices.js';
 import { loopShape } from './loops.js';
 import { write, writeTo } from './memory.js';
+import { objectStatement } from './objects.js';
 import {
   anyKind,
   innerScope,
@@ -56,7 +57,7 @@ export function declaration(scope: Scope, kind = anyKind(scope)): Code {
 
 function localArray(scope: Scope): Code {
   const name = scope.freshName('own');
-  const element = scope.random.pick(['i32', 'i32', 'u32', 'u8', ...scope.style.floats]);
+  const element = scope.random.pick(['i32', 'i32', 'u32', 'u8', 'i8', 'f16', ...scope.style.floats]);
   scope.arrays.push({ name, element, use: 'private', atomics: false, fixed: scope.random.chance(0.3) });
   const length = scope.random.pick([1, 2, 4, 5, 8, 33]);
   return code`const ${name} = local(${element}, ${length});\n${line(writeTo(scope, scope.arrays.at(-1)!))}`;
@@ -77,9 +78,14 @@ function assignment(scope: Scope): Code {
     [kind === 'i32' && 2, () => accumulate(code`${random.pick(['1', '1', '2', 'w', 'n'])}`)],
     [
       kind === 'i32' && 1,
-      () => code`${name} ${random.pick(['^=', '|=', '>>=', '<<='])} ${anyValue(scope, kind)};`,
+      () => code`${name} ${random.pick(['^=', '|=', '&=', '>>=', '<<='])} ${anyValue(scope, kind)};`,
     ],
-    [kind === 'bool' && 2, () => code`${name} ${random.pick(['&&=', '||='])} ${anyValue(scope, kind)};`],
+    [kind === 'u32' && 1, () => code`${name} >>>= ${anyValue(scope, 'i32')};`],
+    [
+      isFloat && !style.exact && 1,
+      () => code`${name} ${random.pick(['*=', '/='])} ${anyValue(scope, kind)};`,
+    ],
+    [kind === 'bool' ? 2 : 0.3, () => code`${name} ${random.pick(['&&=', '||='])} ${anyValue(scope, kind)};`],
     [0.7, () => code`[${name}, ${other.name}] = [${other.name}, ${name}];`],
   );
 }
@@ -129,27 +135,6 @@ function labelledBlock(scope: Scope): Code {
   return code`${label}: ${block(innerScope(scope, { jumps: [...scope.jumps, () => code`break ${label};`] }), 0)}`;
 }
 
-/** It sees and changes the variables around it. It may outlive a barrier, so it keeps off shared memory. */
-export function innerFunction(scope: Scope): Code {
-  const { random } = scope;
-  const name = scope.freshName('fn');
-  const result = anyKind(scope);
-  const params = random.several(0, 2, () => ({
-    name: scope.freshName('p'),
-    kind: anyKind(scope),
-    mutable: true,
-  }));
-  const leave = (at: Scope): Code => code`return ${anyValue(at, result)};`;
-  const inner = innerScope(scope, { depth: 1, visits: 20, functions: [], jumps: [leave] });
-  inner.variables.push(...params);
-  const body = code`{\n${statements(inner, 0, 2)}${leave(inner)}\n}`;
-  scope.functions.push({ name, params: params.map(({ kind }) => kind), result });
-  const list = params.map((param) => param.name).join(', ');
-  return random.chance(0.7)
-    ? code`const ${name} = (${list}) => ${body};`
-    : code`function ${name}(${list}) ${body}`;
-}
-
 /** One thread of the group does something, and may write the group's own cell. */
 function leaderOnly(scope: Scope): Code {
   const inner = innerScope(scope);
@@ -175,6 +160,7 @@ function statement(scope: Scope): Code {
       [5, () => assignment(scope)],
       [5, () => write(scope)],
       [0.8, () => localArray(scope)],
+      [2.5, () => objectStatement(scope)],
       [scope.jumps.length > 0 && 1.5, () => code`if (${anyValue(scope, 'bool')}) ${jump(scope)}`],
       [nests && 4, () => branch(scope)],
       [nests && scope.visits < 60 && 4, () => loop(scope)],

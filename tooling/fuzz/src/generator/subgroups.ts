@@ -9,7 +9,13 @@ const BITWISE = prefixed('And Or Xor');
 const VOTES = prefixed('All Any');
 const SHUFFLES = prefixed('Broadcast Shuffle ShuffleXor ShuffleUp ShuffleDown');
 
-export const SUBGROUP_BUILTINS: readonly string[] = [...ARITHMETIC, ...BITWISE, ...VOTES, ...SHUFFLES];
+export const SUBGROUP_BUILTINS: readonly string[] = [
+  ...ARITHMETIC,
+  ...BITWISE,
+  ...VOTES,
+  ...SHUFFLES,
+  ...prefixed('Size Lane Elect'),
+];
 
 /** It may stand only where the whole group is together. */
 export function subgroupDeclaration(scope: Scope): Code {
@@ -26,6 +32,8 @@ export function subgroupDeclaration(scope: Scope): Code {
     [kind !== 'bool' && 2, () => code`${random.pick(ARITHMETIC)}(${value})`],
     [(kind === 'i32' || kind === 'u32') && 1, () => code`${random.pick(BITWISE)}(${value})`],
     [kind === 'bool' && 2, () => code`${random.pick(VOTES)}(${value})`],
+    [kind === 'bool' && 0.5, () => code`subgroupElect()`],
+    [kind === 'i32' && 1, () => code`${random.pick(['subgroupLane', 'subgroupSize - subgroupLane'])}`],
     [3, shuffle],
   );
   const name = scope.freshName('v');
