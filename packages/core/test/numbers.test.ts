@@ -1,5 +1,5 @@
 import { f16, f32, i32, input, output, u8 } from '@lanewise/core';
-import { fromHalfBits, interpret } from '@lanewise/core/compiler';
+import { defineNumerics, fromHalfBits, interpret } from '@lanewise/core/compiler';
 import { describe, expect, it } from 'vitest';
 import { compileText, functionFrom, runAsJavaScript, runBody, type Row } from './text-kernels.js';
 
@@ -210,5 +210,28 @@ describe('the rules that differ from JavaScript', () => {
       strict: true,
     });
     expect([bytes[0], fromHalfBits(halves[0]!)]).toEqual([44, 66.6875]);
+  });
+});
+
+describe('a minus means the same before a product and before its first factor, where minifiers put it', () => {
+  it.each([
+    'Math.ceil(-u / 9) | 0',
+    'Math.floor(-a / 7)',
+    '-u % 7',
+    '-a % 5',
+    '-u * 0.5',
+    '-a / 2.5',
+    '1 / (-(a & 1) * 0.5) < 0 ? 1 : 0',
+  ])('%s', (expression) => {
+    const run = (how: typeof runBody) =>
+      how(`return ${expression};`, ROWS, { result: 'f64' }).map((value) => value + 0);
+    expect(run(runBody)).toEqual(run(runAsJavaScript));
+  });
+
+  it.each(['-(x * x) + 1', '-x * x + 1', '1 - -(-(x * x))'])('%s rounds once', (expression) => {
+    const [x, out] = [1 + 2 ** -12, new Float32Array(1)];
+    const ir = compileText(`({ x, out }) => { out[0] = ${expression}; }`, { x: f32, out: output(f32) });
+    interpret(defineNumerics(ir), { threads: [1, 1, 1], buffers: [out], scalars: [x] });
+    expect(out[0]).toBe(-(2 ** -11) - 2 ** -24);
   });
 });

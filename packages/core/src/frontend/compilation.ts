@@ -58,6 +58,8 @@ export class Compilation extends Emitter {
   /** Where each shared and local array was asked for. */
   readonly reservations: Map<number, SourcePosition> = new Map();
   readonly merges: WeakMap<Value, Merged> = new WeakMap();
+  /** For an integer that a minus sign made, its operand. */
+  readonly negations: WeakMap<Term, Term> = new WeakMap();
   place: Place = { site: this.root, loopDepth: 0 };
   /** Counts barriers, and whatever else the whole group must reach. */
   groupOperations = 0;

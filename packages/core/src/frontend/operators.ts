@@ -134,6 +134,9 @@ const BINARY: Readonly<Record<BinaryOperator, Binary>> = {
 };
 
 export function applyBinary(c: Compilation, operator: BinaryOperator, a: Term, b: Term): Term {
+  // A minifier makes `-a / b` of `-(a / b)`, where `-a` alone might wrap or lose the sign of zero.
+  const negated = '*/%'.includes(operator) && c.negations.get(a);
+  if (negated) return negate(c, applyBinary(c, operator, negated, b));
   const byValue = (term: Term): Term => (term.kind === 'choice' ? { ...term, byValue: true } : term);
   if (a.kind === 'choice' && a.byValue)
     return byValue(distribute(c, a, (option) => applyBinary(c, operator, option, b)));
@@ -148,13 +151,17 @@ export function applyBinary(c: Compilation, operator: BinaryOperator, a: Term, b
   return bool(c.select(c.and(first.when, second.when), exact.ir, result.ir));
 }
 
-export function negate(e: Emitter, term: Term): Term {
-  const number = toNumber(e, term);
+export function negate(c: Compilation, term: Term): Term {
+  const number = toNumber(c, term);
   if (number.kind === 'literal') return literal(-number.value);
-  if (number.kind === 'integer') return negateInteger(e, number);
-  if (number.kind === 'quotient') return { ...number, negated: e.not(number.negated ?? FALSE) };
-  const result = inFloats(e, [number], (x) => e.op('neg', x));
-  return mayRoundInteger(term) ? keepExact(e, '-', literal(0), term, result) : result;
+  if (number.kind === 'integer') {
+    const result = negateInteger(c, number);
+    c.negations.set(result, number);
+    return result;
+  }
+  if (number.kind === 'quotient') return { ...number, negated: c.not(number.negated ?? FALSE) };
+  const result = inFloats(c, [number], (x) => c.op('neg', x));
+  return mayRoundInteger(term) ? keepExact(c, '-', literal(0), term, result) : result;
 }
 
 export function complement(c: Compilation, term: Term): Numeric {

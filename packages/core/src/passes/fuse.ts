@@ -3,6 +3,35 @@ import type { KernelIR, Operation, Statement, Value } from '../ir/nodes.js';
 import { rewrite } from '../ir/rewrite.js';
 import { blocksOf, forEachStatement, operandsOf } from '../ir/walk.js';
 
+/** Makes `-a * b` of `-(a * b)`, as minifiers do, so that the two fuse alike. It keeps every result. */
+export function negateFactors(ir: KernelIR): KernelIR {
+  const uses = new Map<Value, number>();
+  const products = new Map<Value, Operation>();
+  const negations: Operation[] = [];
+  const count = (value: Value): unknown => uses.set(value, (uses.get(value) ?? 0) + 1);
+  forEachStatement(ir.body.statements, (statement) => {
+    operandsOf(statement).forEach(count);
+    for (const block of blocksOf(statement)) block.yields.forEach(count);
+    if (isProduct(statement)) products.set(statement.result, statement);
+    else if (statement.kind === 'op' && statement.op === 'neg') negations.push(statement);
+  });
+  const moved = new Set(
+    negations.map(({ args }) => args[0]!).filter((value) => products.has(value) && uses.get(value) === 1),
+  );
+  if (moved.size === 0) return ir;
+  // Again, for a minus before a minus.
+  return negateFactors(
+    rewrite(ir, (statement, rewriter) => {
+      if (statement.kind !== 'op') return undefined;
+      const { op, args, result, at } = statement;
+      if (op === 'neg' && moved.has(args[0]!)) return rewriter.values(args);
+      if (!moved.has(result)) return undefined;
+      const [a, b] = rewriter.values(args) as [Value, Value];
+      return [rewriter.op('mul', [rewriter.op('neg', [a], at), b], at)];
+    }),
+  );
+}
+
 /**
  * A float product that is only ever added or subtracted becomes an `fma` in each of those sums. Where both
  * operands are such products, the left one is fused. This changes results, so it goes by data flow alone.
@@ -17,9 +46,7 @@ export function fuseProducts(ir: KernelIR): KernelIR {
       sums.push(statement);
       return;
     }
-    if (statement.kind === 'op' && statement.op === 'mul' && statement.result.type !== 'i32') {
-      products.set(statement.result, statement);
-    }
+    if (isProduct(statement)) products.set(statement.result, statement);
     for (const value of operandsOf(statement)) otherwiseUsed.push(value);
     for (const block of blocksOf(statement)) for (const value of block.yields) otherwiseUsed.push(value);
   });
@@ -57,6 +84,10 @@ function carriedByUnevenLoops(ir: KernelIR): Set<Value> {
     }
   });
   return carried;
+}
+
+function isProduct(statement: Statement): statement is Operation & { op: 'mul' } {
+  return statement.kind === 'op' && statement.op === 'mul' && statement.result.type !== 'i32';
 }
 
 function isSum(statement: Statement): statement is Operation & { op: 'add' | 'sub' } {

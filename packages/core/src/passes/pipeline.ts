@@ -3,7 +3,7 @@ import type { OpName } from '../ir/ops.js';
 import { inlineMaths } from '../maths/inline.js';
 import { removeDeadArithmetic, removeDeadCode } from './dead-code.js';
 import { putEmptyArmsLast } from './empty-arms.js';
-import { fuseProducts } from './fuse.js';
+import { fuseProducts, negateFactors } from './fuse.js';
 import { hoistInvariants } from './hoist.js';
 import { removeIdleBarriers } from './idle-barriers.js';
 import { convertIfs } from './if-conversion.js';
@@ -27,7 +27,7 @@ type Stage = readonly [Pass, ...Pass[]];
 const TIDY = [simplify, removeDeadCode] as const;
 
 /** After `inlineMaths`, these decide how floats round. */
-const NUMERICS: readonly Stage[] = [[removeDeadArithmetic], [fuseProducts]];
+const NUMERICS: readonly Stage[] = [[removeDeadArithmetic], [negateFactors], [fuseProducts]];
 
 /** These keep every result. */
 const OPTIMISATIONS: readonly Stage[] = [

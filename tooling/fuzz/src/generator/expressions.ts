@@ -132,6 +132,7 @@ function signed(scope: Scope, { of, right }: Operands): Code {
       () => code`${random.pick(['u8', 'i8'])}(${style.exact || random.chance(0.5) ? float() : of(either())})`,
     ],
     [0.5, () => code`(${quotient()} | 0)`],
+    [0.2, () => code`(-(${of(either())} % ${right(either())}) | 0)`],
     [0.4, () => wrap(code`${of('bool')} ${random.pick(['+', '-'])} ${of(random.pick(['bool', 'i32']))}`)],
     [0.3, () => code`Math.${random.pick(['min', 'max'])}(${of('i32')}, ${right('i32')}, ${right('i32')})`],
     [0.4, () => code`GRID[${of('i32')} & 1]${random.pick([code`.cells[${of('i32')} & 3]`, code`.size`])}`],
@@ -166,6 +167,12 @@ function floating(scope: Scope, kind: Kind, { of, right }: Operands): Code {
     [1.5, () => code`Math.${random.pick(EXACT_FUNCTIONS)}(${of(kind)})`],
     [0.6, () => round(code`Math.sqrt(Math.abs(${of(kind)}))`)],
     [0.6, () => code`(-${of(kind)})`],
+    // Minifiers move these minus signs to the first operand.
+    [
+      !style.exact && 0.4,
+      () => round(code`-(${of(random.pick([kind, 'i32', 'u32']))} ${random.pick(['*', '/'])} ${of(kind)})`),
+    ],
+    [!style.exact && 0.4, () => code`(-(${of(kind)} * ${right(kind)}) ${sign()} ${of(kind)})`],
     [0.3, () => code`(${of(kind)} % ${right(kind)})`],
     [2.5, () => code`${cast}(${of(random.pick(['i32', 'i32', 'u32', ...style.floats]))})`],
     [kind === 'f32' && 0.2, () => code`bitcast(f32, ${of('i32')})`],
