@@ -9,9 +9,13 @@ export type Fusion = 'fused' | 'unfused';
 
 export const FUNCTIONS: readonly OpName[] = (Object.keys(OPS) as OpName[]).filter((op) => OPS[op].library);
 
+export function isUnary(op: OpName): boolean {
+  return OPS[op].signatures[0]![0].length === 1;
+}
+
 export function expressionOf(op: OpName): string {
   if (op === 'mod') return 'x % y';
-  return OPS[op].signatures[0]![0].length === 2 ? `Math.${op}(x, y)` : `Math.${op}(x)`;
+  return isUnary(op) ? `Math.${op}(x)` : `Math.${op}(x, y)`;
 }
 
 /** Sets `out` to an expression of `x` and `y`, which come from `xs` and `ys`. */

@@ -1,14 +1,12 @@
 import { lavapipe } from '@lanewise/real-parts';
 import { describeWith } from '@lanewise/real-parts/vitest';
-import { f32, openDevice } from 'lanewise';
+import { f32, kernel, openDevice, output } from 'lanewise';
 import { afterAll, expect, test } from 'vitest';
-import { reference, samplePairs, ulpError } from '../src/accuracy.js';
-import { expressionOf, FUNCTIONS, kernelFor } from '../src/evaluate.js';
+import { samplePairs } from '../src/accuracy.js';
+import { FUNCTIONS, type Pair } from '../src/evaluate.js';
+import { evaluateOn, worstErrorOn } from '../src/webgpu.js';
 
 const MAX_ULPS = 4;
-
-/** WGSL leaves subnormals, and the sign of zero, open. */
-const isTiny = (value: number) => Math.abs(value) < 2 ** -126;
 
 describeWith(lavapipe, 'on a software WebGPU adapter', async (environment) => {
   Object.assign(process.env, environment);
@@ -16,17 +14,22 @@ describeWith(lavapipe, 'on a software WebGPU adapter', async (environment) => {
   afterAll(() => device.dispose());
 
   test.each(FUNCTIONS)(`%s is within ${MAX_ULPS} units of the last place`, async (op) => {
-    const pairs = samplePairs(op, 'f32', 20_000).filter(
-      (pair) => ![...pair, reference(op, pair)].some(isTiny),
-    );
-    const [xs, ys] = [0, 1].map((axis) => device.upload(Float32Array.from(pairs, (pair) => pair[axis]!)));
-    const out = device.alloc(f32, pairs.length);
-    device.launch(kernelFor(expressionOf(op), 'f32'), { xs: xs!, ys: ys!, out }, { threads: [pairs.length] });
-    const results = await out.read();
-    const wrong = pairs
-      .map((pair, at) => ({ pair, found: results[at]!, exact: reference(op, pair) }))
-      .filter(({ found, exact }) => ulpError('f32', found, exact) > MAX_ULPS);
-    expect(pairs.length).toBeGreaterThan(5000);
-    expect(wrong.slice(0, 3)).toEqual([]);
+    const { ulps, at, count } = await worstErrorOn(device, op, samplePairs(op, 'f32', 20_000));
+    expect(count).toBeGreaterThan(5000);
+    expect(ulps, `at ${at?.join(', ')}`).toBeLessThanOrEqual(MAX_ULPS);
+  });
+
+  test('a power of -0.5 is Infinity for both zeros', async () => {
+    const pairs = [0, -0, 4, -4, -Infinity].map((x): Pair => [x, 0]);
+    expect(await evaluateOn(device, 'x ** -0.5', pairs)).toEqual([Infinity, Infinity, 0.5, NaN, 0]);
+  });
+
+  test('a constant factor is not moved into a product', async () => {
+    const scaled = kernel({ args: { x: f32, out: output(f32) } }, ({ x, out }) => {
+      out[0] = Math.fround(Math.fround(x * x) * 1.5) + x;
+    });
+    const [x, out] = [2.9519731998443604, device.alloc(f32, 1)];
+    device.launch(scaled, { x, out }, { threads: [1] });
+    expect((await out.read())[0]).toBe(Math.fround(Math.fround(Math.fround(x * x) * 1.5) + x));
   });
 });

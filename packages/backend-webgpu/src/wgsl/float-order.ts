@@ -64,7 +64,9 @@ export function findPinnedFloats(ir: KernelIR): ReadonlySet<Value> {
     // A product that is still apart from its sum was rounded on purpose, or has another use.
     pinWhere(terms, (inner) => repeats || hasConstant(inner.terms) || inner.terms.length === 0);
     pinWhere(factors, (inner) => {
-      if (hasConstant(factors)) return hasConstant([...inner.terms, ...inner.factors]);
+      // A constant may also be moved into a product, to be multiplied first.
+      if (hasConstant(factors))
+        return inner.terms.length === 0 || hasConstant([...inner.terms, ...inner.factors]);
       return statement.op === 'div' && repeats;
     });
     definitions.set(statement.result, parts);
