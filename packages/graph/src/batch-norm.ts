@@ -2,6 +2,7 @@
 import { describeFound } from '@lanewise/core/compiler';
 import { checkOptions, invalid } from '@lanewise/runtime/internal';
 import { checkFloats, describeTensor } from './operation.js';
+import { checkRange } from './ranges.js';
 import { shapeText } from './shapes.js';
 import type { Tensor } from './tensor.js';
 
@@ -55,6 +56,7 @@ function normalised(
   variance: Tensor,
   { weight, bias, eps = 1e-5 }: Scaling,
 ): Tensor {
+  checkRange(caller, 'from 0', { eps });
   const inverse = variance.add(eps).pow(-0.5);
   const scaled = centred.mul(weight ? inverse.mul(perChannel(caller, 'weight', centred, weight)) : inverse);
   return bias ? scaled.add(perChannel(caller, 'bias', centred, bias)) : scaled;
@@ -73,6 +75,7 @@ export function batchNormTraining(x: Tensor, options: BatchNormTrainingOptions):
   checkOptions(`${caller}()`, options, [...OPTIONS, 'momentum']);
   checkInput(caller, x);
   const { momentum = 0.1 } = options;
+  checkRange(caller, 'from 0 to 1', { momentum });
   const axes = [...x.shape.keys()].filter((axis) => axis !== 1);
   const count = axes.reduce((product, axis) => product * x.shape[axis]!, 1);
   if (count < 2)

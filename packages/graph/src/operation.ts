@@ -63,9 +63,15 @@ export interface Operation<Attributes = unknown> {
   /** It has the same elements as its input, in the same order. */
   readonly isAlias?: boolean;
   run?(call: Call<Attributes>): void;
+  /** What `run` reads in place of the inputs. The node keeps those, as `grad` may be asked about any of them. */
+  operands?(node: Node<Attributes>): readonly Tensor[];
   /** How many buffers `run` binds beside an epilogue's. Absent if it takes none. */
   readonly buffersBesideEpilogue?: number;
   readonly fusesInput?: boolean;
+}
+
+export function operandsOf(node: Node): readonly Tensor[] {
+  return node.operation.operands?.(node) ?? node.inputs;
 }
 
 export function describeTensor({ type, shape }: TensorType): string {

@@ -1,9 +1,10 @@
 /** An optimizer gives the next value of each parameter, and of each variable that it keeps for itself. */
 import { f32 } from '@lanewise/core';
-import { describeFound } from '@lanewise/core/compiler';
 import { checkOptions, invalid } from '@lanewise/runtime/internal';
 import { constant, variable, Variable } from './create.js';
 import { grad } from './grad.js';
+import { describeTensor } from './operation.js';
+import { checkRange } from './ranges.js';
 import { Tensor, type Operand } from './tensor.js';
 
 export interface SgdOptions {
@@ -25,18 +26,12 @@ export interface AdamOptions {
   readonly weightDecay?: number | undefined;
 }
 
-function checkRange(caller: string, below: number, values: Readonly<Record<string, unknown>>): void {
-  for (const [name, value] of Object.entries(values)) {
-    if (typeof value === 'number' && value >= 0 && value < below) continue;
-    throw invalid(
-      `${caller}() needs a ${name} from 0${below < Infinity ? ` to below ${below}` : ''}, but got ${describeFound(value)}.`,
-    );
-  }
-}
-
 function rateOf(caller: string, learningRate: Operand): Tensor {
-  if (learningRate instanceof Tensor) return learningRate.reshape([]);
-  checkRange(caller, Infinity, { learningRate });
+  if (learningRate instanceof Tensor) {
+    if (learningRate.size === 1 && learningRate.type === f32) return learningRate.reshape([]);
+    throw invalid(`${caller}() needs a learningRate of one f32, but got ${describeTensor(learningRate)}.`);
+  }
+  checkRange(caller, 'from 0', { learningRate });
   return constant(f32, [], learningRate);
 }
 
@@ -46,7 +41,7 @@ function slopesOf(
   parameters: readonly Variable[],
   weightDecay: number,
 ): [Variable, Tensor][] {
-  checkRange(caller, Infinity, { weightDecay });
+  checkRange(caller, 'from 0', { weightDecay });
   return grad(loss, parameters).map((slope, i) => {
     const parameter = parameters[i];
     if (!(parameter instanceof Variable))
@@ -63,7 +58,7 @@ export function sgd(
 ): Map<Variable, Tensor> {
   checkOptions('sgd()', options, ['learningRate', 'momentum', 'weightDecay']);
   const { momentum = 0, weightDecay = 0 } = options;
-  checkRange('sgd', 1, { momentum });
+  checkRange('sgd', 'from 0 to below 1', { momentum });
   const rate = rateOf('sgd', options.learningRate);
   const updates = new Map<Variable, Tensor>();
   for (const [parameter, slope] of slopesOf('sgd', loss, parameters, weightDecay)) {
@@ -85,7 +80,7 @@ export function adam(
 ): Map<Variable, Tensor> {
   checkOptions('adam()', options, ['learningRate', 'beta1', 'beta2', 'eps', 'weightDecay']);
   const { learningRate = 0.001, beta1 = 0.9, beta2 = 0.999, eps = 1e-8, weightDecay = 0 } = options;
-  checkRange('adam', 1, { beta1, beta2, eps });
+  checkRange('adam', 'from 0 to below 1', { beta1, beta2, eps });
   const updates = new Map<Variable, Tensor>();
   const average = (values: Tensor, beta: number): Tensor => {
     const old = variable(f32, values.shape, 0);

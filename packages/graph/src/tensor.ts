@@ -164,8 +164,9 @@ export class Tensor implements TensorType {
   ge(other: Operand): Tensor {
     return binary('ge', this, other);
   }
+  /** On i32 it wraps, and a negative power is truncated. */
   pow(exponent: Operand): Tensor {
-    return exponent === 2 ? this.square() : binary('pow', this, exponent);
+    return exponent === 2 ? this.square() : binary(this.type === f32 ? 'pow' : 'integerPow', this, exponent);
   }
 
   neg(): Tensor {
@@ -300,9 +301,8 @@ export class Tensor implements TensorType {
   }
   mean(axes?: Axes, keepDims = false): Tensor {
     checkFloats('mean', this);
-    return this.sum(axes, keepDims).div(
-      sizeOf(checkedAxes('mean', axes, this.shape).map((axis) => this.shape[axis]!)),
-    );
+    const count = sizeOf(checkedAxes('mean', axes, this.shape).map((axis) => this.shape[axis]!));
+    return this.sum(axes, keepDims).div(count);
   }
   min(axes?: Axes, keepDims = false): Tensor {
     return make(reductionNode('min', this, axes, keepDims));

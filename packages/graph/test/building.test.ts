@@ -66,6 +66,10 @@ test.each<[() => unknown, string]>([
   [() => grad(a.sum(), [integers]), 'needs f32'],
   [() => sgd(a.sum(), [a], {} as never), 'learningRate'],
   [() => adam(a.sum(), [a], { beta1: 1 }), 'beta1'],
+  [() => sgd(a.sum(), [a], { learningRate: a }), 'learningRate of one f32, but got f32 [2, 3]'],
+  [() => a.mean(2), 'mean() needs an axis'],
+  [() => a.batchNormTraining({ eps: -1 }), 'eps to be a number from 0'],
+  [() => a.batchNormTraining({ momentum: 9 }), 'momentum to be a number from 0 to 1'],
 ])('%s is refused with "%s"', (build, text) => {
   expect(build).toThrow(
     expect.objectContaining({ name: 'LanewiseError', message: expect.stringContaining(text) }),
@@ -105,4 +109,25 @@ test('ties share a gradient, a power of 0 has one, and a gradient has one too', 
     losses.flatMap((loss) => grad(loss, [x])),
   );
   expectClose(found.flat(), [0, 0.5, 0.5, 0, 0.5, 0.5, 0, 0, 0, 0, 0, 0, 0, 12, 12], 1e-6);
+});
+
+test('a transposed operand of a product has its own gradient, at the first order and the second', async () => {
+  const w = variable(f32, [2, 2], [1, 2, 3, 4]);
+  const [turned, x] = [w.transpose(), variable(f32, [1, 2], [5, 6])];
+  const [slope, ...others] = grad(x.matmul(turned).sum(), [x, turned, w]);
+  const second = grad(slope!.mul(constant(f32, [2], [7, 8])).sum(), [turned]);
+  expect(await valuesOf(device, [...others, ...second])).toEqual([
+    [5, 5, 6, 6],
+    [5, 6, 5, 6],
+    [7, 7, 8, 8],
+  ]);
+});
+
+test('the gradient of maxPool2d has one, which follows the first of equal maxima', async () => {
+  const x = variable(f32, [1, 1, 2, 4], [-5, -1, -1, -7, -3, -2, -4, -6]);
+  const pooled = x.maxPool2d([2, 3], { stride: [1, 2], padding: [0, 1] });
+  // Both windows pick element 1, so the loss is 2x³ there.
+  const [slope] = grad(pooled.pow(3).sum(), [x]);
+  const weighed = slope!.mul(constant(f32, x.shape, [1, 2, 3, 4, 5, 6, 7, 8])).sum();
+  expect(await valuesOf(device, grad(weighed, [x]))).toEqual([[0, -24, 0, 0, 0, 0, 0, 0]]);
 });

@@ -134,6 +134,12 @@ test('chains fuse into their producers and into reductions', async () => {
   expect((await namesIn(await compile(device, outputs, { fuse: false }))).length).toBeGreaterThan(6);
 });
 
+test('a product and its gradients read a transposed operand where it lies', async () => {
+  const [x, w] = [variable(f32, [2, 3, 4], 1), variable(f32, [5, 4], 1)];
+  const gradients = grad(x.matmul(w.transpose()).exp().sum(), [x, w]);
+  expect(await namesIn(await compile(device, gradients))).toEqual(['matmul+exp+mul', 'matmul', 'matmul']);
+});
+
 test('noise is fresh at each run and each replay, and a seed repeats the series', async () => {
   const noise = [uniform([4], { seed: 5 }), normal([4])];
   const [first, second] = [
@@ -208,6 +214,13 @@ describe('operations of your own', () => {
     await expect(compile(device, [registry.define({ name: 'cube' })([x])])).rejects.toEqual(
       failure('unsupported', /no kernel for the backend "cpu"/),
     );
+  });
+
+  test('an async kernel is refused, as its work would come too late', async () => {
+    const late: OperationKernel = (queue, { output }) =>
+      Promise.resolve().then(() => queue.fill(output, 1)) as never;
+    const y = createRegistry().define({ name: 'late', kernels: { any: late } })([x]);
+    await expect(compile(device, [y])).rejects.toEqual(failure('invalid-argument', /late\(\) is async/));
   });
 
   test('a built-in is replaced in the plans of one registry alone', async () => {

@@ -1,5 +1,6 @@
 /** Decides which tensors get a buffer, and computes the others inside the kernels that read them. */
 import type { DeviceInfo } from '@lanewise/runtime';
+import { operandsOf } from '../operation.js';
 import { CONSTANT, LITERAL, VARIABLE } from '../operations/sources.js';
 import { RegistryHandle, type Method } from '../registry.js';
 import { sorted } from '../sort.js';
@@ -97,7 +98,8 @@ class Fusion {
       const input = fusesInput
         ? new Formula(inputs[0]!, this.#maxBuffers - REDUCTION_BUFFERS, this.#termsOf)
         : undefined;
-      if (!input) for (const needed of inputs) this.#stored.add(needed);
+      const operands = input ? [] : method.kind === 'built-in' ? operandsOf(tensor) : inputs;
+      for (const operand of operands) this.#stored.add(operand);
       this.tasks.set(tensor, {
         output: tensor,
         formula: undefined,

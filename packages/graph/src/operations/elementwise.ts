@@ -56,6 +56,14 @@ const ENTRIES = {
       dy.mul(y.mul(a.log()).where(a.ne(0), 0)),
     ],
   },
+  integerPow: {
+    element: (a, b) => {
+      let power = b >= 0 || a === 1 || a === -1 ? 1 : 0;
+      for (let bits = b, factor = a; bits !== 0; bits = (bits >>> 1) | 0, factor = Math.imul(factor, factor))
+        if (bits & 1) power = Math.imul(power, factor);
+      return power;
+    },
+  },
   minimum: {
     element: (a, b) => Math.min(a, b),
     gradient: ({ a, b, dy }) => [shareOfWinner(dy, a.lt(b), a.eq(b)), shareOfWinner(dy, b.lt(a), a.eq(b))],

@@ -4,8 +4,10 @@ import { describeFound } from '@lanewise/core/compiler';
 import * as kernels from '@lanewise/kernels';
 import { checkOptions, invalid } from '@lanewise/runtime/internal';
 import { checkFloats, type Node, type Operation } from '../operation.js';
-import { checkedAxis, isCount, shapeText, type Shape } from '../shapes.js';
+import { checkedAxis, isCount, shapeText, sizeOf, type Shape } from '../shapes.js';
 import type { Tensor } from '../tensor.js';
+import { literalNode } from './sources.js';
+import type { SliceRange } from './views.js';
 
 /** One number, or `[y, x]`. */
 type Pair = number | readonly [y: number, x: number];
@@ -90,10 +92,31 @@ const WEIGHT_GRADIENT: Operation<Convolving> = convolution(
   ],
 );
 
+/** For each window, the element of `values` at the first place where `x` has its maximum. NaN where that is NaN. */
+function atMaxima(values: Tensor, x: Tensor, maxima: Tensor, { window, stride, padding }: Pooling): Tensor {
+  const widths = [0, 0, ...padding].map((width) => [width, width] as const);
+  const [padded, keys] = [values.pad(widths), x.pad(widths, NaN)];
+  const along = (axis: number, first: number): SliceRange => [
+    first,
+    first + stride[axis]! * maxima.shape[2 + axis]!,
+    stride[axis]!,
+  ];
+  let picked = maxima;
+  for (let place = sizeOf(window) - 1; place >= 0; place--) {
+    const ranges = [null, null, along(0, Math.floor(place / window[1]!)), along(1, place % window[1]!)];
+    picked = padded.slice(...ranges).where(keys.slice(...ranges).eq(maxima), picked);
+  }
+  return picked;
+}
+
 const MAX_POOL_GRADIENT: Operation<Pooling> = {
   name: 'maxPool2dGradient',
   run: ({ queue, node, inputs: [x, dy], out }) =>
     kernels.maxPool2dGradient(queue, x!, dy!, out, node.attributes),
+  gradient: ({ inputs: [x, y], attributes, dy, make }) => [
+    make(literalNode('maxPool2d', f32, x!.shape, 0)),
+    atMaxima(dy, x!, make(floatNode(POOLS.maxPool2d, [x!], attributes, y!.shape)), attributes),
+  ],
 };
 
 const AVERAGE_POOL_GRADIENT: Operation<Pooling> = {

@@ -5,23 +5,16 @@ import { broadcastShapes, sameShape, shapeText, type Shape } from '../shapes.js'
 import type { Tensor } from '../tensor.js';
 import { TRANSPOSE } from './views.js';
 
-interface Transposes {
-  readonly transposeA: boolean;
-  readonly transposeB: boolean;
-}
-
 function lastTwoSwapped(rank: number): number[] {
   return Array.from({ length: rank }, (_, axis) => (axis < rank - 2 ? axis : 2 * rank - 3 - axis));
 }
 
-function flipped(x: Tensor, flips = true): Tensor {
-  if (!flips) return x;
-  const [source, isFlipped] = unflipped(x);
-  return isFlipped ? source : source.transpose(lastTwoSwapped(x.shape.length));
+function flipped(x: Tensor): Tensor {
+  return x.transpose(lastTwoSwapped(x.shape.length));
 }
 
-/** A product reads a transposed operand where it lies. */
-function unflipped(x: Tensor): [Tensor, boolean] {
+/** The tensor beneath any swaps of the last two axes, and whether those leave it flipped. */
+function unflipped(x: Tensor): [source: Tensor, isFlipped: boolean] {
   let [source, isFlipped] = [x, false];
   const swap = String(lastTwoSwapped(x.shape.length));
   while (source.operation === TRANSPOSE && String(source.attributes) === swap)
@@ -29,44 +22,36 @@ function unflipped(x: Tensor): [Tensor, boolean] {
   return [source, isFlipped];
 }
 
-/** The gradient of an operand, from the two factors whose product it is, summed over the batches that it serves. */
-function gradientOf({ shape }: Tensor, left: Tensor, right: Tensor): Tensor {
+/** `left` flipped, times `right`, and summed over the batches that `shape` lacks. */
+function contracted(left: Tensor, right: Tensor, shape: Shape): Tensor {
+  const sharesRows = left.shape.length > 2 && sameShape(left.shape.slice(0, -1), right.shape.slice(0, -1));
   // One long product needs no temporary for each batch.
-  const [l, r] = [flipped(left), right];
-  if (
-    shape.length === 2 &&
-    l.shape.length > 2 &&
-    sameShape(l.shape.slice(0, -1), r.shape.slice(0, -1)) &&
-    l.size > 0 &&
-    r.size > 0
-  ) {
+  if (shape.length === 2 && sharesRows && left.size > 0 && right.size > 0) {
     const rows = (x: Tensor): Tensor => x.reshape([-1, x.shape.at(-1)!]);
-    return flipped(rows(l)).matmul(rows(r));
+    return flipped(rows(left)).matmul(rows(right));
   }
-  const product = left.matmul(right);
+  const product = flipped(left).matmul(right);
   const lead = product.shape.length - shape.length;
   const grown = [...product.shape.keys()].filter((axis) => product.shape[axis] !== (shape[axis - lead] ?? 1));
   return product.sum(grown).reshape(shape);
 }
 
-export const MATMUL: Operation<Transposes> = {
+/** It is computed in the order in which the operand lies in memory. */
+function gradientOf(operand: Tensor, left: Tensor, right: Tensor): Tensor {
+  const [{ shape }, isFlipped] = unflipped(operand);
+  return isFlipped ? flipped(contracted(right, left, shape)) : contracted(left, right, shape);
+}
+
+export const MATMUL: Operation = {
   name: 'matmul',
   buffersBesideEpilogue: 3,
-  run({ queue, node, inputs: [a, b], out, epilogue }) {
-    const [aShape, bShape] = node.inputs.map(({ shape }) => shape) as [Shape, Shape];
-    matmul(queue, a!, b!, out, { aShape, bShape, ...node.attributes, epilogue });
+  operands: ({ inputs }) => inputs.map((input) => unflipped(input)[0]),
+  run({ queue, node: { inputs }, inputs: [a, b], out, epilogue }) {
+    const [{ shape: aShape }, transposeA] = unflipped(inputs[0]!);
+    const [{ shape: bShape }, transposeB] = unflipped(inputs[1]!);
+    matmul(queue, a!, b!, out, { aShape, bShape, transposeA, transposeB, epilogue });
   },
-  gradient({ inputs, attributes: { transposeA, transposeB }, dy }) {
-    const [a, b] = inputs as [Tensor, Tensor];
-    return [
-      transposeA
-        ? gradientOf(a, flipped(b, transposeB), flipped(dy))
-        : gradientOf(a, dy, flipped(b, !transposeB)),
-      transposeB
-        ? gradientOf(b, flipped(dy), flipped(a, transposeA))
-        : gradientOf(b, flipped(a, !transposeA), dy),
-    ];
-  },
+  gradient: ({ inputs: [a, b], dy }) => [gradientOf(a!, flipped(dy), flipped(b!)), gradientOf(b!, a!, dy)],
 };
 
 /** As numpy's: a vector is a row on the left and a column on the right. `shape` is without the axis that it gained. */
@@ -84,12 +69,11 @@ export function matmulNode(a: Tensor, b: Tensor): { node: Node; shape: Shape } {
   if (k !== depth) throw mismatch(`the inner sizes are ${k} and ${depth}`);
   const batch = broadcastShapes(left.shape.slice(0, -2), right.shape.slice(0, -2));
   if (!batch) throw mismatch('their batches do not broadcast');
-  const [[first, transposeA], [second, transposeB]] = [unflipped(left), unflipped(right)];
   return {
     node: {
       operation: MATMUL,
-      inputs: [first, second],
-      attributes: { transposeA, transposeB },
+      inputs: [left, right],
+      attributes: undefined,
       type: a.type,
       shape: [...batch, m, n],
     },

@@ -58,7 +58,10 @@ export const TRANSPOSE: Operation<readonly number[]> = {
     const strides = stridesOf(x!.shape);
     return { offset: 0, strides: axes.map((axis) => strides[axis]!) };
   },
-  gradient: ({ attributes: axes, dy }) => [dy.transpose(axes.map((_, axis) => axes.indexOf(axis)))],
+  gradient({ attributes: axes, dy }) {
+    const isAlreadyThere = dy.operation === TRANSPOSE && String(dy.attributes) === String(axes);
+    return [isAlreadyThere ? dy.inputs[0]! : dy.transpose(axes.map((_, axis) => axes.indexOf(axis)))];
+  },
 };
 
 export const VIEWS: readonly Operation[] = [BROADCAST, TRANSPOSE];

@@ -1,12 +1,13 @@
 /** Turns each task into the calls that do it. */
 import { transpose, type Epilogue, type FusedInput } from '@lanewise/kernels';
 import type { Device, DeviceBuffer, Queue } from '@lanewise/runtime';
+import { invalid } from '@lanewise/runtime/internal';
 import { inOrder, sameAccess } from '../fusion/access.js';
 import { fusedName, helperFor, kernelFor } from '../fusion/cache.js';
 import { writeCode, type Code, type Source } from '../fusion/code.js';
 import type { Formula, Term } from '../fusion/formula.js';
 import type { Task } from '../fusion/fuse.js';
-import type { Access, Call, TensorElement } from '../operation.js';
+import { operandsOf, type Access, type Call, type TensorElement } from '../operation.js';
 import { TRANSPOSE } from '../operations/views.js';
 import type { Method } from '../registry.js';
 import type { Tensor } from '../tensor.js';
@@ -100,7 +101,7 @@ function builtInStep(device: Device, { output, formula, routine }: Task): Step {
   const plain = input && plainInput(input);
   const before = input && !plain ? hook(device, input, 'input') : undefined;
   const after = formula && hook(device, formula, 'epilogue');
-  const operands = before ? [] : plain ? [plain] : node.inputs;
+  const operands = before ? [] : plain ? [plain] : operandsOf(node);
   const inputs = [
     ...operands,
     ...[before, after].flatMap((fused) => [...(fused?.code.buffers.values() ?? [])]),
@@ -141,7 +142,17 @@ function userStep(output: Tensor, method: Exclude<Method, { kind: 'built-in' }>)
     ...step,
     run({ queue, bufferOf, out }) {
       queue.fill(out, 0);
-      method.kernel(queue, { ...shapes, inputs: inputs.map(bufferOf), output: out });
+      const returned: unknown = method.kernel(queue, {
+        ...shapes,
+        inputs: inputs.map(bufferOf),
+        output: out,
+      });
+      if (!(returned instanceof Promise)) return;
+      // What it enqueues later fails too, for the same cause.
+      returned.catch(() => {});
+      throw invalid(
+        `The kernel of ${operation.name}() is async, and must enqueue all of its work before it returns. Only a host function can wait.`,
+      );
     },
   };
 }

@@ -77,6 +77,19 @@ export function testValues(device: Device) {
     ]);
   });
 
+  test('NaN and infinities pass through as in JavaScript', async () => {
+    const x = variable(f32, [2, 3], [0, -Infinity, 1000, 1, NaN, 2]);
+    const expected: [Tensor, number[]][] = [
+      [x.max(1), [1000, NaN]],
+      [x.argmin(1), [1, 1]],
+      [x.relu(), [0, 0, 1000, 1, NaN, 2]],
+      [x.ne(x), [0, 0, 0, 0, 1, 0]],
+    ];
+    expect(await valuesOf(device, [concat(expected.map(([y]) => y.cast(f32).reshape([-1])))])).toEqual([
+      expected.flatMap(([, values]) => values),
+    ]);
+  });
+
   test('noise has the right mean and spread', async () => {
     const moments = [uniform([4001], { seed: 1 }), normal([4001], { seed: 2 })].flatMap((x) => [
       x.mean(),

@@ -79,6 +79,12 @@ const ELEMENTWISE: Case[] = [
   pointwise('abs', Math.abs, ONE, INTEGERS),
   pointwise('sign', Math.sign, ONE, INTEGERS),
   pointwise('floorDiv', (a, b) => (b === 0 ? 0 : Math.floor(a / b)), [[30, 1], [30]], INTEGERS),
+  pointwise(
+    'pow',
+    (a, b) => (b < 0 ? Math.trunc(a === 0 ? 0 : a ** b) : Number(BigInt.asIntN(32, BigInt(a) ** BigInt(b)))),
+    [[90, 1], [9]],
+    INTEGERS,
+  ),
   pointwise('sigmoid', (a) => 1 / (1 + Math.exp(-a)), ONE),
   pointwise('div', (a, b) => a / b, TWO, { values: [0.5, 3] }),
   pointwise('pow', Math.pow, TWO, { values: [0.5, 3] }),
@@ -314,6 +320,15 @@ const LAYERS: Case[] = [
     ],
     graph: (a, b) => a.matmul(b),
     expected: R.matmul,
+  },
+  {
+    name: 'matmul of a batch by a transposed matrix',
+    shapes: [
+      [2, 3, 4],
+      [5, 4],
+    ],
+    graph: (a, b) => a.matmul(b.transpose()),
+    expected: (a, b) => R.matmul(a, flip(b)),
   },
   {
     name: 'matmul of a matrix by a batch',

@@ -1,0 +1,20 @@
+import { describeFound } from '@lanewise/core/compiler';
+import { invalid } from '@lanewise/runtime/internal';
+
+const IS_LOW_ENOUGH = {
+  'from 0': (value: number) => value < Infinity,
+  'from 0 to 1': (value: number) => value <= 1,
+  'from 0 to below 1': (value: number) => value < 1,
+};
+
+/** Checks the numbers among a function's options. */
+export function checkRange(
+  caller: string,
+  range: keyof typeof IS_LOW_ENOUGH,
+  values: Readonly<Record<string, unknown>>,
+): void {
+  for (const [name, value] of Object.entries(values)) {
+    if (typeof value === 'number' && value >= 0 && IS_LOW_ENOUGH[range](value)) continue;
+    throw invalid(`${caller}() needs ${name} to be a number ${range}, but got ${describeFound(value)}.`);
+  }
+}
