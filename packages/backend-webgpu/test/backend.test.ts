@@ -128,6 +128,23 @@ describeWith(lavapipe, 'WebGPU on a software adapter', (environment) => {
     expect([...(await device.upload([3], i32).read())]).toEqual([3]);
   });
 
+  test('console.log prints nothing, and one warning says so', async () => {
+    const talking = (name: string) =>
+      kernel({ name, args: { y: output(i32) } }, ({ y }, { globalId, atomicAdd }) => {
+        console.log('thread', globalId.x, atomicAdd(y, 0, 1), y[1]! / 2);
+      });
+    const [warn, log] = [vi.spyOn(console, 'warn').mockReturnValue(), vi.spyOn(console, 'log')];
+    onTestFinished(() => void vi.restoreAllMocks());
+    const { device } = await adopted();
+    const y = device.alloc(i32, 2);
+    for (const name of ['first', 'second']) device.launch(talking(name), { y }, { threads: [3] });
+    expect([...(await y.read())]).toEqual([6, 0]);
+    expect(warn.mock.calls.map(([message]) => message)).toEqual([
+      expect.stringMatching(/"first" calls console.log, which the webgpu engine ignores/),
+    ]);
+    expect(log).not.toHaveBeenCalled();
+  });
+
   test('a lost device rejects reads', async () => {
     const { device, gpuDevice } = await adopted();
     const y = device.upload([1], i32);

@@ -4,7 +4,7 @@ import { openHandWritten } from '@lanewise/backend-cuda-native/internal';
 import { f32, f64, i32, input, kernel, output, u32, u8 } from '@lanewise/core';
 import { nvrtc } from '@lanewise/real-parts';
 import { describeWith } from '@lanewise/real-parts/vitest';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { rig } from './rig.js';
 
 const MiB = 2 ** 20;
@@ -62,6 +62,23 @@ describeWith(nvrtc, 'the CUDA backend on the test double', ({ include }) => {
     await y.read();
     await device.dispose();
     expect(double.remarks()).toEqual(['released card 0']);
+  });
+
+  test('console.log prints nothing, and one warning says so', async () => {
+    const talking = (name: string) =>
+      kernel({ name, args: { y: output(i32) } }, ({ y }, { globalId, atomicAdd }) => {
+        console.log('thread', globalId.x, atomicAdd(y, 0, 1), y[1]! / 2);
+      });
+    const [warn, log] = [vi.spyOn(process, 'emitWarning').mockReturnValue(), vi.spyOn(console, 'log')];
+    onTestFinished(() => void vi.restoreAllMocks());
+    const device = await (await rig(include)).open();
+    const y = device.alloc(i32, 2);
+    for (const name of ['first', 'second']) device.launch(talking(name), { y }, { threads: [3] });
+    expect([...(await y.read())]).toEqual([6, 0]);
+    expect(warn.mock.calls.map(([message]) => message)).toEqual([
+      expect.stringMatching(/"first" calls console.log, which the cuda engine ignores/),
+    ]);
+    expect(log).not.toHaveBeenCalled();
   });
 
   test('shared memory above 48 KiB starts as zeros and holds its values', async () => {
