@@ -114,6 +114,8 @@ struct GraphDescription {
   std::vector<uint32_t> layout;
   // One step for each node.
   std::vector<uint64_t> steps;
+  // Those of its kernels, which the driver's graph names and does not keep.
+  std::vector<std::shared_ptr<const void>> modules;
 };
 
 class Graph;

@@ -235,8 +235,11 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
     batch.graph = card().graphs.at(integer(call[1]));
     if (call.Length() > 3) {
       const auto layout = call[3].As<Napi::Uint32Array>();
-      batch.description = {{layout.Data(), layout.Data() + layout.ElementLength()},
-                           wordsOf(call[4], call[5])};
+      batch.description = {
+          {layout.Data(), layout.Data() + layout.ElementLength()}, wordsOf(call[4], call[5]), {}};
+      const auto modules = call[6].As<Napi::Array>();
+      for (uint32_t i = 0; i < modules.Length(); i++)
+        batch.description->modules.push_back(card().modules.at(integer(modules.Get(i))));
     }
     return send(call, std::move(batch), call[2].ToBoolean());
   }

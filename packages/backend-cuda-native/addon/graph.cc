@@ -48,6 +48,7 @@ void Graph::destroy() {
   if (graph_) driver_.cuGraphDestroy.attempt(std::exchange(graph_, nullptr));
   nodes_.clear();
   conditions_.clear();
+  firstModules_.clear();
 }
 
 // The parameters point to memory that lasts only while `use` runs.
@@ -105,6 +106,7 @@ void Graph::withParams(const Header& step, uint32_t conditions, Use use) const {
 
 void Graph::build() {
   try {
+    firstModules_ = description_.modules;
     driver_.cuGraphCreate(&graph_, 0);
     std::vector<CUgraph_st*> bodies = {graph_};
     std::vector<CUgraphNode_st*> switchedOff;

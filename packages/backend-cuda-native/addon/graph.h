@@ -36,6 +36,8 @@ class Graph {
   GraphDescription description_;
   std::optional<GraphDescription> pending_;
   CUgraph_st* graph_ = nullptr;
+  // An update leaves `graph_` with the kernels that it was built with.
+  std::vector<std::shared_ptr<const void>> firstModules_;
   CUgraphExec_st* executable_ = nullptr;
   std::vector<Node> nodes_;
   std::vector<uint64_t> conditions_;

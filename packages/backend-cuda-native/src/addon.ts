@@ -105,7 +105,9 @@ export interface Gpu {
     queue: number,
     graph: Handle,
     timed: boolean,
-    ...description: [] | [layout: Uint32Array, encoded: Uint32Array, words: number]
+    ...description:
+      | []
+      | [layout: Uint32Array, encoded: Uint32Array, words: number, modules: readonly Handle[]]
   ): Promise<Outcome | undefined>;
   /** A queue's batches count from 1. */
   hasSucceeded(queue: number, batch: number): boolean;

@@ -1,7 +1,7 @@
 import type { DeviceInfo } from '@lanewise/runtime';
 import { loadAddon, type CardDescription, type Context, type DriverDescription, type Gpu } from './addon.js';
 import { WARP_SIZE } from './code/kernel-abi.js';
-import { OLDEST_GRAPH_DRIVER, startDriver } from './driver.js';
+import { startDriver } from './driver.js';
 import { driverFailure, unavailable } from './failures.js';
 import { chooseCompiler } from './nvrtc/choose.js';
 import type { Compiler } from './nvrtc/compiler.js';
@@ -9,6 +9,11 @@ import type { CudaOptions } from './options.js';
 
 /** Generated code relies on each thread of a warp having its own program counter. */
 const OLDEST_CAPABILITY = 70;
+/**
+ * Before this, a conditional node's body cannot hold an empty node, and NVRTC cannot link the call that sets a
+ * condition.
+ */
+const OLDEST_FOR_GRAPHS = 12_040;
 
 /** An open GPU, and the compiler that builds for it. */
 export interface Card {
@@ -50,18 +55,24 @@ export async function openCard({ index = 0, ...paths }: CudaOptions): Promise<Ca
   }
 }
 
-function notesOn({ description, compiler, driver }: Card): string[] {
+/** Names the part that is too old for graphs, if one is. */
+export function tooOldForGraphs({ driver, compiler }: Card): string | undefined {
+  if (driver.version < OLDEST_FOR_GRAPHS) return 'This driver';
+  return compiler.version < OLDEST_FOR_GRAPHS ? compiler.name : undefined;
+}
+
+function notesOn(card: Card): string[] {
+  const { description, compiler } = card;
   const { architecture, toPtx } = compiler.target;
+  const old = tooOldForGraphs(card);
   return [
     ...(toPtx
       ? [
           `${compiler.name} is older than this GPU, so the driver finishes each kernel from PTX for compute_${architecture}.`,
         ]
       : []),
-    ...(driver.version < OLDEST_GRAPH_DRIVER
-      ? [
-          'This driver is older than CUDA 12.4, so the host replays command buffers and decides their branches.',
-        ]
+    ...(old
+      ? [`${old} is older than CUDA 12.4, so the host replays command buffers and decides their branches.`]
       : []),
     ...(description.KERNEL_EXEC_TIMEOUT
       ? ['This GPU has a watchdog: a kernel that runs for several seconds loses the device.']

@@ -10,10 +10,10 @@ import type {
 } from '@lanewise/runtime';
 import { LogWarning } from '@lanewise/runtime/kit';
 import { loadAddon, type Address, type Context } from './addon.js';
-import { infoOf, openCard, type Card } from './card.js';
+import { infoOf, openCard, tooOldForGraphs, type Card } from './card.js';
 import { THREADS_RECORD_BYTES } from './code/kernel-abi.js';
 import type { Surroundings } from './commands.js';
-import { OLDEST_GRAPH_DRIVER, startDriver } from './driver.js';
+import { startDriver } from './driver.js';
 import { driverFailure, unavailable } from './failures.js';
 import { CudaGraphRunner } from './graph/runner.js';
 import { KernelLoader, type CudaKernel } from './kernel-loader.js';
@@ -106,9 +106,8 @@ class CudaBackend implements Backend<Address, CudaKernel> {
   }
 
   async createGraphRunner(): Promise<GraphRunner<Address, CudaKernel> | undefined> {
-    const { gpu, driver } = this.#card;
-    if (driver.version < OLDEST_GRAPH_DRIVER) return undefined;
-    return new CudaGraphRunner(gpu, this.#queues, await this.#loader.loadControl());
+    if (tooOldForGraphs(this.#card)) return undefined;
+    return new CudaGraphRunner(this.#card.gpu, this.#queues, await this.#loader.loadControl());
   }
 
   dispose(): Promise<void> {

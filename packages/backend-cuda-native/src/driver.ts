@@ -6,9 +6,6 @@ const LIBRARY = 'libcuda.so.1';
 /** Where Kubernetes and WSL put the driver, and do not always tell the loader. */
 const OTHER_FOLDERS = ['/usr/local/nvidia/lib64', '/usr/lib/wsl/lib'];
 
-/** Before this, a conditional node's body cannot hold an empty node, or there are no such nodes at all. */
-export const OLDEST_GRAPH_DRIVER = 12_040;
-
 /** Such as `12.8` for 12080. */
 export function cudaVersionName(version: number): string {
   return `${Math.floor(version / 1000)}.${(version % 1000) / 10}`;

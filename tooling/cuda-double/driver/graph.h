@@ -14,6 +14,8 @@ struct Node {
   // Places in `graph->nodes`.
   std::vector<size_t> after;
   size_t place;
+  // Of the kernel that it was added with.
+  CUmodule module = nullptr;
 
   // What an executable can change.
   struct Work {

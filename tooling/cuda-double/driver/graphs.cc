@@ -94,12 +94,14 @@ CUresult Gather(const Graph& graph, std::map<const Node*, Node::Work>& work) {
   return CUDA_SUCCESS;
 }
 
-// Null unless the node's graph is alive, and is what the executable was made from.
+// Null unless the node's graph and its first kernel are alive, and that graph is what the executable was made
+// from.
 Node::Work* WorkToChange(CUgraphExec handle, CUgraphNode node_handle) {
   const auto executable = current->executables.Find(handle);
   const auto node = current->nodes.Find(node_handle);
   if (!executable || !node || !node->work.operation || !executable->work->contains(node.get()))
     return nullptr;
+  if (node->module && !current->modules.Find(node->module)) return nullptr;
   if (executable->work.use_count() > 1)
     executable->work = std::make_shared<std::map<const Node*, Node::Work>>(*executable->work);
   return &executable->work->at(node.get());
@@ -159,6 +161,8 @@ DRIVER_FUNCTION(cuGraphAddNode, 12020, kContext,
     node->after.push_back(earlier->place);
   }
   if (const CUresult status = WorkFrom(*params, &node->work)) return status;
+  if (node->type == CU_GRAPH_NODE_TYPE_KERNEL)
+    node->module = current->functions.Find(params->kernel.func)->owner;
   if (node->type == CU_GRAPH_NODE_TYPE_CONDITIONAL) {
     if (const CUresult status = AddBody(*node, params->conditional)) return status;
   }

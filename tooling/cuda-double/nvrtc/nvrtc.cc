@@ -56,7 +56,15 @@ std::string ToHex(std::string_view bytes) {
   return text;
 }
 
+// An old driver takes only an old compiler.
+bool IsVersion12() { return std::getenv("CUDA_DOUBLE_NVRTC_12") != nullptr; }
+
 Result Compile(Program& program, Target target) {
+  if (IsVersion12() && target.has_cubin &&
+      program.source.find("cudaGraphSetConditional") != std::string::npos) {
+    program.log = "ptxas fatal: cudaGraphSetConditional is unresolved";
+    return kCompilation;
+  }
   const auto [object, log] = BuildOnHost(Translate(program.source, program.name), target.architecture);
   program.log = log;
   if (object.empty()) return kCompilation;
@@ -86,8 +94,7 @@ Result Copy(const Program* program, std::string Program::* part, size_t extra, c
 
 EXPORT int nvrtcVersion(int* major, int* minor) {
   if (!major || !minor) return kInvalidInput;
-  // An old driver takes only an old compiler.
-  *major = std::getenv("CUDA_DOUBLE_NVRTC_12") ? 12 : 13;
+  *major = IsVersion12() ? 12 : 13;
   *minor = 0;
   return kSuccess;
 }

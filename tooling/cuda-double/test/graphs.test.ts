@@ -3,9 +3,10 @@ import { openHandWritten } from '@lanewise/backend-cuda-native/internal';
 import { record, type Recorder } from '@lanewise/command-buffer';
 import { describeBackend } from '@lanewise/conformance';
 import { f64, i32, kernel, output } from '@lanewise/core';
+import { kernelIR } from '@lanewise/core/compiler';
 import { nvrtc } from '@lanewise/real-parts';
 import { describeWith } from '@lanewise/real-parts/vitest';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { CudaDouble } from '../src/index.js';
 import { rig } from './rig.js';
 
@@ -112,6 +113,49 @@ describeWith(nvrtc, 'CUDA graphs on the test double', async ({ include }) => {
     );
     await expect(cuda.graph([{ kernel, grid: [1, 1, 1], block: [1, 1, 1], args: [] }])()).rejects.toThrow();
     expect(double.remarks().join()).toMatch(/a condition that its graph does not have/);
+  });
+
+  test('with a new driver and an NVRTC that cannot link conditions, the host replays', async () => {
+    vi.stubEnv('CUDA_DOUBLE_NVRTC_12', '1');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { double, open } = await rig(include);
+    const device = await open();
+    const [y, counter] = [device.alloc(i32, 1), device.alloc(i32, 1)];
+    using commands = record(device, (c) => c.for(3, counter, (c) => c.copy(counter, y)));
+    commands.submit();
+    expect([[...(await y.read())], history(double)]).toEqual([[2], []]);
+    expect(device.info.notes.join()).toContain('NVRTC 12.0 is older than CUDA 12.4');
+  });
+
+  test('a node can be updated after the kernel that it was built with is released', async () => {
+    const { double } = await rig(include);
+    const backend = await cudaBackend(double.options);
+    onTestFinished(() => backend.dispose());
+    const compile = () => backend.compile(kernelIR(bump), { mode: 'checked', log: () => {} });
+    const y = { memory: backend.allocate(256), offset: 0, bytes: 4, length: 1 };
+    const runner = (await backend.createGraphRunner!())!;
+    await backend.submit({
+      queue: 0,
+      timed: false,
+      commands: [{ kind: 'fill', target: y, pattern: Uint8Array.of(0) }],
+    });
+    let last: unknown;
+    for (const k of [1, 20, 300]) {
+      const program = await compile();
+      const commands = [{ kind: 'launch', program, buffers: [y], scalars: [k], threads: [1, 1, 1] }] as const;
+      await runner.run(
+        { nodes: [{ id: 0, after: [], bodies: [] }], commands, disabled: new Set() },
+        0,
+        false,
+      );
+      if (last) backend.release(last);
+      last = program;
+    }
+    const target = new Uint8Array(4);
+    await backend.submit({ queue: 0, timed: false, commands: [{ kind: 'read', source: y, target }] });
+    runner.dispose();
+    expect(new Int32Array(target.buffer)[0]).toBe(321);
+    expect(history(double)).toEqual(['instantiated 1 nodes', 'updated a node', 'updated a node']);
   });
 
   const old = await CudaDouble.create(include, { version: 12_020 });

@@ -1,4 +1,5 @@
 /** Writes a graph's nodes in the form that `GraphDescription` in `addon/batch.h` describes. */
+import type { Handle } from '../addon.js';
 import { StepWriter, type StepKind } from '../step-writer.js';
 
 /** A step of the same family can take another's place in an executable graph. */
@@ -18,6 +19,8 @@ export class GraphDescription {
   /** 0 is the graph itself. The bodies of conditional nodes follow in the order of those. */
   body = 0;
   after: readonly number[] = [];
+  /** Those that may be unloaded before the graph is destroyed. */
+  readonly modules = new Set<Handle>();
   readonly #layout: number[] = [];
   #nodes = 0;
   #bodies = 1;
@@ -25,8 +28,8 @@ export class GraphDescription {
   #newConditions = 0;
   #setConditions = 0;
 
-  get encoded(): [layout: Uint32Array, steps: Uint32Array, words: number] {
-    return [Uint32Array.from(this.#layout), ...this.steps.encoded];
+  get encoded(): [layout: Uint32Array, steps: Uint32Array, words: number, modules: Handle[]] {
+    return [Uint32Array.from(this.#layout), ...this.steps.encoded, [...this.modules]];
   }
 
   /** A condition for one conditional node of the current body. */

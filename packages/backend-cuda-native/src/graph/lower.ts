@@ -69,6 +69,7 @@ class Lowering {
     // Only a plain node at the top is switched off in place. The others are left out, and the graph is built anew.
     if (!command || (isOff && (body > 0 || bodies.length > 0))) return;
     steps.command = Number(isOff);
+    if ('program' in command) this.out.modules.add(command.program.module);
     if (command.kind === 'group') {
       this.out.join();
       this.list(bodies[0]!);

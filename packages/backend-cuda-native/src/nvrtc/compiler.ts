@@ -12,6 +12,8 @@ const MAX_LOG_CHARACTERS = 4000;
 export class Compiler {
   /** Such as `NVRTC 13.0`. */
   readonly name: string;
+  /** Such as 12080 for 12.8. */
+  readonly version: number;
   readonly path: string;
   readonly target: Target;
   /** Changes with anything but the code and its flags that can change an image. */
@@ -24,6 +26,7 @@ export class Compiler {
     // NVRTC does not tell its patch level.
     const { size, mtimeMs } = statSync(path);
     this.name = `NVRTC ${major}.${minor}`;
+    this.version = 1000 * major + 10 * minor;
     this.path = path;
     this.target = target;
     this.identity = JSON.stringify([this.name, path, size, mtimeMs, target]);
