@@ -31,7 +31,8 @@ async function requestBestDevice(powerPreference: GPUPowerPreference): Promise<G
     const requiredLimits: Record<string, number> = {};
     for (const name in adapter.limits) {
       const limit = adapter.limits[name as keyof GPUSupportedLimits];
-      if (typeof limit === 'number') requiredLimits[name] = limit;
+      // A driver may report 2⁶⁴ − 1, and WebIDL refuses a number above 2⁵³ − 1.
+      if (typeof limit === 'number') requiredLimits[name] = Math.min(limit, Number.MAX_SAFE_INTEGER);
     }
     const requiredFeatures = FEATURES.filter((feature) => adapter.features.has(feature));
     return await adapter.requestDevice({ requiredLimits, requiredFeatures });
