@@ -6,7 +6,7 @@ import sys
 from serve import serve, starting
 
 # The other peers compute in full f32.
-os.environ["CUPY_TF32"] = "0"
+os.environ.update(CUPY_TF32="0", NVIDIA_TF32_OVERRIDE="0")
 
 with starting():
     import cupy

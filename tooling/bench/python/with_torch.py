@@ -3,9 +3,13 @@
 It has no loop that each element's data can end, so it has no Mandelbrot set.
 """
 
+import os
 import sys
 
 from serve import serve, starting
+
+# cuBLAS heeds this above what PyTorch asks for.
+os.environ["NVIDIA_TF32_OVERRIDE"] = "0"
 
 with starting():
     import torch

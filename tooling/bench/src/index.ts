@@ -11,5 +11,13 @@ export type { LanewiseSettings } from './peers/lanewise.js';
 export { race, type RaceResult } from './race.js';
 export { figureLine, raceHeading, raceRow } from './report.js';
 export { routinePeers } from './routines/peers.js';
-export { raceRoutine, routineFigures, routinesAt, type RoutineResult } from './routines/race-routines.js';
+export {
+  graphsAt,
+  raceRoutine,
+  routineFigures,
+  routinesAt,
+  type RoutineResult,
+} from './routines/race-routines.js';
+export type { Routine } from './routines/routine.js';
 export { hostTimeFigure, ratioFigures, type Figure } from './targets.js';
+export type { Size } from './workload.js';

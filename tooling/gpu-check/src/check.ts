@@ -4,18 +4,18 @@ import { parseArgs } from 'node:util';
 import { countCudaDevices } from '@lanewise/backend-cuda-native';
 import { identify, type LanewiseSettings } from '@lanewise/bench';
 import { runJob } from './jobs.js';
-import type { Task } from './messages.js';
+import type { Gpu, Task } from './messages.js';
 import { faultsIn, reportOn } from './report.js';
+import { SUITE_NAMES } from './suites.js';
 import { supervise } from './supervise.js';
 
 const USAGE = `Options:
   --backend NAME   only cuda, or only webgpu
   --seconds N      the time for everything (default: 450)
+  --everything     give a software adapter or the test double all that a real GPU gets
   --bundle [FILE]  in a checkout: write an archive that runs the check on another host`;
 
-type Gpu = Omit<Task, 'job'>;
-
-async function findGpus(backend: string | undefined): Promise<Gpu[]> {
+async function findGpus(backend: string | undefined, everything: boolean): Promise<Gpu[]> {
   // Where there is none, the attempt to open the first gives the reason.
   const cards = backend === 'webgpu' ? 0 : (await countCudaDevices().catch(() => 0)) || 1;
   const candidates: LanewiseSettings[] = [
@@ -25,7 +25,8 @@ async function findGpus(backend: string | undefined): Promise<Gpu[]> {
   const gpus: Gpu[] = [];
   for (const settings of candidates) {
     try {
-      gpus.push({ settings, hardware: await identify(settings) });
+      const hardware = await identify(settings);
+      gpus.push({ settings, hardware, isSampled: !everything && hardware.kind !== 'real GPU' });
     } catch (error) {
       console.log(`${settings.engine} is not checked. ${(error as Error).message}\n`);
     }
@@ -33,20 +34,22 @@ async function findGpus(backend: string | undefined): Promise<Gpu[]> {
   return gpus;
 }
 
-/** Every GPU runs the suite at once. Then one of each model runs the benchmark, alone. */
+/** Every GPU runs every suite at once. Then one of each model runs the benchmark, alone. */
 async function check(gpus: readonly Gpu[], seconds: number): Promise<boolean> {
   const program = fileURLToPath(import.meta.url);
   const suites = await Promise.all(
-    gpus.map((gpu) => supervise(program, { ...gpu, job: 'suite' }, seconds / 2)),
+    gpus.map((gpu) =>
+      Promise.all(SUITE_NAMES.map((job) => supervise(program, { ...gpu, job }, seconds / 2))),
+    ),
   );
   const modelOf = ({ settings, hardware }: Gpu): string => `${settings.engine} ${hardware.name}`;
   const untimed = new Set(gpus.map(modelOf));
   let passed = true;
   for (const [index, gpu] of gpus.entries()) {
-    const messages = suites[index]!;
+    const messages = suites[index]!.flat();
     const share = Math.max(seconds - process.uptime(), 1) / untimed.size;
     if (untimed.delete(modelOf(gpu)))
-      messages.push(...(await supervise(program, { ...gpu, job: 'bench' }, share)));
+      messages.push(...(await supervise(program, { ...gpu, job: 'benchmark' }, share)));
     console.log(`${reportOn(gpu, messages).join('\n')}\n`);
     passed &&= faultsIn(messages).length === 0;
   }
@@ -54,16 +57,22 @@ async function check(gpus: readonly Gpu[], seconds: number): Promise<boolean> {
 }
 
 async function main(): Promise<void> {
-  const text = { type: 'string' } as const;
+  const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
   const { values } = parseArgs({
-    options: { backend: text, seconds: { ...text, default: '450' }, task: text, help: { type: 'boolean' } },
+    options: {
+      backend: text,
+      seconds: { ...text, default: '450' },
+      task: text,
+      everything: flag,
+      help: flag,
+    },
   });
   if (values.help) return console.log(USAGE);
   if (values.task) return runJob(JSON.parse(values.task) as Task, (message) => process.send!(message));
   if (![undefined, 'cuda', 'webgpu'].includes(values.backend) || !/^[1-9]\d{0,5}$/.test(values.seconds))
     throw new Error(USAGE);
 
-  const gpus = await findGpus(values.backend);
+  const gpus = await findGpus(values.backend, values.everything ?? false);
   if (gpus.length === 0) throw new Error('No GPU was found.');
   const passed = await check(gpus, Number(values.seconds));
   console.log(`The check ${passed ? 'passed' : 'FAILED'} in ${process.uptime().toFixed(0)} s.`);

@@ -1,5 +1,6 @@
 import { figureLine, raceHeading, raceRow, ratioFigures, type PeerName } from '@lanewise/bench';
-import type { Message, Task } from './messages.js';
+import type { Gpu, Message } from './messages.js';
+import { SUITE_NAMES } from './suites.js';
 
 const MAX_FAULTS_SHOWN = 8;
 const MAX_FAULT_CHARACTERS = 1200;
@@ -21,11 +22,14 @@ export function faultsIn(messages: readonly Message[]): string[] {
   });
 }
 
-export function reportOn({ settings, hardware }: Omit<Task, 'job'>, messages: readonly Message[]): string[] {
-  const tests = only('test', messages);
-  const counts = ['passed', 'failed', 'skipped'].map(
-    (status) => `${tests.filter((test) => test.status === status).length} ${status}`,
-  );
+export function reportOn({ settings, hardware }: Gpu, messages: readonly Message[]): string[] {
+  const tallies = SUITE_NAMES.map((suite) => {
+    const tests = only('test', messages).filter((test) => test.suite === suite);
+    const counts = ['passed', 'failed', 'skipped'].map(
+      (status) => `${tests.filter((test) => test.status === status).length} ${status}`,
+    );
+    return `${suite}: ${counts.join(', ')}`;
+  });
   const results = only('race', messages).map(({ result }) => result);
   const peers = [
     ...new Set(results.flatMap(({ milliseconds, faults }) => Object.keys({ ...milliseconds, ...faults }))),
@@ -37,13 +41,12 @@ export function reportOn({ settings, hardware }: Omit<Task, 'job'>, messages: re
     ),
     ...only('figures', messages).flatMap((message) => message.figures),
   ];
-  const absent = only('no-peer', messages).map(({ peer }) => peer);
   const faults = faultsIn(messages);
-  // The last says why the process stopped, if it did.
-  const shown = faults.filter((_, at) => at < MAX_FAULTS_SHOWN - 1 || at === faults.length - 1);
+  const stops = only('stopped', messages).map(({ reason }) => reason);
+  const shown = faults.filter((fault, at) => at < MAX_FAULTS_SHOWN || stops.includes(fault));
   return [
     `${settings.engine} on ${hardware.name}, a ${hardware.kind}`,
-    `conformance: ${counts.join(', ')}`,
+    ...tallies,
     ...(results.length > 0
       ? [raceHeading('', peers), ...results.map((result) => raceRow(result, peers))]
       : []),
@@ -51,7 +54,7 @@ export function reportOn({ settings, hardware }: Omit<Task, 'job'>, messages: re
       ? figures.map(({ label, value, unit }) => ({ label, value, unit }))
       : figures
     ).map(figureLine),
-    ...(absent.length > 0 ? [`not installed: ${absent.join(', ')}`] : []),
+    ...only('note', messages).map(({ text }) => text),
     ...results.flatMap(({ name, faults: { lanewise: _ours, ...theirs } }) =>
       Object.entries(theirs).map(([peer, fault]) => `${peer} failed on ${name}: ${fault}`),
     ),

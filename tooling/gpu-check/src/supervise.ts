@@ -24,8 +24,8 @@ export function supervise(program: string, task: Task, seconds: number): Promise
       rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
       const what = messages.findLast((message) => message.kind === 'doing')?.what ?? 'its start';
       const reason = child.killed
-        ? `the ${task.job} ran out of its ${seconds.toFixed(0)} s during ${what}`
-        : `the ${task.job} ended with ${signal ?? code} during ${what}: ${complaints.trim()}`;
+        ? `${task.job}: ran out of its ${seconds.toFixed(0)} s during ${what}`
+        : `${task.job}: ended with ${signal ?? code} during ${what}: ${complaints.trim()}`;
       resolve(code === 0 ? messages : [...messages, { kind: 'stopped', reason }]);
     });
   });

@@ -1,8 +1,8 @@
-/** The part of vitest's API that the conformance suite uses. A bundler puts this module in vitest's place. */
+/** The part of vitest's API that the conformance suite and the libraries' cases use. A bundler puts this module in vitest's place. */
 import { Runner } from './runner.js';
 
 export { expect } from './expect.js';
 export type { Outcome, RunOptions } from './runner.js';
 
 // Vitest's API is free functions, so one runner has to stand behind them.
-export const { afterAll, describe, onTestFinished, runTests, test } = new Runner();
+export const { afterAll, afterEach, describe, onTestFinished, runTests, test } = new Runner();

@@ -28,12 +28,15 @@ interface Step {
   readonly body: Body;
   readonly timeout: number;
   readonly isHook: boolean;
+  readonly suite: Suite;
 }
 
 interface Suite {
   readonly titles: readonly string[];
   readonly timeout: number;
   readonly hooks: Step[];
+  readonly afterEach: Hook[];
+  readonly outer?: Suite;
 }
 
 const DEFAULT_TIMEOUT_MS = 120_000;
@@ -75,13 +78,13 @@ async function within(milliseconds: number, work: Hook): Promise<void> {
 /** Collects tests, then runs them one at a time. */
 export class Runner {
   #steps: Step[] = [];
-  #suite: Suite = { titles: [], timeout: DEFAULT_TIMEOUT_MS, hooks: [] };
+  #suite: Suite = { titles: [], timeout: DEFAULT_TIMEOUT_MS, hooks: [], afterEach: [] };
   #cleanUps: Hook[] = [];
 
   readonly describe = (title: string, first: Hook | Timing, second?: Hook | Timing): void => {
     const outer = this.#suite;
     const [define, timeout = outer.timeout] = sortOut<Hook>(first, second);
-    this.#suite = { titles: [...outer.titles, title], timeout, hooks: [] };
+    this.#suite = { titles: [...outer.titles, title], timeout, hooks: [], afterEach: [], outer };
     try {
       define();
       this.#steps.push(...this.#suite.hooks);
@@ -116,6 +119,10 @@ export class Runner {
     this.#suite.hooks.unshift(this.#step('afterAll', hook, timeout, true));
   };
 
+  readonly afterEach = (hook: Hook): void => {
+    this.#suite.afterEach.unshift(hook);
+  };
+
   readonly onTestFinished = (hook: Hook): void => {
     this.#cleanUps.unshift(hook);
   };
@@ -139,10 +146,10 @@ export class Runner {
 
   #step(title: string, body: Body, timeout: number | undefined, isHook: boolean): Step {
     const name = [...this.#suite.titles, title].join(' > ');
-    return { name, body, timeout: timeout ?? this.#suite.timeout, isHook };
+    return { name, body, timeout: timeout ?? this.#suite.timeout, isHook, suite: this.#suite };
   }
 
-  async #run({ body, timeout }: Step): Promise<Pick<Outcome, 'status' | 'message'>> {
+  async #run({ body, timeout, isHook, suite }: Step): Promise<Pick<Outcome, 'status' | 'message'>> {
     const errors: unknown[] = [];
     const attempt = (work: Hook): Promise<unknown> =>
       within(timeout, work).catch((error) => errors.push(error));
@@ -150,6 +157,8 @@ export class Runner {
       throw new Skip(reason);
     };
     await attempt(() => body({ skip }));
+    for (let around = isHook ? undefined : suite; around; around = around.outer)
+      for (const hook of around.afterEach) await attempt(hook);
     for (const cleanUp of this.#cleanUps.splice(0)) await attempt(cleanUp);
 
     const failures = errors.filter((error) => !(error instanceof Skip));

@@ -13,6 +13,7 @@ test('tests pass, fail, skip and time out, and hooks run in their place', async 
         [1, 'a'],
         [2, 'b'],
       ])('%i and %s', (...values) => log.push(values.join()));
+      runner.afterEach(() => log.push('each'));
       runner.test('skips', ({ skip }) => skip('no f64'));
     });
     runner.test('rejects', () => Promise.reject(new RangeError('too far', { cause: new Error('why') })));
@@ -33,7 +34,7 @@ test('tests pass, fail, skip and time out, and hooks run in their place', async 
     ['outer > leaves a mess', 'failed', 'Error: mess'],
     ['afterAll', 'failed', 'Error: late'],
   ]);
-  expect(log).toEqual(['finished', '1,a', '2,b', 'after all']);
+  expect(log).toEqual(['finished', '1,a', 'each', '2,b', 'each', 'each', 'after all']);
 });
 
 test('the matchers accept and refuse outside vitest', () => {
