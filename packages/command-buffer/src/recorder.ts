@@ -48,6 +48,11 @@ function checkBuilder(role: string, builder: unknown): void {
 export function build(role: string, builder: Builder, recorder: Recorder): void {
   checkBuilder(role, builder);
   const outcome = builder(recorder);
+  if (typeof outcome === 'function' || Object.prototype.toString.call(outcome) === '[object Generator]') {
+    throw invalid(
+      `${role} returned a ${typeof outcome === 'function' ? 'function' : 'generator'}, which nothing will run. Give a function that records its commands when it is called.`,
+    );
+  }
   if (!isThenable(outcome)) return;
   // What it goes on to record fails too, and this error says why.
   outcome.then(undefined, () => {});

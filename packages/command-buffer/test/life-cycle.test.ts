@@ -74,6 +74,17 @@ test('a recorder that has finished refuses commands, and so does a builder that 
   );
 });
 
+test('a builder that only returns its commands is refused', () => {
+  const { device, a } = dryRun();
+  const filling = (value: number) => (c: Recorder) => c.fill(a, value);
+  expect(() => record(device, filling as never)).toThrow(failure('invalid-argument', 'returned a function'));
+  expect(() =>
+    record(device, function* (c) {
+      yield c.fill(a, 1);
+    }),
+  ).toThrow(failure('invalid-argument', 'returned a generator'));
+});
+
 test('bad arguments name their cause, and leave nothing behind', () => {
   const { device, a, buffer } = dryRun();
   const [other, floats, empty] = [dryRun(), device.alloc(f32, 1), buffer(0)];
