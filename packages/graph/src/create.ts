@@ -34,7 +34,7 @@ export class Variable extends Tensor {
     return (this.attributes as Stored).data?.slice();
   }
 
-  /** For later runs of any plan. One number serves for every element. */
+  /** For later runs of any plan, but not for what is recorded already. One number serves for every element. */
   set(data: TensorData | number): void {
     (this.attributes as Stored).data = checkedData(this, data);
   }

@@ -97,6 +97,35 @@ test('an output may partly overlap an input, and other buffers may follow', asyn
   ]);
 });
 
+test('two outputs may trade buffers between runs, where one holds the input', async () => {
+  const x = variable(f32, [1]);
+  using plan = await compile(device, [x.add(10), x.mul(2), x.neg()]);
+  const [a, b, c] = [device.upload([1], f32), device.alloc(f32, 1), device.alloc(f32, 1)];
+  plan.enqueue(device, [[x, a]], [b, a, c]);
+  plan.enqueue(device, [[x, a]], [a, b, c]);
+  expect(await read([a, b, c])).toEqual([[12], [4], [-2]]);
+});
+
+test('a recording keeps the value that a variable had, until it is updated', async () => {
+  const [x, y] = [variable(f32, [1], 1), device.alloc(f32, 1)];
+  using plan = await compile(device, [x.neg()]);
+  using commands = record(device, (c) => plan.enqueue(c, [], [y]));
+  x.set(5);
+  commands.submit();
+  const before = await read([y]);
+  commands.update((c) => plan.enqueue(c, [], [y]));
+  commands.submit();
+  expect([before, await read([y])]).toEqual([[[-1]], [[-5]]]);
+});
+
+test('the second derivative of a piecewise linear function is 0', async () => {
+  const x = variable(f32, [2], [-1, 3]);
+  const curvatures = [x.relu(), x.maximum(0), x.minimum(0), x.max(), x.abs()].flatMap((y) =>
+    grad(grad(y.sum(), [x])[0]!.sum(), [x]),
+  );
+  expect((await valuesOf(device, curvatures)).flat().map(Math.abs)).toEqual(Array(10).fill(0));
+});
+
 test('each wrong argument is named, and nothing runs', async () => {
   const x = variable(f32, [2, 3]);
   const y = x.exp();

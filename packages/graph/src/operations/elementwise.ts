@@ -10,6 +10,7 @@ import {
 import { invalid } from '@lanewise/runtime/internal';
 import type { Tensor } from '../tensor.js';
 import { literalNode } from './sources.js';
+import { stopGradientNode } from './views.js';
 
 /** The operands, the result, its gradient, and zeros of the same shape. */
 interface Terms {
@@ -18,6 +19,8 @@ interface Terms {
   readonly y: Tensor;
   readonly dy: Tensor;
   readonly zeros: Tensor;
+  /** For a mask, so that a second derivative through it is 0 and no error. */
+  readonly fixed: (mask: Tensor) => Tensor;
 }
 
 interface Entry {
@@ -28,8 +31,8 @@ interface Entry {
 }
 
 /** Where both sides are equal, each gets half. */
-function shareOfWinner(dy: Tensor, wins: Tensor, ties: Tensor): Tensor {
-  return dy.where(wins, dy.mul(0.5).where(ties, 0));
+function toWinner({ a, b, dy, fixed }: Terms, wins: 'lt' | 'gt'): Tensor[] {
+  return [a[wins](b), b[wins](a)].map((mask) => dy.where(fixed(mask), dy.mul(0.5).where(fixed(a.eq(b)), 0)));
 }
 
 /** 1 − a², in a form that keeps its digits near ±1. */
@@ -66,11 +69,11 @@ const ENTRIES = {
   },
   minimum: {
     element: (a, b) => Math.min(a, b),
-    gradient: ({ a, b, dy }) => [shareOfWinner(dy, a.lt(b), a.eq(b)), shareOfWinner(dy, b.lt(a), a.eq(b))],
+    gradient: (terms) => toWinner(terms, 'lt'),
   },
   maximum: {
     element: (a, b) => Math.max(a, b),
-    gradient: ({ a, b, dy }) => [shareOfWinner(dy, a.gt(b), a.eq(b)), shareOfWinner(dy, b.gt(a), a.eq(b))],
+    gradient: (terms) => toWinner(terms, 'gt'),
   },
   atan2: {
     types: 'f32',
@@ -92,7 +95,7 @@ const ENTRIES = {
   abs: { element: (a) => Math.abs(a), gradient: ({ a, dy }) => [dy.mul(a.sign())] },
   sign: { element: (a) => Math.sign(a), gradient: ({ zeros }) => [zeros] },
   square: { element: (a) => a * a, gradient: ({ a, dy }) => [dy.mul(2).mul(a)] },
-  relu: { element: (a) => Math.max(a, 0), gradient: ({ y, dy }) => [dy.where(y.gt(0), 0)] },
+  relu: { element: (a) => Math.max(a, 0), gradient: ({ y, dy, fixed }) => [dy.where(fixed(y.gt(0)), 0)] },
   sqrt: { types: 'f32', element: (a) => Math.sqrt(a), gradient: ({ y, dy }) => [dy.mul(0.5).div(y)] },
   exp: { types: 'f32', element: (a) => Math.exp(a), gradient: ({ y, dy }) => [dy.mul(y)] },
   log: { types: 'f32', element: (a) => Math.log(a), gradient: ({ a, dy }) => [dy.div(a)] },
@@ -142,7 +145,14 @@ function operationOf(name: string, { element, gradient }: Entry): Operation {
     name,
     element,
     gradient: ({ inputs: [a, b], output: y, dy, make }) =>
-      gradient({ a: a!, b: b!, y, dy, zeros: make(literalNode(name, f32, y.shape, 0)) }),
+      gradient({
+        a: a!,
+        b: b!,
+        y,
+        dy,
+        zeros: make(literalNode(name, f32, y.shape, 0)),
+        fixed: (mask) => make(stopGradientNode(mask)),
+      }),
   };
 }
 

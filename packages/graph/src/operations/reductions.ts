@@ -5,6 +5,7 @@ import { invalid } from '@lanewise/runtime/internal';
 import type { Backward, Node, Operation } from '../operation.js';
 import { checkedAxes, shapeText, type Axes, type Shape } from '../shapes.js';
 import type { Tensor } from '../tensor.js';
+import { stopGradientNode } from './views.js';
 
 interface Reducing {
   readonly axes: readonly number[];
@@ -30,8 +31,14 @@ function reduction(name: ReductionName, gradient?: Operation<Reducing>['gradient
 }
 
 /** Equal extremes share the gradient. */
-function toExtremes({ inputs: [x], attributes: { axes, kept }, output, dy }: Backward<Reducing>): Tensor[] {
-  const wins = x!.eq(output.reshape(kept)).cast(f32);
+function toExtremes({
+  inputs: [x],
+  attributes: { axes, kept },
+  output,
+  dy,
+  make,
+}: Backward<Reducing>): Tensor[] {
+  const wins = make(stopGradientNode(x!.eq(output.reshape(kept)))).cast(f32);
   return [wins.mul(dy.reshape(kept).div(wins.sum(axes, true)))];
 }
 

@@ -36,9 +36,9 @@ export class Run implements Disposable {
     this.#counter = counter;
   }
 
-  /** Readies a stretch, and gives the buffers that it may name beside its own temporaries. */
+  /** Readies a stretch, and gives the buffers that it may name beside its own temporaries, each in its tensor's place. */
   open(stream: Stream, { start, end }: Stretch): DeviceBuffer[] {
-    const { steps } = this.#schedule;
+    const { steps, leaves, outputs } = this.#schedule;
     const { buffers, late } = this.#bound;
     for (const [tensor, buffer] of this.#carried) {
       if (this.#lastUse(tensor) >= start) continue;
@@ -50,7 +50,8 @@ export class Run implements Disposable {
       if (!buffers.has(output) && (host || (end < steps.length && this.#lastUse(output) >= end)))
         this.#carried.set(output, stream.alloc(output.type, output.size, { zeroed: false }));
     }
-    return [...buffers.values(), ...late.values(), ...this.#carried.values()];
+    const given = [...leaves, ...outputs].map((tensor) => buffers.get(tensor) ?? late.get(tensor)!);
+    return [...given, ...this.#carried.values()];
   }
 
   /** `around` is given each step, and the function that enqueues it. */
