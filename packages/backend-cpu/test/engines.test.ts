@@ -52,7 +52,11 @@ describe('native', () => {
     ['fails', 'echo "out of cheese" >&2; exit 3', /exited with code 3:\nout of cheese/],
     ['crashes', 'kill -KILL $$', /SIGKILL/],
     ['is killed before its child', '(while echo >&2; do sleep 0.1; done) & kill -KILL $$', /SIGKILL/],
-    ['writes half', `${process.env.CC || 'cc'} "$@"; for last; do :; done; truncate -s 3000 "$last"`, /cut short/],
+    [
+      'writes half',
+      `${process.env.CC || 'cc'} "$@"; for last; do :; done; truncate -s 3000 "$last"`,
+      /cut short/,
+    ],
     ['writes nothing', 'true', /wrote no library/],
     ['writes nonsense', 'for last; do :; done; echo nonsense > "$last"', /did not load/],
   ])('a compiler that %s fails the read, and the device goes on', async (name, body, message) => {

@@ -53,20 +53,31 @@ describe.each(['native', 'wasm', 'check'])('on %s, a process exits with code 0',
     expect(await run(scenario, { engine })).toEqual({ stdout: 'done\n', stderr: '' });
   });
 
-  test.each(['after dispose during an endless kernel', 'after eight worker threads have worked at once'])('%s', async (scenario) => {
-    const options = { engine, threads: 1, disposeTimeout: 100 };
-    expect(await run(scenario, options)).toEqual({ stdout: 'done\n', stderr: '' });
-  });
+  test.each(['after dispose during an endless kernel', 'after eight worker threads have worked at once'])(
+    '%s',
+    async (scenario) => {
+      const options = { engine, threads: 1, disposeTimeout: 100 };
+      expect(await run(scenario, options)).toEqual({ stdout: 'done\n', stderr: '' });
+    },
+  );
 });
 
-test.runIf(process.platform === 'linux')('a process with 3 GB of address space outlives running out of it', async () => {
-  const command = [process.execPath, program, 'after its memory has run out', '{ "engine": "native", "threads": 2 }'];
-  const limited = promisify(execFile)('sh', ['-c', 'ulimit -v 3000000 && exec "$@"', 'sh', ...command], {
-    // Each arena of glibc's takes 64 MiB, and their number follows the cores.
-    env: { ...process.env, MALLOC_ARENA_MAX: '2' },
-  });
-  expect(await limited).toEqual({ stdout: 'done\n', stderr: '' });
-});
+test.runIf(process.platform === 'linux')(
+  'a process with 3 GB of address space outlives running out of it',
+  async () => {
+    const command = [
+      process.execPath,
+      program,
+      'after its memory has run out',
+      '{ "engine": "native", "threads": 2 }',
+    ];
+    const limited = promisify(execFile)('sh', ['-c', 'ulimit -v 3000000 && exec "$@"', 'sh', ...command], {
+      // Each arena of glibc's takes 64 MiB, and their number follows the cores.
+      env: { ...process.env, MALLOC_ARENA_MAX: '2' },
+    });
+    expect(await limited).toEqual({ stdout: 'done\n', stderr: '' });
+  },
+);
 
 describeWith(lavapipe, 'on WebGPU, a process exits with code 0', (env) => {
   // Dawn aborts the process when a thread is stopped while it waits for the GPU, and writes warnings of its own.

@@ -44,7 +44,10 @@ describe.each(['native', 'wasm', 'check'] as const)('on %s', (engine) => {
           c.while(device.upload([1], i32), (c) => c.launch(churn, { rounds: 1, data }, THREADS)),
         ).submit(),
     ],
-    ['while with an empty body', (device) => record(device, (c) => c.while(device.upload([1], i32), () => {})).submit()],
+    [
+      'while with an empty body',
+      (device) => record(device, (c) => c.while(device.upload([1], i32), () => {})).submit(),
+    ],
   ])('dispose stops an endless %s, and fails all that waits for it', async (_, start) => {
     const device = await openDevice({ engine, disposeTimeout: 100 });
     const data = device.alloc(i32, 256);
@@ -71,17 +74,20 @@ describe.each(['native', 'wasm', 'check'] as const)('on %s', (engine) => {
   });
 });
 
-test.each(['idle', 'busy'])('a worker of wasm that dies while %s loses its device, and no other', async (state) => {
-  const workers: Worker[] = [];
-  const keep = (worker: Worker) => void workers.push(worker);
-  process.on('worker', keep);
-  onTestFinished(() => void process.off('worker', keep));
-  await using device = await openDevice({ engine: 'wasm', threads: 2 });
-  await using other = await openDevice({ engine: 'wasm', threads: 1 });
-  await churning(device, 1);
-  const running = state === 'busy' ? churning(device, ENDLESS) : undefined;
-  await workers[1]!.terminate();
-  await expect(running ?? churning(device, 1)).rejects.toEqual(failure('device-lost', 'worker'));
-  expect(() => device.alloc(i32, 1)).toThrow(failure('device-lost', 'Open a new device'));
-  expect(await churning(other, 3)).toEqual(churned(3));
-});
+test.each(['idle', 'busy'])(
+  'a worker of wasm that dies while %s loses its device, and no other',
+  async (state) => {
+    const workers: Worker[] = [];
+    const keep = (worker: Worker) => void workers.push(worker);
+    process.on('worker', keep);
+    onTestFinished(() => void process.off('worker', keep));
+    await using device = await openDevice({ engine: 'wasm', threads: 2 });
+    await using other = await openDevice({ engine: 'wasm', threads: 1 });
+    await churning(device, 1);
+    const running = state === 'busy' ? churning(device, ENDLESS) : undefined;
+    await workers[1]!.terminate();
+    await expect(running ?? churning(device, 1)).rejects.toEqual(failure('device-lost', 'worker'));
+    expect(() => device.alloc(i32, 1)).toThrow(failure('device-lost', 'Open a new device'));
+    expect(await churning(other, 3)).toEqual(churned(3));
+  },
+);

@@ -11,6 +11,7 @@ import {
   type StridedStore,
 } from '../lowering/program.js';
 import { widenMask } from './doubles.js';
+import { Patterns } from './patterns.js';
 import { bytesOf, listLanes, onX86, scalarType, type Prelude } from './prelude.js';
 import { laneOf, type Registers } from './registers.js';
 import { sumText } from './sums.js';
@@ -86,12 +87,17 @@ export class Accesses {
     });
   }
 
-  gather(pointer: string, { args, rare }: Pick<Gather, 'args' | 'rare'>): string[] {
+  gather(pointer: string, { args, rare, pattern }: Pick<Gather, 'args' | 'rare' | 'pattern'>): string[] {
     const [indices, masks] = args.map((arg) => this.#registers.read(arg, this.#lanes)) as [
       string[],
       string[],
     ];
     if (this.#lanes === 1) return [`${masks[0]} ? ${pointer}[(unsigned)${indices[0]}] : 0`];
+    const patterns = this.#patterns();
+    if (pattern && patterns) {
+      const name = patterns.gather(pattern, this.#gatherFunction(0, true, rare || pattern !== 'runs'));
+      return this.#parts().map((part) => `${name}(${pointer}, ${indices[part]}, ${masks[part]})`);
+    }
     const isMasked = !isConstant(args[1]!, 1);
     return this.#parts().map((part) => {
       const [source, half] = this.#isDouble ? [part >> 1, part % 2] : [part, 0];
@@ -99,20 +105,29 @@ export class Accesses {
     });
   }
 
-  scatter({ array, args, rare }: Scatter): string[] {
+  scatter({ array, args, rare, pattern }: Scatter): string[] {
     const [indices, masks, values] = args.map((arg) => this.#registers.read(arg, this.#lanes)) as [
       string[],
       string[],
       string[],
     ];
+    const patterns = pattern === 'flipped' ? this.#patterns() : undefined;
     return this.#parts().map((part) => {
       const [source, half] = this.#isDouble ? [part >> 1, part % 2] : [part, 0];
-      return `${this.#scatterFunction(half, rare)}(a${array}, ${indices[source]}, ${masks[source]}, ${values[part]});`;
+      const name =
+        patterns?.flippedScatter(this.#scatterFunction(0, true), this.#maskedStore()) ??
+        this.#scatterFunction(half, rare);
+      return `${name}(a${array}, ${indices[source]}, ${masks[source]}, ${values[part]});`;
     });
   }
 
   get #isDouble(): boolean {
     return this.#element === 'f64';
+  }
+
+  #patterns(): Patterns | undefined {
+    if (bytesOf(this.#element) !== 4 || this.#lanes === 1) return undefined;
+    return new Patterns(this.#prelude, { stored: this.#stored, values: this.#values, count: this.#count });
   }
 
   #parts(): number[] {

@@ -7,11 +7,11 @@ import {
   type Variable,
 } from '@lanewise/core/compiler';
 import { applyInt } from './arithmetic.js';
-import { int } from './emitter.js';
+import { int, type Emitter } from './emitter.js';
 import { narrowToHalf, widenHalf } from './expansions.js';
 import type { Frame } from './frame.js';
 import { linearOf, minus, shift, variablesOf, type Linear } from './linear.js';
-import { lanesOf, type VectorInstruction } from './program.js';
+import { lanesOf, type IndexPattern, type VectorInstruction } from './program.js';
 import { isRecordStride, recordStart } from './records.js';
 import { NATURAL, type Range } from './ranges.js';
 import { affine, asAffine, highestLane, lowestLane, type Affine, type Shape, type Spaced } from './shapes.js';
@@ -36,6 +36,18 @@ export function lowerStore(frame: Frame, array: number, index: Shape, shape: Sha
   const value = frame.valueOf(shape);
   const isHalf = frame.context.memory.arrays[array]!.element === 'f16';
   new Access(frame, array, index).store(isHalf ? narrowToHalf(frame.emitter, value) : value);
+}
+
+/** Whether the index is a vector's `^` with a scalar, plus scalars. */
+function isFlip({ recipes }: Emitter, index: Value): boolean {
+  for (let value = index; value.kind === 'variable';) {
+    const recipe = recipes.get(value);
+    const vectors = recipe?.args.filter((arg) => lanesOf(arg) > 1) ?? [];
+    if (recipe?.kind !== 'op' || vectors.length !== 1) break;
+    if (recipe.op !== 'add') return recipe.op === 'xor';
+    value = vectors[0]!;
+  }
+  return false;
 }
 
 /**
@@ -101,7 +113,8 @@ export class Access {
     }
     const scatter = (rare: boolean): void => {
       const args = [this.#frame.valueOf(this.index), this.activeInBounds(), value];
-      emitter.emit({ kind: 'scatter', array, rare: rare || !this.#frame.speculation, lanes, args });
+      const isRare = rare || !this.#frame.speculation;
+      emitter.emit({ kind: 'scatter', array, rare: isRare, pattern: this.#pattern(), lanes, args });
     };
     const isMasked = mask.kind !== 'constant';
     if (this.index.kind === 'spaced' && !isMasked) this.#spaced(this.index, [value], () => scatter(true));
@@ -118,7 +131,7 @@ export class Access {
     const index = asAffine(this.index);
     if (index && this.#isInBounds(index)) return whole(index.base, index.stride) ?? [];
     const vector = this.#frame.valueOf(this.index);
-    if (!index && emitter.fromMemory.has(vector)) return byLane(false) ?? [];
+    if (!index && this.#pattern() !== 'runs') return byLane(false) ?? [];
 
     const guess = index ?? affine(linearOf(emitter.across('first', vector)), 1);
     const reach = Math.abs(guess.stride) * (lanes - 1);
@@ -253,10 +266,18 @@ export class Access {
       kind: 'gather',
       array: this.#array,
       rare: rare || !this.#frame.speculation,
+      pattern: this.#pattern(),
       args,
       result,
     });
     return result;
+  }
+
+  #pattern(): IndexPattern | undefined {
+    const { index } = this;
+    if (index.kind === 'affine') return index.stride === 1 ? 'consecutive' : undefined;
+    if (index.kind === 'spaced' || this.#frame.emitter.fromMemory.has(index)) return undefined;
+    return isFlip(this.#frame.emitter, index) ? 'flipped' : 'runs';
   }
 
   /** The threads' copies of a local array are interleaved, so that one index is one vector. */

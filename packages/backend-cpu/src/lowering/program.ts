@@ -111,12 +111,19 @@ export interface SpacedAccess extends Leaf {
   readonly lanes: number;
 }
 
+/**
+ * What is known of a vector of indices. `consecutive` ones surely rise by 1, though some may be out of bounds.
+ * The others are guesses: `runs` that rise by 1 apart from a jump, and `flipped` as in `localId.x ^ gap`.
+ */
+export type IndexPattern = 'consecutive' | 'runs' | 'flipped';
+
 /** `args` is `[index, mask]`. Lanes outside the mask give 0. */
 export interface Gather extends Leaf {
   readonly kind: 'gather';
   readonly array: number;
   /** On a path that is seldom taken, where short code matters more than speed. */
   readonly rare: boolean;
+  readonly pattern?: IndexPattern | undefined;
   readonly result: Variable;
 }
 
@@ -125,6 +132,7 @@ export interface Scatter extends Leaf {
   readonly kind: 'scatter';
   readonly array: number;
   readonly rare: boolean;
+  readonly pattern?: IndexPattern | undefined;
   readonly lanes: number;
 }
 

@@ -44,7 +44,10 @@ function isCutShort(library: string): boolean {
   const bytes = readFileSync(library);
   const isElf64 = bytes.length >= 64 && bytes.toString('latin1', 0, 6) === '\x7fELF\x02\x01';
   // A linker puts the table of sections last.
-  return isElf64 && Number(bytes.readBigUInt64LE(40)) + bytes.readUInt16LE(58) * bytes.readUInt16LE(60) > bytes.length;
+  return (
+    isElf64 &&
+    Number(bytes.readBigUInt64LE(40)) + bytes.readUInt16LE(58) * bytes.readUInt16LE(60) > bytes.length
+  );
 }
 
 /** The system's C compiler. Finding and identifying it starts no process. */
@@ -79,7 +82,9 @@ export class CCompiler {
     if (this.#freeSlots > 0) this.#freeSlots--;
     else await new Promise<void>((start) => this.#waiting.push(start));
     try {
-      const failure = await this.#run(code, output).catch((error: Error) => `could not be run (${error.message}).`);
+      const failure = await this.#run(code, output).catch(
+        (error: Error) => `could not be run (${error.message}).`,
+      );
       if (failure === undefined && !isCutShort(output)) return;
       throw new LanewiseError(
         'compile-failed',
@@ -110,7 +115,10 @@ export class CCompiler {
         },
       );
       // The programs that a killed compiler had started may live on, and hold its pipes open.
-      child.on('exit', (_, signal) => signal && setImmediate(() => child.stdio.forEach((pipe) => pipe?.destroy())));
+      child.on(
+        'exit',
+        (_, signal) => signal && setImmediate(() => child.stdio.forEach((pipe) => pipe?.destroy())),
+      );
       // A compiler that fails early closes its input, and its exit code says more than the broken pipe.
       child.stdin?.on('error', () => {}).end(code);
     });

@@ -75,7 +75,8 @@ function testManyBuffers(subject: Subject): void {
     const buffers = Object.fromEntries(names.map((name, i) => [name, device.upload([i + 1], i32)]));
     const launch = (): void => device.launch(twelve, { ...buffers, out } as never, { threads: [1] });
     const { maxBuffers } = device.info.limits;
-    if (maxBuffers < 12) return expect(launch).toThrow(failure('limit-exceeded', `maxBuffers is ${maxBuffers}`));
+    if (maxBuffers < 12)
+      return expect(launch).toThrow(failure('limit-exceeded', `maxBuffers is ${maxBuffers}`));
     launch();
     expect(await contentsOf(out)).toEqual([names.reduce((bits, _, i) => 2 * bits + i + 1, 0)]);
   });

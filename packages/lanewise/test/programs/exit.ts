@@ -100,7 +100,12 @@ const SCENARIOS: Record<string, () => Promise<unknown>> = {
     await assert.rejects(openDevice({ engine: 'wasm', threads: 1 }), /ulimit -v/);
     const held: DeviceBuffer[] = [];
     for (const bytes of [2 ** 28, 2 ** 22, 2 ** 16]) {
-      assert.throws(() => { for (;;) held.push(device.alloc(u8, bytes)); }, { code: 'out-of-memory' });
+      assert.throws(
+        () => {
+          for (;;) held.push(device.alloc(u8, bytes));
+        },
+        { code: 'out-of-memory' },
+      );
     }
     await assert.rejects(held[0]!.read(), { code: 'out-of-memory' });
     launch(1);

@@ -22,7 +22,9 @@ vi.mock('node:fs/promises', async (original) => {
   return {
     ...fs,
     mkdtemp: (prefix: string) =>
-      faults.readOnly && prefix.startsWith(faults.readOnly) ? Promise.reject(new Error('EROFS')) : fs.mkdtemp(prefix),
+      faults.readOnly && prefix.startsWith(faults.readOnly)
+        ? Promise.reject(new Error('EROFS'))
+        : fs.mkdtemp(prefix),
     writeFile: (...args: Parameters<typeof fs.writeFile>) =>
       faults.fullUnder && (args[0] as string).startsWith(faults.fullUnder)
         ? Promise.reject(new Error('ENOSPC'))

@@ -1,0 +1,66 @@
+import { spawnSync } from 'node:child_process';
+import { describe, expect, test } from 'vitest';
+import { emit, i32, input, kernel, openDevice, output } from '../src/index.js';
+
+const THREADS = 200;
+
+/** Each index is written once, for the kernel and for the plain loop that judges it. */
+const INDICES = {
+  consecutive: (i, n) => i + n,
+  runs: (i, n) => (i + n) % 37,
+  flipped: (i, n) => (i ^ n) + 3,
+};
+
+const move = (index) =>
+  kernel(
+    {
+      name: 'move',
+      args: { n: i32, from: input(i32), gathered: output(i32), scattered: output(i32) },
+      workgroup: [64],
+      uses: { index },
+    },
+    ({ n, from, gathered, scattered }, { globalId, index }) => {
+      const i = globalId.x;
+      if (i % 5 !== 3) {
+        gathered[i] = from[index(i, n)];
+        if (i < 37) scattered[index(i, n)] = i + 1;
+      }
+    },
+  );
+
+const hasClang = !spawnSync('clang-19', ['--version']).error;
+
+describe.for(Object.entries(INDICES))('indices that look %s', ([pattern, index]) => {
+  const moving = move(index);
+
+  test('get the vector moves of that pattern', async () => {
+    expect(await emit(moving, 'c')).toContain(`${pattern}_`);
+  });
+
+  test.for(['cc', 'clang-19'].flatMap((compiler) => [4, 8, 16].map((lanes) => [compiler, lanes])))(
+    'move the right elements, at the edges too, under %s in %i lanes',
+    async ([compiler, lanes], { skip }) => {
+      skip(compiler !== 'cc' && !hasClang, 'clang-19 is not installed');
+      const device = await openDevice({ backend: 'cpu', engine: 'native', compiler, lanes });
+      for (const length of [1, 30, 150, 300]) {
+        const data = Int32Array.from({ length }, (_, i) => 7 * i + 1);
+        for (const n of [0, 1, 2, 7, 15, 16, 21, 64, -1, -9, -70]) {
+          const expected = { gathered: new Int32Array(THREADS), scattered: new Int32Array(length) };
+          for (let i = 0; i < THREADS; i++) {
+            if (i % 5 === 3) continue;
+            expected.gathered[i] = data[index(i, n) | 0] ?? 0;
+            if (i < 37) expected.scattered[index(i, n) | 0] = i + 1;
+          }
+          const [gathered, scattered] = [device.alloc(i32, THREADS), device.alloc(i32, length)];
+          device.launch(
+            moving,
+            { n, from: device.upload(data), gathered, scattered },
+            { threads: [THREADS] },
+          );
+          expect({ gathered: await gathered.read(), scattered: await scattered.read() }).toEqual(expected);
+        }
+      }
+      await device.dispose();
+    },
+  );
+});
