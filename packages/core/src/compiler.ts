@@ -30,7 +30,8 @@ export { interpret, interpretInSlices, type InterpreterOptions } from './interpr
 export { printStatements, type Dialect, type Register } from './printer/statements.js';
 export { commentText, floatText } from './printer/text.js';
 export { describeFound } from './language/describe.js';
-export { compileFunction, kernelIR, type CompiledFunction } from './frontend/compile.js';
+export { compileFunction, type CompiledFunction } from './frontend/compile.js';
+export { kernelIR } from './kernel-ir.js';
 export { defineNumerics, optimize, tidy } from './passes/pipeline.js';
 export { inlineMaths } from './maths/inline.js';
 export {

@@ -1,12 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { LanewiseError } from 'lanewise';
-import { ALGORITHMS, KERNELS, VARIANTS } from './catalogue.js';
+import { ALGORITHMS, KERNELS, VARIANTS, WORKLOADS } from './catalogue.js';
 import { measureLoop } from './commands/loop.js';
 import { measureReplay } from './commands/replay.js';
 import { identify, SIZE_FOR } from './hardware.js';
 import { measureHostTime } from './host-time.js';
 import { openPeer } from './lineup.js';
-import type { Options } from './options.js';
+import { KERNEL_SETS, type Options } from './options.js';
 import { MissingPeer, TIMED_RUNS, type Peer, type PeerName } from './peer.js';
 import { isGpu } from './peers/lanewise.js';
 import { measureMemory, measureRecording, measureStartup } from './probes.js';
@@ -20,6 +20,7 @@ import {
   routinesAt,
   type RoutineResult,
 } from './routines/race-routines.js';
+import { measureSettings } from './settings/contrasts.js';
 import { median } from './statistics.js';
 import {
   copyFigures,
@@ -27,6 +28,7 @@ import {
   kernelFigures,
   launchFigures,
   memoryFigures,
+  ratioFigures,
   startupFigures,
   type Figure,
 } from './targets.js';
@@ -115,6 +117,10 @@ async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<
       }
       return { results, figures: routineFigures(results, engine) };
     }
+    case 'settings': {
+      const chosen = WORKLOADS.filter(({ kernel }) => options.workloads.includes(kernel.name));
+      return { results: [], figures: await measureSettings(settings, chosen, size, rounds) };
+    }
     case 'startup':
       return {
         results: [],
@@ -172,6 +178,15 @@ export async function bench(
       const section = await measure({ options, size, peers, scratch, print }, set);
       report.sets[set] = section;
       if (section.figures.length > 0) print(`\n${section.figures.map(figureLine).join('\n')}`);
+    }
+    const raced = KERNEL_SETS.flatMap((set) => report.sets[set] ?? []);
+    if (raced.length > 1) {
+      const figures = ratioFigures(
+        raced.flatMap(({ results }) => results),
+        settings.engine,
+      );
+      report.sets.allKernels = { results: [], figures };
+      print(`\nall kernels\n${figures.map(figureLine).join('\n')}`);
     }
   } finally {
     for (const peer of peers) await peer.close?.();

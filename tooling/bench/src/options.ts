@@ -5,16 +5,8 @@ import { PEER_NAMES, type PeerName } from './peer.js';
 import type { Engine, LanewiseSettings } from './peers/lanewise.js';
 import { SIZES, type Size } from './workload.js';
 
-const SETS = [
-  'kernels',
-  'variants',
-  'algorithms',
-  'routines',
-  'graphs',
-  'startup',
-  'runtime',
-  'commands',
-] as const;
+export const KERNEL_SETS = ['kernels', 'variants', 'algorithms'] as const;
+const SETS = [...KERNEL_SETS, 'routines', 'graphs', 'startup', 'runtime', 'commands', 'settings'] as const;
 const WORKLOAD_NAMES = WORKLOADS.map(({ kernel }) => kernel.name);
 
 export const USAGE = `Usage: npm run bench -- [options]
@@ -22,7 +14,7 @@ export const USAGE = `Usage: npm run bench -- [options]
   --backend NAME    cpu (default), webgpu or cuda
   --engine NAME     for the CPU: native (default) or wasm
   --size SIZE       ${SIZES.join(', ')} (default: what suits the device)
-  --set LIST        ${SETS.join(', ')} (default: kernels, startup, runtime and commands)
+  --set LIST        ${SETS.join(', ')} (default: the first three, startup, runtime and commands)
   --workload LIST   only these: ${WORKLOAD_NAMES.join(', ')}
   --peer LIST       some of ${PEER_NAMES.join(', ')} (default: the engine's rivals)
   --mode MODE       checked (default) or unchecked
@@ -97,9 +89,10 @@ export function parseOptions(args: string[]): Options {
   const engine = engineFrom(values);
   const workloads = someOf('workload', values.workload, WORKLOAD_NAMES);
   return {
-    sets:
-      someOf('set', values.set, SETS) ??
-      (workloads ? ['kernels', 'variants', 'algorithms'] : ['kernels', 'startup', 'runtime', 'commands']),
+    sets: someOf('set', values.set, SETS) ?? [
+      ...KERNEL_SETS,
+      ...(workloads ? [] : (['startup', 'runtime', 'commands'] as const)),
+    ],
     workloads: workloads ?? WORKLOAD_NAMES,
     peers: someOf('peer', values.peer, PEER_NAMES) ?? DEFAULT_PEERS[engine],
     settings: {

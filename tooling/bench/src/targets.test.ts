@@ -12,14 +12,14 @@ test('ratios leave out a peer that has no time, and each target gets its verdict
         launches: 1,
         bytesMoved: 18e6,
       },
-      { name: 'b', milliseconds: { lanewise: 1, pocl: 18 }, faults: { c: 'wrong' }, launches: 1 },
+      { name: 'b', milliseconds: { lanewise: 1, pocl: 50 }, faults: { c: 'wrong' }, launches: 1 },
     ],
     'native',
   ).map((figure) => figureLine(figure).replace(/ +/g, ' '));
   expect(lines).toEqual([
-    'geometric mean of 2 against pocl 3.00 × target ≥ 2.5: met',
+    'geometric mean of 2 against pocl 5.00 × target ≥ 4: met',
     'worst against pocl 0.50 × target ≥ 1: MISSED',
-    'geometric mean of 1 against c 0.90 × target ≥ 0.6: met',
+    'geometric mean of 1 against c 0.90 × target ≥ 1: MISSED',
     'a on lanewise 9.00 GB/s',
     'a on pocl 18.00 GB/s',
     'a on c 10.00 GB/s',

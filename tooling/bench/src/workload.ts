@@ -28,6 +28,9 @@ export interface Job {
   problem(size: Size): Omit<Problem, 'threads'>;
 }
 
+/** A job that is written for Lanewise alone. */
+export type LanewiseWorkload = Pick<Workload, 'kernel' | 'problem'>;
+
 /**
  * One job, written once for each peer. Each text defines `run`, with the kernel's arguments in order. In WGSL the
  * scalars are one uniform struct, and the buffers are the bindings after it.

@@ -4,8 +4,6 @@
  * The text is run abstractly (`statements.ts`, `expressions.ts`): calls are inlined, objects dissolve, and only
  * operations on numbers are recorded, in a draft with jumps. `structure.ts` then gives the draft the IR's form.
  */
-import { checkBarriers } from '../analysis/barriers.js';
-import { LanewiseError } from '../errors.js';
 import type {
   ArrayInfo,
   Block,
@@ -21,9 +19,8 @@ import { operandsOf } from '../ir/walk.js';
 import { isBufferArgument, type KernelArgs } from '../language/arguments.js';
 import { hasBrand } from '../language/brand.js';
 import { DEFINITION, textOf, type Defined, type FunctionDefinition } from '../language/definition.js';
-import { describeFound } from '../language/describe.js';
 import type { Helper } from '../language/helper.js';
-import { COMPILED, isKernel, type DefinedKernel, type Kernel } from '../language/kernel.js';
+import type { DefinedKernel } from '../language/kernel.js';
 import { removeDeadArithmetic } from '../passes/dead-code.js';
 import { keepUsedArrays } from './arrays.js';
 import { builtinsOf } from './builtins.js';
@@ -98,7 +95,7 @@ function declareArguments(c: Compilation, args: KernelArgs): { scalars: ScalarAr
   };
 }
 
-function compileKernel({ name, args, workgroup, [DEFINITION]: definition }: DefinedKernel): KernelIR {
+export function compileKernel({ name, args, workgroup, [DEFINITION]: definition }: DefinedKernel): KernelIR {
   return walk(definition, workgroup, (c) => {
     const { at } = c;
     const { scalars, term } = declareArguments(c, args);
@@ -114,23 +111,6 @@ function compileKernel({ name, args, workgroup, [DEFINITION]: definition }: Defi
     });
     return { ...ir, ...keepUsedArrays(ir.body, c.arrays, c.reservations) };
   });
-}
-
-/** A kernel's IR, before any optimisation. It is made once. Throws if the body is not a valid kernel. */
-export function kernelIR(kernel: Kernel): KernelIR {
-  if (!isKernel(kernel)) {
-    throw new LanewiseError(
-      'invalid-argument',
-      `Expected a kernel, but got ${describeFound(kernel)}. Define one with kernel({ args }, body).`,
-    );
-  }
-  const defined = kernel as DefinedKernel;
-  if (!defined[COMPILED].ir) {
-    const ir = compileKernel(defined);
-    checkBarriers(ir);
-    defined[COMPILED].ir = ir;
-  }
-  return defined[COMPILED].ir;
 }
 
 function resultValue(c: Compilation, term: Term): Value {

@@ -26,12 +26,15 @@ export interface KernelDefinition<Args extends KernelArgs, Uses extends object> 
   readonly workgroup?: readonly number[];
   /** Constants, types, tables and helpers for the body's second parameter. They are copied now. */
   readonly uses?: Uses;
+  /** Takes shorter forms of some f32 operations, which are less exact and hold only for ordinary arguments. */
+  readonly fastMath?: boolean;
 }
 
 export interface Kernel<Args extends KernelArgs = KernelArgs> extends Branded<'kernel'> {
   readonly name: string;
   readonly args: Args;
   readonly workgroup: Triple;
+  readonly fastMath: boolean;
 }
 
 export const COMPILED: unique symbol = Symbol.for('lanewise.compiled');
@@ -99,15 +102,18 @@ export function kernel<Args extends KernelArgs, Uses extends object = object>(
       `kernel() takes a definition first, but got ${describeFound(definition)}. Write kernel({ name, args, workgroup }, (args, context) => { ... }).`,
     );
   }
-  const { name = 'kernel', args, workgroup = DEFAULT_WORKGROUP, uses } = definition;
+  const { name = 'kernel', args, workgroup = DEFAULT_WORKGROUP, uses, fastMath = false } = definition;
   if (typeof name !== 'string')
     throw invalidDefinition('a kernel', `name must be a string, but is ${describeFound(name)}.`);
   const label = `kernel ${JSON.stringify(name)}`;
-  checkOptions(label, definition, ['name', 'args', 'workgroup', 'uses']);
+  checkOptions(label, definition, ['name', 'args', 'workgroup', 'uses', 'fastMath']);
+  if (typeof fastMath !== 'boolean')
+    throw invalidDefinition(label, `fastMath must be true or false, but is ${describeFound(fastMath)}.`);
   const visible = {
     name,
     args: checkedArgs(label, args) as Args,
     workgroup: checkedWorkgroup(label, workgroup),
+    fastMath,
   };
   return brand(
     'kernel',

@@ -12,6 +12,7 @@ import { intrinsic } from '../language/intrinsic.js';
 export type FloatType = 'f32' | 'f64';
 export type Unary = Helper<(x: number) => number>;
 export type Binary = Helper<(x: number, y: number) => number>;
+export type Library = Partial<Record<OpName, (format: Format) => Helper>>;
 
 /** A float's top word holds its sign, its exponent and the start of its fraction. */
 interface Layout {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { kernelIR } from '../frontend/compile.js';
+import { kernelIR } from '../kernel-ir.js';
 import { f32, input, kernel, output } from '../index.js';
 import { interpret } from '../interpreter/interpret.js';
 import { OPS } from '../ir/ops.js';

@@ -3,9 +3,9 @@ import type { ArrayInfo, KernelIR, Operation, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import type { SourcePosition } from '../ir/source.js';
-import type { Helper } from '../language/helper.js';
 import { cosh, exp, expm1, sinh, tanh } from './exponential.js';
-import { formatOf, type FloatType, type Format } from './format.js';
+import { FAST_FORMS } from './fast.js';
+import { formatOf, type FloatType, type Library } from './format.js';
 import { acos, asin, atan, atan2 } from './inverse-trigonometry.js';
 import { acosh, asinh, atanh, log, log10, log1p, log2 } from './logarithm.js';
 import { cbrt, hypot, pow, powOfConstant } from './power.js';
@@ -14,7 +14,7 @@ import { cos, sin, tan } from './trigonometry.js';
 
 type Compiled = ReturnType<typeof compileFunction>;
 
-const LIBRARY: Partial<Record<OpName, (format: Format) => Helper>> = {
+const LIBRARY: Library = {
   mod,
   round,
   sign,
@@ -45,13 +45,13 @@ const LIBRARY: Partial<Record<OpName, (format: Format) => Helper>> = {
 /** Each entry is immutable and depends on its key alone, so the memo changes nothing but the time taken. */
 const memo = new Map<string, Compiled>();
 
-function implementationOf({ op, args, result }: Operation): Compiled | undefined {
-  const general = LIBRARY[op];
+function implementationOf({ op, args, result }: Operation, library: Library): Compiled | undefined {
+  const general = library[op];
   if (!general) return undefined;
   const type = result.type as FloatType;
   const exponent = op === 'pow' && args[1]!.kind === 'constant' ? args[1]!.value : NaN;
   const short = powOfConstant(exponent);
-  const key = `${op} ${type} ${short ? exponent : ''}`;
+  const key = `${op} ${type} ${short ? exponent : library === LIBRARY}`;
   let compiled = memo.get(key);
   if (!compiled) {
     compiled = short
@@ -62,8 +62,18 @@ function implementationOf({ op, args, result }: Operation): Compiled | undefined
   return compiled;
 }
 
-/** Replaces each library operation, but those in `kept`, with plain arithmetic that has the position of the call. */
+/** Replaces each library operation, but those in `kept`, with plain arithmetic. */
 export function inlineMaths(ir: KernelIR, kept: readonly OpName[] = []): KernelIR {
+  return inlineFrom(LIBRARY, ir, ({ op }) => !kept.includes(op));
+}
+
+/** Replaces each f32 operation that has a fast form. */
+export function inlineFastMaths(ir: KernelIR): KernelIR {
+  return inlineFrom(FAST_FORMS, ir, ({ result }) => result.type === 'f32');
+}
+
+/** What is inlined has the position of the call. */
+function inlineFrom(library: Library, ir: KernelIR, isChosen: (operation: Operation) => boolean): KernelIR {
   const arrays = [...ir.arrays];
   let call: { readonly at: SourcePosition; readonly tables: readonly number[] } | undefined;
 
@@ -92,8 +102,8 @@ export function inlineMaths(ir: KernelIR, kept: readonly OpName[] = []): KernelI
           : { ...statement, at },
       );
     }
-    if (statement.kind !== 'op' || kept.includes(statement.op)) return undefined;
-    const compiled = implementationOf(statement);
+    if (statement.kind !== 'op' || !isChosen(statement)) return undefined;
+    const compiled = implementationOf(statement, library);
     return compiled && expand(statement, compiled, rewriter);
   });
   return { ...ir, arrays, body };

@@ -2,27 +2,34 @@ import { helper, type Helper } from '../language/helper.js';
 import { ATANH, LN2, LOG, LOG10_2, LOG10_E, LOG2_E } from './constants.js';
 import { polynomial, powerOfTwo, primitive, type Binary, type Format, type Unary } from './format.js';
 
+type Decomposition = Helper<(x: number) => { e: number; m: number }>;
+
+/** Writes a positive, normal `x` as `2ᵉ m`, with `m` between √½ and √2. */
+export function normalDecomposition(format: Format): Decomposition {
+  const uses = { ...format, SQRT_HALF_WORD: format.type === 'f32' ? 0x3f3504f3 : 0x3fe6a09e };
+  return helper({ uses }, (parts, x: number) => {
+    const { SQRT_HALF_WORD, EXPONENT_SHIFT } = parts;
+    const offset = (parts.topWord(x) - SQRT_HALF_WORD) | 0;
+    const m = parts.withTopWord(x, (offset & ((1 << EXPONENT_SHIFT) - 1)) + SQRT_HALF_WORD);
+    return { e: parts.float(offset >> EXPONENT_SHIFT), m };
+  });
+}
+
 /**
- * Writes `x` as `2ᵉ m`, with `m` between √½ and √2. Where the logarithm of `x` is infinite or NaN, so is `e`,
- * and `m` is still in range: callers need no cases of their own.
+ * The same for any `x`. Where its logarithm is infinite or NaN, so is `e`, and `m` is still in range: callers need
+ * no cases of their own.
  */
-export function decomposition(format: Format): Helper<(x: number) => { e: number; m: number }> {
-  const { type, EXPONENT_SHIFT, BIAS, PRECISION } = format;
+export function decomposition(format: Format): Decomposition {
+  const { EXPONENT_SHIFT, BIAS, PRECISION } = format;
   const uses = {
     ...format,
     below: primitive<(a: number, b: number) => boolean>('ltU'),
-    SQRT_HALF_WORD: type === 'f32' ? 0x3f3504f3 : 0x3fe6a09e,
+    ofNormal: normalDecomposition(format),
     UNIT: 1 << EXPONENT_SHIFT,
     NORMAL_WORDS: (2 * BIAS) << EXPONENT_SHIFT,
     BOOST: powerOfTwo(PRECISION),
   };
-  const ofNormal = helper({ uses }, (parts, x: number) => {
-    const { SQRT_HALF_WORD, UNIT, EXPONENT_SHIFT } = parts;
-    const offset = (parts.topWord(x) - SQRT_HALF_WORD) | 0;
-    const m = parts.withTopWord(x, (offset & (UNIT - 1)) + SQRT_HALF_WORD);
-    return { e: parts.float(offset >> EXPONENT_SHIFT), m };
-  });
-  return helper({ uses: { ...uses, ofNormal } }, (parts, x: number) => {
+  return helper({ uses }, (parts, x: number) => {
     let { e, m } = parts.ofNormal(x);
     if (!parts.below((parts.topWord(x) - parts.UNIT) | 0, parts.NORMAL_WORDS)) {
       const boosted = parts.ofNormal(x * parts.BOOST);

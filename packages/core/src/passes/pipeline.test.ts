@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { randomKernel, resultsOf } from '../../test/random-ir.js';
 import { checkBarriers } from '../analysis/barriers.js';
-import { kernelIR } from '../frontend/compile.js';
+import { kernelIR } from '../kernel-ir.js';
 import { f32, i32, input, kernel, output } from '../index.js';
 import { interpret } from '../interpreter/interpret.js';
 import type { KernelIR, Triple } from '../ir/nodes.js';

@@ -16,7 +16,8 @@ export const bitonicSort: Workload<{ n: number } & Record<'x' | 'out', Float32Ar
         for (let gap = run >> 1; gap > 0; gap >>= 1) {
           const partner = t ^ gap;
           if (partner > t) {
-            const [a, b]: [number, number] = [keys[t]!, keys[partner]!];
+            const a: number = keys[t]!;
+            const b: number = keys[partner]!;
             if (a > b === ((t & run) === 0)) [keys[t], keys[partner]] = [b, a];
           }
           barrier();

@@ -8,7 +8,7 @@ import {
   type LaunchArguments,
 } from 'lanewise';
 import { timeBatches, timeRuns, type Launching, type Peer } from '../peer.js';
-import type { HostArray, Problem, Workload } from '../workload.js';
+import type { HostArray, LanewiseWorkload, Problem } from '../workload.js';
 
 /** What Lanewise runs on: an engine of the CPU's backend, or a GPU's backend. */
 export type Engine = 'native' | 'wasm' | 'webgpu' | 'cuda';
@@ -38,7 +38,7 @@ interface ResidentProblem extends Disposable {
 
 export function uploadProblem(
   device: Device,
-  { kernel }: Workload,
+  { kernel }: LanewiseWorkload,
   { args, threads, expected, launches = 1 }: Problem,
   mode: LanewiseSettings['mode'],
   launching: Launching = 'direct',
@@ -74,7 +74,7 @@ export function uploadProblem(
 export async function lanewisePeer(
   settings: LanewiseSettings,
   launching: Launching = 'direct',
-): Promise<Peer> {
+): Promise<Peer<LanewiseWorkload>> {
   const device = await openSubject(settings);
   const { engine, name, computeUnits, vectorWidths } = device.info;
   await device.dispose();

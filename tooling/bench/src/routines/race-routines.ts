@@ -19,7 +19,7 @@ export interface RoutineResult extends RaceResult {
 /** The least geometric mean of Lanewise's speed over a peer's. CuPy and PyTorch multiply with cuBLAS. */
 const TARGETS: Readonly<Record<Engine, Readonly<Record<string, Partial<Record<PeerName, number>>>>>> = {
   native: {
-    matmul: { openblas: 0.6 },
+    matmul: { openblas: 0.9 },
     sort: { js: 5 },
     chain: { openblas: 3 },
     'training-step': { tfjs: 3 },
