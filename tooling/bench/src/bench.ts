@@ -3,6 +3,7 @@ import { LanewiseError } from 'lanewise';
 import { ALGORITHMS, KERNELS, VARIANTS, WORKLOADS } from './catalogue.js';
 import { measureLoop } from './commands/loop.js';
 import { measureReplay } from './commands/replay.js';
+import { measureLongChain } from './graphs/long-chain.js';
 import { identify, SIZE_FOR } from './hardware.js';
 import { measureHostTime } from './host-time.js';
 import { openPeer } from './lineup.js';
@@ -115,7 +116,10 @@ async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<
         meeting.print(raceRow(result, names));
         for (const [peer, fault] of Object.entries(result.faults)) meeting.print(`  ${peer}: ${fault}`);
       }
-      return { results, figures: routineFigures(results, engine) };
+      const figures = routineFigures(results, engine);
+      if (set === 'graphs' && withLanewise)
+        figures.push(...(await measureLongChain(settings, size === 'small' ? 100 : 100_000)));
+      return { results, figures };
     }
     case 'settings': {
       const chosen = WORKLOADS.filter(({ kernel }) => options.workloads.includes(kernel.name));

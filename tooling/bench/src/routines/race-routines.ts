@@ -24,7 +24,7 @@ const TARGETS: Readonly<Record<Engine, Readonly<Record<string, Partial<Record<Pe
     chain: { openblas: 3 },
     'training-step': { tfjs: 3 },
   },
-  wasm: { matmul: { jax: 1, tfjs: 1 }, sort: { js: 5 } },
+  wasm: { matmul: { jax: 1, tfjs: 1 } },
   webgpu: {},
   cuda: { matmul: { cupy: 0.7, torch: 0.7 } },
 };

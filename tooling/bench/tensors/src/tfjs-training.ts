@@ -1,6 +1,7 @@
 /** The training step in TensorFlow.js, in its own layout, with the channels last. */
 import * as tf from '@tensorflow/tfjs-core';
-import '@tensorflow/tfjs-core/dist/register_all_gradients.js';
+// It registers the gradients, which the core's own build for Node leaves out.
+import '@tensorflow/tfjs-layers';
 import type { Program } from './serve.js';
 
 /** The wasm backend has no gradient for a convolution's filters. That is a convolution too, over the batch. */
