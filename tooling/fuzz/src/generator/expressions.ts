@@ -177,7 +177,7 @@ function floating(scope: Scope, kind: Kind, { of, right }: Operands): Code {
     [2.5, () => code`${cast}(${of(random.pick(['i32', 'i32', 'u32', ...style.floats]))})`],
     [kind === 'f32' && 0.2, () => code`bitcast(f32, ${of('i32')})`],
     [kind === 'f32' && 0.5, () => code`f16(${of(kind)})`],
-    [kind === 'f64' && 1, () => code`(${of('f32')} ${random.pick(['+', '*', '/'])} ${of(kind)})`],
+    [kind === 'f64' && 1, () => round(code`${of('f32')} ${random.pick(['+', '*', '/'])} ${of(kind)}`)],
     [0.5, () => code`${cast}(${of('bool')} ? ${of(random.pick(['i32', 'u32']))} : ${of(kind)})`],
     [
       !style.exact && 0.3,
