@@ -1,5 +1,6 @@
 /** The suite's own modules go through each tool, so its kernels arrive as a user's production build leaves them. */
 import { join } from 'node:path';
+import * as commandBuffer from '@lanewise/command-buffer';
 import type * as conformance from '@lanewise/conformance';
 import * as core from '@lanewise/core';
 import * as compiler from '@lanewise/core/compiler';
@@ -12,6 +13,7 @@ import { loadCommonJS } from './common-js.js';
 
 const modules = {
   vitest,
+  '@lanewise/command-buffer': commandBuffer,
   '@lanewise/core': core,
   '@lanewise/core/compiler': compiler,
   '@lanewise/runtime': runtime,

@@ -33,8 +33,8 @@ const hasClang = !spawnSync('clang-19', ['--version']).error;
 describe.for(Object.entries(INDICES))('indices that look %s', ([pattern, index]) => {
   const moving = move(index);
 
-  test('get the vector moves of that pattern', async () => {
-    expect(await emit(moving, 'c')).toContain(`${pattern}_`);
+  test('get the vector moves of that pattern', () => {
+    expect(emit(moving, 'c')).toContain(`${pattern}_`);
   });
 
   test.for(['cc', 'clang-19'].flatMap((compiler) => [4, 8, 16].map((lanes) => [compiler, lanes])))(

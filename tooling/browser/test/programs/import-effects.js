@@ -7,15 +7,14 @@ import { syncBuiltinESMExports } from 'node:module';
 const effects = new Set();
 
 const { stdout, stderr, env } = process;
-for (const [label, owner, method] of [
-  ['stdout', stdout, 'write'],
-  ['stderr', stderr, 'write'],
-  ['process', process, 'dlopen'],
-  ['child_process', childProcess, 'spawnSync'],
-  ['child_process', childProcess, 'execFileSync'],
-]) {
+function watch(label, owner, method) {
   owner[method] = () => effects.add(`${label}.${method}`);
 }
+watch('stdout', stdout, 'write');
+watch('stderr', stderr, 'write');
+watch('process', process, 'dlopen');
+watch('child_process', childProcess, 'spawnSync');
+watch('child_process', childProcess, 'execFileSync');
 syncBuiltinESMExports();
 
 function state() {
@@ -34,6 +33,6 @@ function state() {
 const LOADING = /^(PROMISE|FSREQPROMISE|FILEHANDLE|FILEHANDLECLOSEREQ|TickObject|Microtask)$/;
 
 const before = new Set(state());
-createHook({ init: (_, type) => void (LOADING.test(type) || effects.add(type)) }).enable();
+createHook({ init: (_, type) => LOADING.test(type) || effects.add(type) }).enable();
 for (const specifier of process.argv.slice(2)) await import(specifier);
 writeSync(1, JSON.stringify([...effects, ...state().filter((item) => !before.has(item))]));
