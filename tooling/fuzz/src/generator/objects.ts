@@ -4,11 +4,13 @@ import { anyValue, expression } from './expressions.js';
 import { loopShape } from './loops.js';
 import { writeTo } from './memory.js';
 import { anyKind, innerScope, kindOf, type Access, type Kind, type Scope } from './scope.js';
-import { block } from './statements.js';
+
+type BlockMaker = (scope: Scope, chanceOfJump: number) => Code;
 
 /** What the makers below share. All of one statement's values have one kind. */
 interface Parts {
   readonly scope: Scope;
+  readonly block: BlockMaker;
   readonly kind: Kind;
   /** Three fresh names. */
   readonly names: readonly [string, string, string];
@@ -134,7 +136,7 @@ function chosenInput({ scope, names: [a], test }: Parts): Code {
 }
 
 /** A loop whose passes each end with `last`, unless they jump. */
-function loopEndingIn(scope: Scope, last: (inner: Scope) => Code): Code {
+function loopEndingIn(scope: Scope, block: BlockMaker, last: (inner: Scope) => Code): Code {
   const { trips, variables, around } = loopShape(scope);
   const jumps = [...scope.jumps, () => code`break;`, () => code`continue;`];
   const inner = innerScope(scope, { visits: scope.visits * trips, jumps });
@@ -145,22 +147,22 @@ function loopEndingIn(scope: Scope, last: (inner: Scope) => Code): Code {
   );
 }
 
-function handedOn({ scope, kind, names: [a], value, offer }: Parts): Code {
+function handedOn({ scope, block, kind, names: [a], value, offer }: Parts): Code {
   const text = code`let ${a} = { p: ${value()}, q: [${value()}] };`;
   offer(`${a}.p`, `${a}.q[0]`);
   const next = (inner: Scope): Code => code`${a} = { p: ${a}.q[0], q: [${anyValue(inner, kind)}] };`;
-  return code`${text}\n${line(loopEndingIn(scope, next))}`;
+  return code`${text}\n${line(loopEndingIn(scope, block, next))}`;
 }
 
-function swappedArrays({ scope, names: [a, b] }: Parts): Code {
+function swappedArrays({ scope, block, names: [a, b] }: Parts): Code {
   const element = scope.random.pick(['i32', 'i8', 'f32']);
   const arrays = [a, b].map((name): Access => ({ name, element, use: 'private', atomics: false }));
   scope.arrays.push(...arrays);
   const swap = (inner: Scope): Code => code`${writeTo(inner, arrays[0]!)}\n[${a}, ${b}] = [${b}, ${a}];`;
-  return code`let ${a} = local(${element}, 4), ${b} = local(${element}, 5);\n${line(loopEndingIn(scope, swap))}`;
+  return code`let ${a} = local(${element}, 4), ${b} = local(${element}, 5);\n${line(loopEndingIn(scope, block, swap))}`;
 }
 
-function overObjects({ scope, kind, names: [a, b, item], value, offer }: Parts): Code {
+function overObjects({ scope, block, kind, names: [a, b, item], value, offer }: Parts): Code {
   const text = code`const ${a} = { p: ${value()} }, ${b} = { p: ${value()} };`;
   offer(`${a}.p`, `${b}.p`);
   const jumps = [...scope.jumps, () => code`break;`, () => code`continue;`];
@@ -169,11 +171,12 @@ function overObjects({ scope, kind, names: [a, b, item], value, offer }: Parts):
   return code`${text}\n${line(code`for (const ${item} of [${a}, ${b}, ${a}]) ${block(inner, 0.05)}`)}`;
 }
 
-export function objectStatement(scope: Scope): Code {
+export function objectStatement(scope: Scope, block: BlockMaker): Code {
   const { random } = scope;
   const kind = anyKind(scope);
   const parts: Parts = {
     scope,
+    block,
     kind,
     names: [scope.freshName('o'), scope.freshName('o'), scope.freshName('o')],
     value: () => expression(scope, kind, random.between(0, 1)),

@@ -160,7 +160,7 @@ function statement(scope: Scope): Code {
       [5, () => assignment(scope)],
       [5, () => write(scope)],
       [0.8, () => localArray(scope)],
-      [2.5, () => objectStatement(scope)],
+      [2.5, () => objectStatement(scope, block)],
       [scope.jumps.length > 0 && 1.5, () => code`if (${anyValue(scope, 'bool')}) ${jump(scope)}`],
       [nests && 4, () => branch(scope)],
       [nests && scope.visits < 60 && 4, () => loop(scope)],
