@@ -9,6 +9,7 @@ import type {
   LaunchCommand,
   Region,
 } from '@lanewise/runtime';
+import { patternWords } from '@lanewise/runtime/kit';
 import type { Address, Context } from './addon.js';
 import { COUNTS_PARAMETERS, shapeOf } from './code/kernel-abi.js';
 import type { CudaKernel } from './kernel-loader.js';
@@ -89,8 +90,7 @@ export function writeIndirectLaunch(
 
 function writeFill(steps: StepWriter, { target, pattern }: FillCommand<Address>): void {
   const [address, { bytes }] = [addressOf(target), target];
-  const repeated = Uint8Array.from({ length: 8 }, (_, i) => pattern[i % pattern.length]!);
-  const [low = 0, high = 0] = new Uint32Array(repeated.buffer);
+  const [low = 0, high = 0] = patternWords(pattern);
   if (low === high) {
     const width = address % 4 === 0 && bytes % 4 === 0 ? 4 : (pattern.length as 1 | 2);
     return steps.set(width, address, bytes / width, low % 256 ** width);

@@ -10,12 +10,13 @@ import type {
 } from '@lanewise/runtime';
 import { LogWarning } from '@lanewise/runtime/kit';
 import { loadAddon, type Address, type Context } from './addon.js';
-import { infoOf, openCard, tooOldForGraphs, type Card } from './card.js';
+import { openCard, tooOldForGraphs, type Card } from './card.js';
 import { THREADS_RECORD_BYTES } from './code/kernel-abi.js';
 import type { Surroundings } from './commands.js';
 import { startDriver } from './driver.js';
 import { driverFailure, unavailable } from './failures.js';
 import { CudaGraphRunner } from './graph/runner.js';
+import { infoOf } from './info.js';
 import { KernelLoader, type CudaKernel } from './kernel-loader.js';
 import { checkCudaOptions, type CudaOptions } from './options.js';
 import { CudaQueue } from './queue.js';

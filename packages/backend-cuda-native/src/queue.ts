@@ -1,22 +1,14 @@
-import type { LanewiseError } from '@lanewise/core';
 import type { Batch, BatchResult } from '@lanewise/runtime';
-import { gridTooLarge } from '@lanewise/runtime/kit';
 import type { Address, Gpu, Handle, MappedMemory, Outcome } from './addon.js';
 import { REFUSAL_RECORD_BYTES } from './code/kernel-abi.js';
-import {
-  writeCommand,
-  writeIndirectLaunch,
-  type CudaCommand,
-  type IndirectLaunch,
-  type Surroundings,
-} from './commands.js';
+import { writeCommand, writeIndirectLaunch, type CudaCommand, type Surroundings } from './commands.js';
 import { driverFailure } from './failures.js';
 import type { GraphDescription } from './graph/description.js';
 import type { CudaKernel } from './kernel-loader.js';
+import { refusalsIn } from './refusals.js';
 import { StepWriter } from './step-writer.js';
 
 type CudaBatch = Batch<Address, CudaKernel>;
-type Failure = NonNullable<BatchResult['failure']>;
 
 const SUCCESS: BatchResult = {};
 /** The driver pins no less. */
@@ -26,24 +18,6 @@ function describeFailed(command: CudaCommand): string {
   return 'program' in command
     ? `Kernel ${JSON.stringify(command.program.name)} did not launch`
     : `A ${command.kind} failed`;
-}
-
-function tooManyThreads({ program, unit }: IndirectLaunch, counts: Uint32Array): LanewiseError {
-  const [width, height, depth] = unit === 'groups' ? program.abi.block : [1, 1, 1];
-  return gridTooLarge(program.name, [counts[0]! * width, counts[1]! * height, counts[2]! * depth]);
-}
-
-export function refusalsIn(records: Uint32Array, commands: readonly unknown[]): Failure[] {
-  const refusals: Failure[] = [];
-  for (let at = 0; at < records.length; at += REFUSAL_RECORD_BYTES / 4) {
-    const index = records[at]! - 1;
-    if (index >= 0)
-      refusals.push({
-        index,
-        error: tooManyThreads(commands[index] as IndirectLaunch, records.subarray(at + 1, at + 4)),
-      });
-  }
-  return refusals;
 }
 
 function resultOf(outcome: Outcome | undefined, commands: readonly CudaCommand[]): BatchResult {

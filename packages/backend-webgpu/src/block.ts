@@ -1,5 +1,6 @@
 import { LanewiseError } from '@lanewise/core';
 import { describeFound } from '@lanewise/core/compiler';
+import type { Command, GraphCommand } from '@lanewise/runtime';
 import { watch } from './failures.js';
 import { Usage } from './gpu/flags.js';
 
@@ -48,6 +49,28 @@ export class Block {
 
   destroy(): void {
     if (!this.isWrapped) this.buffer?.destroy();
+  }
+}
+
+export function blocksOf(command: Command<Block> | GraphCommand<Block>): Block[] {
+  switch (command.kind) {
+    case 'launch':
+      return command.buffers.map(({ memory }) => memory);
+    case 'launch-indirect':
+      return [...command.buffers, command.counts].map(({ memory }) => memory);
+    case 'copy':
+      return [command.source.memory, command.target.memory];
+    case 'read':
+      return [command.source.memory];
+    case 'fill':
+    case 'write':
+      return [command.target.memory];
+    case 'case':
+      return [command.index.memory];
+    case 'loop':
+      return [command.flag, command.counter].flatMap((word) => word?.memory ?? []);
+    case 'group':
+      return [];
   }
 }
 

@@ -1,6 +1,6 @@
 import { LanewiseError } from '@lanewise/core';
-import type { Batch, BatchResult, Command, GraphCommand } from '@lanewise/runtime';
-import type { Block } from './block.js';
+import type { Batch, BatchResult, Command } from '@lanewise/runtime';
+import { blocksOf, type Block } from './block.js';
 import { lostError, reasonOf, watch } from './failures.js';
 import type { Pipeline } from './pipeline.js';
 import { Planner, type PlannerParts } from './planner.js';
@@ -13,28 +13,6 @@ import { Stopwatch } from './stopwatch.js';
 
 type GpuCommand = Command<Block, Program>;
 type Failures = Map<number, LanewiseError>;
-
-export function blocksOf(command: GpuCommand | GraphCommand<Block, Program>): Block[] {
-  switch (command.kind) {
-    case 'launch':
-      return command.buffers.map(({ memory }) => memory);
-    case 'launch-indirect':
-      return [...command.buffers, command.counts].map(({ memory }) => memory);
-    case 'copy':
-      return [command.source.memory, command.target.memory];
-    case 'read':
-      return [command.source.memory];
-    case 'fill':
-    case 'write':
-      return [command.target.memory];
-    case 'case':
-      return [command.index.memory];
-    case 'loop':
-      return [command.flag, command.counter].flatMap((word) => word?.memory ?? []);
-    case 'group':
-      return [];
-  }
-}
 
 /**
  * Runs batches on the device's one queue. One bad command would drop its whole submit, so a command whose memory

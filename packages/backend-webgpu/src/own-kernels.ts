@@ -11,7 +11,7 @@ const storeBytes = (words: KernelArray, index: number, word: number, start: numb
 /** What `foldGrid` leaves after the three counts of the dispatch. */
 export const GRID_STATUS = 3;
 export const TOO_MANY_THREADS = 1;
-export const TOO_MANY_GROUPS = 2;
+const TOO_MANY_GROUPS = 2;
 /** Where it leaves the counts that it read. */
 export const GRID_COUNTS = 12;
 

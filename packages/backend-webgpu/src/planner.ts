@@ -10,7 +10,7 @@ import type {
   Region,
   WriteCommand,
 } from '@lanewise/runtime';
-import { gridTooLarge } from '@lanewise/runtime/kit';
+import { gridTooLarge, patternWords } from '@lanewise/runtime/kit';
 import type { Block } from './block.js';
 import { GRID_COUNTS, GRID_STATUS, OWN_KERNELS, TOO_MANY_THREADS, type OwnKernel } from './own-kernels.js';
 import { Program, type Target } from './program.js';
@@ -170,13 +170,10 @@ export class Planner {
     if (!inKernels && offset % 4 === 0 && bytes % 4 === 0 && pattern.every((byte) => byte === 0)) {
       return [{ kind: 'clear', target: memory, to: offset, bytes }];
     }
-    const words = new Int32Array(
-      Uint8Array.from({ length: 8 }, (_, at) => pattern[at % pattern.length]!).buffer,
-    );
     return piecesOf(bytes).map(([start, size]) =>
       this.dispatchOwn(
         'fill',
-        [offset % 4, (offset % 4) + size, ...words],
+        [offset % 4, (offset % 4) + size, ...patternWords(pattern)],
         [wordsAround(memory, offset + start, size)],
       ),
     );

@@ -1,9 +1,9 @@
-import { ELEMENTS, type KernelIR, type TableArray } from '@lanewise/core/compiler';
+import { accessedArrays, ELEMENTS, type KernelIR, type TableArray } from '@lanewise/core/compiler';
 import type { Binding, Mode } from '@lanewise/runtime';
 import type { Block } from './block.js';
 import { Usage } from './gpu/flags.js';
 import { Pipeline, type FixedBuffers } from './pipeline.js';
-import { lower, usedArrays } from './wgsl/lower.js';
+import { lower } from './wgsl/lower.js';
 import { separateSlots, tableWords, type Slot } from './wgsl/memory.js';
 import { windowsFor, type Window } from './windows.js';
 
@@ -51,7 +51,7 @@ export class Program {
     this.#separate = separateSlots(ir);
     this.#maxBindingBytes = Math.min(limits.maxStorageBufferBindingSize, MAX_BINDING_BYTES);
     const hasSpareBinding = this.#separate.length < limits.maxStorageBuffersPerShaderStage;
-    this.#boundTables = usedArrays(ir).filter((array) => {
+    this.#boundTables = accessedArrays(ir).filter((array) => {
       const info = ir.arrays[array]!;
       return hasSpareBinding && info.space === 'table' && info.values.length > MAX_CONSTANT_TABLE;
     });

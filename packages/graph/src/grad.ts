@@ -4,8 +4,8 @@ import { constant } from './create.js';
 import { checkFloats, describeTensor } from './operation.js';
 import { STOP_GRADIENT } from './operations/views.js';
 import { sameShape } from './shapes.js';
-import { checkedList, sorted } from './sort.js';
-import { checkTensor, make, Tensor } from './tensor.js';
+import { sorted } from './sort.js';
+import { checkedList, checkTensor, make, Tensor } from './tensor.js';
 
 function noGradient({ operation }: Tensor, detail: string): LanewiseError {
   return new LanewiseError(

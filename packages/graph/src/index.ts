@@ -2,7 +2,8 @@ export type { BatchNormOptions, BatchNormResult, BatchNormTrainingOptions } from
 export { concat, constant, normal, stopGradient, uniform, variable, where, type Variable } from './create.js';
 export { grad } from './grad.js';
 export type { TensorData, TensorElement, TensorType } from './operation.js';
-export type { ConvolutionOptions, PoolOptions } from './operations/layers.js';
+export type { ConvolutionOptions } from './operations/convolution.js';
+export type { PoolOptions } from './operations/sliding.js';
 export type { NoiseOptions } from './operations/sources.js';
 export type { SliceRange } from './operations/views.js';
 export { adam, sgd, type AdamOptions, type SgdOptions } from './optimizers.js';

@@ -1,5 +1,5 @@
 /** What a node of a graph is. Each built-in operation is one `Operation`, and a function that checks its use. */
-import type { Helper, NumberType } from '@lanewise/core';
+import { f32, type Helper, type NumberType } from '@lanewise/core';
 import type { Epilogue, FusedInput } from '@lanewise/kernels';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { invalid } from '@lanewise/runtime/internal';
@@ -68,6 +68,15 @@ export interface Operation<Attributes = unknown> {
   /** How many buffers `run` binds beside an epilogue's. Absent if it takes none. */
   readonly buffersBesideEpilogue?: number;
   readonly fusesInput?: boolean;
+}
+
+export function floatNode<Attributes>(
+  operation: Operation<Attributes>,
+  inputs: readonly Tensor[],
+  attributes: Attributes,
+  shape: Shape,
+): Node {
+  return { operation, inputs, attributes, type: f32, shape };
 }
 
 export function operandsOf(node: Node): readonly Tensor[] {

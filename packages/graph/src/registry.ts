@@ -3,17 +3,18 @@ import { describeFound } from '@lanewise/core/compiler';
 import type { DeviceBuffer, DeviceInfo, Queue } from '@lanewise/runtime';
 import { checkOptions, invalid } from '@lanewise/runtime/internal';
 import type { Operation, TensorData, TensorElement, TensorType } from './operation.js';
+import { CONVOLUTIONS } from './operations/convolution.js';
 import { ELEMENTWISE } from './operations/elementwise.js';
-import { LAYERS } from './operations/layers.js';
 import { MATMUL } from './operations/matmul.js';
 import { PLACINGS } from './operations/placing.js';
+import { POOLINGS } from './operations/pooling.js';
 import { REDUCTIONS } from './operations/reductions.js';
+import { SOFTMAXES } from './operations/softmax.js';
 import { NOISE } from './operations/sources.js';
 import { TAKINGS } from './operations/take.js';
 import { VIEWS } from './operations/views.js';
 import { checkedShape, type Shape } from './shapes.js';
-import { checkedList } from './sort.js';
-import { checkedType, make, type Tensor } from './tensor.js';
+import { checkedList, checkedType, make, type Tensor } from './tensor.js';
 
 interface Shapes<Attributes> {
   readonly inputShapes: readonly Shape[];
@@ -106,7 +107,18 @@ export class RegistryHandle implements Registry {
   readonly #entries = new Map<string, Entry>();
 
   constructor() {
-    const tables = [ELEMENTWISE, VIEWS, PLACINGS, TAKINGS, REDUCTIONS, [MATMUL], LAYERS, NOISE];
+    const tables = [
+      ELEMENTWISE,
+      VIEWS,
+      PLACINGS,
+      TAKINGS,
+      REDUCTIONS,
+      [MATMUL],
+      CONVOLUTIONS,
+      POOLINGS,
+      SOFTMAXES,
+      NOISE,
+    ];
     for (const operation of tables.flatMap((table): Operation[] => Object.values(table)))
       this.#entries.set(operation.name, {
         operation,

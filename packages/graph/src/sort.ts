@@ -1,13 +1,4 @@
-import { describeValue, invalid } from '@lanewise/runtime/internal';
-import { checkTensor, type Tensor } from './tensor.js';
-
-export function checkedList(caller: string, tensors: readonly Tensor[]): readonly Tensor[] {
-  const list: unknown = tensors;
-  if (!Array.isArray(list))
-    throw invalid(`${caller}() needs an array of tensors, such as [loss], but got ${describeValue(list)}.`);
-  for (const tensor of tensors) checkTensor(caller, tensor);
-  return [...tensors];
-}
+import type { Tensor } from './tensor.js';
 
 /** All that the roots need, each after its inputs. It does not recurse, as a graph may be any depth. */
 export function sorted(roots: readonly Tensor[]): Tensor[] {

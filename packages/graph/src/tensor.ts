@@ -10,17 +10,14 @@ import {
   type BatchNormTrainingOptions,
 } from './batch-norm.js';
 import { checkFloats, type Node, type Operation, type TensorElement, type TensorType } from './operation.js';
+import { convolutionNode, type ConvolutionOptions } from './operations/convolution.js';
 import { elementwiseNode, resultType, type ElementwiseName } from './operations/elementwise.js';
-import {
-  convolutionNode,
-  poolNode,
-  softmaxNode,
-  type ConvolutionOptions,
-  type PoolOptions,
-} from './operations/layers.js';
 import { matmulNode } from './operations/matmul.js';
 import { padNode } from './operations/placing.js';
+import { poolNode } from './operations/pooling.js';
 import { reductionNode } from './operations/reductions.js';
+import type { PoolOptions } from './operations/sliding.js';
+import { softmaxNode } from './operations/softmax.js';
 import { literalNode } from './operations/sources.js';
 import { takeNode } from './operations/take.js';
 import { broadcastNode, reshapeNode, sliceNode, transposeNode, type SliceRange } from './operations/views.js';
@@ -49,6 +46,14 @@ export function checkTensor(caller: string, value: unknown): asserts value is Te
   throw invalid(
     `${caller}() needs a tensor, from variable(), constant() or an operation, but got ${describeValue(value)}.`,
   );
+}
+
+export function checkedList(caller: string, tensors: readonly Tensor[]): readonly Tensor[] {
+  const list: unknown = tensors;
+  if (!Array.isArray(list))
+    throw invalid(`${caller}() needs an array of tensors, such as [loss], but got ${describeValue(list)}.`);
+  for (const tensor of tensors) checkTensor(caller, tensor);
+  return [...tensors];
 }
 
 export function checkedType(caller: string, type: unknown): NumberType<TensorElement> {

@@ -4,6 +4,7 @@ import { describeFound, type Triple } from '@lanewise/core/compiler';
 import { checkOptions, invalid } from './failures.js';
 import { MAX_COUNT } from './launch/size.js';
 
+export { MAX_COUNT } from './launch/size.js';
 export { LogWarning } from './log-warning.js';
 export { environmentLogger } from './logger.js';
 
@@ -36,4 +37,9 @@ export function gridTooLarge(kernelName: string, threads: Triple): LanewiseError
     'limit-exceeded',
     `Kernel ${JSON.stringify(kernelName)} was launched with ${threads.join(' × ')} threads, and ${limit}. Check the counts.`,
   );
+}
+
+/** A fill's pattern, repeated to eight bytes. */
+export function patternWords(pattern: Uint8Array): Uint32Array {
+  return new Uint32Array(Uint8Array.from({ length: 8 }, (_, at) => pattern[at % pattern.length]!).buffer);
 }

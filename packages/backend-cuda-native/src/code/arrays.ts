@@ -1,8 +1,9 @@
 /** How each array is declared. Array `i` is `a<i>`, and a buffer's length is `length<i>`. */
 import {
+  accessedArrays,
   commentText,
   ELEMENTS,
-  forEachStatement,
+  fixedLength,
   memoryOf,
   someStatement,
   toHalfBits,
@@ -12,7 +13,6 @@ import {
   type ScratchArray,
   type TableArray,
 } from '@lanewise/core/compiler';
-import { fixedLength } from './instructions.js';
 import { literal } from './operations.js';
 
 const MAX_STATIC_SHARED_BYTES = 48 * 1024;
@@ -37,7 +37,7 @@ export class Arrays {
   /** Where the shared arrays are too large to be static. */
   readonly dynamicSharedBytes: number;
   readonly #ir: KernelIR;
-  readonly #used = new Set<number>();
+  readonly #used: ReadonlySet<number>;
   readonly #written: ReadonlySet<number>;
   /** Whether one thread may see what another wrote. */
   readonly #communicates: boolean;
@@ -50,9 +50,7 @@ export class Arrays {
       ir.body.statements,
       ({ kind }) => kind === 'barrier' || kind === 'atomic',
     );
-    forEachStatement(ir.body.statements, (statement) => {
-      if ('array' in statement && statement.kind !== 'length') this.#used.add(statement.array);
-    });
+    this.#used = new Set(accessedArrays(ir));
     // In this order each array starts at a multiple of its element's size, with no padding.
     const alignment = (array: ScratchArray): number =>
       Math.min(bytesOf(array) & -bytesOf(array), WIDEST_BYTES);

@@ -5,6 +5,7 @@ import {
   builtinRange,
   constant,
   elementRange,
+  fixedLength,
   NON_NEGATIVE,
   operationRange,
   parameterRanges,
@@ -22,7 +23,7 @@ import {
   type Value,
 } from '@lanewise/core/compiler';
 import type { Mode } from '@lanewise/runtime';
-import { fixedLength, type Access, type CudaInstruction, type CudaStatement } from './instructions.js';
+import type { Access, CudaInstruction, CudaStatement } from './instructions.js';
 
 /** How far into a tree of `and`, `or` and `not` a condition is followed. */
 const MAX_CONDITION_DEPTH = 4;

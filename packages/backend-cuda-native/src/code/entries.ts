@@ -1,8 +1,9 @@
 /** The function that runs one thread of one group, and the entry points around it that `kernel-abi.ts` describes. */
 import { commentText, usesSubgroups, type Axis, type KernelIR } from '@lanewise/core/compiler';
+import { MAX_COUNT } from '@lanewise/runtime/kit';
 import type { Arrays } from './arrays.js';
 import { AXES } from './dialect.js';
-import { MAX_THREADS_PER_AXIS, WARP_SIZE, type KernelAbi } from './kernel-abi.js';
+import { WARP_SIZE, type KernelAbi } from './kernel-abi.js';
 import { TYPE_NAMES } from './operations.js';
 import { arraysToZero } from './shared-zeroing.js';
 
@@ -161,7 +162,7 @@ function countsEntry({ ir, abi }: Frame): string {
     const unsigned* counts, unsigned* threads, unsigned* refusal, unsigned tag, unsigned in_groups) {
 ${perAxis((name, axis) => `  const unsigned long long ${name} = counts[${axis}] * (in_groups ? ${ir.workgroup[axis]}ull : 1ull);`).join('\n')}
   const bool is_empty = x == 0 || y == 0 || z == 0;
-  const bool is_refused = !is_empty && (x | y | z) > ${MAX_THREADS_PER_AXIS}u;
+  const bool is_refused = !is_empty && (x | y | z) > ${MAX_COUNT}u;
   if (is_refused && refusal[0] == 0) {
     refusal[0] = tag;
     for (int axis = 0; axis < 3; axis++) refusal[1 + axis] = counts[axis];

@@ -1,6 +1,5 @@
 /** The IR's instructions, with what has been proved about them, and two of our own. */
 import type {
-  ArrayInfo,
   Atomic,
   Instruction,
   Leaf,
@@ -64,12 +63,6 @@ export type CudaStatement = Statement<CudaInstruction>;
 
 export function isAccess(statement: CudaStatement): statement is Access {
   return statement.kind === 'load' || statement.kind === 'store' || statement.kind === 'atomic';
-}
-
-/** A buffer has none until the launch. */
-export function fixedLength(array: ArrayInfo): number | undefined {
-  if (array.space === 'buffer') return undefined;
-  return array.space === 'table' ? array.values.length : array.length;
 }
 
 /** The statement, with `change` applied to the statements of each of its blocks. */

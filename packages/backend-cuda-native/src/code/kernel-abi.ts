@@ -3,7 +3,6 @@ import { LanewiseError } from '@lanewise/core';
 import type { KernelIR, ScalarArgument, Triple } from '@lanewise/core/compiler';
 
 export const WARP_SIZE = 32;
-export const MAX_THREADS_PER_AXIS = 2 ** 31 - 1;
 const MAX_GRID: Triple = [2 ** 31 - 1, 65_535, 65_535];
 const MAX_PARAMETER_BYTES = 32_764;
 
@@ -30,8 +29,6 @@ export interface KernelAbi {
 /** Byte offsets. Each is one parameter of the function, at its natural alignment and with no gaps. */
 export interface ParameterLayout {
   readonly bytes: number;
-  /** Of all the parameters, in order. */
-  readonly offsets: readonly number[];
   /** A u64 that only `folded` reads: the address of three u32 that replace `threads`, or 0. */
   readonly threadsAddress: number;
   /** Three u32. */
@@ -43,11 +40,7 @@ export interface ParameterLayout {
 
 export function layOutParameters(ir: KernelIR): ParameterLayout {
   let bytes = 0;
-  const offsets: number[] = [];
-  const take = (size: number): number => {
-    offsets.push(bytes);
-    return (bytes += size) - size;
-  };
+  const take = (size: number): number => (bytes += size) - size;
   const threadsAddress = take(8);
   const addresses = ir.arrays.filter(({ space }) => space === 'buffer').map(() => take(8));
   const doubles = ir.scalars.map(({ element }) => (element === 'f64' ? take(8) : undefined));
@@ -60,7 +53,7 @@ export function layOutParameters(ir: KernelIR): ParameterLayout {
       `The arguments of kernel ${JSON.stringify(ir.name)} take ${bytes} bytes, and CUDA allows ${MAX_PARAMETER_BYTES}. Pass the numbers in a buffer.`,
     );
   }
-  return { bytes, offsets, threadsAddress, threads, buffers, scalars };
+  return { bytes, threadsAddress, threads, buffers, scalars };
 }
 
 export interface LaunchShape {

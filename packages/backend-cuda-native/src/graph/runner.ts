@@ -4,7 +4,8 @@ import type { Address, Gpu, Handle, LoadedModule, MappedMemory } from '../addon.
 import { REFUSAL_RECORD_BYTES } from '../code/kernel-abi.js';
 import { driverFailure } from '../failures.js';
 import type { CudaKernel } from '../kernel-loader.js';
-import { refusalsIn, type CudaQueue } from '../queue.js';
+import type { CudaQueue } from '../queue.js';
+import { refusalsIn } from '../refusals.js';
 import type { GraphDescription } from './description.js';
 import { lowerGraph, needsRecord, RECORD_BYTES, type CudaGraph } from './lower.js';
 

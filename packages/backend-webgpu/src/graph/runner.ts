@@ -1,6 +1,6 @@
 import type { BatchResult, GraphRunner } from '@lanewise/runtime';
-import type { Block } from '../block.js';
-import { blocksOf, type GpuQueue } from '../gpu-queue.js';
+import { blocksOf, type Block } from '../block.js';
+import type { GpuQueue } from '../gpu-queue.js';
 import type { PlannerParts } from '../planner.js';
 import type { Program } from '../program.js';
 import { GraphPlan, type GpuGraph } from './plan.js';

@@ -55,7 +55,7 @@ export function floatBits(value: number): number {
   return new Int32Array(Float32Array.of(value).buffer)[0]!;
 }
 
-export function integerText(value: number): string {
+function integerText(value: number): string {
   return value < 0 ? `i32(${value})` : `${value}i`;
 }
 

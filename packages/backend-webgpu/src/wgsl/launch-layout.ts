@@ -16,7 +16,7 @@ export const LAUNCH_BINDING = 0;
 export const GRID_BINDING = 1;
 export const FIRST_STORAGE_BINDING = 2;
 
-export function bufferCount({ arrays }: KernelIR): number {
+function bufferCount({ arrays }: KernelIR): number {
   return arrays.filter(({ space }) => space === 'buffer').length;
 }
 

@@ -2,8 +2,7 @@ import { LanewiseError } from '@lanewise/core';
 import {
   constant,
   expandSubgroups,
-  forEachStatement,
-  isControl,
+  fixedLength,
   optimize,
   resultsOf,
   rewrite,
@@ -34,13 +33,13 @@ function guardAccesses(ir: KernelIR): KernelIR {
     if (statement.kind !== 'load' && statement.kind !== 'store' && statement.kind !== 'atomic')
       return undefined;
     const { array, at, result } = statement;
-    const info = ir.arrays[array]!;
+    const fixed = fixedLength(ir.arrays[array]!);
     const args = rewriter.values(statement.args);
     let length: Value;
-    if (info.space === 'buffer') {
+    if (fixed === undefined) {
       length = rewriter.variable('i32');
       rewriter.emit({ kind: 'length', array, args: [], result: length, at });
-    } else length = constant('i32', info.space === 'table' ? info.values.length : info.length);
+    } else length = constant('i32', fixed);
     const condition = rewriter.op('ltU', [args[0]!, length], at);
     const zeros = result ? [constant(result.type, 0)] : [];
     if (statement.kind === 'load') {
@@ -68,14 +67,4 @@ export function lower(ir: KernelIR, mode: Mode, subgroupSize: number): KernelIR 
   // The library's `%` needs a correctly rounded division, which WGSL does not promise.
   const optimized = optimize(expandSubgroups(silent, subgroupSize), { kept: ['mod'] });
   return mode === 'checked' ? tidy(guardAccesses(optimized)) : optimized;
-}
-
-/** The arrays whose elements the kernel touches, in order. */
-export function usedArrays(ir: KernelIR): number[] {
-  const used = new Set<number>();
-  forEachStatement(ir.body.statements, (statement) => {
-    if (!isControl(statement) && 'array' in statement && statement.kind !== 'length')
-      used.add(statement.array);
-  });
-  return [...used].sort((a, b) => a - b);
 }

@@ -1,7 +1,9 @@
 /** Where each array lives in a shader, and how its elements are reached. */
 import {
+  accessedArrays,
   commentText,
   ELEMENTS,
+  fixedLength,
   forEachStatement,
   memoryOf,
   writtenArrays,
@@ -16,7 +18,6 @@ import {
 import { floatBits, unsignedText, valueText } from './expressions.js';
 import type { Functions } from './functions.js';
 import { FIRST_STORAGE_BINDING } from './launch-layout.js';
-import { usedArrays } from './lower.js';
 
 /** One storage binding, and the buffer arguments that lie in it. */
 export interface Slot {
@@ -49,7 +50,7 @@ interface Place {
 export function separateSlots(ir: KernelIR): Slot[] {
   const written = writtenArrays(ir);
   const slots = new Map<number, { arrays: number[]; writable: boolean }>();
-  for (const array of usedArrays(ir)) {
+  for (const array of accessedArrays(ir)) {
     if (ir.arrays[array]!.space !== 'buffer') continue;
     const memory = memoryOf(ir, array);
     if (!slots.has(memory)) slots.set(memory, { arrays: [], writable: written.has(array) });
@@ -129,7 +130,7 @@ export class Memory {
       );
     }
 
-    for (const array of usedArrays(ir)) {
+    for (const array of accessedArrays(ir)) {
       const info = ir.arrays[array]!;
       if (info.space === 'buffer' || this.#places.has(array)) continue;
       const name = `${info.space}${array}`;
@@ -229,9 +230,7 @@ export class Memory {
   }
 
   #lengthOf(array: number): number {
-    const info = this.#ir.arrays[array]!;
-    if (info.space === 'buffer') return Infinity;
-    return info.space === 'table' ? info.values.length : info.length;
+    return fixedLength(this.#ir.arrays[array]!) ?? Infinity;
   }
 
   /** The word that holds an element, and the element's first bit in it. */

@@ -2,8 +2,7 @@ import { kernel, LanewiseError, output, u32, type Kernel } from '@lanewise/core'
 import type { Device, DeviceBuffer, Queue, Stream } from '@lanewise/runtime';
 import { checkOptions, describeValue, invalid, StreamHandle } from '@lanewise/runtime/internal';
 import { RegistryHandle } from '../registry.js';
-import { checkedList } from '../sort.js';
-import type { Tensor } from '../tensor.js';
+import { checkedList, type Tensor } from '../tensor.js';
 import { Binder } from './arguments.js';
 import { toDot } from './dot.js';
 import { rehearse } from './rehearsal.js';

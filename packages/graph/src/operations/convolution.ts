@@ -1,0 +1,101 @@
+import * as kernels from '@lanewise/kernels';
+import { checkOptions, invalid } from '@lanewise/runtime/internal';
+import { checkFloats, floatNode, type Node, type Operation } from '../operation.js';
+import { shapeText, type Shape } from '../shapes.js';
+import type { Tensor } from '../tensor.js';
+import { checkedPair, planeOf, type Pair, type PoolOptions, type Sliding } from './sliding.js';
+
+export interface ConvolutionOptions extends PoolOptions {
+  /** One for each channel of the result. */
+  readonly bias?: Tensor | undefined;
+  /** Only for a transposed convolution: more rows and columns at the end, fewer than the stride. */
+  readonly outputPadding?: Pair | undefined;
+}
+
+interface Convolving extends Sliding {
+  readonly weightShape: Shape;
+}
+
+/** Each of the three has the other two as its gradients. */
+function convolution(
+  name: string,
+  routine: typeof kernels.conv2d,
+  gradients: (
+    first: Tensor,
+    second: Tensor,
+    dy: Tensor,
+  ) => readonly (readonly [Operation<Convolving>, Tensor, Tensor])[],
+): Operation<Convolving> {
+  return {
+    name,
+    buffersBesideEpilogue: 3,
+    run: ({ queue, node, inputs: [a, b], out, epilogue }) =>
+      routine(queue, a!, b!, out, { ...node.attributes, epilogue }),
+    gradient: ({ inputs, attributes, dy, make }) =>
+      gradients(inputs[0]!, inputs[1]!, dy).map(([operation, ...operands], i) =>
+        make(floatNode(operation, operands, attributes, inputs[i]!.shape)),
+      ),
+  };
+}
+
+const CONVOLVE: Operation<Convolving> = convolution('conv2d', kernels.conv2d, (x, weights, dy) => [
+  [TRANSPOSED, dy, weights],
+  [WEIGHT_GRADIENT, x, dy],
+]);
+const TRANSPOSED: Operation<Convolving> = convolution(
+  'convTranspose2d',
+  kernels.conv2dInputGradient,
+  (y, weights, dx) => [
+    [CONVOLVE, dx, weights],
+    [WEIGHT_GRADIENT, dx, y],
+  ],
+);
+const WEIGHT_GRADIENT: Operation<Convolving> = convolution(
+  'conv2dWeightGradient',
+  kernels.conv2dWeightGradient,
+  (x, y, dw) => [
+    [TRANSPOSED, y, dw],
+    [CONVOLVE, x, dw],
+  ],
+);
+
+export const CONVOLUTIONS: readonly Operation[] = [CONVOLVE, TRANSPOSED, WEIGHT_GRADIENT];
+
+export function convolutionNode(
+  name: 'conv2d' | 'convTranspose2d',
+  x: Tensor,
+  weights: Tensor,
+  options: ConvolutionOptions,
+): Node {
+  const isForward = name === 'conv2d';
+  checkOptions(`${name}()`, options, ['stride', 'padding', 'bias', ...(isForward ? [] : ['outputPadding'])]);
+  checkFloats(name, x, weights);
+  const mismatch = (reason: string): Error =>
+    invalid(
+      `${name}() cannot apply the weights ${shapeText(weights.shape)} to ${shapeText(x.shape)}: ${reason}.`,
+    );
+  if (x.shape.length !== 4 || weights.shape.length !== 4)
+    throw mismatch('each needs four axes, and the input is [images, channels, height, width]');
+  const [filters, channels, ...window] = weights.shape as [number, number, ...number[]];
+  const wanted = isForward ? channels : filters;
+  if (x.shape[1] !== wanted) throw mismatch(`they are for ${wanted} channels`);
+  if (window.includes(0)) throw mismatch('their window is empty');
+  const stride = checkedPair(name, 'stride', options.stride ?? 1, 1);
+  const padding = checkedPair(name, 'padding', options.padding ?? 0, 0);
+  const attributes = { inputShape: x.shape, weightShape: weights.shape, stride, padding };
+  if (isForward) {
+    const plane = planeOf(attributes, window);
+    if (plane.some((length) => length < 1)) throw mismatch('the window is larger than the padded picture');
+    return floatNode(CONVOLVE, [x, weights], attributes, [x.shape[0]!, filters, ...plane]);
+  }
+  const extra = checkedPair(name, 'outputPadding', options.outputPadding ?? 0, 0);
+  if (extra.some((length, i) => length >= stride[i]!))
+    throw mismatch('outputPadding must be less than the stride');
+  const plane = window.map(
+    (length, i) => (x.shape[2 + i]! - 1) * stride[i]! - 2 * padding[i]! + length + extra[i]!,
+  );
+  if ([...plane, ...x.shape.slice(2)].some((length) => length < 1))
+    throw mismatch('no picture is left inside the padding');
+  const inputShape = [x.shape[0]!, channels, ...plane];
+  return floatNode(TRANSPOSED, [x, weights], { ...attributes, inputShape }, inputShape);
+}

@@ -1,0 +1,24 @@
+import * as kernels from '@lanewise/kernels';
+import { checkFloats, floatNode, type Node, type Operation } from '../operation.js';
+import { checkedAxis } from '../shapes.js';
+import type { Tensor } from '../tensor.js';
+
+export const SOFTMAXES: Readonly<Record<'softmax' | 'logSoftmax', Operation<number>>> = {
+  softmax: {
+    name: 'softmax',
+    run: ({ queue, node: { shape, attributes: axis }, inputs: [x], out }) =>
+      kernels.softmax(queue, x!, out, { shape, axis }),
+    gradient: ({ attributes: axis, output: y, dy }) => [y.mul(dy.sub(dy.mul(y).sum(axis, true)))],
+  },
+  logSoftmax: {
+    name: 'logSoftmax',
+    run: ({ queue, node: { shape, attributes: axis }, inputs: [x], out }) =>
+      kernels.logSoftmax(queue, x!, out, { shape, axis }),
+    gradient: ({ attributes: axis, output: y, dy }) => [dy.sub(y.exp().mul(dy.sum(axis, true)))],
+  },
+};
+
+export function softmaxNode(name: keyof typeof SOFTMAXES, x: Tensor, axis: number): Node {
+  checkFloats(name, x);
+  return floatNode(SOFTMAXES[name], [x], checkedAxis(name, axis, x.shape), x.shape);
+}
