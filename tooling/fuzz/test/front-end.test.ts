@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { judgeAnyJavaScript, judgeOutsider, type Verdict } from '../src/front-end/judge.js';
+import { judgeAnyJavaScript, judgeBuiltIns, judgeOutsider, type Verdict } from '../src/front-end/judge.js';
 
 const verdictsOf = (judge: (seed: number) => Verdict, count: number) =>
   Array.from({ length: count }, (_, seed) => judge(seed));
@@ -13,4 +13,8 @@ test('any JavaScript is refused with its place, or means what it means to Node',
   expect(verdicts.filter((verdict) => typeof verdict === 'object')).toEqual([]);
   for (const outcome of ['refused', 'agrees'])
     expect(verdicts.filter((verdict) => verdict === outcome).length).toBeGreaterThan(200);
+});
+
+test('any use of the built-ins is refused with its place, or gives sound IR', () => {
+  expect(new Set(verdictsOf(judgeBuiltIns, 400))).toEqual(new Set(['refused', 'not compared']));
 });

@@ -20,7 +20,7 @@ await using gpu = await openDevice({ backend: 'webgpu' });
 
 function cell({ ulps, at }: { ulps: number; at: Pair | undefined }, digits: number): string {
   const figure = (Math.ceil(ulps * 10) / 10).toFixed(digits);
-  return names.length > 0 ? `${figure} at ${at?.join(', ')}` : figure;
+  return names.length > 0 && at ? `${figure} at ${at.join(', ')}` : figure;
 }
 
 console.log(

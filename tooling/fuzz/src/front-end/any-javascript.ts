@@ -41,6 +41,21 @@ const PATTERNS = forms(`
   x ¦ x ¦ y ¦ [] ¦ {} ¦ [P] ¦ [x, y] ¦ [, x = E] ¦ [x, ...y] ¦ [...[x]] ¦ { K: P } ¦ { K: x = E } ¦ { [E]: x } ¦ { K: x, ...y } ¦ { 0: x }`);
 const TARGETS = forms('N ¦ N ¦ N ¦ point.p ¦ list[1] ¦ list[whole] ¦ N.K ¦ N[E] ¦ (E).K ¦ undefined');
 
+/** What plain JavaScript cannot run, or what the number rules give another answer for. `V` is a value, and `Y` a type. */
+const BUILT_INS = forms(`
+  shared(Y, V) ¦ local(Y, V) ¦ shared(Y, 4)[V] ¦ local(Y, 4)[V] ¦ barrier() ¦ barrier(V) ¦ bitcast(Y, V) ¦ Y(V) ¦ Y(V, V) ¦ Y() ¦ Y.K
+  ¦ atomicAdd(V, V, V) ¦ atomicAdd(tile, V, V) ¦ atomicMin(tile, V) ¦ atomicMin(V, whole, V) ¦ atomicCompareExchange(tile, V, V, V)
+  ¦ subgroupAdd(V) ¦ subgroupAnd(V) ¦ subgroupAll(V) ¦ subgroupShuffle(V, V) ¦ subgroupShuffle(V) ¦ console.log(V, V) ¦ console.log(...V)
+  ¦ Math.pow(V, V) ¦ Math.hypot(V, V, V) ¦ Math.hypot() ¦ Math.imul(V, V) ¦ Math.clz32(V) ¦ Math.fround(V) ¦ Math.round(V) ¦ Math.sin(V)
+  ¦ Math[V](V) ¦ (V % V) ¦ ((V) ** V) ¦ (V << V) ¦ (V >>> V) ¦ (V B V) ¦ (T %= V) ¦ (T >>>= V) ¦ (T A V) ¦ (tile[V] A V) ¦ (out[V] A V)
+  ¦ (flag ? V : V) ¦ (globalId.x ? V : V) ¦ (V)(V) ¦ (V)(V, V) ¦ (V)(...V) ¦ (V)[V] ¦ (V).K ¦ [V, V][whole] ¦ ({ ...V }) ¦ (P = V)`);
+const VALUES = forms(`
+  tile ¦ out ¦ shared ¦ barrier ¦ atomicAdd ¦ bitcast ¦ subgroupAdd ¦ console.log ¦ Y ¦ globalId.x ¦ 4 ¦ 2147483648 ¦ 4294967296 ¦ 1e9`);
+const TYPES = forms('f32 ¦ f64 ¦ f16 ¦ i32 ¦ u32 ¦ u8 ¦ i8 ¦ (flag ? f32 : i32) ¦ N');
+const USES_OF_VALUES = forms(`
+  r = V; ¦ r = V; ¦ V; ¦ out[0] = V; ¦ if (V) V; ¦ if (V) return; V; ¦ for (let k = 0; k < whole; k++) x = V;
+  ¦ for (let k = 0; k < globalId.x; k++) { if (V) break; r = V; } ¦ for (const P of V) V; ¦ switch (V) { case V: V; }`);
+
 function expand(random: Random, template: string, depth: number): string {
   const inner = (table: readonly string[]): string => expand(random, random.pick(table), depth - 1);
   const stops = (): boolean => depth <= 0 || random.chance(0.3);
@@ -49,15 +64,22 @@ function expand(random: Random, template: string, depth: number): string {
     S: () => inner(stops() ? ['r = E;'] : STATEMENTS),
     P: () => (depth < 0 ? 'x' : inner(PATTERNS)),
     T: () => inner(TARGETS),
+    V: () => inner(depth > 0 && random.chance(0.8) ? BUILT_INS : random.pick([['N'], ['N'], VALUES, ['E']])),
+    Y: () => inner(TYPES),
     N: () => random.pick(NAMES),
     K: () => random.pick(KEYS),
     B: () => random.pick(BINARY),
     A: () => random.pick(ASSIGNMENTS),
   };
-  return template.replaceAll(/\b[ESPTNKBA]\b/g, (hole) => holes[hole]!());
+  return template.replaceAll(/\b[ESPTVYNKBA]\b/g, (hole) => holes[hole]!());
 }
 
 /** A statement that may well be wrong, even in its syntax. */
 export function anyStatement(random: Random): string {
   return expand(random, random.pick(STATEMENTS), random.between(0, 2));
+}
+
+/** A statement that hands the built-ins anything at all. */
+export function anyUseOfBuiltIns(random: Random): string {
+  return `const tile = shared(i32, 4); ${expand(random, random.pick(USES_OF_VALUES), random.between(1, 2))}`;
 }

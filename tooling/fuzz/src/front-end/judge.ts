@@ -1,13 +1,16 @@
 /** Any JavaScript is either refused with its place, or means in a kernel what it means to Node. */
 import { runInNewContext, Script } from 'node:vm';
 import { f64, input, kernel, LanewiseError, output } from '@lanewise/core';
-import { interpret, kernelIR, verify, type KernelIR } from '@lanewise/core/compiler';
+import { interpret, kernelIR, optimize, verify, type KernelIR } from '@lanewise/core/compiler';
 import { Random } from '../random.js';
-import { anyStatement } from './any-javascript.js';
+import { anyStatement, anyUseOfBuiltIns } from './any-javascript.js';
 import { plantOutsider } from './outsiders.js';
 
 /** Floats are f64 and integers are small, so that the number rules seldom come into it. */
-const HEAD = `({ a, b, data, out }, { globalId, f64, TABLE, SETTINGS, show }) => {
+const HEAD = `({ a, b, data, out }, {
+  globalId, f32, f64, f16, i32, u32, u8, i8, TABLE, SETTINGS, show, shared, local, barrier, bitcast,
+  atomicAdd, atomicMin, atomicCompareExchange, subgroupAdd, subgroupAnd, subgroupAll, subgroupShuffle,
+}) => {
   let whole = a & 1, flag = a < b, point = { p: a, q: 2 }, list = [b, 3], next = (v) => v + 1, r = 7;
   let key = flag ? 'p' : 'q', maybe = flag ? null : point, either = flag ? b : list, x = 4, y = 5;
   (() => { `;
@@ -87,7 +90,7 @@ function placeOf(error: unknown, text: string): { start: number; end: number } |
   return at && at.start < at.end && at.end <= text.length ? at : undefined;
 }
 
-function judgeStatement(statement: string): Verdict {
+function judgeStatement(statement: string, isPlain: boolean): Verdict {
   const text = HEAD + statement + TAIL;
   const fault = (problem: string): Verdict => ({ report: `${statement}\n  ${problem}` });
   if (!isJavaScript(text)) return 'not JavaScript';
@@ -95,8 +98,9 @@ function judgeStatement(statement: string): Verdict {
   const strict = `'use strict'; (${text})`;
   try {
     const ir = compile(load(text));
+    verify(optimize(ir));
     let verdict: Verdict = 'not compared';
-    for (const scalars of isJavaScript(strict) ? ARGUMENTS : []) {
+    for (const scalars of isPlain && isJavaScript(strict) ? ARGUMENTS : []) {
       const [found, expected] = [inKernel(ir, scalars), inNode(text, scalars)];
       if (found === undefined) continue;
       if (found !== expected) return fault(`gives ${found}, and Node gives ${expected}`);
@@ -109,7 +113,11 @@ function judgeStatement(statement: string): Verdict {
 }
 
 export function judgeAnyJavaScript(seed: number): Verdict {
-  return judgeStatement(anyStatement(new Random(seed)));
+  return judgeStatement(anyStatement(new Random(seed)), true);
+}
+
+export function judgeBuiltIns(seed: number): Verdict {
+  return judgeStatement(anyUseOfBuiltIns(new Random(seed)), false);
 }
 
 /** The refusal must point into the code that is at fault. */

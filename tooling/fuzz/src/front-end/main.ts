@@ -1,8 +1,8 @@
 /** Gives the front end a range of seeds' JavaScript, and prints each wrong answer. */
-import { judgeAnyJavaScript, judgeOutsider } from './judge.js';
+import { judgeAnyJavaScript, judgeBuiltIns, judgeOutsider } from './judge.js';
 
 const [first = 1, last = first] = process.argv.slice(2).map(Number);
-for (const judge of [judgeOutsider, judgeAnyJavaScript]) {
+for (const judge of [judgeOutsider, judgeAnyJavaScript, judgeBuiltIns]) {
   const counts = new Map<string, number>();
   for (let seed = first; seed <= last; seed++) {
     const verdict = judge(seed);
