@@ -111,6 +111,7 @@ export function index(scope: Scope, depth: number = scope.random.pick([0, 1, 1, 
         () =>
           code`(${inner()} ${random.pick(['&', '&', '^', '|'])} ${random.pick([1, 3, 7, 15, 16, 63, -4, -16])})`,
       ],
+      [1, () => code`(${inner()} ^ ${counterName(scope) ?? extent(scope)})`],
       [style.tame ? 0.5 : 2, lookUp],
       [style.tame ? 0.2 : 1, nearLimit],
     ),

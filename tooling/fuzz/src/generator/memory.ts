@@ -45,7 +45,7 @@ export function ownedLayout(random: Random, thread: string, count: string, trans
     [5, record],
     [2, () => ({ cell: (scope) => code`${slot(scope)} * ${count} + ${thread} + ${offset}`, spread: width })],
     [1, () => fixed(transposed)],
-    [1, () => fixed(`${thread} ^ ${random.pick([1, 5, 8, 31])}`)],
+    [1, () => fixed(`${thread} ^ ${random.pick([1, 5, 8, 31, 'few', 'm'])}`)],
     [1, () => fixed(`(${thread} + ${random.between(1, 40)}) % ${count}`)],
     [1, () => fixed(`Math.floor(${thread} / m) * (m + 1) + (${thread} % m)`, 2)],
     [0.5, () => fixed(`(((${thread} + near) | 0) - near + ${offset}) | 0`)],

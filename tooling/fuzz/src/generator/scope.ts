@@ -14,6 +14,7 @@ export interface Style {
   readonly floats: readonly NumberKind[];
   /** Every wrap and rounding is spelt out, so the text means the same as plain JavaScript. */
   readonly exact: boolean;
+  readonly fastMath: boolean;
   /** Every index is tested or clamped, so the kernel may run unchecked. */
   readonly guarded: boolean;
   /** Short, with indices that are mostly in bounds, so that the engine's fast paths really run. */
