@@ -90,6 +90,12 @@ interface Operands {
   readonly right: (kind: Kind) => Code;
 }
 
+/** For a cast that saturates. It would take a whole literal in an arm of `?:` for an integer, and keep its bits. */
+function surelyFloat({ random, style }: Scope, { of }: Pick<Operands, 'of'>): Code {
+  const kind = random.pick(style.floats);
+  return style.exact ? code`${kind}(${of(kind)})` : of(kind);
+}
+
 function signed(scope: Scope, { of, right }: Operands): Code {
   const { random, style } = scope;
   const wrap = (inner: Code): Code => wrapping(scope, inner);
@@ -129,7 +135,8 @@ function signed(scope: Scope, { of, right }: Operands): Code {
     [0.4, bits],
     [
       0.6,
-      () => code`${random.pick(['u8', 'i8'])}(${style.exact || random.chance(0.5) ? float() : of(either())})`,
+      () =>
+        code`${random.pick(['u8', 'i8'])}(${style.exact || random.chance(0.5) ? surelyFloat(scope, { of }) : of(either())})`,
     ],
     [0.5, () => code`(${quotient()} | 0)`],
     [0.2, () => code`(-(${of(either())} % ${right(either())}) | 0)`],
@@ -149,7 +156,7 @@ function unsigned(scope: Scope, { of, right }: Operands): Code {
     [3, () => code`(${of(random.pick(['i32', 'u32']))} >>> ${right('i32')})`],
     [1, () => code`Math.${random.pick(['min', 'max'])}(${of('u32')}, ${right('u32')})`],
     [1, () => wrap(of('i32'))],
-    [1, () => code`u32(${of(random.pick(style.floats))})`],
+    [1, () => code`u32(${surelyFloat(scope, { of })})`],
     [0.5, () => code`(${of(random.pick(style.floats))} >>> 0)`],
   );
 }
