@@ -23,14 +23,18 @@ export function sumText({ terms, offset }: Linear, products?: Products): string 
 export function holdsText(prelude: Prelude, { forms, pivot }: Holds): string {
   const least = (a: string, b: string): string =>
     `${prelude.define('least', () => ({ returns: 'i64', params: 'i64 a, i64 b', body: 'return a < b ? a : b;' }))}(${a}, ${b})`;
-  const groups = new Map<number, string>();
+  // Clang refuses more than 256 brackets inside one another.
+  const leastOf = (all: readonly string[]): string =>
+    all.length === 1 ? all[0]! : least(leastOf(all.slice(0, all.length >> 1)), leastOf(all.slice(all.length >> 1)));
+  const groups = new Map<number, string[]>();
   for (const { terms, offset } of forms) {
     const factor = terms.find(([variable]) => variable === pivot)?.[1] ?? 0;
     const rest = sumText({ terms: terms.filter(([variable]) => variable !== pivot), offset });
-    groups.set(factor, groups.has(factor) ? least(groups.get(factor)!, rest) : rest);
+    if (!groups.has(factor)) groups.set(factor, []);
+    groups.get(factor)!.push(rest);
   }
   const tests = [...groups].map(
-    ([factor, rest]) => `${rest} >= ${factor === 0 ? 0 : `${-factor} * (i64)v${pivot!.id}`}`,
+    ([factor, rests]) => `${leastOf(rests)} >= ${factor === 0 ? 0 : `${-factor} * (i64)v${pivot!.id}`}`,
   );
   return tests.length === 1 ? tests[0]! : tests.map((test) => `(${test})`).join(' & ');
 }

@@ -19,6 +19,18 @@ export function tuningFlags(lanes: Lanes, hardwareLanes: Lanes): string[] {
   return lanes === 16 ? [processor, '-mprefer-vector-width=512'] : [processor];
 }
 
+/** In statements of C. GCC's time at -O2 and -O1 grows with the square of this, and here passes about 20 s. */
+const MAX_OPTIMISED_SIZE = 24_000;
+/** What a branch, or an access that has branches inside it, costs GCC. */
+const BRANCH_SIZE = 8;
+
+/** A huge kernel gets only the passes whose time is about linear. Its results are the same. */
+function effortFlags(code: string): string[] {
+  const count = (pattern: RegExp): number => code.match(pattern)?.length ?? 0;
+  const size = count(/;/g) + BRANCH_SIZE * count(/\bif \(|\b(?:gather|scatter|storeSome|loadSome)/g);
+  return size > MAX_OPTIMISED_SIZE ? ['-Og'] : [];
+}
+
 function isProgram(path: string): boolean {
   try {
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
@@ -97,7 +109,7 @@ export class CCompiler {
     return new Promise((settle) => {
       const child = execFile(
         this.path,
-        [...this.#arguments, '-x', 'c', '-', '-o', output],
+        [...this.#arguments, ...effortFlags(code), '-x', 'c', '-', '-o', output],
         { timeout: TIME_LIMIT_SECONDS * 1000, killSignal: 'SIGKILL', maxBuffer: 2 ** 26 },
         (error, stdout, stderr) => {
           const said = `${stderr}${stdout}`.trim().slice(0, MAX_QUOTED_OUTPUT);
@@ -105,7 +117,7 @@ export class CCompiler {
           if (!error && existsSync(output)) settle(undefined);
           else if (!error) fail('wrote no library');
           else if (typeof error.code === 'string') fail(`could not be run (${error.code})`);
-          else if (error.killed) fail(`was stopped after ${TIME_LIMIT_SECONDS} s`);
+          else if (error.killed) fail(`was stopped after ${TIME_LIMIT_SECONDS} s. Split the kernel, or use the engine 'wasm'`);
           else fail(error.signal ? `was ended by ${error.signal}` : `exited with code ${error.code}`);
         },
       );

@@ -25,8 +25,6 @@ export class CudaDialect implements Dialect<CudaInstruction> {
   readonly #arrays: Arrays;
   readonly #functions: Functions;
   readonly #memory: MemoryPrinter;
-  /** Finding a line reads the text up to it, and unrolled code asks for the same few many times. */
-  readonly #lines = new Map<SourceText, Map<number, number>>();
   #source: SourceText | undefined;
 
   constructor(ir: KernelIR, arrays: Arrays, functions: Functions) {
@@ -60,13 +58,10 @@ export class CudaDialect implements Dialect<CudaInstruction> {
 
   /** Profilers and debuggers then show the line of the kernel or helper. */
   #directive(at: SourcePosition): string {
-    const { source, start } = at;
-    if (!this.#lines.has(source)) this.#lines.set(source, new Map());
-    const lines = this.#lines.get(source)!;
-    if (!lines.has(start)) lines.set(start, lineAndColumn(at).line);
+    const { source } = at;
     const file = source === this.#source ? '' : ` "${commentText(source.name.replaceAll('"', ''))}"`;
     this.#source = source;
-    return `#line ${lines.get(start)}${file}`;
+    return `#line ${lineAndColumn(at).line}${file}`;
   }
 
   #statements(instruction: CudaInstruction): readonly string[] {

@@ -2,7 +2,7 @@ import type { LanewiseError } from '../errors.js';
 import type { ArrayInfo } from '../ir/nodes.js';
 import { errorAt, type SourcePosition } from '../ir/source.js';
 import type { Draft } from './draft.js';
-import { MAX_STEPS } from './limits.js';
+import { CHARACTERS_PER_STEP, MAX_STEPS } from './limits.js';
 import { OperationBuilder } from './operations.js';
 
 export type FloatType = 'f32' | 'f64';
@@ -50,6 +50,11 @@ export class Emitter extends OperationBuilder {
     throw this.tooLarge(
       `The kernel takes more than ${MAX_STEPS} steps to compile, as every call of a function is a copy of it. Use a loop in place of repeated calls, or split the kernel.`,
     );
+  }
+
+  /** Without a price, a string could double until memory ran out. */
+  spendOnText({ length }: string): void {
+    this.spend(Math.floor(length / CHARACTERS_PER_STEP));
   }
 
   invalid(message: string): LanewiseError {

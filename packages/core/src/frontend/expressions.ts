@@ -36,6 +36,7 @@ function evaluateTemplate(c: Compilation, { quasis, expressions }: TemplateLiter
         node,
         "A string can hold only constants. Pass the value on its own, as in console.log('x', x).",
       );
+    c.spendOnText(text);
     return text;
   });
   return textKey(quasis.map(({ value }, i) => `${value.cooked}${inserts[i] ?? ''}`).join(''));

@@ -212,6 +212,7 @@ const log: Call = (c, terms) => {
   if (mixed >= 0) return distribute(c, terms[mixed]!, (option) => log(c, terms.with(mixed, option)));
   const args: Value[] = [];
   const parts = terms.map((term): Log['parts'][number] => {
+    if (term.kind === 'string') c.spendOnText(term.value);
     if (term.kind === 'string' || term.kind === 'literal') return String(term.value);
     if (isNullish(term)) return term.kind;
     const shown = term.kind === 'bool' ? term : toNumber(c, term);

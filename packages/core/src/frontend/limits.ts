@@ -6,6 +6,7 @@ export const MAX_NESTING = 256;
 export const MAX_LOOP_DEPTH = 32;
 /** Work for one kernel, counted about once for each expression in each inlined copy of it. */
 export const MAX_STEPS = 1_000_000;
+export const CHARACTERS_PER_STEP = 16;
 export const MAX_SHARED_BYTES = 256 * 1024;
 export const MAX_LOCAL_BYTES = 64 * 1024;
 /** Elements of an array that dissolves into scalars, when it is spread or indexed by a variable. */

@@ -22,10 +22,20 @@ export interface SourcePosition {
 const QUOTE_CONTEXT = 60;
 const MAX_QUOTED_CALLS = 4;
 
+/** A printer may ask for the line of every statement. */
+const LINE_STARTS = new WeakMap<SourceText, readonly number[]>();
+
 /** Both count from 1, within the function's own text. */
 export function lineAndColumn({ source, start }: SourcePosition): { line: number; column: number } {
-  const lines = source.text.slice(0, start).split('\n');
-  return { line: lines.length, column: lines.at(-1)!.length + 1 };
+  const starts = LINE_STARTS.get(source) ?? [0, ...Array.from(source.text.matchAll(/\n/g), ({ index }) => index + 1)];
+  LINE_STARTS.set(source, starts);
+  let [line, last] = [1, starts.length];
+  while (line < last) {
+    const middle = (line + last) >> 1;
+    if (starts[middle]! <= start) line = middle + 1;
+    else last = middle;
+  }
+  return { line, column: start - starts[line - 1]! + 1 };
 }
 
 /** Names the place, then shows its line with carets under the range. */

@@ -21,6 +21,9 @@ export interface Dialect<L extends Leaf> {
   instruction(instruction: L): readonly string[];
 }
 
+/** Otherwise the text of a long chain of `else if` grows with the square of its length. */
+const MAX_INDENT = 24;
+
 /** Prints statements as lines, indented by `depth` levels. */
 export function printStatements<L extends Leaf>(
   dialect: Dialect<L>,
@@ -135,6 +138,6 @@ class StatementPrinter<L extends Leaf> {
   }
 
   #line(text: string): void {
-    this.lines.push('  '.repeat(this.#depth) + text);
+    this.lines.push('  '.repeat(Math.min(this.#depth, MAX_INDENT)) + text);
   }
 }

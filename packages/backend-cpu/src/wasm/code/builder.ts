@@ -65,6 +65,9 @@ export function displaced({ base, offset }: Place, bytes: number): Place {
   return { base, offset: offset + bytes };
 }
 
+/** A lifted value lives through its whole loop, and V8's memory grows with live values times branches. */
+const MAX_LIFTED_FROM_LOOP = 256;
+
 type Arm = () => readonly Node[] | void;
 /** Leaves the loop with these results if the condition holds. It must stand directly in the loop's body. */
 export type Exit = (condition: Node, results?: readonly Node[]) => void;
@@ -90,6 +93,7 @@ export class Builder {
   #scope = this.root;
   #nextId = 0;
   readonly #constants = new Map<string, Node>();
+  readonly #liftedFrom = new Map<Scope, number>();
 
   constructor(parameters: number) {
     this.parameters = Array.from({ length: parameters }, () => this.#variable('i32', this.root));
@@ -216,7 +220,11 @@ export class Builder {
     const floor = Math.max(0, ...args.map(({ scope }) => scope.depth));
     let home = this.#scope;
     for (let scope = home; scope.depth > floor && scope.kind !== 'cold'; scope = scope.parent!) {
-      if (scope.kind === 'loop') home = scope.parent!;
+      if (scope.kind !== 'loop') continue;
+      const lifted = this.#liftedFrom.get(scope) ?? 0;
+      if (lifted === MAX_LIFTED_FROM_LOOP) break;
+      this.#liftedFrom.set(scope, lifted + 1);
+      home = scope.parent!;
     }
     return home;
   }

@@ -1,0 +1,40 @@
+import type { KernelIR, Statement } from '../ir/nodes.js';
+import { OPS, type OpName } from '../ir/ops.js';
+import { errorAt } from '../ir/source.js';
+import { forEachStatement } from '../ir/walk.js';
+import { powOfConstant } from '../maths/power.js';
+
+/** Near this, a backend takes about a minute and a gigabyte, and a function of WebAssembly is at its largest. */
+const MAX_INSTRUCTIONS = 100_000;
+/** A bounds check, or a mask, and a second path for the threads that fail it. */
+const GUARDED = 10;
+/** About what a function of the maths library or a subgroup operation becomes when it is written out. */
+const EXPANDED = 50;
+
+const BY_KIND: Partial<Record<Statement['kind'], number>> = {
+  load: GUARDED,
+  store: GUARDED,
+  if: GUARDED,
+  loop: GUARDED,
+  atomic: EXPANDED,
+  subgroup: EXPANDED,
+};
+const BY_FUNCTION: Partial<Record<OpName, number>> = { sin: 200, cos: 200, tan: 200, pow: 200, round: 10, sign: 10 };
+
+function instructionsIn(statement: Statement): number {
+  if (statement.kind !== 'op') return BY_KIND[statement.kind] ?? 1;
+  const exponent = statement.op === 'pow' ? statement.args[1] : undefined;
+  if (exponent?.kind === 'constant' && powOfConstant(exponent.value)) return 1;
+  return OPS[statement.op].library ? (BY_FUNCTION[statement.op] ?? EXPANDED) : 1;
+}
+
+/** Refuses a kernel that is short as text and too long for a backend. */
+export function checkSize({ body }: KernelIR): void {
+  let instructions = 0;
+  forEachStatement(body.statements, (statement) => {
+    instructions += instructionsIn(statement);
+    if (instructions <= MAX_INSTRUCTIONS) return;
+    const message = `The kernel comes to more than ${MAX_INSTRUCTIONS} instructions by here, with its calls, maths functions and bounds checks written out. Use a loop in place of repeated code, or split the kernel.`;
+    throw errorAt('limit-exceeded', message, statement.at);
+  });
+}
