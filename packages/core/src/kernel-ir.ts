@@ -1,4 +1,5 @@
 import { checkBarriers } from './analysis/barriers.js';
+import { checkSize } from './analysis/size.js';
 import { LanewiseError } from './errors.js';
 import { compileKernel } from './frontend/compile.js';
 import type { KernelIR } from './ir/nodes.js';
@@ -17,6 +18,7 @@ export function kernelIR(kernel: Kernel): KernelIR {
   const defined = kernel as DefinedKernel;
   if (!defined[COMPILED].ir) {
     const ir = compileKernel(defined);
+    checkSize(ir);
     checkBarriers(ir);
     // Here and not among the passes, so that every backend gets the same arithmetic.
     defined[COMPILED].ir = kernel.fastMath ? inlineFastMaths(ir) : ir;

@@ -25,7 +25,9 @@ export function holdsText(prelude: Prelude, { forms, pivot }: Holds): string {
     `${prelude.define('least', () => ({ returns: 'i64', params: 'i64 a, i64 b', body: 'return a < b ? a : b;' }))}(${a}, ${b})`;
   // Clang refuses more than 256 brackets inside one another.
   const leastOf = (all: readonly string[]): string =>
-    all.length === 1 ? all[0]! : least(leastOf(all.slice(0, all.length >> 1)), leastOf(all.slice(all.length >> 1)));
+    all.length === 1
+      ? all[0]!
+      : least(leastOf(all.slice(0, all.length >> 1)), leastOf(all.slice(all.length >> 1)));
   const groups = new Map<number, string[]>();
   for (const { terms, offset } of forms) {
     const factor = terms.find(([variable]) => variable === pivot)?.[1] ?? 0;

@@ -122,7 +122,8 @@ export class CCompiler {
           if (!error && existsSync(output)) settle(undefined);
           else if (!error) fail('wrote no library');
           else if (typeof error.code === 'string') fail(`could not be run (${error.code})`);
-          else if (error.killed) fail(`was stopped after ${TIME_LIMIT_SECONDS} s. Split the kernel, or use the engine 'wasm'`);
+          else if (error.killed)
+            fail(`was stopped after ${TIME_LIMIT_SECONDS} s. Split the kernel, or use the engine 'wasm'`);
           else fail(error.signal ? `was ended by ${error.signal}` : `exited with code ${error.code}`);
         },
       );

@@ -19,7 +19,14 @@ const BY_KIND: Partial<Record<Statement['kind'], number>> = {
   atomic: EXPANDED,
   subgroup: EXPANDED,
 };
-const BY_FUNCTION: Partial<Record<OpName, number>> = { sin: 200, cos: 200, tan: 200, pow: 200, round: 10, sign: 10 };
+const BY_FUNCTION: Partial<Record<OpName, number>> = {
+  sin: 200,
+  cos: 200,
+  tan: 200,
+  pow: 200,
+  round: 10,
+  sign: 10,
+};
 
 function instructionsIn(statement: Statement): number {
   if (statement.kind !== 'op') return BY_KIND[statement.kind] ?? 1;

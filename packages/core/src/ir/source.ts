@@ -27,7 +27,10 @@ const LINE_STARTS = new WeakMap<SourceText, readonly number[]>();
 
 /** Both count from 1, within the function's own text. */
 export function lineAndColumn({ source, start }: SourcePosition): { line: number; column: number } {
-  const starts = LINE_STARTS.get(source) ?? [0, ...Array.from(source.text.matchAll(/\n/g), ({ index }) => index + 1)];
+  const starts = LINE_STARTS.get(source) ?? [
+    0,
+    ...Array.from(source.text.matchAll(/\n/g), ({ index }) => index + 1),
+  ];
   LINE_STARTS.set(source, starts);
   let [line, last] = [1, starts.length];
   while (line < last) {
