@@ -57,10 +57,10 @@ beforeEach(async () => {
   root = await mkdtemp(join(tmpdir(), 'lanewise-test-'));
   directory = join(root, 'deep', 'cache');
   [builds, lines] = [0, []];
-  Object.assign(faults, { fullUnder: '', readOnly: '', foreign: '' });
 });
 
 afterEach(async () => {
+  Object.assign(faults, { fullUnder: '', readOnly: '', foreign: '' });
   vi.unstubAllEnvs();
   await rm(root, { recursive: true });
 });
