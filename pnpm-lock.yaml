@@ -483,6 +483,9 @@ importers:
       '@microsoft/api-extractor':
         specifier: ^7.61.0
         version: 7.61.0(@types/node@20.19.43)
+      esbuild:
+        specifier: ^0.28.0
+        version: 0.28.2
       oxc-parser:
         specifier: ^0.163.0
         version: 0.163.0

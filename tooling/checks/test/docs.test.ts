@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { transformSync } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { examplesIn, firstUnprinted } from '../src/examples.js';
 import { readPackages, ROOT } from '../src/workspace.js';
@@ -29,8 +30,8 @@ const examples = pages
     examplesIn(readFileSync(join(ROOT, page), 'utf8')).map((example) => ({ page, ...example })),
   );
 
-/** A user's project, with the built packages installed and one program. */
-function project(code: string) {
+/** Runs a program in a user's project, with the built packages installed. */
+function outputOf(code: string) {
   const folder = mkdtempSync(join(tmpdir(), 'lanewise-docs-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   for (const found of packages) {
@@ -39,17 +40,15 @@ function project(code: string) {
     symlinkSync(join(ROOT, found.folder), link);
   }
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
-  writeFileSync(join(folder, 'main.ts'), code);
-  return (tool: string, ...args: string[]) => {
-    const options = { cwd: folder, encoding: 'utf8', timeout: 60_000 } as const;
-    const { status, stdout, stderr } = spawnSync(join(ROOT, 'node_modules/.bin', tool), args, options);
-    expect(status, stdout + stderr).toBe(0);
-    return stdout;
-  };
+  writeFileSync(join(folder, 'main.js'), transformSync(code, { loader: 'ts', target: 'node20' }).code);
+  const options = { cwd: folder, encoding: 'utf8', timeout: 60_000 } as const;
+  const { status, stdout, stderr } = spawnSync(process.execPath, ['main.js'], options);
+  expect(status, stdout + stderr).toBe(0);
+  return stdout;
 }
 
 test.each(examples)('the example at $page:$line runs, and prints what it says', (example) => {
-  const output = project(example.code)('tsx', 'main.ts');
+  const output = outputOf(example.code);
   expect(firstUnprinted(example, output), `It printed:\n${output}`).toBeUndefined();
 });
 

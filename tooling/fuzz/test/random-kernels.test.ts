@@ -48,9 +48,14 @@ for (const [name, part, firstSeed] of [
   ['Clang', clang, 2000],
 ] as const) {
   describeWith(part, `the native engine under ${name} equals the interpreter`, (compiler) => {
-    test.each([4, 8, 16] as const)('at %d lanes', async (lanes) => {
+    // Vectors wider than the processor's take GCC several times as long.
+    test.each([
+      [4, 10],
+      [8, 7],
+      [16, 4],
+    ] as const)('at %d lanes', async (lanes, count) => {
       await using device = await openNative({ compiler, lanes });
-      expect(await failuresOf(deviceOracle(name, device), firstSeed + 10 * lanes, 10)).toEqual([]);
+      expect(await failuresOf(deviceOracle(name, device), firstSeed + 10 * lanes, count)).toEqual([]);
     });
   });
 }
