@@ -4,6 +4,7 @@ import { ALGORITHMS, KERNELS, VARIANTS, WORKLOADS } from './catalogue.js';
 import { measureLoop } from './commands/loop.js';
 import { measureReplay } from './commands/replay.js';
 import { measureLongChain } from './graphs/long-chain.js';
+import { measureGrowth } from './growth.js';
 import { identify, SIZE_FOR } from './hardware.js';
 import { measureHostTime } from './host-time.js';
 import { openPeer } from './lineup.js';
@@ -125,6 +126,8 @@ async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<
       const chosen = WORKLOADS.filter(({ kernel }) => options.workloads.includes(kernel.name));
       return { results: [], figures: await measureSettings(settings, chosen, size, rounds) };
     }
+    case 'growth':
+      return { results: [], figures: await measureGrowth(settings, size === 'small' ? 4 : 40) };
     case 'startup':
       return {
         results: [],

@@ -6,7 +6,16 @@ import type { Engine, LanewiseSettings } from './peers/lanewise.js';
 import { SIZES, type Size } from './workload.js';
 
 export const KERNEL_SETS = ['kernels', 'variants', 'algorithms'] as const;
-const SETS = [...KERNEL_SETS, 'routines', 'graphs', 'startup', 'runtime', 'commands', 'settings'] as const;
+const SETS = [
+  ...KERNEL_SETS,
+  'routines',
+  'graphs',
+  'startup',
+  'runtime',
+  'commands',
+  'settings',
+  'growth',
+] as const;
 const WORKLOAD_NAMES = WORKLOADS.map(({ kernel }) => kernel.name);
 
 export const USAGE = `Usage: npm run bench -- [options]

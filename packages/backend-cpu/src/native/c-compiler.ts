@@ -4,6 +4,7 @@ import { delimiter, resolve } from 'node:path';
 import { LanewiseError } from '@lanewise/core';
 import { COMPILER_FLAGS } from '../c/kernel-abi.js';
 import type { Lanes } from '../options.js';
+import { effortFlags } from './effort.js';
 
 const TIME_LIMIT_SECONDS = 300;
 const MAX_QUOTED_OUTPUT = 4000;
@@ -17,18 +18,6 @@ export function tuningFlags(lanes: Lanes, hardwareLanes: Lanes): string[] {
   // At -O2, GCC takes five times as long over vectors that it has to split.
   if (lanes > hardwareLanes) return [processor, '-O1'];
   return lanes === 16 ? [processor, '-mprefer-vector-width=512'] : [processor];
-}
-
-/** In statements of C. GCC's time at -O2 and -O1 grows with the square of this, and here passes about 20 s. */
-const MAX_OPTIMISED_SIZE = 24_000;
-/** What a branch, or an access that has branches inside it, costs GCC. */
-const BRANCH_SIZE = 8;
-
-/** A huge kernel gets only the passes whose time is about linear. Its results are the same. */
-function effortFlags(code: string): string[] {
-  const count = (pattern: RegExp): number => code.match(pattern)?.length ?? 0;
-  const size = count(/;/g) + BRANCH_SIZE * count(/\bif \(|\b(?:gather|scatter|storeSome|loadSome)/g);
-  return size > MAX_OPTIMISED_SIZE ? ['-Og'] : [];
 }
 
 function isProgram(path: string): boolean {
@@ -48,7 +37,7 @@ function findProgram(name: string): string | undefined {
 
 function fileIdentity(path: string): string {
   const { size, mtimeMs } = statSync(path);
-  return `${realpathSync.native(path)} ${size} ${mtimeMs}`;
+  return `${path} ${size} ${mtimeMs}`;
 }
 
 /** The loader maps a file without looking at its length, and the process dies on touching what is not there. */
@@ -67,6 +56,7 @@ export class CCompiler {
   readonly path: string;
   /** Changes with the compiler's file and with its arguments. */
   readonly identity: string;
+  readonly #programs: readonly string[];
   readonly #arguments: readonly string[];
   readonly #waiting: (() => void)[] = [];
   #freeSlots: number;
@@ -84,8 +74,10 @@ export class CCompiler {
     }
     this.path = path;
     this.#arguments = [...words, ...COMPILER_FLAGS, ...tuning, '-pipe', ...LINK_FLAGS];
-    const programs = [path, ...words.flatMap((word) => findProgram(word) ?? [])];
-    this.identity = JSON.stringify([programs.map(fileIdentity), this.#arguments]);
+    this.#programs = [path, ...words.flatMap((word) => findProgram(word) ?? [])].map((one) =>
+      realpathSync.native(one),
+    );
+    this.identity = JSON.stringify([this.#programs.map(fileIdentity), this.#arguments]);
     this.#freeSlots = concurrency;
   }
 
@@ -114,7 +106,7 @@ export class CCompiler {
     return new Promise((settle) => {
       const child = execFile(
         this.path,
-        [...this.#arguments, ...effortFlags(code), '-x', 'c', '-', '-o', output],
+        [...this.#arguments, ...effortFlags(code, this.#programs), '-x', 'c', '-', '-o', output],
         { timeout: TIME_LIMIT_SECONDS * 1000, killSignal: 'SIGKILL', maxBuffer: 2 ** 26 },
         (error, stdout, stderr) => {
           const said = `${stderr}${stdout}`.trim().slice(0, MAX_QUOTED_OUTPUT);

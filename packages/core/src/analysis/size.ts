@@ -4,8 +4,8 @@ import { errorAt } from '../ir/source.js';
 import { forEachStatement } from '../ir/walk.js';
 import { powOfConstant } from '../maths/power.js';
 
-/** Near this, a backend takes about a minute and a gigabyte, and a function of WebAssembly is at its largest. */
-const MAX_INSTRUCTIONS = 100_000;
+/** Near this, a backend takes about a minute and a gigabyte or two. */
+const MAX_INSTRUCTIONS = 50_000;
 /** A bounds check, or a mask, and a second path for the threads that fail it. */
 const GUARDED = 10;
 /** About what a function of the maths library or a subgroup operation becomes when it is written out. */
