@@ -28,7 +28,7 @@ test('what is past a limit is refused, in a process with a heap of 400 MiB', () 
     [`${doubling('(v) => `${v}${v}`')} y[0] = f60('ab').length;`, /steps to compile/],
     [lines(300, (i) => `y[0] = Math.sin(y[${i}]);`), /more than 50000 instructions/],
     [lines(6000, (i) => `y[${i}] = 1;`), /more than 50000 instructions/],
-    [`y[0] = ${'('.repeat(800)}1${')'.repeat(800)};`, /256/],
+    [`y[0] = ${'-('.repeat(500)}1${')'.repeat(500)};`, /256/],
     ['y[0] = shared(i32, 1e9)[0];', /shared/],
     ['y[0] = local(i32, 1e9)[y[0]];', /local/],
   ] as const;
