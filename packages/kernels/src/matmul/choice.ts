@@ -11,7 +11,7 @@ const listedFor = memoized((_device: Device) => new Map<string, Variants>());
 
 /** Names a problem to the autotuner. Raise the revision when a change to the kernels could change a winner. */
 export function tuningKey(type: string, { batch, m, n, k, a, b }: Problem): string {
-  return `matmul revision 1: ${type} ${batch}x${m}x${n}x${k}, ${a.batch} ${a.depth}, ${b.batch} ${b.depth}`;
+  return `matmul revision 2: ${type} ${batch}x${m}x${n}x${k}, ${a.batch} ${a.depth}, ${b.batch} ${b.depth}`;
 }
 
 /** The tuned variant, or else the preferred one. Listing them takes longer than a small product, so lists are kept. */

@@ -18,6 +18,10 @@ const MANY_ROWS = 256;
 const MIN_STREAMED_COLUMNS = 512;
 /** A B of this many elements stays in the caches however it lies. */
 const MAX_CACHED_ELEMENTS = 2 ** 15;
+/** Processors with sixteen lanes have a second-level cache of at least 1 MiB. */
+const MAX_CACHED_ELEMENTS_AT_16 = 2 ** 17;
+/** A step of a tile costs its vector products, and about this many more. */
+const STEP_OVERHEAD = 4;
 /** Shorter dot products spend their time on adding up lanes. */
 const MIN_DOT_DEPTH = 64;
 const MAX_DOT_ROWS = 64;
@@ -31,6 +35,19 @@ function hasDenseLines({ a, b }: Problem): boolean {
 function swapped(variant: Variant): Variant {
   return (queue, { m, n, a, b, ...problem }, operands) =>
     variant(queue, { ...problem, m: n, n: m, a: b, b: a }, { ...operands, a: operands.b, b: operands.a });
+}
+
+/** The larger tiles are for processors with thirty-two registers. */
+function tilesFor(lanes: number): RegisterTile[] {
+  const wider = lanes === 4 ? registerTile(lanes, 2, 4) : registerTile(lanes, lanes === 8 ? 4 : 8, 3);
+  return [standardTile(lanes), wider, registerTile(lanes, 6, 4)];
+}
+
+/** A larger tile loads less for each product, and computes more in vain at the edges. */
+function cheapestTile(tiles: readonly RegisterTile[], { m, n }: Problem): RegisterTile {
+  const cost = ({ rows, vectors, width }: RegisterTile): number =>
+    Math.ceil(m / rows) * Math.ceil(n / width) * (rows * vectors + STEP_OVERHEAD);
+  return tiles.reduce((best, tile) => (cost(tile) < cost(best) ? tile : best));
 }
 
 function vectorVariants(lanes: number, problem: Problem): Variants {
@@ -47,13 +64,7 @@ function vectorVariants(lanes: number, problem: Problem): Variants {
   const canReadInPlace = (tile: RegisterTile): boolean => b.line === 1 && n >= tile.width;
   const nameOf = (tile: RegisterTile, packs: boolean): string =>
     `${packs ? 'packed' : 'in place'} ${tile.rows}x${tile.width}`;
-  const standard = standardTile(lanes);
-  // The larger tiles are for processors with thirty-two registers.
-  const tiles = [
-    standard,
-    registerTile(lanes, lanes === 4 ? 2 : 4, lanes === 4 ? 4 : 3),
-    registerTile(lanes, 6, 4),
-  ];
+  const tiles = tilesFor(lanes);
   for (const tile of tiles) {
     byName[nameOf(tile, true)] = byPanels(tile, true);
     if (canReadInPlace(tile)) byName[nameOf(tile, false)] = byPanels(tile, false);
@@ -63,13 +74,14 @@ function vectorVariants(lanes: number, problem: Problem): Variants {
       m === 1 ? byDots(lanes, 1, 4) : n === 1 ? byDots(lanes, 4, 1) : byDots(lanes, lanes === 4 ? 2 : 3, 3);
     if (k >= MIN_DOT_DEPTH && (m <= MAX_DOT_ROWS || n < lanes)) return { byName, preferred: 'dots' };
   }
-  const isCached = n * k <= MAX_CACHED_ELEMENTS;
+  const isCached = n * k <= (lanes === 16 ? MAX_CACHED_ELEMENTS_AT_16 : MAX_CACHED_ELEMENTS);
   if (b.line === 1 && m <= MAX_STREAMED_ROWS) {
     byName['streamed'] = byStreaming;
     if (!isCached && n >= MIN_STREAMED_COLUMNS) return { byName, preferred: 'streamed' };
   }
   const isWorthPacking = m > MANY_ROWS || (m > MAX_UNPACKED_ROWS && n > MAX_UNPACKED_COLUMNS && !isCached);
-  return { byName, preferred: nameOf(standard, isWorthPacking || !canReadInPlace(standard)) };
+  const tile = lanes === 16 ? cheapestTile(tiles, problem) : standardTile(lanes);
+  return { byName, preferred: nameOf(tile, isWorthPacking || !canReadInPlace(tile)) };
 }
 
 function gpuVariants(info: DeviceInfo, problem: Problem): Variants {
