@@ -15,7 +15,7 @@ export default defineConfig({
   ssr: { resolve: { conditions: ['lanewise-source', 'node'] } },
   test: {
     include: ['{packages,apps,tooling}/*/{src,test}/**/*.test.ts'],
-    globalSetup: 'tooling/scripts/temporary-cache.js',
+    globalSetup: ['tooling/scripts/temporary-cache.js', 'tooling/cuda-double/test/build-first.ts'],
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: '100%',
     sequence: { sequencer: SlowFirst },
