@@ -12,7 +12,7 @@ export function isPublic({ specifier }: EntryPoint): boolean {
 }
 
 /** Such as `packages/core/api/compiler.api.md`. */
-export function reportPath({ folder, specifier }: EntryPoint): string {
+function reportPath({ folder, specifier }: EntryPoint): string {
   const subpath = specifier.replace(/^(@lanewise\/)?[^/]+\/?/, '');
   return join(folder, 'api', `${subpath || 'index'}.api.md`);
 }

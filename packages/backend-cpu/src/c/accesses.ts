@@ -4,6 +4,7 @@ import { shift } from '../lowering/linear.js';
 import {
   lanesOf,
   type Gather,
+  type Prefetch,
   type Scatter,
   type SpacedAccess,
   type Strided,
@@ -16,6 +17,8 @@ import { bytesOf, listLanes, onX86, scalarType, type Prelude } from './prelude.j
 import { laneOf, type Registers } from './registers.js';
 import { sumText } from './sums.js';
 import { VectorFunctions } from './vector-functions.js';
+
+const CACHE_LINE = 64;
 
 const WIDENING_LOADS: Partial<Record<ElementType, string>> = {
   u8: 'vpmovzxbd',
@@ -286,6 +289,15 @@ export function forActiveLanes(
     `unsigned bits = ${new VectorFunctions(prelude, 'i32', indexCount).laneBits()}(m) >> ${first} & ${all}; ` +
     (isShort ? '' : `if (bits == ${all}) { ${indexPairs(prelude, indexCount, 'i')} ${every}; } else `) +
     `for (; bits; bits &= bits - 1) { int l = __builtin_ctz(bits); ${action(`(unsigned)i[${first} + l]`, 'l')}; }`
+  );
+}
+
+/** The address is summed as an integer, since C allows no pointer outside its array. */
+export function prefetchLines({ array, address, lanes }: Prefetch, element: ElementType): string[] {
+  const first = `(u64)a${array} + (u64)(${sumText(address)}) * ${bytesOf(element)}`;
+  return Array.from(
+    { length: Math.ceil(bytesOf(element, lanes) / CACHE_LINE) },
+    (_, line) => `__builtin_prefetch((const void *)(${first} + ${line * CACHE_LINE}));`,
   );
 }
 

@@ -7,7 +7,7 @@ import {
   type Variable,
 } from '@lanewise/core/compiler';
 import { lanesOf, type VectorInstruction } from '../lowering/program.js';
-import { Accesses, lanesOfAccess } from './accesses.js';
+import { Accesses, lanesOfAccess, prefetchLines } from './accesses.js';
 import { bytesOf, listLanes, scalarType } from './prelude.js';
 import { laneOf, type Registers } from './registers.js';
 import { scalarOperation } from './scalar-ops.js';
@@ -93,6 +93,8 @@ export class CDialect implements Dialect<VectorInstruction> {
         return this.#accesses(instruction).scatter(instruction);
       case 'update':
         return updateLanes(registers, instruction, this.#arrays[instruction.array]!.element);
+      case 'prefetch':
+        return prefetchLines(instruction, this.#arrays[instruction.array]!.element);
       case 'zero': {
         const info = this.#arrays[instruction.array]!;
         return [

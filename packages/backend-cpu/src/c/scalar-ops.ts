@@ -53,7 +53,7 @@ function reinterpret(from: string, to: string, text: string): string {
   return `(union { ${from} a; ${to} b; }){${text}}.b`;
 }
 
-export function scalarFunction(prelude: Prelude, op: OpName, lane: ValueLane): string | undefined {
+function scalarFunction(prelude: Prelude, op: OpName, lane: ValueLane): string | undefined {
   const body = (lane === 'i32' ? INTEGER_BODIES : FLOAT_BODIES)[op];
   const type = scalarType(lane);
   return (

@@ -19,6 +19,8 @@ export interface KernelContext {
   readonly expectations: ReadonlyMap<Value, boolean>;
   /** Scalars that say where in the grid a vector is. Edges are rare along them, so they are worth a guess. */
   readonly coordinates: Set<Variable>;
+  /** For the counters whose accesses are prefetched, how far ahead. */
+  readonly leads: Map<Variable, Linear>;
 }
 
 /** Where the lanes are. Each triple has a shape for x, y and z. */

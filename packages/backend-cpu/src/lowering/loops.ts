@@ -11,6 +11,7 @@ import {
 import { countedExit, stepOf, type CountedExit } from './counters.js';
 import { Divergence } from './divergence.js';
 import type { Frame, LoopLayouts } from './frame.js';
+import { trailLeaps } from './prefetching.js';
 import { lanesOf } from './program.js';
 import { asAffine, joinLayouts, layoutOf, shapeFrom, type Layout, type Shape } from './shapes.js';
 
@@ -65,6 +66,11 @@ class LoopAttempt<L extends Leaf> {
       loop.params,
       this.#params.map((param, index) => shapeFrom(param, layouts.params[index]!)),
     );
+    const trails = trailLeaps(frame, loop, {
+      layouts: layouts.params,
+      params: this.#params,
+      inits: this.#inits,
+    });
     const body = emitter.block(() => {
       divergence?.enter();
       for (const statement of loop.body.statements) {
@@ -72,18 +78,18 @@ class LoopAttempt<L extends Leaf> {
         else lowerStatement(statement);
       }
       const next = this.#carry(layouts.params, loop.body.yields);
-      return divergence?.advance(next) ?? next;
+      return [...(divergence?.advance(next) ?? next), ...trails.map((trail) => trail.next)];
     });
     frame.mask = outerMask;
     if (!this.#isValid) return false;
 
     const resultLayout = (index: number): Layout => (divergence ? 'varying' : (layouts.results[index] ?? 0));
     const results = loop.results.map((result, index) => frame.newCarrier(resultLayout(index), [result]));
-    const params = [...this.#params, ...(divergence?.params ?? [])];
+    const params = [...this.#params, ...(divergence?.params ?? []), ...trails.map(({ param }) => param)];
     emitter.emit({
       kind: 'loop',
       params,
-      inits: [...this.#inits, ...(divergence?.inits ?? [])],
+      inits: [...this.#inits, ...(divergence?.inits ?? []), ...trails.map(({ init }) => init)],
       body,
       results,
     });

@@ -184,6 +184,33 @@ test('a loop down the rows of a matrix has no bounds test in it', () => {
   expect(rows.body.statements.filter(({ products }) => products?.size === 1)).toHaveLength(2);
 });
 
+test('accesses are prefetched in a grid-stride loop and in a tile of many rows, and not in a plain stream', () => {
+  const prefetched = (workgroup, body) =>
+    new Set(
+      likelyPath(lower(workgroup, body).body).flatMap(({ kind, array }) =>
+        kind === 'prefetch' ? array : [],
+      ),
+    );
+  expect(
+    prefetched([64], ({ w, a, out }, { globalId, groupCount }) => {
+      for (let i = globalId.x; i < w; i += 64 * groupCount.x) out[i] = a[i];
+    }),
+  ).toEqual(new Set([0, 2]));
+  expect(
+    prefetched([16, 16], ({ w, a, out }, { globalId: { x, y }, localId, shared, barrier, f32 }) => {
+      const tile = shared(f32, 256);
+      tile[localId.y * 16 + localId.x] = a[y * w + x];
+      barrier();
+      out[y * w + x] = tile[localId.x];
+    }),
+  ).toEqual(new Set([0, 2]));
+  expect(
+    prefetched([64], ({ w, a, out }, { globalId: { x } }) => {
+      for (let i = x; i < w; i += 64) out[x] += a[i];
+    }),
+  ).toEqual(new Set());
+});
+
 test('a transpose walks square tiles', () => {
   const program = lower(
     [16, 16],

@@ -18,7 +18,9 @@ import { guessConditions } from './expectations.js';
 import { Frame, type KernelContext } from './frame.js';
 import { lowerInstruction } from './instructions.js';
 import { delayScalarLoads } from './late-loads.js';
+import type { Linear } from './linear.js';
 import { planMemory } from './memory-plan.js';
+import { leadTiles } from './prefetching.js';
 import type { VectorProgram } from './program.js';
 import { shuffleRecords } from './records.js';
 import { withoutUnused } from './rewriting.js';
@@ -57,7 +59,7 @@ export function lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions): 
     const slots = paddedRow(tiling) * tiling.span[tiling.axes[1]] * tiling.span[tiling.axes[2]];
     const memory = planMemory(ir, split, used, { lanes: tiling.lanes, slots });
     const emitter = new Emitter(ir.at);
-    const state = { emitter, memory, coordinates: new Set<Variable>() };
+    const state = { emitter, memory, coordinates: new Set<Variable>(), leads: new Map<Variable, Linear>() };
     const context: KernelContext = {
       ...state,
       checked,
@@ -103,6 +105,7 @@ function lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKerne
 
   emitter.count(run(0, axes[0]), run(1, axes[0], true), (index) => {
     item[axes[0]] = index;
+    leadTiles(context, tiling, index);
     for (const coordinate of item) coordinates.add(coordinate as Variable);
     for (const array of memory.zeroedPerGroup) emitter.emit({ kind: 'zero', array, args: [] });
     // Only the group's own values are computed here. An id among them is on an axis that has one thread.

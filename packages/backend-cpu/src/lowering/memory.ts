@@ -11,6 +11,7 @@ import { int, type Emitter } from './emitter.js';
 import { narrowToHalf, widenHalf } from './expansions.js';
 import type { Frame } from './frame.js';
 import { linearOf, minus, shift, variablesOf, type Linear } from './linear.js';
+import { prefetchAhead } from './prefetching.js';
 import { lanesOf, type IndexPattern, type VectorInstruction } from './program.js';
 import { isRecordStride, recordStart } from './records.js';
 import { NATURAL, type Range } from './ranges.js';
@@ -25,6 +26,7 @@ export function lengthOf({ context, emitter }: Frame, array: number): Value {
 }
 
 export function lowerLoad(frame: Frame, array: number, index: Shape): Value {
+  prefetchAhead(frame, array, index);
   const loaded = new Access(frame, array, index).load();
   const { element, space } = frame.context.memory.arrays[array]!;
   if (space !== 'local' && lanesOf(loaded) > 1) frame.emitter.fromMemory.add(loaded);
@@ -35,6 +37,7 @@ export function lowerLoad(frame: Frame, array: number, index: Shape): Value {
 export function lowerStore(frame: Frame, array: number, index: Shape, shape: Shape): void {
   const value = frame.valueOf(shape);
   const isHalf = frame.context.memory.arrays[array]!.element === 'f16';
+  prefetchAhead(frame, array, index);
   new Access(frame, array, index).store(isHalf ? narrowToHalf(frame.emitter, value) : value);
 }
 

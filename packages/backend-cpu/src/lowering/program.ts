@@ -147,6 +147,14 @@ export interface Update extends Leaf {
   readonly result: Variable;
 }
 
+/** A hint that `lanes` elements from `address` on will be wanted soon. They may be out of bounds. */
+export interface Prefetch extends Leaf {
+  readonly kind: 'prefetch';
+  readonly array: number;
+  readonly address: Linear;
+  readonly lanes: number;
+}
+
 export interface Zero extends Leaf {
   readonly kind: 'zero';
   readonly array: number;
@@ -167,6 +175,7 @@ export type VectorInstruction =
   | Gather
   | Scatter
   | Update
+  | Prefetch
   | Zero;
 
 export type VectorStatement = Statement<VectorInstruction>;

@@ -1,7 +1,7 @@
 import { FIRST_ADDRESS, MAX_PAGES, PAGE_BYTES } from './kernel-abi.js';
 import { webAssembly, type WasmMemory } from './web-assembly.js';
 
-export const FIRST_PAGES = FIRST_ADDRESS / PAGE_BYTES;
+const FIRST_PAGES = FIRST_ADDRESS / PAGE_BYTES;
 
 /** 256 MiB. */
 const LEAST_MAXIMUM = 2 ** 12;

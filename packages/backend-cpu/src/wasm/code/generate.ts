@@ -142,6 +142,9 @@ class Encoder {
           entry.startOf(instruction.array),
           this.#program.arrays[instruction.array]!.element,
         );
+      // WebAssembly has no such hint.
+      case 'prefetch':
+        return [];
       case 'zero': {
         const info = this.#program.arrays[instruction.array]!;
         return clear(
