@@ -32,7 +32,7 @@ export const COMPILER_FLAGS: readonly string[] = [
   '-fwrapv',
   '-fno-strict-aliasing',
   '-fno-math-errno',
-  '-fno-trapping-math',
+  // With -fno-trapping-math, GCC 12 takes (float)(int)x for trunc(x), which can be -0.
   '-ffp-contract=off',
   '-fno-stack-protector',
   // A short loop that crosses a cache line runs up to a third slower.

@@ -1,6 +1,6 @@
 /** Each operator on every pair of awkward values, beside JavaScript's own answer. */
 import { f32, f64, i32, input, kernel, output, u32, type NumberType } from '@lanewise/core';
-import { rowTests, tabulate, zeros, type Case } from './case.js';
+import { RAGGED, rowTests, tabulate, zeros, type Case } from './case.js';
 import { KNOWN_ANSWER_CASES } from './known-answers.js';
 
 type Formula = (a: number, b: number) => number;
@@ -197,6 +197,33 @@ const conversions: Case = {
   },
 };
 
+/** A compiler may take the two casts for `trunc`, which keeps the sign of a zero. */
+function castAndBack(type: typeof f32 | typeof f64): Case {
+  return {
+    kernel: kernel(
+      {
+        name: `${type.name} cast and back`,
+        args: { a: type, x: input(type), out: output(type) },
+        uses: { type },
+      },
+      ({ a, x, out }, { globalId: { x: id }, i32, type }) => {
+        out[2 * id] = type(i32(a));
+        out[2 * id + 1] = type(i32(x[id]!));
+      },
+    ),
+    args: { a: -0.5, x: tabulate(RAGGED, (id) => -id / 128), out: zeros(2 * RAGGED).fill(9) },
+    size: { threads: [RAGGED] },
+    needs: type === f64 ? ['f64'] : [],
+    tests: {
+      'a negative fraction comes back from i32 as +0': {
+        buffer: 'out',
+        values: zeros(2 * RAGGED),
+        ifLoose: (found) => found === 0,
+      },
+    },
+  };
+}
+
 const scalars: Case = {
   kernel: kernel(
     { name: 'scalar types', args: { a: f32, b: f64, c: i32, d: u32, out: output(f64) } },
@@ -227,5 +254,7 @@ export const NUMERIC_CASES: readonly Case[] = [
   sweep({ from: f32, values: ARGUMENTS, formulas: { ...COMMON_MATHS, ...OTHER_MATHS }, tolerance: 1e-5 }),
   sweep({ from: f64, values: ARGUMENTS, formulas: COMMON_MATHS, tolerance: 1e-13 }),
   conversions,
+  castAndBack(f32),
+  castAndBack(f64),
   scalars,
 ];
