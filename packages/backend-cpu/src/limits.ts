@@ -24,7 +24,8 @@ export function cpuLimits(memoryBytes: number, maxBufferBytes = Infinity): Devic
     maxGroupThreads: 1024,
     maxGroupSize: [1024, 1024, 1024],
     maxGroupCount: [MAX_THREADS_PER_AXIS, MAX_THREADS_PER_AXIS, MAX_THREADS_PER_AXIS],
-    maxSharedBytes: 2 ** 20,
+    // The most that the language allows.
+    maxSharedBytes: 2 ** 18,
     // Every lane of several vectors has its own copy, and a worker's stack is 8 MiB.
     maxLocalBytes: 2 ** 16,
   };

@@ -8,6 +8,11 @@ const parts: Part[] = ['language', 'numerics', 'barriers', 'atomics'];
 
 describeBackend('4 lanes', () => cpuBackend({ lanes: 4 }), { parts, modes: ['unchecked'] });
 
+if (process.arch === 'x64') {
+  const create = () => cpuBackend({ compiler: 'cc -mno-avx', lanes: 4 });
+  describeBackend('SSE4 alone', create, { parts: ['numerics'], modes: ['checked'] });
+}
+
 // GCC takes over a minute to split the other parts' vectors for a processor with 8 lanes, so Clang builds those.
 describeBackend('16 lanes', () => cpuBackend({ lanes: 16 }), {
   parts: ['barriers', 'atomics'],

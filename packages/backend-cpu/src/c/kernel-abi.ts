@@ -24,7 +24,10 @@ export interface KernelSource {
   readonly itemCost: number;
 }
 
-/** The generated C is right only under these flags. The flag for the processor is added to them. */
+/**
+ * The generated C is right only under these flags. The flag for the processor is added to them. Never add
+ * -fno-trapping-math: GCC 12 then takes (float)(int)x for trunc(x), which can be -0.
+ */
 export const COMPILER_FLAGS: readonly string[] = [
   '-std=gnu11',
   '-O2',
@@ -32,7 +35,6 @@ export const COMPILER_FLAGS: readonly string[] = [
   '-fwrapv',
   '-fno-strict-aliasing',
   '-fno-math-errno',
-  // With -fno-trapping-math, GCC 12 takes (float)(int)x for trunc(x), which can be -0.
   '-ffp-contract=off',
   '-fno-stack-protector',
   // A short loop that crosses a cache line runs up to a third slower.

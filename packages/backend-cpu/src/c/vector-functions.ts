@@ -71,10 +71,15 @@ export class VectorFunctions {
   /** `name` is libm's. */
   rounding(name: string): string {
     const round = `${this.#bytes === 64 ? 'vrndscale' : 'vround'}${this.#precision} $${ROUNDING_MODES[name]},`;
+    const onSse4 = [
+      'defined(__SSE4_1__)',
+      `return __builtin_ia32_round${this.#precision}(a, ${ROUNDING_MODES[name]});`,
+    ] as const;
     return this.#define(name, 1, () => ({
       variants: [
         this.#assembly(name === 'sqrt' ? `vsqrt${this.#precision}` : round, 1),
         [`__has_builtin(__builtin_elementwise_${name})`, `return __builtin_elementwise_${name}(a);`],
+        ...(name !== 'sqrt' && this.#bytes === 16 ? [onSse4] : []),
       ],
       body: this.#byLane(`${builtin(name, this.#lane)}(a[l])`),
     }));
