@@ -2,7 +2,7 @@
  * WGSL lets a driver reassociate floats, and drivers do turn `(x + c) - c` into `x`. That would break the maths
  * library's range reductions, and a user's compensated sum. A value that has passed through an integer operation
  * with an unknown operand cannot be seen through. That costs an instruction, so it is kept for the places where a
- * driver would gain by reordering: where constants could meet, or a term could cancel or be factored out.
+ * driver would gain by reordering: where a constant could move, or a term could cancel or be factored out.
  */
 import { forEachStatement, type KernelIR, type Operation, type Value } from '@lanewise/core/compiler';
 
@@ -62,7 +62,10 @@ export function findPinnedFloats(ir: KernelIR): ReadonlySet<Value> {
     const left = new Set(visibleIn(args.slice(0, -1)));
     const repeats = visibleIn(args.slice(-1)).some((value) => left.has(value));
     // A product that is still apart from its sum was rounded on purpose, or has another use.
-    pinWhere(terms, (inner) => repeats || hasConstant(inner.terms) || inner.terms.length === 0);
+    pinWhere(
+      terms,
+      (inner) => repeats || hasConstant([...terms, ...inner.terms]) || inner.terms.length === 0,
+    );
     pinWhere(factors, (inner) => {
       // A constant may also be moved into a product, to be multiplied first.
       if (hasConstant(factors))
