@@ -80,6 +80,14 @@ describe('native', () => {
     expect([...(await out.read())]).toEqual([1, 2]);
   });
 
+  test('a kernel on which the optimiser crashes is built at a lower level', async () => {
+    const body = `case "$*" in *-O1*) exec ${process.env.CC || 'cc'} "$@";; esac; echo 'internal compiler error' >&2; exit 1`;
+    const device = await open({ compiler: script('buggy', body) });
+    const out = device.alloc(i32, 2);
+    device.launch(numbering(1), { out }, { threads: [2] });
+    expect([...(await out.read())]).toEqual([1, 2]);
+  });
+
   test('a compiler can have arguments, and only so many run at once', async () => {
     const trace = join(folder, 'trace');
     const wrapper = script('wrapper', `printf + >> '${trace}'; "$@"; printf - >> '${trace}'`);

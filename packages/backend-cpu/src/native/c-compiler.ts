@@ -8,6 +8,8 @@ import { effortFlags } from './effort.js';
 
 const TIME_LIMIT_SECONDS = 300;
 const MAX_QUOTED_OUTPUT = 4000;
+/** What GCC and Clang say when they crash. That is nearly always in a pass which a lower level leaves out. */
+const OWN_BUG = /internal compiler error|submit a (full )?bug report/i;
 
 /** A kernel needs no start-up code, and libm only on a processor that lacks an instruction. */
 const LINK_FLAGS = process.platform === 'darwin' ? ['-dynamiclib'] : ['-shared', '-nostartfiles'];
@@ -86,9 +88,10 @@ export class CCompiler {
     if (this.#freeSlots > 0) this.#freeSlots--;
     else await new Promise<void>((start) => this.#waiting.push(start));
     try {
-      const failure = await this.#run(code, output).catch(
-        (error: Error) => `could not be run (${error.message}).`,
-      );
+      const attempt = (flags: readonly string[]): Promise<string | undefined> =>
+        this.#run(code, output, flags).catch((error: Error) => `could not be run (${error.message}).`);
+      let failure = await attempt([]);
+      if (failure && OWN_BUG.test(failure)) failure = await attempt(['-O1']);
       if (failure === undefined && !isCutShort(output)) return;
       throw new LanewiseError(
         'compile-failed',
@@ -102,11 +105,11 @@ export class CCompiler {
   }
 
   /** Says what went wrong, if anything did. */
-  #run(code: string, output: string): Promise<string | undefined> {
+  #run(code: string, output: string, flags: readonly string[]): Promise<string | undefined> {
     return new Promise((settle) => {
       const child = execFile(
         this.path,
-        [...this.#arguments, ...effortFlags(code, this.#programs), '-x', 'c', '-', '-o', output],
+        [...this.#arguments, ...flags, ...effortFlags(code, this.#programs), '-x', 'c', '-', '-o', output],
         { timeout: TIME_LIMIT_SECONDS * 1000, killSignal: 'SIGKILL', maxBuffer: 2 ** 26 },
         (error, stdout, stderr) => {
           const said = `${stderr}${stdout}`.trim().slice(0, MAX_QUOTED_OUTPUT);
