@@ -3,6 +3,9 @@ import type { DeviceInfo, DeviceLimits } from '@lanewise/runtime';
 
 export const MAX_THREADS_PER_AXIS = 2 ** 31 - 1;
 
+/** In bytes. */
+export const CACHE_LINE = 64;
+
 /** A queue costs nothing while it is idle. */
 export const MAX_STREAMS = 64;
 

@@ -1,5 +1,6 @@
 /** Loads and stores. Array `n` is the pointer `a<n>`. */
 import { ELEMENTS, isConstant, type ElementType, type ScalarType, type Value } from '@lanewise/core/compiler';
+import { CACHE_LINE } from '../limits.js';
 import { shift } from '../lowering/linear.js';
 import {
   lanesOf,
@@ -13,12 +14,10 @@ import {
 } from '../lowering/program.js';
 import { widenMask } from './doubles.js';
 import { Patterns } from './patterns.js';
-import { bytesOf, listLanes, onX86, scalarType, type Prelude } from './prelude.js';
+import { bytesOf, listLanes, onX86, prefetchText, scalarType, type Prelude } from './prelude.js';
 import { laneOf, type Registers } from './registers.js';
 import { sumText } from './sums.js';
 import { VectorFunctions } from './vector-functions.js';
-
-const CACHE_LINE = 64;
 
 const WIDENING_LOADS: Partial<Record<ElementType, string>> = {
   u8: 'vpmovzxbd',
@@ -292,12 +291,9 @@ export function forActiveLanes(
   );
 }
 
-/** The address is summed as an integer, since C allows no pointer outside its array. */
 export function prefetchLines({ array, address, lanes }: Prefetch, element: ElementType): string[] {
-  const first = `(u64)a${array} + (u64)(${sumText(address)}) * ${bytesOf(element)}`;
-  return Array.from(
-    { length: Math.ceil(bytesOf(element, lanes) / CACHE_LINE) },
-    (_, line) => `__builtin_prefetch((const void *)(${first} + ${line * CACHE_LINE}));`,
+  return Array.from({ length: Math.ceil(bytesOf(element, lanes) / CACHE_LINE) }, (_, line) =>
+    prefetchText(`a${array}`, sumText(address), bytesOf(element), line * CACHE_LINE),
   );
 }
 

@@ -1,13 +1,12 @@
 /** The C around a program's statements: its parameters, its memory, and the exported function. */
 import { commentText, constant, ELEMENTS, toHalfBits, type TableArray } from '@lanewise/core/compiler';
+import { CACHE_LINE } from '../limits.js';
 import type { VectorProgram } from '../lowering/program.js';
 import { identityBits, MAX_PRIVATE_ELEMENTS, PRIVATE_ELEMENTS_PER_THREAD } from '../private-totals.js';
 import { ENTRY_POINT } from './kernel-abi.js';
 import { bytesOf, scalarType, type Prelude } from './prelude.js';
 import { constantText } from './registers.js';
 import { updateFunction } from './updates.js';
-
-const CACHE_LINE = 64;
 
 export class EntryPoint {
   /** Never 0: an empty buffer points here, so that every array has an element 0 to read. */

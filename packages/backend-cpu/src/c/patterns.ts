@@ -1,6 +1,6 @@
 /** Gathers and scatters of 32-bit elements whose indices are likely to follow a pattern, by masked vector moves. */
 import type { IndexPattern } from '../lowering/program.js';
-import { listLanes, onX86, type Prelude } from './prelude.js';
+import { listLanes, onX86, prefetchText, type Prelude } from './prelude.js';
 import { VectorFunctions } from './vector-functions.js';
 
 /** Runs are mostly the rows of a tile, which are too many for the processor's own prefetcher. */
@@ -36,7 +36,7 @@ export class Patterns {
         consecutive: () => `return (${values})${load}(p + i[0], m);`,
         runs: () =>
           `${ints} d = i - ${this.#ramp}, head = m & (d == d[0]), tail = m & (d == d[${count - 1}]); ` +
-          `__builtin_prefetch((const void *)((u64)p + 4 * (u64)d[${count - 1}] + ${BYTES_AHEAD})); ` +
+          `${prefetchText('p', `d[${count - 1}]`, 4, BYTES_AHEAD)} ` +
           `if (__builtin_expect(${this.#ints.any()}(m & ~(head | tail)), 0)) ${fallback} ` +
           `return (${values})(${load}(p + d[0], head) | ${load}(p + d[${count - 1}], tail));`,
         flipped: () =>

@@ -31,6 +31,16 @@ export function onX86(bytes: number): string {
   return bytes === 64 ? 'defined(__AVX512DQ__)' : 'defined(__AVX2__)';
 }
 
+/** The address is summed as an integer, since C allows no pointer outside its array. */
+export function prefetchText(
+  pointer: string,
+  index: string,
+  elementBytes: number,
+  bytesPast: number,
+): string {
+  return `__builtin_prefetch((const void *)((u64)${pointer} + (u64)(${index}) * ${elementBytes} + ${bytesPast}));`;
+}
+
 const HEADER = `typedef long long i64;
 typedef unsigned long long u64;
 #define INLINE static inline __attribute__((always_inline))

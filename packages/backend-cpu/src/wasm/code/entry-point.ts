@@ -1,5 +1,6 @@
 /** The code around a program's statements: its parameters, its memory, and the loop over rows. */
 import { ELEMENTS, toHalfBits, type TableArray } from '@lanewise/core/compiler';
+import { CACHE_LINE } from '../../limits.js';
 import { identityBits, MAX_PRIVATE_ELEMENTS, PRIVATE_ELEMENTS_PER_THREAD } from '../../private-totals.js';
 import type { Input, VectorProgram } from '../../lowering/program.js';
 import { Builder, type Node, type Place } from './builder.js';
@@ -7,7 +8,6 @@ import { laneOf } from './registers.js';
 import { integerExtreme } from './scalar-ops.js';
 import { updateElement } from './updates.js';
 
-const CACHE_LINE = 64;
 const WORD_BYTES = 8;
 const PROBE_DIVISIONS = 32;
 
