@@ -2,19 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace lanewise {
 namespace {
 
 constexpr double kNanosecondsPerInstruction = 0.2;
 
-// Wide enough that no prefetch of one worker's scratch reaches into the next one's.
-constexpr size_t kScratchGap = 4096;
-
 }  // namespace
 
 Scratch::Scratch(size_t bytesEach, size_t workers)
-    : stride_((bytesEach / kScratchGap + 2) * kScratchGap), block_(stride_ * workers) {}
+    : bytesEach_((bytesEach / kMargin + 1) * kMargin), block_(stride() * workers) {
+  // A masked load is slow when its idle lanes fall on a page that has never been touched.
+  for (size_t worker = 0; worker < workers; worker++) {
+    std::memset(block_.data() + worker * stride(), 0, kMargin);
+  }
+}
 
 ItemCost::ItemCost(double instructions)
     : learned_(std::isinf(instructions)),

@@ -17,11 +17,16 @@ using Triple = std::array<uint64_t, 3>;
 class Scratch {
  public:
   Scratch(size_t bytesEach, size_t workers);
-  size_t bytesEach() const { return stride_; }
-  void* of(size_t worker) const { return block_.data() + worker * stride_; }
+  size_t bytesEach() const { return bytesEach_; }
+  void* of(size_t worker) const { return block_.data() + worker * stride() + kMargin; }
 
  private:
-  size_t stride_;
+  // Each piece has a margin on both sides, where prefetches and the idle lanes of a masked load may stray.
+  static constexpr size_t kMargin = 4096;
+
+  size_t stride() const { return bytesEach_ + 2 * kMargin; }
+
+  size_t bytesEach_;
   Block block_;
 };
 

@@ -50,7 +50,7 @@ export function signal(board: Int32Array, sleepersToWake: number): void {
   Atomics.notify(board, SIGNAL, sleepersToWake);
 }
 
-/** About 50 µs. Waking a sleeper costs about as much. */
+/** 0.2 to 0.4 ms, which bridges the gap between launches. A seventh of that measures no better. */
 const SPINS = 20_000;
 
 export function awaitChange(board: Int32Array, index: number, value: number): void {
