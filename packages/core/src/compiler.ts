@@ -23,6 +23,7 @@ export { emulateShuffles, expandSubgroups } from './passes/subgroups.js';
 export { analyzeUniformity, type Uniformity } from './analysis/uniformity.js';
 export { memoryOf, withAliases, writtenArrays } from './ir/aliases.js';
 export { accessedArrays, fixedLength } from './ir/arrays.js';
+export { failureOf, mayFail } from './ir/failures.js';
 export { fromHalfBits, toHalfBits } from './ir/half.js';
 export { logText } from './ir/log-text.js';
 export { printIR } from './ir/print.js';

@@ -180,6 +180,17 @@ export interface Log extends Leaf {
   readonly parts: readonly (string | { readonly unsigned: boolean })[];
 }
 
+/**
+ * Fails the launch with `integer-overflow`, and leaves its outputs unspecified. The thread stops here, unless the
+ * threads of its group meet anywhere in the kernel: then it may go on. Other threads may stop or go on.
+ */
+export interface Fail extends Leaf {
+  readonly kind: 'fail';
+  /** From 1 up. A backend reports it, and `failureOf` makes the error. */
+  readonly site: number;
+  readonly message: string;
+}
+
 export type Instruction =
   | Operation
   | Builtin
@@ -191,7 +202,8 @@ export type Instruction =
   | Clear
   | Barrier
   | Subgroup
-  | Log;
+  | Log
+  | Fail;
 
 export interface Block<L extends Leaf = Instruction> {
   readonly statements: readonly Statement<L>[];

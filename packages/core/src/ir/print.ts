@@ -97,6 +97,8 @@ class Printer {
       }
       case 'barrier':
         return 'barrier';
+      case 'fail':
+        return `fail ${instruction.site}`;
       case 'subgroup':
         return `subgroup.${instruction.op} ${args.join(', ')}`.trimEnd();
       case 'log': {

@@ -169,6 +169,7 @@ class Verifier {
         this.#array(instruction, ['local']);
         return [[], []];
       case 'barrier':
+      case 'fail':
         return [[], []];
       case 'subgroup':
         return subgroupSignature(instruction);

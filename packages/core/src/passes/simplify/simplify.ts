@@ -63,6 +63,7 @@ class Simplifier {
         this.#memory.forgetChangesBy(old);
         return this.rewriter.instruction(old, this.#values(old.args));
       case 'subgroup':
+      case 'fail':
         return this.rewriter.instruction(old, this.#values(old.args));
       case 'if':
         return this.#if(old);
