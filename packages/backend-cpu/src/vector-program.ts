@@ -17,5 +17,5 @@ export interface VectorTarget {
 export function vectorProgram(ir: KernelIR, { mode, width, fuses }: VectorTarget): VectorProgram {
   const expanded = expandSubgroups(ir, SUBGROUP_SIZE);
   const plain = canShuffleInVectors(ir) ? expanded : emulateShuffles(expanded, SUBGROUP_SIZE);
-  return lowerKernel(optimize(plain, { fuses }), { checked: mode === 'checked', width });
+  return lowerKernel(optimize(plain, { fuses, kept: ['usually'] }), { checked: mode === 'checked', width });
 }

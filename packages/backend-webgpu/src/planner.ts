@@ -1,5 +1,5 @@
 import { LanewiseError } from '@lanewise/core';
-import { kernelIR, type Axis } from '@lanewise/core/compiler';
+import { emulateDoubles, kernelIR, type Axis } from '@lanewise/core/compiler';
 import type {
   Binding,
   Command,
@@ -83,7 +83,12 @@ export class Planner {
   ): Dispatch {
     let program = this.#programs.get(name);
     if (!program) {
-      program = new Program(this.#parts.target, kernelIR(OWN_KERNELS[name]()), 'checked');
+      const { target } = this.#parts;
+      program = new Program(
+        target,
+        emulateDoubles(kernelIR(OWN_KERNELS[name]()), target.subgroupSize),
+        'checked',
+      );
       this.#programs.set(name, program);
     }
     return { kind: 'dispatch', bound: program.bind(buffers, false), scalars, threads: [threads, 1, 1] };

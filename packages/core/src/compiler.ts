@@ -1,8 +1,9 @@
 /** What a backend needs of the compiler. Kernel authors need only the package's main entry. */
 export type * from './ir/nodes.js';
+export { evaluate } from './ir/evaluate.js';
 export { OPS, type OpName } from './ir/ops.js';
 export { errorAt, lineAndColumn, type SourcePosition, type SourceText } from './ir/source.js';
-export { constant, ELEMENTS, FALSE, isConstant, normalize, TRUE, valueKey } from './ir/values.js';
+export { constant, ELEMENTS, FALSE, int, isConstant, normalize, TRUE, valueKey } from './ir/values.js';
 export {
   blocksOf,
   firstFreeId,
@@ -32,20 +33,45 @@ export { interpret, interpretInSlices, type InterpreterOptions } from './interpr
 export { printStatements, type Dialect, type Register } from './printer/statements.js';
 export { commentText, floatText } from './printer/text.js';
 export { describeFound } from './language/describe.js';
-export { compileFunction, type CompiledFunction } from './frontend/compile.js';
-export { kernelIR } from './kernel-ir.js';
+export { compileFunction } from './numbers/compile-function.js';
+export { kernelIR, settledIR, variantsOf } from './kernel-ir.js';
+export type { KernelVariant, LaunchValues, NumberTarget, Variants } from './numbers/variants.js';
+export { emulateDoubles } from './numbers/words/emulate.js';
 export { defineNumerics, optimize, tidy } from './passes/pipeline.js';
 export { inlineMaths } from './maths/inline.js';
+export { factsOf, settledComparison } from './analysis/values/conditions.js';
+export { limitsIn, stepOf, type Limit, type Step } from './analysis/values/counters.js';
+export { Definitions, type DefinitionOf } from './analysis/values/definitions.js';
+export { builtinRange, everyLaunch, type Launches } from './analysis/values/launches.js';
+export {
+  applyLinear,
+  isModest,
+  linearOf,
+  linearRange,
+  MAX_COEFFICIENT,
+  minus,
+  offsetOnly,
+  plus,
+  scale,
+  shift,
+  termsKey,
+  variablesOf,
+  type Linear,
+  type Term,
+} from './analysis/values/linear.js';
 export {
   ANY,
   between,
-  builtinRange,
+  constantRange,
   elementRange,
+  INT_MAX,
+  INT_MIN,
+  intersection,
   NON_NEGATIVE,
-  operationRange,
-  parameterRanges,
-  union,
+  range,
   type Range,
-} from './analysis/ranges.js';
+} from './analysis/values/range.js';
+export { Ranges } from './analysis/values/ranges.js';
+export { operationRange } from './analysis/values/transfers.js';
 export { ScopedMap } from './ir/scoped-map.js';
 export { rewrite } from './ir/rewrite.js';

@@ -1,14 +1,29 @@
 import { checkBarriers } from './analysis/barriers.js';
 import { checkSize } from './analysis/size.js';
+import { everyLaunch } from './analysis/values/launches.js';
 import { LanewiseError } from './errors.js';
-import { compileKernel } from './frontend/compile.js';
+import { readKernel, type SourceIR } from './frontend/compile.js';
 import type { KernelIR } from './ir/nodes.js';
 import { describeFound } from './language/describe.js';
 import { COMPILED, isKernel, type DefinedKernel, type Kernel } from './language/kernel.js';
 import { inlineFastMaths } from './maths/inline.js';
+import { narrow } from './numbers/narrow.js';
+import { settlePrecision } from './numbers/precision.js';
+import { Variants, type NumberTarget } from './numbers/variants.js';
+import { removeDeadArithmetic } from './passes/dead-code.js';
 
-/** A kernel's IR, before any optimisation. It is made once. Throws if the body is not a valid kernel. */
-export function kernelIR(kernel: Kernel): KernelIR {
+/** What has been made of one kernel so far. */
+export interface Compiled {
+  settled?: SourceIR;
+  general?: KernelIR;
+  variants?: Map<number, Variants>;
+}
+
+/**
+ * What a kernel means: its floats have their types, and all its other numbers are doubles. It is made once. Throws if
+ * the body is not a valid kernel.
+ */
+export function settledIR(kernel: Kernel): SourceIR {
   if (!isKernel(kernel)) {
     throw new LanewiseError(
       'invalid-argument',
@@ -16,12 +31,31 @@ export function kernelIR(kernel: Kernel): KernelIR {
     );
   }
   const defined = kernel as DefinedKernel;
-  if (!defined[COMPILED].ir) {
-    const ir = compileKernel(defined);
+  if (!defined[COMPILED].settled) {
+    const { ir: source, usesDoubles } = readKernel(defined);
+    const ir = removeDeadArithmetic(settlePrecision(source, usesDoubles));
     checkSize(ir);
     checkBarriers(ir);
     // Here and not among the passes, so that every backend gets the same arithmetic.
-    defined[COMPILED].ir = kernel.fastMath ? inlineFastMaths(ir) : ir;
+    defined[COMPILED].settled = { ir: kernel.fastMath ? inlineFastMaths(ir) : ir, usesDoubles };
   }
-  return defined[COMPILED].ir;
+  return defined[COMPILED].settled;
+}
+
+/** A kernel's IR for any launch on a target that has f64, before any optimisation. Throws as `settledIR` does. */
+export function kernelIR(kernel: Kernel): KernelIR {
+  const { ir } = settledIR(kernel);
+  return ((kernel as DefinedKernel)[COMPILED].general ??= narrow(ir, everyLaunch(ir), {
+    hasDoubles: true,
+    isGuarded: false,
+  }).ir);
+}
+
+/** The forms of a kernel that launches run. A kernel that uses f64 needs a target that has it. */
+export function variantsOf(kernel: Kernel, target: NumberTarget): Variants {
+  const { ir } = settledIR(kernel);
+  const made = ((kernel as DefinedKernel)[COMPILED].variants ??= new Map<number, Variants>());
+  const key = target.hasDoubles ? 0 : target.subgroupSize;
+  if (!made.has(key)) made.set(key, new Variants(ir, target));
+  return made.get(key)!;
 }

@@ -1,7 +1,13 @@
 /** Loads and stores. Array `n` is the pointer `a<n>`. */
-import { ELEMENTS, isConstant, type ElementType, type ScalarType, type Value } from '@lanewise/core/compiler';
+import {
+  ELEMENTS,
+  isConstant,
+  shift,
+  type ElementType,
+  type ScalarType,
+  type Value,
+} from '@lanewise/core/compiler';
 import { CACHE_LINE } from '../limits.js';
-import { shift } from '../lowering/linear.js';
 import {
   lanesOf,
   type Gather,

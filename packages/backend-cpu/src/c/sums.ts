@@ -1,6 +1,5 @@
 /** Linear forms, in 64 bits so that they cannot wrap. */
-import type { Value } from '@lanewise/core/compiler';
-import type { Linear } from '../lowering/linear.js';
+import type { Linear, Value } from '@lanewise/core/compiler';
 import type { Holds, Products } from '../lowering/program.js';
 import type { Prelude } from './prelude.js';
 

@@ -1,18 +1,27 @@
-import { constant, type OpName, type ScalarType, type Value } from '@lanewise/core/compiler';
-import { expand } from './expansions.js';
-import type { Frame } from './frame.js';
 import {
+  applyLinear,
+  constant,
+  INT_MAX,
+  INT_MIN,
   isModest,
   linearOf,
   MAX_COEFFICIENT,
   minus,
+  NON_NEGATIVE,
   offsetOnly,
   plus,
+  range,
   scale,
   shift,
   type Linear,
-} from './linear.js';
-import { INT_MAX, INT_MIN } from './ranges.js';
+  type OpName,
+  type ScalarType,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
+import { expand } from './expansions.js';
+import type { Frame } from './frame.js';
+import { lanesOf } from './program.js';
 import {
   affine,
   asAffine,
@@ -40,6 +49,7 @@ export function apply(
   args: readonly Shape[],
   expected?: boolean,
 ): Shape {
+  if (op === 'usually') return everyLane(frame, frame.valueOf(args[0]!));
   if (op === 'select') return select(frame, args[0]!, args[1]!, args[2]!);
   const [a, b = a] = args.map(asAffine);
   const kept =
@@ -57,6 +67,14 @@ export function apply(
 
 export function applyInt(frame: Frame, op: OpName, ...args: Shape[]): Shape {
   return apply(frame, op, 'i32', args);
+}
+
+/** One answer for the whole vector, so that only one arm of a guard runs. */
+function everyLane({ emitter, mask }: Frame, condition: Value): Value {
+  if (lanesOf(condition) === 1) return emitter.likely(condition);
+  return emitter.likely(
+    emitter.op('not', emitter.across('any', emitter.op('and', mask, emitter.op('not', condition)))),
+  );
 }
 
 function select(frame: Frame, condition: Shape, whenTrue: Shape, whenFalse: Shape): Shape {
@@ -92,12 +110,11 @@ function spaced({ emitter }: Frame, op: OpName, args: readonly Shape[]): Spaced 
 type Rule = (frame: Frame, a: Affine, b: Affine, expected?: boolean) => Shape | undefined;
 
 const AFFINE_RULES: Partial<Record<OpName, Rule>> = {
-  add: (frame, a, b) => modest(frame, affine(plus(a.base, b.base), a.stride + b.stride)),
-  sub: (frame, a, b) => modest(frame, difference(a, b)),
-  neg: (frame, a) => times(frame, a, -1),
-  mul: (frame, a, b) => times(frame, a, constantOf(b)) ?? times(frame, b, constantOf(a)),
-  shl: (frame, a, b) => times(frame, a, powerOfTwo(b)),
-
+  add: linear('add'),
+  sub: linear('sub'),
+  neg: linear('neg'),
+  mul: linear('mul'),
+  shl: linear('shl'),
   lt: (frame, a, b, expected) => compare(frame, a, b, 1, INT_MIN, expected),
   le: (frame, a, b, expected) => compare(frame, a, b, 0, INT_MIN, expected),
   ltU: (frame, a, b, expected) => compare(frame, a, b, 1, 0, expected),
@@ -132,9 +149,17 @@ function powerOfTwo(count: Affine): number | undefined {
   return bits === undefined ? undefined : 2 ** (bits & 31);
 }
 
-function times(frame: Frame, a: Affine, factor: number | undefined): Shape | undefined {
-  if (factor === undefined || Math.abs(factor) > MAX_COEFFICIENT) return undefined;
-  return modest(frame, affine(scale(a.base, factor), a.stride * factor + 0));
+/** The lane's number, as a variable that no other has. */
+const LANE: Variable = { kind: 'variable', id: -1, type: 'i32' };
+
+function linear(op: OpName): Rule {
+  const withLane = ({ base, stride }: Affine): Linear => plus(base, scale(linearOf(LANE), stride));
+  return (frame, a, b) => {
+    const form = applyLinear(op, withLane(a), withLane(b));
+    if (!form) return undefined;
+    const stride = form.terms[0]?.[0] === LANE ? form.terms[0][1] : 0;
+    return modest(frame, affine(minus(form, scale(linearOf(LANE), stride)), stride));
+  };
 }
 
 /** A form that grows too large is computed, and goes on as one variable. */
@@ -236,9 +261,9 @@ function divide(frame: Frame, a: Affine, b: Affine): Division | undefined {
   if (!frame.establish([...unwrapped(frame, a, 0), ...(isAligned ? [] : fits)], mayGuess)) return undefined;
 
   const quotient = emitter.op('divU', first, divisor);
-  emitter.narrow(divisor, [reach + 1, INT_MAX]);
-  emitter.narrow(remainder, [0, emitter.rangeOf(divisor)[1] - reach - 1]);
-  emitter.narrow(quotient, [0, INT_MAX]);
+  emitter.narrow(divisor, range(reach + 1, INT_MAX));
+  emitter.narrow(remainder, range(0, emitter.rangeOf(divisor).high - reach - 1));
+  emitter.narrow(quotient, NON_NEGATIVE);
   // The form keeps the remainder's alignment, for the next division.
   const unit = isAligned && step <= MAX_COEFFICIENT ? step : 1;
   const steps = unit === 1 ? remainder : emitter.op('divU', remainder, constant('i32', unit));

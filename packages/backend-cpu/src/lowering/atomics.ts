@@ -1,12 +1,12 @@
 import {
   constant,
   FALSE,
+  int,
   type Atomic,
   type AtomicOp,
   type OpName,
   type Value,
 } from '@lanewise/core/compiler';
-import { int } from './emitter.js';
 import type { Frame } from './frame.js';
 import { Access } from './memory.js';
 import { layoutOf } from './shapes.js';

@@ -65,10 +65,16 @@ function lowerUniformIf<L extends Leaf>(
   lowerLeaf: LeafLowering<L>,
 ): Shape[] {
   const { emitter } = frame;
+  const isGuard = frame.context.definitions.operationOf(statement.condition)?.op === 'usually';
   const arms = [statement.whenTrue, statement.whenFalse].map((block) => {
     const scope = emitter.newScope();
-    const lower = (): Shape[] => frame.conditionally(frame.mask, () => lowerBlock(frame, block, lowerLeaf));
-    return { scope, shapes: emitter.within(scope, lower) };
+    const lower = (): Shape[] => lowerBlock(frame, block, lowerLeaf);
+    // A guard keeps no access in bounds, so its usual arm may assume what the code around it may.
+    const isOpen = isGuard && block === statement.whenTrue;
+    return {
+      scope,
+      shapes: emitter.within(scope, isOpen ? lower : () => frame.conditionally(frame.mask, lower)),
+    };
   });
   const layouts = statement.results.map((_, index) =>
     joinLayouts(layoutOf(arms[0]!.shapes[index]!), layoutOf(arms[1]!.shapes[index]!)),

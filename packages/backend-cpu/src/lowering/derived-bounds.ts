@@ -1,9 +1,23 @@
 /** Bounds for an index such as `(y + k) * width`, so that a loop over `k` is checked once and not in each pass. */
-import { constant, isConstant, type Value, type Variable } from '@lanewise/core/compiler';
-import { int, type Emitter } from './emitter.js';
-import { isModest, linearOf, minus, offsetOnly, plus, shift, variablesOf, type Linear } from './linear.js';
+import {
+  constant,
+  int,
+  INT_MAX,
+  INT_MIN,
+  isConstant,
+  isModest,
+  linearOf,
+  minus,
+  offsetOnly,
+  plus,
+  shift,
+  variablesOf,
+  type Linear,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
+import type { Emitter } from './emitter.js';
 import { lanesOf } from './program.js';
-import { INT_MAX, INT_MIN } from './ranges.js';
 
 /** What a loop's counter stays between. */
 export interface CounterBounds {

@@ -1,5 +1,6 @@
 import {
   constant,
+  int,
   isControl,
   type Break,
   type Leaf,
@@ -7,8 +8,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
-import { stepOf } from './counters.js';
-import { int } from './emitter.js';
+import { constantStep } from './counters.js';
 import type { Frame } from './frame.js';
 import { lanesOf } from './program.js';
 
@@ -89,7 +89,7 @@ export class Divergence<L extends Leaf> {
         next[follows] = emitter.op('select', mask, own[follows]!, now);
       } else {
         const source = this.#loop.body.yields[follows]!;
-        const step = stepOf(context.operations, this.#loop.params[follows]!, source);
+        const step = constantStep(context.definitions, this.#loop.params[follows]!, source);
         // A mask's lanes are -1, so counting takes one subtraction.
         next.push(
           step === undefined

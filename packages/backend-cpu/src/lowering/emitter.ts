@@ -1,17 +1,28 @@
 import {
+  ANY,
+  between,
   constant,
+  constantRange,
   FALSE,
+  int,
+  intersection,
   isConstant,
+  linearRange,
+  operationRange,
   OPS,
+  range,
+  settledComparison,
+  termsKey,
   TRUE,
   valueKey,
+  type Linear,
   type OpName,
+  type Range,
   type ScalarType,
   type SourcePosition,
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
-import { termsKey, type Linear } from './linear.js';
 import {
   lanesOf,
   type Across,
@@ -21,11 +32,6 @@ import {
   type VectorStatement,
   type VectorVariable,
 } from './program.js';
-import { ANY_INT, resultRange, settledComparison, wrapped, type Range } from './ranges.js';
-
-export function int(value: number): Value {
-  return constant('i32', value);
-}
 
 /** A block that is still being written, with the pure values that it can reuse. */
 export interface Scope {
@@ -109,7 +115,7 @@ export class Emitter {
     const index = this.variable('i32');
     const block = this.block(() => {
       this.emit({ kind: 'break', condition: this.op('le', end, index), values: [] });
-      this.narrow(index, [this.rangeOf(begin)[0], this.rangeOf(end)[1] - 1]);
+      this.narrow(index, range(this.rangeOf(begin).low, this.rangeOf(end).high - 1));
       body(index);
       return [this.op('add', index, int(1))];
     });
@@ -125,30 +131,31 @@ export class Emitter {
   typedOp(op: OpName, type: ScalarType, args: readonly Value[]): Value {
     const simpler = this.#fold(op, type, args);
     if (simpler) return simpler;
-    const range =
-      type === 'i32'
-        ? resultRange(
-            op,
-            args.map((arg) => this.rangeOf(arg)),
-          )
-        : ANY_INT;
-    if (range[0] === range[1]) return int(range[0]);
+    const isOfIntegers = type === 'i32' && args.at(-1)!.type === 'i32';
+    const known = isOfIntegers
+      ? operationRange(
+          { op, args },
+          type,
+          args.map((arg) => this.rangeOf(arg)),
+        )
+      : ANY;
+    if (known.low === known.high) return int(known.low);
     const result = this.#pure(
       `${op} ${type} ${args.map(valueKey).join()}`,
       () => this.derived(type, args),
       (variable) => ({ kind: 'op', op, args, result: variable }),
     );
-    this.narrow(result, range);
+    this.narrow(result, known);
     return result;
   }
 
-  input(name: Input['name'], index: number, type: ScalarType, range: Range = ANY_INT): Variable {
+  input(name: Input['name'], index: number, type: ScalarType, known: Range = ANY): Variable {
     const result = this.#pure(
       `${name} ${index}`,
       () => this.variable(type),
       (variable) => ({ kind: 'input', name, index, args: [], result: variable }),
     );
-    this.narrow(result, range);
+    this.narrow(result, known);
     return result;
   }
 
@@ -168,7 +175,7 @@ export class Emitter {
       (variable) => ({ kind: 'ramp', stride, args: [], result: variable }),
     );
     const last = stride * (lanes - 1);
-    this.narrow(result, wrapped([Math.min(0, last), Math.max(0, last)]));
+    this.narrow(result, between(Math.min(0, last), Math.max(0, last)));
     return result;
   }
 
@@ -210,44 +217,39 @@ export class Emitter {
 
   /** The form's value, wrapped to 32 bits. */
   evaluate(form: Linear): Value {
-    let sum = int(0);
+    let sum: Value = int(0);
     for (const [variable, coefficient] of form.terms) {
       sum = this.op('add', sum, this.op('mul', variable, int(coefficient)));
     }
     const result = this.op('add', sum, int(form.offset));
-    this.narrow(result, wrapped(this.rangeOfForm(form)));
+    const { low, high } = this.rangeOfForm(form);
+    this.narrow(result, between(low, high));
     return result;
   }
 
   rangeOf(value: Value): Range {
-    return value.kind === 'constant' ? [value.value, value.value] : (this.#ranges.get(value) ?? ANY_INT);
+    return value.kind === 'constant' ? constantRange(value) : (this.#ranges.get(value) ?? ANY);
   }
 
   /** Of the sum without wrapping. */
-  rangeOfForm({ terms, offset }: Linear): Range {
-    let [low, high] = [offset, offset];
-    for (const [variable, coefficient] of terms) {
-      const [least, greatest] = this.rangeOf(variable);
-      low += coefficient * (coefficient > 0 ? least : greatest);
-      high += coefficient * (coefficient > 0 ? greatest : least);
-    }
-    return [low, high];
+  rangeOfForm(form: Linear): Range {
+    return linearRange(form, (variable) => this.rangeOf(variable));
   }
 
   /** Adds to what is known of an integer. */
-  narrow(value: Value, [low, high]: Range): void {
+  narrow(value: Value, bounds: Range): void {
     const known = this.rangeOf(value);
-    if (value.kind === 'constant' || (low <= known[0] && high >= known[1])) return;
+    if (value.kind === 'constant' || (bounds.low <= known.low && bounds.high >= known.high)) return;
     this.#earlierRanges.push([value, known]);
-    this.#ranges.set(value, [Math.max(low, known[0]), Math.min(high, known[1])]);
+    this.#ranges.set(value, intersection(known, bounds));
   }
 
   /** Returns a function that forgets every range learnt from now on, as they may rest on an assumption. */
   checkpoint(): () => void {
     const count = this.#earlierRanges.length;
     return () => {
-      for (const [variable, range] of this.#earlierRanges.splice(count).toReversed())
-        this.#ranges.set(variable, range);
+      for (const [variable, known] of this.#earlierRanges.splice(count).toReversed())
+        this.#ranges.set(variable, known);
     };
   }
 

@@ -1,8 +1,7 @@
 /** Operations that vector units lack, written with those that they have. */
-import { constant, type OpName, type ScalarType, type Value } from '@lanewise/core/compiler';
-import { int, type Emitter } from './emitter.js';
+import { constant, int, INT_MIN, type OpName, type ScalarType, type Value } from '@lanewise/core/compiler';
+import type { Emitter } from './emitter.js';
 import { lanesOf } from './program.js';
-import { INT_MIN } from './ranges.js';
 
 type Expansion = (e: Emitter, type: ScalarType, a: Value, b: Value) => Value | undefined;
 

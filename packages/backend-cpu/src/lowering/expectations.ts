@@ -1,18 +1,11 @@
-import {
-  forEachStatement,
-  type Block,
-  type Operation,
-  type Statement,
-  type Value,
-} from '@lanewise/core/compiler';
+import { Definitions, forEachStatement, type Block, type Value } from '@lanewise/core/compiler';
 
 /**
  * Guesses which way each condition goes for most threads: towards the arm that does the work, and away from
  * a `break`. A wrong guess costs time, never a result.
  */
 export function guessConditions(
-  statements: readonly Statement[],
-  operations: ReadonlyMap<Value, Operation>,
+  definitions: Definitions,
   isUniform: (value: Value) => boolean,
 ): Map<Value, boolean> {
   const expectations = new Map<Value, boolean>();
@@ -22,7 +15,7 @@ export function guessConditions(
     for (const [value, wanted] of pending) {
       if (expectations.has(value)) continue;
       expectations.set(value, wanted);
-      const { op, args = [] } = operations.get(value) ?? {};
+      const { op, args = [] } = definitions.operationOf(value) ?? {};
       if (op === 'not') pending.push([args[0]!, !wanted]);
       if (op === (wanted ? 'and' : 'or')) pending.push([args[0]!, wanted], [args[1]!, wanted]);
     }
@@ -31,10 +24,10 @@ export function guessConditions(
   /** Whether `other` looks like what replaces `usual` at an edge: a fixed value, or a correction of it. */
   function isFallback(other: Value, usual: Value): boolean {
     if (other.kind === 'constant' || isUniform(other)) return usual.kind === 'variable' && !isUniform(usual);
-    return operations.get(other)?.args.includes(usual) ?? false;
+    return definitions.operationOf(other)?.args.includes(usual) ?? false;
   }
 
-  forEachStatement(statements, (statement) => {
+  definitions.statements.forEach((statement) => {
     if (statement.kind === 'break') expect(statement.condition, false);
     if (statement.kind === 'if') {
       const balance = sizeOf(statement.whenTrue) - sizeOf(statement.whenFalse);

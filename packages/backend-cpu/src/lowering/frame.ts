@@ -1,8 +1,14 @@
-import { TRUE, type Operation, type Triple, type Value, type Variable } from '@lanewise/core/compiler';
+import {
+  between,
+  Definitions,
+  TRUE,
+  type Linear,
+  type Triple,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
 import type { Emitter } from './emitter.js';
-import type { Linear } from './linear.js';
 import type { MemoryPlan } from './memory-plan.js';
-import { wrapped } from './ranges.js';
 import { highestLane, lowestLane, type Layout, type Shape } from './shapes.js';
 import type { Speculation } from './speculation.js';
 
@@ -12,7 +18,7 @@ export interface KernelContext {
   readonly memory: MemoryPlan;
   readonly checked: boolean;
   readonly workgroup: Triple;
-  readonly operations: ReadonlyMap<Value, Operation>;
+  readonly definitions: Definitions;
   /** Every value that the kernel reads. */
   readonly used: ReadonlySet<Value>;
   /** The answer that most threads are expected to get from a comparison. */
@@ -89,9 +95,9 @@ export class Frame {
     const base = emitter.evaluate(shape.base);
     if (shape.stride === 0) return base;
     const vector = emitter.op('add', emitter.ramp(shape.stride, lanes), base);
-    const [low] = emitter.rangeOfForm(lowestLane(shape, lanes));
-    const [, high] = emitter.rangeOfForm(highestLane(shape, lanes));
-    emitter.narrow(vector, wrapped([low, high]));
+    const { low } = emitter.rangeOfForm(lowestLane(shape, lanes));
+    const { high } = emitter.rangeOfForm(highestLane(shape, lanes));
+    emitter.narrow(vector, between(low, high));
     return vector;
   }
 
@@ -108,7 +114,7 @@ export class Frame {
 
   /** Whether all the forms are at least 0: by their ranges or, if `mayGuess`, by assuming so. */
   establish(forms: readonly Linear[], mayGuess: boolean): boolean {
-    if (forms.every((form) => this.emitter.rangeOfForm(form)[0] >= 0)) return true;
+    if (forms.every((form) => this.emitter.rangeOfForm(form).low >= 0)) return true;
     return mayGuess && (this.speculation?.assume(forms) ?? false);
   }
 

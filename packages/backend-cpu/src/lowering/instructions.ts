@@ -1,10 +1,16 @@
-import { constant, ELEMENTS, type Builtin, type Instruction } from '@lanewise/core/compiler';
+import {
+  constant,
+  ELEMENTS,
+  int,
+  INT_MAX,
+  range,
+  type Builtin,
+  type Instruction,
+} from '@lanewise/core/compiler';
 import { apply, applyInt } from './arithmetic.js';
 import { lowerAtomic } from './atomics.js';
-import { int } from './emitter.js';
 import type { Frame } from './frame.js';
 import { lengthOf, lowerLoad, lowerStore } from './memory.js';
-import { INT_MAX } from './ranges.js';
 import type { Shape } from './shapes.js';
 import { lowerShuffle } from './shuffles.js';
 
@@ -77,7 +83,7 @@ function lowerBuiltin(frame: Frame, { name, axis }: Builtin): Shape {
 
 /** A launch of no threads never gets here. */
 export function threadCount({ emitter }: Frame, axis: number): Shape {
-  return emitter.input('threads', axis, 'i32', [1, INT_MAX]);
+  return emitter.input('threads', axis, 'i32', range(1, INT_MAX));
 }
 
 /** `ceil(total / step)`, for a total of at least 1. */

@@ -8,7 +8,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
-import { countedExit, stepOf, type CountedExit } from './counters.js';
+import { constantStep, countedExit, type CountedExit } from './counters.js';
 import { Divergence } from './divergence.js';
 import type { Frame, LoopLayouts } from './frame.js';
 import { trailLeaps } from './prefetching.js';
@@ -121,9 +121,9 @@ class LoopAttempt<L extends Leaf> {
 
   #countedExit({ condition }: Break): CountedExit | undefined {
     const frame = this.#frame;
-    const { operations, coordinates } = frame.context;
+    const { definitions, coordinates } = frame.context;
     for (const [index, source] of this.#loop.params.entries()) {
-      const step = stepOf(operations, source, this.#loop.body.yields[index]!);
+      const step = constantStep(definitions, source, this.#loop.body.yields[index]!);
       const stride = this.#layouts.params[index]!;
       if (step === undefined || stride === 'varying') continue;
       const [base, first] = [this.#params[index]!, this.#inits[index]!];

@@ -1,31 +1,33 @@
 /** Turns a kernel for one thread into a program for one core, with threads in the lanes of its vectors. */
 import {
   analyzeUniformity,
+  Definitions,
   ELEMENTS,
-  forEachStatement,
   forEachUse,
+  int,
+  INT_MAX,
+  NON_NEGATIVE,
+  range,
   someStatement,
   usesBarriers,
   type Axis,
   type KernelIR,
-  type Operation,
+  type Linear,
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
 import { lowerBlock } from './control.js';
-import { Emitter, int } from './emitter.js';
+import { Emitter } from './emitter.js';
 import { guessConditions } from './expectations.js';
 import { Frame, type KernelContext } from './frame.js';
 import { lowerInstruction } from './instructions.js';
 import { delayScalarLoads } from './late-loads.js';
-import type { Linear } from './linear.js';
 import { planMemory } from './memory-plan.js';
 import { leadTiles } from './prefetching.js';
 import type { VectorProgram } from './program.js';
 import { shuffleRecords } from './records.js';
-import { withoutUnused } from './rewriting.js';
-import { INT_MAX, NATURAL } from './ranges.js';
 import { newRegion, splitAtBarriers, type SplitKernel } from './regions.js';
+import { withoutUnused } from './rewriting.js';
 import { lowerRegion, paddedRow, type Tiling } from './threads.js';
 import { chooseTiling } from './tiling.js';
 
@@ -39,14 +41,10 @@ export interface LoweringOptions {
 export function lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions): VectorProgram {
   const { statements } = ir.body;
   const uniformity = analyzeUniformity(ir);
-  const operations = new Map<Value, Operation>();
+  const definitions = new Definitions(statements);
   const used = new Set<Value>();
-  forEachStatement(
-    statements,
-    (statement) => statement.kind === 'op' && operations.set(statement.result, statement),
-  );
   forEachUse(statements, (value) => used.add(value));
-  const expectations = guessConditions(statements, operations, (value) => uniformity.isUniform(value));
+  const expectations = guessConditions(definitions, (value) => uniformity.isUniform(value));
 
   const isWhole = usesBarriers(ir);
   const isGroup =
@@ -64,7 +62,7 @@ export function lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions): 
       ...state,
       checked,
       workgroup: ir.workgroup,
-      operations,
+      definitions,
       used,
       expectations,
     };
@@ -89,7 +87,7 @@ export function lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions): 
 /** First, so that they count as older than anything that a region computes, and so as easier to test early. */
 function readInputs(emitter: Emitter, { arrays, scalars }: KernelIR): void {
   for (const [index, { space }] of arrays.entries()) {
-    if (space === 'buffer') emitter.input('length', index, 'i32', NATURAL);
+    if (space === 'buffer') emitter.input('length', index, 'i32', NON_NEGATIVE);
   }
   for (const [index, { element }] of scalars.entries())
     emitter.input('scalar', index, ELEMENTS[element].loadsAs);
@@ -99,7 +97,7 @@ function lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKerne
   const { emitter, memory, coordinates } = context;
   const { axes, span } = tiling;
   const run = (index: number, axis: Axis, isEnd = false): Variable =>
-    emitter.input('run', index, 'i32', [0, itemCount(span[axis], tiling.isWhole) - (isEnd ? 0 : 1)]);
+    emitter.input('run', index, 'i32', range(0, itemCount(span[axis], tiling.isWhole) - (isEnd ? 0 : 1)));
   const item: Value[] = [];
   [item[axes[1]], item[axes[2]]] = [run(2, axes[1]), run(3, axes[2])];
 

@@ -1,27 +1,35 @@
 import {
   constant,
+  elementRange,
   ELEMENTS,
+  int,
+  linearOf,
+  minus,
+  NON_NEGATIVE,
+  range,
+  shift,
   TRUE,
+  variablesOf,
+  type Linear,
   type ScalarType,
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
 import { applyInt } from './arithmetic.js';
-import { int, type Emitter } from './emitter.js';
+import type { Emitter } from './emitter.js';
 import { narrowToHalf, widenHalf } from './expansions.js';
 import type { Frame } from './frame.js';
-import { linearOf, minus, shift, variablesOf, type Linear } from './linear.js';
 import { prefetchAhead } from './prefetching.js';
 import { lanesOf, type IndexPattern, type VectorInstruction } from './program.js';
 import { isRecordStride, recordStart } from './records.js';
-import { NATURAL, type Range } from './ranges.js';
 import { affine, asAffine, highestLane, lowestLane, type Affine, type Shape, type Spaced } from './shapes.js';
 
-const ELEMENT_RANGES: Partial<Record<string, Range>> = { u8: [0, 255], i8: [-128, 127], f16: [0, 0xffff] };
+/** An f16 travels as its bits. */
+const HALF_BITS = range(0, 0xffff);
 
 export function lengthOf({ context, emitter }: Frame, array: number): Value {
   const info = context.memory.arrays[array]!;
-  if (info.space === 'buffer') return emitter.input('length', array, 'i32', NATURAL);
+  if (info.space === 'buffer') return emitter.input('length', array, 'i32', NON_NEGATIVE);
   return int(info.space === 'table' ? info.values.length : info.length);
 }
 
@@ -30,7 +38,7 @@ export function lowerLoad(frame: Frame, array: number, index: Shape): Value {
   const loaded = new Access(frame, array, index).load();
   const { element, space } = frame.context.memory.arrays[array]!;
   if (space !== 'local' && lanesOf(loaded) > 1) frame.emitter.fromMemory.add(loaded);
-  if (ELEMENT_RANGES[element]) frame.emitter.narrow(loaded, ELEMENT_RANGES[element]);
+  frame.emitter.narrow(loaded, element === 'f16' ? HALF_BITS : elementRange(element));
   return element === 'f16' ? widenHalf(frame.emitter, loaded) : loaded;
 }
 

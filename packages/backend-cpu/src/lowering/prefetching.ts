@@ -2,9 +2,20 @@
  * A processor's own prefetcher follows neither a grid-stride loop, which leaps far after a few cache lines, nor the
  * many rows of a tile. There each access asks for what it will want some passes or items later.
  */
-import type { Leaf, Loop, Value, Variable } from '@lanewise/core/compiler';
+import {
+  linearOf,
+  minus,
+  offsetOnly,
+  plus,
+  scale,
+  stepOf,
+  variablesOf,
+  type Leaf,
+  type Loop,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
 import type { Frame, KernelContext } from './frame.js';
-import { linearOf, minus, offsetOnly, plus, scale, variablesOf } from './linear.js';
 import { asAffine, type Layout, type Shape } from './shapes.js';
 import type { Tiling } from './threads.js';
 
@@ -29,9 +40,9 @@ export function trailLeaps<L extends Leaf>(
   counters: { layouts: readonly Layout[]; params: readonly Variable[]; inits: readonly Value[] },
 ): Trail[] {
   return loop.params.flatMap((source, index) => {
-    const { op, args = [] } = context.operations.get(loop.body.yields[index]!) ?? {};
-    const isShort = args.some((arg) => arg.kind === 'constant' && arg.value < LEAST_LEAP);
-    if (counters.layouts[index] !== 1 || op !== 'add' || !args.includes(source) || isShort) return [];
+    const step = stepOf(context.definitions.of, source, loop.body.yields[index]!);
+    const isShort = step?.by.kind === 'constant' && step.by.value < LEAST_LEAP;
+    if (counters.layouts[index] !== 1 || step?.sign !== 1 || isShort) return [];
     const [counter, previous] = [counters.params[index]!, emitter.variable('i32')];
     context.leads.set(counter, scale(minus(linearOf(counter), linearOf(previous)), PASSES_AHEAD));
     return { init: counters.inits[index]!, param: previous, next: counter };

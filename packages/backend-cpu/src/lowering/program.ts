@@ -11,13 +11,13 @@ import type {
   Block,
   KernelIR,
   Leaf,
+  Linear,
   Operation,
   Statement,
   Triple,
   Value,
   Variable,
 } from '@lanewise/core/compiler';
-import type { Linear } from './linear.js';
 
 export interface VectorVariable extends Variable {
   readonly lanes: number;

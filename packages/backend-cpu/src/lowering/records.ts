@@ -1,8 +1,15 @@
 /** Arrays of small records, such as RGBA pixels or complex numbers, move as whole vectors and are shuffled. */
-import { isControl, TRUE, type Value } from '@lanewise/core/compiler';
+import {
+  isControl,
+  shift,
+  termsKey,
+  TRUE,
+  variablesOf,
+  type Linear,
+  type Value,
+} from '@lanewise/core/compiler';
 import type { Emitter } from './emitter.js';
 import type { KernelContext } from './frame.js';
-import { shift, termsKey, variablesOf, type Linear } from './linear.js';
 import { lanesOf, type StridedLoad, type StridedStore, type VectorStatement } from './program.js';
 import { rewriteLists } from './rewriting.js';
 

@@ -1,5 +1,4 @@
-import type { Value } from '@lanewise/core/compiler';
-import { linearOf, MAX_COEFFICIENT, shift, type Linear } from './linear.js';
+import { linearOf, MAX_COEFFICIENT, shift, type Linear, type Value } from '@lanewise/core/compiler';
 import { lanesOf } from './program.js';
 
 /** An integer that is `base + lane * stride`, wrapped to 32 bits. With a stride of 0 it is uniform. */

@@ -1,7 +1,17 @@
-import { FALSE, TRUE, type Value, type Variable } from '@lanewise/core/compiler';
+import {
+  FALSE,
+  isModest,
+  plus,
+  scale,
+  termsKey,
+  TRUE,
+  variablesOf,
+  type Linear,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
 import { derivedBounds, type CounterBounds } from './derived-bounds.js';
 import type { Emitter } from './emitter.js';
-import { isModest, plus, scale, termsKey, variablesOf, type Linear } from './linear.js';
 import type { Products, VectorStatement } from './program.js';
 import { without } from './rewriting.js';
 
@@ -38,7 +48,7 @@ export class Speculation {
     const accepted: Linear[] = [];
     const unwrapped: Variable[] = [];
     for (let form = pending.pop(); form; form = pending.pop()) {
-      const [low, high] = this.#emitter.rangeOfForm(form);
+      const { low, high } = this.#emitter.rangeOfForm(form);
       if (low >= 0) continue;
       if (high < 0 || !isModest(form)) return false;
       const late = form.terms.findLast(([variable]) => !this.isKnownEarly(variable));
@@ -68,7 +78,7 @@ export class Speculation {
   /** Assumes that one of two forms is at least 0, and all of `required`. */
   assumeEither(first: Linear, second: Linear, required: readonly Linear[]): boolean {
     const emitter = this.#emitter;
-    const possible = [first, second].filter((form) => emitter.rangeOfForm(form)[1] >= 0);
+    const possible = [first, second].filter((form) => emitter.rangeOfForm(form).high >= 0);
     if (!variablesOf(first).every((variable) => this.isKnownEarly(variable))) return false;
     if (possible.length < 2) return possible.length === 1 && this.assume([...possible, ...required]);
     if (!this.assume(required)) return false;

@@ -1,11 +1,20 @@
 /** Runs a region for the threads of one item, a vector of them at a time. */
-import { TRUE, type Axis, type Statement, type Triple, type Value } from '@lanewise/core/compiler';
+import {
+  int,
+  linearOf,
+  plus,
+  scale,
+  TRUE,
+  type Axis,
+  type Linear,
+  type Statement,
+  type Triple,
+  type Value,
+} from '@lanewise/core/compiler';
 import { apply } from './arithmetic.js';
 import { lowerBlock, lowerMasked } from './control.js';
-import { int } from './emitter.js';
 import { Frame, type Position } from './frame.js';
 import { lowerInstruction, threadCount } from './instructions.js';
-import { linearOf, plus, scale, type Linear } from './linear.js';
 import type { Region } from './regions.js';
 import { affine, type Shape } from './shapes.js';
 import { Speculation } from './speculation.js';
@@ -46,7 +55,7 @@ export function lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[]
     emitter.op('min', activeLimit(group, tiling, region.body) ?? int(row), int(row)),
     int(0),
   );
-  const lanes = lanesFor(emitter.rangeOf(limit)[1], tiling.lanes);
+  const lanes = lanesFor(emitter.rangeOf(limit).high, tiling.lanes);
   const vectors = emitter.op('divU', emitter.op('add', limit, int(lanes - 1)), int(lanes));
 
   emitter.count(int(0), int(tiling.span[depth]), (z) =>
@@ -147,7 +156,7 @@ function activeLimit(group: Frame, tiling: Tiling, body: readonly Statement[]): 
   const outside = (value: Value): Value => group.valueOf(group.shapeOf(value));
 
   function limitOf(condition: Value): Value | undefined {
-    const { op, args = [] } = (own.has(condition) && context.operations.get(condition)) || {};
+    const { op, args = [] } = (own.has(condition) && context.definitions.operationOf(condition)) || {};
     const [a, b] = args as [Value, Value];
     if (op === 'and') return limitOf(a) ?? limitOf(b);
     if (op === 'eq' && ids.has(b) && isOutside(a))
@@ -158,7 +167,7 @@ function activeLimit(group: Frame, tiling: Tiling, body: readonly Statement[]): 
   }
 
   if (!tiling.isGroup) return undefined;
-  let limit = int(0);
+  let limit: Value = int(0);
   for (const statement of body) {
     if (statement.kind === 'builtin' && statement.name === 'localId' && statement.axis === tiling.axes[0])
       ids.add(statement.result);

@@ -1,15 +1,18 @@
 /** The IR's instructions, with what has been proved about them, and two of our own. */
-import type {
-  Atomic,
-  Instruction,
-  Leaf,
-  Load,
-  Operation,
-  Range,
-  Statement,
-  Store,
-  Value,
-  Variable,
+import {
+  isControl,
+  type Atomic,
+  type Block,
+  type Control,
+  type Instruction,
+  type Leaf,
+  type Load,
+  type Operation,
+  type Range,
+  type Statement,
+  type Store,
+  type Value,
+  type Variable,
 } from '@lanewise/core/compiler';
 
 export interface RangedOperation extends Operation {
@@ -66,18 +69,15 @@ export function isAccess(statement: CudaStatement): statement is Access {
 }
 
 /** The statement, with `change` applied to the statements of each of its blocks. */
-export function withBlocks(
-  statement: CudaStatement,
-  change: (statements: readonly CudaStatement[]) => readonly CudaStatement[],
+export function withBlocks<Old extends Leaf, Same extends Old & CudaInstruction>(
+  statement: Control<Old> | Same,
+  change: (statements: readonly Statement<Old>[]) => readonly CudaStatement[],
 ): CudaStatement {
-  if (statement.kind === 'loop') {
-    return { ...statement, body: { ...statement.body, statements: change(statement.body.statements) } };
-  }
-  if (statement.kind !== 'if') return statement;
-  const { whenTrue, whenFalse } = statement;
-  return {
-    ...statement,
-    whenTrue: { ...whenTrue, statements: change(whenTrue.statements) },
-    whenFalse: { ...whenFalse, statements: change(whenFalse.statements) },
-  };
+  if (!isControl<Old>(statement) || statement.kind === 'break') return statement;
+  const changed = (block: Block<Old>): Block<CudaInstruction> => ({
+    ...block,
+    statements: change(block.statements),
+  });
+  if (statement.kind === 'loop') return { ...statement, body: changed(statement.body) };
+  return { ...statement, whenTrue: changed(statement.whenTrue), whenFalse: changed(statement.whenFalse) };
 }

@@ -2,12 +2,17 @@
 import {
   ANY,
   constant,
+  factsOf,
+  limitsIn,
   resultsOf,
   someStatement,
+  stepOf,
   valueKey,
+  type DefinitionOf,
   type Loop,
   type OpName,
   type ScalarType,
+  type Step,
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
@@ -31,7 +36,7 @@ interface Count {
   readonly counter: Variable;
   readonly first: Value;
   readonly end: Value;
-  readonly step: RangedOperation;
+  readonly step: Step;
   readonly exit: number;
 }
 
@@ -61,6 +66,7 @@ class Versions {
   readonly #loop: CudaLoop;
   readonly #variable: (type: ScalarType) => Variable;
   readonly #definitions = new Map<Value, RangedOperation>();
+  readonly #definitionOf: DefinitionOf = (value) => this.#definitions.get(value);
   readonly #changing: Set<Value>;
   readonly #forms = new Map<Value, Affine | undefined>();
   readonly #before: CudaStatement[] = [];
@@ -84,7 +90,7 @@ class Versions {
     const tests = new Map<string, Value>();
     // An access under a condition is left alone: the condition is often what keeps it in bounds.
     const statements = loop.body.statements.map((statement, place): CudaStatement => {
-      if (statement === step && place > exit) return { ...step, wraps: false };
+      if (statement === step.operation && place > exit) return { ...statement, wraps: false };
       if (place < exit || !isAccess(statement) || !statement.guarded) return statement;
       const exactIndex = this.#formOf(statement.args[0]!);
       if (!exactIndex) return statement;
@@ -100,7 +106,7 @@ class Versions {
     });
     if (tests.size === 0) return [loop];
 
-    const stride = step.args[1]!;
+    const stride = step.by;
     const room = this.#op('sub', constant('i32', -(2 ** 31)), stride);
     const neverWraps = this.#op('and', this.#op('lt', ZERO, stride), this.#op('le', end, room));
     const condition = [...tests.values()].reduce((all, test) => this.#op('and', all, test), neverWraps);
@@ -117,22 +123,18 @@ class Versions {
     const { params, inits, body } = this.#loop;
     for (const [exit, statement] of body.statements.entries()) {
       if (statement.kind !== 'break') continue;
-      const [counter, end] = this.#orderAfter(statement.condition) ?? [];
-      const index = params.indexOf(counter as Variable);
-      if (index < 0 || counter!.type !== 'i32' || this.#changing.has(end!)) continue;
-      const step = this.#definitions.get(body.yields[index]!);
-      if (step?.op !== 'add' || step.args[0] !== counter || this.#changing.has(step.args[1]!)) continue;
-      return { counter: params[index]!, first: inits[index]!, end: end!, step, exit };
+      const facts = factsOf(this.#definitionOf, statement.condition, false);
+      for (const [index, counter] of params.entries()) {
+        const step =
+          counter.type === 'i32' ? stepOf(this.#definitionOf, counter, body.yields[index]!) : undefined;
+        const limit = limitsIn(facts, counter, 1).find(
+          ({ end, gap, isUnsigned }) => gap && !isUnsigned && !this.#changing.has(end),
+        );
+        if (limit && step?.sign === 1 && !this.#changing.has(step.by))
+          return { counter, first: inits[index]!, end: limit.end, step, exit };
+      }
     }
     return undefined;
-  }
-
-  /** Two values of which the first is the less when `condition` does not hold. */
-  #orderAfter(condition: Value): readonly Value[] | undefined {
-    const test = this.#definitions.get(condition);
-    if (test?.op === 'le') return test.args.toReversed();
-    const opposite = test?.op === 'not' ? this.#definitions.get(test.args[0]!) : undefined;
-    return opposite?.op === 'lt' ? opposite.args : undefined;
   }
 
   /** The form equals the value in its low 32 bits, and so outright once it is known to be an index. */

@@ -141,8 +141,6 @@ const SPELLINGS: Partial<Record<OpName, Spelling>> = {
   highWord: ({ a }) => `__double2hiint(${a})`,
   lowWord: ({ a }) => `__double2loint(${a})`,
   fromWords: ({ a, b }) => `__hiloint2double(${a}, ${b})`,
-  asSigned: ({ a }) => a,
-  asUnsigned: ({ a }) => a,
   rounded: ({ a }) => a,
 };
 

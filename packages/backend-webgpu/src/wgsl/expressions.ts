@@ -185,6 +185,6 @@ function plain({ op }: Operation, texts: readonly string[]): string {
   if (INFIX[op]) return texts.join(` ${INFIX[op]} `);
   if (BUILTIN[op]) return `${BUILTIN[op]}(${texts.join(', ')})`;
   if (op === 'neg') return `-${texts[0]}`;
-  if (op === 'rounded' || op === 'asSigned' || op === 'asUnsigned') return texts[0]!;
+  if (op === 'rounded') return texts[0]!;
   throw new LanewiseError('internal', `The operation ${op} was not lowered for WGSL.`);
 }

@@ -28,7 +28,11 @@ const BY_FUNCTION: Partial<Record<OpName, number>> = {
   sign: 10,
 };
 
+const FREE: ReadonlySet<OpName> = new Set(['toFloat', 'toFloatU', 'wrapToInt', 'toIndex']);
+
 function instructionsIn(statement: Statement): number {
+  // Most of these only say how an integer is read.
+  if (statement.kind === 'op' && FREE.has(statement.op)) return 0;
   if (statement.kind !== 'op') return BY_KIND[statement.kind] ?? 1;
   const exponent = statement.op === 'pow' ? statement.args[1] : undefined;
   if (exponent?.kind === 'constant' && powOfConstant(exponent.value)) return 1;
@@ -36,12 +40,12 @@ function instructionsIn(statement: Statement): number {
 }
 
 /** Refuses a kernel that is short as text and too long for a backend. */
-export function checkSize({ body }: KernelIR): void {
+export function checkSize({ body }: KernelIR, limit: number = MAX_INSTRUCTIONS): void {
   let instructions = 0;
   forEachStatement(body.statements, (statement) => {
     instructions += instructionsIn(statement);
-    if (instructions <= MAX_INSTRUCTIONS) return;
-    const message = `The kernel comes to more than ${MAX_INSTRUCTIONS} instructions by here, with its calls, maths functions and bounds checks written out. Use a loop in place of repeated code, or split the kernel.`;
+    if (instructions <= limit) return;
+    const message = `The kernel comes to more than ${limit} instructions by here, with its calls, maths functions and bounds checks written out. Use a loop in place of repeated code, or split the kernel.`;
     throw errorAt('limit-exceeded', message, statement.at);
   });
 }

@@ -14,17 +14,10 @@ import type {
 import { createArray, createObject } from './aggregates.js';
 import type { Compilation } from './compilation.js';
 import { orElse, shortCircuit } from './conditions.js';
-import { distribute, plainTest } from './flow.js';
-import {
-  iterableLength,
-  knownKey,
-  readMember,
-  spreadFields,
-  spreadItems,
-  textKey,
-  writeMember,
-} from './members.js';
-import { mixesTypes, toNumber, truthOf } from './operands.js';
+import { plainTest } from './flow.js';
+import { iterableLength, readMember, spreadFields, spreadItems, textKey, writeMember } from './members.js';
+import { knownKey } from './numbers.js';
+import { toNumber, truthOf } from './operands.js';
 import { applyBinary } from './operators.js';
 import { isNullish, literal, optionsOf, type Term } from './terms.js';
 import { assignVariable, initialize, readVariable } from './variables.js';
@@ -42,7 +35,7 @@ export function memberKey(c: Compilation, { computed, property }: MemberExpressi
 }
 
 export function propertyName(c: Compilation, { computed, key }: Property | AssignmentProperty): string {
-  const name = !computed && key.type === 'Identifier' ? key.name : knownKey(c.evaluate(key));
+  const name = !computed && key.type === 'Identifier' ? key.name : knownKey(c, c.evaluate(key));
   if (name === undefined)
     throw c.invalidAt(key, 'The name of a field must be a constant. Use an array to choose by a number.');
   return name;
@@ -69,12 +62,7 @@ function bindLazily(c: Compilation, pattern: Pattern, mode: Mode, read: () => Te
   c.descend(pattern, () => {
     if (pattern.type === 'AssignmentPattern') {
       bindLazily(c, pattern.left, mode, () =>
-        orElse(
-          c,
-          read(),
-          ({ kind }) => kind === 'undefined',
-          () => c.evaluate(pattern.right),
-        ),
+        orElse(c, read(), 'undefined', () => c.evaluate(pattern.right)),
       );
     } else if (pattern.type === 'ArrayPattern') bindItems(c, pattern, mode, read());
     else if (pattern.type === 'ObjectPattern') bindFields(c, pattern, mode, read());
@@ -126,7 +114,7 @@ export function evaluateAssignment(c: Compilation, node: AssignmentExpression): 
   const assign = (): Term => reference.write(c.evaluate(right));
   if (operator === '=') return assign();
   const old = reference.read();
-  if (operator === '??=') return orElse(c, old, isNullish, assign);
+  if (operator === '??=') return orElse(c, old, 'nullish', assign);
   if (operator === '&&=' || operator === '||=') {
     return shortCircuit(
       c,
@@ -137,9 +125,7 @@ export function evaluateAssignment(c: Compilation, node: AssignmentExpression): 
   }
   const operand = c.evaluate(right);
   c.locate(node);
-  const combine = (term: Term): Term => applyBinary(c, operator.slice(0, -1) as BinaryOperator, old, term);
-  // A minifier makes `y += c ? k : x` of an `if` with an assignment in each arm.
-  return reference.write(mixesTypes(operand) ? distribute(c, operand, combine) : combine(operand));
+  return reference.write(applyBinary(c, operator.slice(0, -1) as BinaryOperator, old, operand));
 }
 
 export function evaluateUpdate(c: Compilation, node: UpdateExpression): Term {

@@ -1,27 +1,18 @@
 /** What a kernel's second parameter holds. A new built-in is one entry here, and its type in `Builtins`. */
 import type { AtomicOp, Axis, BuiltinName, ElementType, Value } from '../ir/nodes.js';
-import { constant, ELEMENTS } from '../ir/values.js';
+import { constant, ELEMENTS, FALSE, int, isConstant } from '../ir/values.js';
 import type { Builtins } from '../language/context.js';
+import { bitcastAdvice } from '../language/element-types.js';
 import type { Compilation } from './compilation.js';
-import { cast, toFloat } from './conversions.js';
+import { cast, loadedAs, singleOf, toStored } from './conversions.js';
 import type { Draft } from './draft.js';
 import { distribute } from './flow.js';
-import { bitsOf, int } from './integers.js';
-import { addArray, loadedAs, requireWritable, storedValue, toIndex } from './memory.js';
-import { asInteger, constantOf, float, integer, NATURAL } from './number-types.js';
-import { withEachNumber } from './operands.js';
+import { addArray, indexInto, requireWritable } from './memory.js';
+import { bitsOf, constantOf, fromBits, wrapsInCasts } from './numbers.js';
+import { toNumber } from './operands.js';
 import { argument, namespace, noSuchKey, type Call } from './primitives.js';
+import { isNumeric, literal, mismatch, UNDEFINED, type Memory, type Namespace, type Term } from './terms.js';
 import * as subgroups from './subgroups.js';
-import {
-  isNumeric,
-  literal,
-  mismatch,
-  optionsOf,
-  UNDEFINED,
-  type Memory,
-  type Namespace,
-  type Term,
-} from './terms.js';
 
 /** Runs once, at the start of the kernel. What it emits is dropped if nothing uses it. */
 type Builtin = (c: Compilation, name: string) => Term;
@@ -44,10 +35,7 @@ function readId(c: Compilation, name: BuiltinName, axis: Axis): Value {
 }
 
 function ids(name: BuiltinName): Builtin {
-  return (c) =>
-    axes(name, (axis) =>
-      integer(readId(c, name, axis), name === 'localId' ? { min: 0, max: c.workgroup[axis] - 1 } : NATURAL),
-    );
+  return (c) => axes(name, (axis) => fromBits(c, readId(c, name, axis)));
 }
 
 function conversion(element: ElementType): Builtin {
@@ -55,7 +43,7 @@ function conversion(element: ElementType): Builtin {
     kind: 'primitive',
     name,
     element,
-    call: (c, args) => withEachNumber(c, argument(args, 0), (number) => cast(c, number, element)),
+    call: (c, args) => cast(c, toNumber(c, argument(args, 0)), element),
   });
 }
 
@@ -66,7 +54,6 @@ function elementOf(c: Compilation, term: Term): ElementType {
 }
 
 function barrier(c: Compilation): Term {
-  c.groupOperations++;
   c.append({ kind: 'barrier', args: [], at: c.at });
   return UNDEFINED;
 }
@@ -105,7 +92,7 @@ function scratch(space: 'shared' | 'local'): Builtin {
     const element = elementOf(c, argument(args, 0));
     c.noteType(element);
     const size = argument(args, 1);
-    const length = isNumeric(size) ? constantOf(size) : undefined;
+    const length = isNumeric(size) ? constantOf(c, size) : undefined;
     if (length === undefined) {
       throw c.invalid(
         `The length of a ${space} array must be a constant. Compute it from literals, groupSize and \`uses\`.`,
@@ -119,7 +106,6 @@ function scratch(space: 'shared' | 'local'): Builtin {
       return { kind: 'memory', array: addArray(c, info), info, length: literal(length), site };
     });
     c.reservations.set(memory.array, c.at);
-    if (space === 'shared') c.groupOperations++;
     if (!c.place.loops) return memory;
     if (space === 'local') c.append({ kind: 'clear', array: memory.array, args: [], at: c.at });
     else zeroTogether(c, memory, length);
@@ -147,32 +133,27 @@ function atomic(op: AtomicOp): Builtin {
           `Atomics work on i32 and u32, and atomicAdd on f32 too, but \`${name}\` holds ${element}. Keep the values in an i32 array.`,
         );
       }
-      const index = bitsOf(c, toIndex(c, argument(args, 1)));
+      const index = indexInto(c, target, argument(args, 1));
       const values = (op === 'compareExchange' ? [2, 3] : [2]).map((i) =>
-        storedValue(c, argument(args, i), element),
+        toStored(c, toNumber(c, argument(args, i)), element),
       );
       const result = c.variable(ELEMENTS[element].loadsAs);
       c.append({ kind: 'atomic', op, array: target.array, args: [index, ...values], result, at: c.at });
-      return loadedAs(element, result);
+      return loadedAs(c, element, result);
     }),
   );
 }
 
 const bitcast: Call = (c, args) => {
   const element = elementOf(c, argument(args, 0));
-  const source = argument(args, 1);
-  const isDouble = optionsOf(source).some(({ term }) => term.kind === 'float' && term.precision === 'f64');
-  if (ELEMENTS[element].bytes !== 4 || isDouble) {
-    throw c.invalid(
-      `bitcast works between f32, i32 and u32, not with ${isDouble ? 'f64' : element}. Convert first, as in bitcast(u32, f32(x)).`,
-    );
-  }
-  return withEachNumber(c, source, (number) => {
-    const whole = asInteger(number);
-    if (element === 'f32')
-      return float(whole ? c.unfolded('bitcast', 'f32', whole.ir) : toFloat(c, number, 'f32'));
-    return cast(c, whole ?? loadedAs('i32', c.op('bitcast', toFloat(c, number, 'f32'))), element);
-  });
+  if (ELEMENTS[element].bytes !== 4) throw c.invalid(bitcastAdvice(element));
+  const number = toNumber(c, argument(args, 1));
+  const isInteger = number.kind === 'number' && number.reading === 'quotient' ? FALSE : wrapsInCasts(number);
+  const ofFloat = (): Value => c.op('bitcast', singleOf(c, number));
+  const bits = isConstant(isInteger, 0)
+    ? ofFloat()
+    : c.select(isInteger, bitsOf(c, number), isConstant(isInteger, 1) ? int(0) : ofFloat());
+  return loadedAs(c, element, element === 'f32' ? c.unfolded('bitcast', 'f32', bits) : bits);
 };
 
 const BUILTINS: Readonly<Record<keyof Builtins, Builtin>> = {
@@ -205,8 +186,8 @@ const BUILTINS: Readonly<Record<keyof Builtins, Builtin>> = {
   subgroupLane: subgroups.subgroupLane,
   subgroupAdd: callable(subgroups.arithmetic('add')),
   subgroupMul: callable(subgroups.arithmetic('mul')),
-  subgroupMin: callable(subgroups.extreme('min')),
-  subgroupMax: callable(subgroups.extreme('max')),
+  subgroupMin: callable(subgroups.arithmetic('min')),
+  subgroupMax: callable(subgroups.arithmetic('max')),
   subgroupAnd: callable(subgroups.bitwise('and')),
   subgroupOr: callable(subgroups.bitwise('or')),
   subgroupXor: callable(subgroups.bitwise('xor')),

@@ -5,17 +5,13 @@ import { bind, memberKey } from './assignments.js';
 import type { Compilation, Frame } from './compilation.js';
 import { arrive, createTarget, distribute } from './flow.js';
 import { readMember, spreadItems } from './members.js';
-import { mixesTypes } from './operands.js';
 import { hoistedNames, namesIn, type Binding } from './scopes.js';
 import { mismatch, missing, optionsOf, UNDEFINED, type Closure, type Single, type Term } from './terms.js';
 import { freeNameMessage, namedFunction, OLD_TARGET_ADVICE } from './transpiled.js';
-import { inBlock, initialize, inScope, readVariable, unassigned } from './variables.js';
+import { inBlock, initialize, inScope, noteReturn, readVariable, unassigned } from './variables.js';
 
 /** A function may be inside itself this often by way of callbacks, as in `repeat(n, () => repeat(m, f))`. */
 const MAX_REENTRIES = 16;
-/** Each argument that a call is split over doubles its code. */
-const MAX_SPLIT_ARGUMENTS = 3;
-
 /** A call's scopes and frame cost about as much as this many expressions. */
 const STEPS_PER_CALL = 10;
 
@@ -73,7 +69,7 @@ function bindParameters(c: Compilation, { params }: FunctionNode, args: readonly
 /** Gives the value of the path that reaches the function's end, if one does. */
 function runBody(c: Compilation, node: FunctionNode): Term | undefined {
   const { body } = node;
-  if (body.type !== 'BlockStatement') return c.evaluate(body);
+  if (body.type !== 'BlockStatement') return noteReturn(c, body, c.evaluate(body));
   const hoisted = c.root.at(node, 'hoisted').own(() => hoistedNames(node));
   // A `var` with a parameter's name starts as a copy, which a closure in a default value does not see.
   const params = new Set(hoisted.length > 0 ? node.params.flatMap(namesIn) : []);
@@ -131,31 +127,8 @@ export function inline(
   return result ?? NO_RESULT;
 }
 
-/** A minifier makes `f(c ? k : x)` of `c ? f(k) : f(x)`, so such a call is split again. */
-function inlineForEachType(
-  c: Compilation,
-  closure: Closure,
-  args: readonly Term[],
-  receiver: Term | undefined,
-): Term {
-  const mixed = args
-    .flatMap((term, index) => (mixesTypes(term) ? [index] : []))
-    .slice(0, MAX_SPLIT_ARGUMENTS);
-  if (mixed.length === 0) return inline(c, closure, args, receiver);
-  const split = (current: readonly Term[], [index, ...rest]: readonly number[]): Term =>
-    index === undefined
-      ? inline(c, closure, current, receiver)
-      : distribute(c, current[index]!, (option) => split(current.with(index, option), rest));
-  const [undo, groupOperations] = [c.checkpoint(), c.groupOperations];
-  const result = split(args, mixed);
-  if (c.groupOperations === groupOperations) return result;
-  // The whole group has to meet in one copy of this function.
-  undo();
-  return inline(c, closure, args, receiver);
-}
-
 function callSingle(c: Compilation, callee: Single, args: readonly Term[], receiver: Term | undefined): Term {
-  if (callee.kind === 'closure') return inlineForEachType(c, callee, args, receiver);
+  if (callee.kind === 'closure') return inline(c, callee, args, receiver);
   if (callee.kind === 'primitive') return callee.call(c, args);
   if (callee.kind === 'outOfBounds') return callee;
   const advice =
@@ -204,10 +177,7 @@ export function evaluateCall(c: Compilation, node: CallExpression): Term {
   if (named) {
     const term = c.evaluate(named);
     if (term.kind === 'closure') return term;
-    throw c.invalidAt(
-      node.callee,
-      freeNameMessage(c, c.source.text.slice(node.callee.start, node.callee.end), true),
-    );
+    throw c.invalidAt(node.callee, freeNameMessage(c, node.callee, true));
   }
   const { callee, receiver } = evaluateCallee(c, node.callee as Expression);
   return call(c, node, callee, receiver);

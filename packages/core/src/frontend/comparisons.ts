@@ -1,30 +1,17 @@
-/** Comparisons go by value, whatever the types. */
+/** Comparisons, and the tests for `undefined` and `null`. */
 import type { Value } from '../ir/nodes.js';
-import { constant, FALSE, TRUE } from '../ir/values.js';
+import { FALSE, isConstant, TRUE } from '../ir/values.js';
 import type { Compilation } from './compilation.js';
-import { inFloats, toFloat } from './conversions.js';
-import type { Emitter } from './emitter.js';
 import { distribute } from './flow.js';
-import { compareIntegers } from './integers.js';
-import {
-  asInteger,
-  I32,
-  integer,
-  integerConstant,
-  isIntegerLiteral,
-  isUnsigned,
-  losesIntegerInF32,
-  U32,
-} from './number-types.js';
+import { allIntegers, constantOf, doubleOf } from './numbers.js';
 import { toNumber } from './operands.js';
 import {
   bool,
   isNullish,
   isNumeric,
   isSameTerm,
+  optionsOf,
   type Bool,
-  type Float,
-  type Integer,
   type Numeric,
   type Single,
   type Term,
@@ -32,79 +19,44 @@ import {
 
 export type Relation = 'lt' | 'le' | 'eq';
 
-function holds(relation: Relation, a: number, b: number): Value {
-  return { lt: a < b, le: a <= b, eq: a === b }[relation] ? TRUE : FALSE;
+export function compareNumbers(c: Compilation, relation: Relation, a: Numeric, b: Numeric): Value {
+  const [x, y] = [constantOf(c, a), constantOf(c, b)];
+  // A literal with a fraction is first rounded to the type of a float that it meets.
+  const mayRound =
+    a.kind !== b.kind && [x, y].some((value) => value! % 1 !== 0 && Math.fround(value!) !== value);
+  if (x !== undefined && y !== undefined && !mayRound)
+    return { lt: x < y, le: x <= y, eq: x === y }[relation] ? TRUE : FALSE;
+  const result = c.unfolded(relation, 'bool', doubleOf(c, a), doubleOf(c, b));
+  if (isConstant(allIntegers(c, a, b), 1)) c.integerTests.add(result);
+  return result;
 }
 
-/** `bound` is no integer of 32 bits, so it never equals one, and `lt` and `le` agree. */
-function compareWithBound(
-  e: Emitter,
-  relation: Relation,
-  whole: Integer,
-  bound: number,
-  wholeFirst: boolean,
-): Value {
-  const below = Math.floor(bound);
-  if (relation === 'eq' || !isIntegerLiteral(below))
-    return wholeFirst ? holds(relation, 0, bound) : holds(relation, bound, 0);
-  return wholeFirst
-    ? compareIntegers(e, 'le', whole, integerConstant(below))
-    : compareIntegers(e, 'lt', integerConstant(below), whole);
-}
-
-/** The integer is rounded to f32, which can only turn a difference into a tie. Integers then break the tie. */
-function compareWithF32(
-  e: Emitter,
-  relation: Relation,
-  whole: Integer,
-  { ir }: Float,
-  wholeFirst: boolean,
-): Value {
-  const range = isUnsigned(whole) ? U32 : I32;
-  const rounded = toFloat(e, whole, 'f32');
-  const other = integer(e.op(range === U32 ? 'toIntU' : 'toInt', ir), range);
-  const saturated = e.op('le', constant('f32', range.max + 1), ir);
-  const tie = e.op('eq', rounded, ir);
-  if (relation === 'eq') return e.and(tie, e.and(compareIntegers(e, 'eq', whole, other), e.not(saturated)));
-  if (wholeFirst)
-    return e.or(
-      e.op('lt', rounded, ir),
-      e.and(tie, e.or(compareIntegers(e, relation, whole, other), saturated)),
-    );
-  return e.or(
-    e.op('lt', ir, rounded),
-    e.and(tie, e.and(compareIntegers(e, relation, other, whole), e.not(saturated))),
-  );
-}
-
-export function compareNumbers(e: Emitter, relation: Relation, a: Numeric, b: Numeric): Value {
-  if (a.kind === 'literal' && b.kind === 'literal') return holds(relation, a.value, b.value);
-  const [first, second] = [asInteger(a), asInteger(b)];
-  if (first && second) return compareIntegers(e, relation, first, second);
-  const [whole, other] = first ? [first, b] : [second, a];
-  if (whole && other.kind === 'literal') return compareWithBound(e, relation, whole, other.value, !!first);
-  if (whole && other.kind === 'float' && other.ir.type === 'f32' && losesIntegerInF32(first ? a : b)) {
-    return compareWithF32(e, relation, whole, other, !!first);
-  }
-  return inFloats(e, [a, b], (x, y) => e.op(relation, x, y)).ir;
+/** The condition that a term is `undefined`, or either that or `null`. A load out of bounds is `undefined`. */
+export function isAbsent(c: Compilation, term: Term, kinds: 'undefined' | 'nullish'): Value {
+  return optionsOf(term).reduce<Value>((found, { when, term: option }) => {
+    if (option.kind === 'unusable') throw c.invalid(option.why);
+    if (option.kind === 'number') return c.or(found, c.and(when, option.isUndefined));
+    if (option.kind === 'outOfBounds') c.testsItems = true;
+    const matches =
+      option.kind === 'outOfBounds' ||
+      (kinds === 'nullish' ? isNullish(option) : option.kind === 'undefined');
+    return matches ? c.or(found, when) : found;
+  }, FALSE);
 }
 
 function isNumberLike(term: Term): boolean {
-  return (
-    isNumeric(term) ||
-    term.kind === 'outOfBounds' ||
-    (term.kind === 'choice' && term.options.every((option) => isNumberLike(option.term)))
-  );
+  return optionsOf(term).every((option) => isNumeric(option.term) || option.term.kind === 'outOfBounds');
 }
 
-function singlesEqual(e: Emitter, a: Single, b: Single, strict: boolean): Value {
-  for (const term of [a, b]) if (term.kind === 'unusable') throw e.invalid(term.why);
-  if (a.kind === 'bool' && b.kind === 'bool') return e.select(a.ir, b.ir, e.not(b.ir));
-  if (strict || isNullish(a) || isNullish(b)) {
-    if (isNullish(a) && isNullish(b)) return !strict || a.kind === b.kind ? TRUE : FALSE;
-    if (a.kind !== b.kind) return FALSE;
+function singlesEqual(c: Compilation, a: Single, b: Single, strict: boolean): Value {
+  for (const term of [a, b]) if (term.kind === 'unusable') throw c.invalid(term.why);
+  if (a.kind === 'bool' && b.kind === 'bool') return c.select(a.ir, b.ir, c.not(b.ir));
+  if (isNullish(a) || isNullish(b)) {
+    const [absent, other] = isNullish(a) ? [a, b] : [b, a];
+    if (strict && absent.kind === 'null') return other.kind === 'null' ? TRUE : FALSE;
+    return isAbsent(c, other, strict ? 'undefined' : 'nullish');
   }
-  if (a.kind !== b.kind) return compareNumbers(e, 'eq', toNumber(e, a), toNumber(e, b));
+  if (a.kind !== b.kind) return strict ? FALSE : compareNumbers(c, 'eq', toNumber(c, a), toNumber(c, b));
   return isSameTerm(a, b) ? TRUE : FALSE;
 }
 

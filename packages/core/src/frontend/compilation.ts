@@ -2,7 +2,7 @@ import type { Expression, Node, Statement } from 'acorn';
 import { LanewiseError } from '../errors.js';
 import type { Triple, Value } from '../ir/nodes.js';
 import type { SourcePosition, SourceText } from '../ir/source.js';
-import { Emitter, type FloatType } from './emitter.js';
+import { Emitter } from './emitter.js';
 import type { Target } from './flow.js';
 import { MAX_NESTING } from './limits.js';
 import type { LoopNest } from './loop-types.js';
@@ -58,16 +58,21 @@ export class Compilation extends Emitter {
   /** Where each shared and local array was asked for. */
   readonly reservations: Map<number, SourcePosition> = new Map();
   readonly merges: WeakMap<Value, Merged> = new WeakMap();
-  /** For an integer that a minus sign made, its operand. */
-  readonly negations: WeakMap<Term, Term> = new WeakMap();
+  /** Comparisons and tests of truth whose operands are integers, and so not NaN. */
+  readonly integerTests: WeakSet<Value> = new WeakSet();
+  /** For the result of each load, whether its index is out of bounds. */
+  readonly boundsTests: Map<Value, Value> = new Map();
+  /** The probes of lists whose items are not numbers, and whether any such item is tested for `undefined`. */
+  readonly itemProbes: Set<Value> = new Set();
+  testsItems = false;
+  /** The kernel's own last `return` of a value. */
+  returnedAt: SourcePosition | undefined;
   place: Place = { site: this.root, loopDepth: 0 };
-  /** Counts barriers, and whatever else the whole group must reach. */
-  groupOperations = 0;
   readonly #walks: Walks;
   #depth = 0;
 
-  constructor(at: SourcePosition, defaultFloat: FloatType, workgroup: Triple, walks: Walks) {
-    super(at, defaultFloat);
+  constructor(at: SourcePosition, workgroup: Triple, walks: Walks) {
+    super(at);
     this.workgroup = workgroup;
     this.#walks = walks;
   }

@@ -4,68 +4,61 @@
  * The text is run abstractly (`statements.ts`, `expressions.ts`): calls are inlined, objects dissolve, and only
  * operations on numbers are recorded, in a draft with jumps. `structure.ts` then gives the draft the IR's form.
  */
-import type {
-  ArrayInfo,
-  Block,
-  KernelIR,
-  ScalarArgument,
-  ScalarType,
-  Triple,
-  Value,
-  Variable,
-} from '../ir/nodes.js';
-import { ELEMENTS } from '../ir/values.js';
-import { operandsOf } from '../ir/walk.js';
+import { withoutUnusedArrays } from '../ir/arrays.js';
+import type { ArrayInfo, KernelIR, ScalarArgument, Triple, Value } from '../ir/nodes.js';
+import { errorAt } from '../ir/source.js';
+import { ELEMENTS, isConstant } from '../ir/values.js';
+import { someStatement } from '../ir/walk.js';
 import { isBufferArgument, type KernelArgs } from '../language/arguments.js';
 import { hasBrand } from '../language/brand.js';
 import { DEFINITION, textOf, type Defined, type FunctionDefinition } from '../language/definition.js';
+import { NUMBER_TYPES } from '../language/element-types.js';
 import type { Helper } from '../language/helper.js';
 import type { DefinedKernel } from '../language/kernel.js';
 import { removeDeadArithmetic } from '../passes/dead-code.js';
-import { keepUsedArrays } from './arrays.js';
+import { checkScratch } from './arrays.js';
 import { builtinsOf } from './builtins.js';
 import { inline } from './calls.js';
 import { Compilation } from './compilation.js';
-import { inFloats } from './conversions.js';
-import { MetDouble, type FloatType } from './emitter.js';
+import { loadedAs, toStored } from './conversions.js';
 import { evaluateExpression } from './expressions.js';
 import { spreadItems } from './members.js';
-import { addArray, loadedAs } from './memory.js';
-import { asInteger, integer, NATURAL } from './number-types.js';
+import { addArray } from './memory.js';
+import { allIntegers, fromBits } from './numbers.js';
 import { toNumber } from './operands.js';
 import { namespace, noSuchKey } from './primitives.js';
 import { executeStatement } from './statements.js';
 import { structure } from './structure.js';
-import { bool, type Term } from './terms.js';
+import type { Namespace, Term } from './terms.js';
+import { guardTestedLoads } from './tested-loads.js';
 import { closureOf } from './uses.js';
 
-/** A function on its own. The body yields its result, or each element of an array that it returns. */
-export interface CompiledFunction {
-  readonly params: Variable[];
-  readonly arrays: ArrayInfo[];
-  readonly body: Block;
+/** IR in which every number is an f64, with conversions wherever one is loaded, stored or cast. */
+export interface SourceIR {
+  readonly ir: KernelIR;
+  /** Whether it has values of type f64, and not only numbers. */
+  readonly usesDoubles: boolean;
 }
 
-/** Walks with f32 as the default float, and starts again with f64 on meeting a value of that type. */
-function walk<T>({ label, text }: FunctionDefinition, workgroup: Triple, run: (c: Compilation) => T): T {
-  const attempt = (defaultFloat: FloatType): T => {
-    const at = { source: { name: label, text }, start: 0, end: text.length };
-    const c = new Compilation(at, defaultFloat, workgroup, {
-      evaluate: evaluateExpression,
-      execute: executeStatement,
-    });
-    builtinsOf(c);
-    return run(c);
-  };
-  try {
-    return attempt('f32');
-  } catch (error) {
-    if (error instanceof MetDouble) return attempt('f64');
-    throw error;
-  }
+function startWalk({ label, text }: FunctionDefinition, workgroup: Triple): Compilation {
+  const at = { source: { name: label, text }, start: 0, end: text.length };
+  const c = new Compilation(at, workgroup, { evaluate: evaluateExpression, execute: executeStatement });
+  builtinsOf(c);
+  return c;
 }
 
-function declareArguments(c: Compilation, args: KernelArgs): { scalars: ScalarArgument[]; term: Term } {
+function finishWalk(c: Compilation, head: Pick<KernelIR, 'name' | 'scalars' | 'at'>): SourceIR {
+  const whole = { ...head, workgroup: c.workgroup, arrays: c.arrays, body: structure(c.block, c) };
+  const ir = guardTestedLoads(
+    removeDeadArithmetic(whole),
+    c.boundsTests,
+    c.testsItems ? c.itemProbes : new Set(),
+  );
+  checkScratch(ir, c.reservations);
+  return { ir: withoutUnusedArrays(ir), usesDoubles: c.usesDoubles };
+}
+
+function declareArguments(c: Compilation, args: KernelArgs): { scalars: ScalarArgument[]; term: Namespace } {
   const scalars: ScalarArgument[] = [];
   const members = new Map<string, Term>();
   for (const [name, declared] of Object.entries(args)) {
@@ -80,13 +73,12 @@ function declareArguments(c: Compilation, args: KernelArgs): { scalars: ScalarAr
       const [array, result] = [addArray(c, info), c.variable('i32')];
       c.noteType(info.element);
       c.append({ kind: 'length', array, args: [], result, at: c.at });
-      members.set(name, { kind: 'memory', array, info, length: integer(result, NATURAL) });
+      members.set(name, { kind: 'memory', array, info, length: fromBits(c, result) });
     } else {
       const element = declared.name;
       const result = c.variable(ELEMENTS[element].loadsAs);
-      c.noteType(element);
       c.append({ kind: 'scalar', index: scalars.push({ name, element }) - 1, args: [], result, at: c.at });
-      members.set(name, loadedAs(element, result));
+      members.set(name, loadedAs(c, element, result));
     }
   }
   return {
@@ -95,60 +87,51 @@ function declareArguments(c: Compilation, args: KernelArgs): { scalars: ScalarAr
   };
 }
 
-export function compileKernel({ name, args, workgroup, [DEFINITION]: definition }: DefinedKernel): KernelIR {
-  return walk(definition, workgroup, (c) => {
-    const { at } = c;
-    const { scalars, term } = declareArguments(c, args);
-    const { context, ...closure } = closureOf(c, definition);
-    inline(c, closure, [term, context!]);
-    const ir = removeDeadArithmetic({
-      name,
-      workgroup,
-      scalars,
-      arrays: c.arrays,
-      body: structure(c.block, [], c),
-      at,
-    });
-    return { ...ir, ...keepUsedArrays(ir.body, c.arrays, c.reservations) };
-  });
+export function readKernel({ name, args, workgroup, [DEFINITION]: definition }: DefinedKernel): SourceIR {
+  const c = startWalk(definition, workgroup);
+  const { at } = c;
+  const { scalars, term } = declareArguments(c, args);
+  const { context, ...closure } = closureOf(c, definition);
+  inline(c, closure, [term, context!]);
+  const source = finishWalk(c, { name, scalars, at });
+  const hasEffect = someStatement(
+    source.ir.body.statements,
+    ({ kind }) => kind === 'store' || kind === 'atomic' || kind === 'log',
+  );
+  if (hasEffect || !c.returnedAt) return source;
+  const output =
+    Object.keys(args).find((key) => (args[key] as { access?: string }).access === 'output') ?? 'out';
+  const message = `What a kernel returns goes nowhere, and this one stores nothing. Write the value to an output, as in ${output}[globalId.x] = value.`;
+  throw errorAt('invalid-kernel', message, c.returnedAt);
 }
 
 function resultValue(c: Compilation, term: Term): Value {
   if (term.kind === 'bool') return term.ir;
   const number = toNumber(c, term);
-  return (asInteger(number) ?? inFloats(c, [number], (value) => value)).ir;
+  return toStored(c, number, isConstant(allIntegers(c, number), 1) ? 'i32' : c.usesDoubles ? 'f64' : 'f32');
 }
 
-/** Compiles a helper for parameters of the given types, where `i32` is signed. */
-export function compileFunction(
+/**
+ * Reads a helper as a kernel whose scalars are its parameters, where `i32` is signed. Its last statement is a log of
+ * its result, or of each element of an array that it returns.
+ */
+export function readFunction(
   fn: Helper | ((...args: never) => unknown),
-  paramTypes: readonly ScalarType[],
-): CompiledFunction {
+  paramTypes: readonly ScalarArgument['element'][],
+): SourceIR {
   const definition: FunctionDefinition = hasBrand(fn, 'helper')
     ? (fn as unknown as Defined)[DEFINITION]
     : { kind: 'function', label: 'a helper', text: textOf('a helper', 'the body', fn) };
-  return walk(definition, [1, 1, 1], (c) => {
-    for (const type of paramTypes) c.noteType(type);
-    const params = paramTypes.map((type) => c.variable(type));
-    const result = inline(
-      c,
-      closureOf(c, definition),
-      params.map((param) => (param.type === 'bool' ? bool(param) : loadedAs(param.type, param))),
-    );
-    const results = (result.kind === 'aggregate' ? spreadItems(c, result) : [result]).map((term) =>
-      resultValue(c, term),
-    );
-    // A log holds on to the results while the rest is swept.
-    c.append({ kind: 'log', parts: [], args: results, at: c.at });
-    const swept = removeDeadArithmetic({
-      name: '',
-      workgroup: c.workgroup,
-      scalars: [],
-      arrays: c.arrays,
-      body: structure(c.block, params, c),
-      at: c.at,
-    }).body;
-    const body = { statements: swept.statements.slice(0, -1), yields: operandsOf(swept.statements.at(-1)!) };
-    return { params, ...keepUsedArrays(body, c.arrays, c.reservations) };
-  });
+  const c = startWalk(definition, [1, 1, 1]);
+  const { at } = c;
+  const { scalars, term } = declareArguments(
+    c,
+    Object.fromEntries(paramTypes.map((type, i) => [`p${i}`, NUMBER_TYPES[type]])),
+  );
+  const result = inline(c, closureOf(c, definition), term.keys.map(term.get));
+  const args = (result.kind === 'aggregate' ? spreadItems(c, result) : [result]).map((item) =>
+    resultValue(c, item),
+  );
+  c.append({ kind: 'log', parts: args.map(() => null), args, at });
+  return finishWalk(c, { name: '', scalars, at });
 }

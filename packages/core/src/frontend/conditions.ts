@@ -1,9 +1,10 @@
 /** Conditions. `a && (x = f())` has assigned `x` wherever it is true, so each answer gets its own state. */
 import type { Expression, LogicalExpression, LogicalOperator } from 'acorn';
+import { isAbsent } from './comparisons.js';
 import type { Compilation } from './compilation.js';
 import type { Draft } from './draft.js';
 import { branch, leave, mergeStates, mergeTerms, plainTest, type Edge, type Test } from './flow.js';
-import { isOneOf, knownTruth, truthOf } from './operands.js';
+import { knownTruth, toNumber, truthOf } from './operands.js';
 import type { State } from './store.js';
 import { bool, narrow, optionsOf, UNDEFINED, type Bool, type Single, type Term } from './terms.js';
 
@@ -98,17 +99,20 @@ export function rejoin(c: Compilation, tested: Tested): Term {
   return tested.term;
 }
 
-/** Gives `term`, or evaluates a replacement where it is one of the things that `isAbsent` accepts. */
+/** Gives `term`, or evaluates a replacement where it is absent. */
 export function orElse(
   c: Compilation,
   term: Term,
-  isAbsent: (option: Single) => boolean,
+  kinds: 'undefined' | 'nullish',
   replace: () => Term,
 ): Term {
-  if (optionsOf(term).every((option) => isAbsent(option.term))) return replace();
-  return branch(c, plainTest(c, isOneOf(c, term, isAbsent)), replace, () =>
-    narrow(term, (option) => !isAbsent(option)),
-  );
+  const isGone = (option: Single): boolean =>
+    option.kind === 'undefined' || (kinds === 'nullish' && option.kind === 'null');
+  if (optionsOf(term).every((option) => isGone(option.term))) return replace();
+  return branch(c, plainTest(c, isAbsent(c, term, kinds)), replace, () => {
+    const present = narrow(term, (option) => !isGone(option) && option.kind !== 'outOfBounds');
+    return present.kind === 'number' ? toNumber(c, present) : present;
+  });
 }
 
 /** `left && right()` or `left || right()`, as a value. */

@@ -1,27 +1,21 @@
 import type { LanewiseError } from '../errors.js';
+import { OperationBuilder } from '../ir/builder.js';
 import type { ArrayInfo } from '../ir/nodes.js';
 import { errorAt, type SourcePosition } from '../ir/source.js';
 import type { Draft } from './draft.js';
 import { CHARACTERS_PER_STEP, MAX_STEPS } from './limits.js';
-import { OperationBuilder } from './operations.js';
-
-export type FloatType = 'f32' | 'f64';
-
-/** Ends a walk that took f32 for the default float and then met an f64. */
-export class MetDouble extends Error {}
 
 /** Collects the draft of one kernel. */
 export class Emitter extends OperationBuilder {
   readonly arrays: ArrayInfo[] = [];
-  /** The type of a float that has no other. */
-  readonly defaultFloat: FloatType;
+  /** Whether the kernel has come by a value of type f64. */
+  usesDoubles = false;
   /** Where new statements go. */
   block: Draft[] = [];
   #steps = 0;
 
-  constructor(at: SourcePosition, defaultFloat: FloatType) {
+  constructor(at: SourcePosition) {
     super(at, 0);
-    this.defaultFloat = defaultFloat;
   }
 
   append(statement: Draft): void {
@@ -41,7 +35,7 @@ export class Emitter extends OperationBuilder {
 
   /** Call it wherever a kernel can come by an f64 value. */
   noteType(type: string): void {
-    if (type === 'f64' && this.defaultFloat === 'f32') throw new MetDouble();
+    this.usesDoubles ||= type === 'f64';
   }
 
   spend(steps: number): void {

@@ -10,11 +10,13 @@ import type {
 import { createArray, createObject } from './aggregates.js';
 import { evaluateAssignment, evaluateUpdate, memberKey, propertyName } from './assignments.js';
 import { call, evaluateCall, evaluateList } from './calls.js';
+import { isAbsent } from './comparisons.js';
 import type { Compilation } from './compilation.js';
 import { orElse, rejoin, shortCircuit, test } from './conditions.js';
 import { branch, distribute, plainTest } from './flow.js';
-import { knownKey, readIndexed, spreadFields, textKey } from './members.js';
-import { isOneOf, withEachNumber } from './operands.js';
+import { readIndexed, spreadFields, textKey } from './members.js';
+import { knownKey } from './numbers.js';
+import { toNumber } from './operands.js';
 import { applyBinary, complement, negate, typeOf } from './operators.js';
 import { fromPrimitive, isNullish, narrow, optionsOf, UNDEFINED, type Term } from './terms.js';
 import { isCoverageCounter } from './transpiled.js';
@@ -23,14 +25,14 @@ import { createClosure, readVariable } from './variables.js';
 function evaluateLiteral(c: Compilation, { value, regex, bigint }: Literal): Term {
   if (regex || bigint)
     throw c.invalid(
-      `A kernel has no ${regex ? 'regular expressions' : 'BigInt'}. Compute with numbers of 32 bits, or with f64.`,
+      `A kernel has no ${regex ? 'regular expressions' : 'BigInt'}. Compute with numbers, which are exact up to 2 ** 53.`,
     );
   return fromPrimitive(value as number | boolean | string | null);
 }
 
 function evaluateTemplate(c: Compilation, { quasis, expressions }: TemplateLiteral): Term {
   const inserts = expressions.map((node) => {
-    const text = knownKey(c.evaluate(node));
+    const text = knownKey(c, c.evaluate(node));
     if (text === undefined)
       throw c.invalidAt(
         node,
@@ -80,7 +82,7 @@ function evaluateChain(c: Compilation, node: Expression, rest: (term: Term, owne
     if (optionsOf(term).every((option) => isNullish(option.term))) return UNDEFINED;
     return branch(
       c,
-      plainTest(c, isOneOf(c, term, isNullish)),
+      plainTest(c, isAbsent(c, term, 'nullish')),
       () => UNDEFINED,
       () => use(narrow(term, (option) => !isNullish(option))),
     );
@@ -96,13 +98,13 @@ function evaluateUnary(c: Compilation, node: UnaryExpression): Term {
   c.locate(node);
   switch (operator) {
     case '+':
-      return withEachNumber(c, term, (number) => number);
+      return toNumber(c, term);
     case '-':
       return negate(c, term);
     case '~':
       return complement(c, term);
     case 'typeof':
-      return distribute(c, term, (option) => textKey(typeOf(c, option)));
+      return distribute(c, term, (option) => typeOf(c, option));
     case 'void':
       return UNDEFINED;
   }
@@ -153,7 +155,7 @@ export function evaluateExpression(c: Compilation, node: Expression): Term {
       return isCoverageCounter(c, node) ? UNDEFINED : evaluateUpdate(c, node);
     case 'LogicalExpression':
       if (node.operator === '??')
-        return orElse(c, c.evaluate(node.left), isNullish, () => c.evaluate(node.right));
+        return orElse(c, c.evaluate(node.left), 'nullish', () => c.evaluate(node.right));
       return shortCircuit(c, node.operator, test(c, node.left), () => c.evaluate(node.right));
     case 'ConditionalExpression':
       return branch(

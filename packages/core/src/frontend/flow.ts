@@ -1,11 +1,10 @@
 /** Paths that part and meet. Each keeps its own state, so types merge only where paths really do. */
 import type { Value } from '../ir/nodes.js';
-import { FALSE, isConstant, TRUE } from '../ir/values.js';
+import { FALSE, isConstant, sameValue, TRUE } from '../ir/values.js';
 import type { Compilation } from './compilation.js';
 import type { Draft, Exit, Label } from './draft.js';
-import { assemble, blendedKey, layoutOf, partsOf, partTypes } from './layouts.js';
+import { assemble, layoutOf, partsOf, partTypes, slotKey } from './layouts.js';
 import { narrowed } from './narrowing.js';
-import { isSameValue } from './operations.js';
 import { changesSince, commonAncestor, type State } from './store.js';
 import {
   isNumeric,
@@ -103,9 +102,9 @@ export function mergeTerms(
   const parts = incoming.map(({ exit, term }) => c.into(exit.prelude, () => partsOf(c, layout, term)));
   const merged = assemble(
     layout,
-    partTypes(c, layout).map((type, i) => {
+    partTypes(layout).map((type, i) => {
       const given = parts.flatMap((values) => values[i] ?? []);
-      if (given.every((value) => isSameValue(value, given[0]!))) return given[0]!;
+      if (given.every((value) => sameValue(value, given[0]!))) return given[0]!;
       const variable = c.variable(type);
       parts.forEach((values, edge) => values[i] && incoming[edge]!.exit.assigns.push([variable, values[i]]));
       c.merges.set(
@@ -115,9 +114,7 @@ export function mergeTerms(
       return variable;
     }),
   );
-  if (merged.kind !== 'choice') return merged;
-  const byValue = incoming.some(({ term }) => term.kind === 'choice' && term.byValue);
-  return byValue ? { ...merged, byValue } : withHalves(c, merged, incoming);
+  return merged.kind === 'choice' ? withHalves(c, merged, incoming) : merged;
 }
 
 /** Makes the current state that of all the edges together. */
@@ -210,7 +207,7 @@ function distributeChoice(c: Compilation, { options }: Choice, use: (term: Singl
   const useOption = (index: number): Term => {
     const { term } = options[index]!;
     c.at = at;
-    return c.within({ site: c.place.site.at(isNumeric(term) ? index : blendedKey(term)) }, () => use(term));
+    return c.within({ site: c.place.site.at(isNumeric(term) ? index : slotKey(term)) }, () => use(term));
   };
   if (options.length === 2)
     return branch(

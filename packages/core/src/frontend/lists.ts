@@ -1,12 +1,11 @@
 /** Elements of array literals and of tables from `uses`, at constant and at variable indices. */
 import type { Value } from '../ir/nodes.js';
-import { FALSE } from '../ir/values.js';
+import { FALSE, int } from '../ir/values.js';
 import type { Compilation } from './compilation.js';
-import { compareIntegers, int } from './integers.js';
 import { choose } from './layouts.js';
 import { MAX_DISSOLVED_LENGTH } from './limits.js';
 import { loadConstant, probeBounds, toIndex } from './memory.js';
-import { constantOf, I32, integer, integerConstant } from './number-types.js';
+import { knownKey, sourceBits } from './numbers.js';
 import {
   describeTerm,
   identityOf,
@@ -17,7 +16,6 @@ import {
   optionsOf,
   OUT_OF_BOUNDS,
   type Aggregate,
-  type Integer,
   type Selection,
   type Single,
   type Table,
@@ -46,17 +44,13 @@ function itemsOf(c: Compilation, list: Table | Aggregate): Term[] {
 }
 
 /** For each position, whether the index is there. */
-function positionTests(c: Compilation, index: Integer, length: number): Value[] {
+function positionTests(c: Compilation, index: Value, length: number): Value[] {
   if (length > MAX_DISSOLVED_LENGTH) {
     throw c.tooLarge(
       `This index chooses among ${length} values that are not all constant numbers, and the limit is ${MAX_DISSOLVED_LENGTH}. Use local(type, length), or a flat table of numbers.`,
     );
   }
-  return Array.from({ length }, (_, position) =>
-    position < index.min || position > index.max
-      ? FALSE
-      : compareIntegers(c, 'eq', index, integerConstant(position)),
-  );
+  return Array.from({ length }, (_, position) => c.op('eq', index, int(position)));
 }
 
 /** The item at a variable index. Constant numbers become a table, and anything else a chain of selects. */
@@ -76,19 +70,18 @@ export function selectItem(c: Compilation, selection: Selection): Term {
     when,
     term: items[position]!,
   }));
-  if (index.min < 0 || index.max >= items.length) {
-    probeBounds(c, name, items.length, index);
-    const holdsNumbers = items.every((item) => optionsOf(item).every(({ term }) => isNumeric(term)));
-    const inside = cases.reduce<Value>((found, { when }) => c.or(found, when), FALSE);
-    cases.push({ when: c.not(inside), term: holdsNumbers ? literal(0) : OUT_OF_BOUNDS });
-  }
+  const probe = probeBounds(c, name, items.length, index);
+  const holdsNumbers = items.every((item) => optionsOf(item).every(({ term }) => isNumeric(term)));
+  if (!holdsNumbers) c.itemProbes.add(sourceBits(c, probe)!);
+  const inside = cases.reduce<Value>((found, { when }) => c.or(found, when), FALSE);
+  cases.push({ when: c.not(inside), term: holdsNumbers ? literal(0) : OUT_OF_BOUNDS });
   const chosen = choose(c, cases, false);
+  if (chosen.kind === 'number') {
+    const isUndefined = c.or(probe.isUndefined, chosen.isUndefined);
+    return { ...chosen, isUndefined };
+  }
   const isConstantData = items.every(({ kind }) => kind === 'table' || kind === 'namespace');
   return chosen.kind === 'choice' && isConstantData ? { ...chosen, selection } : chosen;
-}
-
-function isBelow(c: Compilation, { ir }: Integer, length: number): Value {
-  return c.op('ltU', c.op('asUnsigned', ir), int(length));
 }
 
 /** `rows[i][j]` is one load from the rows laid end to end, if they are all alike. */
@@ -101,13 +94,17 @@ export function loadFromRows(
   const { element, values: { length } = [] } = rows[0] ?? {};
   const areAlike = rows.every((other) => other.element === element && other.values.length === length);
   if (rows.length < items.length || !areAlike || length === 0) return undefined;
-  const column = toIndex(c, key);
-  const flat = c.op('add', c.op('mul', row.ir, int(length)), column.ir);
-  const index = c.select(c.and(isBelow(c, row, rows.length), isBelow(c, column, length)), flat, int(-1));
+  const column = toIndex(c, key, int(length));
+  const flat = c.op('add', c.op('mul', row, int(length)), column);
+  const index = c.select(
+    c.and(c.op('ltU', row, int(rows.length)), c.op('ltU', column, int(length))),
+    flat,
+    int(-1),
+  );
   const numbers = c.root
     .at('rows', ...rows)
     .own(() => ({ element, values: rows.flatMap(({ values }) => values) }));
-  return loadConstant(c, numbers, name, numbers, integer(index, I32));
+  return loadConstant(c, numbers, name, numbers, index);
 }
 
 export function noArrayMember(name: string): Term {
@@ -123,13 +120,15 @@ export function readItem(c: Compilation, list: List, key: Term): Term {
   if (key.kind === 'string' && !/^(0|[1-9]\d{0,8})$/.test(key.value)) {
     return key.value === 'length' ? literal(length) : noArrayMember(key.value);
   }
-  const index = key.kind === 'string' ? integerConstant(Number(key.value)) : toIndex(c, key);
-  const position = constantOf(index);
-  if (position !== undefined) {
+  const index = key.kind === 'string' ? int(Number(key.value)) : toIndex(c, key, int(length));
+  if (index.kind === 'constant') {
+    const position = index.value;
     const isInside = position >= 0 && position < length;
     return isInside
       ? itemAt(c, list, position)
-      : missing(`Index ${position} is outside ${describeTerm(list)}, whose length is ${length}.`);
+      : missing(
+          `Index ${knownKey(c, key) ?? position} is outside ${describeTerm(list)}, whose length is ${length}.`,
+        );
   }
   if (list.kind === 'table' && list.numbers && length > 0)
     return loadConstant(c, list, list.name, list.numbers, index);
@@ -140,9 +139,9 @@ export function readItem(c: Compilation, list: List, key: Term): Term {
   });
 }
 
-export function writeAtVariable(c: Compilation, list: Aggregate, index: Integer, term: Term): void {
+export function writeAtVariable(c: Compilation, list: Aggregate, index: Value, term: Term): void {
   const tests = positionTests(c, index, lengthOf(list));
-  probeBounds(c, LITERAL_NAME, tests.length, index);
+  if (tests.length > 0) probeBounds(c, LITERAL_NAME, tests.length, index);
   tests.forEach((when, position) => {
     const kept = { when: c.not(when), term: itemAt(c, list, position) };
     c.store.write(list.fields.get(String(position))!, choose(c, [{ when, term }, kept], true));

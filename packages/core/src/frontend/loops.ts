@@ -14,6 +14,7 @@ import { iterableLength, readMember } from './members.js';
 import { narrowed } from './narrowing.js';
 import { truthOf } from './operands.js';
 import { applyBinary } from './operators.js';
+import { lexicalBindings } from './scopes.js';
 import type { Site } from './sites.js';
 import { changesSince } from './store.js';
 import {
@@ -26,7 +27,7 @@ import {
   type Cell,
   type Term,
 } from './terms.js';
-import { inBlock } from './variables.js';
+import { inBlock, initialize, inScope } from './variables.js';
 
 /** A table of numbers up to this long is unrolled, so that its elements stay literals. */
 const MAX_UNROLLED_TABLE = 32;
@@ -97,8 +98,8 @@ function walkOnce(
   for (const [cell, arrivals] of header) {
     const held = store.read(cell);
     const initial = held && narrowed(c, held);
-    const layout = headerLayout(c, arrivals, initial);
-    const params = partTypes(c, layout).map((type) => c.variable(type));
+    const layout = headerLayout(arrivals, initial);
+    const params = partTypes(layout).map((type) => c.variable(type));
     carried.set(cell, { layout, params });
     inits.push(...valuesFor(c, { layout, params }, initial));
     store.write(cell, assemble(layout, params));
@@ -117,7 +118,7 @@ function walkOnce(
       });
       store.restore(end);
       for (const [cell, term] of handOver(c, site, changed)) {
-        const lesson = nest.learn(c, header, cell, carried.get(cell)?.layout, term);
+        const lesson = nest.learn(header, cell, carried.get(cell)?.layout, term);
         if (lesson === 'fits') terms.set(cell, term);
         isComplete &&= lesson !== 'new';
       }
@@ -189,33 +190,59 @@ export function executeLoop(
   node: ForStatement | WhileStatement | DoWhileStatement,
   labels: readonly string[],
 ): boolean {
-  const { init, update } = node.type === 'ForStatement' ? node : {};
+  const init = node.type === 'ForStatement' ? node.init : undefined;
   return inBlock(c, node, init ? [init] : [], () => {
     if (init?.type === 'VariableDeclaration') c.execute(init);
     else if (init) c.evaluate(init);
-    const parts = node.test ? conjunctsOf(node.test) : [];
-    const pass: LoopForm['pass'] = (breakTo, guard, sure) => {
-      const stays = (): boolean =>
-        (sure > 0 || !node.test ? parts : [node.test]).every(
-          (part, index) => c.tolerating(() => guard(test(c, part), index < sure)) ?? true,
-        );
-      const body = (): boolean => runBody(c, labels, breakTo, () => c.execute(node.body));
-      if (node.type === 'DoWhileStatement') return body() && stays();
-      if (!stays() || !body()) return false;
-      if (update) c.tolerating(() => c.evaluate(update));
-      return true;
-    };
-    const countSure = (): number => {
-      if (node.type === 'DoWhileStatement') return 0;
-      const doubtful = parts.findIndex((part) => {
-        const { when, whenTrue } = test(c, part);
-        c.store.restore(whenTrue);
-        return !isConstant(when, 1);
-      });
-      return doubtful < 0 ? parts.length : doubtful;
-    };
-    return repeat(c, node, { pass, countSure });
+    return withOwnCopies(c, init, () => executePasses(c, node, labels));
   });
+}
+
+/** The passes have their own copies of what a `for` declares with `let`, which a closure in its initializer never sees. */
+function withOwnCopies(c: Compilation, init: ForStatement['init'], run: () => boolean): boolean {
+  if (init?.type !== 'VariableDeclaration' || init.kind !== 'let') return run();
+  const firsts = lexicalBindings([init]).map(
+    ({ name }) => [name, c.store.read(c.place.scope!.find(name)!)] as const,
+  );
+  return inScope(
+    c,
+    init,
+    () => lexicalBindings([init]),
+    () => {
+      for (const [name, term] of firsts) if (term) initialize(c, name, term);
+      return run();
+    },
+  );
+}
+
+function executePasses(
+  c: Compilation,
+  node: ForStatement | WhileStatement | DoWhileStatement,
+  labels: readonly string[],
+): boolean {
+  const update = node.type === 'ForStatement' ? node.update : undefined;
+  const parts = node.test ? conjunctsOf(node.test) : [];
+  const pass: LoopForm['pass'] = (breakTo, guard, sure) => {
+    const stays = (): boolean =>
+      (sure > 0 || !node.test ? parts : [node.test]).every(
+        (part, index) => c.tolerating(() => guard(test(c, part), index < sure)) ?? true,
+      );
+    const body = (): boolean => runBody(c, labels, breakTo, () => c.execute(node.body));
+    if (node.type === 'DoWhileStatement') return body() && stays();
+    if (!stays() || !body()) return false;
+    if (update) c.tolerating(() => c.evaluate(update));
+    return true;
+  };
+  const countSure = (): number => {
+    if (node.type === 'DoWhileStatement') return 0;
+    const doubtful = parts.findIndex((part) => {
+      const { when, whenTrue } = test(c, part);
+      c.store.restore(whenTrue);
+      return !isConstant(when, 1);
+    });
+    return doubtful < 0 ? parts.length : doubtful;
+  };
+  return repeat(c, node, { pass, countSure });
 }
 
 export function executeForOf(c: Compilation, node: ForOfStatement, labels: readonly string[]): boolean {

@@ -1,4 +1,5 @@
 /** Reading and writing the parts of objects and arrays. */
+import { int } from '../ir/values.js';
 import type { Compilation } from './compilation.js';
 import { distribute } from './flow.js';
 import { choose } from './layouts.js';
@@ -14,7 +15,7 @@ import {
 } from './lists.js';
 import { load, loadConstant, store, toIndex } from './memory.js';
 import { narrowed, shapeOf } from './narrowing.js';
-import { constantOf } from './number-types.js';
+import { knownKey } from './numbers.js';
 import { noSuchKey } from './primitives.js';
 import {
   isNumeric,
@@ -34,13 +35,8 @@ export function textKey(value: string): Term {
   return { kind: 'string', value };
 }
 
-/** The name of a field, if it is known while compiling. */
-export function knownKey(key: Term): string | undefined {
-  return key.kind === 'string' ? key.value : isNumeric(key) ? constantOf(key)?.toString() : undefined;
-}
-
 function fieldName(c: Compilation, key: Term): string {
-  const name = knownKey(key);
+  const name = knownKey(c, key);
   if (name !== undefined) return name;
   throw c.invalid('The name of a field must be a constant. Use an array to choose by a number.');
 }
@@ -53,11 +49,13 @@ function readSingle(c: Compilation, owner: Single, key: Term): Term {
   if (owner.kind === 'outOfBounds') return owner;
   if (isList(owner)) return readItem(c, owner, key);
   if (owner.kind === 'memory') {
-    if (key.kind !== 'string') return load(c, owner.array, toIndex(c, key));
+    if (key.kind !== 'string') return load(c, owner, key);
     return key.value === 'length' ? owner.length : noArrayMember(key.value);
   }
+  if (key.kind === 'outOfBounds') return key;
   if (owner.kind === 'namespace') return owner.get(fieldName(c, key));
-  if (owner.kind === 'primitive' && owner.element && knownKey(key) === 'name') return textKey(owner.element);
+  if (owner.kind === 'primitive' && owner.element && knownKey(c, key) === 'name')
+    return textKey(owner.element);
   if (owner.kind !== 'aggregate')
     throw c.invalid(mismatch('an object or an array', owner, 'Only those have parts in a kernel.'));
   const name = fieldName(c, key);
@@ -67,7 +65,7 @@ function readSingle(c: Compilation, owner: Single, key: Term): Term {
 
 /** `table[i].mass` is an item of the table of masses, which saves a branch for each row. */
 function readSelected(c: Compilation, selection: Selection, key: Term): Term | undefined {
-  const name = knownKey(key);
+  const name = knownKey(c, key);
   if (name === undefined) return loadFromRows(c, selection, key);
   const items = selection.items.map((item) => readMember(c, item, key));
   if (name === 'length' && items.every((item) => isSameTerm(item, items[0]!))) return items[0];
@@ -90,7 +88,7 @@ function readThroughHalves(c: Compilation, owner: Term, name: string, depth = 0)
 /** A shorter way to a part of a choice than a path for each option, if there is one. */
 function readChosen(c: Compilation, owner: Choice, key: Term): Term | undefined {
   if (owner.selection) return readSelected(c, owner.selection, key);
-  const name = owner.halves && knownKey(key);
+  const name = owner.halves && knownKey(c, key);
   if (name === undefined || new Set(owner.options.map(({ term }) => shapeOf(term))).size > 1)
     return undefined;
   const fields = owner.options.map(({ term }) => readThroughHalves(c, term, name));
@@ -112,23 +110,31 @@ export function readIndexed(c: Compilation, owner: Term, key: Term): Term {
     owner.numbers &&
     owner.length > 0 &&
     isNumeric(key)
-    ? loadConstant(c, owner, owner.name, owner.numbers, toIndex(c, key))
+    ? loadConstant(c, owner, owner.name, owner.numbers, toIndex(c, key, int(owner.length)))
     : term;
 }
 
 function writeField(c: Compilation, owner: Aggregate, key: Term, term: Term): void {
-  const index = owner.isArray && key.kind !== 'string' ? toIndex(c, key) : undefined;
-  if (index && constantOf(index) === undefined) {
+  if (key.kind === 'outOfBounds' && !owner.isArray) return;
+  const index = owner.isArray && key.kind !== 'string' ? toIndex(c, key, int(owner.fields.size)) : undefined;
+  if (index?.kind === 'variable') {
     writeAtVariable(c, owner, index, term);
     return;
   }
   const name = fieldName(c, key);
   const cell = owner.fields.get(name);
-  if (!cell)
-    throw c.invalid(
-      `A literal cannot grow, and this one has no \`${name}\`. Give it a first value where the literal is written.`,
-    );
-  c.store.write(cell, term);
+  if (cell) return c.store.write(cell, term);
+  // TypeScript makes an enum by passing `{}` to a function that fills it in.
+  const isEnum =
+    owner.fields.size === 0 &&
+    !owner.isArray &&
+    c.place.frame!.args.length === 1 &&
+    c.place.frame!.args[0] === owner;
+  throw c.invalid(
+    isEnum
+      ? `A kernel cannot declare an \`enum\`, or add \`${name}\` to an empty object. Declare the enum outside and pass it in \`uses\`, or write an object literal with all its fields.`
+      : `A literal cannot grow, and this one has no \`${name}\`. Give it a first value where the literal is written.`,
+  );
 }
 
 export function writeMember(c: Compilation, owner: Term, key: Term, term: Term): void {
@@ -137,7 +143,7 @@ export function writeMember(c: Compilation, owner: Term, key: Term, term: Term):
     return;
   }
   distribute(c, owner, (option) => {
-    if (option.kind === 'memory') store(c, option, toIndex(c, key), term);
+    if (option.kind === 'memory') store(c, option, key, term);
     else if (option.kind === 'aggregate') writeField(c, option, key, term);
     else if (option.kind !== 'outOfBounds') {
       const advice =

@@ -1,56 +1,48 @@
 /** Loads and stores: of buffers, shared and local arrays, and tables. */
-import type { ArrayInfo, ElementType, Value } from '../ir/nodes.js';
-import { ELEMENTS } from '../ir/values.js';
+import { NO_INDEX } from '../ir/arrays.js';
+import { evaluate } from '../ir/evaluate.js';
+import type { ArrayInfo, Value } from '../ir/nodes.js';
+import { ELEMENTS, FALSE, int, isConstant } from '../ir/values.js';
 import type { TableElement } from '../language/definition.js';
 import type { Compilation } from './compilation.js';
-import { INTEGER_RANGES, isIntegerElement, toStored } from './conversions.js';
+import { loadedAs, toStored } from './conversions.js';
 import type { Emitter } from './emitter.js';
-import { bitsOf } from './integers.js';
-import { asInteger, float, I32, integer, isUnsigned, joinTypes } from './number-types.js';
-import { toNumber, withEachNumber } from './operands.js';
-import {
-  isNumeric,
-  literal,
-  mismatch,
-  optionsOf,
-  type Integer,
-  type Memory,
-  type Numeric,
-  type Term,
-} from './terms.js';
+import { bitsOf, constantOf, doubleOf, float, sourceBits } from './numbers.js';
+import { toNumber } from './operands.js';
+import { mismatch, optionsOf, type Computed, type Memory, type Term } from './terms.js';
 
-/** The number that an element loads as. */
-export function loadedAs(element: ElementType, ir: Value): Numeric {
-  return isIntegerElement(element) ? integer(ir, INTEGER_RANGES[element]) : float(ir);
+/** The i32 that is the term's value if that is an index below `length`, and otherwise out of bounds too. */
+export function toIndex(e: Emitter, term: Term, length: Value): Value {
+  const truth = optionsOf(term).find((option) => option.term.kind === 'bool');
+  if (truth) throw e.invalid(mismatch('a number for an index', truth.term, 'Write + before it.'));
+  const number = toNumber(e, term, 'a number for an index');
+  const known = constantOf(e, number);
+  if (known !== undefined) return int((known | 0) === known ? known : NO_INDEX);
+  return sourceBits(e, number) ?? e.op('toIndex', doubleOf(e, number), length);
 }
 
-export function toIndex(e: Emitter, term: Term): Integer {
-  for (const { term: option } of optionsOf(term)) {
-    if (option.kind === 'outOfBounds' || (isNumeric(option) && asInteger(option))) continue;
-    const advice =
-      option.kind === 'quotient'
-        ? 'Write i32(...) or Math.floor(...) around the division.'
-        : 'Write i32(...) around it.';
-    throw e.invalid(mismatch('an integer for an index', option, advice));
-  }
-  return asInteger(toNumber(e, term))!;
+export function indexInto(e: Emitter, memory: Memory, term: Term): Value {
+  return toIndex(e, term, bitsOf(e, memory.length));
 }
 
-/** The operand that stores a term. Each option of a choice is converted from its own type. */
-export function storedValue(c: Compilation, term: Term, element: ElementType): Value {
-  const stored = withEachNumber(c, term, (number) => {
-    const ir = toStored(c, number, element);
-    return ir.type === 'i32' ? integer(ir, I32) : float(ir);
-  });
-  return (stored as Integer).ir;
+/** Gives what was loaded, and whether the index was out of bounds. */
+function emitLoad(c: Compilation, array: number, index: Value, length: Value): [Value, Value] {
+  const isInside = isConstant(evaluate('ltU', [index, length], 'bool') ?? FALSE, 1);
+  const isUndefined = isInside ? FALSE : c.unfolded('leU', 'bool', length, index);
+  const result = c.variable(ELEMENTS[c.arrays[array]!.element].loadsAs);
+  c.append({ kind: 'load', array, args: [index], result, at: c.at });
+  c.boundsTests.set(result, isUndefined);
+  return [result, isUndefined];
 }
 
-export function load(e: Emitter, array: number, index: Integer): Numeric {
-  const { element } = e.arrays[array]!;
-  e.noteType(element);
-  const result = e.variable(ELEMENTS[element].loadsAs);
-  e.append({ kind: 'load', array, args: [bitsOf(e, index)], result, at: e.at });
-  return loadedAs(element, result);
+export function load(c: Compilation, memory: Memory, key: Term): Computed {
+  const [loaded, isUndefined] = emitLoad(
+    c,
+    memory.array,
+    indexInto(c, memory, key),
+    bitsOf(c, memory.length),
+  );
+  return { ...loadedAs(c, memory.info.element, loaded), isUndefined };
 }
 
 export function requireWritable(e: Emitter, { info }: Memory): void {
@@ -60,44 +52,43 @@ export function requireWritable(e: Emitter, { info }: Memory): void {
   );
 }
 
-export function store(c: Compilation, memory: Memory, index: Integer, term: Term): void {
+export function store(c: Compilation, memory: Memory, key: Term, term: Term): void {
+  const index = indexInto(c, memory, key);
   requireWritable(c, memory);
-  const value = storedValue(c, term, memory.info.element);
-  c.append({ kind: 'store', array: memory.array, args: [bitsOf(c, index), value], at: c.at });
+  const value = toStored(c, toNumber(c, term), memory.info.element);
+  c.append({ kind: 'store', array: memory.array, args: [index, value], at: c.at });
 }
 
 export function addArray(e: Emitter, info: ArrayInfo): number {
   return e.arrays.push(info) - 1;
 }
 
-/** Loads from constants. Without an element type they have the type that a merge of them would have. */
+function elementFor(values: readonly number[]): TableElement {
+  if (values.every((value) => Object.is(value | 0, value))) return 'i32';
+  return values.every((value) => Object.is(value >>> 0, value)) ? 'u32' : 'f64';
+}
+
+/** Loads from constants. Without an element type they are literals, which adapt to what they meet. */
 export function loadConstant(
   c: Compilation,
   identity: unknown,
   name: string,
   numbers: { values: readonly number[]; element?: TableElement },
-  index: Integer,
-): Numeric {
-  const { array, type } = c.root.at('table', identity).own(() => {
-    const merged = joinTypes([0, ...numbers.values].map(literal), c.defaultFloat);
-    const wraps = merged.kind === 'integer' && numbers.values.some((value) => value > merged.max);
-    const joined = wraps ? joinTypes([0.5, ...numbers.values].map(literal), c.defaultFloat) : merged;
-    const element =
-      numbers.element ?? (joined.kind !== 'integer' ? c.defaultFloat : isUnsigned(joined) ? 'u32' : 'i32');
-    const values = numbers.values.map((value) =>
-      element === 'f32' ? Math.fround(value) : element === 'f64' ? value : value | 0,
-    );
-    return { array: addArray(c, { space: 'table', name, element, values }), type: joined };
+  index: Value,
+): Computed {
+  const { array, element } = c.root.at('table', identity).own(() => {
+    const type = numbers.element ?? elementFor(numbers.values);
+    const values = type === 'u32' ? numbers.values.map((value) => value | 0) : numbers.values;
+    return { array: addArray(c, { space: 'table', name, element: type, values }), element: type };
   });
-  const loaded = load(c, array, index);
-  if (loaded.kind === 'integer' && type.kind === 'integer') return integer(loaded.ir, type);
-  return loaded.kind === 'float' && type.kind === 'float' && !numbers.element
-    ? { ...loaded, roundsInteger: type.roundsInteger }
-    : loaded;
+  const [loaded, isUndefined] = emitLoad(c, array, index, int(numbers.values.length));
+  return {
+    ...(element === 'f64' && !numbers.element ? float(loaded) : loadedAs(c, element, loaded)),
+    isUndefined,
+  };
 }
 
 /** A load that nothing uses. It lets the check engine see an index into an array that has dissolved. */
-export function probeBounds(c: Compilation, name: string, length: number, index: Integer): void {
-  if (length > 0)
-    loadConstant(c, `${length} in ${name}`, name, { values: Array<number>(length).fill(0) }, index);
+export function probeBounds(c: Compilation, name: string, length: number, index: Value): Computed {
+  return loadConstant(c, `${length} in ${name}`, name, { values: Array<number>(length).fill(0) }, index);
 }

@@ -23,7 +23,7 @@ export type Merged = readonly { readonly exit: Exit; readonly value: Value | und
 type Claim = readonly [Value, boolean] | readonly [Exit, Exit];
 type Assumptions = Map<unknown, unknown>;
 
-const OPPOSITES: Partial<Record<OpName, OpName>> = { le: 'lt', leU: 'ltU', ne: 'eq' };
+const OPPOSITES: Partial<Record<OpName, OpName>> = { le: 'lt', leU: 'ltU' };
 
 /** The newest facts, down to `end`. */
 function listed(facts: Facts, end?: Facts): Claim[] {
@@ -38,7 +38,10 @@ function normalized(c: Compilation, [subject, answer]: Claim): readonly [unknown
   if (subject.kind === 'constant') return [TRUE, Boolean(subject.value) === answer];
   const operation = subject.kind === 'variable' ? c.definitionOf(subject) : undefined;
   if (!operation) return [subject, answer];
-  const opposite = operation.args[0]!.type === 'i32' ? OPPOSITES[operation.op] : undefined;
+  const isOfIntegers = operation.args[0]!.type === 'i32' || c.integerTests.has(subject as Value);
+  if (operation.op === 'isTruthy' && isOfIntegers)
+    return [`eq ${valueKey(operation.args[0]!)},0:f64`, !answer];
+  const opposite = isOfIntegers ? OPPOSITES[operation.op] : undefined;
   const keys = operation.args.map(valueKey);
   const op = opposite ?? operation.op;
   const ordered = op === 'eq' ? keys.toSorted() : opposite ? keys.toReversed() : keys;

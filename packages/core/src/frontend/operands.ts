@@ -1,64 +1,43 @@
 /** Reads terms as the numbers and conditions that operators need. */
 import type { Value } from '../ir/nodes.js';
-import { constant, FALSE, TRUE } from '../ir/values.js';
+import { FALSE, int, isConstant, TRUE } from '../ir/values.js';
 import type { Compilation } from './compilation.js';
 import type { Emitter } from './emitter.js';
 import { distribute } from './flow.js';
-import { compareIntegers, int } from './integers.js';
 import { choose } from './layouts.js';
-import { integer, integerConstant } from './number-types.js';
+import { allIntegers, constantOf, fromBits } from './numbers.js';
 import {
   bool,
   isNumeric,
   literal,
   mismatch,
-  optionsOf,
   type Bool,
   type Numeric,
   type Single,
   type Term,
 } from './terms.js';
 
-/** A boolean counts as 0 or 1. The options of a choice are blended into one type. */
-export function toNumber(e: Emitter, term: Term): Numeric {
-  if (isNumeric(term)) return term;
+function adviceFor(term: Single): string {
+  if (term.kind === 'memory' || term.kind === 'table' || (term.kind === 'aggregate' && term.isArray))
+    return 'Index it, as in a[i].';
+  if (term.kind === 'string') return 'Strings serve only console.log and comparisons.';
+  if (term.kind === 'closure' || term.kind === 'primitive') return 'Call it.';
+  const isId = term.kind === 'namespace' && term.keys.join() === 'x,y,z';
+  return `Read one of its fields, as in ${isId ? term.name.replaceAll('`', '') : 'globalId'}.x.`;
+}
+
+/** A boolean counts as 0 or 1, and so does a load out of bounds as 0. */
+export function toNumber(e: Emitter, term: Term, expected = 'a number'): Numeric {
+  if (term.kind === 'literal') return term;
+  if (term.kind === 'number') return isConstant(term.isUndefined, 0) ? term : { ...term, isUndefined: FALSE };
   if (term.kind === 'outOfBounds') return literal(0);
-  if (term.kind === 'bool') {
+  if (term.kind === 'bool')
     return term.ir.kind === 'constant'
       ? literal(term.ir.value)
-      : integer(e.select(term.ir, int(1), int(0)), { min: 0, max: 1 });
-  }
-  if (term.kind === 'choice') {
-    return choose(
-      e,
-      term.options.map(({ when, term: option }) => ({ when, term: toNumber(e, option) })),
-      true,
-    ) as Numeric;
-  }
-  const isArray =
-    term.kind === 'memory' || term.kind === 'table' || (term.kind === 'aggregate' && term.isArray);
-  const advice = isArray
-    ? 'Index it, as in a[i].'
-    : term.kind === 'string'
-      ? 'Strings serve only console.log and comparisons.'
-      : term.kind === 'closure' || term.kind === 'primitive'
-        ? 'Call it.'
-        : 'Read one of its fields, as in globalId.x.';
-  throw e.invalid(mismatch('a number', term, advice));
-}
-
-/** Uses each option of a choice as the number that it is, so that none is rounded to another's type first. */
-export function withEachNumber(c: Compilation, term: Term, use: (number: Numeric) => Term): Term {
-  return distribute(c, term, (option) => use(toNumber(c, option)));
-}
-
-/** Whether an integer, a quotient or a float would be changed by blending. Literals are meant to adapt. */
-export function mixesTypes(term: Term): boolean {
-  const numbers = optionsOf(term)
-    .map((option) => option.term)
-    .filter(isNumeric);
-  const typed = numbers.filter(({ kind }) => kind !== 'literal');
-  return typed.length > 1 || (numbers.length > 1 && typed.length === 1 && typed[0]!.kind !== 'float');
+      : fromBits(e, e.select(term.ir, int(1), int(0)));
+  if (term.kind !== 'choice') throw e.invalid(mismatch(expected, term, adviceFor(term)));
+  const cases = term.options.map(({ when, term: option }) => ({ when, term: toNumber(e, option, expected) }));
+  return choose(e, cases, false) as Numeric;
 }
 
 /** The truth of a term, where it is known without an instruction. */
@@ -73,15 +52,10 @@ export function truthOf(c: Compilation, term: Term): Value {
   if (term.kind === 'choice') return (distribute(c, term, (option) => bool(truthOf(c, option))) as Bool).ir;
   if (term.kind === 'bool') return term.ir;
   if (term.kind === 'unusable') throw c.invalid(term.why);
-  if (term.kind === 'float') return c.op('lt', constant(term.ir.type, 0), c.op('abs', term.ir));
-  if (term.kind !== 'integer' && term.kind !== 'quotient') return knownTruth(term) ? TRUE : FALSE;
-  return c.not(compareIntegers(c, 'eq', term.kind === 'quotient' ? term.dividend : term, integerConstant(0)));
-}
-
-/** The condition that a term is one of the things that `matches` accepts. */
-export function isOneOf(e: Emitter, term: Term, matches: (option: Single) => boolean): Value {
-  return optionsOf(term).reduce<Value>((found, option) => {
-    if (option.term.kind === 'unusable') throw e.invalid(option.term.why);
-    return matches(option.term) ? e.or(found, option.when) : found;
-  }, FALSE);
+  if (term.kind !== 'number') return knownTruth(term) ? TRUE : FALSE;
+  const known = constantOf(c, term);
+  if (known !== undefined) return known ? TRUE : FALSE;
+  const result = c.op('isTruthy', term.ir);
+  if (isConstant(allIntegers(c, term), 1)) c.integerTests.add(result);
+  return result;
 }

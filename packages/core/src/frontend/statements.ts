@@ -16,7 +16,7 @@ import { executeForOf, executeLoop } from './loops.js';
 import { applyBinary } from './operators.js';
 import { bool, identityOf, missing, UNDEFINED, type Bool, type Term } from './terms.js';
 import { OLD_TARGET_ADVICE } from './transpiled.js';
-import { inBlock, unassigned } from './variables.js';
+import { inBlock, noteReturn, unassigned } from './variables.js';
 
 const BARE_RETURN = missing('The function has a `return` with no value. Return one on every path.');
 
@@ -53,12 +53,12 @@ function matchCases(
 ): { matches: (Value | undefined)[]; matched: Value } {
   const seen = new Set<unknown>();
   let matched: Value = FALSE;
-  let isExclusive = subject.kind === 'integer';
+  let isExclusive = subject.kind === 'number';
   const matches = node.cases.map(({ test: label }) => {
     if (!label) return undefined;
     const compare = (): Term => {
       const term = c.evaluate(label);
-      isExclusive &&= term.kind === 'literal' && !seen.has(term.value);
+      isExclusive &&= term.kind === 'literal' && Number.isSafeInteger(term.value) && !seen.has(term.value);
       seen.add(identityOf(term) === '-0' ? 0 : identityOf(term));
       return applyBinary(c, '===', subject, term);
     };
@@ -147,7 +147,7 @@ export function executeStatement(c: Compilation, node: Statement): boolean {
       return branch(c, test(c, node.test), arm(node.consequent), arm(node.alternate)) !== undefined;
     }
     case 'ReturnStatement': {
-      const term = node.argument ? c.evaluate(node.argument) : BARE_RETURN;
+      const term = node.argument ? noteReturn(c, node, c.evaluate(node.argument)) : BARE_RETURN;
       c.locate(node);
       leave(c, term, c.place.frame!.returnTo);
       return false;

@@ -3,11 +3,11 @@
  * its label run under an `if`, and a loop that it leaves gets a `break`. A variable that is read outside its
  * block is handed out in the same way.
  */
+import { OperationBuilder } from '../ir/builder.js';
 import type { Block, If, Statement, Value, Variable } from '../ir/nodes.js';
-import { constant, FALSE, TRUE } from '../ir/values.js';
+import { constant, FALSE, sameValue, TRUE } from '../ir/values.js';
 import type { Branch, Dispatch, Draft, Exit, Label, Repeat } from './draft.js';
 import { Lifetimes } from './lifetimes.js';
-import { isSameValue, OperationBuilder } from './operations.js';
 
 /** Up to this depth, what follows an early jump is nested. Deeper down, each part gets an `if` of its own. */
 const MAX_NESTED_GUARDS = 32;
@@ -56,8 +56,7 @@ class Structurer extends OperationBuilder {
     this.#region = new Region(undefined, Infinity);
   }
 
-  run(draft: readonly Draft[], params: readonly Variable[]): Block {
-    for (const param of params) this.#define(param);
+  run(draft: readonly Draft[]): Block {
     this.#sequence(draft);
     return { statements: this.#region.statements, yields: [] };
   }
@@ -230,7 +229,7 @@ class Structurer extends OperationBuilder {
     const merge = (x: Value | undefined, y: Value | undefined): Value => {
       const { type } = (x ?? y)!;
       const isVisible = !(x && a.defined.has(x)) && !(y && b.defined.has(y));
-      if (isVisible && (!x || !y || isSameValue(x, y))) return (x ?? y)!;
+      if (isVisible && (!x || !y || sameValue(x, y))) return (x ?? y)!;
       if (isVisible && (isEmpty || type === 'bool')) return this.select(condition, x!, y!);
       yieldsA.push(x ?? constant(type, 0));
       yieldsB.push(y ?? constant(type, 0));
@@ -290,7 +289,7 @@ class Structurer extends OperationBuilder {
     this.append({ kind: 'loop', params, inits, body: { statements: body.statements, yields }, results, at });
     const merge = (values: readonly (Value | undefined)[]): Value => {
       const first = values.find((value) => value)!;
-      if (!body.defined.has(first) && values.every((value) => !value || isSameValue(value, first)))
+      if (!body.defined.has(first) && values.every((value) => !value || sameValue(value, first)))
         return first;
       exits.forEach((exit, i) => exit.values.push(values[i] ?? constant(first.type, 0)));
       results.push(this.variable(first.type));
@@ -307,11 +306,7 @@ class Structurer extends OperationBuilder {
   }
 }
 
-/** `builder` made the draft's variables. `params` are defined outside it. */
-export function structure(
-  draft: readonly Draft[],
-  params: readonly Variable[],
-  builder: OperationBuilder,
-): Block {
-  return new Structurer(draft, builder).run(draft, params);
+/** `builder` made the draft's variables. */
+export function structure(draft: readonly Draft[], builder: OperationBuilder): Block {
+  return new Structurer(draft, builder).run(draft);
 }

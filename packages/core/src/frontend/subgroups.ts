@@ -1,13 +1,12 @@
 /** The built-ins in which the threads of a subgroup exchange values. */
 import type { ScalarType, SubgroupOp, Value } from '../ir/nodes.js';
+import { int } from '../ir/values.js';
 import type { Compilation } from './compilation.js';
-import { inFloats, wrapToInteger } from './conversions.js';
-import { bitsOf, int } from './integers.js';
 import { toIndex } from './memory.js';
-import { asInteger, I32, integer, isUnsigned, U32 } from './number-types.js';
+import { bitsOf, compute, doubleOf, float, fromBits, integer, joinNumbers } from './numbers.js';
 import { toNumber, truthOf } from './operands.js';
 import { argument, type Call } from './primitives.js';
-import { bool, optionsOf, type Integer, type Numeric, type Term } from './terms.js';
+import { bool, optionsOf, type Term } from './terms.js';
 
 /** A subgroup is no larger than a group. */
 const MAX_SIZE = 1024;
@@ -19,57 +18,39 @@ function emit(c: Compilation, op: SubgroupOp, type: ScalarType, ...args: Value[]
 }
 
 function meet(c: Compilation, op: SubgroupOp, value: Value, ...rest: Value[]): Value {
-  c.groupOperations++;
   return emit(c, op, value.type, value, ...rest);
 }
 
 export function subgroupSize(c: Compilation): Term {
-  return integer(emit(c, 'size', 'i32'), { min: 1, max: MAX_SIZE });
+  return fromBits(c, emit(c, 'size', 'i32'));
 }
 
 export function subgroupLane(c: Compilation): Term {
-  return integer(emit(c, 'lane', 'i32'), { min: 0, max: MAX_SIZE - 1 });
+  return fromBits(c, emit(c, 'lane', 'i32'));
 }
 
 export const elect: Call = (c) => {
-  c.groupOperations++;
   return bool(emit(c, 'elect', 'bool'));
 };
 
-/** A choice is blended into one type first: all the threads have to meet in one instruction. */
-function operand(c: Compilation, args: readonly Term[]): Numeric {
-  return toNumber(c, argument(args, 0));
+/** What the number is on this path tells nothing of the other lanes', so an integer among floats counts as one. */
+function combine(c: Compilation, op: SubgroupOp, term: Term, ...rest: Value[]): Term {
+  const number = toNumber(c, term);
+  const { isInteger, reading } = joinNumbers([number], true);
+  const result = meet(c, op, doubleOf(c, number), ...rest);
+  return isInteger && reading !== 'quotient' ? integer(result, reading) : float(result);
 }
 
-function onFloat(c: Compilation, op: SubgroupOp, number: Numeric, ...rest: Value[]): Term {
-  const result = inFloats(c, [number], (value) => meet(c, op, value, ...rest));
-  return { ...result, roundsInteger: number.kind === 'float' && number.roundsInteger };
+export function arithmetic(op: 'add' | 'mul' | 'min' | 'max' | 'inclusiveAdd' | 'exclusiveAdd'): Call {
+  return (c, args) => combine(c, op, argument(args, 0));
 }
 
-/** The result wraps to i32, or to u32 if the operand is one. */
-function wrapping(c: Compilation, op: SubgroupOp, number: Integer): Term {
-  const result = meet(c, op, bitsOf(c, number));
-  return isUnsigned(number) ? integer(c.op('asUnsigned', result), U32) : integer(result, I32);
-}
-
-export function arithmetic(op: 'add' | 'mul' | 'inclusiveAdd' | 'exclusiveAdd'): Call {
-  return (c, args) => {
-    const number = operand(c, args);
-    const whole = asInteger(number);
-    return whole ? wrapping(c, op, whole) : onFloat(c, op, number);
-  };
-}
-
+/** The result is a u32 if the operand is one. */
 export function bitwise(op: 'and' | 'or' | 'xor'): Call {
-  return (c, args) => wrapping(c, op, wrapToInteger(c, operand(c, args)));
-}
-
-export function extreme(op: 'min' | 'max'): Call {
   return (c, args) => {
-    const number = operand(c, args);
-    const whole = asInteger(number);
-    if (!whole) return onFloat(c, op, number);
-    return integer(meet(c, isUnsigned(whole) ? `${op}U` : op, bitsOf(c, whole)), whole);
+    const number = toNumber(c, argument(args, 0));
+    const isUnsigned = number.kind === 'number' ? number.reading === 'unsigned' : number.value >= 2 ** 31;
+    return fromBits(c, meet(c, op, bitsOf(c, number)), isUnsigned ? 'unsigned' : 'signed');
   };
 }
 
@@ -80,15 +61,14 @@ export function vote(op: 'and' | 'or'): Call {
 /** Gives the lane to read from, by a call's second argument. */
 type Source = (c: Compilation, term: Term) => Value;
 
-export const namedLane: Source = (c, term) => bitsOf(c, toIndex(c, term));
+export const namedLane: Source = (c, term) => toIndex(c, term, int(MAX_SIZE));
 export const firstLane: Source = () => int(0);
 
 export function relativeLane(op: 'xor' | 'sub' | 'add'): Source {
   return (c, term) => {
-    const given = toIndex(c, term);
-    // A large u32 would wrap round to a lane that exists.
-    const offset = isUnsigned(given) ? c.op('minU', bitsOf(c, given), int(MAX_SIZE)) : given.ir;
-    return c.op('asSigned', c.op(op, emit(c, 'lane', 'i32'), offset));
+    const lane = emit(c, 'lane', 'i32');
+    if (op === 'xor') return c.op(op, lane, namedLane(c, term));
+    return namedLane(c, float(compute(c, op, fromBits(c, lane), toNumber(c, term))));
   };
 }
 
@@ -98,10 +78,6 @@ export function shuffle(source: Source): Call {
     if (optionsOf(term).every((option) => option.term.kind === 'bool')) {
       return bool(meet(c, 'shuffleOrOwn', truthOf(c, term), lane));
     }
-    const number = toNumber(c, term);
-    const whole = asInteger(number);
-    return whole
-      ? integer(meet(c, 'shuffleOrOwn', bitsOf(c, whole), lane), whole)
-      : onFloat(c, 'shuffleOrOwn', number, lane);
+    return combine(c, 'shuffleOrOwn', term, lane);
   };
 }

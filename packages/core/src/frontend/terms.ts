@@ -5,7 +5,6 @@ import type { SourceText } from '../ir/source.js';
 import { FALSE, TRUE } from '../ir/values.js';
 import type { TableElement } from '../language/definition.js';
 import type { Compilation } from './compilation.js';
-import type { FloatType } from './emitter.js';
 import type { Scope } from './scopes.js';
 import type { Site } from './sites.js';
 
@@ -13,6 +12,8 @@ import type { Site } from './sites.js';
 export interface Literal {
   readonly kind: 'literal';
   readonly value: number;
+  /** It was made by dividing whole numbers. */
+  readonly isQuotient?: boolean;
 }
 
 export interface Bool {
@@ -20,50 +21,24 @@ export interface Bool {
   readonly ir: Value;
 }
 
-/** Lies within i32 or within u32, which is how an integer's bits are to be read. */
-export interface Range {
-  readonly min: number;
-  readonly max: number;
-}
+/** Where an integer came from: a division of integers, a u32, or anything else. */
+export type Reading = 'quotient' | 'unsigned' | 'signed';
 
-export interface Integer extends Range {
-  readonly kind: 'integer';
+/** A number that the kernel computes. */
+export interface Computed {
+  readonly kind: 'number';
+  /** An f64. */
   readonly ir: Value;
+  /** Holds where it has been an integer all along, or is the quotient of two. A cast then keeps its low bits. */
+  readonly isInteger: Value;
+  readonly reading: Reading;
+  /** Present if it is a float but where it is one of these. */
+  readonly integerLiterals?: readonly number[] | undefined;
+  /** Holds where it is what a load out of bounds gave. `ir` is then 0. */
+  readonly isUndefined: Value;
 }
 
-/** A division of integers that nothing has rounded yet. */
-export interface Quotient {
-  readonly kind: 'quotient';
-  readonly dividend: Integer;
-  readonly divisor: Integer;
-  /** Whether it stands for minus the quotient. Minifiers write `a / -2` as `-(a / 2)`. */
-  readonly negated?: Value;
-}
-
-/** `open` is a literal that a loop changes, while the search for the loop's types has not yet given it one. */
-export type Precision = FloatType | 'open';
-
-export interface FloatTraits {
-  readonly precision: Precision;
-  /** False if only literals and integers were merged into it. */
-  readonly computed: boolean;
-  /** It may hold an integer that a merge has rounded. */
-  readonly roundsInteger: boolean;
-}
-
-/** Where `when` holds, `number` is the value that a float only comes near. */
-export interface Exact<N = Integer | Quotient> {
-  readonly when: Value;
-  readonly number: N;
-}
-
-export interface Float extends FloatTraits {
-  readonly kind: 'float';
-  readonly ir: Value;
-  readonly exact?: Exact;
-}
-
-export type Numeric = Literal | Integer | Quotient | Float;
+export type Numeric = Literal | Computed;
 
 export interface Text {
   readonly kind: 'string';
@@ -76,7 +51,7 @@ export interface Absent {
   readonly why: string;
 }
 
-/** What an index past the end of a list gives: it reads as 0, as do its parts. */
+/** What an index past the end of a list gives: it is undefined to a test, and otherwise reads as 0, as do its parts. */
 export interface OutOfBounds {
   readonly kind: 'outOfBounds';
 }
@@ -86,7 +61,7 @@ export interface Memory {
   readonly kind: 'memory';
   readonly array: number;
   readonly info: ArrayInfo;
-  readonly length: Literal | Integer;
+  readonly length: Numeric;
   readonly site?: Site;
 }
 
@@ -161,7 +136,8 @@ export interface Option {
 
 export interface Selection {
   readonly name: string;
-  readonly index: Integer;
+  /** An i32. */
+  readonly index: Value;
   readonly items: readonly Term[];
 }
 
@@ -169,8 +145,6 @@ export interface Selection {
 export interface Choice {
   readonly kind: 'choice';
   readonly options: readonly Option[];
-  /** It comes from arithmetic, not from a merge, so no operator may blend its options into one type. */
-  readonly byValue?: boolean;
   /** Present if it is an item of constant data, chosen by an index. */
   readonly selection?: Selection;
   /** Present if it chooses among objects: the same choice in two halves, which share no option. */
@@ -210,9 +184,7 @@ export function fromPrimitive(value: number | boolean | string | null): Single {
 }
 
 export function isNumeric(term: Term): term is Numeric {
-  return (
-    term.kind === 'literal' || term.kind === 'integer' || term.kind === 'quotient' || term.kind === 'float'
-  );
+  return term.kind === 'literal' || term.kind === 'number';
 }
 
 export function isNullish(term: Term): boolean {
@@ -247,12 +219,8 @@ export function describeTerm(term: Single): string {
   switch (term.kind) {
     case 'literal':
       return `the number ${term.value}`;
-    case 'integer':
-      return 'an integer';
-    case 'quotient':
-      return 'a quotient, which may have a fraction';
-    case 'float':
-      return 'a float';
+    case 'number':
+      return 'a number';
     case 'bool':
       return 'a boolean';
     case 'string':

@@ -1,5 +1,6 @@
 /** What build tools add to a function's text. Each is known by its shape, since a minifier may rename it. */
-import type { AnyNode, CallExpression, Expression, UpdateExpression } from 'acorn';
+import type { AnyNode, CallExpression, Expression, Node, UpdateExpression } from 'acorn';
+import { builtinsOf } from './builtins.js';
 import type { Compilation } from './compilation.js';
 import { GLOBALS } from './globals.js';
 
@@ -49,10 +50,24 @@ export function isCoverageCounter(c: Compilation, { operator, argument }: Update
   );
 }
 
-export function freeNameMessage(c: Compilation, name: string, isCalled: boolean): string {
-  const advice = c.place.frame!.closure.isPlain
+/** What a build tool calls the functions that it adds, or a minifier makes of that. */
+const GENERATED_NAME = /^(_|\$|[\w$]{1,2}$|tslib)/;
+
+export function freeNameMessage(c: Compilation, { start, end }: Node, isCalled: boolean): string {
+  const { text } = c.source;
+  const name = text.slice(start, end);
+  const { isPlain } = c.place.frame!.closure;
+  // A bundler makes `lanewise.i32` of an import.
+  const builtin = [name, /^\.(\w+)/.exec(text.slice(end, end + 40))?.[1]].find(
+    (key) => key && builtinsOf(c).has(key),
+  );
+  if (builtin) {
+    const form = isPlain ? `helper({}, ({ ${builtin} }, ...) => ...)` : `(args, { ${builtin} }) => ...`;
+    return `\`${builtin}\` comes from outside the function, and a kernel sees only its own text. It is a built-in, so take it from a kernel's second parameter or a helper's first, as in ${form}.`;
+  }
+  const advice = isPlain
     ? `Pass it as a parameter, or define the function as helper({ uses: { ... } }, (context, ...) => ...): its first parameter, like a kernel's second parameter, holds the built-ins and the keys of \`uses\`.`
     : "Take it from the second parameter (a helper's first): built-ins such as f32 are already there, and your own values and helpers get there through `uses`.";
   const message = `\`${name}\` comes from outside the function, and a kernel sees only its own text. ${advice}`;
-  return isCalled ? `${message} ${OLD_TARGET_ADVICE}` : message;
+  return isCalled && GENERATED_NAME.test(name) ? `${message} ${OLD_TARGET_ADVICE}` : message;
 }

@@ -1,29 +1,22 @@
 /** Turns what a definition's `uses` holds into terms, each when it is first read. */
+import type { ElementType } from '../ir/nodes.js';
 import { OPS, type OpName } from '../ir/ops.js';
 import { constant, ELEMENTS } from '../ir/values.js';
 import type { FunctionDefinition, UsedValue } from '../language/definition.js';
 import { builtinsOf } from './builtins.js';
 import type { Compilation } from './compilation.js';
-import { toFloat, wrapToInteger } from './conversions.js';
-import { loadedAs } from './memory.js';
-import { precisionAmong } from './number-types.js';
+import { loadedAs, toStored } from './conversions.js';
 import { toNumber } from './operands.js';
 import { parseFunction } from './parse.js';
 import { argument, noSuchKey } from './primitives.js';
-import { bool, fromPrimitive, lacking, missing, type Closure, type Namespace, type Term } from './terms.js';
+import { fromPrimitive, lacking, missing, type Closure, type Namespace, type Term } from './terms.js';
 
 function callIntrinsic(c: Compilation, op: OpName, args: readonly Term[]): Term {
-  const { signatures } = OPS[op];
-  const numbers = signatures[0]![0].map((_, i) => toNumber(c, argument(args, i)));
-  const wanted = precisionAmong(numbers) ?? 'i32';
-  const [types, type] = signatures.find(([[first]]) => first === wanted) ?? signatures[0]!;
-  c.noteType(type);
-  const values = numbers.map((number, i) => {
-    const operand = types[i]!;
-    return operand === 'f32' || operand === 'f64' ? toFloat(c, number, operand) : wrapToInteger(c, number).ir;
-  });
-  const result = c.convert(op, type, ...values);
-  return type === 'bool' ? bool(result) : loadedAs(type, result);
+  const [types, type] = OPS[op].signatures[0]!;
+  const values = types.map((operand, i) =>
+    toStored(c, toNumber(c, argument(args, i)), operand as ElementType),
+  );
+  return loadedAs(c, type as ElementType, c.convert(op, type, ...values));
 }
 
 function createTerm(c: Compilation, used: Exclude<UsedValue, { kind: 'primitive' }>, name: string): Term {
@@ -36,10 +29,8 @@ function createTerm(c: Compilation, used: Exclude<UsedValue, { kind: 'primitive'
       return closureOf(c, used);
     case 'typedArray': {
       const { element, values } = used;
-      const item = (index: number): Term => {
-        c.noteType(element);
-        return loadedAs(element, constant(ELEMENTS[element].loadsAs, values[index]!));
-      };
+      const item = (index: number): Term =>
+        loadedAs(c, element, constant(ELEMENTS[element].loadsAs, values[index]!));
       return { kind: 'table', name, length: values.length, item, numbers: used };
     }
     case 'array': {

@@ -4,7 +4,7 @@ import type { Compilation } from './compilation.js';
 import { GLOBALS } from './globals.js';
 import { narrowed } from './narrowing.js';
 import { lexicalBindings, Scope, type Binding } from './scopes.js';
-import { missing, type Closure, type Term } from './terms.js';
+import { isNullish, missing, optionsOf, type Closure, type Term } from './terms.js';
 import { freeNameMessage, OLD_TARGET_ADVICE } from './transpiled.js';
 
 export function unassigned(name: string): Term {
@@ -61,7 +61,7 @@ export function readVariable(c: Compilation, node: Identifier, isCalled = false)
       node,
       `A kernel cannot use \`arguments\`. Write a rest parameter. ${OLD_TARGET_ADVICE}`,
     );
-  throw c.invalidAt(node, freeNameMessage(c, name, isCalled));
+  throw c.invalidAt(node, freeNameMessage(c, node, isCalled));
 }
 
 export function assignVariable(c: Compilation, node: Identifier, term: Term): void {
@@ -70,4 +70,11 @@ export function assignVariable(c: Compilation, node: Identifier, term: Term): vo
   if (!binding || binding.isConst)
     throw c.invalidAt(node, `\`${node.name}\` is a constant. Declare a variable with let.`);
   c.store.write(binding, term);
+}
+
+/** Passes on what `node` returns, and keeps its place if that is a value of the kernel's own. */
+export function noteReturn(c: Compilation, node: Node, term: Term): Term {
+  const isValue = optionsOf(term).some((option) => !isNullish(option.term));
+  if (isValue && !c.place.frame!.caller) c.returnedAt = c.locate(node);
+  return term;
 }

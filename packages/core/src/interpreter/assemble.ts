@@ -32,13 +32,8 @@ export interface Program {
   readonly registers: readonly number[];
 }
 
-const FLOAT_OPCODES = {
-  eq: 'eqFloat',
-  ne: 'neFloat',
-  lt: 'ltFloat',
-  le: 'leFloat',
-  rounded: 'move',
-} as const;
+const COMPARISONS = { eq: 'eq', ne: 'ne', lt: 'lt', le: 'le' } as const;
+const FLOAT_OPCODES = { ...COMPARISONS, rounded: 'move' } as const;
 
 /** By the type of the first operand. */
 const OWN_OPCODES: Readonly<Record<ScalarType, Partial<Record<OpName, keyof Opcodes>>>> = {
@@ -51,17 +46,13 @@ const OWN_OPCODES: Readonly<Record<ScalarType, Partial<Record<OpName, keyof Opco
     abs: 'absInt',
     min: 'minInt',
     max: 'maxInt',
-    eq: 'eqInt',
-    ne: 'neInt',
-    lt: 'ltInt',
-    le: 'leInt',
+    ...COMPARISONS,
     and: 'and',
     or: 'or',
     xor: 'xor',
     shl: 'shl',
     shr: 'shr',
     shrU: 'shrU',
-    asSigned: 'asSigned',
     bitcast: 'fromBits',
   },
   f32: {

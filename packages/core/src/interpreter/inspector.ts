@@ -1,3 +1,4 @@
+import { NO_INDEX } from '../ir/arrays.js';
 import type { LanewiseError } from '../errors.js';
 import type { Atomic, KernelIR, Load, Statement, Store } from '../ir/nodes.js';
 import { errorAt, quoteSource } from '../ir/source.js';
@@ -29,9 +30,10 @@ export class Inspector {
 
   outOfBounds(site: number, index: number, length: number): LanewiseError {
     const access = this.#sites[site] as MemoryAccess;
+    const place = index === NO_INDEX ? 'an index that is fractional, NaN or past 32 bits' : `index ${index}`;
     return errorAt(
       'out-of-bounds',
-      `Out of bounds: the thread at ${this.#grid.describe(this.races.thread)} ${VERBS[access.kind]} index ${index} of ` +
+      `Out of bounds: the thread at ${this.#grid.describe(this.races.thread)} ${VERBS[access.kind]} ${place} of ` +
         `${this.#nameOf(access)}, whose length is ${length}. Test the index first, or launch fewer threads.`,
       access.at,
     );
@@ -52,17 +54,6 @@ export class Inspector {
         `${this.#nameOf(access)}, and the thread at ${this.#grid.describe(conflict.thread)} ${VERBS[other.kind]} ` +
         `${what}. ${advice}\n  the other access is in ${quoteSource(other.at)}`,
       access.at,
-    );
-  }
-
-  overflow(site: number, origin: number, exact: number, wrapped: number): LanewiseError {
-    const value = Math.abs(exact) < 2 ** 52 ? `is ${exact}` : 'has more than 52 bits';
-    return errorAt(
-      'integer-overflow',
-      `Integer overflow: in the thread at ${this.#grid.describe(this.races.thread)}, a value that ${value} in ` +
-        `JavaScript is used after wrapping to ${wrapped}. Write \`| 0\` or \`>>> 0\` after the operation if it ` +
-        `should wrap, or convert to a float before it.\n  the overflow is in ${quoteSource(this.#sites[origin]!.at)}`,
-      this.#sites[site]!.at,
     );
   }
 

@@ -1,6 +1,6 @@
 /** The interpreter, which defines what the IR means. */
 import type { KernelIR, ScalarArgument, Triple } from '../ir/nodes.js';
-import { normalize } from '../ir/values.js';
+import { ELEMENTS, normalize } from '../ir/values.js';
 import { expandSubgroups } from '../passes/subgroups.js';
 import { assemble, ID_REGISTERS } from './assemble.js';
 import { Grid } from './grid.js';
@@ -14,10 +14,7 @@ export interface InterpreterOptions {
   /** Each buffer argument's bytes, in order, changed in place. f16 elements are their bits. */
   readonly buffers: readonly ArrayBufferView[];
   readonly scalars?: readonly number[];
-  /**
-   * Throw at the first access out of bounds, data race or use of an overflowed integer. Otherwise the run is
-   * as in checked mode. Optimised IR has lost the marks of deliberate wraps, so do not run it strictly.
-   */
+  /** Throw at the first access out of bounds or data race. Otherwise the run is as in checked mode. */
   readonly strict?: boolean;
   /** A power of two. The default is 32. A kernel whose subgroups exchange values needs whole groups. */
   readonly subgroupSize?: number;
@@ -72,7 +69,7 @@ export function* interpretInSlices(
 }
 
 function scalarValue({ element }: ScalarArgument, value: number): number {
-  return element === 'u32' ? value >>> 0 : normalize(element, value);
+  return normalize(ELEMENTS[element].loadsAs, value);
 }
 
 /** A launch's memory and threads. */

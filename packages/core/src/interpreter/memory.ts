@@ -3,16 +3,16 @@ import type { AtomicOp, ElementType, TableArray } from '../ir/nodes.js';
 import { ELEMENTS } from '../ir/values.js';
 import type { Registers } from './registers.js';
 
-type Elements = Int32Array | Uint32Array | Uint8Array | Int8Array | Uint16Array | Float64Array;
+type Elements = Int32Array | Uint8Array | Int8Array | Uint16Array | Float64Array;
 
-/** f32 and f16 are held as their bits. */
+/** f32 and f16 are held as their bits, and u32 as signed, as in a register. */
 const STORAGE: Readonly<
   Record<ElementType, new (buffer: ArrayBuffer, offset: number, length: number) => Elements>
 > = {
   f32: Int32Array,
   f64: Float64Array,
   i32: Int32Array,
-  u32: Uint32Array,
+  u32: Int32Array,
   u8: Uint8Array,
   i8: Int8Array,
   f16: Uint16Array,
@@ -49,7 +49,7 @@ export class Memory {
   static ofTable({ element, values }: TableArray): Memory {
     if (element === 'f64') return new Memory('f64', Float64Array.from(values));
     if (ELEMENTS[element].loadsAs === 'f32') return new Memory('f32', Float32Array.from(values));
-    return new Memory(element === 'u32' ? 'u32' : 'i32', Int32Array.from(values));
+    return new Memory('i32', Int32Array.from(values));
   }
 
   clear(): void {
@@ -93,6 +93,6 @@ export class Memory {
     const read = (register: number): number =>
       this.#element === 'u32' ? values[register]! >>> 0 : values[register]! | 0;
     values[target] = this.#data[index]!;
-    this.#data[index] = ATOMICS[op](values[target], read(source), read(expected));
+    this.#data[index] = ATOMICS[op](read(target), read(source), read(expected));
   }
 }

@@ -1,7 +1,7 @@
-import { logText } from '../ir/log-text.js';
 import { fmaF32 } from '../ir/fma.js';
+import { logText } from '../ir/log-text.js';
 import type { Atomic, Log, Operation } from '../ir/nodes.js';
-import { OPS, type OpName } from '../ir/ops.js';
+import { OPS } from '../ir/ops.js';
 import { normalize } from '../ir/values.js';
 import type { Program } from './assemble.js';
 import type { Inspector } from './inspector.js';
@@ -21,24 +21,6 @@ export interface Machine {
 }
 
 export type Stop = 'paused' | 'barrier' | 'shuffle' | 'finished';
-
-/** How the operations without an opcode read their integers. The others take only the bits. */
-const READS: Partial<Record<OpName, 'signed' | 'unsigned'>> = {
-  div: 'signed',
-  rem: 'signed',
-  toFloat: 'signed',
-  divU: 'unsigned',
-  remU: 'unsigned',
-  minU: 'unsigned',
-  maxU: 'unsigned',
-  ltU: 'unsigned',
-  leU: 'unsigned',
-  toFloatU: 'unsigned',
-};
-const GIVES_UNSIGNED: ReadonlySet<OpName> = new Set(['divU', 'remU', 'minU', 'maxU', 'toIntU', 'asUnsigned']);
-
-/** From this size on, an integer stands only for its sign and its low 32 bits. */
-const HUGE = 2 ** 52;
 
 /** Printing a line takes about as long as this many instructions. */
 const LOG_COST = 2000;
@@ -72,7 +54,7 @@ export class Thread {
     const machine = this.#machine;
     const { code } = machine.program;
     const { registers } = this;
-    const { values: r, overflows } = registers;
+    const r = registers.values;
     if (machine.inspector) machine.inspector.races.thread = this.number;
     const width = WIDTH;
     for (let next = this.#address; ;) {
@@ -84,14 +66,10 @@ export class Thread {
       switch (code[at] as Opcodes[keyof Opcodes]) {
         case 0 satisfies Opcodes['move']:
           r[d] = r[a]!;
-          overflows[d] = overflows[a]!;
           break;
-        case 1 satisfies Opcodes['select']: {
-          const chosen = r[a] ? b : code[at + 4]!;
-          r[d] = r[chosen]!;
-          overflows[d] = overflows[chosen]!;
+        case 1 satisfies Opcodes['select']:
+          r[d] = r[r[a] ? b : code[at + 4]!]!;
           break;
-        }
         case 2 satisfies Opcodes['jump']:
           next = d;
           break;
@@ -124,47 +102,38 @@ export class Thread {
         case 11 satisfies Opcodes['log']:
           this.#log(at, d);
           break;
-        case 12 satisfies Opcodes['addInt']: {
-          const sum = (r[d] = r[a]! + r[b]!);
-          if ((sum | 0) !== sum) this.#overflowed(at, d, a, b, (r[a]! | 0) + (r[b]! | 0));
+        case 12 satisfies Opcodes['addInt']:
+          r[d] = (r[a]! + r[b]!) | 0;
           break;
-        }
-        case 13 satisfies Opcodes['subInt']: {
-          const difference = (r[d] = r[a]! - r[b]!);
-          if ((difference | 0) !== difference) this.#overflowed(at, d, a, b, (r[a]! | 0) - (r[b]! | 0));
+        case 13 satisfies Opcodes['subInt']:
+          r[d] = (r[a]! - r[b]!) | 0;
           break;
-        }
-        case 14 satisfies Opcodes['mulInt']: {
-          // Adding 0 turns -0, which is no integer, into 0.
-          const product = (r[d] = r[a]! * r[b]! + 0);
-          if ((product | 0) !== product) this.#overflowed(at, d, a, b, Math.imul(r[a]!, r[b]!));
+        case 14 satisfies Opcodes['mulInt']:
+          r[d] = Math.imul(r[a]!, r[b]!);
           break;
-        }
-        case 15 satisfies Opcodes['negInt']: {
-          const negated = (r[d] = 0 - r[a]!);
-          if ((negated | 0) !== negated) this.#overflowed(at, d, a, a, negated);
+        case 15 satisfies Opcodes['negInt']:
+          r[d] = -r[a]! | 0;
           break;
-        }
         case 16 satisfies Opcodes['absInt']:
-          this.#abs(at, d, a);
+          r[d] = Math.abs(r[a]!) | 0;
           break;
         case 17 satisfies Opcodes['minInt']:
-          r[d] = Math.min(this.#signed(at, a), this.#signed(at, b));
+          r[d] = Math.min(r[a]!, r[b]!);
           break;
         case 18 satisfies Opcodes['maxInt']:
-          r[d] = Math.max(this.#signed(at, a), this.#signed(at, b));
+          r[d] = Math.max(r[a]!, r[b]!);
           break;
-        case 19 satisfies Opcodes['eqInt']:
-          r[d] = this.#signed(at, a) === this.#signed(at, b) ? 1 : 0;
+        case 19 satisfies Opcodes['eq']:
+          r[d] = r[a] === r[b] ? 1 : 0;
           break;
-        case 20 satisfies Opcodes['neInt']:
-          r[d] = this.#signed(at, a) !== this.#signed(at, b) ? 1 : 0;
+        case 20 satisfies Opcodes['ne']:
+          r[d] = r[a] !== r[b] ? 1 : 0;
           break;
-        case 21 satisfies Opcodes['ltInt']:
-          r[d] = this.#signed(at, a) < this.#signed(at, b) ? 1 : 0;
+        case 21 satisfies Opcodes['lt']:
+          r[d] = r[a]! < r[b]! ? 1 : 0;
           break;
-        case 22 satisfies Opcodes['leInt']:
-          r[d] = this.#signed(at, a) <= this.#signed(at, b) ? 1 : 0;
+        case 22 satisfies Opcodes['le']:
+          r[d] = r[a]! <= r[b]! ? 1 : 0;
           break;
         case 23 satisfies Opcodes['and']:
           r[d] = r[a]! & r[b]!;
@@ -185,10 +154,7 @@ export class Thread {
           r[d] = r[a]! >> r[b]!;
           break;
         case 29 satisfies Opcodes['shrU']:
-          r[d] = r[a]! >>> r[b]!;
-          break;
-        case 30 satisfies Opcodes['asSigned']:
-          r[d] = r[a]! | 0;
+          r[d] = (r[a]! >>> r[b]!) | 0;
           break;
         case 31 satisfies Opcodes['addF32']:
           r[d] = Math.fround(r[a]! + r[b]!);
@@ -211,20 +177,8 @@ export class Thread {
         case 37 satisfies Opcodes['absF32']:
           registers.setF32Bits(d, registers.f32Bits(a) & ~(1 << 31));
           break;
-        case 38 satisfies Opcodes['eqFloat']:
-          r[d] = r[a] === r[b] ? 1 : 0;
-          break;
-        case 39 satisfies Opcodes['neFloat']:
-          r[d] = r[a] !== r[b] ? 1 : 0;
-          break;
-        case 40 satisfies Opcodes['ltFloat']:
-          r[d] = r[a]! < r[b]! ? 1 : 0;
-          break;
-        case 41 satisfies Opcodes['leFloat']:
-          r[d] = r[a]! <= r[b]! ? 1 : 0;
-          break;
         case 42 satisfies Opcodes['intToF32']:
-          r[d] = Math.fround(this.#signed(at, a));
+          r[d] = Math.fround(r[a]!);
           break;
         case 43 satisfies Opcodes['fromBits']:
           registers.setF32Bits(d, r[a]! | 0);
@@ -247,75 +201,26 @@ export class Thread {
     const { code } = this.#machine.program;
     const at = this.#address - WIDTH;
     const [target, value, lane] = [code[at + 1]!, code[at + 2]!, code[at + 3]!];
-    const { values, overflows } = this.registers;
+    const { values } = this.registers;
     const source = (threads[first + values[lane]!] ?? this).registers;
     values[target] = source.values[value]!;
-    overflows[target] = source.overflows[value]!;
   }
 
   #lookUp(at: number, target: number, a: number, b: number, c: number): void {
     const { values } = this.registers;
     const { op, args, result } = this.#machine.program.sites[at / WIDTH] as Operation;
-    const { type } = args[0]!;
-    let answer: number;
-    if (type === 'i32') {
-      const reading = READS[op];
-      if (reading) this.#use(at, a, reading);
-      if (reading && args.length > 1) this.#use(at, b, reading);
-      answer = OPS[op].evaluate(type, values[a]! | 0, values[b]! | 0, 0);
-    } else {
-      answer = OPS[op].evaluate(type, values[a]!, values[b]!, values[c]!);
-    }
-    values[target] =
-      result.type === 'i32' && GIVES_UNSIGNED.has(op) ? answer >>> 0 : normalize(result.type, answer);
-  }
-
-  /** Notes that `target`, computed from `a` and `b`, has left i32. `low` has its true low 32 bits. */
-  #overflowed(at: number, target: number, a: number, b: number, low: number): void {
-    const { values, overflows } = this.registers;
-    const exact = values[target]!;
-    if (Math.abs(exact) >= HUGE) values[target] = exact > 0 ? HUGE + (low >>> 0) : -HUGE - (-low >>> 0);
-    overflows[target] = this.#overflowOf(a) || this.#overflowOf(b) || at / WIDTH + 1;
-  }
-
-  #overflowOf(register: number): number {
-    const { values, overflows } = this.registers;
-    return (values[register]! | 0) === values[register] ? 0 : overflows[register]!;
-  }
-
-  /**
-   * An overflow passes through `abs` unless it has changed the sign, which changes the result's bits. None
-   * starts here: the size of the lowest i32 is a u32.
-   */
-  #abs(at: number, target: number, source: number): void {
-    const { values, overflows } = this.registers;
-    const exact = values[source]!;
-    values[target] = Math.abs(exact < 0 === (exact | 0) < 0 ? exact : this.#signed(at, source));
-    overflows[target] = this.#overflowOf(source);
-  }
-
-  #signed(at: number, register: number): number {
-    const value = this.registers.values[register]!;
-    if ((value | 0) !== value) this.#use(at, register, 'signed');
-    return value | 0;
-  }
-
-  /** In a strict run, fails if an overflow makes this reading of an integer differ from JavaScript's value. */
-  #use(at: number, register: number, reading: 'signed' | 'unsigned'): void {
-    const { inspector } = this.#machine;
-    const origin = this.#overflowOf(register);
-    if (origin === 0 || !inspector) return;
-    const exact = this.registers.values[register]!;
-    const wrapped = reading === 'signed' ? exact | 0 : exact >>> 0;
-    if (wrapped !== exact) throw inspector.overflow(at / WIDTH, origin - 1, exact, wrapped);
+    values[target] = normalize(
+      result.type,
+      OPS[op].evaluate(args[0]!.type, values[a]!, values[b]!, values[c]!),
+    );
   }
 
   /** The index in `register`, or -1 when it is out of bounds and the run is lenient. */
   #index(at: number, register: number, memory: Memory): number {
-    const index = this.#signed(at, register);
+    const index = this.registers.values[register]!;
     if (index >= 0 && index < memory.length) return index;
     const { inspector } = this.#machine;
-    if (inspector) throw inspector.outOfBounds(at / WIDTH, this.registers.values[register]!, memory.length);
+    if (inspector) throw inspector.outOfBounds(at / WIDTH, index, memory.length);
     return -1;
   }
 

@@ -1,4 +1,4 @@
-import type { ArrayInfo, KernelIR } from './nodes.js';
+import type { ArrayInfo, Block, KernelIR, Statement } from './nodes.js';
 import { forEachStatement } from './walk.js';
 
 /** A buffer has none until the launch. */
@@ -14,4 +14,31 @@ export function accessedArrays(ir: KernelIR): number[] {
     if ('array' in statement && statement.kind !== 'length') accessed.add(statement.array);
   });
   return [...accessed].sort((a, b) => a - b);
+}
+
+/** Stands for a number that no i32 can, where an index is needed. */
+export const NO_INDEX: number = -(2 ** 31);
+
+function renumber(block: Block, indices: ReadonlyMap<number, number>): Block {
+  const statements = block.statements.map((statement): Statement => {
+    if (statement.kind === 'loop') return { ...statement, body: renumber(statement.body, indices) };
+    if (statement.kind === 'if') {
+      return {
+        ...statement,
+        whenTrue: renumber(statement.whenTrue, indices),
+        whenFalse: renumber(statement.whenFalse, indices),
+      };
+    }
+    return 'array' in statement ? { ...statement, array: indices.get(statement.array)! } : statement;
+  });
+  return { statements, yields: block.yields };
+}
+
+/** Keeps the buffers, and the other arrays that the body uses. */
+export function withoutUnusedArrays(ir: KernelIR): KernelIR {
+  const used = new Set(accessedArrays(ir));
+  const kept = [...ir.arrays.entries()].filter(([index, { space }]) => space === 'buffer' || used.has(index));
+  if (kept.length === ir.arrays.length) return ir;
+  const body = renumber(ir.body, new Map(kept.map(([old], index) => [old, index])));
+  return { ...ir, arrays: kept.map(([, info]) => info), body };
 }

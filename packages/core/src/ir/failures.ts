@@ -13,5 +13,5 @@ export function failureOf(ir: KernelIR, site: number): LanewiseError {
   forEachStatement(ir.body.statements, (statement) => {
     if (statement.kind === 'fail' && statement.site === site) reached = statement;
   });
-  return errorAt('integer-overflow', reached!.message, reached!.at);
+  return errorAt(reached!.code, reached!.message, reached!.at);
 }

@@ -8,7 +8,6 @@ export function logText({ parts, args }: Log, values: ArrayLike<number>): string
     const value = values[next]!;
     const { type } = args[next++]!;
     if (type === 'bool') return String(value !== 0);
-    if (type === 'i32') return String(part.unsigned ? value >>> 0 : value | 0);
     return Object.is(value, -0) ? '-0' : String(value);
   });
   return words.join(' ');

@@ -174,20 +174,21 @@ export interface Subgroup extends Leaf {
   readonly result: Variable;
 }
 
-/** Prints `parts` with spaces between. A part that is not text stands for the next of `args`. */
+/** Prints `parts` with spaces between. A part that is null stands for the next of `args`. */
 export interface Log extends Leaf {
   readonly kind: 'log';
-  readonly parts: readonly (string | { readonly unsigned: boolean })[];
+  readonly parts: readonly (string | null)[];
 }
 
 /**
- * Fails the launch with `integer-overflow`, and leaves its outputs unspecified. The thread stops here, unless the
+ * Fails the launch, and leaves its outputs unspecified. The thread stops here, unless the
  * threads of its group meet anywhere in the kernel: then it may go on. Other threads may stop or go on.
  */
 export interface Fail extends Leaf {
   readonly kind: 'fail';
   /** From 1 up. A backend reports it, and `failureOf` makes the error. */
   readonly site: number;
+  readonly code: 'integer-overflow' | 'out-of-bounds';
   readonly message: string;
 }
 
@@ -241,6 +242,13 @@ export type Control<L extends Leaf = Instruction> = If<L> | Loop<L> | Break;
 
 /** A backend may put its own instructions, `L`, inside the same control flow. */
 export type Statement<L extends Leaf = Instruction> = L | Control<L>;
+
+/** A function on its own. The body yields its result, or each element of an array that it returns. */
+export interface CompiledFunction {
+  readonly params: Variable[];
+  readonly arrays: readonly ArrayInfo[];
+  readonly body: Block;
+}
 
 export interface KernelIR {
   /** The user's text: never print it into code as it stands. */

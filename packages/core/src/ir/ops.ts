@@ -13,6 +13,8 @@ export interface OpDefinition {
   readonly evaluate: (type: ScalarType, a: number, b: number, c: number) => number;
   /** The maths library implements it, so a backend need not. */
   readonly library?: true;
+  /** It serves the passes in `numbers/`, and is gone before a backend sees the IR. */
+  readonly early?: true;
 }
 
 const INT: readonly ScalarType[] = ['i32'];
@@ -45,6 +47,10 @@ function conversion(
 
 function library(arity: 1 | 2, meaning: (a: number, b: number) => number): OpDefinition {
   return { ...closed(arity, FLOATS, (_, a, b) => meaning(a, b)), library: true };
+}
+
+function early(args: readonly ScalarType[], result: ScalarType, evaluate: Evaluate): OpDefinition {
+  return { signatures: [[args, result]], evaluate, early: true };
 }
 
 function saturate(value: number, low: number, high: number): number {
@@ -143,11 +149,28 @@ const TABLE = {
   lowWord: conversion(['f64'], INT, (_, a) => wordOf(a, 4)),
   fromWords: { signatures: [[['i32', 'i32'], 'f64']], evaluate: (_, high, low) => fromWords(high, low) },
 
-  /** These two keep the bits. They tell the interpreter that a wrap was asked for, and is no overflow. */
-  asSigned: closed(1, INT, (_, a) => a),
-  asUnsigned: closed(1, INT, (_, a) => a),
   /** Keeps the value, and stops a product from being fused into a sum. */
   rounded: closed(1, FLOATS, (_, a) => a),
+
+  /**
+   * Gives its operand, or false. It guards the quicker of two arms that do the same, so a target that keeps it may
+   * give false in all the lanes of a vector when the operand is false in one.
+   */
+  usually: { ...closed(1, ['bool'], (_, a) => a), library: true },
+
+  /** A product that is never fused, and whose low 32 bits are exact whatever its size. */
+  product: early(['f64', 'f64'], 'f64', (_, a, b) => a * b),
+  /** Of whole numbers. It is exact where a double can be. */
+  power: early(['f64', 'f64'], 'f64', (_, a, b) => a ** b),
+  /** Keeps a constant, and says that it is a quotient of whole numbers. */
+  quotient: early(['f64'], 'f64', (_, a) => a),
+  /** `[number, length]`. Gives the number if it is an index below the length, and otherwise any that is not. */
+  toIndex: early(['f64', 'i32'], 'i32', (_, a, length) =>
+    Number.isInteger(a) && a >= 0 && a < length ? a : -1,
+  ),
+  isTruthy: early(['f64'], 'bool', (_, a) => (a ? 1 : 0)),
+  /** `[number, bound]`. The bound is positive. */
+  isSmall: early(['f64', 'i32'], 'bool', (_, a, bound) => Number(Math.abs(a) < bound)),
 
   /** JavaScript's `%`. */
   mod: library(2, (a, b) => a % b),

@@ -102,11 +102,7 @@ class Printer {
       case 'subgroup':
         return `subgroup.${instruction.op} ${args.join(', ')}`.trimEnd();
       case 'log': {
-        const parts = instruction.parts.map((part) =>
-          typeof part === 'string'
-            ? JSON.stringify(part)
-            : `${part.unsigned ? 'unsigned ' : ''}${args.shift()}`,
-        );
+        const parts = instruction.parts.map((part) => (part === null ? args.shift() : JSON.stringify(part)));
         return `print(${parts.join(', ')})`;
       }
     }

@@ -5,6 +5,10 @@ export function constant(type: ScalarType, value: number): Constant {
   return { kind: 'constant', type, value: normalize(type, value) };
 }
 
+export function int(value: number): Constant {
+  return constant('i32', value);
+}
+
 export const TRUE: Constant = { kind: 'constant', type: 'bool', value: 1 };
 export const FALSE: Constant = { kind: 'constant', type: 'bool', value: 0 };
 

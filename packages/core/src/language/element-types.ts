@@ -44,3 +44,7 @@ export const NUMBER_TYPES: { readonly [Name in ElementType]: NumberType<Name> } 
 export function isNumberType(value: unknown): value is NumberType {
   return hasBrand(value, 'type');
 }
+
+export function bitcastAdvice(found: ElementType): string {
+  return `bitcast works between f32, i32 and u32, not with ${found}. Convert first, as in bitcast(u32, f32(x)).`;
+}

@@ -1,5 +1,6 @@
 import { LanewiseError } from '../errors.js';
-import type { KernelIR, Triple } from '../ir/nodes.js';
+import type { Triple } from '../ir/nodes.js';
+import type { Compiled } from '../kernel-ir.js';
 import { isBufferArgument, type ArgumentValues, type KernelArgs } from './arguments.js';
 import { brand, hasBrand, type Branded } from './brand.js';
 import type { Context } from './context.js';
@@ -41,7 +42,7 @@ export const COMPILED: unique symbol = Symbol.for('lanewise.compiled');
 
 /** A kernel as the compiler sees it. */
 export interface DefinedKernel extends Kernel, Defined {
-  readonly [COMPILED]: { ir?: KernelIR };
+  readonly [COMPILED]: Compiled;
 }
 
 function checkedWorkgroup(label: string, workgroup: unknown): Triple {

@@ -1,8 +1,8 @@
-import { compileFunction } from '../frontend/compile.js';
-import type { ArrayInfo, KernelIR, Operation, Value } from '../ir/nodes.js';
+import type { ArrayInfo, CompiledFunction, KernelIR, Operation, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import type { SourcePosition } from '../ir/source.js';
+import { compileFunction } from '../numbers/compile-function.js';
 import { cosh, exp, expm1, sinh, tanh } from './exponential.js';
 import { FAST_FORMS } from './fast.js';
 import { formatOf, type FloatType, type Library } from './format.js';
@@ -11,8 +11,6 @@ import { acosh, asinh, atanh, log, log10, log1p, log2 } from './logarithm.js';
 import { cbrt, hypot, pow, powOfConstant } from './power.js';
 import { mod, round, sign } from './rounding.js';
 import { cos, sin, tan } from './trigonometry.js';
-
-type Compiled = ReturnType<typeof compileFunction>;
 
 const LIBRARY: Library = {
   mod,
@@ -43,9 +41,9 @@ const LIBRARY: Library = {
 };
 
 /** Each entry is immutable and depends on its key alone, so the memo changes nothing but the time taken. */
-const memo = new Map<string, Compiled>();
+const memo = new Map<string, CompiledFunction>();
 
-function implementationOf({ op, args, result }: Operation, library: Library): Compiled | undefined {
+function implementationOf({ op, args, result }: Operation, library: Library): CompiledFunction | undefined {
   const general = library[op];
   if (!general) return undefined;
   const type = result.type as FloatType;
@@ -67,6 +65,11 @@ export function inlineMaths(ir: KernelIR, kept: readonly OpName[] = []): KernelI
   return inlineFrom(LIBRARY, ir, ({ op }) => !kept.includes(op));
 }
 
+/** The same for f64 alone. */
+export function inlineDoubleMaths(ir: KernelIR, kept: readonly OpName[]): KernelIR {
+  return inlineFrom(LIBRARY, ir, ({ op, result }) => result.type === 'f64' && !kept.includes(op));
+}
+
 /** Replaces each f32 operation that has a fast form. */
 export function inlineFastMaths(ir: KernelIR): KernelIR {
   return inlineFrom(FAST_FORMS, ir, ({ result }) => result.type === 'f32');
@@ -82,7 +85,7 @@ function inlineFrom(library: Library, ir: KernelIR, isChosen: (operation: Operat
     return arrays.indexOf(table);
   }
 
-  function expand({ args, at }: Operation, compiled: Compiled, rewriter: Rewriter): Value[] {
+  function expand({ args, at }: Operation, compiled: CompiledFunction, rewriter: Rewriter): Value[] {
     // A function takes and gives rounded values: no product may fuse across its edge.
     const seal = (value: Value): Value =>
       value.kind === 'constant' ? value : rewriter.op('rounded', [value], at);
@@ -103,6 +106,7 @@ function inlineFrom(library: Library, ir: KernelIR, isChosen: (operation: Operat
       );
     }
     if (statement.kind !== 'op' || !isChosen(statement)) return undefined;
+    if (statement.op === 'usually') return rewriter.values(statement.args);
     const compiled = implementationOf(statement, library);
     return compiled && expand(statement, compiled, rewriter);
   });

@@ -1,15 +1,10 @@
 import { containsBarrier, usesBarriers } from '../analysis/barriers.js';
 import { analyzeUniformity, type Uniformity } from '../analysis/uniformity.js';
-import type { KernelIR, Loop, Operation, Statement, Value } from '../ir/nodes.js';
+import { stepOf, type Step } from '../analysis/values/counters.js';
+import type { KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
 import { rewrite } from '../ir/rewrite.js';
 import { constant } from '../ir/values.js';
 import { forEachStatement, resultsOf } from '../ir/walk.js';
-
-/** A parameter that moves by `op` with `stride` in each pass. */
-interface Step {
-  readonly op: 'add' | 'sub';
-  readonly stride: Value;
-}
 
 /**
  * In a loop with a barrier, a counter that starts at a varying value and takes uniform steps becomes that
@@ -41,7 +36,7 @@ export function splitCounters(ir: KernelIR): KernelIR {
       );
       return rewriter.inline(loop.body).map((next, index) => {
         const step = steps[index];
-        return step ? rewriter.op(step.op, [params[index]!, rewriter.value(step.stride)], at) : next;
+        return step ? rewriter.op(step.operation.op, [params[index]!, rewriter.value(step.by)], at) : next;
       });
     });
     const inits = starts.map((start, index) => (steps[index] ? constant('i32', 0) : start));
@@ -56,15 +51,8 @@ function stepsOf(loop: Loop, uniformity: Uniformity): (Step | undefined)[] {
   for (const statement of loop.body.statements)
     for (const result of resultsOf(statement)) definitions.set(result, statement);
   return loop.params.map((param, index) => {
-    const next = definitions.get(loop.body.yields[index]!);
-    if (param.type !== 'i32' || next?.kind !== 'op' || uniformity.isUniform(loop.inits[index]!))
-      return undefined;
-    const step = stepFrom(param, next);
-    return step && uniformity.isUniform(step.stride) ? step : undefined;
+    if (param.type !== 'i32' || uniformity.isUniform(loop.inits[index]!)) return undefined;
+    const step = stepOf((value) => definitions.get(value), param, loop.body.yields[index]!);
+    return step && uniformity.isUniform(step.by) ? step : undefined;
   });
-}
-
-function stepFrom(param: Value, { op, args }: Operation): Step | undefined {
-  if (args[0] === param && (op === 'add' || op === 'sub')) return { op, stride: args[1]! };
-  return args[1] === param && op === 'add' ? { op, stride: args[0]! } : undefined;
 }

@@ -4,12 +4,8 @@ import type { ArrayInfo, Axis, KernelIR, Statement, Subgroup, Triple, Value } fr
 import type { OpName } from '../ir/ops.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import type { SourcePosition } from '../ir/source.js';
-import { constant } from '../ir/values.js';
+import { constant, int } from '../ir/values.js';
 import { blocksOf, forEachStatement, isControl, someStatement } from '../ir/walk.js';
-
-function int(value: number): Value {
-  return constant('i32', value);
-}
 
 function threadsIn([x, y, z]: Triple): number {
   return x * y * z;

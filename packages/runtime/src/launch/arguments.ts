@@ -27,6 +27,8 @@ export interface BoundBuffers {
   variant: Variant | undefined;
   /** The last direct launch of `variant` with these buffers. */
   operation: Operation<LaunchCommand> | undefined;
+  /** The scalar arguments that it was given. */
+  operationScalars: readonly number[] | undefined;
 }
 
 function namesOf({ ir, buffers }: Signature): string[] {
@@ -162,5 +164,6 @@ function describeUse(
     coveringThreads,
     variant: samePattern ? last.variant : undefined,
     operation: undefined,
+    operationScalars: undefined,
   };
 }

@@ -1,40 +1,51 @@
 /** Whether a launch is sure to replace all of an output, without looking at what it held. */
 import {
-  normalize,
-  OPS,
+  ANY,
+  applyLinear,
+  between,
+  constant,
+  evaluate,
+  linearOf,
+  linearRange,
+  offsetOnly,
+  plus,
+  range,
+  scale,
+  settledComparison,
+  termsKey,
   type Axis,
   type Block,
   type Builtin,
   type KernelIR,
+  type Linear,
   type Operation,
+  type Range,
   type Triple,
   type Value,
+  type Variable,
 } from '@lanewise/core/compiler';
 import type { LaunchCommand } from '../backend.js';
 
-/** An i32 or a bool, modulo 2³²: a constant, then the factors of `localId` and of `groupId` on each axis. */
-type Form = readonly number[];
 /** The indices at which a thread is sure to have stored, by their text. */
-type Stored = Map<string, Form>;
+type Stored = Map<string, Linear>;
 
 const AXES: readonly Axis[] = [0, 1, 2];
-const [LOCAL, GROUP] = [1, 4];
+/** Forms are sums of these, and are right modulo 2³². A bool's form is a constant. */
+const [LOCAL, GROUP] = [0, 3].map((first) =>
+  AXES.map((axis): Variable => ({ kind: 'variable', id: first + axis, type: 'i32' })),
+) as [Variable[], Variable[]];
 const MAX_CANDIDATES = 4;
 
-function constant(value: number): Form {
-  return [value | 0, 0, 0, 0, 0, 0, 0];
+function constantOf(form: Linear | undefined): number | undefined {
+  return form?.terms.length === 0 ? form.offset | 0 : undefined;
 }
 
-function constantOf(form: Form | undefined): number | undefined {
-  return form?.every((factor, i) => i === 0 || factor === 0) ? form[0] : undefined;
+function factorOf({ terms }: Linear, id: Variable): number {
+  return terms.find(([variable]) => variable === id)?.[1] ?? 0;
 }
 
-function scaled(form: Form, by: number): Form {
-  return form.map((factor) => Math.imul(factor, by));
-}
-
-function sum(a: Form, b: Form): Form {
-  return a.map((factor, i) => (factor + b[i]!) | 0);
+function keyOf(form: Linear): string {
+  return `${termsKey(form)}+${form.offset}`;
 }
 
 /** Follows all the threads of `box`, a corner of the grid, through a kernel at once. */
@@ -46,7 +57,7 @@ class Walk {
   readonly #launch: LaunchCommand;
   readonly #array: number;
   readonly #box: Triple;
-  readonly #forms = new Map<Value, Form | undefined>();
+  readonly #forms = new Map<Value, Linear | undefined>();
 
   constructor(ir: KernelIR, launch: LaunchCommand, array: number, box: Triple) {
     this.#workgroup = ir.workgroup;
@@ -62,9 +73,9 @@ class Walk {
       if (statement.kind === 'op') forms.set(statement.result, this.#operation(statement));
       else if (statement.kind === 'builtin') forms.set(statement.result, this.#builtin(statement));
       else if (statement.kind === 'length') {
-        forms.set(statement.result, constant(this.#launch.buffers[statement.array]!.length));
+        forms.set(statement.result, offsetOnly(this.#launch.buffers[statement.array]!.length));
       } else if (statement.kind === 'scalar' && statement.result.type === 'i32') {
-        forms.set(statement.result, constant(this.#launch.scalars[statement.index]!));
+        forms.set(statement.result, offsetOnly(this.#launch.scalars[statement.index]!));
       } else if (statement.kind === 'loop') this.through(statement.body, new Map(stored));
       else if (statement.kind === 'if') {
         const known = constantOf(this.#formOf(statement.condition));
@@ -80,65 +91,60 @@ class Walk {
           forms.set(result, this.#formOf(taken.yields[i]!));
       } else if ('array' in statement && statement.array === this.#array) {
         const index = this.#formOf(statement.args[0]!);
-        if (statement.kind !== 'store') this.seesOldData ||= !index || !stored.has(index.join());
-        else if (index) for (const set of [stored, this.indices]) set.set(index.join(), index);
+        if (statement.kind !== 'store') this.seesOldData ||= !index || !stored.has(keyOf(index));
+        else if (index) for (const set of [stored, this.indices]) set.set(keyOf(index), index);
       }
     }
     return stored;
   }
 
   /** The factors of `globalId`, if the form depends on nothing else. An axis with one thread has none. */
-  stridesOf(form: Form): number[] | undefined {
-    const strides = AXES.map((axis) => (this.#box[axis] === 1 ? 0 : form[LOCAL + axis]!));
+  stridesOf(form: Linear): number[] | undefined {
+    const strides = AXES.map((axis) => (this.#box[axis] === 1 ? 0 : factorOf(form, LOCAL[axis]!)));
     const fits = (axis: Axis): boolean =>
       this.#box[axis] <= this.#workgroup[axis] ||
-      form[GROUP + axis] === strides[axis]! * this.#workgroup[axis];
+      factorOf(form, GROUP[axis]!) === strides[axis]! * this.#workgroup[axis];
     return AXES.every(fits) ? strides : undefined;
   }
 
-  #formOf(value: Value): Form | undefined {
+  #formOf(value: Value): Linear | undefined {
     if (value.kind === 'variable') return this.#forms.get(value);
-    return value.type === 'i32' || value.type === 'bool' ? constant(value.value) : undefined;
+    return value.type === 'i32' || value.type === 'bool' ? offsetOnly(value.value) : undefined;
   }
 
-  #builtin({ name, axis }: Builtin): Form {
+  #builtin({ name, axis }: Builtin): Linear {
     const size = this.#workgroup[axis];
-    if (name === 'groupCount') return constant(Math.ceil(this.#launch.threads[axis] / size));
-    return constant(0)
-      .with(LOCAL + axis, name === 'groupId' ? 0 : 1)
-      .with(GROUP + axis, name === 'globalId' ? size : name === 'groupId' ? 1 : 0);
+    if (name === 'groupCount') return offsetOnly(Math.ceil(this.#launch.threads[axis] / size));
+    const [local, group] = [linearOf(LOCAL[axis]!), linearOf(GROUP[axis]!)];
+    return name === 'globalId' ? plus(local, scale(group, size)) : name === 'groupId' ? group : local;
   }
 
-  #operation({ op, args, result }: Operation): Form | undefined {
+  #operation({ op, args, result }: Operation): Linear | undefined {
     if (result.type !== 'i32' && result.type !== 'bool') return undefined;
     const [a, b] = args.map((arg) => this.#formOf(arg));
     const known = args.map((arg) => constantOf(this.#formOf(arg)));
-    const [x, y, z] = known;
-    if (!known.includes(undefined)) {
-      return constant(normalize(result.type, OPS[op].evaluate(args[0]!.type, x!, y!, z!)));
-    }
-    if (op === 'select') return x === undefined ? undefined : this.#formOf(args[x ? 1 : 2]!);
-    if (op === 'asSigned' || op === 'asUnsigned') return a;
-    if (op === 'and' && known.includes(0)) return constant(0);
-    if (op === 'or' && result.type === 'bool' && known.includes(1)) return constant(1);
+    const constants = known.map((value, i) =>
+      value === undefined ? undefined : constant(args[i]!.type, value),
+    );
+    const folded = evaluate(op, constants, result.type);
+    if (folded) return linearOf(folded);
+    if (op === 'select') return known[0] === undefined ? undefined : this.#formOf(args[known[0] ? 1 : 2]!);
+    if (op === 'and' && known.includes(0)) return offsetOnly(0);
+    if (op === 'or' && result.type === 'bool' && known.includes(1)) return offsetOnly(1);
     if (!a || !b) return undefined;
-    if (op === 'add' || op === 'sub') return sum(a, op === 'add' ? b : scaled(b, -1));
-    if (op === 'mul') return x !== undefined ? scaled(b, x) : y !== undefined ? scaled(a, y) : undefined;
-    if (op !== 'lt' && op !== 'ltU' && op !== 'le' && op !== 'leU') return undefined;
-    const [left, right] = [this.#rangeOf(a), this.#rangeOf(b)];
-    if (!left || !right) return undefined;
-    const margin = op === 'lt' || op === 'ltU' ? 1 : 0;
-    if (left.most + margin <= right.least) return constant(1);
-    return left.least + margin > right.most ? constant(0) : undefined;
+    if (result.type === 'i32') return applyLinear(op, a, b);
+    const answer = settledComparison(op, this.#rangeOf(a), this.#rangeOf(b));
+    return answer === undefined ? undefined : offsetOnly(Number(answer));
   }
 
-  /** Only for values that are the same signed and unsigned. */
-  #rangeOf(form: Form): { least: number; most: number } | undefined {
-    const spans = this.stridesOf(form)?.map((stride, axis) => stride * (this.#box[axis]! - 1));
-    if (!spans) return undefined;
-    const least = spans.reduce((total, span) => total + Math.min(span, 0), form[0]!);
-    const most = spans.reduce((total, span) => total + Math.max(span, 0), form[0]!);
-    return least >= 0 && most < 2 ** 31 ? { least, most } : undefined;
+  #rangeOf(form: Linear): Range {
+    const terms = this.stridesOf(form)?.map((stride, axis) => [LOCAL[axis]!, stride] as const);
+    if (!terms) return ANY;
+    // Here each of `LOCAL` stands for `globalId`.
+    const { low, high } = linearRange({ terms, offset: form.offset | 0 }, ({ id }) =>
+      range(0, this.#box[id]! - 1),
+    );
+    return between(low, high);
   }
 }
 
@@ -163,7 +169,7 @@ export function replacesOutput(ir: KernelIR, launch: LaunchCommand, array: numbe
   everyone.through(ir.body, new Map());
   if (everyone.seesOldData) return false;
   return [...everyone.indices].slice(0, MAX_CANDIDATES).some(([key, index]) => {
-    const strides = index[0] === 0 ? everyone.stridesOf(index) : undefined;
+    const strides = index.offset === 0 ? everyone.stridesOf(index) : undefined;
     const box = strides && boxOver(launch.buffers[array]!.length, strides, launch.threads);
     return box !== undefined && new Walk(ir, launch, array, box).through(ir.body, new Map()).has(key);
   });

@@ -1,14 +1,23 @@
 import type { Kernel } from '@lanewise/core';
-import { describeFound, isKernel, kernelIR, withAliases } from '@lanewise/core/compiler';
+import {
+  describeFound,
+  isKernel,
+  settledIR,
+  variantsOf,
+  type KernelIR,
+  type Variants,
+} from '@lanewise/core/compiler';
 import type { Backend, Mode } from '../backend.js';
 import { invalid } from '../failures.js';
 import type { Logger } from '../logger.js';
 import type { View } from '../memory/view.js';
 import type { BoundBuffers } from './arguments.js';
-import { checkAgainstDevice, signatureOf, type Signature } from './signature.js';
+import { checkAgainstDevice, signatureOf, supportsType, type Signature } from './signature.js';
 import { Variant } from './variant.js';
 
 export interface KernelEntry extends Signature {
+  /** Its IR for launches of each size. */
+  readonly widths: Variants;
   readonly variants: Variant[];
   /** The aliases of buffers that share no memory. */
   readonly apart: readonly number[];
@@ -42,14 +51,17 @@ export class KernelCache {
   }
 
   /** Starts the compiler if need be. A variant that failed is tried again, as its cause may have passed. */
-  variant({ ir, variants, label }: KernelEntry, mode: Mode, aliases: readonly number[]): Variant {
+  variant({ variants, label }: KernelEntry, ir: KernelIR, mode: Mode, aliases: readonly number[]): Variant {
     const index = variants.findIndex(
-      (variant) => variant.mode === mode && variant.aliases.every((first, i) => first === aliases[i]),
+      (variant) =>
+        variant.source === ir &&
+        variant.mode === mode &&
+        variant.aliases.every((first, i) => first === aliases[i]),
     );
     if (index >= 0 && !variants[index]!.gate.error) return variants[index]!;
     if (index >= 0) this.#drop(variants.splice(index, 1));
     this.#log('cache', `miss in memory: ${label}, ${mode}, aliases [${aliases.join(', ')}]`);
-    const variant = new Variant(this.#backend, withAliases(ir, aliases), mode, aliases, this.#log);
+    const variant = new Variant(this.#backend, ir, mode, aliases, this.#log);
     variants.push(variant);
     this.#held.add(variant);
     if (!variant.gate.isOpen) {
@@ -76,14 +88,21 @@ export class KernelCache {
   #add(kernel: Kernel): KernelEntry {
     checkIsKernel(kernel);
     const start = performance.now();
-    const signature = signatureOf(kernelIR(kernel));
+    const { info } = this.#backend;
+    const { ir, usesDoubles } = settledIR(kernel);
+    const signature = signatureOf(ir);
+    checkAgainstDevice(signature, usesDoubles, info);
+    const widths = variantsOf(kernel, {
+      hasDoubles: supportsType(info, 'f64'),
+      subgroupSize: info.subgroupSize,
+    });
     this.#log('compile', `${signature.label}: text to IR in ${(performance.now() - start).toFixed(1)} ms`);
-    checkAgainstDevice(signature, this.#backend.info);
     const entry: KernelEntry = {
       ir: signature.ir,
       label: signature.label,
       buffers: signature.buffers,
       needsWholeGroups: signature.needsWholeGroups,
+      widths,
       variants: [],
       apart: signature.buffers.map((_, i) => i),
       lastBuffers: undefined,

@@ -1,5 +1,6 @@
 import type { Kernel } from '@lanewise/core';
-import type { Mode } from '../backend.js';
+import type { LaunchValues, Operation } from '@lanewise/core/compiler';
+import type { LaunchCommand, Mode } from '../backend.js';
 import type { DeviceContext } from '../context.js';
 import { nothingToDo, type StreamOperation } from '../operation.js';
 import type { LaunchSize } from '../queue.js';
@@ -7,13 +8,22 @@ import { READS } from '../scheduling/task.js';
 import { bindBuffers, bindScalars, checkNames, type BoundBuffers } from './arguments.js';
 import type { KernelEntry } from './kernel-cache.js';
 import { checkedMode, countsView, directThreads, unitOf } from './size.js';
-import type { Variant } from './variant.js';
 
-function variantFor(context: DeviceContext, entry: KernelEntry, bound: BoundBuffers, mode: Mode): Variant {
-  const { variant } = bound;
-  if (variant?.mode === mode && !variant.gate.error) return variant;
-  bound.operation = undefined;
-  return (bound.variant = context.kernels.variant(entry, mode, bound.aliases));
+/** The compiled kernel that suits a launch's sizes, and all the scalars that it takes. */
+function specialize(
+  context: DeviceContext,
+  entry: KernelEntry,
+  bound: BoundBuffers,
+  mode: Mode,
+  launch: LaunchValues,
+): Pick<Operation, 'variant'> & Pick<LaunchCommand, 'scalars'> {
+  const { ir, bounds } = entry.widths.choose(launch);
+  let { variant } = bound;
+  if (variant?.source !== ir || variant.mode !== mode || variant.gate.error) {
+    bound.operation = undefined;
+    variant = bound.variant = context.kernels.variant(entry, ir, mode, bound.aliases);
+  }
+  return { variant, scalars: bounds.length === 0 ? launch.scalars : [...launch.scalars, ...bounds] };
 }
 
 /** A launch that repeats the last one's arguments gives the same object. */
@@ -25,7 +35,7 @@ export function launchOperation(
 ): StreamOperation {
   const entry = context.kernels.entry(kernel);
   checkNames(entry, args);
-  const scalars = bindScalars(entry, args);
+  const given = bindScalars(entry, args);
   const bound = bindBuffers(context, entry, args);
   const unit = unitOf(entry, size);
   const mode = checkedMode(size.mode);
@@ -34,19 +44,26 @@ export function launchOperation(
   const { bindings: buffers, views } = bound;
   if (!Array.isArray(counts)) {
     const view = countsView(context, entry, unit, counts);
+    const { variant, scalars } = specialize(context, entry, bound, mode, {
+      threads: undefined,
+      buffers,
+      scalars: given,
+    });
     return {
       name,
       command: { kind: 'launch-indirect', program: undefined, buffers, scalars, counts: view.binding, unit },
       views: [...views, view],
       access: [...bound.access, READS],
-      variant: variantFor(context, entry, bound, mode),
+      variant,
     };
   }
   const threads = directThreads(entry, unit, counts);
   if (threads[0] === 0 || threads[1] === 0 || threads[2] === 0) return nothingToDo(name);
-  const variant = variantFor(context, entry, bound, mode);
   const last = bound.operation;
-  if (last?.command?.scalars === scalars && last.command.threads === threads) return last;
+  const isRepeat = last?.command?.threads === threads && bound.operationScalars === given;
+  if (isRepeat && last.variant!.mode === mode && !last.variant!.gate.error) return last;
+  const { variant, scalars } = specialize(context, entry, bound, mode, { threads, buffers, scalars: given });
+  bound.operationScalars = given;
   return (bound.operation = {
     name,
     command: { kind: 'launch', program: undefined, buffers, scalars, threads },

@@ -2,10 +2,7 @@ import { LanewiseError, type ElementType } from '@lanewise/core';
 import {
   ELEMENTS,
   forEachStatement,
-  isControl,
   needsWholeGroup,
-  operandsOf,
-  resultsOf,
   usesSubgroups,
   type BufferArray,
   type KernelIR,
@@ -70,7 +67,11 @@ function scratchBytes({ arrays }: KernelIR, space: 'shared' | 'local'): number {
   );
 }
 
-export function checkAgainstDevice({ ir, label, buffers }: Signature, info: DeviceInfo): void {
+export function checkAgainstDevice(
+  { ir, label, buffers }: Signature,
+  usesDoubles: boolean,
+  info: DeviceInfo,
+): void {
   const { limits } = info;
   const [x, y, z] = ir.workgroup;
   const needs: [need: number, what: string, limit: number, name: string, advice: string][] = [
@@ -108,11 +109,10 @@ export function checkAgainstDevice({ ir, label, buffers }: Signature, info: Devi
       `${label} uses subgroups, which the device "${info.name}" lacks. Use a shared array and barrier(), or open another device.`,
     );
   }
-  const types = new Set([...ir.arrays, ...ir.scalars].map(({ element }) => element));
-  forEachStatement(ir.body.statements, (statement) => {
-    if (isControl(statement)) return;
-    if ([...operandsOf(statement), ...resultsOf(statement)].some(({ type }) => type === 'f64'))
-      types.add('f64');
-  });
+  // A table of f64 may only hold literals, which any device takes.
+  const types = new Set(
+    [...ir.arrays.filter(({ space }) => space !== 'table'), ...ir.scalars].map(({ element }) => element),
+  );
+  if (usesDoubles) types.add('f64');
   for (const type of types) if (!supportsType(info, type)) throw unsupportedType(info, label, type);
 }

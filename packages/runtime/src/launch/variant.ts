@@ -1,11 +1,13 @@
-import { forEachStatement, type KernelIR } from '@lanewise/core/compiler';
+import { forEachStatement, withAliases, type KernelIR } from '@lanewise/core/compiler';
 import type { Backend, Mode } from '../backend.js';
 import { asLanewiseError, isThenable, reasonOf } from '../failures.js';
 import type { Logger } from '../logger.js';
 import { Gate } from '../scheduling/gate.js';
 
-/** A kernel as one backend compiled it, for one mode and one pattern of aliases. */
+/** A kernel as one backend compiled it, for one choice of widths, one mode and one pattern of aliases. */
 export class Variant {
+  readonly source: KernelIR;
+  /** The same with its aliases. */
   readonly ir: KernelIR;
   readonly name: string;
   readonly mode: Mode;
@@ -20,7 +22,9 @@ export class Variant {
   /** One for the cache, one for the compiler, and one for each pending launch. */
   #pins = 2;
 
-  constructor(backend: Backend, ir: KernelIR, mode: Mode, aliases: readonly number[], log: Logger) {
+  constructor(backend: Backend, source: KernelIR, mode: Mode, aliases: readonly number[], log: Logger) {
+    const ir = withAliases(source, aliases);
+    this.source = source;
     this.ir = ir;
     forEachStatement(ir.body.statements, () => {
       this.statements++;

@@ -1,6 +1,5 @@
 /** Loads and stores. */
-import { ELEMENTS, isConstant, type ElementType, type Value } from '@lanewise/core/compiler';
-import { linearOf, shift } from '../../lowering/linear.js';
+import { ELEMENTS, isConstant, linearOf, shift, type ElementType, type Value } from '@lanewise/core/compiler';
 import {
   lanesOf,
   type Scatter,

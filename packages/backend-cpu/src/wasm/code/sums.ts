@@ -1,5 +1,5 @@
 /** Linear forms. Terms are added from the outermost in, so that the builder can lift the first ones out of loops. */
-import { termsKey, type Linear, type Term } from '../../lowering/linear.js';
+import { termsKey, type Linear, type Term } from '@lanewise/core/compiler';
 import type { Holds } from '../../lowering/program.js';
 import { FIRST_ADDRESS } from '../kernel-abi.js';
 import type { Node, Place } from './builder.js';

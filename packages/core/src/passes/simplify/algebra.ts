@@ -1,4 +1,4 @@
-import type { Range } from '../../analysis/ranges.js';
+import type { Range } from '../../analysis/values/range.js';
 import type { Value } from '../../ir/nodes.js';
 import type { OpName } from '../../ir/ops.js';
 

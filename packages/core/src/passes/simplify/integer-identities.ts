@@ -1,9 +1,8 @@
 import type { Constant, Value } from '../../ir/nodes.js';
 import type { OpName } from '../../ir/ops.js';
-import { constant, FALSE, isConstant, TRUE } from '../../ir/values.js';
+import { FALSE, int, isConstant, TRUE } from '../../ir/values.js';
 import type { Algebra, Identities, Identity } from './algebra.js';
 
-const int = (value: number): Constant => constant('i32', value);
 const ZERO = int(0);
 
 /** The operands of `value`, if it is `op` of something and a constant. */
@@ -80,7 +79,6 @@ function equality(op: 'eq' | 'ne'): Identity {
 }
 
 const shift: Identity = (_, a, b) => (b.kind === 'constant' && (b.value & 31) === 0 ? a : undefined);
-const unchanged: Identity = (_, a) => a;
 
 /** Sums keep their constant outermost, so that neighbouring addresses share all but it. */
 export const INTEGER_IDENTITIES: Identities = {
@@ -157,6 +155,4 @@ export const INTEGER_IDENTITIES: Identities = {
   leU: preferSigned('le'),
 
   bitcast: (m, a) => m.match(a, 'bitcast')?.[0],
-  asSigned: unchanged,
-  asUnsigned: unchanged,
 };

@@ -1,5 +1,5 @@
 import { Effects } from '../../analysis/effects.js';
-import { elementRange } from '../../analysis/ranges.js';
+import { elementRange } from '../../analysis/values/range.js';
 import { analyzeUniformity, type Uniformity } from '../../analysis/uniformity.js';
 import { memoryOf } from '../../ir/aliases.js';
 import type { KernelIR, Load, Statement, Store, Value } from '../../ir/nodes.js';

@@ -1,4 +1,6 @@
-import { ANY, between, operationRange, type Range } from '../../analysis/ranges.js';
+import { refine } from '../../analysis/values/conditions.js';
+import { ANY, constantRange, intersection, type Range } from '../../analysis/values/range.js';
+import { operationRange } from '../../analysis/values/transfers.js';
 import { evaluate } from '../../ir/evaluate.js';
 import type { Operation, ScalarType, Value } from '../../ir/nodes.js';
 import type { OpName } from '../../ir/ops.js';
@@ -78,9 +80,7 @@ export class KnownValues implements Algebra {
   }
 
   range(value: Value): Range {
-    return value.kind === 'constant'
-      ? { low: value.value, high: value.value }
-      : (this.#ranges.get(value) ?? ANY);
+    return value.kind === 'constant' ? constantRange(value) : (this.#ranges.get(value) ?? ANY);
   }
 
   setRange(value: Value, range: Range): void {
@@ -128,10 +128,9 @@ export class KnownValues implements Algebra {
     if (op === (truth ? 'and' : 'or')) for (const arg of args) this.assume(arg, truth, depth + 1);
     const inverseKey = this.#inverseKey(condition);
     if (inverseKey) this.#equals.set(this.#computed(inverseKey) ?? inverseKey, truth ? FALSE : TRUE);
-    if ((op === 'lt' || op === 'le') && args[0]!.type === 'i32') {
-      const [lesser, greater] = truth ? args : args.toReversed();
-      this.#assumeOrder(lesser!, greater!, (op === 'lt') === truth ? 1 : 0);
-    }
+    if (args[0]!.type !== 'i32') return;
+    const refined = refine({ test: definition, truth }, this.range(args[0]!), this.range(args[1]!));
+    refined.forEach((range, index) => this.#narrow(args[index]!, range));
   }
 
   op(op: OpName, ...args: Value[]): Value {
@@ -149,7 +148,14 @@ export class KnownValues implements Algebra {
     const simpler = IDENTITIES[a.type][op]?.(this, a, b, c);
     if (simpler) return simpler;
 
-    const range = type === 'i32' ? operationRange(op, args, (arg) => this.range(arg)) : ANY;
+    const range =
+      type === 'i32' && (op === 'select' || a.type === 'i32')
+        ? operationRange(
+            { op, args },
+            type,
+            args.map((arg) => this.range(arg)),
+          )
+        : ANY;
     if (range.low === range.high) return constant('i32', range.low);
     const key = keyOf(op, args, type);
     const earlier = this.#equals.get(key);
@@ -176,18 +182,8 @@ export class KnownValues implements Algebra {
     return value?.kind === 'variable' ? value : undefined;
   }
 
-  /** From here on, `lesser + gap <= greater`. */
-  #assumeOrder(lesser: Value, greater: Value, gap: 0 | 1): void {
-    const [{ low }, { high }] = [this.range(lesser), this.range(greater)];
-    this.#narrow(lesser, between(low, high - gap));
-    this.#narrow(greater, between(low + gap, high));
-  }
-
   #narrow(value: Value, bounds: Range): void {
-    if (value.kind === 'constant' || bounds === ANY) return;
-    const range = this.range(value);
-    const [low, high] = [Math.max(range.low, bounds.low), Math.min(range.high, bounds.high)];
-    // Crossed bounds mean that this place is never reached.
-    if (low <= high) this.#ranges.set(value, { low, high });
+    if (value.kind === 'variable' && bounds !== ANY)
+      this.#ranges.set(value, intersection(this.range(value), bounds));
   }
 }

@@ -1,11 +1,6 @@
-import {
-  ANY,
-  builtinRange,
-  NON_NEGATIVE,
-  parameterRanges,
-  union,
-  type Range,
-} from '../../analysis/ranges.js';
+import { parameterRanges } from '../../analysis/values/counters.js';
+import { builtinRange } from '../../analysis/values/launches.js';
+import { ANY, NON_NEGATIVE, union, type Range } from '../../analysis/values/range.js';
 import type { Block, Break, If, Instruction, KernelIR, Loop, Statement, Value } from '../../ir/nodes.js';
 import { Rewriter } from '../../ir/rewrite.js';
 import { constant, isConstant, sameValue } from '../../ir/values.js';

@@ -1,4 +1,6 @@
-import type { Value, Variable } from '@lanewise/core/compiler';
+import type { Value, Variable } from '../../ir/nodes.js';
+import type { OpName } from '../../ir/ops.js';
+import { range, type Range } from './range.js';
 
 export type Term = readonly [variable: Variable, coefficient: number];
 
@@ -55,4 +57,30 @@ export function isModest({ terms, offset }: Linear): boolean {
     Math.abs(offset) <= 2 ** 32 &&
     terms.every(([, coefficient]) => Math.abs(coefficient) <= MAX_COEFFICIENT)
   );
+}
+
+/** The form of an operation's result, which is right in its low 32 bits, if the forms of its operands give it one. */
+export function applyLinear(op: OpName, a: Linear, b: Linear = a): Linear | undefined {
+  if (op === 'add') return plus(a, b);
+  if (op === 'sub') return minus(a, b);
+  if (op === 'neg') return scale(a, -1);
+  const [fixed, other] = b.terms.length === 0 ? [b, a] : [a, b];
+  if (fixed.terms.length > 0 || (op !== 'mul' && (op !== 'shl' || fixed !== b))) return undefined;
+  const factor = op === 'mul' ? fixed.offset | 0 : 2 ** (fixed.offset & 31);
+  // Past this the product could be rounded.
+  const fits = (term: number): boolean => Number.isSafeInteger(term * factor);
+  return fits(other.offset) && other.terms.every(([, coefficient]) => fits(coefficient))
+    ? scale(other, factor)
+    : undefined;
+}
+
+/** Of the sum without wrapping. */
+export function linearRange({ terms, offset }: Linear, rangeOf: (variable: Variable) => Range): Range {
+  let [low, high] = [offset, offset];
+  for (const [variable, coefficient] of terms) {
+    const known = rangeOf(variable);
+    low += coefficient * (coefficient > 0 ? known.low : known.high);
+    high += coefficient * (coefficient > 0 ? known.high : known.low);
+  }
+  return range(low, high);
 }

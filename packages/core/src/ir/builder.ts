@@ -1,7 +1,8 @@
-import type { Constant, Operation, ScalarType, Value, Variable } from '../ir/nodes.js';
-import { OPS, type OpName } from '../ir/ops.js';
-import type { SourcePosition } from '../ir/source.js';
-import { constant, isConstant, valueKey } from '../ir/values.js';
+import { evaluate } from './evaluate.js';
+import type { Operation, ScalarType, Value, Variable } from './nodes.js';
+import { OPS, type OpName } from './ops.js';
+import type { SourcePosition } from './source.js';
+import { isConstant, sameValue } from './values.js';
 
 const OPPOSITES: Partial<Record<OpName, OpName>> = {
   eq: 'ne',
@@ -11,20 +12,6 @@ const OPPOSITES: Partial<Record<OpName, OpName>> = {
   ltU: 'leU',
   leU: 'ltU',
 };
-
-export function isSameValue(a: Value, b: Value): boolean {
-  return a === b || (a.kind === 'constant' && valueKey(a) === valueKey(b));
-}
-
-/** Leaves alone what the check engine must see: an overflow, and an integer that only reads right unsigned. */
-function fold(op: OpName, args: readonly Constant[], type: ScalarType): Constant | undefined {
-  const [a = 0, b = 0, c = 0] = args.map(({ value }) => value);
-  const exact = op === 'mul' ? a * b : OPS[op].evaluate(args[0]!.type, a, b, c);
-  const overflows =
-    ['add', 'sub', 'mul', 'neg', 'div'].includes(op) && (exact >= 2 ** 31 || exact < -(2 ** 31));
-  if (type === 'i32' && overflows) return undefined;
-  return OPS[op].library ? undefined : constant(type, exact);
-}
 
 /** Makes variables and operations. It folds constants and plain logic, so that conditions are known early. */
 export abstract class OperationBuilder {
@@ -51,8 +38,7 @@ export abstract class OperationBuilder {
   }
 
   convert(op: OpName, type: ScalarType, ...args: Value[]): Value {
-    const folded = args.every((arg) => arg.kind === 'constant') ? fold(op, args, type) : undefined;
-    return folded ?? this.unfolded(op, type, ...args);
+    return (OPS[op].library ? undefined : evaluate(op, args, type)) ?? this.unfolded(op, type, ...args);
   }
 
   unfolded(op: OpName, type: ScalarType, ...args: Value[]): Variable {
@@ -92,7 +78,7 @@ export abstract class OperationBuilder {
 
   select(condition: Value, a: Value, b: Value): Value {
     if (condition.kind === 'constant') return condition.value ? a : b;
-    if (isSameValue(a, b)) return a;
+    if (sameValue(a, b)) return a;
     if (a.type !== 'bool') return this.op('select', condition, a, b);
     if (isConstant(a, 1)) return this.or(condition, b);
     if (isConstant(b, 0)) return this.and(condition, a);

@@ -1,0 +1,98 @@
+import type { Break, If, Loop, Operation, Statement, Value, Variable } from '../../ir/nodes.js';
+import { blocksOf, resultsOf } from '../../ir/walk.js';
+
+/** Finds the statement that defines a value. */
+export type DefinitionOf = (value: Value) => Statement | undefined;
+
+/** Where each variable of some code comes from. */
+export class Definitions {
+  /** At any depth, in program order, a parent before its children. */
+  readonly statements: Statement[] = [];
+  readonly #definitions = new Map<Value, Statement>();
+  readonly #spans = new Map<Statement, { start: number; end: number }>();
+  readonly #incoming = new Map<Value, readonly Value[]>();
+
+  constructor(statements: readonly Statement[]) {
+    this.#visit(statements);
+  }
+
+  /** A loop defines its parameters and its results. */
+  readonly of: DefinitionOf = (value) => this.#definitions.get(value);
+
+  operationOf(value: Value): Operation | undefined {
+    const statement = this.#definitions.get(value);
+    return statement?.kind === 'op' ? statement : undefined;
+  }
+
+  /** What a result of an `if` or a loop can be, or a parameter: its first value and its next. */
+  incoming(value: Value): readonly Value[] | undefined {
+    return this.#incoming.get(value);
+  }
+
+  /** The values that it is computed or chosen from. */
+  sourcesOf(value: Value): readonly Value[] {
+    const statement = this.#definitions.get(value);
+    return this.#incoming.get(value) ?? (statement && 'args' in statement ? statement.args : []);
+  }
+
+  /** The loop of which it is a parameter. */
+  loopOf(value: Value): Loop | undefined {
+    const statement = this.#definitions.get(value);
+    return statement?.kind === 'loop' && statement.params.includes(value as Variable) ? statement : undefined;
+  }
+
+  /** The statement's place in `statements`, and the place after the last one inside it. */
+  spanOf(statement: Statement): { readonly start: number; readonly end: number } {
+    return this.#spans.get(statement)!;
+  }
+
+  /** Whether the value is there before the statement starts. */
+  isBefore(value: Value, statement: Statement): boolean {
+    const definition = this.#definitions.get(value);
+    return !definition || this.spanOf(definition).start < this.spanOf(statement).start;
+  }
+
+  /** The values that `roots` come from, and those themselves, as far as `follows` lets the search go. */
+  ancestry(roots: readonly Value[], follows: (value: Variable) => boolean): Set<Value> {
+    const found = new Set(roots);
+    // A set's iterator also reaches the members that are added on the way.
+    for (const value of found) {
+      if (value.kind === 'variable' && follows(value))
+        for (const source of this.sourcesOf(value)) found.add(source);
+    }
+    return found;
+  }
+
+  #visit(statements: readonly Statement[]): void {
+    for (const statement of statements) {
+      const span = { start: this.statements.push(statement) - 1, end: 0 };
+      this.#spans.set(statement, span);
+      for (const result of resultsOf(statement)) this.#definitions.set(result, statement);
+      if (statement.kind === 'if' || statement.kind === 'loop') this.#noteMerges(statement);
+      for (const block of blocksOf(statement)) this.#visit(block.statements);
+      span.end = this.statements.length;
+    }
+  }
+
+  #noteMerges(statement: If | Loop): void {
+    const note = (variables: readonly Variable[], edges: readonly (readonly Value[])[]): void =>
+      variables.forEach((variable, index) => {
+        this.#definitions.set(variable, statement);
+        this.#incoming.set(
+          variable,
+          edges.map((values) => values[index]!),
+        );
+      });
+    if (statement.kind === 'if')
+      return note(statement.results, [statement.whenTrue.yields, statement.whenFalse.yields]);
+    note(statement.params, [statement.inits, statement.body.yields]);
+    note(
+      statement.results,
+      exitsOf(statement).map(({ values }) => values),
+    );
+  }
+}
+
+export function exitsOf({ body }: Loop): Break[] {
+  return body.statements.filter((statement) => statement.kind === 'break');
+}

@@ -1,0 +1,84 @@
+import type { Constant, ElementType, ScalarType } from '../../ir/nodes.js';
+
+/** What a number can be. An i32 is read as signed. */
+export interface Range {
+  readonly low: number;
+  readonly high: number;
+  /** Those of the flags below that it may be. */
+  readonly may: number;
+}
+
+/** Without this, zero is ruled out even where it lies between the bounds. */
+export const ZERO = 1;
+export const NEGATIVE_ZERO = 2;
+export const FRACTION = 4;
+export const NAN = 8;
+
+export const INT_MIN: number = -(2 ** 31);
+export const INT_MAX: number = 2 ** 31 - 1;
+export const UINT_MAX: number = 2 ** 32 - 1;
+/** A double holds every whole number up to this size. */
+export const EXACT_MAX: number = 2 ** 53;
+
+export const ANY: Range = { low: INT_MIN, high: INT_MAX, may: ZERO };
+export const NON_NEGATIVE: Range = { low: 0, high: INT_MAX, may: ZERO };
+export const ANY_FLOAT: Range = {
+  low: -Infinity,
+  high: Infinity,
+  may: ZERO | NEGATIVE_ZERO | FRACTION | NAN,
+};
+
+/** Tightens the bounds and the flags by each other. */
+export function range(low: number, high: number, may: number = ZERO): Range {
+  if (!(may & FRACTION)) {
+    low = Math.ceil(low);
+    high = Math.max(Math.floor(high), low);
+    if (!(may & ZERO) && low < high) [low, high] = [low || 1, high || -1];
+  }
+  const hasZero = may & ZERO && low <= 0 && high >= 0;
+  return { low: low + 0, high: high + 0, may: hasZero ? may : may & ~(ZERO | NEGATIVE_ZERO) };
+}
+
+/** For an i32. Bounds past it mean that the value may wrap to anything. */
+export function between(low: number, high: number): Range {
+  return low < INT_MIN || high > INT_MAX ? ANY : range(low, high);
+}
+
+export function anyOf(type: ScalarType): Range {
+  return type === 'i32' ? ANY : ANY_FLOAT;
+}
+
+export function constantRange({ value }: Pick<Constant, 'value'>): Range {
+  if (Number.isNaN(value)) return range(0, 0, ZERO | NAN);
+  const sign = Object.is(value, -0) ? NEGATIVE_ZERO : 0;
+  return range(value, value, ZERO | sign | (Math.trunc(value) === value ? 0 : FRACTION));
+}
+
+/** For an element that loads as an i32. */
+export function elementRange(element: ElementType): Range {
+  if (element === 'u8') return between(0, 255);
+  return element === 'i8' ? between(-128, 127) : ANY;
+}
+
+export function union(a: Range, b: Range): Range {
+  return { low: Math.min(a.low, b.low), high: Math.max(a.high, b.high), may: a.may | b.may };
+}
+
+/** If they share no number, the place is never reached, and the end of `b` that is nearest to `a` will do. */
+export function intersection(a: Range, b: Range): Range {
+  const low = Math.min(Math.max(a.low, b.low), b.high);
+  return range(low, Math.max(Math.min(a.high, b.high), low), a.may & b.may);
+}
+
+export function contains(outer: Range, inner: Range): boolean {
+  return outer.low <= inner.low && inner.high <= outer.high && !(inner.may & ~outer.may);
+}
+
+export function magnitude({ low, high }: Range): number {
+  return Math.max(-low, high);
+}
+
+/** Whether it is a whole number from `low` to `high`, and so not NaN. */
+export function isWholeWithin(known: Range, low: number, high: number): boolean {
+  return known.low >= low && known.high <= high && !(known.may & (FRACTION | NAN));
+}

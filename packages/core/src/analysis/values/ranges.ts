@@ -1,0 +1,329 @@
+/** The range of every number in a kernel, at each place where it is read. */
+import { fixedLength } from '../../ir/arrays.js';
+import type {
+  Block,
+  If,
+  Instruction,
+  KernelIR,
+  Leaf,
+  Loop,
+  Subgroup,
+  Value,
+  Variable,
+} from '../../ir/nodes.js';
+import { ScopedMap } from '../../ir/scoped-map.js';
+import { factsOf, orderOf, refine, type Fact } from './conditions.js';
+import { Definitions } from './definitions.js';
+import { builtinRange, everyLaunch, scalarRange, type Launches } from './launches.js';
+import {
+  ANY_FLOAT,
+  anyOf,
+  between,
+  constantRange,
+  contains,
+  elementRange,
+  EXACT_MAX,
+  FRACTION,
+  INT_MAX,
+  intersection,
+  isWholeWithin,
+  magnitude,
+  NAN,
+  range,
+  UINT_MAX,
+  union,
+  ZERO,
+  type Range,
+} from './range.js';
+import { Recurrences, type Recurrence } from './recurrences.js';
+import { operationRange } from './transfers.js';
+
+/** A parameter that has grown this often jumps to the next of `THRESHOLDS`, so that the search ends. */
+const PATIENCE = 4;
+const THRESHOLDS = [-1, 0, 1, INT_MAX, INT_MAX + 1, UINT_MAX, EXACT_MAX, Number.MAX_VALUE, Infinity];
+/** After this many walks of one nest of loops, what still grows is given no bounds at all. */
+const MAX_WALKS = 32;
+/** Walks that win back what a jump gave away. */
+const TIGHTENING_WALKS = 3;
+/** How far a test is followed back into the sums that it compares. */
+const MAX_REFINEMENT_DEPTH = 2;
+const MAX_SUBGROUP_SIZE = 1024;
+
+/** What comes round a loop to one parameter. */
+interface Carried {
+  first: Range;
+  range: Range | undefined;
+  growths: number;
+  step: Range | undefined;
+}
+
+/** The search for the ranges of one nest of loops. They grow until a walk changes nothing, and then shrink. */
+interface Search {
+  walks: number;
+  isGrowing: boolean;
+  hasChanged: boolean;
+  hasJumped: boolean;
+}
+
+function threshold(bound: number): number {
+  return THRESHOLDS.find((candidate) => candidate >= bound)!;
+}
+
+export class Ranges {
+  readonly definitions: Definitions;
+  readonly #ir: KernelIR;
+  readonly #launches: Launches;
+  readonly #defined = new Map<Value, Range>();
+  /** Only for statements at which a condition has told something of an operand. */
+  readonly #operands = new Map<object, readonly Range[]>();
+  readonly #inBounds = new Set<Leaf>();
+  readonly #refined = new ScopedMap<Value, Range>();
+  /** The buffers whose lengths an index is known to be below. */
+  readonly #below = new ScopedMap<Value, readonly number[]>();
+  readonly #facts = [new Map<Value, readonly Fact[]>(), new Map<Value, readonly Fact[]>()];
+  readonly #carried = new Map<Variable, Carried>();
+  readonly #recurrences: Recurrences;
+  #search: Search | undefined;
+
+  /** They hold for all of `launches`. */
+  constructor(
+    ir: KernelIR,
+    launches: Launches = everyLaunch(ir),
+    definitions: Definitions = new Definitions(ir.body.statements),
+  ) {
+    this.definitions = definitions;
+    this.#ir = ir;
+    this.#launches = launches;
+    this.#recurrences = new Recurrences(definitions, this);
+    this.#block(ir.body);
+  }
+
+  /** Wherever the value is read. */
+  of(value: Value): Range {
+    return value.kind === 'constant' ? constantRange(value) : (this.#defined.get(value) ?? anyOf(value.type));
+  }
+
+  /** Of one of an instruction's `args`, given the conditions under which it runs. */
+  at(instruction: Pick<Leaf, 'args'>, operand: number): Range {
+    return this.#operands.get(instruction)?.[operand] ?? this.of(instruction.args[operand]!);
+  }
+
+  /** Whether a load, a store or an atomic is sure to be in bounds. */
+  isInBounds(access: Leaf): boolean {
+    return this.#inBounds.has(access);
+  }
+
+  /** What one pass adds to a loop's parameter, if it only ever has whole numbers added to it. */
+  stepOf(param: Variable): Range | undefined {
+    return this.#carried.get(param)?.step;
+  }
+
+  /** What a loop's parameter starts as. */
+  firstOf(param: Variable): Range {
+    return this.#carried.get(param)!.first;
+  }
+
+  readonly #here = (value: Value): Range => this.#refined.get(value) ?? this.of(value);
+
+  #scope<T>(body: () => T): T {
+    return this.#refined.scope(() => this.#below.scope(body));
+  }
+
+  /** Gives the ranges of the yields. `exits` collects those of each `break`'s values. */
+  #block({ statements, yields }: Block, exits: Range[][] = []): Range[] {
+    for (const statement of statements) {
+      if (statement.kind === 'if') this.#if(statement);
+      else if (statement.kind === 'loop') this.#nest(statement);
+      else if (statement.kind === 'break') {
+        exits.push(this.#given(statement.condition, true, () => statement.values.map(this.#here)));
+        this.#assume(statement.condition, false);
+      } else this.#instruction(statement);
+    }
+    return yields.map(this.#here);
+  }
+
+  #given<T>(condition: Value, truth: boolean, body: () => T): T {
+    return this.#scope(() => {
+      this.#assume(condition, truth);
+      return body();
+    });
+  }
+
+  #if({ condition, whenTrue, whenFalse, results }: If): void {
+    const first = this.#given(condition, true, () => this.#block(whenTrue));
+    const second = this.#given(condition, false, () => this.#block(whenFalse));
+    results.forEach((result, index) => this.#defined.set(result, union(first[index]!, second[index]!)));
+    // Nothing that a launch does after it has failed matters.
+    if (whenTrue.statements[0]?.kind === 'fail') this.#assume(condition, false);
+  }
+
+  #instruction(instruction: Instruction): void {
+    const { args, result } = instruction;
+    const operands = args.map(this.#here);
+    if (args.some((arg) => this.#refined.get(arg))) this.#operands.set(instruction, operands);
+    if ('array' in instruction && args.length > 0) this.#noteAccess(instruction, operands[0]!);
+    if (result && result.type !== 'bool')
+      this.#defined.set(result, this.#resultOf(instruction, result, operands));
+  }
+
+  #resultOf(instruction: Instruction, { type }: Variable, operands: Range[]): Range {
+    const launches = this.#launches;
+    if (instruction.kind === 'op') {
+      if (instruction.op !== 'select') return operationRange(instruction, type, operands);
+      const [condition, a, b] = instruction.args as [Value, Value, Value];
+      return union(
+        this.#given(condition, true, () => this.#here(a)),
+        this.#given(condition, false, () => this.#here(b)),
+      );
+    }
+    if (instruction.kind === 'builtin')
+      return builtinRange(instruction, this.#ir.workgroup, launches.threads[instruction.axis]);
+    if (instruction.kind === 'length') return launches.lengths[instruction.array]!;
+    if (instruction.kind === 'subgroup') return subgroupRange(instruction, operands[0]!);
+    if (instruction.kind === 'scalar' && type === 'i32')
+      return scalarRange(launches.scalars[instruction.index]!);
+    if (instruction.kind !== 'load') return anyOf(type);
+    const array = this.#ir.arrays[instruction.array]!;
+    if (array.space === 'table') return tableRange(array.values);
+    return type === 'i32' ? elementRange(array.element) : ANY_FLOAT;
+  }
+
+  #noteAccess(access: Extract<Instruction, { array: number }>, { low, high }: Range): void {
+    const { array, args } = access;
+    const length = fixedLength(this.#ir.arrays[array]!) ?? this.#launches.lengths[array]!.low;
+    if (low >= 0 && (high < length || this.#below.get(args[0]!)?.includes(array))) this.#inBounds.add(access);
+    else this.#inBounds.delete(access);
+  }
+
+  #assume(condition: Value, truth: boolean): void {
+    const cache = this.#facts[Number(truth)]!;
+    if (!cache.has(condition)) cache.set(condition, factsOf(this.definitions.of, condition, truth));
+    for (const fact of cache.get(condition)!) {
+      const [a, b = a] = fact.test.args as [Value, Value?];
+      const [first, second] = refine(fact, this.#here(a), this.#here(b));
+      this.#learn(a, first, 0);
+      if (b !== a) this.#learn(b, second, 0);
+      const order = orderOf(fact);
+      const limit = order?.gap === 1 ? this.definitions.of(order.greater) : undefined;
+      if (limit?.kind === 'length')
+        this.#below.set(order!.lesser, [...(this.#below.get(order!.lesser) ?? []), limit.array]);
+    }
+  }
+
+  /** Also learns of the numbers that the value was computed from. */
+  #learn(value: Value, bounds: Range, depth: number): void {
+    if (value.kind === 'constant') return;
+    const known = intersection(this.#here(value), bounds);
+    this.#refined.set(value, known);
+    const operation =
+      value.type !== 'i32' && depth < MAX_REFINEMENT_DEPTH && this.definitions.operationOf(value);
+    if (!operation) return;
+    const { op, args } = operation;
+    const [a, b] = args as [Value, Value];
+    const may = ANY_FLOAT.may & (known.may | ~NAN);
+    if (op === 'abs')
+      this.#learn(a, { low: -known.high, high: known.high, may: may & (known.may | ~ZERO) }, depth + 1);
+    if (value.type !== 'f64' || this.#here(a).may & FRACTION) return;
+    if (op === 'product' && a === b && known.high < EXACT_MAX) {
+      const root = Math.sqrt(Math.max(known.high, 0));
+      this.#learn(a, { low: -root, high: root, may }, depth + 1);
+    }
+    const other = (op === 'add' || op === 'sub') && this.#here(b);
+    if (!other || !isWholeWithin(other, -UINT_MAX, UINT_MAX)) return;
+    const [least, most] = op === 'add' ? [other.low, other.high] : [-other.high, -other.low];
+    const isExact = (bound: number): boolean => Math.abs(bound) < EXACT_MAX / 2;
+    const low = isExact(known.low) ? known.low - most : -Infinity;
+    this.#learn(a, { low, high: isExact(known.high) ? known.high - least : Infinity, may }, depth + 1);
+  }
+
+  /** All the loops of a nest are settled together, so that the number of walks does not multiply with its depth. */
+  #nest(loop: Loop): void {
+    if (this.#search) return this.#loop(loop);
+    const search: Search = (this.#search = { walks: 0, isGrowing: true, hasChanged: true, hasJumped: false });
+    const walk = (): void => {
+      search.hasChanged = false;
+      search.walks++;
+      this.#loop(loop);
+    };
+    while (search.hasChanged) walk();
+    search.isGrowing = false;
+    search.hasChanged = search.hasJumped;
+    for (let walks = 0; search.hasChanged && walks <= TIGHTENING_WALKS; walks++) walk();
+    this.#search = undefined;
+  }
+
+  #loop(loop: Loop): void {
+    const { params, inits, body, results } = loop;
+    const firsts = inits.map(this.#here);
+    params.forEach((param, index) => {
+      const first = firsts[index]!;
+      const carried = { range: undefined, growths: 0, step: undefined, ...this.#carried.get(param), first };
+      this.#carried.set(param, carried);
+      // The floats of a loop seldom settle, and nothing hangs on them.
+      const isOpen = param.type === 'f32' || param.type === 'bool';
+      this.#defined.set(param, isOpen ? ANY_FLOAT : union(first, carried.range ?? first));
+    });
+    const exits: Range[][] = [];
+    const nexts = this.#scope(() => this.#block(body, exits));
+    results.forEach((result, index) => {
+      const arriving = exits.map((values) => values[index]!);
+      this.#defined.set(result, arriving.length > 0 ? arriving.reduce(union) : anyOf(result.type));
+    });
+    const recurrences = this.#recurrences.solve(loop, firsts);
+    params.forEach((param, index) => this.#comeRound(param, nexts[index]!, recurrences[index]));
+  }
+
+  #comeRound(param: Variable, computed: Range, recurrence: Recurrence | undefined): void {
+    if (param.type === 'f32' || param.type === 'bool') return;
+    const [search, carried, assumed] = [this.#search!, this.#carried.get(param)!, this.of(param)];
+    const bounds = { ...(recurrence?.bounds ?? anyOf(param.type)), may: ANY_FLOAT.may };
+    const next = intersection(computed, bounds);
+    carried.step = recurrence?.step;
+    if (!search.isGrowing) {
+      search.hasChanged ||= !carried.range || !contains(next, carried.range);
+      carried.range = next;
+      return;
+    }
+    if (contains(assumed, next)) {
+      carried.range = union(carried.range ?? next, next);
+      return;
+    }
+    search.hasChanged = true;
+    const isPatient = ++carried.growths <= PATIENCE;
+    const reach = (bound: number, limit: number): number => {
+      if (recurrence && isPatient && limit < Infinity) return limit;
+      if (!recurrence && isPatient) return bound;
+      search.hasJumped = true;
+      if (search.walks > MAX_WALKS) return Infinity;
+      return threshold(recurrence && limit === Infinity ? Math.max(bound, EXACT_MAX) : bound);
+    };
+    const low = next.low < assumed.low ? -reach(-next.low, -bounds.low) : assumed.low;
+    const high = next.high > assumed.high ? reach(next.high, bounds.high) : assumed.high;
+    // A sum may pass through zero on its way.
+    const grown = range(low, high, assumed.may | next.may | (recurrence ? ZERO : 0));
+    carried.range = intersection(grown, anyOf(param.type));
+  }
+}
+
+const TABLE_RANGES = new WeakMap<readonly number[], Range>();
+
+/** A load out of bounds gives 0. */
+function tableRange(values: readonly number[]): Range {
+  if (!TABLE_RANGES.has(values))
+    TABLE_RANGES.set(
+      values,
+      values.reduce((all, value) => union(all, constantRange({ value })), range(0, 0)),
+    );
+  return TABLE_RANGES.get(values)!;
+}
+
+function subgroupRange({ op, result: { type } }: Subgroup, own: Range): Range {
+  if (op === 'size') return between(1, MAX_SUBGROUP_SIZE);
+  if (op === 'lane') return between(0, MAX_SUBGROUP_SIZE - 1);
+  if (['shuffle', 'shuffleOrOwn', 'min', 'max', 'minU', 'maxU'].includes(op)) return own;
+  const isSum = op === 'add' || op === 'inclusiveAdd' || op === 'exclusiveAdd';
+  if (type !== 'f64' || !(isSum || op === 'mul')) return anyOf(type);
+  const size = magnitude(own) * MAX_SUBGROUP_SIZE;
+  if (!isSum || size === Infinity) return { ...ANY_FLOAT, may: ANY_FLOAT.may & (own.may | ~FRACTION) };
+  return range(own.low < 0 ? -size : 0, own.high > 0 ? size : 0, own.may | ZERO);
+}

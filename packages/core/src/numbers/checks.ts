@@ -1,0 +1,170 @@
+/** The few places where a launch fails, because no number would be JavaScript's or a right one would slow every pass. */
+import { needsWholeGroup } from '../analysis/barriers.js';
+import type { Definitions } from '../analysis/values/definitions.js';
+import { EXACT_MAX, FRACTION, magnitude } from '../analysis/values/range.js';
+import type { Ranges } from '../analysis/values/ranges.js';
+import type { Fail, KernelIR, Operation, Value } from '../ir/nodes.js';
+import type { OpName } from '../ir/ops.js';
+import { rewrite, type Rewriter } from '../ir/rewrite.js';
+import type { SourcePosition } from '../ir/source.js';
+import { constant, int } from '../ir/values.js';
+import { isNumber } from './forms.js';
+import { isSigned } from './proofs.js';
+
+/** A counter with steps this short takes over a hundred million passes to leave i32. */
+const MAX_STEP = 16;
+/** It leaves room for what a pass adds. */
+const COUNTER_LIMIT = 2 ** 31 - 2 ** 16;
+/** These pass on an error in the last bit of an operand. */
+const SUMS: ReadonlySet<OpName> = new Set([
+  'add',
+  'sub',
+  'product',
+  'neg',
+  'abs',
+  'min',
+  'max',
+  'select',
+  'floor',
+  'ceil',
+  'trunc',
+  'round',
+]);
+
+const FAILURES = {
+  counter: {
+    code: 'integer-overflow',
+    message:
+      'A counter of this loop serves as an index, and has left the 32 bits that an index has. Give the loop a bound.',
+  },
+  power: {
+    code: 'integer-overflow',
+    message:
+      'This power is past 2 ** 53, where its last digits are lost, and those are used. Multiply in a loop, and take the remainder in each pass.',
+  },
+  fraction: {
+    code: 'out-of-bounds',
+    message:
+      'This index is a quotient that is not whole, so there is no such element. Write Math.floor(...) around the division.',
+  },
+} as const satisfies Record<string, Pick<Fail, 'code' | 'message'>>;
+
+function operationsNamed({ statements }: Definitions, ...ops: OpName[]): Operation[] {
+  return statements.filter(
+    (statement): statement is Operation => statement.kind === 'op' && ops.includes(statement.op),
+  );
+}
+
+/** Counters that no test bounds, and that index an array. Threads that meet could not stop at a failure. */
+function endlessCounters(ir: KernelIR, ranges: Ranges): Set<Value> {
+  const { definitions } = ranges;
+  if (needsWholeGroup(ir.body.statements)) return new Set();
+  const isEndless = (value: Value): boolean => isNumber(value) && magnitude(ranges.of(value)) >= EXACT_MAX;
+  const indices = operationsNamed(definitions, 'toIndex').filter((use) => !isSigned(ranges.at(use, 0)));
+  const sources = definitions.ancestry(
+    indices.map(({ args }) => args[0]!),
+    isEndless,
+  );
+  return new Set(
+    [...sources].filter((value) => {
+      const step =
+        value.kind === 'variable' && isEndless(value) && definitions.loopOf(value) && ranges.stepOf(value);
+      return step && magnitude(step) <= MAX_STEP && isSigned(ranges.firstOf(value));
+    }),
+  );
+}
+
+/** Powers that may be rounded, and whose low bits or remainders are taken. Those of two are never rounded. */
+function fragilePowers(ranges: Ranges): Set<Value> {
+  const { definitions } = ranges;
+  const fragile = operationsNamed(definitions, 'power').filter(({ args: [base], result }) => {
+    const isBinary = base!.kind === 'constant' && Number.isInteger(Math.log2(Math.abs(base!.value)));
+    return !isBinary && magnitude(ranges.of(result)) > EXACT_MAX;
+  });
+  if (fragile.length === 0) return new Set();
+  const uses = operationsNamed(definitions, 'wrapToInt', 'mod').map(({ args }) => args[0]!);
+  const passesOn = (value: Value): boolean =>
+    isNumber(value) &&
+    (definitions.incoming(value) !== undefined || SUMS.has(definitions.operationOf(value)?.op ?? 'power'));
+  const sources = definitions.ancestry(uses, passesOn);
+  return new Set(fragile.map(({ result }) => result).filter((power) => sources.has(power)));
+}
+
+/** Quotients that index a load which is not tested for `undefined`. C would have truncated them, so a zero would mislead. */
+function fractionalIndices(ranges: Ranges): Set<Value> {
+  const { definitions } = ranges;
+  const indices = new Set<Value>();
+  for (const statement of definitions.statements) {
+    const use = statement.kind === 'load' ? definitions.operationOf(statement.args[0]!) : undefined;
+    if (use?.op === 'toIndex' && ranges.at(use, 0).may & FRACTION) indices.add(use.result);
+  }
+  for (const { args } of operationsNamed(definitions, 'leU')) indices.delete(args[1]!);
+  return indices;
+}
+
+/** Gives the same kernel if it needs no check. */
+export function addChecks(ir: KernelIR, ranges: Ranges): KernelIR {
+  const [counters, powers, indices] = [
+    endlessCounters(ir, ranges),
+    fragilePowers(ranges),
+    fractionalIndices(ranges),
+  ];
+  if (counters.size + powers.size + indices.size === 0) return ir;
+  let sites = 0;
+  const failUnless = (
+    rewriter: Rewriter,
+    isFine: Value,
+    reason: keyof typeof FAILURES,
+    at: SourcePosition,
+  ): void => {
+    const fail: Fail = { kind: 'fail', site: ++sites, ...FAILURES[reason], args: [], at };
+    const [whenTrue, whenFalse] = [
+      { statements: [fail], yields: [] },
+      { statements: [], yields: [] },
+    ];
+    rewriter.emit({
+      kind: 'if',
+      condition: rewriter.op('not', [isFine], at),
+      whenTrue,
+      whenFalse,
+      results: [],
+      at,
+    });
+  };
+
+  return rewrite(ir, (statement, rewriter) => {
+    const { at } = statement;
+    const op = (name: OpName, ...args: Value[]): Value => rewriter.op(name, args, at);
+    if (statement.kind === 'loop' && statement.params.some((param) => counters.has(param))) {
+      const [inits, params] = [rewriter.values(statement.inits), rewriter.variablesLike(statement.params)];
+      rewriter.bind(statement.params, params);
+      const body = rewriter.nested(() => {
+        for (const param of statement.params.filter((candidate) => counters.has(candidate)))
+          failUnless(rewriter, op('isSmall', rewriter.value(param), int(COUNTER_LIMIT)), 'counter', at);
+        return rewriter.inline(statement.body);
+      });
+      const results = rewriter.variablesLike(statement.results);
+      rewriter.emit({ ...statement, params, inits, body, results });
+      return results;
+    }
+    if (statement.kind !== 'op') return undefined;
+    const first = rewriter.value(statement.args[0]!);
+    if (indices.has(statement.result))
+      failUnless(rewriter, op('eq', op('trunc', first), first), 'fraction', at);
+    if (!powers.has(statement.result)) return undefined;
+    const [power] = rewriter.copy(statement);
+    const [size, base] = [op('abs', power!), op('wrapToInt', op('abs', first))];
+    const isRounded = op(
+      'and',
+      op('lt', constant('f64', EXACT_MAX), size),
+      op('lt', size, constant('f64', Infinity)),
+    );
+    const isBinary = op(
+      'and',
+      op('isSmall', first, int(2 ** 31 - 1)),
+      op('eq', op('and', base, op('sub', base, int(1))), int(0)),
+    );
+    failUnless(rewriter, op('or', op('not', isRounded), isBinary), 'power', at);
+    return [power!];
+  });
+}

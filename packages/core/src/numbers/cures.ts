@@ -1,0 +1,210 @@
+/** Finds the numbers that would have to be small for a wide operation to be narrow. */
+import { limitsIn, passFacts } from '../analysis/values/counters.js';
+import { FRACTION, isWholeWithin, magnitude, ZERO } from '../analysis/values/range.js';
+import type { Ranges } from '../analysis/values/ranges.js';
+import type { Loop, Operation, Statement, Value } from '../ir/nodes.js';
+import type { OpName } from '../ir/ops.js';
+import { isNumber } from './forms.js';
+import { ROUNDINGS } from './kinds.js';
+import { isSigned, isUnsigned, operandsIn, rangeIn, type Operand } from './proofs.js';
+
+export interface Symptoms {
+  /** For small launches. */
+  readonly ranges: Ranges;
+  /** Statements that compute in doubles or in pairs of words. */
+  readonly wide: ReadonlySet<Statement>;
+  /** Operations whose result is narrow, and that need such a statement. */
+  readonly slow: ReadonlySet<Statement>;
+}
+
+/** `small` leaves room for sums and for products with sizes, where `narrow` only fits in 32 bits. */
+type Need = 'narrow' | 'small';
+
+/** What stays below this in a small launch is bounded by the launch, or by a type. */
+const BOUNDED = 2 ** 20;
+/** A larger factor leaves the other too little room to be worth a test. */
+const MAX_FACTOR = 2 ** 16;
+/** Of the values that one search visits. It keeps the copies short, and the search within the stack. */
+const MAX_STEPS = 96;
+/** What these give with no bounds is a hash, which is never small. */
+const SCRAMBLING: ReadonlySet<OpName | undefined> = new Set(['xor', 'or', 'mul', 'shl'] as const);
+
+/** The tests that one guard makes, in front of `start`. */
+export class Cure {
+  readonly small: Set<Value> = new Set();
+  readonly positive: Set<Value> = new Set();
+  readonly #symptoms: Symptoms;
+  readonly #start: Statement;
+  readonly #repeated = new Set<Operation>();
+  readonly #covered = new Set<Value | undefined>();
+  /** What the present search has found. It counts only if the search succeeds. */
+  #found = {
+    small: new Set<Value>(),
+    positive: new Set<Value>(),
+    repeated: new Set<Operation>(),
+    seen: new Set<Value>(),
+  };
+
+  constructor(symptoms: Symptoms, start: Statement) {
+    this.#symptoms = symptoms;
+    this.#start = start;
+  }
+
+  /** The wide operations from before `start` that the narrow copy does again, in order. */
+  get repeated(): Operation[] {
+    const { definitions } = this.#symptoms.ranges;
+    return [...this.#repeated].toSorted((a, b) => definitions.spanOf(a).start - definitions.spanOf(b).start);
+  }
+
+  covers(result: Value | undefined): boolean {
+    return this.#covered.has(result);
+  }
+
+  /** Adds the tests that make one of the slow operations narrow, if they can be made at `start`. */
+  extendTo(statement: Statement): boolean {
+    const operation = statement as Operation;
+    const found = (this.#found = {
+      small: new Set(),
+      positive: new Set(),
+      repeated: new Set(),
+      seen: new Set(),
+    });
+    const { op, result } = operation;
+    const isCured = isNumber(result)
+      ? this.#operation(operation, 'narrow')
+      : operandsIn(operation).every(
+          (operand) =>
+            !isNumber(operand.value) ||
+            this.#need(
+              operand,
+              'narrow',
+              op === 'wrapToInt' || op === 'toInt' || op === 'toIntU' || op === 'toIndex' || op === 'eq',
+            ),
+        );
+    if (!isCured || found.small.size === 0) return false;
+    for (const value of found.small) this.small.add(value);
+    for (const value of found.positive) this.positive.add(value);
+    for (const repeated of found.repeated) this.#repeated.add(repeated);
+    this.#covered.add(result);
+    return true;
+  }
+
+  /** `takesQuotient` says that the reader has an integer form for a quotient. */
+  #need(operand: Operand, need: Need, takesQuotient = false): boolean {
+    const { ranges, wide } = this.#symptoms;
+    const { definitions } = ranges;
+    const { value } = operand;
+    const range = rangeIn(ranges, operand);
+    if (value.kind === 'constant') return need === 'narrow' || isWholeWithin(range, -(2 ** 30), 2 ** 30);
+    const operation = definitions.operationOf(value);
+    const isWide = wide.has(definitions.of(value)!);
+    if (!isWide && (need === 'narrow' ? isSigned(range) : isWholeWithin(range, -BOUNDED, BOUNDED)))
+      return true;
+    if (range.may & FRACTION && !(takesQuotient && operation?.op === 'div')) return false;
+    const { seen, repeated } = this.#found;
+    if (seen.has(value)) return true;
+    if (seen.add(value).size > MAX_STEPS) return false;
+
+    if (!definitions.isBefore(value, this.#start))
+      return operation ? this.#operation(operation, need) : this.#merge(value);
+    if (!operation || !isWide || this.#isSource(operation)) return this.#test(value);
+    repeated.add(operation);
+    return this.#operation(operation, need);
+  }
+
+  /** Whether it makes a whole number of something that is none. */
+  #isSource(operation: Operation): boolean {
+    const { op, args } = operation;
+    if (op === 'toFloat' || op === 'toFloatU') return true;
+    const { ranges } = this.#symptoms;
+    return (
+      ROUNDINGS.has(op) &&
+      (ranges.at(operation, 0).may & FRACTION) !== 0 &&
+      ranges.definitions.operationOf(args[0]!)?.op !== 'div'
+    );
+  }
+
+  #test(value: Value): boolean {
+    const { ranges } = this.#symptoms;
+    const source = ranges.definitions.operationOf(value)?.args[0];
+    const isHash =
+      source?.type === 'i32' &&
+      SCRAMBLING.has(ranges.definitions.operationOf(source)?.op) &&
+      magnitude(ranges.of(value)) >= 2 ** 31;
+    if (!isHash) this.#found.small.add(value);
+    return !isHash;
+  }
+
+  #operation(operation: Operation, need: Need): boolean {
+    const { ranges } = this.#symptoms;
+    const operands = operandsIn(operation).filter(({ value }) => isNumber(value));
+    const all = (inner: Need): boolean => operands.every((operand) => this.#need(operand, inner));
+    if (this.#isSource(operation)) return false;
+    if (ROUNDINGS.has(operation.op)) return this.#need(operands[0]!, need, true);
+    switch (operation.op) {
+      case 'min':
+      case 'max':
+      case 'select':
+        return all(need);
+      case 'add':
+      case 'sub':
+      case 'neg':
+      case 'abs':
+        return all('small');
+      case 'product':
+        return operands.some((operand) => magnitude(rangeIn(ranges, operand)) <= MAX_FACTOR) && all('small');
+      case 'div':
+      case 'mod': {
+        const [dividend, divisor] = operands as [Operand, Operand];
+        const isReady =
+          need === 'narrow' &&
+          isUnsigned(rangeIn(ranges, dividend)) &&
+          !this.#symptoms.wide.has(ranges.definitions.of(dividend.value)!);
+        return (
+          (isReady || this.#need(dividend, operation.op === 'mod' ? 'narrow' : need)) &&
+          this.#divisor(divisor)
+        );
+      }
+      default:
+        return false;
+    }
+  }
+
+  #divisor(operand: Operand): boolean {
+    const { ranges } = this.#symptoms;
+    const { value } = operand;
+    const range = rangeIn(ranges, operand);
+    if (value.kind === 'constant') return isSigned(range) || isUnsigned(range);
+    if (range.may & FRACTION) return false;
+    if (!(range.may & ZERO) && range.low > 0) return this.#need(operand, 'narrow');
+    if (!ranges.definitions.isBefore(value, this.#start)) return false;
+    this.#found.positive.add(value);
+    return this.#test(value);
+  }
+
+  #merge(value: Value): boolean {
+    const { ranges } = this.#symptoms;
+    const { definitions } = ranges;
+    const incoming = definitions.incoming(value);
+    if (!incoming?.every((source) => this.#need({ value: source }, 'small'))) return false;
+    const loop = definitions.loopOf(value);
+    if (!loop) return true;
+    // Only a sum is known to stay small, and only if its loop makes few passes.
+    return value.kind === 'variable' && ranges.stepOf(value) !== undefined && this.#passes(loop);
+  }
+
+  #passes(loop: Loop): boolean {
+    const { ranges } = this.#symptoms;
+    const facts = passFacts(ranges.definitions.of, loop);
+    for (const [index, param] of loop.params.entries()) {
+      const step = isNumber(param) ? ranges.stepOf(param) : undefined;
+      const [limit] =
+        step && (step.low > 0 || step.high < 0) ? limitsIn(facts, param, step.low > 0 ? 1 : -1) : [];
+      if (limit)
+        return (
+          this.#need({ value: loop.inits[index]! }, 'small') && this.#need({ value: limit.end }, 'small')
+        );
+    }
+    return false;
+  }
+}

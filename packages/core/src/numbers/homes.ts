@@ -1,0 +1,246 @@
+/** Chooses the cheapest form that holds each number exactly: its home. Its other forms are made from that. */
+import type { Definitions } from '../analysis/values/definitions.js';
+import type { Instruction, Operation, Value } from '../ir/nodes.js';
+import type { OpName } from '../ir/ops.js';
+import { isConstant } from '../ir/values.js';
+import { isNumber } from './forms.js';
+import { ROUNDINGS } from './kinds.js';
+import {
+  fitsSingle,
+  hasNoFraction,
+  isExact,
+  isFinite,
+  isNatural,
+  isNotNegativeZero,
+  isSigned,
+  isUnsigned,
+  operandsIn,
+  rangeIn,
+  type Operand,
+  type Proofs,
+  type Reading,
+} from './proofs.js';
+
+/** An i32, an f32, two words of a 64-bit integer on a target that has no f64, or an f64. */
+export type Home = 'bits' | 'single' | 'long' | 'double';
+
+export type Rounding = 'trunc' | 'floor' | 'ceil' | 'round';
+
+/** A division of two numbers that each fit in 32 bits. */
+export interface Division {
+  readonly dividend: Operand;
+  readonly divisor: Operand;
+  readonly readings: readonly Reading[];
+}
+
+/** The low bits of their result follow from those of whole operands. */
+const RING: ReadonlySet<string> = new Set([
+  'add',
+  'sub',
+  'product',
+  'neg',
+  'mul',
+  'inclusiveAdd',
+  'exclusiveAdd',
+]);
+/** They give an f32 of f32 operands with no rounding. */
+const EXACT_IN_SINGLES: ReadonlySet<string> = new Set([
+  ...ROUNDINGS,
+  'neg',
+  'abs',
+  'min',
+  'max',
+  'select',
+  'mod',
+  'shuffleOrOwn',
+]);
+const ON_LONGS: ReadonlySet<OpName> = new Set([
+  'add',
+  'sub',
+  'product',
+  'neg',
+  'abs',
+  'min',
+  'max',
+  'select',
+]);
+/** Keeps the search for f32 values within the stack. */
+const MAX_DEPTH = 64;
+
+function isPowerOfTwo(value: Value): boolean {
+  const exponent = value.kind === 'constant' ? Math.log2(Math.abs(value.value)) : NaN;
+  return Number.isInteger(exponent) && Math.abs(exponent) <= 64;
+}
+
+export class Homes {
+  readonly proofs: Proofs;
+  readonly definitions: Definitions;
+  readonly hasDoubles: boolean;
+  readonly #homes = new Map<Value, Home>();
+  readonly #singles = new Map<Value, boolean>();
+  readonly #wrapping = new Map<Value, boolean>();
+  readonly #finite = new Map<Value, boolean>();
+
+  constructor(proofs: Proofs, hasDoubles: boolean) {
+    this.proofs = proofs;
+    this.definitions = proofs.ranges.definitions;
+    this.hasDoubles = hasDoubles;
+  }
+
+  of(value: Value): Home {
+    let home = this.#homes.get(value);
+    if (!home) this.#homes.set(value, (home = this.#choose(value)));
+    return home;
+  }
+
+  /** The operation, or the subgroup operation, that defines a value. */
+  instructionOf(value: Value): Extract<Instruction, { kind: 'op' | 'subgroup' }> | undefined {
+    const definition = this.definitions.of(value);
+    return definition?.kind === 'op' || definition?.kind === 'subgroup' ? definition : undefined;
+  }
+
+  /** The numbers that it reads. */
+  operandsOf(value: Value): Operand[] {
+    const instruction = this.instructionOf(value);
+    return instruction ? operandsIn(instruction).filter((operand) => isNumber(operand.value)) : [];
+  }
+
+  /** Whether it is a sum or a product of whole numbers, whose low bits are exact at any size. */
+  isRing(value: Value): boolean {
+    const instruction = this.instructionOf(value);
+    if (!instruction || !RING.has(instruction.op) || (instruction.kind === 'op' && instruction.op === 'mul'))
+      return false;
+    return this.proofs.each(hasNoFraction, ...this.operandsOf(value));
+  }
+
+  /** Whether it is such a sum, or one of those by way of merges. */
+  wraps(value: Value): boolean {
+    if (!this.#isChoice(value)) return this.isRing(value);
+    if (!this.#wrapping.has(value)) {
+      const sources = this.definitions.ancestry([value], (source) => this.#isChoice(source));
+      this.#wrapping.set(
+        value,
+        [...sources].some((source) => isNumber(source) && this.isRing(source)),
+      );
+    }
+    return this.#wrapping.get(value)!;
+  }
+
+  /** Whether no NaN or infinity goes into it. One that a sum or a product reaches by its size does not count. */
+  isAlwaysFinite(operand: Operand): boolean {
+    const { proofs } = this;
+    if (proofs.holds(isFinite, operand)) return true;
+    if (!this.#finite.has(operand.value)) {
+      const passes = (value: Value): boolean =>
+        isNumber(value) &&
+        !this.#finite.has(value) &&
+        !isFinite(proofs.ranges.of(value)) &&
+        this.wraps(value);
+      const sources = [...this.definitions.ancestry([operand.value], passes)].filter(isNumber);
+      const isSure = sources.every(
+        (value) => this.#finite.get(value) ?? (passes(value) || proofs.holds(isFinite, { value })),
+      );
+      for (const value of isSure ? sources : [operand.value]) this.#finite.set(value, isSure);
+    }
+    return this.#finite.get(operand.value)!;
+  }
+
+  /** For a quotient or a remainder. */
+  divisionOf(value: Value, op: 'div' | 'mod'): Division | undefined {
+    const operation = this.definitions.operationOf(value);
+    if (operation?.op !== op) return undefined;
+    const [dividend, divisor] = operandsIn(operation) as [Operand, Operand];
+    const readings = this.proofs.readings(dividend, divisor);
+    return readings && { dividend, divisor, readings };
+  }
+
+  /** Whether an f32 holds it exactly, and can be found with nothing wider. */
+  isSingle(operand: Operand, depth = 0): boolean {
+    const { value } = operand;
+    if (value.kind === 'constant') return Object.is(Math.fround(value.value), value.value);
+    if (!this.#singles.has(value)) {
+      // A loop's parameter that leads back to itself is not taken for one.
+      this.#singles.set(value, false);
+      this.#singles.set(value, depth < MAX_DEPTH && this.#isMadeOfSingles(value, depth + 1));
+    }
+    return this.#singles.get(value)! || this.proofs.holds(fitsSingle, operand);
+  }
+
+  /** Whether integer instructions give its low bits, for operands of the sizes that it has. */
+  hasOwnBits(value: Value): boolean {
+    const instruction = this.instructionOf(value);
+    if (!instruction) return this.definitions.incoming(value) !== undefined;
+    const { proofs } = this;
+    const operands = this.operandsOf(value);
+    if (this.isRing(value)) return proofs.each(isExact, ...operands);
+    if (instruction.kind === 'subgroup')
+      return proofs.holds(isNotNegativeZero, { value }) && proofs.reading(...operands) !== undefined;
+    const { op, args } = instruction;
+    if (op === 'toFloat' || op === 'toFloatU') return args[0]!.type === 'i32';
+    if (op === 'select') return true;
+    if (op === 'mod') return this.divisionOf(value, 'mod') !== undefined;
+    if (op === 'power')
+      return (
+        isConstant(args[0]!, 2) && proofs.holds((range) => isNatural(range) && range.high < 32, operands[1]!)
+      );
+    if (op !== 'min' && op !== 'max' && op !== 'abs' && !ROUNDINGS.has(op)) return false;
+    if (op !== 'sign' && ROUNDINGS.has(op) && this.divisionOf(args[0]!, 'div')) return true;
+    return proofs.readings(...operands) !== undefined;
+  }
+
+  #isChoice(value: Value): boolean {
+    const instruction = this.instructionOf(value);
+    if (instruction) return instruction.op === 'select' || instruction.op === 'shuffleOrOwn';
+    return this.definitions.incoming(value) !== undefined;
+  }
+
+  #isMadeOfSingles(value: Value, depth: number): boolean {
+    const areSingles = (operands: readonly Operand[]): boolean =>
+      operands.every((operand) => this.isSingle(operand, depth));
+    const incoming = this.definitions.incoming(value);
+    if (incoming)
+      return (
+        !isSigned(this.proofs.ranges.of(value)) && areSingles(incoming.map((source) => ({ value: source })))
+      );
+    const instruction = this.instructionOf(value);
+    if (!instruction) return false;
+    const { op, args } = instruction;
+    if (op === 'toFloat') return args[0]!.type === 'f32';
+    const operands = this.operandsOf(value);
+    if (EXACT_IN_SINGLES.has(op)) return areSingles(operands);
+    const scaled =
+      op === 'product' && isPowerOfTwo(args[0]!)
+        ? 1
+        : (op === 'product' || op === 'div') && isPowerOfTwo(args[1]!)
+          ? 0
+          : -1;
+    return scaled >= 0 && this.proofs.holds(fitsSingle, operands[scaled]!);
+  }
+
+  #choose(value: Value): Home {
+    const { proofs } = this;
+    const own = { value };
+    const range = rangeIn(proofs.ranges, own);
+    const fits = isSigned(range) || isUnsigned(range);
+    if (fits && (value.kind === 'constant' || this.hasOwnBits(value)) && proofs.reading(own)) return 'bits';
+    if (this.#isComputedInSingles(value)) return 'single';
+    if (this.hasDoubles || !isExact(range)) return 'double';
+    const operation: Operation | undefined = this.definitions.operationOf(value);
+    const isLong = operation
+      ? ON_LONGS.has(operation.op)
+      : value.kind === 'constant' || this.definitions.incoming(value);
+    return isLong && proofs.each(isExact, own, ...this.operandsOf(value)) ? 'long' : 'double';
+  }
+
+  #isComputedInSingles(value: Value): boolean {
+    if (!this.isSingle({ value })) return false;
+    if (value.kind === 'constant' || this.#singles.get(value) || this.definitions.incoming(value))
+      return true;
+    // It is small, so its arithmetic rounds nothing.
+    const op = this.definitions.operationOf(value)?.op;
+    return (
+      (op === 'add' || op === 'sub' || op === 'product') &&
+      this.operandsOf(value).every((operand) => this.isSingle(operand))
+    );
+  }
+}

@@ -1,0 +1,94 @@
+/** Arithmetic on integers of either sign, from the IR's signless operations. */
+import type { OperationBuilder } from '../ir/builder.js';
+import type { Value } from '../ir/nodes.js';
+import { FALSE, int } from '../ir/values.js';
+import type { Rounding } from './homes.js';
+import type { Reading } from './proofs.js';
+
+export interface Integer {
+  readonly bits: Value;
+  /** A natural number reads the same either way. */
+  readonly reading: Reading | 'natural';
+}
+
+export function isNegative(b: OperationBuilder, { bits, reading }: Integer): Value {
+  return reading === 'signed' ? b.op('lt', bits, int(0)) : FALSE;
+}
+
+/** To be read as unsigned. */
+export function sizeOf(b: OperationBuilder, { bits, reading }: Integer): Value {
+  return reading === 'signed' ? b.op('abs', bits) : bits;
+}
+
+function suits(reading: Reading, ...integers: Integer[]): boolean {
+  return integers.every((integer) => integer.reading === reading || integer.reading === 'natural');
+}
+
+function oneIf(b: OperationBuilder, condition: Value): Value {
+  return b.select(condition, int(1), int(0));
+}
+
+export function compareIntegers(b: OperationBuilder, op: 'lt' | 'le' | 'eq', x: Integer, y: Integer): Value {
+  if (suits('signed', x, y)) return b.op(op, x.bits, y.bits);
+  const asUnsigned = b.op(op === 'eq' ? op : `${op}U`, x.bits, y.bits);
+  if (op === 'eq') return b.and(b.not(b.or(isNegative(b, x), isNegative(b, y))), asUnsigned);
+  return b.or(isNegative(b, x), b.and(b.not(isNegative(b, y)), asUnsigned));
+}
+
+export function integerExtreme(b: OperationBuilder, op: 'min' | 'max', x: Integer, y: Integer): Value {
+  if (suits('signed', x, y)) return b.op(op, x.bits, y.bits);
+  if (suits('unsigned', x, y)) return b.op(`${op}U`, x.bits, y.bits);
+  const [first, second] = op === 'min' ? [x, y] : [y, x];
+  return b.select(compareIntegers(b, 'lt', x, y), first.bits, second.bits);
+}
+
+export function integerSign(b: OperationBuilder, x: Integer): Value {
+  return x.reading === 'signed'
+    ? b.op('max', b.op('min', x.bits, int(1)), int(-1))
+    : b.op('minU', x.bits, int(1));
+}
+
+function exponentOf({ bits, reading }: Integer): number | undefined {
+  const value = bits.kind === 'constant' && reading !== 'unsigned' ? bits.value : 0;
+  return value > 0 && (value & (value - 1)) === 0 ? 31 - Math.clz32(value) : undefined;
+}
+
+/** Vector units divide by a constant best as unsigned, and by anything else as signed. */
+function dividesSigned(x: Integer, y: Integer): boolean {
+  return suits('signed', x, y) && !(suits('unsigned', x, y) && y.bits.kind === 'constant');
+}
+
+/** Has the dividend's sign. A zero divisor gives 0. */
+export function remainder(b: OperationBuilder, x: Integer, y: Integer): Value {
+  if (dividesSigned(x, y)) return b.op('rem', x.bits, y.bits);
+  const size = b.op('remU', sizeOf(b, x), sizeOf(b, y));
+  return x.reading === 'signed' ? b.select(isNegative(b, x), b.op('neg', size), size) : size;
+}
+
+/** The low bits of the rounded quotient. A zero divisor gives 0. */
+export function quotient(b: OperationBuilder, x: Integer, y: Integer, rounding: Rounding): Value {
+  const exponent = exponentOf(y);
+  const roundsDown = rounding === 'floor' || (rounding === 'trunc' && x.reading !== 'signed');
+  if (exponent !== undefined && roundsDown)
+    return b.op(x.reading === 'unsigned' ? 'shrU' : 'shr', x.bits, int(exponent));
+  if (dividesSigned(x, y) && (rounding === 'trunc' || (y.reading === 'natural' && rounding !== 'round'))) {
+    const whole = b.op('div', x.bits, y.bits);
+    if (rounding === 'trunc' || (roundsDown && x.reading === 'natural')) return whole;
+    const rest = b.op('rem', x.bits, y.bits);
+    return b.op('add', whole, roundsDown ? b.op('shr', rest, int(31)) : oneIf(b, b.op('lt', int(0), rest)));
+  }
+
+  const [dividend, divisor] = [sizeOf(b, x), sizeOf(b, y)];
+  const [first, second] = [isNegative(b, x), isNegative(b, y)];
+  const negative = b.select(first, b.not(second), second);
+  let size = b.op('divU', dividend, divisor);
+  const mayGrow = rounding === 'floor' ? negative : rounding === 'ceil' ? b.not(negative) : undefined;
+  if (rounding !== 'trunc' && mayGrow !== FALSE) {
+    const rest = b.op('remU', dividend, divisor);
+    const lack = b.op('sub', divisor, rest);
+    // A half rounds towards +Infinity.
+    const grows = mayGrow ?? b.select(negative, b.op('ltU', lack, rest), b.op('leU', lack, rest));
+    size = b.op('add', size, oneIf(b, b.and(grows, b.op('ne', rest, int(0)))));
+  }
+  return negative.kind === 'constant' && !negative.value ? size : b.select(negative, b.op('neg', size), size);
+}

@@ -1,0 +1,206 @@
+/** What each number is made of. It goes by data flow alone, so neither spelling nor a launch can change it. */
+import type { Definitions } from '../analysis/values/definitions.js';
+import { ANY, constantRange, elementRange, magnitude, type Range } from '../analysis/values/range.js';
+import { operationRange } from '../analysis/values/transfers.js';
+import type { KernelIR, Operation, Statement, Value } from '../ir/nodes.js';
+import type { OpName } from '../ir/ops.js';
+import { isConstant } from '../ir/values.js';
+import { resultsOf } from '../ir/walk.js';
+import { isNumber } from './forms.js';
+
+/** Each flag says what it may be on some path. With none, it is a whole number. */
+export const Kind = {
+  FRACTION: 1,
+  /** Of type f32 or f64. */
+  SINGLE: 2,
+  DOUBLE: 4,
+  /** What a function such as `sin` gives, which has the default type of floats unless it meets another. */
+  FREE: 8,
+  /** A literal with a fraction, as it stands. */
+  CONSTANT_FRACTION: 16,
+  /** Made with such a literal, a root or a logarithm. */
+  LOOSE: 32,
+  /** Made with a product of two fractions. */
+  COMPOUND: 64,
+  /** Made with a quotient, or with a whole number that may pass 16 bits. */
+  DELICATE: 128,
+  /** Made with a 32-bit integer from memory. */
+  LOADED: 256,
+  /** Made with a power, which counts as whole although a negative exponent gives a fraction. */
+  POWER: 512,
+  /** Although it is a float on some path, on another it is made of whole numbers alone. */
+  MIXED: 1024,
+} as const;
+
+const { FRACTION, SINGLE, DOUBLE, FREE, CONSTANT_FRACTION, LOOSE, COMPOUND, DELICATE, LOADED, POWER, MIXED } =
+  Kind;
+export const FLOAT: number = SINGLE | DOUBLE | FREE;
+
+export const ROUNDINGS: ReadonlySet<OpName> = new Set(['floor', 'ceil', 'trunc', 'round', 'sign']);
+const ARITHMETIC: ReadonlySet<string> = new Set([
+  'add',
+  'sub',
+  'product',
+  'div',
+  'mod',
+  'mul',
+  'inclusiveAdd',
+  'exclusiveAdd',
+]);
+/** Their result is one of their operands, but for its sign. */
+const CHOICES: ReadonlySet<string> = new Set(['select', 'min', 'max', 'neg', 'abs', 'shuffleOrOwn']);
+/** Whole numbers are taken through these to count digits and to find roots. */
+const INVERSE_POWERS: ReadonlySet<OpName> = new Set(['sqrt', 'cbrt', 'log2', 'log10']);
+/** f32 has eight bits to spare for a fraction of a number this small. */
+const SMALL = 2 ** 16;
+const MAX_BIT_DEPTH = 4;
+
+function constantKind(value: number): number {
+  if (Math.abs(value % 1) > 0) return FRACTION | CONSTANT_FRACTION;
+  return Math.abs(value) > SMALL && Number.isSafeInteger(value) ? DELICATE : 0;
+}
+
+function nameOf(statement: Statement): string {
+  return 'op' in statement ? statement.op : statement.kind;
+}
+
+export class Kinds {
+  readonly #ir: KernelIR;
+  readonly #definitions: Definitions;
+  readonly #kinds = new Map<Value, number>();
+  readonly #readers = new Map<Value, Value[]>();
+  readonly #numbers: Value[] = [];
+  readonly #tables = new Map<number, number>();
+
+  constructor(ir: KernelIR, definitions: Definitions) {
+    this.#ir = ir;
+    this.#definitions = definitions;
+    const stored: Value[] = [];
+    for (const statement of definitions.statements) {
+      if (statement.kind === 'store' && isNumber(statement.args[1]!)) stored.push(statement.args[1]!);
+      for (const value of definedBy(statement).filter(isNumber)) {
+        this.#numbers.push(value);
+        for (const source of this.#operands(value)) {
+          if (!this.#readers.get(source)?.push(value)) this.#readers.set(source, [value]);
+        }
+      }
+    }
+    const inDoubles = definitions.ancestry(stored, isNumber);
+    this.#spread((value) => {
+      const kind = this.#made(value);
+      return kind & FLOAT && inDoubles.has(value) && this.#operands(value).length > 0 ? kind | DOUBLE : kind;
+    });
+    // These hang on what a number is not, so they wait until that is known.
+    this.#spread((value) => this.#made(value) | this.#late(value));
+  }
+
+  of(value: Value): number {
+    return value.kind === 'constant' ? constantKind(value.value) : (this.#kinds.get(value) ?? 0);
+  }
+
+  /** Whether it is a literal, or a choice among literals. */
+  #isLiteral(value: Value): boolean {
+    const definition = this.#definitions.of(value);
+    if (!definition || definition.kind === 'load' || nameOf(definition) === 'quotient') return true;
+    const isChoice = definition.kind === 'if' || nameOf(definition) === 'select';
+    return isChoice && this.#operands(value).every(({ kind }) => kind === 'constant');
+  }
+
+  #operands(value: Value): Value[] {
+    return this.#definitions.sourcesOf(value).filter(isNumber);
+  }
+
+  #spread(kindOf: (value: Value) => number): void {
+    const pending = new Set(this.#numbers);
+    // A set's iterator also reaches the members that are added on the way.
+    for (const value of pending) {
+      pending.delete(value);
+      const kind = this.of(value) | kindOf(value);
+      if (kind === this.of(value)) continue;
+      this.#kinds.set(value, kind);
+      for (const reader of this.#readers.get(value) ?? []) pending.add(reader);
+    }
+  }
+
+  #made(value: Value): number {
+    const definition = this.#definitions.of(value)!;
+    const kinds = this.#operands(value).map((operand) => this.of(operand));
+    const all = kinds.reduce((a, b) => a | b, 0) & ~MIXED;
+    const name = nameOf(definition);
+    if (definition.kind === 'load') return this.#tableKind(definition.array);
+    if (definition.kind === 'if' || definition.kind === 'loop' || CHOICES.has(name)) return all;
+    const used = all & CONSTANT_FRACTION ? (all | LOOSE) & ~CONSTANT_FRACTION : all;
+    if (ARITHMETIC.has(name)) {
+      const isCompound = (name === 'product' || name === 'div') && kinds.every((kind) => kind & FRACTION);
+      return used | (name === 'div' ? FRACTION | DELICATE : 0) | (isCompound ? COMPOUND : 0);
+    }
+    if (definition.kind !== 'op') return FRACTION;
+    const { op, args } = definition;
+    if (op === 'toFloat' || op === 'toFloatU')
+      return args[0]!.type === 'f32' ? FRACTION | SINGLE : this.#bitsKind(definition);
+    if (op === 'rounded' || op === 'fromWords') return FRACTION | DOUBLE;
+    if (op === 'quotient') return FRACTION | DELICATE;
+    if (ROUNDINGS.has(op)) return all & (DOUBLE | LOADED | (all & (SINGLE | FREE) ? 0 : DELICATE));
+    if (op === 'pow' && !(all & FRACTION)) return all | POWER | DELICATE;
+    const isRoot = INVERSE_POWERS.has(op) || (op === 'pow' && isConstant(args[1]!, 0.5));
+    return used | FRACTION | (isRoot && !(kinds[0]! & FRACTION) ? LOOSE : FREE);
+  }
+
+  #late(value: Value): number {
+    const [kind, definition] = [this.of(value), this.#definitions.of(value)!];
+    if (!(kind & FRACTION)) return this.#definitions.loopOf(value) ? DELICATE : 0;
+    if (!(kind & FLOAT)) return 0;
+    const isExact = (operand: Value): boolean => {
+      if (this.of(operand) & FLOAT) return (this.of(operand) & MIXED) !== 0;
+      // A literal adapts to a float, unless it is a whole number that f32 would change.
+      if (operand.kind === 'variable') return !this.#isLiteral(operand);
+      return Number.isSafeInteger(operand.value) && Math.fround(operand.value) !== operand.value;
+    };
+    const operands = this.#operands(value);
+    const name = nameOf(definition);
+    if (definition.kind === 'if' || definition.kind === 'loop' || CHOICES.has(name))
+      return operands.some(isExact) ? MIXED : 0;
+    const staysExact = (operand: Value): boolean =>
+      isExact(operand) || !(this.of(operand) & (FLOAT | FRACTION));
+    return ARITHMETIC.has(name) &&
+      operands.some((operand) => this.of(operand) & MIXED) &&
+      operands.every(staysExact)
+      ? MIXED
+      : 0;
+  }
+
+  /** A table that has no type holds literals. A load of any other f64 is wrapped in `rounded`. */
+  #tableKind(array: number): number {
+    const info = this.#ir.arrays[array]!;
+    if (info.space !== 'table') return FRACTION | DOUBLE;
+    if (!this.#tables.has(array))
+      this.#tables.set(
+        array,
+        info.values.reduce((all, value) => all | constantKind(value), 0),
+      );
+    return this.#tables.get(array)!;
+  }
+
+  #bitsKind({ args: [bits] }: Operation): number {
+    if (magnitude(this.#bitsRange(bits!, 0)) <= SMALL) return 0;
+    const source = this.#definitions.of(bits!);
+    return source?.kind === 'load' || source?.kind === 'atomic' ? DELICATE | LOADED : DELICATE;
+  }
+
+  /** As far as types and masks tell. */
+  #bitsRange(bits: Value, depth: number): Range {
+    if (bits.kind === 'constant') return constantRange(bits);
+    const source = this.#definitions.of(bits);
+    if (source?.kind === 'load') return elementRange(this.#ir.arrays[source.array]!.element);
+    if (source?.kind !== 'op' || depth === MAX_BIT_DEPTH || source.args.some(isNumber)) return ANY;
+    return operationRange(
+      source,
+      'i32',
+      source.args.map((arg) => (arg.type === 'i32' ? this.#bitsRange(arg, depth + 1) : ANY)),
+    );
+  }
+}
+
+function definedBy(statement: Statement): readonly Value[] {
+  return statement.kind === 'loop' ? [...statement.params, ...statement.results] : resultsOf(statement);
+}

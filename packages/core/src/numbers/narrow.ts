@@ -1,0 +1,111 @@
+/** From IR whose numbers are doubles to IR in which each is as narrow as some launches allow. */
+import { Definitions } from '../analysis/values/definitions.js';
+import type { Launches } from '../analysis/values/launches.js';
+import { range } from '../analysis/values/range.js';
+import { Ranges } from '../analysis/values/ranges.js';
+import type { KernelIR, Statement } from '../ir/nodes.js';
+import { operandsOf, resultsOf, someStatement } from '../ir/walk.js';
+import { removeDeadArithmetic } from '../passes/dead-code.js';
+import { addChecks } from './checks.js';
+import type { Symptoms } from './cures.js';
+import { buildForms, Demand, isNumber } from './forms.js';
+import { addGuards } from './guards.js';
+import { Homes } from './homes.js';
+import { isSigned, isUnsigned, Proofs, type Claim } from './proofs.js';
+import { Uses } from './uses.js';
+import type { Form } from './widths.js';
+
+/** The bound of each guard is a power of two, from this one up. */
+export const LEAST_BOUND = 16;
+
+export interface NarrowingOptions {
+  /** Without them, numbers that need more than 32 bits are kept in integers where they can be. */
+  readonly hasDoubles: boolean;
+  /** Whether to add guards, and with them scalar arguments. */
+  readonly isGuarded: boolean;
+}
+
+export interface Narrowed {
+  readonly ir: KernelIR;
+  /** It is right for every launch in which these hold of `wide`. */
+  readonly claims: readonly Claim[];
+  readonly wide: KernelIR;
+  readonly definitions: Definitions;
+}
+
+export function hasNumbers({ body }: KernelIR): boolean {
+  return someStatement(
+    body.statements,
+    (statement) => resultsOf(statement).some(isNumber) || operandsOf(statement).some(isNumber),
+  );
+}
+
+/** The widths that suit some launches. */
+class Choice {
+  readonly ir: KernelIR;
+  readonly proofs: Proofs;
+  readonly homes: Homes;
+  readonly uses: Uses;
+  readonly demand: Demand<Form>;
+
+  constructor(ir: KernelIR, ranges: Ranges, hasDoubles: boolean) {
+    this.ir = ir;
+    this.proofs = new Proofs(ranges);
+    this.homes = new Homes(this.proofs, hasDoubles);
+    this.uses = new Uses(this.homes);
+    this.demand = new Demand(ir, ranges.definitions, this.uses);
+    this.proofs.isClosed = true;
+  }
+
+  symptoms(): Symptoms {
+    const { ranges } = this.proofs;
+    const { definitions } = ranges;
+    const wide = new Set<Statement>();
+    for (const [statement, forms] of this.demand.requests)
+      if (forms.has('double') || forms.has('long')) wide.add(statement);
+    const slow = definitions.statements.filter((statement) => {
+      if (statement.kind !== 'op') return false;
+      const { op, args, result } = statement;
+      if (isNumber(result))
+        return (
+          wide.has(statement) &&
+          !this.homes.hasOwnBits(result) &&
+          (isSigned(ranges.of(result)) || isUnsigned(ranges.of(result)))
+        );
+      if (op === 'isSmall' || !args.some(isNumber)) return false;
+      // These leave the work to the statement that defines their operand.
+      const passesOn = op === 'toFloat' || (op === 'wrapToInt' && !this.homes.wraps(args[0]!));
+      return (
+        wide.has(statement) ||
+        this.uses.awkwardTests.has(statement) ||
+        (passesOn && wide.has(definitions.of(args[0]!)!) && !this.homes.hasOwnBits(args[0]!))
+      );
+    });
+    return { ranges, wide, slow: new Set(slow) };
+  }
+}
+
+/** The result is right for all of `launches`, and for any other in which its claims hold. */
+export function narrow(
+  source: KernelIR,
+  launches: Launches,
+  { hasDoubles, isGuarded }: NarrowingOptions,
+): Narrowed {
+  if (!hasNumbers(source)) return { ir: source, claims: [], wide: source, definitions: new Definitions([]) };
+  const ranges = new Ranges(source, launches);
+  const checked = addChecks(source, ranges);
+  let choice = new Choice(checked, checked === source ? ranges : new Ranges(checked, launches), hasDoubles);
+  const guarded = isGuarded ? addGuards(checked, choice.symptoms()) : checked;
+  if (guarded !== checked) {
+    const ir = removeDeadArithmetic(guarded);
+    const scalars = ir.scalars.map((_, index) => launches.scalars[index] ?? range(LEAST_BOUND, LEAST_BOUND));
+    choice = new Choice(ir, new Ranges(ir, { ...launches, scalars }), hasDoubles);
+  }
+  const { ir, proofs, uses, demand } = choice;
+  return {
+    ir: removeDeadArithmetic(buildForms(ir, uses, demand)),
+    claims: proofs.claims,
+    wide: ir,
+    definitions: proofs.ranges.definitions,
+  };
+}

@@ -1,0 +1,190 @@
+/**
+ * Decides which numbers are rounded to f32, and so what the kernel means. All others stay doubles, as in JavaScript.
+ *
+ * Whole numbers are never rounded, and nor is arithmetic on f32 data ever done in doubles unless it is stored as f64.
+ * Between them lie fractions that are made of whole numbers. These are computed for each use: in doubles on the way
+ * to a whole use, and in f32 on the way to a float.
+ */
+import { Definitions } from '../analysis/values/definitions.js';
+import type { Instruction, KernelIR, Operation, Value } from '../ir/nodes.js';
+import type { OpName } from '../ir/ops.js';
+import { errorAt } from '../ir/source.js';
+import { constant } from '../ir/values.js';
+import { bitcastAdvice } from '../language/element-types.js';
+import { buildForms, Demand, type FormBuilder, type Rules } from './forms.js';
+import { FLOAT, Kind, Kinds, ROUNDINGS } from './kinds.js';
+
+type Form = 'single' | 'double';
+type Builder = FormBuilder<Form>;
+
+const { FRACTION, SINGLE, DOUBLE, FREE, CONSTANT_FRACTION, LOOSE, COMPOUND, DELICATE, LOADED, POWER, MIXED } =
+  Kind;
+/** Every whole number up to here is an f32. */
+const SINGLE_WHOLE_MAX = 2 ** 24;
+
+/** `usesDoubles` makes f64 the type of a float that has no other. */
+export function settlePrecision(ir: KernelIR, usesDoubles: boolean): KernelIR {
+  const definitions = new Definitions(ir.body.statements);
+  const rules = new Precision(definitions, new Kinds(ir, definitions), usesDoubles);
+  rules.checkBitcasts();
+  return buildForms(ir, rules, new Demand(ir, definitions, rules));
+}
+
+class Precision implements Rules<Form> {
+  readonly types = { single: ['f32'], double: ['f64'] } as const;
+  readonly #definitions: Definitions;
+  readonly #kinds: Kinds;
+  readonly #usesDoubles: boolean;
+
+  constructor(definitions: Definitions, kinds: Kinds, usesDoubles: boolean) {
+    this.#definitions = definitions;
+    this.#kinds = kinds;
+    this.#usesDoubles = usesDoubles;
+  }
+
+  kept(value: Value): Form {
+    return this.#isSingle(this.#kinds.of(value)) ? 'single' : 'double';
+  }
+
+  derive(b: Builder, value: Value, form: Form): Value | undefined {
+    const type = form === 'single' ? 'f32' : 'f64';
+    if (value.kind === 'constant') return constant(type, value.value);
+    const definition = this.#definitions.of(value)!;
+    const operation = this.#definitions.operationOf(value);
+    const kind = this.#kinds.of(value);
+    if (operation?.op === 'quotient') return b.form(operation.args[0]!, form);
+    if (operation?.op === 'toFloat' && kind & SINGLE && form === 'single') return b.plain(operation.args[0]!);
+    const own = this.#ownForm(value) ?? form;
+    if (own !== form) return b.unfolded('toFloat', type, b.form(value, own));
+    if (definition.kind === 'if' || definition.kind === 'loop' || definition.kind === 'break')
+      return undefined;
+    if (definition.kind === 'load' && form === 'single')
+      return b.loadConverted(definition, form, 'f32', Math.fround);
+    if (!operation) return b.like(definition, form, type);
+    if (ROUNDINGS.has(operation.op)) return this.#wholeUse(b, operation, 'f64');
+    const op = this.#spelling(operation, form);
+    // Constants are not folded, since that would round a product whose low bits are to be exact.
+    return op === 'product'
+      ? b.unfolded(op, type, ...operation.args.map((arg) => b.form(arg, form)))
+      : b.like({ ...operation, op }, form, type);
+  }
+
+  consume(b: Builder, instruction: Instruction): Value | undefined {
+    if (instruction.kind === 'log') {
+      const args = instruction.args.map((arg) =>
+        arg.type === 'f64' ? b.form(arg, this.kept(arg)) : b.plain(arg),
+      );
+      return void b.append({ ...instruction, args });
+    }
+    if (instruction.kind !== 'op') return b.like(instruction, 'double');
+    const { op, args, result, at } = instruction;
+    const kind = this.#kinds.of(args[0]!);
+    switch (op) {
+      case 'toFloat':
+        return b.form(args[0]!, 'single');
+      case 'lt':
+      case 'le':
+      case 'eq':
+        return this.#compare(b, instruction);
+      case 'isTruthy': {
+        if (!this.#isSingle(kind)) return b.like(instruction, 'double');
+        return b.op('lt', constant('f32', 0), b.op('abs', b.form(args[0]!, 'single')));
+      }
+      case 'toIndex':
+        if (!(kind & FRACTION && kind & (FLOAT | LOOSE | CONSTANT_FRACTION)))
+          return b.like(instruction, 'double');
+        throw errorAt(
+          'invalid-kernel',
+          'Expected a whole number for an index, but found a float. Write Math.floor(...) around it.',
+          at,
+        );
+      default:
+        return this.#wholeUse(b, instruction, result.type);
+    }
+  }
+
+  /** Refuses the bits of an f64, which the front end could not tell from an f32. */
+  checkBitcasts(): void {
+    for (const statement of this.#definitions.statements) {
+      const source =
+        statement.kind === 'op' &&
+        statement.op === 'bitcast' &&
+        this.#definitions.operationOf(statement.args[0]!);
+      if (source && source.op === 'toFloat' && this.#kinds.of(source.args[0]!) & DOUBLE)
+        throw errorAt('invalid-kernel', bitcastAdvice('f64'), statement.at);
+    }
+  }
+
+  #isDouble(kind: number): boolean {
+    return (kind & DOUBLE) !== 0 || (this.#usesDoubles && !(kind & SINGLE));
+  }
+
+  /** Whether it is an f32 on every path, literals aside. */
+  #isSingle(kind: number): boolean {
+    return (kind & (SINGLE | FREE)) !== 0 && !(kind & MIXED) && !this.#isDouble(kind);
+  }
+
+  /** Whether f32 will do even for a whole use, as for the weighted sum of a pixel's bytes. */
+  #isRough(kind: number): boolean {
+    return this.#isSingle(kind) || ((kind & LOOSE) !== 0 && !(kind & DELICATE) && !this.#isDouble(kind));
+  }
+
+  /** The one form that a value is computed in, if it is not computed for each use. */
+  #ownForm(value: Value): Form | undefined {
+    const kind = this.#kinds.of(value);
+    if (this.#isDouble(kind) || !(kind & FRACTION)) return 'double';
+    if (this.#isSingle(kind)) return 'single';
+    return this.#definitions.operationOf(value)?.op === 'mod' && !this.#isRough(kind) ? 'double' : undefined;
+  }
+
+  #spelling({ op, args, result }: Operation, form: Form): OpName {
+    const kind = this.#kinds.of(result);
+    if (op === 'pow') return args.some((arg) => this.#kinds.of(arg) & (FRACTION | POWER)) ? op : 'power';
+    const isFloat = form === 'single' || (kind & FRACTION && kind & FLOAT && !(kind & MIXED));
+    return op === 'product' && isFloat ? 'mul' : op;
+  }
+
+  /** A rounding, or a conversion to an integer. */
+  #wholeUse(b: Builder, operation: Operation, type: Value['type']): Value {
+    const { op, args } = operation;
+    if (!this.#isRough(this.#kinds.of(args[0]!))) return b.like(operation, 'double')!;
+    const result = b.op(op, b.form(args[0]!, 'single'));
+    return result.type === type ? result : b.unfolded('toFloat', type, result);
+  }
+
+  #compare(b: Builder, operation: Operation): Value {
+    const { op, args } = operation;
+    if (!this.#comparesExactly(operation)) return b.like(operation, 'single')!;
+    const [left, right] = args.map((arg) => b.form(arg, 'double')) as [Value, Value];
+    const [isLeftWhole, isRightWhole] = args.map((arg) => !(this.#kinds.of(arg) & (FRACTION | POWER)));
+    const fraction = args[isLeftWhole ? 1 : 0]!;
+    const whole = args[isLeftWhole ? 0 : 1]!;
+    const isPlain =
+      op === 'eq' ||
+      isLeftWhole === isRightWhole ||
+      whole.kind === 'constant' ||
+      this.#kinds.of(fraction) & FLOAT;
+    if (isPlain) return b.op(op, left, right);
+    // `i < n / 2` is `i < Math.ceil(n / 2)`, which integers can do.
+    const rounding = (op === 'lt') === isLeftWhole ? 'ceil' : 'floor';
+    return isLeftWhole ? b.op(op, left, b.op(rounding, right)) : b.op(op, b.op(rounding, left), right);
+  }
+
+  #comparesExactly({ op, args }: Operation): boolean {
+    const kinds = args.map((arg) => this.#kinds.of(arg));
+    const all = kinds[0]! | kinds[1]!;
+    if (this.#isDouble(all)) return true;
+    const isWhole = (arg: Value, index: number): boolean =>
+      arg.kind === 'constant'
+        ? Number.isSafeInteger(arg.value) && Math.abs(arg.value) > SINGLE_WHOLE_MAX
+        : !(kinds[index]! & FRACTION);
+    if (args.some(isWhole)) return true;
+    if (kinds.some((kind) => this.#isSingle(kind))) return false;
+    if (op === 'eq' || all & LOADED) return true;
+    // What is left is made of ids, arguments and bytes. With floats, loose or compound, it is a picture's geometry.
+    const isLoose = args.some(
+      (arg) => arg.kind === 'constant' && Math.fround(arg.value) !== arg.value && all & CONSTANT_FRACTION,
+    );
+    return !isLoose && !(all & (FLOAT | LOOSE | COMPOUND));
+  }
+}

@@ -1,0 +1,322 @@
+/** Builds each form of a number from its home. Every rule keeps the value that doubles would give. */
+import type { Instruction, Operation, Value } from '../ir/nodes.js';
+import type { OpName } from '../ir/ops.js';
+import { constant, FALSE, int, TRUE } from '../ir/values.js';
+import type { FormBuilder } from './forms.js';
+import type { Division, Home, Homes, Rounding } from './homes.js';
+import {
+  integerExtreme,
+  integerSign,
+  isNegative,
+  quotient,
+  remainder,
+  sizeOf,
+  type Integer,
+} from './integers.js';
+import { ROUNDINGS } from './kinds.js';
+import { wholePower } from './power.js';
+import {
+  hasNoFraction,
+  isExact,
+  isNatural,
+  isNotNegativeZero,
+  isSigned,
+  operandsIn,
+  rangeIn,
+  type Operand,
+  type Proofs,
+  type Reading,
+} from './proofs.js';
+import { longFunction } from './words/functions.js';
+
+/**
+ * `bits` is JavaScript's `| 0`, and `single` is `Math.fround`. `long` is right where the number is whole and within
+ * 2⁵³. `finite` and `negative` tell what the bits cannot: `negative` is the sign bit, which -0 has too.
+ */
+export type Form = Home | 'finite' | 'negative';
+export type Builder = FormBuilder<Form>;
+
+/** One rounding of their exact result, on f32 operands, is the same as two by way of a double. */
+const CORRECTLY_ROUNDED: ReadonlySet<OpName> = new Set(['add', 'sub', 'product', 'div']);
+/** Rounding to f32 before them is the same as rounding after. */
+const KEEPING_ORDER: ReadonlySet<OpName> = new Set(['neg', 'abs', 'min', 'max', 'select']);
+
+export class Widths {
+  readonly homes: Homes;
+  readonly proofs: Proofs;
+
+  constructor(homes: Homes) {
+    this.homes = homes;
+    this.proofs = homes.proofs;
+  }
+
+  derive(b: Builder, value: Value, form: Form): Value | readonly Value[] | undefined {
+    if (value.kind === 'constant') return constantForm(value.value, form);
+    switch (form) {
+      case 'bits':
+        return this.#bits(b, value);
+      case 'single':
+        return this.#single(b, value);
+      case 'long':
+        return this.#long(b, value);
+      case 'double':
+        return this.#double(b, value);
+      case 'finite':
+        return this.#finite(b, value);
+      case 'negative':
+        return this.#negative(b, value);
+    }
+  }
+
+  /** The bits of an operand that has this reading where it is read. */
+  integer(b: Builder, operand: Operand, reading: Reading): Integer {
+    const { value } = operand;
+    const isOwn = value.kind === 'constant' || (this.homes.isRing(value) && this.homes.hasOwnBits(value));
+    const home = isOwn ? 'bits' : this.homes.of(value);
+    const bits =
+      home === 'bits' || home === 'long'
+        ? b.form(value, 'bits')
+        : b.op(reading === 'signed' ? 'toInt' : 'toIntU', b.form(value, home));
+    return { bits, reading };
+  }
+
+  integers(b: Builder, operands: readonly Operand[], readings: readonly Reading[]): [Integer, Integer] {
+    return operands.map((operand, index) => this.integer(b, operand, readings[index]!)) as [Integer, Integer];
+  }
+
+  /** The dividend and the divisor. Signs cost more in a division than anywhere else, so it asks which have none. */
+  parts(b: Builder, { dividend, divisor, readings }: Division): [Integer, Integer] {
+    return [dividend, divisor].map((operand, index): Integer => {
+      const integer = this.integer(b, operand, readings[index]!);
+      return this.proofs.holds(isNatural, operand) ? { ...integer, reading: 'natural' } : integer;
+    }) as [Integer, Integer];
+  }
+
+  /** A float that holds the operand exactly. */
+  float(b: Builder, operand: Operand): Value {
+    return b.form(operand.value, this.homes.isSingle(operand) ? 'single' : 'double');
+  }
+
+  #isMerge(value: Value): boolean {
+    return this.homes.definitions.incoming(value) !== undefined;
+  }
+
+  /** Whether a merge hands on its low bits, which are otherwise taken from its home afterwards. */
+  #carriesBits(value: Value): boolean {
+    const { homes } = this;
+    if (homes.definitions.of(value)!.kind === 'if') return true;
+    return (homes.wraps(value) && this.proofs.holds(hasNoFraction, { value })) || homes.of(value) === 'bits';
+  }
+
+  #bits(b: Builder, value: Value): Value | undefined {
+    const { homes, proofs } = this;
+    const instruction = homes.instructionOf(value);
+    if (this.#isMerge(value)) return this.#carriesBits(value) ? undefined : this.#bitsFromHome(b, value);
+    if (instruction && homes.isRing(value)) return this.#ring(b, instruction, value);
+    if (instruction?.op === 'select' || instruction?.op === 'shuffleOrOwn')
+      return b.like(instruction, 'bits', 'i32');
+    const division = homes.divisionOf(value, 'div');
+    if (division) return quotient(b, ...this.parts(b, division), 'trunc');
+    if (!instruction || !homes.hasOwnBits(value)) return this.#bitsFromHome(b, value);
+
+    const operands = homes.operandsOf(value);
+    if (instruction.kind === 'subgroup') {
+      const op =
+        proofs.reading(...operands) === 'signed'
+          ? instruction.op
+          : instruction.op === 'min'
+            ? 'minU'
+            : 'maxU';
+      return b.like({ ...instruction, op }, 'bits', 'i32');
+    }
+    const { op, args } = instruction;
+    if (op === 'toFloat' || op === 'toFloatU') return b.plain(args[0]!);
+    if (op === 'mod') return remainder(b, ...this.parts(b, homes.divisionOf(value, 'mod')!));
+    if (op === 'power') return b.op('shl', int(1), this.integer(b, operands[1]!, 'signed').bits);
+    const rounded = op !== 'sign' && ROUNDINGS.has(op) && homes.divisionOf(args[0]!, 'div');
+    if (rounded) return quotient(b, ...this.parts(b, rounded), op as Rounding);
+    const [x, y] = this.integers(b, operands, proofs.readings(...operands)!);
+    if (op === 'min' || op === 'max') return integerExtreme(b, op, x, y);
+    return op === 'abs' ? sizeOf(b, x) : op === 'sign' ? integerSign(b, x) : x.bits;
+  }
+
+  #ring(b: Builder, instruction: Extract<Instruction, { op: unknown }>, value: Value): Value {
+    const isProduct = instruction.op === 'product' || instruction.op === 'mul';
+    const operands = this.homes.operandsOf(value);
+    const bits =
+      instruction.kind === 'op'
+        ? b.op(isProduct ? 'mul' : instruction.op, ...operands.map((operand) => this.lowBits(b, operand)))
+        : b.like(instruction, 'bits', 'i32')!;
+    // The bits of a NaN or an infinity are 0, which only a product passes on by itself.
+    if (
+      isProduct ||
+      instruction.op === 'neg' ||
+      operands.every((operand) => this.homes.isAlwaysFinite(operand))
+    )
+      return bits;
+    return b.select(b.form(value, 'finite'), bits, int(0));
+  }
+
+  /** A rounded float that a test has shown to be small converts more quickly than it wraps. */
+  lowBits(b: Builder, operand: Operand): Value {
+    const { value } = operand;
+    const isNarrowed =
+      !isSigned(this.proofs.ranges.of(value)) && isSigned(rangeIn(this.proofs.ranges, operand));
+    const converts = isNarrowed && !this.homes.wraps(value) && this.proofs.holds(isSigned, operand);
+    return converts ? this.integer(b, operand, 'signed').bits : b.form(value, 'bits');
+  }
+
+  #bitsFromHome(b: Builder, value: Value): Value {
+    const home = this.homes.of(value);
+    if (home === 'long') return b.words(value, 'long')[1]!;
+    const fits = this.proofs.holds(({ low, high }) => low >= -(2 ** 31) && high < 2 ** 31, { value });
+    return b.op(fits ? 'toInt' : 'wrapToInt', b.form(value, home));
+  }
+
+  #single(b: Builder, value: Value): Value | undefined {
+    const { homes } = this;
+    const instruction = homes.instructionOf(value);
+    const operation = homes.definitions.operationOf(value);
+    if (operation && isConversion(operation)) {
+      const source = b.plain(operation.args[0]!);
+      return source.type === 'f32' ? source : b.convert(operation.op, 'f32', source);
+    }
+    const home = homes.of(value);
+    if (home === 'bits') return this.#fromBits(b, value, 'f32');
+    if (home === 'single') return instruction && this.#inFloats(b, instruction, 'single');
+    if (operation && KEEPING_ORDER.has(operation.op)) return this.#inFloats(b, operation, 'single');
+    if (homes.definitions.of(value)!.kind === 'if') return undefined;
+    const isOneStep =
+      operation &&
+      (CORRECTLY_ROUNDED.has(operation.op) || operation.op === 'mod' || ROUNDINGS.has(operation.op));
+    if (isOneStep && homes.operandsOf(value).every((operand) => homes.isSingle(operand)))
+      return this.#inFloats(b, operation, 'single');
+    if (home === 'long')
+      return this.#signed(b, value, b.call(longFunction('toSingle'), ...b.words(value, 'long'))[0]!);
+    return b.convert('toFloat', 'f32', b.form(value, 'double'));
+  }
+
+  #double(b: Builder, value: Value): Value | undefined {
+    const { homes } = this;
+    const definition = homes.definitions.of(value)!;
+    if (definition.kind === 'op' && isConversion(definition)) return b.like(definition, 'double');
+    const home = homes.of(value);
+    if (home === 'bits') return this.#fromBits(b, value, 'f64');
+    if (home === 'single') return b.convert('toFloat', 'f64', b.form(value, 'single'));
+    if (home === 'long')
+      return this.#signed(
+        b,
+        value,
+        b.op('fromWords', ...b.call(longFunction('toDouble'), ...b.words(value, 'long'))),
+      );
+    if (definition.kind === 'if' || definition.kind === 'loop' || definition.kind === 'break')
+      return undefined;
+    if (definition.kind !== 'op' || definition.op !== 'power') return this.#inFloats(b, definition, 'double');
+    const [base, exponent] = definition.args.map((arg) => b.form(arg, 'double')) as [Value, Value];
+    return wholePower(b, base, exponent, homes.hasDoubles && !this.proofs.holds(isExact, { value }));
+  }
+
+  #inFloats(b: Builder, instruction: Instruction, form: 'single' | 'double'): Value {
+    const type = form === 'single' ? 'f32' : 'f64';
+    if (instruction.kind !== 'op') return b.like(instruction, form, type)!;
+    if (instruction.op === 'product')
+      return b.op('rounded', b.like({ ...instruction, op: 'mul' }, form, type)!);
+    const isIdle =
+      instruction.op !== 'sign' &&
+      ROUNDINGS.has(instruction.op) &&
+      this.proofs.holds(hasNoFraction, operandsIn(instruction)[0]!);
+    return isIdle ? b.form(instruction.args[0]!, form) : b.like(instruction, form, type)!;
+  }
+
+  #fromBits(b: Builder, value: Value, type: 'f32' | 'f64'): Value {
+    const op = this.proofs.reading({ value }) === 'signed' ? 'toFloat' : 'toFloatU';
+    return this.#signed(b, value, b.convert(op, type, b.form(value, 'bits')));
+  }
+
+  /** Gives a zero that was made from an integer the sign that it has in JavaScript. */
+  #signed(b: Builder, value: Value, float: Value): Value {
+    if (this.proofs.holds(isNotNegativeZero, { value })) return float;
+    return b.select(b.form(value, 'negative'), b.op('neg', b.op('abs', float)), float);
+  }
+
+  #long(b: Builder, value: Value): readonly Value[] | undefined {
+    const home = this.homes.of(value);
+    if (home === 'bits') {
+      const bits = b.form(value, 'bits');
+      return [this.proofs.reading({ value }) === 'signed' ? b.op('shr', bits, int(31)) : int(0), bits];
+    }
+    if (home !== 'long') {
+      const double = b.form(value, 'double');
+      return b.call(longFunction('fromDouble'), b.op('highWord', double), b.op('lowWord', double));
+    }
+    const operation = this.homes.definitions.operationOf(value);
+    if (!operation) return undefined;
+    const { op, args } = operation;
+    if (op !== 'select')
+      return b.call(longFunction(op as 'add'), ...args.flatMap((arg) => b.words(arg, 'long')));
+    const [whenTrue, whenFalse] = [b.words(args[1]!, 'long'), b.words(args[2]!, 'long')];
+    return whenTrue.map((word, index) => b.select(b.plain(args[0]!), word, whenFalse[index]!));
+  }
+
+  #finite(b: Builder, value: Value): Value | undefined {
+    const { homes } = this;
+    if (homes.isAlwaysFinite({ value })) return TRUE;
+    if (this.#isMerge(value) && this.#carriesBits(value)) return undefined;
+    const instruction = homes.instructionOf(value);
+    if (instruction?.op === 'select' || instruction?.op === 'shuffleOrOwn')
+      return b.like(instruction, 'finite', 'bool');
+    if (instruction?.kind === 'op' && homes.isRing(value)) {
+      const doubtful = homes.operandsOf(value).filter((operand) => !homes.isAlwaysFinite(operand));
+      return doubtful.reduce<Value>((all, operand) => b.and(all, b.form(operand.value, 'finite')), TRUE);
+    }
+    const isRounding =
+      instruction?.kind === 'op' && instruction.op !== 'sign' && ROUNDINGS.has(instruction.op);
+    const division =
+      homes.divisionOf(value, 'mod') ?? homes.divisionOf(isRounding ? instruction.args[0]! : value, 'div');
+    if (division) return b.op('ne', this.integer(b, division.divisor, division.readings[1]!).bits, int(0));
+    const float = this.float(b, { value });
+    return b.op('lt', b.op('abs', float), constant(float.type, Infinity));
+  }
+
+  #negative(b: Builder, value: Value): Value | undefined {
+    const { homes, proofs } = this;
+    const { op, args = [] } = homes.definitions.operationOf(value) ?? {};
+    const sign = (index: number): Value => b.form(args[index]!, 'negative');
+    if (op === 'product' || op === 'div') return b.op('xor', sign(0), sign(1));
+    const home = homes.of(value);
+    if (home === 'single' || home === 'double')
+      return b.op('lt', b.op(home === 'single' ? 'bitcast' : 'highWord', b.form(value, home)), int(0));
+    const isBelowZero = (): Value =>
+      home === 'long'
+        ? b.op('lt', b.form(value, 'long'), int(0))
+        : isNegative(b, { bits: b.form(value, 'bits'), reading: proofs.reading({ value })! });
+    if (proofs.holds(isNotNegativeZero, { value })) return isBelowZero();
+    if (!op) return this.#isMerge(value) ? undefined : isBelowZero();
+    if (op === 'add' || op === 'sub')
+      return b.or(isBelowZero(), b.and(sign(0), op === 'add' ? sign(1) : b.not(sign(1))));
+    if (op === 'min' || op === 'max') return b.op(op === 'min' ? 'or' : 'and', sign(0), sign(1));
+    if (op === 'select') return b.select(b.plain(args[0]!), sign(1), sign(2));
+    return op === 'neg' ? b.not(sign(0)) : sign(0);
+  }
+}
+
+function isConversion({ op }: Operation): boolean {
+  return op === 'toFloat' || op === 'toFloatU';
+}
+
+function constantForm(value: number, form: Form): Value | Value[] {
+  switch (form) {
+    case 'bits':
+      return int(value);
+    case 'single':
+      return constant('f32', value);
+    case 'long':
+      return [int(Math.floor(value / 2 ** 32)), int(value)];
+    case 'double':
+      return constant('f64', value);
+    case 'finite':
+      return Number.isFinite(value) ? TRUE : FALSE;
+    case 'negative':
+      return value < 0 || Object.is(value, -0) ? TRUE : FALSE;
+  }
+}
