@@ -25,6 +25,7 @@ const ID_REGISTER_COUNT = 12;
 
 /** A kernel as flat code over numbered registers. */
 export interface Program {
+  readonly ir: KernelIR;
   readonly code: Int32Array;
   /** The statement that each instruction came from. */
   readonly sites: readonly (Statement | undefined)[];
@@ -79,7 +80,7 @@ function opcodeOf({ op, args, result }: Operation): keyof Opcodes {
 export function assemble(ir: KernelIR, scalars: readonly number[], lengths: readonly number[]): Program {
   const assembler = new Assembler(scalars, lengths);
   assembler.block(ir.body, []);
-  return assembler.finish();
+  return assembler.finish(ir);
 }
 
 class Assembler {
@@ -95,9 +96,9 @@ class Assembler {
     this.#lengths = lengths;
   }
 
-  finish(): Program {
+  finish(ir: KernelIR): Program {
     this.#emit('finish', []);
-    return { code: Int32Array.from(this.#code), sites: this.#sites, registers: this.#registers };
+    return { ir, code: Int32Array.from(this.#code), sites: this.#sites, registers: this.#registers };
   }
 
   block(block: Block, results: readonly Variable[]): void {
@@ -172,6 +173,9 @@ class Assembler {
         return;
       case 'barrier':
         this.#emit('barrier', []);
+        return;
+      case 'fail':
+        this.#emit('fail', [instruction.site]);
         return;
       // The other subgroup operations have been expanded.
       case 'subgroup':

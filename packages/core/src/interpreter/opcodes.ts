@@ -45,6 +45,7 @@ export const OPCODES = {
   toBits: 44,
   lookUp: 45,
   shuffle: 46,
+  fail: 47,
 } as const;
 
 export type Opcodes = typeof OPCODES;

@@ -1,3 +1,4 @@
+import { failureOf } from '../ir/failures.js';
 import { fmaF32 } from '../ir/fma.js';
 import { logText } from '../ir/log-text.js';
 import type { Atomic, Log, Operation } from '../ir/nodes.js';
@@ -192,6 +193,8 @@ export class Thread {
         case 46 satisfies Opcodes['shuffle']:
           this.#address = next;
           return 'shuffle';
+        case 47 satisfies Opcodes['fail']:
+          throw failureOf(machine.program.ir, d);
       }
     }
   }
