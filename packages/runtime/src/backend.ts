@@ -107,8 +107,8 @@ export interface BatchResult {
   /** The commands before `index` ran, and those after it did not. The code `device-lost` ends the device. */
   readonly failure?: CommandFailure;
   /**
-   * Commands that failed with no effect, where those after them still ran: a GPU finds that an indirect launch
-   * has too many threads when the rest of the batch is already queued. All come before `failure`.
+   * Commands that failed where those after them still ran, in order: a GPU finds that an indirect launch has too
+   * many threads, or that a thread has reached a `fail`, when later work is already queued. All come before `failure`.
    */
   readonly refusals?: readonly CommandFailure[];
   /** Each command's start and then its end, in milliseconds on any one clock that all queues share. */
@@ -146,8 +146,9 @@ export interface Backend<Memory = unknown, Program = unknown> {
   readonly maxStreams: number;
   /**
    * How many unsettled batches one queue takes; 1 if absent. Above 1, the next batch is handed over while the
-   * last still runs, and a failure fails the rest of its batch too. That suits a backend whose commands fail
-   * only with the device. Nothing is ever put behind a batch that has an indirect launch.
+   * last still runs. A `failure` then fails the rest of its batch too, unless the backend has `resume`. So one
+   * without it puts a launch that reaches a `fail` in `refusals`. Nothing is ever put behind a batch that has an
+   * indirect launch.
    */
   readonly pipelineDepth?: number;
   /** `sliced` lets many buffers share a block, at multiples of 256 bytes. `whole` gives each its own. */
@@ -161,7 +162,8 @@ export interface Backend<Memory = unknown, Program = unknown> {
 
   /**
    * The IR has its aliases applied, and is within `info`'s limits and features. It is not yet optimised.
-   * A rejection or a throw fails the launches that need this program.
+   * A rejection or a throw fails the launches that need this program. A launch that reaches a `fail` fails with
+   * `failureOf(ir, site)`, for this very `ir`: cached code may have come from a kernel with other lines.
    */
   compile(ir: KernelIR, options: CompileOptions): Program | Promise<Program>;
   release(program: Program): void;
@@ -177,6 +179,12 @@ export interface Backend<Memory = unknown, Program = unknown> {
    * `true` it counts as settled. With this, a loop that never yields keeps the device busy and its queue short.
    */
   hasSucceeded?(batch: Batch<Memory, Program>): boolean;
+
+  /**
+   * With this, a `failure` halts its queue: later batches and runs of graphs settle without doing anything. Once
+   * they all have, the runtime calls this, and submits again what the failure has not poisoned.
+   */
+  resume?(queue: number): void;
 
   /**
    * For a backend that can run a whole command buffer by itself. Without a runner, the runtime replays it as

@@ -6,6 +6,7 @@ import {
   type Batch,
   type BatchResult,
   type Command,
+  type CommandFailure,
   type CompileOptions,
   type DeviceInfo,
   type DeviceOptions,
@@ -63,6 +64,8 @@ export interface MockOptions {
   pace?: 'now' | 'soon' | 'manual';
   /** Offers `map`, `writeNow`, `readNow` and copies from other mocks. */
   direct?: boolean;
+  /** After a failure, `halt` skips batches until `resume`, and `go on` runs the rest and lists a refusal. */
+  afterFailure?: 'halt' | 'go on' | undefined;
   fail?: (command: MockCommand) => LanewiseError | undefined;
   compile?: (ir: KernelIR) => Promise<void>;
 }
@@ -70,6 +73,7 @@ export interface MockOptions {
 interface Running {
   readonly batch: Batch<Block, Program>;
   readonly times: number[];
+  readonly refusals: CommandFailure[];
   readonly resolve: (result: BatchResult) => void;
 }
 
@@ -90,6 +94,8 @@ export class MockBackend implements Backend<Block, Program> {
   readonly breaches: string[] = [];
   disposals = 0;
   #clock = 0;
+  readonly #halted = new Set<number>();
+  resume?: Backend['resume'];
   map?: Backend<Block>['map'];
   writeNow?: Backend<Block>['writeNow'];
   readNow?: Backend<Block>['readNow'];
@@ -101,6 +107,10 @@ export class MockBackend implements Backend<Block, Program> {
     this.pipelineDepth = options.pipelineDepth ?? 1;
     this.pooling = options.pooling ?? 'sliced';
     this.running = Array.from({ length: this.maxStreams }, () => []);
+    if (options.afterFailure === 'halt') {
+      this.resume = (queue) =>
+        this.#expect(this.#halted.delete(queue) && this.running[queue]!.length === 0, 'an early resume');
+    }
     if (!options.direct) return;
     this.map = (region) => {
       const bytes = this.#bytes(region).slice();
@@ -155,12 +165,12 @@ export class MockBackend implements Backend<Block, Program> {
     );
     let result: BatchResult | undefined;
     if (this.options.pace === 'now') {
-      queue.push({ batch, times: [], resolve: (value) => (result = value) });
+      queue.push({ batch, times: [], refusals: [], resolve: (value) => (result = value) });
       while (!result) this.step(batch.queue);
       return result;
     }
     if (this.options.pace !== 'manual') setImmediate(() => this.finishBatch(batch.queue));
-    return new Promise<BatchResult>((resolve) => queue.push({ batch, times: [], resolve }));
+    return new Promise<BatchResult>((resolve) => queue.push({ batch, times: [], refusals: [], resolve }));
   }
 
   dispose() {
@@ -173,14 +183,18 @@ export class MockBackend implements Backend<Block, Program> {
 
   /** Runs one command of a queue. */
   step(queue: number) {
-    const { batch, times, resolve } = this.running[queue]![0]!;
+    if (this.#halted.has(queue)) return this.running[queue]!.shift()!.resolve({});
+    const { batch, times, refusals, resolve } = this.running[queue]![0]!;
     const index = times.length / 2;
     const command = batch.commands[index]!;
     const error = this.options.fail?.(command) ?? this.#run(command);
     times.push(this.#clock, (this.#clock += command.kind === 'launch' ? 2 : 1));
-    if (!error && index + 1 < batch.commands.length) return;
+    const goesOn = !error || this.options.afterFailure === 'go on';
+    if (error && goesOn) refusals.push({ index, error });
+    if (goesOn && index + 1 < batch.commands.length) return;
+    if (!goesOn && this.resume) this.#halted.add(queue);
     this.running[queue]!.shift();
-    resolve({ ...(error && { failure: { index, error } }), ...(batch.timed && { times }) });
+    resolve({ ...(!goesOn && { failure: { index, error } }), refusals, ...(batch.timed && { times }) });
   }
 
   finishBatch(queue: number) {

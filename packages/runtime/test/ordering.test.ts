@@ -18,12 +18,13 @@ const isPoisoned = (model: Float64Array) => model.some(Number.isNaN);
 async function runRandomProgram(seed: number) {
   const random = seeded(seed);
   const pick = <T>(items: readonly T[]) => items[random(items.length)]!;
-  const pipelineDepth = pick([1, 1, 3]);
+  const afterFailure = pick([undefined, 'halt', 'go on'] as const);
   const { device, backend } = openMock(
     {
       pace: pick(['manual', 'manual', 'manual', 'now']),
       maxStreams: 1 + random(3),
-      pipelineDepth,
+      pipelineDepth: afterFailure ? pick([1, 2, 3]) : 1,
+      afterFailure,
       pooling: pick(['sliced', 'whole']),
       direct: random(2) === 0,
       fail: (command) =>
@@ -78,8 +79,7 @@ async function runRandomProgram(seed: number) {
     const [a, b, out] = [0, 1, 2].map(() => (whole ? pick(twins) : part(pick(twins)))) as [Twin, Twin, Twin];
     const { length } = out.model;
     const threads = pick([length, length, length - 1]);
-    // A pipelined backend promises that its launches do not fail.
-    const k = pipelineDepth === 1 && random(12) === 0 ? FAILS : random(10);
+    const k = random(12) === 0 ? FAILS : random(10);
     const action = random(12);
     if (action < 3) {
       stream.launch(add, { k, a: a.buffer, b: b.buffer, out: out.buffer }, { threads: [threads] });

@@ -61,7 +61,8 @@ export interface CommandGraph<Memory = unknown, Program = unknown> {
 export interface GraphRunner<Memory = unknown, Program = unknown> {
   /**
    * Takes its place on a queue as a batch of one command would. `graph` is the same object until the command
-   * buffer is changed. Two runs are unsettled at once only on one queue. A failure must end every loop.
+   * buffer is changed. Two runs are unsettled at once only on one queue, and either may fail alone. A failure
+   * must end every loop.
    */
   run(graph: CommandGraph<Memory, Program>, queue: number, timed: boolean): Promise<BatchResult>;
   /** Called once, when every run has settled. */

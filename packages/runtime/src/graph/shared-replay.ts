@@ -39,6 +39,7 @@ class Replay {
     if (commands.length === 0) return;
     this.#gathered = [];
     const { failure, refusals, times } = (await this.#backend.submit({ ...this.#batch, commands })) ?? {};
+    if (failure) this.#backend.resume?.(this.#batch.queue);
     const first = refusals?.[0] ?? failure;
     if (first) throw first.error;
     if (times) this.times = [this.times?.[0] ?? times[0]!, times[2 * commands.length - 1]!];

@@ -63,6 +63,11 @@ export class BackendQueue {
     if (!flight) return undefined;
     if (!flight.result && flight.batch && this.#backend.hasSucceeded!(flight.batch)) flight.result = {};
     if (!flight.result) return undefined;
+    if (flight.result.failure && this.#backend.resume) {
+      if (this.#flights.some(({ result }) => !result)) return undefined;
+      this.#recallBehind(flight);
+      this.#backend.resume(this.#index);
+    }
     flight.batch = undefined;
     return this.#flights.shift();
   }
@@ -85,6 +90,15 @@ export class BackendQueue {
     this.#gather(flight, new Set(members));
     if (flight.tasks.length > 0) this.#submit(flight);
     return flight.timelines;
+  }
+
+  /** The batches behind one that halted the queue have not run, so their tasks go back to their streams. */
+  #recallBehind(failed: Flight): void {
+    const skipped = this.#flights.splice(1).flatMap(({ tasks }) => tasks);
+    for (const task of skipped.toReversed()) {
+      task.timeline.rewindTo(task);
+      failed.timelines.add(task.timeline);
+    }
   }
 
   #gather(flight: Flight, members: Set<Timeline>): void {
