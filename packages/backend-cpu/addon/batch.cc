@@ -5,7 +5,7 @@
 namespace lanewise {
 
 std::optional<Launch> Batch::advance() {
-  if (refusal_) return std::nullopt;
+  if (failure_.happened()) return std::nullopt;
   const Nanoseconds time = timed_ ? now() : 0;
   if (cursor_ > 0) {
     commandsRun_++;
@@ -15,7 +15,7 @@ std::optional<Launch> Batch::advance() {
 
   uint64_t* command = &words_[cursor_];
   cursor_ += lengthOf(command);
-  const auto launch = decode(command, refusal_);
+  const auto launch = decode(command, failure_);
   if (launch && timed_) times_.push_back(time);
   return launch;
 }
@@ -23,7 +23,7 @@ std::optional<Launch> Batch::advance() {
 std::shared_ptr<Task> Batch::beginGraph(std::shared_ptr<Task> next) {
   cursor_ = words_.size();
   if (timed_) times_.push_back(now());
-  return walkGraph(words_, refusal_, std::move(next));
+  return walkGraph(words_, failure_, std::move(next));
 }
 
 }  // namespace lanewise

@@ -13,7 +13,7 @@ class Batch {
   Batch(std::vector<uint64_t> words, bool timed, void* ticket)
       : words_(std::move(words)), timed_(timed), ticket_(ticket) {}
 
-  // Ends the current command and begins the next. Gives nothing at the end, or when a grid is too large.
+  // Ends the current command and begins the next. Gives nothing at the end, or after a failure.
   std::optional<Launch> advance();
 
   bool startsGraph() const {
@@ -22,10 +22,13 @@ class Batch {
   // Begins the graph as the batch's one command. Gives the task that runs it, and then `next`.
   std::shared_ptr<Task> beginGraph(std::shared_ptr<Task> next);
 
+  // For a batch that has not begun. It then ends at once.
+  void skip() { words_.clear(); }
+
   void* ticket() const { return ticket_; }
   size_t commandsRun() const { return commandsRun_; }
   // What ended the batch early.
-  const std::optional<Refusal>& refusal() const { return refusal_; }
+  const FirstFailure& failure() const { return failure_; }
   // The start and the end of each command that ran, if the batch is timed.
   const std::vector<Nanoseconds>& times() const { return times_; }
 
@@ -35,7 +38,7 @@ class Batch {
   void* ticket_;
   size_t cursor_ = 0;
   size_t commandsRun_ = 0;
-  std::optional<Refusal> refusal_;
+  FirstFailure failure_;
   std::vector<Nanoseconds> times_;
 };
 

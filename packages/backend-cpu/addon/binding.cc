@@ -30,18 +30,21 @@ Triple triple(Napi::Value value) {
 
 // Undefined in the usual case: a batch that ran to its end and was not timed.
 Napi::Value valueOf(Napi::Env env, const Batch& batch) {
-  if (!batch.refusal() && batch.times().empty()) return env.Undefined();
+  if (!batch.failure().happened() && batch.times().empty()) return env.Undefined();
   auto outcome = Napi::Object::New(env);
   outcome["commandsRun"] = static_cast<double>(batch.commandsRun());
   auto times = Napi::Float64Array::New(env, batch.times().size());
   for (size_t i = 0; i < batch.times().size(); i++) times[i] = batch.times()[i] / 1e6;
   outcome["times"] = times;
-  if (batch.refusal()) {
+  if (!batch.failure().happened()) return outcome;
+  const auto& [kernel, site, threads] = batch.failure().get();
+  outcome["kernel"] = number(env, reinterpret_cast<uintptr_t>(kernel));
+  if (site != 0) {
+    outcome["site"] = site;
+  } else {
     auto grid = Napi::Array::New(env, 3);
-    for (uint32_t axis = 0; axis < 3; axis++)
-      grid[axis] = static_cast<double>(batch.refusal()->threads[axis]);
+    for (uint32_t axis = 0; axis < 3; axis++) grid[axis] = static_cast<double>(threads[axis]);
     outcome["refusedGrid"] = grid;
-    outcome["kernel"] = number(env, reinterpret_cast<uintptr_t>(batch.refusal()->kernel));
   }
   return outcome;
 }
@@ -59,6 +62,7 @@ class Machine : public Napi::ObjectWrap<Machine> {
                            InstanceMethod<&Machine::load>("load"),
                            InstanceMethod<&Machine::unload>("unload"),
                            InstanceMethod<&Machine::submit>("submit"),
+                           InstanceMethod<&Machine::resume>("resume"),
                            InstanceMethod<&Machine::hasSucceeded>("hasSucceeded"),
                            InstanceMethod<&Machine::workers>("workers"),
                            InstanceMethod<&Machine::close>("close"),
@@ -174,6 +178,8 @@ class Machine : public Napi::ObjectWrap<Machine> {
                               *own.pool);
     return promise;
   }
+
+  void resume(Call call) { parts().queues.at(integer(call[0]))->resume(); }
 
   Napi::Value hasSucceeded(Call call) {
     return Napi::Boolean::New(call.Env(),

@@ -17,62 +17,64 @@ uint64_t bytesIn(const uint64_t* words, uint64_t begin, uint64_t end) {
   return std::min(end * kPieceBytes, words[1]) - begin * kPieceBytes;
 }
 
-void copyPieces(const uint64_t* words, uint64_t begin, uint64_t end, void*) {
+uint32_t copyPieces(const uint64_t* words, uint64_t begin, uint64_t end, void*) {
   const uint64_t offset = begin * kPieceBytes;
   std::memcpy(pointer<char>(words[0]) + offset, pointer<char>(words[2]) + offset, bytesIn(words, begin, end));
+  return 0;
 }
 
-void writePieces(const uint64_t* words, uint64_t begin, uint64_t end, void* scratch) {
+uint32_t writePieces(const uint64_t* words, uint64_t begin, uint64_t end, void* scratch) {
   const uint64_t copy[] = {words[0], words[1], reinterpret_cast<uintptr_t>(words + 2)};
-  copyPieces(copy, begin, end, scratch);
+  return copyPieces(copy, begin, end, scratch);
 }
 
-void fillPieces(const uint64_t* words, uint64_t begin, uint64_t end, void*) {
+uint32_t fillPieces(const uint64_t* words, uint64_t begin, uint64_t end, void*) {
   char* target = pointer<char>(words[0]) + begin * kPieceBytes;
   uint64_t bytes = bytesIn(words, begin, end);
   const uint64_t pattern = words[2];
   if (pattern == (pattern & 0xff) * 0x0101010101010101) {
     std::memset(target, pattern & 0xff, bytes);
-    return;
+    return 0;
   }
   uint64_t line[8];
   std::fill(std::begin(line), std::end(line), pattern);
   for (; bytes >= sizeof line; bytes -= sizeof line, target += sizeof line)
     std::memcpy(target, line, sizeof line);
   std::memcpy(target, line, bytes);
+  return 0;
 }
 
 template <Entry entry>
-Launch overPieces(const uint64_t* words) {
+Launch overPieces(const uint64_t* words, FirstFailure& failure) {
   // Never destroyed, as workers may still be running while the process exits.
   static Kernel* const kernel = new Kernel{entry, {}, {}, ItemCost(kPieceInstructions), nullptr, nullptr};
-  return {kernel, words, 0, (words[1] + kPieceBytes - 1) / kPieceBytes};
+  return {kernel, words, 0, (words[1] + kPieceBytes - 1) / kPieceBytes, &failure};
 }
 
-std::optional<Launch> overGrid(Kernel* kernel, const uint64_t* words, std::optional<Refusal>& refusal) {
+std::optional<Launch> overGrid(Kernel* kernel, const uint64_t* words, FirstFailure& failure) {
   const Triple threads = {words[0], words[1], words[2]};
-  if (*std::min_element(threads.begin(), threads.end()) == 0) return Launch{kernel, words, 0, 0};
+  if (*std::min_element(threads.begin(), threads.end()) == 0) return Launch{kernel, words, 0, 0, &failure};
 
   uint64_t items = 1;
   for (size_t axis = 0; axis < 3; axis++) {
     const uint64_t along = (threads[axis] - 1) / kernel->span[axis] + 1;
     if (threads[axis] > kMaxThreadsPerAxis || __builtin_mul_overflow(items, along, &items) ||
         items > kMaxItems) {
-      refusal = {kernel, threads};
+      failure.report({kernel, 0, threads});
       return std::nullopt;
     }
   }
-  return Launch{kernel, words, 0, items};
+  return Launch{kernel, words, 0, items, &failure};
 }
 
 }  // namespace
 
-std::optional<Launch> decode(uint64_t* command, std::optional<Refusal>& refusal) {
+std::optional<Launch> decode(uint64_t* command, FirstFailure& failure) {
   const CommandKind kind = kindOf(command);
   uint64_t* words = command + 1;
   switch (kind) {
     case CommandKind::kLaunch:
-      return overGrid(pointer<Kernel>(words[0]), words + 1, refusal);
+      return overGrid(pointer<Kernel>(words[0]), words + 1, failure);
     case CommandKind::kLaunchThreadsFrom:
     case CommandKind::kLaunchGroupsFrom: {
       Kernel* kernel = pointer<Kernel>(words[0]);
@@ -80,14 +82,14 @@ std::optional<Launch> decode(uint64_t* command, std::optional<Refusal>& refusal)
         const uint64_t unit = kind == CommandKind::kLaunchGroupsFrom ? kernel->workgroup[axis] : 1;
         words[2 + axis] = pointer<const uint32_t>(words[1])[axis] * unit;
       }
-      return overGrid(kernel, words + 2, refusal);
+      return overGrid(kernel, words + 2, failure);
     }
     case CommandKind::kCopy:
-      return overPieces<copyPieces>(words);
+      return overPieces<copyPieces>(words, failure);
     case CommandKind::kFill:
-      return overPieces<fillPieces>(words);
+      return overPieces<fillPieces>(words, failure);
     default:
-      return overPieces<writePieces>(words);
+      return overPieces<writePieces>(words, failure);
   }
 }
 

@@ -45,13 +45,7 @@ T* pointer(uint64_t word) {
   return reinterpret_cast<T*>(static_cast<uintptr_t>(word));
 }
 
-// A launch with more threads than can be run.
-struct Refusal {
-  const Kernel* kernel;
-  Triple threads;
-};
-
-// The work of a command of the kinds before kGraph. Where it gives none, it has set `refusal`.
-std::optional<Launch> decode(uint64_t* command, std::optional<Refusal>& refusal);
+// The work of a command of the kinds before kGraph. Where it gives none, it has reported to `failure`.
+std::optional<Launch> decode(uint64_t* command, FirstFailure& failure);
 
 }  // namespace lanewise

@@ -12,16 +12,15 @@ constexpr double kWorkPerHelper = 16'000;
 
 // What the walkers of one run share.
 struct Graph {
-  Graph(std::vector<uint64_t>& words, std::optional<Refusal>& refusal, std::shared_ptr<Task> next)
-      : words(words), refusal(refusal), next(std::move(next)) {}
+  Graph(std::vector<uint64_t>& words, FirstFailure& failure, std::shared_ptr<Task> next)
+      : words(words), failure(failure), next(std::move(next)) {}
 
   std::vector<uint64_t>& words;
-  std::atomic<bool> failed{false};
+  FirstFailure& failure;
   std::atomic<bool> hasReady{false};
 
   // Guards the rest, and the counts in joins.
   std::mutex mutex;
-  std::optional<Refusal>& refusal;
   std::shared_ptr<Task> next;
   size_t walkers = 1;
   // Earliest first, so that a lone walker keeps the order of the recording.
@@ -43,11 +42,11 @@ class Walker final : public Task, public std::enable_shared_from_this<Walker> {
   std::shared_ptr<Task> run(Pool& pool, size_t worker) override {
     Graph& graph = *graph_;
     for (Turn turn; !pool.stopping();) {
-      const bool isOver = place_ == graph.words.size() || graph.failed.load(std::memory_order_relaxed);
+      const bool isOver = place_ == graph.words.size() || graph.failure.happened();
       uint64_t* command = graph.words.data() + place_;
       if (isOver || kindOf(command) == CommandKind::kJoin) {
         const std::lock_guard lock(graph.mutex);
-        if (graph.ready.empty() || graph.failed)
+        if (graph.ready.empty() || graph.failure.happened())
           return --graph.walkers == 0 ? std::move(graph.next) : nullptr;
         place_ = graph.takeReady();
         work_ = 0;
@@ -69,13 +68,9 @@ class Walker final : public Task, public std::enable_shared_from_this<Walker> {
  private:
   std::optional<Launch> begin(uint64_t* command, Pool& pool) {
     Graph& graph = *graph_;
-    std::optional<Refusal> refusal;
-    const auto launch = decode(command, refusal);
-    if (!launch) {
-      const std::lock_guard lock(graph.mutex);
-      if (!graph.failed.exchange(true)) graph.refusal = refusal;
-    } else if (graph.hasReady.load(std::memory_order_relaxed) && launch->end > 0 &&
-               workersWorthUsing(*launch) < pool.size()) {
+    const auto launch = decode(command, graph.failure);
+    if (launch && graph.hasReady.load(std::memory_order_relaxed) && launch->end > 0 &&
+        workersWorthUsing(*launch) < pool.size()) {
       work_ += launch->end * launch->kernel->cost.nanoseconds();
       if (work_ >= kWorkPerHelper) startHelper(pool);
     }
@@ -136,9 +131,9 @@ class Walker final : public Task, public std::enable_shared_from_this<Walker> {
 
 }  // namespace
 
-std::shared_ptr<Task> walkGraph(std::vector<uint64_t>& words, std::optional<Refusal>& refusal,
+std::shared_ptr<Task> walkGraph(std::vector<uint64_t>& words, FirstFailure& failure,
                                 std::shared_ptr<Task> next) {
-  return std::make_shared<Walker>(std::make_shared<Graph>(words, refusal, std::move(next)), 0);
+  return std::make_shared<Walker>(std::make_shared<Graph>(words, failure, std::move(next)), 0);
 }
 
 }  // namespace lanewise

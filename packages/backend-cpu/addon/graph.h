@@ -8,7 +8,7 @@ namespace lanewise {
 
 // A task that runs a graph, with its independent strands on several workers where that pays. Whichever worker
 // finishes it runs `next`, which must keep the other two alive.
-std::shared_ptr<Task> walkGraph(std::vector<uint64_t>& words, std::optional<Refusal>& refusal,
+std::shared_ptr<Task> walkGraph(std::vector<uint64_t>& words, FirstFailure& failure,
                                 std::shared_ptr<Task> next);
 
 }  // namespace lanewise

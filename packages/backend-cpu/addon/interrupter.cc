@@ -39,12 +39,13 @@ void Interrupter::detach() {
   pthread_setspecific(ownInterrupter(), nullptr);
 }
 
-void Interrupter::call(Entry entry, const uint64_t* words, uint64_t begin, uint64_t end, void* scratch) {
+uint32_t Interrupter::call(Entry entry, const uint64_t* words, uint64_t begin, uint64_t end, void* scratch) {
   auto* const self = static_cast<Interrupter*>(pthread_getspecific(ownInterrupter()));
-  if (sigsetjmp(self->escape_, 0) != 0) return;
+  if (sigsetjmp(self->escape_, 0) != 0) return 0;
   self->inKernel_ = true;
-  if (!self->requested_) entry(words, begin, end, scratch);
+  const uint32_t site = self->requested_ ? 0 : entry(words, begin, end, scratch);
   self->inKernel_.store(false, std::memory_order_release);
+  return site;
 }
 
 void Interrupter::interrupt() {

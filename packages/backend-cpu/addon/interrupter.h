@@ -10,7 +10,7 @@
 namespace lanewise {
 
 // The calling convention is described in src/c/kernel-abi.ts.
-using Entry = void (*)(const uint64_t* words, uint64_t begin, uint64_t end, void* scratch);
+using Entry = uint32_t (*)(const uint64_t* words, uint64_t begin, uint64_t end, void* scratch);
 
 // Gets one thread out of a kernel that may be endless. A kernel holds no lock and owns nothing, so a signal's
 // handler can jump out of it at any instruction.
@@ -20,8 +20,8 @@ class Interrupter {
   void attach();
   void detach();
 
-  // Calls `entry` on an attached thread. Returns early, or at once, if that thread is interrupted.
-  static void call(Entry entry, const uint64_t* words, uint64_t begin, uint64_t end, void* scratch);
+  // Calls `entry` on an attached thread. Returns 0 early, or at once, if that thread is interrupted.
+  static uint32_t call(Entry entry, const uint64_t* words, uint64_t begin, uint64_t end, void* scratch);
 
   // For any thread, and final. In a program that handles SIGURG itself, a running kernel is left to finish.
   void interrupt();

@@ -55,8 +55,8 @@ struct Kernel {
   // Holds the code of `entry`, and unloads it.
   std::shared_ptr<void> library;
 
-  void run(const uint64_t* words, uint64_t begin, uint64_t end, size_t worker) const {
-    Interrupter::call(entry, words, begin, end, scratch ? scratch->of(worker) : nullptr);
+  uint32_t run(const uint64_t* words, uint64_t begin, uint64_t end, size_t worker) const {
+    return Interrupter::call(entry, words, begin, end, scratch ? scratch->of(worker) : nullptr);
   }
 };
 

@@ -74,7 +74,7 @@ class SharedLaunch final : public Task, public std::enable_shared_from_this<Shar
       uint64_t begin;
       while (const uint64_t count = claim(range, perItem, begin)) {
         if (invite(pool)) time = now();
-        launch_.kernel->run(launch_.words, begin, begin + count, worker);
+        launch_.run(begin, begin + count, worker);
         done += count;
         if (pool.stopping()) return done;
         const Nanoseconds after = now();
@@ -132,7 +132,7 @@ bool runWatched(Launch& launch, size_t worker) {
   Nanoseconds elapsed = 0;
   for (uint64_t step = 1; launch.begin < launch.end && elapsed < kOverrun; step *= 4) {
     const uint64_t end = std::min(launch.begin + step, launch.end);
-    launch.kernel->run(launch.words, launch.begin, end, worker);
+    launch.run(launch.begin, end, worker);
     launch.begin = end;
     elapsed = now() - start;
   }
@@ -151,7 +151,7 @@ bool runAlone(Launch& launch, size_t worker) {
   if (launch.begin == launch.end) return true;
   if (workersWorthUsing(launch) >= 2) return false;
   if (launch.kernel->cost.learned() && launch.end - launch.begin > 1) return runWatched(launch, worker);
-  launch.kernel->run(launch.words, launch.begin, launch.end, worker);
+  launch.run(launch.begin, launch.end, worker);
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "failure.h"
 #include "kernel.h"
 #include "pool.h"
 
@@ -14,6 +15,13 @@ struct Launch {
   const uint64_t* words;
   uint64_t begin;
   uint64_t end;
+  FirstFailure* failure;
+
+  // Runs some of the items, unless the batch has failed.
+  void run(uint64_t from, uint64_t to, size_t worker) const {
+    if (failure->happened()) return;
+    if (const uint32_t site = kernel->run(words, from, to, worker)) failure->report({kernel, site, {}});
+  }
 };
 
 double workersWorthUsing(const Launch& launch);

@@ -22,18 +22,23 @@ class Queue final : public Task, public std::enable_shared_from_this<Queue> {
   // One thread at a time may call this.
   void submit(std::unique_ptr<Batch> batch, Pool& pool);
 
+  // After a failure, batches end without running until this is called. The queue must be idle.
+  void resume();
+
   // Whether the batch has run to its end, and no later one has failed. Batches count from 1.
   bool hasSucceeded(uint64_t batch) const { return batch <= finished_ && batch > lastFailed_; }
 
   std::shared_ptr<Task> run(Pool& pool, size_t worker) override;
 
  private:
+  void start(std::unique_ptr<Batch> batch);
   bool finishBatch();
 
   const Report report_;
   std::mutex reporting_;
   std::mutex mutex_;
   std::deque<std::unique_ptr<Batch>> waiting_;
+  bool halted_ = false;
   // Null when the queue is idle. Otherwise only the worker that runs the queue changes it.
   std::unique_ptr<Batch> running_;
   std::atomic<uint64_t> finished_{0};

@@ -26,11 +26,19 @@ uint64_t word(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer)
 
 // Depends on order, and on running exactly once. Its plain accesses show ThreadSanitizer any missing
 // ordering.
-void step(const uint64_t* words, uint64_t begin, uint64_t end, void* scratch) {
+uint32_t step(const uint64_t* words, uint64_t begin, uint64_t end, void* scratch) {
   auto* data = reinterpret_cast<uint32_t*>(words[3]);
   auto* addend = static_cast<volatile uint32_t*>(scratch);
   *addend = static_cast<uint32_t>(words[5]);
   for (uint64_t i = begin; i < end; i++) data[i] = data[i] * 3 + *addend;
+  return 0;
+}
+
+constexpr uint32_t kSite = 9;
+
+// Fails in every item from the middle on, so that several workers report at once.
+uint32_t failLate(const uint64_t* words, uint64_t, uint64_t end, void*) {
+  return end > words[0] / 2 ? kSite : 0;
 }
 
 // What one queue works on, beside the same work done in order.
@@ -41,6 +49,7 @@ struct Stream {
   std::vector<uint32_t> expectedOther = std::vector<uint32_t>(kLength);
   size_t submitted = 0;
   size_t reported = 0;
+  size_t failures = 0;
 };
 
 struct World {
@@ -49,10 +58,12 @@ struct World {
     // Costs that make launches run alone, on part of the pool, on all of it, and as measured.
     for (double cost : {1.0, 5.0, 1000.0, HUGE_VAL}) {
       kernels.emplace_back(new Kernel{step, {1, 1, 1}, {1, 1, 1}, ItemCost(cost), scratch, nullptr});
+      failing.emplace_back(new Kernel{failLate, {1, 1, 1}, {1, 1, 1}, ItemCost(cost), scratch, nullptr});
     }
   }
 
   std::vector<std::unique_ptr<Kernel>> kernels;
+  std::vector<std::unique_ptr<Kernel>> failing;
   Stream streams[4];
   std::mutex mutex;
   std::condition_variable progress;
@@ -123,6 +134,7 @@ std::weak_ptr<World> runRound(size_t workers, bool abandon, std::mt19937& random
     queues.push_back(std::make_shared<Queue>([world, &stream](std::unique_ptr<Batch> batch) {
       std::lock_guard lock(world->mutex);
       require(word(batch->ticket()) == stream.reported++, "batches are reported in order");
+      if (batch->failure().happened()) stream.failures += batch->failure().get().site == kSite;
       world->progress.notify_all();
     }));
   }
@@ -142,8 +154,25 @@ std::weak_ptr<World> runRound(size_t workers, bool abandon, std::mt19937& random
     } else {
       for (int left = random() % 6; left >= 0; left--) appendRandomCommand(words, *world, stream, random);
     }
-    void* ticket = reinterpret_cast<void*>(stream.submitted++);
-    queues[index]->submit(std::make_unique<Batch>(std::move(words), random() % 2, ticket), *pool);
+    const auto submit = [&](std::vector<uint64_t> commands) {
+      void* ticket = reinterpret_cast<void*>(stream.submitted++);
+      queues[index]->submit(std::make_unique<Batch>(std::move(commands), random() % 2, ticket), *pool);
+    };
+    if (random() % 6 == 0) {
+      // Neither the fill after the failure may run, nor the batch behind it.
+      std::vector<uint64_t> doomed;
+      if (random() % 2) append(doomed, CommandKind::kGraph, {});
+      const uint64_t kernel = word(world->failing[random() % world->failing.size()].get());
+      append(doomed, CommandKind::kLaunch, {kernel, random() % kLength + 1, 1, 1});
+      append(doomed, CommandKind::kFill, {word(stream.data.data()), kLength * 4, 0});
+      const size_t failures = stream.failures;
+      submit(doomed);
+      submit(words);
+      drain();
+      require(stream.failures == failures + 1, "a failure is reported once, with its site");
+      queues[index]->resume();
+    }
+    submit(std::move(words));
     if (random() % 8 != 0) continue;
     // Lets the next batch find workers spinning, falling asleep or asleep.
     drain();

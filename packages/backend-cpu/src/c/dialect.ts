@@ -95,6 +95,8 @@ export class CDialect implements Dialect<VectorInstruction> {
         return updateLanes(registers, instruction, this.#arrays[instruction.array]!.element);
       case 'prefetch':
         return prefetchLines(instruction, this.#arrays[instruction.array]!.element);
+      case 'fail':
+        return [`return ${instruction.site};`];
       case 'zero': {
         const info = this.#arrays[instruction.array]!;
         return [

@@ -1,5 +1,12 @@
 /** The C around a program's statements: its parameters, its memory, and the exported function. */
-import { commentText, constant, ELEMENTS, toHalfBits, type TableArray } from '@lanewise/core/compiler';
+import {
+  commentText,
+  constant,
+  ELEMENTS,
+  mayFail,
+  toHalfBits,
+  type TableArray,
+} from '@lanewise/core/compiler';
 import { CACHE_LINE } from '../limits.js';
 import type { VectorProgram } from '../lowering/program.js';
 import { identityBits, MAX_PRIVATE_ELEMENTS, PRIVATE_ELEMENTS_PER_THREAD } from '../private-totals.js';
@@ -39,27 +46,31 @@ export class EntryPoint {
       ...this.#parameters.map(([declaration]) => declaration),
       'int run0, int run1, int run2, int run3',
     ];
+    const call = `run(${this.#parameters.map(([, argument]) => argument).join(', ')}, x, x + count, y, z)`;
+    const fails = mayFail(kernel);
     return [
       `/* ${commentText(kernel.name)} */`,
       this.#prelude.toString(),
       ...this.#tables,
       '',
-      `static void run(\n    ${declarations.join(',\n    ')}) {`,
+      `static ${fails ? 'unsigned' : 'void'} run(\n    ${declarations.join(',\n    ')}) {`,
       ...this.#aliases,
       ...body,
+      ...(fails ? ['  return 0;'] : []),
       '}',
       '',
       `__attribute__((visibility("default")))`,
-      `void ${ENTRY_POINT}(const u64 *words, u64 begin, u64 end, char *scratch) {`,
+      `unsigned ${ENTRY_POINT}(const u64 *words, u64 begin, u64 end, char *scratch) {`,
       ...this.#before,
       `  u64 width = ${items(axes[0])}, height = ${items(axes[1])}, row = begin / width;`,
       '  for (u64 x = begin % width, y = row % height, z = row / height, left = end - begin; left > 0; x = 0) {',
       '    u64 count = width - x < left ? width - x : left;',
-      `    run(${this.#parameters.map(([, argument]) => argument).join(', ')}, x, x + count, y, z);`,
+      ...(fails ? [`    unsigned site = ${call};`, '    if (site) return site;'] : [`    ${call};`]),
       '    left -= count;',
       '    if (++y == height) y = 0, z++;',
       '  }',
       ...this.#after,
+      '  return 0;',
       '}',
       '',
     ].join('\n');

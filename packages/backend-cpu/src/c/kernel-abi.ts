@@ -3,11 +3,12 @@ import type { Triple } from '@lanewise/core/compiler';
 /**
  * A compiled kernel exports one function:
  *
- *     void lanewise_kernel(const uint64_t *words, uint64_t begin, uint64_t end, void *scratch);
+ *     uint32_t lanewise_kernel(const uint64_t *words, uint64_t begin, uint64_t end, void *scratch);
  *
  * The grid is cut into items of `span` threads, `ceil(threads / span)` along each axis, numbered with x
  * fastest. A call runs items `begin` to `end - 1`. Any split of the items over calls and cores is right; a
- * call has a small fixed cost, and long runs stream through memory best.
+ * call has a small fixed cost, and long runs stream through memory best. It returns 0, or else the site of a
+ * `fail`, at which it has left the rest of its items undone.
  *
  * `words` holds the thread counts in x, y and z, then an address and an element count for each buffer, then
  * the bits of each scalar in the low bytes of its word.

@@ -1,5 +1,5 @@
 /** Writes commands in the form that `addon/commands.h` describes. The workers of both engines read it. */
-import type { ScalarArgument } from '@lanewise/core/compiler';
+import type { KernelIR } from '@lanewise/core/compiler';
 import type { Command, IndirectLaunchCommand, LaunchCommand, Region } from '@lanewise/runtime';
 import { KINDS } from './kinds.js';
 
@@ -7,10 +7,9 @@ import { KINDS } from './kinds.js';
 export type Address = number;
 
 export interface LoadedKernel {
-  readonly name: string;
+  readonly ir: KernelIR;
   /** What the workers know it by. */
   readonly address: Address;
-  readonly scalars: readonly ScalarArgument[];
 }
 
 export type CpuCommand = Command<Address, LoadedKernel>;
@@ -119,7 +118,7 @@ export class BatchEncoder {
       this.#integer(buffer.length);
     }
     for (let index = 0; index < scalars.length; index++) {
-      const { element } = program.scalars[index]!;
+      const { element } = program.ir.scalars[index]!;
       const word = this.#words++;
       this.#halves[2 * word + 1] = 0;
       if (element === 'f64') this.#doubles[word] = scalars[index]!;

@@ -1,6 +1,6 @@
 import { LanewiseError } from '@lanewise/core';
-import type { Triple } from '@lanewise/core/compiler';
-import type { Batch, BatchResult, GraphCommand } from '@lanewise/runtime';
+import { failureOf, type Triple } from '@lanewise/core/compiler';
+import type { Batch, BatchResult, GraphCommand, ReadCommand } from '@lanewise/runtime';
 import { gridTooLarge } from '@lanewise/runtime/kit';
 import { TimeSlicer } from '../time-slicer.js';
 import {
@@ -19,6 +19,8 @@ export interface Outcome {
   readonly refusedGrid?: Triple;
   /** Whether a launch ended the batch by leaving the engine's memory. */
   readonly trapped?: boolean;
+  /** Of the `fail` at which a launch ended the batch. */
+  readonly site?: number;
   /** The address of that launch's kernel. */
   readonly kernel?: Address;
 }
@@ -29,6 +31,8 @@ export interface Executor {
   read(block: Address, offset: number, target: Uint8Array): void | Promise<void>;
   /** Copies the first `words` 64-bit words. Gives no outcome for a batch that ran whole and was not timed. */
   submit(queue: number, encoded: Uint32Array, words: number, timed: boolean): Promise<Outcome | undefined>;
+  /** After a batch that ends early, a queue's submissions settle without running until this is called. */
+  resume(queue: number): void;
   /** Whether a submission has run whole. Each queue counts its submissions from 1. */
   hasSucceeded?(queue: number, submission: number): boolean;
 }
@@ -39,10 +43,12 @@ type Commands = readonly (CpuCommand | GraphCommand<Address, LoadedKernel> | und
 
 function resultOf(outcome: Outcome | undefined, commands: Commands): BatchResult {
   if (!outcome) return SUCCESS;
-  const { commandsRun: index, refusedGrid, trapped, times, kernel } = outcome;
-  if (!refusedGrid && !trapped) return { times };
+  const { commandsRun: index, refusedGrid, trapped, site, times, kernel } = outcome;
+  if (!refusedGrid && !trapped && !site) return { times };
   const programs = commands.flatMap((command) => (command && 'program' in command ? command.program : []));
-  const name = programs.find(({ address }) => address === kernel)?.name ?? '';
+  const ir = programs.find(({ address }) => address === kernel)?.ir;
+  if (site) return { times, failure: { index, error: failureOf(ir!, site) } };
+  const name = ir?.name ?? '';
   const error = refusedGrid
     ? gridTooLarge(name, refusedGrid)
     : new LanewiseError(
@@ -63,6 +69,7 @@ export class CommandQueue {
   /** The batches that still have commands to begin. Later ones must not overtake them. */
   #held = 0;
   #submissions = 0;
+  #isHalted = false;
   /** What the workers have, until it is known to be over. A promise alone would hold it until the next turn. */
   readonly #running = new Map<number, Commands>();
 
@@ -95,6 +102,18 @@ export class CommandQueue {
     return result;
   }
 
+  resume(): void {
+    this.#isHalted = false;
+    this.#executor.resume(this.#index);
+  }
+
+  /** Reads at once, even while a failure has halted the queue. */
+  read({ source, target }: ReadCommand<Address>): Promise<void> {
+    return this.#slicer.inPieces(source.bytes, (start, end) =>
+      this.#executor.read(source.memory, source.offset + start, target.subarray(start, end)),
+    );
+  }
+
   hasSucceeded({ commands }: Batch<Address, LoadedKernel>): boolean {
     for (const [submission, running] of this.#running) {
       if (running === commands && this.#executor.hasSucceeded?.(this.#index, submission)) {
@@ -119,7 +138,9 @@ export class CommandQueue {
 
   async #awaitOutcome(submission: number, pending: Promise<Outcome | undefined>): Promise<BatchResult> {
     try {
-      return resultOf(await pending, this.#running.get(submission)!);
+      const result = resultOf(await pending, this.#running.get(submission)!);
+      if (result.failure) this.#isHalted = true;
+      return result;
     } finally {
       this.#running.delete(submission);
     }
@@ -136,6 +157,7 @@ export class CommandQueue {
     this.#held++;
     try {
       await earlier;
+      if (this.#isHalted) return SUCCESS;
       for (let start = 0, end = 0; start < commands.length; start = end) {
         while (end < commands.length && isEncodable(commands[end]!)) end++;
         const step =
@@ -155,12 +177,8 @@ export class CommandQueue {
 
   async #transfer(command: CpuCommand): Promise<BatchResult> {
     const began = this.#now();
-    if (command.kind === 'read') {
-      const { source, target } = command;
-      await this.#slicer.inPieces(source.bytes, (start, end) =>
-        this.#executor.read(source.memory, source.offset + start, target.subarray(start, end)),
-      );
-    } else if (command.kind === 'write') {
+    if (command.kind === 'read') await this.read(command);
+    else if (command.kind === 'write') {
       const { source, target } = command;
       await this.#slicer.inPieces(target.bytes, (start, end) =>
         this.#executor.write(target.memory, target.offset + start, source.subarray(start, end)),

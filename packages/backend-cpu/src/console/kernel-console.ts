@@ -1,8 +1,9 @@
 import { someStatement, type KernelIR, type Log } from '@lanewise/core/compiler';
 import type { Batch, BatchResult, GraphCommand, GraphRunner } from '@lanewise/runtime';
 import type { Address, CpuCommand, LoadedKernel } from '../commands/batch-encoder.js';
+import type { CommandQueue } from '../commands/command-queue.js';
 import { withLogBuffer } from './rewrite.js';
-import { Transcript, type Calls, type Memory } from './transcript.js';
+import { Transcript, type Calls, type Memory, type Reading } from './transcript.js';
 
 type CpuBatch = Batch<Address, LoadedKernel>;
 type Runner = GraphRunner<Address, LoadedKernel>;
@@ -11,11 +12,11 @@ type Runner = GraphRunner<Address, LoadedKernel>;
 export class KernelConsole {
   readonly #calls = new Map<LoadedKernel, readonly Log[]>();
   readonly #memory: Memory;
-  readonly #submit: (batch: CpuBatch) => Promise<BatchResult>;
+  readonly #queueAt: (index: number) => CommandQueue;
 
-  constructor(memory: Memory, submit: (batch: CpuBatch) => Promise<BatchResult>) {
+  constructor(memory: Memory, queueAt: (index: number) => CommandQueue) {
     this.#memory = memory;
-    this.#submit = submit;
+    this.#queueAt = queueAt;
   }
 
   async load(source: KernelIR, load: (ir: KernelIR) => Promise<LoadedKernel>): Promise<LoadedKernel> {
@@ -45,6 +46,10 @@ export class KernelConsole {
     };
   }
 
+  #submit(batch: CpuBatch): Promise<BatchResult> {
+    return this.#queueAt(batch.queue).submit(batch);
+  }
+
   #callsIn(
     commands: readonly (CpuCommand | GraphCommand<Address, LoadedKernel> | undefined)[],
   ): Calls | undefined {
@@ -60,16 +65,20 @@ export class KernelConsole {
     const transcript = new Transcript(calls, this.#memory);
     try {
       const commands: CpuCommand[] = [];
-      const prints: (() => void)[] = [];
+      const readings = new Map<number, Reading>();
       const places = batch.commands.map((command) => {
         const connected = transcript.connect(command);
         if (connected === command) return commands.push(command) - 1;
         const read = transcript.read('launch');
-        prints.push(read.print);
-        return commands.push(transcript.clear, connected, read.command) - 2;
+        const place = commands.push(transcript.clear, connected, read.command) - 2;
+        readings.set(place, read);
+        return place;
       });
       const { failure, times } = await this.#submit({ ...batch, commands });
-      for (const print of prints) print();
+      // The lines before a failure may show its cause.
+      const missed = failure && readings.get(failure.index);
+      if (missed) await this.#queueAt(batch.queue).read(missed.command);
+      for (const { print } of readings.values()) print();
       return {
         ...(failure && { failure: { ...failure, index: places.indexOf(failure.index) } }),
         ...(times && { times: places.flatMap((place) => [times[2 * place]!, times[2 * place + 1]!]) }),
@@ -95,10 +104,14 @@ export class KernelConsole {
       runner.run({ ...graph, commands }, queue, timed),
       submit(read.command),
     ];
-    await Promise.allSettled(parts);
-    transcript.dispose();
-    const [, result] = await Promise.all(parts);
-    read.print();
-    return result!;
+    try {
+      await Promise.allSettled(parts);
+      const [, result] = await Promise.all(parts);
+      if (result!.failure) await this.#queueAt(queue).read(read.command);
+      read.print();
+      return result!;
+    } finally {
+      transcript.dispose();
+    }
   }
 }

@@ -1,10 +1,12 @@
 import { LanewiseError } from '@lanewise/core';
 import { logText, type Log } from '@lanewise/core/compiler';
-import type { Backend, Binding, GraphCommand } from '@lanewise/runtime';
+import type { Backend, Binding, GraphCommand, ReadCommand } from '@lanewise/runtime';
 import type { Address, CpuCommand, LoadedKernel } from '../commands/batch-encoder.js';
 import { LINE_HEAD, MAX_LINES } from './rewrite.js';
 
 export type Calls = ReadonlyMap<LoadedKernel, readonly Log[]>;
+/** `print` is for after the command has run. */
+export type Reading = { readonly command: ReadCommand<Address>; readonly print: () => void };
 export type Memory = Pick<Backend<Address>, 'allocate' | 'free'>;
 
 const BLOCK_BYTES = 256;
@@ -54,8 +56,7 @@ export class Transcript {
     };
   }
 
-  /** `print` is for after the command has run. */
-  read(what: string): { command: CpuCommand; print: () => void } {
+  read(what: string): Reading {
     const words = new Int32Array(this.#buffer.length);
     return {
       command: { kind: 'read', source: this.#buffer, target: new Uint8Array(words.buffer) },
@@ -82,7 +83,7 @@ export class Transcript {
             : bytes.getInt32(at, true);
       });
       console.log(logText(call, values));
-      if (line === MAX_LINES - 1 && count > MAX_LINES) console.log(capNotice(program.name, what));
+      if (line === MAX_LINES - 1 && count > MAX_LINES) console.log(capNotice(program.ir.name, what));
     }
   }
 }

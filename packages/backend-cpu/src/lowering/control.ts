@@ -9,6 +9,7 @@ import {
   type Value,
 } from '@lanewise/core/compiler';
 import { apply } from './arithmetic.js';
+import { failingCase } from './expectations.js';
 import type { Frame } from './frame.js';
 import { lowerLoop } from './loops.js';
 import { lanesOf } from './program.js';
@@ -48,6 +49,12 @@ function lowerIf<L extends Leaf>(frame: Frame, statement: If<L>, lowerLeaf: Leaf
   const condition = frame.valueOf(frame.shapeOf(statement.condition));
   if (condition.kind === 'constant')
     return lowerBlock(frame, condition.value ? whenTrue : whenFalse, lowerLeaf);
+  const failsWhen = failingCase(statement);
+  if (failsWhen !== undefined) {
+    const [failing, usual] = failsWhen ? [whenTrue, whenFalse] : [whenFalse, whenTrue];
+    lowerFailing(frame, failsWhen ? condition : emitter.op('not', condition), failing, lowerLeaf);
+    return lowerBlock(frame, usual, lowerLeaf);
+  }
   if (lanesOf(condition) === 1) return lowerUniformIf(frame, condition, statement, lowerLeaf);
 
   const first = lowerMasked(frame, condition, whenTrue, lowerLeaf);
@@ -55,6 +62,23 @@ function lowerIf<L extends Leaf>(frame: Frame, statement: If<L>, lowerLeaf: Leaf
   const second = isEmpty ? [] : lowerMasked(frame, emitter.op('not', condition), whenFalse, lowerLeaf);
   return results.map(({ type }, index) =>
     apply(frame, 'select', type, [condition, first[index]!, second[index]!]),
+  );
+}
+
+/** Puts a block that ends the call off the likely path. What follows needs no mask, as no lane has taken it. */
+function lowerFailing<L extends Leaf>(
+  frame: Frame,
+  condition: Value,
+  block: Block<L>,
+  lowerLeaf: LeafLowering<L>,
+): void {
+  const { emitter } = frame;
+  const isUniform = lanesOf(condition) === 1;
+  const mask = isUniform ? frame.mask : emitter.op('and', frame.mask, condition);
+  emitter.branch(
+    emitter.likely(emitter.op('not', isUniform ? condition : emitter.across('any', mask))),
+    () => {},
+    () => void frame.conditionally(mask, () => lowerBlock(frame, block, lowerLeaf)),
   );
 }
 

@@ -2,7 +2,7 @@ import { Definitions, forEachStatement, type Block, type Value } from '@lanewise
 
 /**
  * Guesses which way each condition goes for most threads: towards the arm that does the work, and away from
- * a `break`. A wrong guess costs time, never a result.
+ * a `break` or a `fail`. A wrong guess costs time, never a result.
  */
 export function guessConditions(
   definitions: Definitions,
@@ -31,7 +31,9 @@ export function guessConditions(
     if (statement.kind === 'break') expect(statement.condition, false);
     if (statement.kind === 'if') {
       const balance = sizeOf(statement.whenTrue) - sizeOf(statement.whenFalse);
-      if (balance !== 0) expect(statement.condition, balance > 0);
+      const failsWhen = failingCase(statement);
+      if (failsWhen !== undefined) expect(statement.condition, !failsWhen);
+      else if (balance !== 0) expect(statement.condition, balance > 0);
     }
     if (statement.kind === 'op' && statement.op === 'select') {
       const [condition, a, b] = statement.args as [Value, Value, Value];
@@ -39,6 +41,12 @@ export function guessConditions(
     }
   });
   return expectations;
+}
+
+/** The value of the condition that surely leads to a `fail`, if one does. */
+export function failingCase({ whenTrue, whenFalse }: If<Leaf>): boolean | undefined {
+  const fails = ({ statements }: Block<Leaf>): boolean => statements.some(({ kind }) => kind === 'fail');
+  return fails(whenTrue) || (fails(whenFalse) ? false : undefined);
 }
 
 export function sizeOf(block: Pick<Block, 'statements'>): number {

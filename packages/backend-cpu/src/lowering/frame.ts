@@ -54,7 +54,7 @@ export class Frame {
   /** Present in the fast version only. */
   readonly speculation: Speculation | undefined;
   readonly loops: Map<object, LoopLayouts> = new Map();
-  /** The active lanes. Wherever memory is written or a loop runs, there is at least one. */
+  /** The active lanes. Wherever memory is written, a loop runs or a thread fails, there is at least one. */
   mask: Value = TRUE;
   /** Whether a test that is open at compile time guards this code: it may be what keeps accesses in bounds. */
   isConditional = false;

@@ -51,6 +51,8 @@ function shapeOfResult(frame: Frame, instruction: Instruction): Shape | void {
         lowerStore(frame, array, index, zero),
       );
     }
+    case 'fail':
+      return emitter.emit(instruction);
     // Shuffles are the only ones left by now.
     case 'subgroup':
       return lowerShuffle(frame, args[0]!, args[1]!);

@@ -1,6 +1,6 @@
 /** What the kernels compute is tested elsewhere. These tests hold the lowering to the code that makes them fast. */
 import { f32, i32, input, kernel, output, u32 } from '@lanewise/core';
-import { forEachStatement, kernelIR, optimize } from '@lanewise/core/compiler';
+import { forEachStatement, kernelIR, mayFail, optimize, rewrite } from '@lanewise/core/compiler';
 import { describe, expect, test } from 'vitest';
 import { lowerKernel } from './lower.js';
 import { lanesOf } from './program.js';
@@ -217,6 +217,53 @@ test('a transpose walks square tiles', () => {
     ({ w, a, out }, { globalId: { x, y } }) => void (out[x * w + y] = a[y * w + x]),
   );
   expect(program.span.toSorted((a, b) => a - b)).toEqual([1, 8, 16]);
+});
+
+describe('a test for failure in a loop is off the usual path, and leaves the tiling alone', () => {
+  /** Lowers the kernel without its store to `bins`, and then with a `fail` in that place. */
+  function compare(body, uses, width) {
+    const ir = kernelIR(kernel({ args: ARGS, workgroup: [256], uses }, body));
+    const [plain, failing] = [false, true].map((fails) => {
+      const changed = rewrite(ir, ({ kind, array, at }, out) => {
+        if (kind !== 'store' || ir.arrays[array].name !== 'bins') return undefined;
+        if (fails) out.emit({ kind: 'fail', site: 1, message: '', args: [], at });
+        return [];
+      });
+      return lowerKernel(optimize(changed), { checked: true, width });
+    });
+    expect(mayFail(failing.kernel)).toBe(true);
+    expect(likelyPath(failing.body).map(({ kind }) => kind)).not.toContain('fail');
+    expect(failing.span).toEqual(plain.span);
+    return [summary(plain), summary(failing)];
+  }
+
+  test.for([0, 1, 2, 3, 4, 5, 6, 7, 8])('of a counter, with %i more steps in each pass', (steps) => {
+    const body = ({ w, h, a, out, bins }, { globalId: { x }, factors }) => {
+      let sum = 0;
+      for (let i = 0; i < w; i++) {
+        if (i === h) bins[0] = 1;
+        sum += a[i * 1024 + x];
+        for (const factor of factors) sum *= factor;
+      }
+      out[x] = sum;
+    };
+    const [plain, failing] = compare(body, { factors: Array(steps).fill(3) }, 8);
+    expect(failing).toEqual(plain);
+  });
+
+  test.for([4, 8, 16])('of the depth of a walk, with %i lanes', (width) => {
+    const body = ({ w, a, index, out, bins }, { globalId: { x }, i32 }) => {
+      let [sum, top] = [0, 0];
+      for (let at = x & 1023; at > 0; at = i32(index[at])) {
+        top += 1 + (at & 1);
+        if (top > w) bins[0] = 1;
+        sum += a[top & 1023];
+      }
+      out[x] = sum;
+    };
+    const [plain, failing] = compare(body, {}, width);
+    expect(failing.byLane).toBe(plain.byLane);
+  });
 });
 
 test('only blind atomics of one kind are totalled in private', () => {

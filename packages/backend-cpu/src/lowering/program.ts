@@ -3,12 +3,14 @@
  *
  * Conditions of `if` and `break` are scalars. A vector of bools is a mask. Wherever a vector is expected a
  * scalar may stand, and means that value in every lane. No instruction checks bounds: the lowering has.
+ * A `fail` ends the whole call.
  */
 import type {
   ArrayInfo,
   AtomicOp,
   Axis,
   Block,
+  Fail,
   KernelIR,
   Leaf,
   Linear,
@@ -176,7 +178,8 @@ export type VectorInstruction =
   | Scatter
   | Update
   | Prefetch
-  | Zero;
+  | Zero
+  | Fail;
 
 export type VectorStatement = Statement<VectorInstruction>;
 export type VectorBlock = Block<VectorInstruction>;

@@ -10,6 +10,7 @@ import {
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { estimateItemCycles } from './cost.js';
 import { sizeOf } from './expectations.js';
+import { kernelWithoutFailures, programWithoutFailures } from './failure-tests.js';
 import { lanesOf, type VectorProgram } from './program.js';
 import { hasShuffles } from './shuffles.js';
 import { lanesFor, type Tiling } from './threads.js';
@@ -44,14 +45,19 @@ export function chooseTiling(
   const [first = 0, ...others] = wide;
   const candidate = (axis: Axis, most: number): Candidate => {
     const program = lower(tilingFor(ir, constraints, axis, most));
-    return { axis, most, program, cycles: cyclesPerThread(program, constraints.width) };
+    return {
+      axis,
+      most,
+      program,
+      cycles: cyclesPerThread(programWithoutFailures(program), constraints.width),
+    };
   };
 
   if (hasShuffles(ir)) {
     const tiling = tilingFor(ir, { ...constraints, width: SUBGROUP_SIZE }, 0, SUBGROUP_SIZE);
     return lower(tiling);
   }
-  const lanes = constraints.width * vectorsInFlight(ir);
+  const lanes = constraints.width * vectorsInFlight(kernelWithoutFailures(ir));
   let best = candidate(first, lanes);
   if (!worksByLane(best.program)) return best.program;
   const alternatives: [Axis, number][] = others.map((axis) => [axis, lanes]);

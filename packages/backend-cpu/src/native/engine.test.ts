@@ -38,9 +38,10 @@ const BODIES = {
 
 function cSource(body: string, itemCost: number): KernelSource {
   const code = `int usleep(unsigned);
-    void lanewise_kernel(const unsigned long *words, unsigned long begin, unsigned long end, void *scratch) {
+    unsigned lanewise_kernel(const unsigned long *words, unsigned long begin, unsigned long end, void *scratch) {
       unsigned *data = (unsigned *)words[3], n = words[5];
       for (unsigned long i = begin; i < end; i++) { ${body} }
+      return 0;
     }`;
   return { code, span: [1, 1, 1], scratchBytes: 16384, itemCost };
 }
@@ -286,7 +287,7 @@ describe('batches', () => {
   });
 
   test('counts come from a buffer when the launch runs, and too many stop the batch', async () => {
-    const { compile, buffer, run, read } = start();
+    const { engine, compile, buffer, run, read } = start();
     const program = await compile(BODIES.step);
     const [data, counts] = [buffer(10), buffer(3)];
     const indirect = (unit: 'threads' | 'groups', values: number[], n: number): CpuCommand[] => [
@@ -304,6 +305,7 @@ describe('batches', () => {
     expect([...read(data)]).toEqual([5, 5, 5, 1, 1, 1, 1, 1, 0, 0]);
     expect(failure).toMatchObject({ index: 8, error: { code: 'limit-exceeded' } });
     expect(failure!.error.message).toContain('2147483648 × 1 × 1 threads');
+    engine.resume(0);
     const uncountable = await run(indirect('threads', Array(3).fill(2 ** 31 - 1), 9));
     expect(uncountable.failure).toMatchObject({ index: 1, error: { code: 'limit-exceeded' } });
   });
@@ -318,7 +320,11 @@ describe('batches', () => {
       commands,
       timed: false,
     }));
-    const results = batches.map((batch) => engine.submit(batch));
+    const results = [engine.submit(batches[0]!)];
+    expect(engine.hasSucceeded(batches[0]!)).toBe(false);
+    await results[0];
+    engine.resume(0);
+    results.push(engine.submit(batches[1]!));
     expect(engine.hasSucceeded(batches[1]!)).toBe(false);
     engine.writeNow(flag, Uint8Array.of(1, 0, 0, 0));
     while (!engine.hasSucceeded(batches[1]!));

@@ -53,7 +53,7 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
   readonly #machine: Machine;
   readonly #loader: KernelLoader;
   readonly #queues: CommandQueue[] = [];
-  readonly #console = new KernelConsole(this, (batch) => this.#queueAt(batch.queue).submit(batch));
+  readonly #console = new KernelConsole(this, (index) => this.#queueAt(index));
   #isClosed = false;
 
   constructor(options: CpuOptions, generator: CodeGenerator) {
@@ -115,6 +115,10 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
 
   submit(batch: Batch<Address, LoadedKernel>): Promise<BatchResult> {
     return this.#console.submit(batch);
+  }
+
+  resume(queue: number): void {
+    this.#queueAt(queue).resume();
   }
 
   createGraphRunner(): GraphRunner<Address, LoadedKernel> {

@@ -65,7 +65,7 @@ export class KernelLoader {
       },
       load: (path, stored) => this.#open(ir, path, stored),
     });
-    return { name: ir.name, address, scalars: ir.scalars };
+    return { ir, address };
   }
 
   async #generate(ir: KernelIR, mode: Mode, log: Logger): Promise<KernelSource> {

@@ -36,7 +36,7 @@ export class WasmEngine implements Backend<Address, LoadedKernel> {
   readonly #workers: Team | Solo;
   readonly #loader: KernelLoader;
   readonly #queues: CommandQueue[] = [];
-  readonly #console = new KernelConsole(this, (batch) => this.#queueAt(batch.queue).submit(batch));
+  readonly #console = new KernelConsole(this, (index) => this.#queueAt(index));
 
   constructor(workers: Team | Solo, loader: KernelLoader, notes: readonly string[]) {
     this.#workers = workers;
@@ -80,6 +80,10 @@ export class WasmEngine implements Backend<Address, LoadedKernel> {
 
   submit(batch: Batch<Address, LoadedKernel>): Promise<BatchResult> {
     return this.#console.submit(batch);
+  }
+
+  resume(queue: number): void {
+    this.#queueAt(queue).resume();
   }
 
   createGraphRunner(): GraphRunner<Address, LoadedKernel> {

@@ -11,6 +11,8 @@ import type { Axis, Triple } from '@lanewise/core/compiler';
  * - `tables` points to a copy of the kernel's `tables`.
  *
  * A `count` of 0 touches no memory. It makes `first` passes of a loop that only optimised code runs quickly.
+ *
+ * A call that reaches a `fail` gives its site, and leaves the rest of its items undone. Others give 0 or nothing.
  */
 export type Entry = (
   args: number,
@@ -23,7 +25,7 @@ export type Entry = (
   row: number,
   layer: number,
   count: number,
-) => void;
+) => number | undefined;
 
 export interface KernelShape {
   readonly span: Triple;

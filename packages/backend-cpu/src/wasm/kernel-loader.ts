@@ -33,7 +33,7 @@ export class KernelLoader {
   }
 
   async load(ir: KernelIR, { mode, log }: CompileOptions): Promise<LoadedKernel> {
-    const { name, scalars } = ir;
+    const { name } = ir;
     let start = performance.now();
     const report = (stage: string): void => {
       log('compile', `${JSON.stringify(name)}: ${stage} in ${(performance.now() - start).toFixed(1)} ms`);
@@ -46,7 +46,7 @@ export class KernelLoader {
     report('the host compiled it');
     const id = ++this.#lastId;
     await this.#install(id, code, module);
-    return { name, address: id, scalars };
+    return { ir, address: id };
   }
 
   unload({ address: id }: LoadedKernel): void {

@@ -1,6 +1,6 @@
 import type { WorkerListener, WorkerThread } from '../host/host.js';
 import { TimeSlicer } from '../time-slicer.js';
-import type { Job, News, Request } from './worker/messages.js';
+import type { Job, News, Request, Resume } from './worker/messages.js';
 import { Soloist } from './worker/soloist.js';
 
 /** Stands in for a worker where none may start, and takes turns with the event loop. */
@@ -16,7 +16,7 @@ export class OwnThread implements WorkerThread {
 
   post(request: Request): void {
     this.#last = this.#last
-      .then(() => this.#serve(request as News | Job))
+      .then(() => this.#serve(request as News | Job | Resume))
       .catch((error: Error) => this.#listener?.onError(error.message));
   }
 
@@ -26,7 +26,7 @@ export class OwnThread implements WorkerThread {
     this.#listener = undefined;
   }
 
-  async #serve(request: News | Job): Promise<void> {
+  async #serve(request: News | Job | Resume): Promise<void> {
     const steps = this.#soloist.serve(request);
     do if (this.#slicer.isDue) await this.#slicer.pause();
     while (this.#listener && !steps.next().done);

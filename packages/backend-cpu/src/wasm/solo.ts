@@ -38,6 +38,10 @@ export class Solo extends Workers implements Executor {
     }
   }
 
+  resume(): void {
+    this.threads[0]!.post({ kind: 'resume' });
+  }
+
   /** The answer cannot be waited for. If the worker's memory does not grow, the device is lost. */
   protected grow(pages: number): boolean {
     this.tell({ kind: 'grow', pages });

@@ -6,6 +6,7 @@ import {
   ADDRESS,
   BELL,
   FINISHED,
+  HALTED,
   HAS_OUTCOME,
   NEWS,
   QUEUES,
@@ -83,6 +84,10 @@ export class Team extends Workers implements Executor {
       Atomics.store(board, at + SUBMITTED, number);
       signal(board, 1);
     });
+  }
+
+  resume(queue: number): void {
+    Atomics.store(this.#board, this.#queues[queue]!.at + HALTED, 0);
   }
 
   hasSucceeded(queue: number, submission: number): boolean {

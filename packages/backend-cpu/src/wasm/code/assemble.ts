@@ -10,6 +10,8 @@ export interface ModuleOptions {
   readonly memory?: 'shared' | 'private';
   /** The address of 16 bytes that nothing reads. */
   readonly sink?: Node;
+  /** The constant that the function gives if it comes to its end. Without it, the function has no result. */
+  readonly result?: Node | undefined;
 }
 
 const PREAMBLE = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
@@ -37,11 +39,12 @@ class BodyWriter {
   readonly #lifetimes: Lifetimes;
   readonly #sink: Node | undefined;
 
-  constructor(builder: Builder, sink: Node | undefined) {
+  constructor(builder: Builder, { sink, result }: ModuleOptions) {
     this.#lifetimes = findLifetimes(builder);
     this.#sink = sink;
     this.bytes = list(this.#lifetimes.locals.map((type) => [1, TYPE_CODES[type]]));
     this.#scope(builder.root);
+    if (result) this.#get(result);
     this.bytes.push(CONTROL.end);
   }
 
@@ -116,8 +119,9 @@ class BodyWriter {
   }
 }
 
-export function assemble(builder: Builder, { memory, sink }: ModuleOptions): Uint8Array<ArrayBuffer> {
-  const body = new BodyWriter(builder, sink);
+export function assemble(builder: Builder, options: ModuleOptions): Uint8Array<ArrayBuffer> {
+  const { memory, result } = options;
+  const body = new BodyWriter(builder, options);
   const section = (id: number, contents: readonly number[]): number[] => [id].concat(sized(contents));
   const parameters = list(builder.parameters.map(({ type }) => [TYPE_CODES[type]]));
   const imports = memory
@@ -126,7 +130,10 @@ export function assemble(builder: Builder, { memory, sink }: ModuleOptions): Uin
   const hints = list(body.likelyBranches.map((offset) => [...unsigned(offset), ...sized([1])]));
   return new Uint8Array(
     PREAMBLE.concat(
-      section(SECTIONS.types, list([[FUNCTION_TYPE, ...parameters, ...list([])]])),
+      section(
+        SECTIONS.types,
+        list([[FUNCTION_TYPE, ...parameters, ...list(result ? [[TYPE_CODES[result.type]]] : [])]]),
+      ),
       section(SECTIONS.imports, list(imports)),
       section(SECTIONS.functions, list([[0]])),
       section(SECTIONS.exports, list([[...text('run'), EXTERNALS.function, 0]])),

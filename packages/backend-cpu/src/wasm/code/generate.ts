@@ -1,5 +1,13 @@
 /** Encodes the lowering's program as WebAssembly. */
-import { ELEMENTS, isControl, TRUE, type KernelIR, type Value, type Variable } from '@lanewise/core/compiler';
+import {
+  ELEMENTS,
+  isControl,
+  mayFail,
+  TRUE,
+  type KernelIR,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
 import type { Mode } from '@lanewise/runtime';
 import { estimateItemCycles } from '../../lowering/cost.js';
 import {
@@ -29,7 +37,11 @@ export function generateWasm(ir: KernelIR, mode: Mode, { isRelaxed, memory }: Ta
   entry.write(() => new Encoder(program, new Registers(code, isRelaxed), entry).statements(program.body));
   const { span, axes } = program;
   return {
-    bytes: assemble(code, { memory, sink: parameters.scratch }),
+    bytes: assemble(code, {
+      memory,
+      sink: parameters.scratch,
+      result: mayFail(ir) ? code.int(0) : undefined,
+    }),
     shape: { span, axes, workgroup: ir.workgroup, itemCycles: estimateItemCycles(program, WIDTH, Infinity) },
     scratchBytes: entry.scratchBytes,
     tables: entry.tables,
@@ -145,6 +157,8 @@ class Encoder {
       // WebAssembly has no such hint.
       case 'prefetch':
         return [];
+      case 'fail':
+        return registers.code.effect('return', [registers.code.int(instruction.site)]);
       case 'zero': {
         const info = this.#program.arrays[instruction.array]!;
         return clear(

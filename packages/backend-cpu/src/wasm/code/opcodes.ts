@@ -26,6 +26,7 @@ export const CONTROL = {
 type Runs = Readonly<Record<number, string>>;
 
 const PLAIN: Runs = {
+  0x0f: 'return',
   0x1a: 'drop select',
   0x28: 'i32.load i64.load f32.load f64.load i32.load8_s i32.load8_u - i32.load16_u',
   0x36: 'i32.store i64.store f32.store f64.store i32.store8 i32.store16',

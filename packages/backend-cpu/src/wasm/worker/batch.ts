@@ -3,7 +3,7 @@ import type { Outcome } from '../../commands/command-queue.js';
 import { KINDS, NO_LIMIT } from '../../commands/kinds.js';
 import { PIECE_BYTES } from '../kernel-abi.js';
 import { now } from './clock.js';
-import type { Launch } from './kernel.js';
+import { TRAP, type Fault, type Launch } from './kernel.js';
 import type { Workbench } from './workbench.js';
 
 const MAX_THREADS_PER_AXIS = 2 ** 31 - 1;
@@ -22,13 +22,17 @@ export class Batch {
   #cursor: number;
   #begun = 0;
   #isGraph = false;
-  #failure: Pick<Outcome, 'refusedGrid' | 'trapped'> | undefined;
+  #failure: Pick<Outcome, 'refusedGrid' | 'trapped' | 'site'> | undefined;
 
   constructor(bench: Workbench, address: number, words: number, timed: boolean) {
     this.#bench = bench;
     this.#start = this.#cursor = address / 4;
     this.#end = this.#cursor + 2 * words;
     this.#times = timed ? [] : undefined;
+  }
+
+  get hasFailed(): boolean {
+    return this.#failure !== undefined;
   }
 
   /** There is none for a batch that ran whole and was not timed. */
@@ -44,8 +48,8 @@ export class Batch {
   }
 
   /** Ends the batch at the current command. */
-  trap(): void {
-    this.#failure = { trapped: true };
+  fail(fault: Fault): void {
+    this.#failure = fault === TRAP ? { trapped: true } : { site: fault };
   }
 
   /** Ends the current command and begins the next. What it gives is valid until the next call. */

@@ -21,13 +21,15 @@ export const SUBMITTED = 0;
 export const FINISHED = 1;
 /** 1 while a worker leads the queue: it runs the next batch, and shares out the large launches. */
 export const LED = 2;
+/** 1 from a failure until the host resumes the queue. Batches then finish without running. */
+export const HALTED = 3;
 /** Each slot has a batch's address, its length in words, whether it is timed, and whether it has an outcome. */
 const SLOTS = 4;
 export const [ADDRESS, WORDS, TIMED, HAS_OUTCOME] = [0, 1, 2, 3];
 /** 1 while others may join the leader's launch. The fields after it change only when nobody is helping. */
 export const OPEN = LINE;
 export const HELPERS = LINE + 1;
-export const TRAPPED = LINE + 2;
+export const FAULT = LINE + 2;
 /** The kernel, the address of its arguments, three thread counts, and the number of ranges. */
 export const LAUNCH = LINE + 3;
 /** Each range has its next unit of work, and its end. */

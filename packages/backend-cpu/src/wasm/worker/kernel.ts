@@ -12,6 +12,10 @@ export interface Launch {
   items: number;
 }
 
+/** What cut a launch short: the site of a `fail`, `TRAP` if it left the memory, or 0 if nothing did. */
+export type Fault = number;
+export const TRAP: Fault = -1;
+
 /** A worker looks up from its work about this often. The engine also swaps in faster code only between calls. */
 const TURN_MILLISECONDS = 1;
 /** A coarse clock may show no time at all. */
@@ -54,8 +58,7 @@ export class Kernel {
     return Math.ceil((axis === 0 ? x : axis === 1 ? y : z) / this.shape.span[axis]);
   }
 
-  /** Gives false if the kernel left the memory. */
-  run(launch: Launch, begin: number, count: number): boolean {
+  run(launch: Launch, begin: number, count: number): Fault {
     const entry = (this.#entry ??= new (webAssembly().Instance)(this.#module, {
       env: { memory: this.#memory },
     }).exports.run);
@@ -65,7 +68,7 @@ export class Kernel {
     const rows = (begin - first) / width;
     const row = rows % height;
     try {
-      entry(
+      const site = entry(
         launch.args,
         this.#scratch,
         this.#tables,
@@ -77,25 +80,26 @@ export class Kernel {
         (rows - row) / height,
         count,
       );
-      return true;
+      return site ?? 0;
     } catch (error) {
-      if (error instanceof webAssembly().RuntimeError) return false;
+      if (error instanceof webAssembly().RuntimeError) return TRAP;
       throw error;
     }
   }
 
   /** Runs any number of items, in calls that it times to learn their pace. */
-  runPaced(launch: Launch, begin: number, items: number): boolean {
+  runPaced(launch: Launch, begin: number, items: number): Fault {
     for (let done = 0; done < items;) {
       const count = Math.min(items - done, this.itemsPerTurn);
       const start = performance.now();
-      if (!this.run(launch, begin + done, count)) return false;
+      const fault = this.run(launch, begin + done, count);
+      if (fault) return fault;
       const turns = (performance.now() - start) / TURN_MILLISECONDS;
       const fitting = clampItems(count / Math.max(turns, 1 / MAX_SPEEDUP));
       if (turns > 1 || fitting > this.itemsPerTurn) this.itemsPerTurn = fitting;
       done += count;
     }
-    return true;
+    return 0;
   }
 }
 

@@ -4,6 +4,7 @@ import {
   awaitChange,
   BELL,
   FINISHED,
+  HALTED,
   HAS_OUTCOME,
   LED,
   NEWS,
@@ -87,11 +88,15 @@ export class Member {
     const batch = new Batch(
       this.#bench,
       board[slot + ADDRESS]! >>> 0,
-      board[slot + WORDS]!,
+      board[at + HALTED] === 1 ? 0 : board[slot + WORDS]!,
       board[slot + TIMED] === 1,
     );
     const shared = this.#launches[queue]!;
-    for (let launch; (launch = batch.advance());) if (!shared.lead(launch)) batch.trap();
+    for (let launch; (launch = batch.advance());) {
+      const fault = shared.lead(launch);
+      if (fault) batch.fail(fault);
+    }
+    if (batch.hasFailed) board[at + HALTED] = 1;
     const { outcome } = batch;
     board[slot + HAS_OUTCOME] = outcome ? 1 : 0;
     Atomics.store(board, at + FINISHED, submission);

@@ -32,7 +32,12 @@ export type Job =
   | { readonly kind: 'read'; readonly address: number; readonly length: number }
   | { readonly kind: 'run'; readonly address: number; readonly bytes: Uint8Array; readonly timed: boolean };
 
-export type Request = News | Join | Job;
+/** For that worker too, which runs no batch between a failure and this. It has no answer. */
+export interface Resume {
+  readonly kind: 'resume';
+}
+
+export type Request = News | Join | Job | Resume;
 
 export type Reply =
   /** The worker's script is running. */

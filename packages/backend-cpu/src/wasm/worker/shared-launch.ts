@@ -1,5 +1,5 @@
-import { awaitChange, HELPERS, LAUNCH, OPEN, rangeStart, signal, SIGNAL, TRAPPED } from './board.js';
-import type { Kernel, Launch } from './kernel.js';
+import { awaitChange, FAULT, HELPERS, LAUNCH, OPEN, rangeStart, signal, SIGNAL } from './board.js';
+import type { Fault, Kernel, Launch } from './kernel.js';
 import type { Workbench } from './workbench.js';
 
 /** The least work that repays bringing in one more worker. */
@@ -30,10 +30,10 @@ export class SharedLaunch {
     this.#teamSize = teamSize;
   }
 
-  /** Runs a launch to its end, with help if that pays. Gives false if it left the memory. */
-  lead(launch: Launch): boolean {
+  /** Runs a launch to its end, with help if that pays. */
+  lead(launch: Launch): Fault {
     const { items } = launch;
-    if (items === 0) return true;
+    if (items === 0) return 0;
     const kernel = this.#bench.kernels.get(launch.kernel)!;
     const worthUsing = Math.floor(Math.min(items, (items * kernel.shape.itemCycles) / CYCLES_PER_WORKER));
     if (worthUsing < 2) return kernel.run(launch, 0, items);
@@ -47,7 +47,7 @@ export class SharedLaunch {
       board[rangeStart(at, range) + 1] = Math.floor((units * (range + 1)) / ranges);
     }
     board.set([launch.kernel, launch.args, launch.x, launch.y, launch.z, ranges], at + LAUNCH);
-    board[at + TRAPPED] = 0;
+    board[at + FAULT] = 0;
     Atomics.store(board, at + OPEN, 1);
     signal(board, ranges - 1);
 
@@ -55,7 +55,7 @@ export class SharedLaunch {
     Atomics.store(board, at + OPEN, 0);
     for (let helpers; (helpers = Atomics.load(board, at + HELPERS)) !== 0;)
       awaitChange(board, at + HELPERS, helpers);
-    return Atomics.load(board, at + TRAPPED) === 0;
+    return Atomics.load(board, at + FAULT);
   }
 
   /** Helps with the open launch, if there is one, until the signal is no longer `seen`. */
@@ -88,12 +88,17 @@ export class SharedLaunch {
         const count = Math.min(wanted, turn, largest, end - next);
         if (Atomics.compareExchange(board, range, next, next + count) !== next) continue;
         const begin = next * perUnit;
-        if (!kernel.runPaced(launch, begin, Math.min(count * perUnit, launch.items - begin))) {
-          Atomics.store(board, this.#at + TRAPPED, 1);
-          return;
-        }
+        const fault = kernel.runPaced(launch, begin, Math.min(count * perUnit, launch.items - begin));
+        if (fault) return this.#abandon(fault, ranges);
         if (seen !== undefined && Atomics.load(board, SIGNAL) !== seen) return;
       }
     }
+  }
+
+  /** Uses up every range, so that the others stop too. */
+  #abandon(fault: Fault, ranges: number): void {
+    Atomics.store(this.#board, this.#at + FAULT, fault);
+    for (let range = 0; range < ranges; range++)
+      Atomics.store(this.#board, rangeStart(this.#at, range), MAX_UNITS);
   }
 }

@@ -1,6 +1,6 @@
 import { bytesAt, createMemory } from '../memory.js';
 import { Batch } from './batch.js';
-import type { Job, News, Reply } from './messages.js';
+import type { Job, News, Reply, Resume } from './messages.js';
 import { Workbench } from './workbench.js';
 
 export type Answer = (reply: Reply, transfer?: ArrayBuffer[]) => void;
@@ -9,13 +9,14 @@ export type Answer = (reply: Reply, transfer?: ArrayBuffer[]) => void;
 export class Soloist {
   readonly #bench = new Workbench(createMemory(false), 0);
   readonly #answer: Answer;
+  #isHalted = false;
 
   constructor(answer: Answer) {
     this.#answer = answer;
   }
 
   /** Yields wherever a thread that has an event loop to serve may pause. */
-  *serve(request: News | Job): Generator<void, void> {
+  *serve(request: News | Job | Resume): Generator<void, void> {
     const bench = this.#bench;
     switch (request.kind) {
       case 'write':
@@ -25,10 +26,15 @@ export class Soloist {
         const bytes = bytesAt(bench.memory, request.address, request.length).slice();
         return this.#answer({ kind: 'answer', bytes }, [bytes.buffer]);
       }
+      case 'resume':
+        this.#isHalted = false;
+        return;
       case 'run': {
+        if (this.#isHalted) return this.#answer({ kind: 'answer' });
         bytesAt(bench.memory, request.address, request.bytes.length).set(request.bytes);
         const batch = new Batch(bench, request.address, request.bytes.length / 8, request.timed);
         yield* this.#run(batch);
+        this.#isHalted = batch.hasFailed;
         return this.#answer({ kind: 'answer', outcome: batch.outcome });
       }
       default:
@@ -42,7 +48,8 @@ export class Soloist {
       const kernel = this.#bench.kernels.get(launch.kernel)!;
       for (let begin = 0, count = 0; begin < launch.items; begin += count) {
         count = Math.min(kernel.itemsPerTurn, launch.items - begin);
-        if (!kernel.runPaced(launch, begin, count)) return batch.trap();
+        const fault = kernel.runPaced(launch, begin, count);
+        if (fault) return batch.fail(fault);
         yield;
       }
     }
