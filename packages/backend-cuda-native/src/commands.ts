@@ -5,6 +5,7 @@ import type {
   Command,
   CopyCommand,
   FillCommand,
+  GraphCommand,
   IndirectLaunchCommand,
   LaunchCommand,
   Region,
@@ -26,11 +27,10 @@ export interface Surroundings {
   readonly contextOf: (peer: Backend) => Context | undefined;
 }
 
-/** Where a launch from a buffer keeps its threads, and where it says that they were too many. */
-export interface CountsRecords {
-  readonly threads: Address;
+/** Where a launch says that it reached a `fail`, or had too many threads. */
+export interface Report {
   readonly refusal: Address;
-  /** What a refusal names the command by. */
+  /** What the record names the command by. */
   readonly index: number;
 }
 
@@ -41,11 +41,19 @@ export function addressOf({ memory, offset }: Region<Address>): Address {
   return memory + offset;
 }
 
+export function launchMayFail(command: CudaCommand | GraphCommand<Address, CudaKernel> | undefined): boolean {
+  return (
+    (command?.kind === 'launch' || command?.kind === 'launch-indirect') &&
+    command.program.abi.parameters.failure !== undefined
+  );
+}
+
 function writeArguments(
   steps: StepWriter,
   { program, buffers, scalars }: DirectLaunch | IndirectLaunch,
   threads: Triple,
   threadsAddress: Address,
+  report: Report | undefined,
 ): void {
   const layout = program.abi.parameters;
   steps.pointer(layout.threadsAddress, threadsAddress);
@@ -56,27 +64,31 @@ function writeArguments(
   }
   for (let i = 0; i < scalars.length; i++)
     steps.scalar(layout.scalars[i]!.offset, layout.scalars[i]!.element, scalars[i]!);
+  if (!layout.failure) return;
+  steps.pointer(layout.failure.refusal, report!.refusal);
+  steps.scalar(layout.failure.tag, 'u32', report!.index + 1);
 }
 
-function writeLaunch(steps: StepWriter, command: DirectLaunch): void {
+function writeLaunch(steps: StepWriter, command: DirectLaunch, report: Report | undefined): void {
   const { abi, functions, foldedBlocks } = command.program;
   const { entry, grid } = shapeOf(abi, command.threads, foldedBlocks);
   steps.launch(functions[entry], grid, abi.block, abi.dynamicSharedBytes, abi.parameters.bytes);
-  writeArguments(steps, command, command.threads, 0);
+  writeArguments(steps, command, command.threads, 0, report);
 }
 
-/** The driver has no such launch. One thread reads the counts, and a grid of fixed size strides over them. */
+/** The driver has no such launch. One thread turns the counts into `threads`, and a grid of fixed size strides over them. */
 export function writeIndirectLaunch(
   steps: StepWriter,
   command: IndirectLaunch,
-  records: CountsRecords,
+  threads: Address,
+  report: Report,
 ): void {
   const { abi, functions, foldedBlocks } = command.program;
   steps.launch(functions.counts, ONE, ONE, 0, COUNTS_PARAMETERS.bytes);
   steps.pointer(COUNTS_PARAMETERS.counts, addressOf(command.counts));
-  steps.pointer(COUNTS_PARAMETERS.threads, records.threads);
-  steps.pointer(COUNTS_PARAMETERS.refusal, records.refusal);
-  steps.scalar(COUNTS_PARAMETERS.tag, 'u32', records.index + 1);
+  steps.pointer(COUNTS_PARAMETERS.threads, threads);
+  steps.pointer(COUNTS_PARAMETERS.refusal, report.refusal);
+  steps.scalar(COUNTS_PARAMETERS.tag, 'u32', report.index + 1);
   steps.scalar(COUNTS_PARAMETERS.inGroups, 'u32', Number(command.unit === 'groups'));
   steps.launch(
     functions.folded,
@@ -85,7 +97,7 @@ export function writeIndirectLaunch(
     abi.dynamicSharedBytes,
     abi.parameters.bytes,
   );
-  writeArguments(steps, command, NONE, records.threads);
+  writeArguments(steps, command, NONE, threads, report);
 }
 
 function writeFill(steps: StepWriter, { target, pattern }: FillCommand<Address>): void {
@@ -106,20 +118,23 @@ function writeFill(steps: StepWriter, { target, pattern }: FillCommand<Address>)
 export function writeDeviceCommand(
   steps: StepWriter,
   command: DirectLaunch | CopyCommand<Address> | FillCommand<Address>,
+  report: Report,
 ): void {
-  if (command.kind === 'launch') writeLaunch(steps, command);
+  if (command.kind === 'launch') writeLaunch(steps, command, report);
   else if (command.kind === 'fill') writeFill(steps, command);
   else steps.copy(addressOf(command.target), addressOf(command.source), command.target.bytes);
 }
 
+/** A launch that may fail needs a `report`. */
 export function writeCommand(
   steps: StepWriter,
   command: Exclude<CudaCommand, IndirectLaunch>,
   around: Surroundings,
+  report?: Report,
 ): void {
   switch (command.kind) {
     case 'launch':
-      return writeLaunch(steps, command);
+      return writeLaunch(steps, command, report);
     case 'copy': {
       const { source, target, peer } = command;
       return steps.copy(addressOf(target), addressOf(source), target.bytes, peer && around.contextOf(peer));

@@ -13,7 +13,7 @@ import { driverFailure } from './failures.js';
 import { CONTROL_CODE, CONTROL_ENTRIES } from './graph/control-kernels.js';
 
 export interface CudaKernel {
-  readonly name: string;
+  readonly ir: KernelIR;
   readonly abi: KernelAbi;
   readonly module: Handle;
   readonly functions: Readonly<Record<keyof KernelAbi['entries'], Handle>>;
@@ -68,7 +68,7 @@ export class KernelLoader {
       Math.floor(description.MAX_THREADS_PER_MULTIPROCESSOR / threads),
     );
     return {
-      name: ir.name,
+      ir,
       abi,
       module: module.handle,
       functions: { direct: direct!.handle, folded: folded!.handle, counts: counts!.handle },

@@ -1,7 +1,13 @@
 import type { Batch, BatchResult } from '@lanewise/runtime';
 import type { Address, Gpu, Handle, MappedMemory, Outcome } from './addon.js';
 import { REFUSAL_RECORD_BYTES } from './code/kernel-abi.js';
-import { writeCommand, writeIndirectLaunch, type CudaCommand, type Surroundings } from './commands.js';
+import {
+  launchMayFail,
+  writeCommand,
+  writeIndirectLaunch,
+  type CudaCommand,
+  type Surroundings,
+} from './commands.js';
 import { driverFailure } from './failures.js';
 import type { GraphDescription } from './graph/description.js';
 import type { CudaKernel } from './kernel-loader.js';
@@ -10,13 +16,29 @@ import { StepWriter } from './step-writer.js';
 
 type CudaBatch = Batch<Address, CudaKernel>;
 
+/** A batch that the addon has. */
+interface Flight {
+  readonly number: number;
+  /** Its first `words` hold a refusal record for each command that needs one. */
+  table: MappedMemory | undefined;
+  words: number;
+}
+
 const SUCCESS: BatchResult = {};
 /** The driver pins no less. */
 const PAGE_BYTES = 4096;
 
+function needsReport(command: CudaCommand): boolean {
+  return command.kind === 'launch-indirect' || launchMayFail(command);
+}
+
+function recordsOf({ table, words }: Flight): Uint32Array | undefined {
+  return table && new Uint32Array(table.buffer, 0, words);
+}
+
 function describeFailed(command: CudaCommand): string {
   return 'program' in command
-    ? `Kernel ${JSON.stringify(command.program.name)} did not launch`
+    ? `Kernel ${JSON.stringify(command.program.ir.name)} did not launch`
     : `A ${command.kind} failed`;
 }
 
@@ -39,8 +61,7 @@ export class CudaQueue {
   readonly #steps = new StepWriter();
   /** Tables of refusal records that no batch is using. */
   readonly #tables: MappedMemory[] = [];
-  /** The number of each batch whose success the addon can tell alone. */
-  readonly #numbers = new WeakMap<CudaBatch, number>();
+  readonly #flights = new WeakMap<CudaBatch, Flight>();
   #submitted = 0;
 
   constructor(gpu: Gpu, index: number, threadsRecord: Address, around: Surroundings) {
@@ -52,24 +73,23 @@ export class CudaQueue {
 
   async submit(batch: CudaBatch): Promise<BatchResult> {
     const { commands, timed } = batch;
-    let indirect = 0;
-    for (const { kind } of commands) if (kind === 'launch-indirect') indirect++;
-    let table: MappedMemory | undefined;
+    const flight: Flight = { number: this.#submitted + 1, table: undefined, words: 0 };
+    for (const command of commands) if (needsReport(command)) flight.words += REFUSAL_RECORD_BYTES / 4;
     try {
-      table = indirect > 0 ? this.#takeTable(indirect * REFUSAL_RECORD_BYTES) : undefined;
-      const records =
-        table && new Uint32Array(table.buffer, 0, (indirect * REFUSAL_RECORD_BYTES) / 4).fill(0);
-      this.#write(commands, table?.address ?? 0);
-      const outcome = this.#steps.submit(this.#gpu, this.#index, timed);
-      this.#submitted++;
-      if (!records) this.#numbers.set(batch, this.#submitted);
+      if (flight.words > 0) flight.table = this.#takeTable(4 * flight.words);
+      recordsOf(flight)?.fill(0);
+      this.#write(commands, flight.table?.address ?? 0);
+      const outcome = this.#send(timed);
+      this.#flights.set(batch, flight);
       const result = resultOf(await outcome, commands);
+      const records = recordsOf(flight);
       const refusals = records ? refusalsIn(records, commands) : [];
       return refusals.length > 0 ? { ...result, refusals } : result;
     } catch (error) {
       throw driverFailure('The GPU failed', error);
     } finally {
-      if (table) this.#tables.push(table);
+      this.#flights.delete(batch);
+      this.#releaseTable(flight);
     }
   }
 
@@ -83,9 +103,33 @@ export class CudaQueue {
     return outcome;
   }
 
+  /** Gives a refusal record in the card's memory, as the work so far leaves it. */
+  async fetchRecord(address: Address): Promise<Uint32Array> {
+    const table = this.#takeTable(REFUSAL_RECORD_BYTES);
+    try {
+      this.#steps.clear();
+      this.#steps.transfer('pinnedRead', address, new Uint8Array(table.buffer, 0, REFUSAL_RECORD_BYTES));
+      const outcome = await this.#send(false);
+      if (outcome?.error) throw outcome.error;
+      return new Uint32Array(table.buffer.slice(0, REFUSAL_RECORD_BYTES));
+    } finally {
+      this.#tables.push(table);
+    }
+  }
+
   hasSucceeded(batch: CudaBatch): boolean {
-    const number = this.#numbers.get(batch);
-    return number !== undefined && this.#gpu.hasSucceeded(this.#index, number);
+    const flight = this.#flights.get(batch);
+    if (!flight || !this.#gpu.hasSucceeded(this.#index, flight.number)) return false;
+    if (recordsOf(flight)?.some((word) => word !== 0)) return false;
+    // A loop that never yields would otherwise pin a new table for each batch.
+    this.#releaseTable(flight);
+    return true;
+  }
+
+  #send(timed: boolean): Promise<Outcome | undefined> {
+    const outcome = this.#steps.submit(this.#gpu, this.#index, timed);
+    this.#submitted++;
+    return outcome;
   }
 
   #write(commands: readonly CudaCommand[], firstRefusal: Address): void {
@@ -93,12 +137,18 @@ export class CudaQueue {
     let refusal = firstRefusal;
     steps.clear();
     for (const command of commands) {
-      if (command.kind === 'launch-indirect') {
-        writeIndirectLaunch(steps, command, { threads: this.#threadsRecord, refusal, index: steps.command });
-        refusal += REFUSAL_RECORD_BYTES;
-      } else writeCommand(steps, command, this.#around);
+      const report = needsReport(command) ? { refusal, index: steps.command } : undefined;
+      if (command.kind === 'launch-indirect')
+        writeIndirectLaunch(steps, command, this.#threadsRecord, report!);
+      else writeCommand(steps, command, this.#around, report);
+      if (report) refusal += REFUSAL_RECORD_BYTES;
       steps.command++;
     }
+  }
+
+  #releaseTable(flight: Flight): void {
+    if (flight.table) this.#tables.push(flight.table);
+    flight.table = undefined;
   }
 
   #takeTable(bytes: number): MappedMemory {

@@ -2,6 +2,7 @@
 import {
   commentText,
   lineAndColumn,
+  needsWholeGroup,
   type Dialect,
   type KernelIR,
   type Register,
@@ -25,12 +26,14 @@ export class CudaDialect implements Dialect<CudaInstruction> {
   readonly #arrays: Arrays;
   readonly #functions: Functions;
   readonly #memory: MemoryPrinter;
+  readonly #threadsMeet: boolean;
   #source: SourceText | undefined;
 
   constructor(ir: KernelIR, arrays: Arrays, functions: Functions) {
     this.#arrays = arrays;
     this.#functions = functions;
     this.#memory = new MemoryPrinter(ir, arrays, functions);
+    this.#threadsMeet = needsWholeGroup(ir.body.statements);
   }
 
   registers(variable: Variable): readonly Register[] {
@@ -97,6 +100,11 @@ export class CudaDialect implements Dialect<CudaInstruction> {
       case 'subgroup':
         // All the others have been expanded to shuffles.
         return define(`__shfl_sync(warp_lanes, ${instruction.args.map(valueText).join(', ')})`);
+      case 'fail': {
+        const report = `${this.#functions.call('report_failure', 'refusal', 'tag', `${instruction.site}u`)};`;
+        // The others would wait for a thread that has left.
+        return this.#threadsMeet ? [report] : [report, 'return;'];
+      }
       case 'log':
         return [];
     }

@@ -56,6 +56,12 @@ function parametersOf({ ir, abi: { parameters }, arrays }: Frame): Parameter[] {
       name: `scalar${index}`,
       comment: ir.scalars[index]!.name,
     })),
+    ...(parameters.failure
+      ? [
+          { offset: parameters.failure.refusal, type: 'unsigned long long*', name: 'refusal' },
+          { offset: parameters.failure.tag, type: 'unsigned', name: 'tag' },
+        ]
+      : []),
   ].toSorted((a, b) => a.offset - b.offset);
 }
 
@@ -164,8 +170,8 @@ ${perAxis((name, axis) => `  const unsigned long long ${name} = counts[${axis}] 
   const bool is_empty = x == 0 || y == 0 || z == 0;
   const bool is_refused = !is_empty && (x | y | z) > ${MAX_COUNT}u;
   if (is_refused && refusal[0] == 0) {
-    refusal[0] = tag;
-    for (int axis = 0; axis < 3; axis++) refusal[1 + axis] = counts[axis];
+    *(unsigned long long*)refusal = tag;
+    for (int axis = 0; axis < 3; axis++) refusal[2 + axis] = counts[axis];
   }
 ${perAxis((name, axis) => `  threads[${axis}] = is_empty || is_refused ? 0 : ${name};`).join('\n')}
 }`;

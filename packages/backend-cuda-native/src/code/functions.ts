@@ -95,6 +95,9 @@ ${INLINE} Element load_or_zero(const Element* array, unsigned index, unsigned le
   const unsigned long long a = (long long)first * scale + offset, b = (end - 1ll) * scale + offset;
   return first >= end || (a < length && b < length);
 }`,
+  report_failure: `${INLINE} void report_failure(volatile unsigned long long* refusal, unsigned tag, unsigned site) {
+  if (*refusal == 0) *refusal = (unsigned long long)site << 32 | tag;
+}`,
   Vector: `template <typename Element, int WIDTH>
 struct alignas(sizeof(Element) * WIDTH) Vector {
   Element at[WIDTH];

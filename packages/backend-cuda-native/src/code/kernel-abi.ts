@@ -1,6 +1,6 @@
 /** How the host calls generated code. A launch is a function, a grid, a block, shared bytes and parameter bytes. */
 import { LanewiseError } from '@lanewise/core';
-import type { KernelIR, ScalarArgument, Triple } from '@lanewise/core/compiler';
+import { mayFail, type KernelIR, type ScalarArgument, type Triple } from '@lanewise/core/compiler';
 
 export const WARP_SIZE = 32;
 const MAX_GRID: Triple = [2 ** 31 - 1, 65_535, 65_535];
@@ -36,24 +36,28 @@ export interface ParameterLayout {
   /** A u64 and a u32 for each buffer. */
   readonly buffers: readonly { readonly address: number; readonly length: number }[];
   readonly scalars: readonly { readonly offset: number; readonly element: ScalarArgument['element'] }[];
+  /** Only for a kernel that may fail: a u64 with the address of a refusal record, and a u32 tag for it. */
+  readonly failure: { readonly refusal: number; readonly tag: number } | undefined;
 }
 
 export function layOutParameters(ir: KernelIR): ParameterLayout {
   let bytes = 0;
   const take = (size: number): number => (bytes += size) - size;
   const threadsAddress = take(8);
+  const refusal = mayFail(ir) ? take(8) : undefined;
   const addresses = ir.arrays.filter(({ space }) => space === 'buffer').map(() => take(8));
   const doubles = ir.scalars.map(({ element }) => (element === 'f64' ? take(8) : undefined));
   const [threads] = [take(4), take(4), take(4)];
   const buffers = addresses.map((address) => ({ address, length: take(4) }));
   const scalars = ir.scalars.map(({ element }, index) => ({ offset: doubles[index] ?? take(4), element }));
+  const failure = refusal === undefined ? undefined : { refusal, tag: take(4) };
   if (bytes > MAX_PARAMETER_BYTES) {
     throw new LanewiseError(
       'limit-exceeded',
       `The arguments of kernel ${JSON.stringify(ir.name)} take ${bytes} bytes, and CUDA allows ${MAX_PARAMETER_BYTES}. Pass the numbers in a buffer.`,
     );
   }
-  return { bytes, threadsAddress, threads, buffers, scalars };
+  return { bytes, threadsAddress, threads, buffers, scalars, failure };
 }
 
 export interface LaunchShape {
@@ -72,8 +76,11 @@ export function shapeOf({ block }: KernelAbi, threads: Triple, foldedBlocks: num
 
 /** Three u32, which the `counts` function writes and the `folded` one reads. One for each stream is enough. */
 export const THREADS_RECORD_BYTES = 12;
-/** Four u32: the `tag` of a launch that was refused, then the three counts that its buffer held. */
-export const REFUSAL_RECORD_BYTES = 16;
+/**
+ * Six u32, aligned to 8: the `tag` of a launch that failed; the site of its `fail`, or else 0 and the three counts
+ * that were too large; and padding. The first two are stored as one, so launches that race cannot mix them.
+ */
+export const REFUSAL_RECORD_BYTES = 24;
 
 /**
  * The parameters of the `counts` function, which runs as one thread. It turns the three u32 at `counts` into

@@ -59,7 +59,7 @@ extern "C" __global__ void lanewise_test(const Test test) {
     const unsigned passes = test.phase == ${PHASES.first} ? 0 : (*test.passes + 1) % ${NO_LIMIT}u;
     *test.passes = passes;
     if (test.counter) *test.counter = passes;
-    // A launch that was refused may be the one that would have ended the loop.
+    // A launch that failed may be the one that would have ended the loop.
     goes_on = passes != test.most && !(test.flag && *test.flag == 0) && !(test.refusal && *test.refusal != 0);
   }
   for (unsigned i = 0; i < test.count; i++) cudaGraphSetConditional(test.conditions[i], goes_on);

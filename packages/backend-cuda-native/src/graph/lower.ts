@@ -6,6 +6,7 @@
 import type { Triple } from '@lanewise/core/compiler';
 import type { CommandGraph, GraphCommand, GraphNode, LoopCommand, Region } from '@lanewise/runtime';
 import type { Address, Handle } from '../addon.js';
+import { REFUSAL_RECORD_BYTES } from '../code/kernel-abi.js';
 import { addressOf, writeDeviceCommand, writeIndirectLaunch } from '../commands.js';
 import type { CudaKernel } from '../kernel-loader.js';
 import { CHOOSE, MAX_CHOICES, NO_LIMIT, PHASES, TEST } from './control-kernels.js';
@@ -22,8 +23,10 @@ export interface GraphParts {
   readonly test: Handle;
   /** Room for the records. */
   readonly records: Address;
-  /** 0 if no launch has its counts in a buffer. */
+  /** 0 if no launch may fail, or has its counts in a buffer. */
   readonly refusal: Address;
+  /** Whether each run starts by clearing that record. */
+  readonly clearsRefusal: boolean;
 }
 
 export function needsRecord(command: GraphCommand | undefined): boolean {
@@ -70,18 +73,14 @@ class Lowering {
     if (!command || (isOff && (body > 0 || bodies.length > 0))) return;
     steps.command = Number(isOff);
     if ('program' in command) this.out.modules.add(command.program.module);
+    const report = { refusal: this.#parts.refusal, index: id };
     if (command.kind === 'group') {
       this.out.join();
       this.list(bodies[0]!);
     } else if (command.kind === 'case') this.#case(command.index, bodies);
     else if (command.kind === 'loop') this.#loop(command, bodies);
-    else if (command.kind !== 'launch-indirect') writeDeviceCommand(steps, command);
-    else
-      writeIndirectLaunch(steps, command, {
-        threads: this.#takeRecord(),
-        refusal: this.#parts.refusal,
-        index: id,
-      });
+    else if (command.kind !== 'launch-indirect') writeDeviceCommand(steps, command, report);
+    else writeIndirectLaunch(steps, command, this.#takeRecord(), report);
     steps.command = 0;
   }
 
@@ -164,6 +163,7 @@ class Lowering {
 
 export function lowerGraph(graph: CudaGraph, parts: GraphParts): GraphDescription {
   const lowering = new Lowering(graph, parts);
+  if (parts.clearsRefusal) lowering.out.steps.set(4, parts.refusal, REFUSAL_RECORD_BYTES / 4, 0);
   lowering.list(graph.nodes);
   return lowering.out;
 }

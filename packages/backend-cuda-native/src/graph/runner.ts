@@ -2,6 +2,7 @@ import { LanewiseError } from '@lanewise/core';
 import type { BatchResult, GraphRunner } from '@lanewise/runtime';
 import type { Address, Gpu, Handle, LoadedModule, MappedMemory } from '../addon.js';
 import { REFUSAL_RECORD_BYTES } from '../code/kernel-abi.js';
+import { launchMayFail } from '../commands.js';
 import { driverFailure } from '../failures.js';
 import type { CudaKernel } from '../kernel-loader.js';
 import type { CudaQueue } from '../queue.js';
@@ -17,8 +18,10 @@ export class CudaGraphRunner implements GraphRunner<Address, CudaKernel> {
   readonly #handle: Handle;
   /** The last is the largest. A run in flight may still use an earlier one. */
   readonly #records: { readonly address: Address; readonly bytes: number }[] = [];
-  /** A graph that can use it has one run at a time. */
+  /** For a graph that can fail only by its counts. It has one run at a time, so the host reads this in place. */
   #refusal: MappedMemory | undefined;
+  /** For a graph whose kernels may fail. Its runs follow closely, so this is on the card, and is copied after each. */
+  #refusalOnCard: Address | undefined;
   #described: CudaGraph | undefined;
 
   constructor(gpu: Gpu, queues: readonly CudaQueue[], control: LoadedModule) {
@@ -31,10 +34,13 @@ export class CudaGraphRunner implements GraphRunner<Address, CudaKernel> {
   async run(graph: CudaGraph, queue: number, timed: boolean): Promise<BatchResult> {
     try {
       const description = graph === this.#described ? undefined : this.#describe(graph);
-      const record = this.#refusal && new Uint32Array(this.#refusal.buffer).fill(0);
-      const pending = this.#queues[queue]!.submitGraph(this.#handle, description, timed);
+      const [stream, onCard] = [this.#queues[queue]!, this.#refusalOnCard];
+      const inPlace = this.#refusal && new Uint32Array(this.#refusal.buffer).fill(0);
+      const pending = stream.submitGraph(this.#handle, description, timed);
       this.#described = graph;
-      const outcome = await pending;
+      const [outcome, record] = onCard
+        ? await Promise.all([pending, stream.fetchRecord(onCard).finally(() => pending)])
+        : [await pending, inPlace];
       if (outcome?.error) throw outcome.error;
       const [refusal] = record ? refusalsIn(record, graph.commands) : [];
       if (refusal) throw refusal.error;
@@ -51,7 +57,9 @@ export class CudaGraphRunner implements GraphRunner<Address, CudaKernel> {
   }
 
   #describe(graph: CudaGraph): GraphDescription {
-    const bytes = RECORD_BYTES * graph.commands.filter(needsRecord).length;
+    const mayFail = graph.commands.some(launchMayFail);
+    const recordBytes = RECORD_BYTES * graph.commands.filter(needsRecord).length;
+    const bytes = recordBytes + (mayFail ? REFUSAL_RECORD_BYTES : 0);
     if (bytes > (this.#records.at(-1)?.bytes ?? 0)) {
       const address = this.#gpu.allocate(2 * bytes);
       if (address === undefined) {
@@ -62,14 +70,17 @@ export class CudaGraphRunner implements GraphRunner<Address, CudaKernel> {
       }
       this.#records.push({ address, bytes: 2 * bytes });
     }
-    const canRefuse = graph.commands.some((command) => command?.kind === 'launch-indirect');
+    const records = this.#records.at(-1)?.address ?? 0;
+    this.#refusalOnCard = mayFail ? records + recordBytes : undefined;
+    const canRefuse = !mayFail && graph.commands.some((command) => command?.kind === 'launch-indirect');
     if (canRefuse) this.#refusal ??= this.#gpu.allocateMapped(REFUSAL_RECORD_BYTES);
     const [choose, test] = this.#control.functions;
     return lowerGraph(graph, {
       choose: choose!.handle,
       test: test!.handle,
-      records: this.#records.at(-1)?.address ?? 0,
-      refusal: canRefuse ? this.#refusal!.address : 0,
+      records,
+      refusal: this.#refusalOnCard ?? (canRefuse ? this.#refusal!.address : 0),
+      clearsRefusal: mayFail,
     });
   }
 }
