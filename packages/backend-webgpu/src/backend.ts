@@ -11,6 +11,7 @@ import type {
 } from '@lanewise/runtime';
 import { LogWarning } from '@lanewise/runtime/kit';
 import { Block, checkWrappable } from './block.js';
+import { FailureSites } from './failure-sites.js';
 import { GpuQueue } from './gpu-queue.js';
 import { GpuGraphRunner } from './graph/runner.js';
 import { infoOf, isSoftware } from './info.js';
@@ -46,7 +47,14 @@ export class GpuBackend implements Backend<Block, Program> {
     this.#ownsDevice = ownsDevice;
     const ring = new Ring(device);
     const grids = this.allocate(GRID_PLACES * GRID_STRIDE);
-    this.#target = { device, subgroupSize: this.info.subgroupSize, ring: ring.buffer, grids: grids.buffer };
+    const { subgroupSize } = this.info;
+    this.#target = {
+      device,
+      subgroupSize,
+      ring: ring.buffer,
+      grids: grids.buffer,
+      sites: new FailureSites(device),
+    };
     const [maxGroups] = this.info.limits.maxGroupCount;
     this.#parts = { target: this.#target, grids, maxGroups, allocate: (bytes) => this.allocate(bytes) };
     this.#queue = new GpuQueue(this.#parts, ring);
@@ -117,6 +125,7 @@ export class GpuBackend implements Backend<Block, Program> {
     this.#queue.destroy();
     this.#target.ring.destroy();
     this.#target.grids.destroy();
+    this.#target.sites.destroy();
     if (this.#ownsDevice) this.gpuDevice.destroy();
   }
 }

@@ -90,7 +90,7 @@ export class GpuQueue {
       try {
         const failure = lacksMemory && blocksOf(command).find((block) => block.failure)?.failure;
         if (failure) throw failure;
-        const steps = this.planner.plan(command, (error) => failures.set(index, error));
+        const steps = this.planner.plan(command);
         for (const step of steps) {
           if ('bound' in step && (step.bound.pipeline.verdict || step.bound.pipeline.failure)) {
             unready.add(step.bound.pipeline);
@@ -119,13 +119,26 @@ export class GpuQueue {
     failures: Failures,
     before: Promise<unknown>,
   ): Promise<BatchResult> {
-    const { grids, maxGroups } = this.#parts;
+    const {
+      grids,
+      maxGroups,
+      target: { sites },
+    } = this.#parts;
     const device = this.#device;
     const readback = new Readback(this.#staging);
     const times = timed ? new Float64Array(2 * plans.length).fill(NaN) : undefined;
     const raised = watch(device, 'running a batch of commands', () => {
       const timing = times && { stopwatch: (this.#stopwatch ??= new Stopwatch(device)), times };
-      const recording = new Recording({ device, ring: this.#ring, grids, maxGroups, readback, timing });
+      const recording = new Recording({
+        device,
+        ring: this.#ring,
+        grids,
+        sites,
+        maxGroups,
+        readback,
+        failures,
+        timing,
+      });
       plans.forEach((steps, index) => recording.add(steps, index));
       recording.finish();
     });
@@ -140,6 +153,7 @@ export class GpuQueue {
       throw failure;
     }
     readback.deliver();
-    return { times, refusals: [...failures].map(([index, error]) => ({ index, error })) };
+    const refusals = Array.from(failures, ([index, error]) => ({ index, error }));
+    return { times, refusals: refusals.sort((a, b) => a.index - b.index) };
   }
 }

@@ -1,6 +1,7 @@
 import { LanewiseError } from '@lanewise/core';
-import type { KernelIR } from '@lanewise/core/compiler';
+import { mayFail, type KernelIR } from '@lanewise/core/compiler';
 import type { Block } from './block.js';
+import type { FailureSites } from './failure-sites.js';
 import { reasonOf, watch } from './failures.js';
 import { COMPUTE_STAGE } from './gpu/flags.js';
 import type { Window } from './windows.js';
@@ -10,13 +11,15 @@ import {
   GRID_BYTES,
   LAUNCH_BINDING,
   launchBytes,
+  sitesBinding,
 } from './wgsl/launch-layout.js';
 import { printShader, type ShaderOptions } from './wgsl/shader.js';
 
-/** The device's own buffers that a bind group names beside a launch's. */
+/** The device's own memory that a bind group names beside a launch's. */
 export interface FixedBuffers {
   readonly ring: GPUBuffer;
   readonly grids: GPUBuffer;
+  readonly sites: FailureSites;
 }
 
 /** A bind group keeps its buffers' handles alive, so a long-running program must not keep them all. */
@@ -29,7 +32,9 @@ export class Pipeline {
   compiled: GPUComputePipeline | undefined = undefined;
   failure: LanewiseError | undefined = undefined;
   readonly launchBytes: number;
+  readonly mayFail: boolean;
   readonly #device: GPUDevice;
+  readonly #sites: FailureSites;
   readonly #fixedEntries: GPUBindGroupEntry[];
   readonly #bindGroups = new Map<string, GPUBindGroup>();
   #layout!: GPUBindGroupLayout;
@@ -44,7 +49,9 @@ export class Pipeline {
   ) {
     const { slots, indirect } = options;
     this.#device = device;
+    this.#sites = fixed.sites;
     this.launchBytes = launchBytes(ir);
+    this.mayFail = mayFail(ir);
     const uniforms = [
       { binding: LAUNCH_BINDING, resource: { buffer: fixed.ring, size: this.launchBytes } },
       ...(indirect ? [{ binding: GRID_BINDING, resource: { buffer: fixed.grids, size: GRID_BYTES } }] : []),
@@ -65,6 +72,13 @@ export class Pipeline {
         buffer: { type: writes ? ('storage' as const) : ('read-only-storage' as const), minBindingSize: 4 },
       })),
     ];
+    if (this.mayFail) {
+      entries.push({
+        binding: sitesBinding(slots.length),
+        visibility: COMPUTE_STAGE,
+        storageTexture: { access: 'write-only', format: 'r32uint' },
+      });
+    }
     this.verdict = this.#compile(ir.name, codeWithinLimits(device, ir, options), entries);
   }
 
@@ -83,6 +97,8 @@ export class Pipeline {
         ? { ...entry, resource: { buffer: grids.buffer, size: GRID_BYTES } }
         : entry,
     );
+    if (this.mayFail)
+      fixed.push({ binding: sitesBinding(windows.length), resource: this.#sites.createView() });
     group = this.#device.createBindGroup({
       layout: this.#layout,
       entries: [...fixed, ...storage],

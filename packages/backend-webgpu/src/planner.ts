@@ -52,17 +52,17 @@ export class Planner {
   }
 
   /**
-   * `fail` hears of a failure that only the device can find. Those that the host can find are thrown. With
-   * `inKernels`, only dispatches write the target of a copy or a fill, as nothing else can be skipped.
+   * Throws the failures that the host can find. With `inKernels`, only dispatches write the target of a copy or a
+   * fill, as nothing else can be skipped.
    */
-  plan(command: Command<Block, Program>, fail: (error: LanewiseError) => void, inKernels = false): Step[] {
+  plan(command: Command<Block, Program>, inKernels = false): Step[] {
     switch (command.kind) {
       case 'launch': {
         const { program, buffers, scalars, threads } = command;
         return [{ kind: 'dispatch', bound: program.bind(buffers, false), scalars, threads }];
       }
       case 'launch-indirect':
-        return this.#launchIndirect(command, fail);
+        return this.#launchIndirect(command);
       case 'copy':
         return this.#copy(command, inKernels);
       case 'fill':
@@ -98,28 +98,23 @@ export class Planner {
     this.#scratch?.destroy();
   }
 
-  #launchIndirect(
-    command: IndirectLaunchCommand<Block, Program>,
-    fail: (error: LanewiseError) => void,
-  ): Step[] {
+  #launchIndirect(command: IndirectLaunchCommand<Block, Program>): Step[] {
     const { program, buffers, scalars, counts, unit } = command;
     const { grids, maxGroups } = this.#parts;
     const bound = program.bind(buffers, true);
     const grid = this.#nextGrid;
     this.#nextGrid = (grid + GRID_STRIDE) % (GRID_PLACES * GRID_STRIDE);
-    const judge = (data: Uint8Array): void => {
+    const judge = (data: Uint8Array): LanewiseError | undefined => {
       const words = new Uint32Array(data.buffer, data.byteOffset, GRID_WORDS);
-      if (words[GRID_STATUS] === 0) return;
+      if (words[GRID_STATUS] === 0) return undefined;
       const { name, workgroup } = program.ir;
       const along = (axis: Axis): number =>
         words[GRID_COUNTS + axis]! * (unit === 'groups' ? workgroup[axis] : 1);
       const threads = [along(0), along(1), along(2)] as const;
-      if (words[GRID_STATUS] === TOO_MANY_THREADS) return fail(gridTooLarge(name, threads));
-      fail(
-        new LanewiseError(
-          'limit-exceeded',
-          `Kernel ${JSON.stringify(name)} was launched with ${threads.join(' × ')} threads from a buffer, which is more groups than the square of this device's maxComputeWorkgroupsPerDimension, ${maxGroups}. Check the counts.`,
-        ),
+      if (words[GRID_STATUS] === TOO_MANY_THREADS) return gridTooLarge(name, threads);
+      return new LanewiseError(
+        'limit-exceeded',
+        `Kernel ${JSON.stringify(name)} was launched with ${threads.join(' × ')} threads from a buffer, which is more groups than the square of this device's maxComputeWorkgroupsPerDimension, ${maxGroups}. Check the counts.`,
       );
     };
     return [
@@ -129,7 +124,7 @@ export class Planner {
         [wordsAround(counts.memory, counts.offset, 12), wordsAround(grids, grid, 4 * GRID_WORDS)],
         1,
       ),
-      { kind: 'dispatch-indirect', bound, scalars, grid, deliver: judge },
+      { kind: 'dispatch-indirect', bound, scalars, grid, judge },
     ];
   }
 

@@ -54,14 +54,21 @@ export class Readback {
     bytes: number,
     deliver: (data: Uint8Array) => void,
   ): void {
+    const { buffer, offset } = this.reserve(bytes, deliver);
+    encoder.copyBufferToBuffer(source, from, buffer, offset, bytes);
+  }
+
+  /** Gives the place that the caller must copy `bytes` to. */
+  reserve(bytes: number, deliver: (data: Uint8Array) => void): { buffer: GPUBuffer; offset: number } {
     let page = this.#pages.at(-1);
     if (!page || page.used + bytes > page.size) {
       const buffer = this.#pool.take(bytes);
       this.#pages.push((page = { buffer, size: buffer.size, parts: [], used: 0 }));
     }
-    encoder.copyBufferToBuffer(source, from, page.buffer, page.used, bytes);
-    page.parts.push({ offset: page.used, bytes, deliver });
+    const offset = page.used;
+    page.parts.push({ offset, bytes, deliver });
     page.used += 8 * Math.ceil(bytes / 8);
+    return { buffer: page.buffer, offset };
   }
 
   /** Starts once the copies are submitted. It gives the reason if a mapping fails, as all do on a lost device. */

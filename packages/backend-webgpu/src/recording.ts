@@ -1,4 +1,7 @@
+import type { LanewiseError } from '@lanewise/core';
+import { failureOf } from '@lanewise/core/compiler';
 import type { Block } from './block.js';
+import type { FailureSites } from './failure-sites.js';
 import { SLOT_WORDS } from './own-kernels.js';
 import type { BoundProgram } from './program.js';
 import type { Readback } from './readback.js';
@@ -23,8 +26,11 @@ export interface RecordingParts {
   readonly device: GPUDevice;
   readonly ring: Ring;
   readonly grids: Block;
+  readonly sites: FailureSites;
   readonly maxGroups: number;
   readonly readback: Readback;
+  /** Takes the failures that only the device can find, by the index of their command, as `readback` delivers. */
+  readonly failures: Map<number, LanewiseError>;
   readonly timing: { readonly stopwatch: Stopwatch; readonly times: Float64Array } | undefined;
 }
 
@@ -42,7 +48,7 @@ export class Recording {
   /** What this submit names. A write to the queue would overtake that work. */
   readonly #touched = new Set<Block>();
   /** Their verdicts are copied out when the pass ends. */
-  readonly #unjudged: IndirectDispatch[] = [];
+  readonly #unjudged: { readonly step: IndirectDispatch; readonly command: number }[] = [];
   #command = 0;
 
   constructor(parts: RecordingParts) {
@@ -55,7 +61,7 @@ export class Recording {
     this.#command = command;
     const last = steps.at(-1);
     // A place in `grids` is read out before it is used again.
-    if (last?.kind === 'dispatch-indirect' && this.#unjudged.some(({ grid }) => grid === last.grid)) {
+    if (last?.kind === 'dispatch-indirect' && this.#unjudged.some(({ step }) => step.grid === last.grid)) {
       this.#betweenPasses();
     }
     for (const step of steps) {
@@ -80,8 +86,9 @@ export class Recording {
   }
 
   submit(): void {
-    const { device, ring, readback, timing } = this.#parts;
+    const { device, ring, sites, readback, timing } = this.#parts;
     const encoder = this.#betweenPasses();
+    sites.collect(encoder, readback);
     timing?.stopwatch.resolve(encoder, readback, timing.times);
     ring.upload();
     this.#encoder = undefined;
@@ -158,7 +165,7 @@ export class Recording {
       else pass.dispatchWorkgroups(...size);
       pieces++;
     });
-    if (pieces === 1) this.#previous = step;
+    if (pieces === 1 && !bound.pipeline.mayFail) this.#previous = step;
   }
 
   #dispatchIndirect(step: IndirectDispatch): void {
@@ -167,7 +174,7 @@ export class Recording {
       this.#parts.grids.buffer,
       grid,
     );
-    this.#unjudged.push(step);
+    this.#unjudged.push({ step, command: this.#command });
   }
 
   /** The uniform of a launch whose sizes are on the device. */
@@ -179,12 +186,19 @@ export class Recording {
 
   /** Fills all of a launch's uniform but its sizes, and gives its offset. */
   #writeUniform({ ir, pipeline, views }: BoundProgram, scalars: readonly number[]): number {
-    const { ring } = this.#parts;
+    const { ring, sites, failures } = this.#parts;
+    if (pipeline.mayFail && !sites.hasRoom) this.submit();
     const offset = this.#reserve(pipeline.launchBytes);
     let at = offset / 4 + VIEWS;
     for (const word of views) ring.integers[at++] = word;
     for (let i = 0; i < scalars.length; i++) {
       (ir.scalars[i]!.element === 'f32' ? ring.floats : ring.integers)[at + i] = scalars[i]!;
+    }
+    if (pipeline.mayFail) {
+      const command = this.#command;
+      ring.integers[at + scalars.length] = sites.reserve((site) =>
+        failures.set(command, failureOf(ir, site)),
+      );
     }
     return offset;
   }
@@ -230,9 +244,12 @@ export class Recording {
     const encoder = (this.#encoder ??= this.#parts.device.createCommandEncoder());
     this.#pass?.end();
     this.#pass = this.#pipeline = this.#previous = undefined;
-    const { readback, grids } = this.#parts;
-    for (const { grid, deliver } of this.#unjudged.splice(0)) {
-      readback.copy(encoder, grids.buffer, grid, 4 * GRID_WORDS, deliver);
+    const { readback, grids, failures } = this.#parts;
+    for (const { step, command } of this.#unjudged.splice(0)) {
+      readback.copy(encoder, grids.buffer, step.grid, 4 * GRID_WORDS, (data) => {
+        const error = step.judge(data);
+        if (error) failures.set(command, error);
+      });
     }
     return encoder;
   }

@@ -1,4 +1,5 @@
 /** Commands in the terms that WebGPU has: every offset and size is a multiple of four, and every grid fits. */
+import type { LanewiseError } from '@lanewise/core';
 import type { Triple } from '@lanewise/core/compiler';
 import type { Block } from './block.js';
 import { SLOT_WORDS } from './own-kernels.js';
@@ -58,8 +59,8 @@ export interface IndirectDispatch {
   readonly scalars: readonly number[];
   /** The byte of the device's `grids` at which an earlier step left the sizes. */
   readonly grid: number;
-  /** Gets that place's bytes once the work is done. */
-  readonly deliver: (data: Uint8Array) => void;
+  /** Gets that place's bytes once the work is done, and says if the counts were too large. */
+  readonly judge: (data: Uint8Array) => LanewiseError | undefined;
 }
 
 /** Between two different blocks. */

@@ -12,5 +12,7 @@ export const Usage = {
   QUERY_RESOLVE: 0x200,
 } as const;
 
+export const TextureUsage = { COPY_SRC: 0x1, COPY_DST: 0x2, STORAGE_BINDING: 0x8 } as const;
+
 export const MAP_MODE_READ = 0x1;
 export const COMPUTE_STAGE = 0x4;

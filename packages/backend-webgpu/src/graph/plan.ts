@@ -2,7 +2,6 @@
  * WebGPU cannot branch. So each dispatch in a body takes its counts from a slot in a table, and the kernel `gate`
  * fills a body's slots with their real counts or with zeros.
  */
-import type { LanewiseError } from '@lanewise/core';
 import type { Triple } from '@lanewise/core/compiler';
 import type { CommandGraph, GraphNode, LoopCommand, Region } from '@lanewise/runtime';
 import type { Block } from '../block.js';
@@ -59,7 +58,6 @@ export interface PlanParts {
   readonly maxGroups: number;
   /** Three words for the counts of a launch that may be skipped. */
   readonly counts: Region<Block>;
-  readonly fail: (error: LanewiseError) => void;
 }
 
 export class GraphPlan {
@@ -100,7 +98,7 @@ export class GraphPlan {
 
   #list(nodes: readonly GraphNode[], body: Body | undefined, items: Item[]): Item[] {
     const { commands, disabled } = this.#graph;
-    const { planner, counts, fail } = this.#parts;
+    const { planner, counts } = this.#parts;
     for (const { id, bodies } of nodes) {
       const command = commands[id];
       if (!command || disabled.has(id)) continue;
@@ -111,11 +109,11 @@ export class GraphPlan {
         items.push(this.#setting(gate, body?.state, command.index, bodies.length - 1));
         bodies.forEach((branch, i) => this.#list(branch, this.#body(gate, i), items));
       } else if (command.kind === 'launch-indirect' && body) {
-        const zero = planner.plan({ kind: 'fill', target: counts, pattern: new Uint8Array(1) }, fail, true);
-        const copy = planner.plan({ kind: 'copy', source: command.counts, target: counts }, fail, true);
-        const launch = planner.plan({ ...command, counts }, fail);
+        const zero = planner.plan({ kind: 'fill', target: counts, pattern: new Uint8Array(1) }, true);
+        const copy = planner.plan({ kind: 'copy', source: command.counts, target: counts }, true);
+        const launch = planner.plan({ ...command, counts });
         items.push(this.#gated(zero), this.#gated(copy, body), this.#gated(launch));
-      } else items.push(this.#gated(planner.plan(command, fail, body !== undefined), body));
+      } else items.push(this.#gated(planner.plan(command, body !== undefined), body));
     }
     return items;
   }
@@ -125,10 +123,10 @@ export class GraphPlan {
     bodies: GraphNode['bodies'],
     outer: Body | undefined,
   ): Loop {
-    const { planner, fail } = this.#parts;
+    const { planner } = this.#parts;
     const inner = flag ? this.#body(this.#gate(), 1) : outer;
     const store =
-      counter && planner.plan({ kind: 'fill', target: counter, pattern: new Uint8Array(1) }, fail, true);
+      counter && planner.plan({ kind: 'fill', target: counter, pattern: new Uint8Array(1) }, true);
     const loopsBefore = (this.#flagLoops += flag ? 1 : 0);
     this.#loopDepth++;
     const loop = {

@@ -97,7 +97,13 @@ export class GraphRun {
 
   #flush(): void {
     if (this.#chunk.length === 0) return;
-    this.#inFlight.push(this.#send(this.#chunk, false).catch((error: unknown) => (this.failure ??= error)));
+    const sent = this.#send(this.#chunk, false).then(
+      ({ refusals }) => refusals?.[0]?.error,
+      (error: unknown) => error,
+    );
+    // In order, as what follows a failure may fail only because of it.
+    const heard = Promise.all([sent, this.#inFlight.at(-1)]).then(([error]) => (this.failure ??= error));
+    this.#inFlight.push(heard);
     this.#chunk = [];
   }
 }

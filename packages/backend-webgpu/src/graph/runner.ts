@@ -30,8 +30,6 @@ export class GpuGraphRunner implements GraphRunner<Block, Program> {
   readonly #counts: Block;
   #table: Block | undefined;
   #planned: { readonly graph: GpuGraph; readonly plan: GraphPlan } | undefined;
-  /** A graph that can fail by itself has one run at a time. */
-  #run: GraphRun | undefined;
 
   constructor(queue: GpuQueue, parts: PlannerParts) {
     this.#queue = queue;
@@ -43,7 +41,7 @@ export class GpuGraphRunner implements GraphRunner<Block, Program> {
     return this.#queue.inTurn(async (before) => {
       const send: Send = (plans, isTimed) => this.#queue.run(plans, isTimed, new Map(), before);
       const { items } = await this.#plan(graph);
-      const run = (this.#run = new GraphRun(send, this.#table!));
+      const run = new GraphRun(send, this.#table!);
       const mark = (): Promise<BatchResult> | undefined =>
         timed ? send([[{ kind: 'clear', target: this.#counts, to: 0, bytes: 4 }]], true) : undefined;
       const start = await mark();
@@ -70,7 +68,6 @@ export class GpuGraphRunner implements GraphRunner<Block, Program> {
       planner: this.#queue.planner,
       maxGroups,
       counts: { memory: this.#counts, offset: 0, bytes: 12 },
-      fail: (error) => (this.#run!.failure ??= error),
     });
     const { tableWords } = plan;
     if (!this.#table || this.#table.size < tableWords.byteLength) {

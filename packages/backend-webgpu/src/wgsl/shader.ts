@@ -1,5 +1,6 @@
 import {
   commentText,
+  mayFail,
   needsWholeGroup,
   printStatements,
   someStatement,
@@ -12,7 +13,7 @@ import {
 import { barriersOrderBuffers, proveUniformity, type WgslInstruction } from './barriers.js';
 import { Expressions, valueText } from './expressions.js';
 import { Functions } from './functions.js';
-import { GRID_BINDING, GRID_STRUCT, LAUNCH_BINDING, launchStruct } from './launch-layout.js';
+import { GRID_BINDING, GRID_STRUCT, LAUNCH_BINDING, launchStruct, sitesBinding } from './launch-layout.js';
 import { lower } from './lower.js';
 import { Memory, separateSlots, type MemoryOptions } from './memory.js';
 import { laneCheck, shuffleFunction, SUBGROUP_PARAMETER } from './subgroups.js';
@@ -55,6 +56,7 @@ export function printShader(ir: KernelIR, options: ShaderOptions): Shader {
   const expressions = new Expressions(ir, functions);
   const memory = new Memory(ir, options, functions);
   const { statements } = proveUniformity(ir, options.slots);
+  const threadsMeet = needsWholeGroup(ir.body.statements);
   const sizes = indirect ? 'grid' : 'launch';
   const barrier = ['workgroupBarrier();', ...(barriersOrderBuffers(ir) ? ['storageBarrier();'] : [])];
 
@@ -96,6 +98,12 @@ export function printShader(ir: KernelIR, options: ShaderOptions): Shader {
         ];
       case 'leave':
         return ['break;'];
+      // After a `return` that only some threads may take, WGSL rejects every barrier.
+      case 'fail':
+        return [
+          `textureStore(sites, vec2u(launch.texel, 0), vec4u(${leaf.site}));`,
+          ...(threadsMeet ? [] : ['return;']),
+        ];
       case 'log':
         return [];
     }
@@ -120,7 +128,7 @@ export function printShader(ir: KernelIR, options: ShaderOptions): Shader {
     memory.addShared(`exchange: array<i32, ${threads}>;`, threads);
     memory.addShared('disorder: atomic<u32>;', 1);
   }
-  const surplus = AXES.filter((_, axis) => workgroup[axis]! > 1 && !needsWholeGroup(ir.body.statements))
+  const surplus = AXES.filter((_, axis) => workgroup[axis]! > 1 && !threadsMeet)
     .map((axis) => `(global.${axis} >= ${sizes}.threads.${axis})`)
     .join(' | ');
   const parameters = [
@@ -144,6 +152,11 @@ export function printShader(ir: KernelIR, options: ShaderOptions): Shader {
     `@group(0) @binding(${LAUNCH_BINDING}) var<uniform> launch: Launch;`,
     ...(indirect ? [GRID_STRUCT, `@group(0) @binding(${GRID_BINDING}) var<uniform> grid: Grid;`] : []),
     ...memory.globals,
+    ...(mayFail(ir)
+      ? [
+          `@group(0) @binding(${sitesBinding(options.slots.length)}) var sites: texture_storage_2d<r32uint, write>;`,
+        ]
+      : []),
     ...functions.definitions,
     '',
     `@compute @workgroup_size(${workgroup.join(', ')})`,
