@@ -98,6 +98,26 @@ describeWith(lavapipe, 'WebGPU on a software adapter', (environment) => {
     expect(() => device.launch(sum, args, { threads: [1] })).toThrow(failure('limit-exceeded', /12.*8/));
   });
 
+  test('a kernel with all eight buffers can fail, and only a kernel that may fail makes a texture', async () => {
+    const { device, gpuDevice } = await adopted();
+    const createTexture = vi.spyOn(gpuDevice, 'createTexture');
+    const names = ['a', 'b', 'c', 'd', 'e', 'f', 'g'];
+    const inputs = Object.fromEntries(names.map((name) => [name, input(i32)]));
+    const power = kernel(
+      { name: 'power', args: { ...inputs, y: output(i32) } },
+      ({ a, b, c, d, e, f, g, y }) => {
+        y[0] = a[0] ** ((b[0] + c[0] + d[0] + e[0] + f[0] + g[0]) | 0) % 7;
+      },
+    );
+    const args = Object.fromEntries([...names, 'y'].map((name) => [name, device.upload([7], i32)]));
+    device.launch(double, { y: args['y']! }, { threads: [1] });
+    await device.sync();
+    expect(createTexture).not.toHaveBeenCalled();
+    device.launch(power, args, { threads: [1] });
+    await expect(device.sync()).rejects.toEqual(failure('integer-overflow', /a\[0\] \*\* /));
+    expect(device.info.limits.maxBuffers).toBe(8);
+  });
+
   test('a buffer too large to bind runs in views, and whole it is an error that names the limit', async () => {
     const { device } = await adopted();
     const y = device.alloc(i32, 33 * MiB);

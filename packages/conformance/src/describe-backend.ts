@@ -10,6 +10,7 @@ import { testBarriers } from './suites/barriers.js';
 import { testCommands } from './suites/commands.js';
 import { testControlFlow } from './suites/control-flow.js';
 import { testErrors } from './suites/errors.js';
+import { testFailingCommands, testFailingLaunches } from './suites/failing-launches.js';
 import { testMemory } from './suites/memory.js';
 import { testRandomGraphs } from './suites/random-graphs.js';
 import { testStreams } from './suites/streams.js';
@@ -26,10 +27,14 @@ const SUITES: Readonly<Record<Part, (subject: Subject) => void>> = {
   subgroups: testSubgroups,
   memory: testMemory,
   streams: testStreams,
-  errors: testErrors,
+  errors: (subject) => {
+    testErrors(subject);
+    testFailingLaunches(subject);
+  },
   commands: (subject) => {
     testCommands(subject);
     testControlFlow(subject);
+    testFailingCommands(subject);
     testRandomGraphs(subject);
   },
 };

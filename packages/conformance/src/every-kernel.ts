@@ -2,6 +2,7 @@ import type { Kernel } from '@lanewise/core';
 import { ATOMIC_CASES } from './cases/atomics.js';
 import { BARRIER_CASES } from './cases/barriers.js';
 import * as everyday from './cases/everyday-kernels.js';
+import * as failing from './cases/failing-kernels.js';
 import { LANGUAGE_CASES } from './cases/language.js';
 import { MEMORY_CASES } from './cases/memory.js';
 import { MISTAKE_CASES } from './cases/mistakes.js';
@@ -14,4 +15,5 @@ export const EVERY_KERNEL: readonly Kernel[] = [
     .flat()
     .map(({ kernel }) => kernel),
   ...Object.values(everyday),
+  ...Object.values(failing),
 ];

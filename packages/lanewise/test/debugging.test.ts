@@ -57,6 +57,24 @@ describe.each(['native', 'wasm', 'check'])('console.log on %s', (engine) => {
     await device.sync();
     expect(lines()).toEqual([0, 1, 2, 3].map((pass) => `thread 0 saw ${pass}`));
   });
+
+  test('prints the lines before a failure, and each later line once', async () => {
+    const { device, lines } = await open(engine);
+    const power = kernel({ name: 'power', args: { k: i32, x: output(i32) } }, ({ k, x }) => {
+      console.log('base', x[0]);
+      x[0] = x[0] ** k % 7;
+    });
+    const [first, second, out] = [device.upload([3], i32), device.upload([5], i32), device.alloc(i32, 1)];
+    const commands = record(device, (c) => c.launch(power, { k: 40, x: second }, { threads: [1] }));
+    await Promise.all([device.prepare(power), device.prepare(chatty)]);
+    device.launch(power, { k: 40, x: first }, { threads: [1] });
+    device.launch(chatty, { out }, { threads: [1] });
+    commands.submit();
+    device.launch(chatty, { out }, { threads: [1] });
+    for (const x of [first, second]) await expect(x.read()).rejects.toThrow('x[0] ** k');
+    await expect(device.sync()).rejects.toMatchObject({ code: 'integer-overflow' });
+    expect(lines()).toEqual(['base 3', 'thread 0 saw 0', 'base 5', 'thread 0 saw 1']);
+  });
 });
 
 test('a report of the check engine says where the kernel and its helper were defined', async () => {

@@ -31,9 +31,9 @@ describe.each([
   ],
   ['with no workers', () => vi.spyOn(host, 'workerStarters', 'get').mockReturnValue([]), 1, /its own thread/],
 ])('%s', (_, restrict, computeUnits, note) => {
-  async function open() {
+  async function open(options = {}) {
     restrict();
-    return createDevice(await cpuBackend({ engine: 'wasm', threads: 3 }));
+    return createDevice(await cpuBackend({ engine: 'wasm', threads: 3 }), options);
   }
 
   test('the device says what it has', async () => {
@@ -65,5 +65,19 @@ describe.each([
     device.fill(y, 1);
     device.launch(pick, { at, x, y }, { threads: [1] });
     expect([...(await y.read())]).toEqual([6]);
+  });
+
+  test('the batch behind a launch that fails runs once', async () => {
+    await using device = await open({ maxBatch: 2 });
+    const power = kernel({ name: 'power', args: { k: i32, x: output(i32) } }, ({ k, x }) => {
+      x[0] = x[0]! ** k % 7;
+    });
+    const [at, x, y] = [device.upload([0], i32), device.upload([5], i32), device.upload([0], i32)];
+    const lost = device.upload([3], i32);
+    await Promise.all([device.prepare(power), device.prepare(pick), device.sync()]);
+    device.launch(power, { k: 40, x: lost }, { threads: [1] });
+    for (let step = 0; step < 5; step++) device.launch(pick, { at, x, y }, { threads: [1] });
+    await expect(lost.read()).rejects.toMatchObject({ code: 'integer-overflow' });
+    expect([...(await y.read())]).toEqual([50]);
   });
 });
