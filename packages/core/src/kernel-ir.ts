@@ -13,10 +13,14 @@ import { Variants, type NumberTarget } from './numbers/variants.js';
 import { removeDeadArithmetic } from './passes/dead-code.js';
 
 /** What has been made of one kernel so far. */
-export interface Compiled {
+interface Compiled {
   settled?: SourceIR;
   general?: KernelIR;
   variants?: Map<number, Variants>;
+}
+
+function compiledOf(kernel: Kernel): Compiled {
+  return (kernel as DefinedKernel)[COMPILED];
 }
 
 /**
@@ -30,22 +34,22 @@ export function settledIR(kernel: Kernel): SourceIR {
       `Expected a kernel, but got ${describeFound(kernel)}. Define one with kernel({ args }, body).`,
     );
   }
-  const defined = kernel as DefinedKernel;
-  if (!defined[COMPILED].settled) {
-    const { ir: source, usesDoubles } = readKernel(defined);
+  const compiled = compiledOf(kernel);
+  if (!compiled.settled) {
+    const { ir: source, usesDoubles } = readKernel(kernel as DefinedKernel);
     const ir = removeDeadArithmetic(settlePrecision(source, usesDoubles));
     checkSize(ir);
     checkBarriers(ir);
     // Here and not among the passes, so that every backend gets the same arithmetic.
-    defined[COMPILED].settled = { ir: kernel.fastMath ? inlineFastMaths(ir) : ir, usesDoubles };
+    compiled.settled = { ir: kernel.fastMath ? inlineFastMaths(ir) : ir, usesDoubles };
   }
-  return defined[COMPILED].settled;
+  return compiled.settled;
 }
 
 /** A kernel's IR for any launch on a target that has f64, before any optimisation. Throws as `settledIR` does. */
 export function kernelIR(kernel: Kernel): KernelIR {
   const { ir } = settledIR(kernel);
-  return ((kernel as DefinedKernel)[COMPILED].general ??= narrow(ir, everyLaunch(ir), {
+  return (compiledOf(kernel).general ??= narrow(ir, everyLaunch(ir), {
     hasDoubles: true,
     isGuarded: false,
   }).ir);
@@ -54,7 +58,7 @@ export function kernelIR(kernel: Kernel): KernelIR {
 /** The forms of a kernel that launches run. A kernel that uses f64 needs a target that has it. */
 export function variantsOf(kernel: Kernel, target: NumberTarget): Variants {
   const { ir } = settledIR(kernel);
-  const made = ((kernel as DefinedKernel)[COMPILED].variants ??= new Map<number, Variants>());
+  const made = (compiledOf(kernel).variants ??= new Map<number, Variants>());
   const key = target.hasDoubles ? 0 : target.subgroupSize;
   if (!made.has(key)) made.set(key, new Variants(ir, target));
   return made.get(key)!;

@@ -121,7 +121,7 @@ export class Builder {
   }
 
   log(...items: (string | Value)[]): void {
-    const parts = items.map((item) => (typeof item === 'string' ? item : { unsigned: false }));
+    const parts = items.map((item) => (typeof item === 'string' ? item : null));
     this.#rewriter.emit({
       kind: 'log',
       parts,

@@ -25,12 +25,13 @@ describe('what cannot be compiled is an error that quotes its place', () => {
     ['return __pow(x, 2);', /build target/],
     ['return lib.apply(a, "text");', /`lib.apply` comes from outside/],
     ['return Math.max.apply(Math, [a]);', /build target/],
-    ['return xs[x];', /integer for an index.*i32\(\.\.\.\)/],
-    ['return xs[a / 2];', /quotient.*Math\.floor/],
-    ['return xs[Math.floor(x)];', /i32\(\.\.\.\)/],
+    ['return xs[x];', /whole number for an index.*Math\.floor/],
+    ['return xs[a * 0.3];', /whole number for an index.*Math\.floor/],
+    ['return xs[Math.min(x, a)];', /whole number for an index.*Math\.floor/],
+    ['const i = globalId; return xs[i];', /for an index.*globalId\.x/],
+    ['let E; ((e) => { e[(e.A = 0)] = "A"; })(E || (E = {})); return E.A;', /cannot declare an `enum`.*`uses`/],
+    ['return bitcast(i32, f64(x));', /not with f64/],
     ['return xs[a > 0];', /boolean/],
-    ['let v = a; if (b > 0) v = x; return v | 0;', /rounded.*i32\(\.\.\.\)/],
-    ['let m = Infinity; for (const k of as) m = Math.min(m, k); return i32(m);', /rounded/],
     ['let v; if (a > 0) v = 1; return v;', /`v` is not assigned on every path/],
     ['let s; for (let i = 0; i < b; i++) s += 1; return 0;', /`s` is not assigned/],
     ['if (a > 0) return 1;', /returns no value on some path/],
@@ -49,7 +50,7 @@ describe('what cannot be compiled is an error that quotes its place', () => {
     ['return xs.map((v) => v)[0];', /only `length`.*for loop/],
     ['return Math.random();', /Hash globalId/],
     ['return Math.random?.() ?? 0;', /Hash globalId/],
-    ['return Number.isNaN?.(x) ? 1 : 0;', /x !== x/],
+    ['return Number.parseInt?.(x) ? 1 : 0;', /but not `Number.parseInt`/],
     ['console.warn?.(x); return 0;', /Write console.log/],
     ['return xs.byteLength ?? 0;', /only `length`/],
     ['[a].forEach?.((v) => (b = v)); return b;', /only `length`/],
@@ -57,7 +58,6 @@ describe('what cannot be compiled is an error that quotes its place', () => {
     ['return { __proto__: { v: 1 } }.v ?? 0;', /no prototype/],
     ['const {} = a > 0 ? null : [a]; return 0;', /can be null or undefined/],
     ['switch (a) { case b: let b = 1; } return 0;', /before its declaration/],
-    ['return Number.isNaN(x);', /x !== x/],
     ['const f = (n) => (n > 0 ? f(n - 1) : 0); return f(a);', /recursive/],
     ['const f = (p) => (p.n > 0 ? f({ n: p.n - 1 }) : 0); return f({ n: a });', /recursive/],
     ['while (true) a++;', /never ends/],
@@ -91,6 +91,17 @@ describe('what cannot be compiled is an error that quotes its place', () => {
     expect(() => compileBody('return scaled(x);', { uses })).toThrow(/`SCALE` comes from outside.*helper\(/);
   });
 
+  it.each(['i32(x[0])', '(0, lanewise.i32)(x[0])', 'local(i32, 2)[0]'])('says where to get the built-in of %s', (value) => {
+    const { message } = failure(() => compileText(`({ x }, { local }) => { x[0] = ${value}; }`, { x: output(f32) }));
+    expect(message).toMatch(/`i32` comes from outside.*\(args, \{ i32 \}\)/);
+    expect(message).not.toMatch(/build target/);
+  });
+
+  it.each(['({ x }) => x[0] * 2', '({ x }) => {\n  return x[0] * 2;\n}'])('refuses %j, which stores nothing', (text) => {
+    const { message } = failure(() => compileText(text, { x: input(f32), doubled: output(f32) }));
+    expect(message).toMatch(/returns goes nowhere.*doubled\[globalId\.x\] = [^]*x\[0\] \* 2/);
+  });
+
   it('points into the helper, then at its call', () => {
     const { message } = failure(() =>
       compileText(
@@ -100,7 +111,7 @@ describe('what cannot be compiled is an error that quotes its place', () => {
       ),
     );
     expect(message.replace(/\n.* is defined at .*/g, '')).toMatchInlineSnapshot(`
-      "Expected an integer for an index, but found the number 0.5. Write i32(...) around it.
+      "Expected a whole number for an index, but found 0.5. Write Math.floor(...) around it.
         in helper "at", line 1, column 11:
           (v, i) => v[i]
                     ^^^^

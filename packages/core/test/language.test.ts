@@ -142,7 +142,7 @@ describe('the shape of the IR', () => {
     );
     const { statements } = loop.body;
     expect(loop.params.map(({ type }) => type).toSorted()).toEqual(['f32', 'i32']);
-    expect([statements[0].op, statements[1].kind, statements.at(-1).op]).toEqual(['le', 'break', 'add']);
+    expect(statements.map((inner) => inner.op ?? inner.kind).join(' ')).toMatch(/^lt not break .* add$/);
   });
 
   it('puts what follows an early return in one if', () => {
@@ -155,9 +155,9 @@ describe('the shape of the IR', () => {
 
   it.each([
     ['Math.floor(at / 4)', ['shr']],
-    ['Math.floor(at / 3)', ['div']],
-    ['at % 8', ['and']],
-    ['a % b', ['rem']],
+    ['Math.floor(at / 3)', ['divU']],
+    ['at % 8', ['remU']],
+    ['(a % b) | 0', ['rem']],
     ['x ** 2', ['mul']],
     ['f32(x * x) + x', ['mul', 'rounded', 'add']],
   ])('%s', (expression, ops) => {

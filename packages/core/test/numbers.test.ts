@@ -13,16 +13,12 @@ const PAIRS = OPERANDS.flatMap((left) =>
 ).filter((pair) => /[abu]/.test(pair.join()));
 
 /** In a kernel of doubles, so that the stored result is the integer's own value. */
-function expectByValue(expression: string, reference = expression) {
-  const inJavaScript = functionFrom(`(a, b, u, x) => ${reference}`) as (...row: number[]) => number;
-  const rows = ROWS.filter(
-    (row) => inJavaScript(...row) >= -(2 ** 31) && !(row[0] === -(2 ** 31) && row[1] === -1),
-  );
-  const expected = rows.map((row) => Number(inJavaScript(...row)) + 0);
-  expect(runBody(`return ${expression};`, rows, { result: 'f64' }), expression).toEqual(expected);
+function expectByValue(expression: string) {
+  const body = `return ${expression};`;
+  expect(runBody(body, ROWS, { result: 'f64' }), expression).toEqual(runAsJavaScript(body, ROWS, { result: 'f64' }));
 }
 
-describe('integers go by value, with no overflow to report', () => {
+describe('whole numbers go by value, down to the sign of a zero', () => {
   it.each(['<', '<=', '===', '>'])('%s', (operator) => {
     for (const [left, right] of PAIRS) expectByValue(`${left} ${operator} ${right}`);
   });
@@ -31,14 +27,14 @@ describe('integers go by value, with no overflow to report', () => {
     for (const [left, right] of PAIRS) expectByValue(`Math.${name}(${left}, ${right})`);
   });
 
-  it('%', () => {
-    for (const [left, right] of PAIRS) expectByValue(`${left} % ${right}`, `${left} % ${right} || 0`);
+  it.each(['+', '-', '*', '%'])('%s', (operator) => {
+    for (const [left, right] of PAIRS) expectByValue(`${left} ${operator} ${right}`);
   });
 
-  it.each(['floor', 'ceil', 'trunc'])('Math.%s of a quotient', (name) => {
+  it.each(['floor', 'ceil', 'trunc', 'round'])('Math.%s of a quotient', (name) => {
     for (const [left, right] of PAIRS) {
-      const rounded = `Math.${name}(${left} / ${right})`;
-      expectByValue(rounded, `${right} === 0 ? 0 : ${rounded}`);
+      expectByValue(`Math.${name}(${left} / ${right})`);
+      expectByValue(`(Math.${name}(${left} / ${right}) + 1) | 0`);
     }
   });
 
@@ -56,11 +52,7 @@ describe('integers go by value, with no overflow to report', () => {
     '(u / b) >>> 0',
     'u ? 1 : 0',
     'b !== 0 && Math.floor(u / b) > 5',
-  ])('%s', (expression) => {
-    const rows = ROWS.filter(([, b, u]) => b !== -1 || u < 2 ** 31 || !expression.includes('floor'));
-    const body = `return ${expression};`;
-    expect(runBody(body, rows, { result: 'f64' })).toEqual(runAsJavaScript(body, rows, { result: 'f64' }));
-  });
+  ])('%s', expectByValue);
 
   it.each(['<', '<=', '===', '>', '>='])('%s between an integer and a float', (operator) => {
     for (const pair of [
@@ -109,9 +101,11 @@ describe('the rules that differ from JavaScript', () => {
     ['f32', 'return 16777217 - 16777216 + 0.1 * 3;', Math.fround(1 + 0.1 * 3)],
     ['f32', 'return x + 16777216 - 16777216;', 0],
     ['f64', 'return b * 0.1;', 3 * 0.1],
-    ['f64', 'return x * 0.1;', Math.fround(0.5 * Math.fround(0.1))],
+    ['f64', 'return x * 0.1;', 0.5 * 0.1],
+    ['f64', 'return f32(x * 0.1);', Math.fround(0.5 * 0.1)],
+    ['i32', 'return (f64(a * 127) * (a * 127)) | 0;', (16777217 * 127 * (16777217 * 127)) | 0],
     ['f32', 'return f64(x) * 0 + (a + 0.5 - a);', 0.5],
-    ['f64', 'let s = 0.1; for (let i = 0; i < 1; i++) s *= x; return s;', Math.fround(0.1) / 2],
+    ['f64', 'let s = 0.1; for (let i = 0; i < 1; i++) s *= x; return s;', 0.1 / 2],
     ['f64', 'let s = 0.1; for (let i = 0; i < 1; i++) s *= b; return s;', 0.1 * 3],
     ['f64', 'let m = 0; for (let i = 0; i < b; i++) if (i === 1) m = u; return m;', 4294967295],
     ['i32', 'const q = () => (b > 0 ? (a * 3) / b : a); return q();', 16777217],
@@ -140,20 +134,17 @@ describe('the rules that differ from JavaScript', () => {
     expect(runBody(body, [BIG], { result })).toEqual([expected]);
   });
 
-  it('reports an overflow only if nothing consumes it', () => {
-    for (const used of ['a * a > 0', 'Math.floor((a * a) / 4)', '(a * a) % 8']) {
-      expect(() => runBody(`return ${used};`, [BIG])).toThrow(/overflow/);
-    }
-    for (const wrapped of [
-      '(a * a) | 0',
-      'i32(a * a)',
-      'Math.imul(a, a)',
-      'u32(a * a)',
-      '(a * a) >>> 0',
-      'u - 4000000000',
-    ]) {
-      expect(runBody(`return (${wrapped}) > 0;`, [BIG])).toEqual([1]);
-    }
+  it('keeps the low bits of a product that is past 2 ** 53', () => {
+    for (const wrapped of ['(a * u) | 0', 'i32(a * u)', 'Math.imul(a, u)', 'u32(a * u)', '(a * u) >>> 0'])
+      expect(runBody(`return ${wrapped};`, [BIG], { result: 'i32' })).toEqual([Number(BigInt.asIntN(32, 16777217n * 4294967295n))]);
+  });
+
+  it.each([
+    ['return (b ** 40) % 7;', 'integer-overflow', /past 2 \*\* 53[^]*b \*\* 40/],
+    ['return xs[b / 2];', 'out-of-bounds', /not whole.*Math\.floor[^]*xs\[b \/ 2\]/],
+    ['let p = 2147418000; while ((as[p] ?? 0) === 0) p += 8; return p;', 'integer-overflow', /counter[^]*while/],
+  ])('%s fails its launch', (body, code, message) => {
+    expect(() => runBody(body, [BIG], { strict: false })).toThrow(expect.objectContaining({ code, message: expect.stringMatching(message) }));
   });
 
   it('gives 0 past the end of a literal, and a strict run reports it', () => {

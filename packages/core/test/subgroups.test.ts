@@ -121,12 +121,13 @@ test('a kernel that only names the built-ins has no subgroup operation', () => {
   );
 });
 
-test('a u32 keeps its type, and an i32 sum that overflows is reported where it is read', () => {
+test('sums of integers are exact past 32 bits', () => {
   const [x, out] = [Uint32Array.of(2 ** 31, 2 ** 30, 0, 0), new Uint32Array(4)];
   const run = (ir: KernelIR) => interpret(ir, { threads: [4, 1, 1], buffers: [x, out], strict: true });
   run(compile('out[i] = c.subgroupAdd(v) / 2 ** 30;', [4], u32));
   expect([...out]).toEqual([3, 3, 3, 3]);
-  expect(() => run(compile('out[i] = c.subgroupAdd(2 ** 30) > 0;'))).toThrow(/Integer overflow/);
+  run(compile('out[i] = c.subgroupAdd(v * 3) / 2 ** 30;', [4], u32));
+  expect([...out]).toEqual([9, 9, 9, 9]);
 });
 
 test.each([

@@ -94,7 +94,7 @@ const failingAtStores: Interference = (backend) => ({
   compile: (ir, options) => {
     const failing = rewrite(ir, ({ kind, at }, out) => {
       if (kind !== 'store') return undefined;
-      out.emit({ kind: 'fail', site: 300, message: 'Far enough.', args: [], at });
+      out.emit({ kind: 'fail', code: 'integer-overflow', site: 300, message: 'Far enough.', args: [], at });
       return [];
     });
     return backend.compile(failing, options);

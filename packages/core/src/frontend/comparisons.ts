@@ -1,21 +1,11 @@
 /** Comparisons, and the tests for `undefined` and `null`. */
 import type { Value } from '../ir/nodes.js';
-import { FALSE, isConstant, TRUE } from '../ir/values.js';
+import { FALSE, TRUE } from '../ir/values.js';
 import type { Compilation } from './compilation.js';
 import { distribute } from './flow.js';
-import { allIntegers, constantOf, doubleOf } from './numbers.js';
+import { areIntegers, constantOf, doubleOf } from './numbers.js';
 import { toNumber } from './operands.js';
-import {
-  bool,
-  isNullish,
-  isNumeric,
-  isSameTerm,
-  optionsOf,
-  type Bool,
-  type Numeric,
-  type Single,
-  type Term,
-} from './terms.js';
+import { bool, isNullish, isNumeric, isSameTerm, optionsOf, type Bool, type Numeric, type Single, type Term, type Text } from './terms.js';
 
 export type Relation = 'lt' | 'le' | 'eq';
 
@@ -27,8 +17,16 @@ export function compareNumbers(c: Compilation, relation: Relation, a: Numeric, b
   if (x !== undefined && y !== undefined && !mayRound)
     return { lt: x < y, le: x <= y, eq: x === y }[relation] ? TRUE : FALSE;
   const result = c.unfolded(relation, 'bool', doubleOf(c, a), doubleOf(c, b));
-  if (isConstant(allIntegers(c, a, b), 1)) c.integerTests.add(result);
+  if (areIntegers(a, b)) c.integerTests.add(result);
   return result;
+}
+
+export function compareTexts(c: Compilation, relation: Relation, a: Text, b: Text): Value {
+  const holds = (x: string, y: string): Value => bool({ lt: x < y, le: x <= y, eq: x === y }[relation]).ir;
+  const plain = holds(a.value, b.value);
+  if (a.isUndefined && 'undefined'.startsWith(b.value)) return c.select(a.isUndefined, holds('undefined', b.value), plain);
+  if (b.isUndefined && 'undefined'.startsWith(a.value)) return c.select(b.isUndefined, holds(a.value, 'undefined'), plain);
+  return plain;
 }
 
 /** The condition that a term is `undefined`, or either that or `null`. A load out of bounds is `undefined`. */
@@ -51,6 +49,7 @@ function isNumberLike(term: Term): boolean {
 function singlesEqual(c: Compilation, a: Single, b: Single, strict: boolean): Value {
   for (const term of [a, b]) if (term.kind === 'unusable') throw c.invalid(term.why);
   if (a.kind === 'bool' && b.kind === 'bool') return c.select(a.ir, b.ir, c.not(b.ir));
+  if (a.kind === 'string' && b.kind === 'string') return compareTexts(c, 'eq', a, b);
   if (isNullish(a) || isNullish(b)) {
     const [absent, other] = isNullish(a) ? [a, b] : [b, a];
     if (strict && absent.kind === 'null') return other.kind === 'null' ? TRUE : FALSE;

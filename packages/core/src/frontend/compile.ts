@@ -7,7 +7,7 @@
 import { withoutUnusedArrays } from '../ir/arrays.js';
 import type { ArrayInfo, KernelIR, ScalarArgument, Triple, Value } from '../ir/nodes.js';
 import { errorAt } from '../ir/source.js';
-import { ELEMENTS, isConstant } from '../ir/values.js';
+import { ELEMENTS } from '../ir/values.js';
 import { someStatement } from '../ir/walk.js';
 import { isBufferArgument, type KernelArgs } from '../language/arguments.js';
 import { hasBrand } from '../language/brand.js';
@@ -24,7 +24,7 @@ import { loadedAs, toStored } from './conversions.js';
 import { evaluateExpression } from './expressions.js';
 import { spreadItems } from './members.js';
 import { addArray } from './memory.js';
-import { allIntegers, fromBits } from './numbers.js';
+import { areIntegers, fromBits } from './numbers.js';
 import { toNumber } from './operands.js';
 import { namespace, noSuchKey } from './primitives.js';
 import { executeStatement } from './statements.js';
@@ -108,7 +108,7 @@ export function readKernel({ name, args, workgroup, [DEFINITION]: definition }: 
 function resultValue(c: Compilation, term: Term): Value {
   if (term.kind === 'bool') return term.ir;
   const number = toNumber(c, term);
-  return toStored(c, number, isConstant(allIntegers(c, number), 1) ? 'i32' : c.usesDoubles ? 'f64' : 'f32');
+  return toStored(c, number, areIntegers(number) ? 'i32' : c.usesDoubles ? 'f64' : 'f32');
 }
 
 /**

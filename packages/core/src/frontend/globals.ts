@@ -6,21 +6,11 @@ import { compareNumbers, isAbsent } from './comparisons.js';
 import type { Compilation } from './compilation.js';
 import { cast } from './conversions.js';
 import { distribute } from './flow.js';
-import { allIntegers, bitsOf, compute, doubleOf, float, fromBits, integer, joinNumbers } from './numbers.js';
+import { areIntegers, bitsOf, compute, doubleOf, float, fromBits, integer, joinNumbers } from './numbers.js';
 import { toNumber } from './operands.js';
 import { applyBinary } from './operators.js';
 import { argument, namespace, primitives, type Call } from './primitives.js';
-import {
-  bool,
-  isNullish,
-  isNumeric,
-  lacking,
-  literal,
-  UNDEFINED,
-  type Computed,
-  type Numeric,
-  type Term,
-} from './terms.js';
+import { bool, isNullish, isNumeric, lacking, literal, UNDEFINED, type Computed, type Numeric, type Term } from './terms.js';
 
 /** A function of numbers that is one operation. `describe` makes the term for its result. */
 function operation(op: OpName, describe: (c: Compilation, result: Value, numbers: Numeric[]) => Term): Call {
@@ -39,8 +29,8 @@ function floating(op: OpName): Call {
 
 /** It gives an integer of integers. */
 function keeping(op: OpName): Call {
-  return operation(op, (c, result, numbers) =>
-    integer(result, joinNumbers(numbers, true).reading, allIntegers(c, ...numbers)),
+  return operation(op, (_, result, numbers) =>
+    integer(result, joinNumbers(numbers, true).reading, bool(areIntegers(...numbers)).ir),
   );
 }
 

@@ -6,17 +6,7 @@ import type { ScalarType, Value } from '../ir/nodes.js';
 import { FALSE, isConstant } from '../ir/values.js';
 import type { Emitter } from './emitter.js';
 import { doubleOf, joinNumbers, wrapsInCasts, type NumberSlot } from './numbers.js';
-import {
-  bool,
-  identityOf,
-  isNumeric,
-  isSameTerm,
-  optionsOf,
-  type Numeric,
-  type Option,
-  type Single,
-  type Term,
-} from './terms.js';
+import { bool, fromPrimitive, identityOf, isNumeric, isSameTerm, optionsOf, type Numeric, type Option, type Single, type Term } from './terms.js';
 
 export type Slot = NumberSlot | { readonly kind: 'bool' } | { readonly kind: 'fixed'; readonly term: Single };
 
@@ -29,10 +19,12 @@ export type Parts = (Value | undefined)[];
 
 /** Numbers share one slot, and so do booleans. */
 export function slotKey(term: Single): unknown {
+  if (term.kind === 'string') return identityOf(fromPrimitive(term.value));
   return isNumeric(term) ? 'number' : term.kind === 'bool' ? 'bool' : identityOf(term);
 }
 
 export function plainSlot(term: Exclude<Single, Numeric>): Slot {
+  if (term.kind === 'string') return { kind: 'fixed', term: fromPrimitive(term.value) };
   return term.kind === 'bool' ? { kind: 'bool' } : { kind: 'fixed', term };
 }
 

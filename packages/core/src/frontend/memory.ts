@@ -17,6 +17,7 @@ export function toIndex(e: Emitter, term: Term, length: Value): Value {
   if (truth) throw e.invalid(mismatch('a number for an index', truth.term, 'Write + before it.'));
   const number = toNumber(e, term, 'a number for an index');
   const known = constantOf(e, number);
+  if (Math.abs(known! % 1) > 0) throw e.invalid(`Expected a whole number for an index, but found ${known}. Write Math.floor(...) around it.`);
   if (known !== undefined) return int((known | 0) === known ? known : NO_INDEX);
   return sourceBits(e, number) ?? e.op('toIndex', doubleOf(e, number), length);
 }
@@ -28,7 +29,7 @@ export function indexInto(e: Emitter, memory: Memory, term: Term): Value {
 /** Gives what was loaded, and whether the index was out of bounds. */
 function emitLoad(c: Compilation, array: number, index: Value, length: Value): [Value, Value] {
   const isInside = isConstant(evaluate('ltU', [index, length], 'bool') ?? FALSE, 1);
-  const isUndefined = isInside ? FALSE : c.unfolded('leU', 'bool', length, index);
+  const isUndefined = isInside ? FALSE : c.unfolded('isOutside', 'bool', index, length);
   const result = c.variable(ELEMENTS[c.arrays[array]!.element].loadsAs);
   c.append({ kind: 'load', array, args: [index], result, at: c.at });
   c.boundsTests.set(result, isUndefined);

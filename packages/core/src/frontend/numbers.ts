@@ -78,15 +78,9 @@ export function wrapsInCasts(number: Numeric): Value {
   return isIntegerLiteral(number) ? TRUE : FALSE;
 }
 
-/** Where all the numbers are integers, and none a quotient. */
-export function allIntegers(e: Emitter, ...numbers: Numeric[]): Value {
-  if (
-    numbers.some(
-      (number) => number.kind === 'number' && (number.reading === 'quotient' || number.integerLiterals),
-    )
-  )
-    return FALSE;
-  return numbers.reduce<Value>((all, number) => e.and(all, wrapsInCasts(number)), TRUE);
+/** Whether all the numbers are integers on every path, and none a quotient. */
+export function areIntegers(...numbers: Numeric[]): boolean {
+  return numbers.every((number) => isConstant(wrapsInCasts(number), 1) && (number.kind === 'literal' || number.reading !== 'quotient'));
 }
 
 function slotOf(number: Numeric | NumberSlot): NumberSlot {

@@ -5,17 +5,8 @@ import type { Compilation } from './compilation.js';
 import type { Emitter } from './emitter.js';
 import { distribute } from './flow.js';
 import { choose } from './layouts.js';
-import { allIntegers, constantOf, fromBits } from './numbers.js';
-import {
-  bool,
-  isNumeric,
-  literal,
-  mismatch,
-  type Bool,
-  type Numeric,
-  type Single,
-  type Term,
-} from './terms.js';
+import { areIntegers, constantOf, fromBits } from './numbers.js';
+import { bool, isNumeric, literal, mismatch, type Bool, type Numeric, type Single, type Term } from './terms.js';
 
 function adviceFor(term: Single): string {
   if (term.kind === 'memory' || term.kind === 'table' || (term.kind === 'aggregate' && term.isArray))
@@ -56,6 +47,6 @@ export function truthOf(c: Compilation, term: Term): Value {
   const known = constantOf(c, term);
   if (known !== undefined) return known ? TRUE : FALSE;
   const result = c.op('isTruthy', term.ir);
-  if (isConstant(allIntegers(c, term), 1)) c.integerTests.add(result);
+  if (areIntegers(term)) c.integerTests.add(result);
   return result;
 }

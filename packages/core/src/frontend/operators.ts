@@ -1,24 +1,14 @@
 /** What each operator of JavaScript means for terms. */
 import type { BinaryOperator } from 'acorn';
 import { OPS } from '../ir/ops.js';
-import { isConstant } from '../ir/values.js';
-import { areEqual, compareNumbers, isAbsent, type Relation } from './comparisons.js';
+import { FALSE, isConstant } from '../ir/values.js';
+import { areEqual, compareNumbers, compareTexts, isAbsent, type Relation } from './comparisons.js';
 import type { Compilation } from './compilation.js';
 import type { Emitter } from './emitter.js';
 import { distribute } from './flow.js';
-import { choose } from './layouts.js';
-import { allIntegers, bitsOf, compute, doubleOf, float, fromBits, integer } from './numbers.js';
+import { areIntegers, bitsOf, compute, doubleOf, float, fromBits, integer } from './numbers.js';
 import { toNumber } from './operands.js';
-import {
-  bool,
-  fromPrimitive,
-  isNumeric,
-  literal,
-  type Literal,
-  type Numeric,
-  type Single,
-  type Term,
-} from './terms.js';
+import { bool, isNumeric, literal, type Literal, type Numeric, type Single, type Term } from './terms.js';
 
 type Binary = (c: Compilation, a: Term, b: Term) => Term;
 type Fold = (a: number, b: number) => number;
@@ -39,7 +29,7 @@ function arithmetic(op: 'add' | 'sub' | 'product' | 'div' | 'mod'): Binary {
   return (c, left, right) => {
     const [a, b] = [toNumber(c, left), toNumber(c, right)];
     if (a.kind !== 'literal' || b.kind !== 'literal')
-      return integer(compute(c, op, a, b), op === 'div' ? 'quotient' : 'signed', allIntegers(c, a, b));
+      return integer(compute(c, op, a, b), op === 'div' ? 'quotient' : 'signed', bool(areIntegers(a, b)).ir);
     const value = OPS[op].evaluate('f64', a.value, b.value, 0);
     return { kind: 'literal', value, isQuotient: isExact(a) && isExact(b) && Math.abs(value % 1) > 0 };
   };
@@ -70,10 +60,8 @@ function ordering(relation: Relation, swapped: boolean): Binary {
       return distribute(c, left, (option) => ordering(relation, swapped)(c, option, right));
     if (left.kind === 'string' && right.kind === 'choice')
       return ordering(relation, !swapped)(c, right, left);
-    if (left.kind === 'string' && right.kind === 'string') {
-      const [a, b] = swapped ? [right.value, left.value] : [left.value, right.value];
-      return bool(relation === 'lt' ? a < b : a <= b);
-    }
+    if (left.kind === 'string' && right.kind === 'string')
+      return bool(swapped ? compareTexts(c, relation, right, left) : compareTexts(c, relation, left, right));
     const [a, b] = [toNumber(c, left), toNumber(c, right)];
     return bool(swapped ? compareNumbers(c, relation, b, a) : compareNumbers(c, relation, a, b));
   };
@@ -147,14 +135,7 @@ function typeName(e: Emitter, term: Single): string {
 }
 
 export function typeOf(c: Compilation, term: Single): Term {
-  const present = fromPrimitive(typeName(c, term));
-  const when = isAbsent(c, term, 'undefined');
-  return choose(
-    c,
-    [
-      { when, term: fromPrimitive('undefined') },
-      { when: c.not(when), term: present },
-    ],
-    false,
-  );
+  const value = typeName(c, term);
+  const isUndefined = value === 'number' ? isAbsent(c, term, 'undefined') : FALSE;
+  return { kind: 'string', value, ...(!isConstant(isUndefined, 0) && { isUndefined }) };
 }

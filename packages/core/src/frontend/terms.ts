@@ -43,6 +43,11 @@ export type Numeric = Literal | Computed;
 export interface Text {
   readonly kind: 'string';
   readonly value: string;
+  /**
+   * For the `typeof` of a load: where it counts as `'undefined'`, if that is what it is compared with. To any other
+   * test it stays a number, so that a function can still tell numbers from arrays while compiling.
+   */
+  readonly isUndefined?: Value;
 }
 
 /** `unusable` may be passed around but not looked at. `why` is the message for when one is used. */
@@ -206,7 +211,7 @@ export function narrow(term: Term, keep: (option: Single) => boolean): Term {
 /** Equal, as a `Map` compares keys, for terms that are known to be the same JavaScript value. */
 export function identityOf(term: Term): unknown {
   if (term.kind === 'literal') return Object.is(term.value, -0) ? '-0' : term.value;
-  if (term.kind === 'string') return `"${term.value}`;
+  if (term.kind === 'string' && !term.isUndefined) return `"${term.value}`;
   if (term.kind === 'bool' && term.ir.kind === 'constant') return term.ir.value === 1;
   return isNullish(term) || term.kind === 'unusable' ? term.kind : term;
 }

@@ -23,6 +23,8 @@ export function guardTestedLoads(
   if (tested.size + idleProbes.size === 0) return ir;
 
   return rewrite(ir, (statement, rewriter) => {
+    if (statement.kind === 'op' && statement.op === 'isOutside')
+      return [rewriter.op('leU', rewriter.values(statement.args).toReversed(), statement.at)];
     if (statement.kind === 'load' && idleProbes.has(statement.result)) return [];
     if (statement.kind !== 'load' || !tested.has(statement.result)) return undefined;
     const { result, at } = statement;

@@ -199,47 +199,4 @@ describe('a strict run', () => {
       failure('data-race', /\[1, 0, 0\].*"bytes".*\[0, 0, 0\].*"words"[^]*words\[i\] = 1[^]*bytes\[j\]/),
     );
   });
-
-  const big = (b: Builder): Value => b.line('n * n').op('mul', 100_000, 100_000);
-
-  test.each<[string, (b: Builder, value: Value) => unknown]>([
-    ['a comparison', (b, value) => b.op('lt', value, 0)],
-    ['an index', (b, value) => b.load(0, value)],
-    ['a conversion', (b, value) => b.op('toFloat', b.op('add', value, 1))],
-    ['a division', (b, value) => b.op('divU', 3, b.op('abs', value))],
-    [
-      'min, after a loop and a select',
-      (b, value) => b.op('min', b.op('select', TRUE, b.for(0, 2, [value], (_, v) => [v])[0]!, 0), 1),
-    ],
-  ])('reports an overflow that reaches %s', (_, use) => {
-    const failing = () => run((b) => ((value) => use(b.line('the use'), value))(big(b)));
-    expect(failing).toThrow(failure('integer-overflow', /n \* n[^]*the use/));
-  });
-
-  test.each<[string, (b: Builder) => Operand, number]>([
-    ['a store', big, Math.imul(1e5, 1e5)],
-    ['a cast', (b) => b.op('max', b.op('asSigned', big(b)), 0), Math.imul(1e5, 1e5)],
-    ['a later subtraction', (b) => b.op('max', b.op('sub', b.op('add', 2 ** 31 - 1, 5), 10), 0), 2 ** 31 - 6],
-    [
-      'a shift, past 2^53',
-      (b) => b.op('shr', b.for(0, 40, [3], (_, v) => [b.op('sub', 1, b.op('mul', v, 31))])[0]!, 0),
-      Array.from({ length: 40 }).reduce<number>((v) => (1 - Math.imul(v, 31)) | 0, 3),
-    ],
-  ])('is silent when an overflow ends in %s', (_, compute, expected) => {
-    expect(run((b) => b.store(0, 0, compute(b)))[0]).toBe(expected);
-  });
-
-  test('lets a true i32 or u32 be read either way', () => {
-    const out = run((b) => {
-      const negative = b.op('sub', 2, 7);
-      const tests = [
-        b.op('lt', b.scalar(0), 0),
-        b.op('ltU', b.scalar(0), negative),
-        b.op('eq', b.op('shrU', negative, 0), -5),
-        b.op('eq', b.op('abs', -(2 ** 31)), b.op('asUnsigned', 2 ** 31)),
-      ];
-      tests.forEach((holds, index) => b.store(0, index, b.op('select', holds, 1, 0)));
-    });
-    expect(out.slice(0, 4)).toEqual([1, 1, 1, 1]);
-  });
 });

@@ -168,6 +168,8 @@ const TABLE = {
   toIndex: early(['f64', 'i32'], 'i32', (_, a, length) =>
     Number.isInteger(a) && a >= 0 && a < length ? a : -1,
   ),
+  /** `[index, length]`. Unlike a comparison it is never turned round, so a load can tell that it is tested. */
+  isOutside: early(['i32', 'i32'], 'bool', (_, index, length) => Number(index >>> 0 >= length)),
   isTruthy: early(['f64'], 'bool', (_, a) => (a ? 1 : 0)),
   /** `[number, bound]`. The bound is positive. */
   isSmall: early(['f64', 'i32'], 'bool', (_, a, bound) => Number(Math.abs(a) < bound)),

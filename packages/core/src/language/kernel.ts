@@ -1,17 +1,9 @@
 import { LanewiseError } from '../errors.js';
 import type { Triple } from '../ir/nodes.js';
-import type { Compiled } from '../kernel-ir.js';
 import { isBufferArgument, type ArgumentValues, type KernelArgs } from './arguments.js';
 import { brand, hasBrand, type Branded } from './brand.js';
 import type { Context } from './context.js';
-import {
-  checkOptions,
-  defineFunction,
-  DEFINITION,
-  invalidDefinition,
-  isRecord,
-  type Defined,
-} from './definition.js';
+import { checkOptions, defineFunction, DEFINITION, invalidDefinition, isRecord, type Defined } from './definition.js';
 import { describeFound } from './describe.js';
 import { isNumberType } from './element-types.js';
 
@@ -42,7 +34,8 @@ export const COMPILED: unique symbol = Symbol.for('lanewise.compiled');
 
 /** A kernel as the compiler sees it. */
 export interface DefinedKernel extends Kernel, Defined {
-  readonly [COMPILED]: Compiled;
+  /** The compiler keeps its work here. */
+  readonly [COMPILED]: object;
 }
 
 function checkedWorkgroup(label: string, workgroup: unknown): Triple {

@@ -30,9 +30,11 @@ export const Kind = {
   POWER: 512,
   /** Although it is a float on some path, on another it is made of whole numbers alone. */
   MIXED: 1024,
+  /** And on such a path it is whole itself. */
+  PARTLY_WHOLE: 2048,
 } as const;
 
-const { FRACTION, SINGLE, DOUBLE, FREE, CONSTANT_FRACTION, LOOSE, COMPOUND, DELICATE, LOADED, POWER, MIXED } =
+const { FRACTION, SINGLE, DOUBLE, FREE, CONSTANT_FRACTION, LOOSE, COMPOUND, DELICATE, LOADED, POWER, MIXED, PARTLY_WHOLE } =
   Kind;
 export const FLOAT: number = SINGLE | DOUBLE | FREE;
 
@@ -58,6 +60,10 @@ const MAX_BIT_DEPTH = 4;
 function constantKind(value: number): number {
   if (Math.abs(value % 1) > 0) return FRACTION | CONSTANT_FRACTION;
   return Math.abs(value) > SMALL && Number.isSafeInteger(value) ? DELICATE : 0;
+}
+
+export function isArithmetic({ op }: Operation): boolean {
+  return ARITHMETIC.has(op);
 }
 
 function nameOf(statement: Statement): string {
@@ -125,7 +131,7 @@ export class Kinds {
   #made(value: Value): number {
     const definition = this.#definitions.of(value)!;
     const kinds = this.#operands(value).map((operand) => this.of(operand));
-    const all = kinds.reduce((a, b) => a | b, 0) & ~MIXED;
+    const all = kinds.reduce((a, b) => a | b, 0) & ~(MIXED | PARTLY_WHOLE);
     const name = nameOf(definition);
     if (definition.kind === 'load') return this.#tableKind(definition.array);
     if (definition.kind === 'if' || definition.kind === 'loop' || CHOICES.has(name)) return all;
@@ -150,23 +156,25 @@ export class Kinds {
     const [kind, definition] = [this.of(value), this.#definitions.of(value)!];
     if (!(kind & FRACTION)) return this.#definitions.loopOf(value) ? DELICATE : 0;
     if (!(kind & FLOAT)) return 0;
-    const isExact = (operand: Value): boolean => {
-      if (this.of(operand) & FLOAT) return (this.of(operand) & MIXED) !== 0;
-      // A literal adapts to a float, unless it is a whole number that f32 would change.
-      if (operand.kind === 'variable') return !this.#isLiteral(operand);
-      return Number.isSafeInteger(operand.value) && Math.fround(operand.value) !== operand.value;
-    };
     const operands = this.#operands(value);
     const name = nameOf(definition);
     if (definition.kind === 'if' || definition.kind === 'loop' || CHOICES.has(name))
-      return operands.some(isExact) ? MIXED : 0;
-    const staysExact = (operand: Value): boolean =>
-      isExact(operand) || !(this.of(operand) & (FLOAT | FRACTION));
-    return ARITHMETIC.has(name) &&
-      operands.some((operand) => this.of(operand) & MIXED) &&
-      operands.every(staysExact)
-      ? MIXED
-      : 0;
+      return operands.reduce((all, operand) => all | this.#exactness(operand), 0);
+    if (!ARITHMETIC.has(name) || !operands.some((operand) => this.of(operand) & MIXED)) return 0;
+    const shared = operands.reduce(
+      (all, operand) => all & (this.of(operand) & FRACTION ? this.#exactness(operand) : all),
+      MIXED | PARTLY_WHOLE,
+    );
+    return name === 'div' ? shared & MIXED : shared;
+  }
+
+  /** The flags that a float gains from a merge with this value. */
+  #exactness(value: Value): number {
+    const kind = this.of(value);
+    if (kind & FLOAT) return kind & (MIXED | PARTLY_WHOLE);
+    // A literal adapts to a float, unless it is a whole number that f32 would change.
+    const counts = value.kind === 'variable' ? !this.#isLiteral(value) : Number.isSafeInteger(value.value) && Math.fround(value.value) !== value.value;
+    return !counts ? 0 : kind & FRACTION ? MIXED : MIXED | PARTLY_WHOLE;
   }
 
   /** A table that has no type holds literals. A load of any other f64 is wrapped in `rounded`. */

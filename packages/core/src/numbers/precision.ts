@@ -12,12 +12,12 @@ import { errorAt } from '../ir/source.js';
 import { constant } from '../ir/values.js';
 import { bitcastAdvice } from '../language/element-types.js';
 import { buildForms, Demand, type FormBuilder, type Rules } from './forms.js';
-import { FLOAT, Kind, Kinds, ROUNDINGS } from './kinds.js';
+import { FLOAT, isArithmetic, Kind, Kinds, ROUNDINGS } from './kinds.js';
 
 type Form = 'single' | 'double';
 type Builder = FormBuilder<Form>;
 
-const { FRACTION, SINGLE, DOUBLE, FREE, CONSTANT_FRACTION, LOOSE, COMPOUND, DELICATE, LOADED, POWER, MIXED } =
+const { FRACTION, SINGLE, DOUBLE, FREE, CONSTANT_FRACTION, LOOSE, COMPOUND, DELICATE, LOADED, POWER, MIXED, PARTLY_WHOLE } =
   Kind;
 /** Every whole number up to here is an f32. */
 const SINGLE_WHOLE_MAX = 2 ** 24;
@@ -134,7 +134,9 @@ class Precision implements Rules<Form> {
     const kind = this.#kinds.of(value);
     if (this.#isDouble(kind) || !(kind & FRACTION)) return 'double';
     if (this.#isSingle(kind)) return 'single';
-    return this.#definitions.operationOf(value)?.op === 'mod' && !this.#isRough(kind) ? 'double' : undefined;
+    const operation = this.#definitions.operationOf(value);
+    if (operation && kind & PARTLY_WHOLE && isArithmetic(operation)) return 'double';
+    return operation?.op === 'mod' && !this.#isRough(kind) ? 'double' : undefined;
   }
 
   #spelling({ op, args, result }: Operation, form: Form): OpName {

@@ -211,6 +211,11 @@ export class Widths {
       );
     if (definition.kind === 'if' || definition.kind === 'loop' || definition.kind === 'break')
       return undefined;
+    const division = homes.divisionOf(value, 'mod');
+    if (division) {
+      const rest = b.convert(division.readings[0] === 'signed' ? 'toFloat' : 'toFloatU', 'f64', b.form(value, 'bits'));
+      return b.select(b.form(value, 'finite'), this.#signed(b, value, rest), constant('f64', NaN));
+    }
     if (definition.kind !== 'op' || definition.op !== 'power') return this.#inFloats(b, definition, 'double');
     const [base, exponent] = definition.args.map((arg) => b.form(arg, 'double')) as [Value, Value];
     return wholePower(b, base, exponent, homes.hasDoubles && !this.proofs.holds(isExact, { value }));
@@ -283,6 +288,7 @@ export class Widths {
     const { op, args = [] } = homes.definitions.operationOf(value) ?? {};
     const sign = (index: number): Value => b.form(args[index]!, 'negative');
     if (op === 'product' || op === 'div') return b.op('xor', sign(0), sign(1));
+    if (op === 'mod') return sign(0);
     const home = homes.of(value);
     if (home === 'single' || home === 'double')
       return b.op('lt', b.op(home === 'single' ? 'bitcast' : 'highWord', b.form(value, home)), int(0));

@@ -1,7 +1,8 @@
+import type { Kernel } from '../language/kernel.js';
 import { describe, expect, test } from 'vitest';
 import { randomKernel, resultsOf } from '../../test/random-ir.js';
 import { checkBarriers } from '../analysis/barriers.js';
-import { kernelIR } from '../kernel-ir.js';
+import { variantsOf } from '../kernel-ir.js';
 import { f32, i32, input, kernel, output } from '../index.js';
 import { interpret } from '../interpreter/interpret.js';
 import type { KernelIR, Triple } from '../ir/nodes.js';
@@ -26,6 +27,8 @@ test('every pass keeps random kernels valid, their barriers uniform and their re
 
 describe('everyday kernels keep their bits and come out lean', () => {
   const args = { x: input(f32), y: output(f32), n: i32 };
+
+  const usualIR = (defined: Kernel) => variantsOf(defined, { hasDoubles: true, subgroupSize: 32 }).usual;
 
   /** Runs both forms on 32 by 32 elements, and counts each kind of statement in the optimised one. */
   function tally(ir: KernelIR, threads: Triple) {
@@ -53,7 +56,7 @@ describe('everyday kernels keep their bits and come out lean', () => {
       }
       y[globalId.y * n + globalId.x] = i;
     });
-    expect(tally(kernelIR(mandelbrot), [32, 32, 1])('if', 'select', 'and', 'div', 'break')).toEqual([
+    expect(tally(usualIR(mandelbrot), [32, 32, 1])('if', 'select', 'and', 'div', 'break')).toEqual([
       0, 0, 0, 0, 2,
     ]);
   });
@@ -68,7 +71,7 @@ describe('everyday kernels keep their bits and come out lean', () => {
       }
       y[globalId.y * n + globalId.x] = sum / 25;
     });
-    expect(tally(kernelIR(blur), [40, 40, 1])('loop', 'if', 'not', 'load', 'min', 'mul')).toEqual([
+    expect(tally(usualIR(blur), [40, 40, 1])('loop', 'if', 'not', 'load', 'min', 'mul')).toEqual([
       0, 1, 0, 25, 10, 6,
     ]);
   });
@@ -89,7 +92,7 @@ describe('everyday kernels keep their bits and come out lean', () => {
         y[globalId.y * n + globalId.x] = sum;
       },
     );
-    expect(tally(kernelIR(square), [32, 32, 1])('loop', 'fma', 'load', 'barrier')).toEqual([1, 16, 34, 2]);
+    expect(tally(usualIR(square), [32, 32, 1])('loop', 'fma', 'load', 'barrier')).toEqual([1, 16, 34, 2]);
   });
 
   test('a tree reduction', () => {
@@ -106,6 +109,6 @@ describe('everyday kernels keep their bits and come out lean', () => {
         if (localId.x === 0) y[groupId.x] = part[0]!;
       },
     );
-    expect(tally(kernelIR(total), [1024, 1, 1])('loop', 'barrier', 'exp')).toEqual([0, 9, 0]);
+    expect(tally(usualIR(total), [1024, 1, 1])('loop', 'barrier', 'exp')).toEqual([0, 9, 0]);
   });
 });

@@ -1,6 +1,6 @@
 import type { Kernel } from '@lanewise/core';
-import type { LaunchValues, Operation } from '@lanewise/core/compiler';
-import type { LaunchCommand, Mode } from '../backend.js';
+import type { LaunchValues } from '@lanewise/core/compiler';
+import type { Mode } from '../backend.js';
 import type { DeviceContext } from '../context.js';
 import { nothingToDo, type StreamOperation } from '../operation.js';
 import type { LaunchSize } from '../queue.js';
@@ -8,6 +8,7 @@ import { READS } from '../scheduling/task.js';
 import { bindBuffers, bindScalars, checkNames, type BoundBuffers } from './arguments.js';
 import type { KernelEntry } from './kernel-cache.js';
 import { checkedMode, countsView, directThreads, unitOf } from './size.js';
+import { Variant } from './variant.js';
 
 /** The compiled kernel that suits a launch's sizes, and all the scalars that it takes. */
 function specialize(
@@ -16,7 +17,7 @@ function specialize(
   bound: BoundBuffers,
   mode: Mode,
   launch: LaunchValues,
-): Pick<Operation, 'variant'> & Pick<LaunchCommand, 'scalars'> {
+): { variant: Variant; scalars: readonly number[] } {
   const { ir, bounds } = entry.widths.choose(launch);
   let { variant } = bound;
   if (variant?.source !== ir || variant.mode !== mode || variant.gate.error) {
