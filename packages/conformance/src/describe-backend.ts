@@ -11,6 +11,7 @@ import { testCommands } from './suites/commands.js';
 import { testControlFlow } from './suites/control-flow.js';
 import { testErrors } from './suites/errors.js';
 import { testFailingCommands, testFailingLaunches } from './suites/failing-launches.js';
+import { testGrowingCommands } from './suites/growing-commands.js';
 import { testMemory } from './suites/memory.js';
 import { testRandomGraphs } from './suites/random-graphs.js';
 import { testStreams } from './suites/streams.js';
@@ -33,6 +34,7 @@ const SUITES: Readonly<Record<Part, (subject: Subject) => void>> = {
   },
   commands: (subject) => {
     testCommands(subject);
+    testGrowingCommands(subject);
     testControlFlow(subject);
     testFailingCommands(subject);
     testRandomGraphs(subject);

@@ -89,9 +89,8 @@ function defineTests(subject: Subject, item: Case, mode: Mode): void {
 /** Defines each case's tests in each mode. They share one launch. */
 export function testCases(subject: Subject, cases: readonly Case[]): void {
   for (const item of cases) if (item.mistake) defineTests(subject, item, 'checked');
-  const sound = cases.filter(({ mistake }) => !mistake);
-  if (sound.length === 0) return;
   for (const mode of subject.settings.modes) {
-    describe(mode, () => sound.forEach((item) => defineTests(subject, item, mode)));
+    const sound = cases.filter(({ mistake, overflows }) => !mistake && (mode === 'checked' || !overflows));
+    if (sound.length > 0) describe(mode, () => sound.forEach((item) => defineTests(subject, item, mode)));
   }
 }

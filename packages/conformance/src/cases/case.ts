@@ -24,6 +24,8 @@ export interface Case {
   readonly needs?: readonly (keyof DeviceFeatures)[];
   /** The kernel is wrong on purpose. It runs in checked mode only, and some backends fail it with this code. */
   readonly mistake?: ErrorCode;
+  /** Its whole numbers pass 32 bits, which unchecked mode need not allow for. It runs in checked mode only. */
+  readonly overflows?: true;
   /** By the name of the test. */
   readonly tests: Readonly<Record<string, Answer | readonly Answer[]>>;
 }

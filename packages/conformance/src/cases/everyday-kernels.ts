@@ -68,3 +68,11 @@ export const pick = kernel(
     out[0] = ((x[0]! >>> 3) % choices) - 1;
   },
 );
+
+/** The product may pass 2³¹ where the result does not. */
+export const thousands = kernel(
+  { name: 'thousands', args: { step: i32, out: output(i32) } },
+  ({ step, out }, { globalId: { x: i } }) => {
+    out[i] = Math.floor((i * step) / 1000);
+  },
+);

@@ -1,6 +1,7 @@
 /** Kernels that are wrong on purpose. A backend absorbs each mistake as checked mode says, or reports it. */
 import { i32, input, kernel, output, u8 } from '@lanewise/core';
 import { RAGGED, tabulate, zeros, type Case } from './case.js';
+import { INDEX_MISTAKE_CASES } from './whole-numbers/indices.js';
 
 const x = tabulate(RAGGED - 5, (i) => i + 1);
 const wild = tabulate(RAGGED, (i) => [i, -1, 2 ** 31 - 1, -(2 ** 31), 2 ** 30 + i, x.length][i % 6]!);
@@ -59,17 +60,4 @@ const race: Case = {
   tests: { 'a race for one element': { buffer: 'out', start: 1, values: tabulate(RAGGED, (i) => i) } },
 };
 
-const overflow: Case = {
-  kernel: kernel(
-    { name: 'overflow', args: { x: input(i32), out: output(i32) } },
-    ({ x, out }, { globalId }) => {
-      out[globalId.x] = x[globalId.x]! + 1 > x[globalId.x]! ? 1 : 2;
-    },
-  ),
-  args: { x: [5, 2 ** 31 - 1], out: zeros(2) },
-  size: { threads: [2] },
-  mistake: 'integer-overflow',
-  tests: { 'an integer overflow': { buffer: 'out', values: [1, 2] } },
-};
-
-export const MISTAKE_CASES: readonly Case[] = [strayLoads, strayStores, race, overflow];
+export const MISTAKE_CASES: readonly Case[] = [strayLoads, strayStores, ...INDEX_MISTAKE_CASES, race];

@@ -2,6 +2,7 @@
 import { f32, f64, i32, input, kernel, output, u32, type NumberType } from '@lanewise/core';
 import { RAGGED, rowTests, tabulate, zeros, type Case } from './case.js';
 import { KNOWN_ANSWER_CASES } from './known-answers.js';
+import { WHOLE_NUMBER_CASES } from './whole-numbers.js';
 
 type Formula = (a: number, b: number) => number;
 
@@ -257,4 +258,5 @@ export const NUMERIC_CASES: readonly Case[] = [
   castAndBack(f32),
   castAndBack(f64),
   scalars,
+  ...WHOLE_NUMBER_CASES,
 ];

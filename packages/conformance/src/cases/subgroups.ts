@@ -68,6 +68,30 @@ const SHUFFLES: Rows = {
   ],
 };
 
+/** Each uses more of a sum than its low bits. */
+const WIDE_SUMS: Rows = {
+  'a remainder of subgroupAdd': [(c, v) => c.subgroupAdd(v) % 1000003, (all) => sum(all) % 1000003],
+  'a quotient of subgroupInclusiveAdd': [
+    (c, v) => Math.floor(c.subgroupInclusiveAdd(v) / (c.subgroupLane + 1)),
+    (all, lane) => Math.floor(sum(all.slice(0, lane + 1)) / (lane + 1)),
+  ],
+  'a comparison of subgroupExclusiveAdd': [
+    (c, v) => c.subgroupExclusiveAdd(v) > 2 ** 31,
+    (all, lane) => sum(all.slice(0, lane)) > 2 ** 31,
+  ],
+};
+
+const WIDE_OPERANDS: Rows = {
+  'subgroupMax of a wide product': [
+    (c, v) => c.subgroupMax(v * 1001) % 9973,
+    (all) => (Math.max(...all) * 1001) % 9973,
+  ],
+  'a shuffle of a wide product': [
+    (c, v) => c.subgroupShuffleXor(v * 1001, 1) % 9973,
+    (all, lane) => (from(all, lane ^ 1, lane) * 1001) % 9973,
+  ],
+};
+
 const STORED = {
   i32: (value: number) => value | 0,
   u32: (value: number) => value >>> 0,
@@ -116,6 +140,7 @@ function subgroupCase(
 
 const small = (length: number): number[] => scattered(length, -500, 500);
 const large = (length: number): number[] => scattered(length, 0, 2 ** 32 - 1);
+const signed = (length: number): number[] => scattered(length, -(2 ** 30), 2 ** 31 - 1);
 const quarters = (length: number): number[] => small(length).map((value, i) => (i === 40 ? NaN : value / 4));
 const fine = (length: number): number[] => large(length).map((value) => value / 1024);
 
@@ -127,4 +152,6 @@ export const SUBGROUP_CASES: readonly Case[] = [
   subgroupCase(u32, [7], { ...SUMS, ...EXTREMES }, large),
   subgroupCase(f32, [16, 4], { ...SUMS, ...EXTREMES }, quarters),
   subgroupCase(f64, [32], SUMS, fine),
+  { ...subgroupCase(i32, [45], { ...WIDE_SUMS, ...WIDE_OPERANDS }, signed), overflows: true },
+  { ...subgroupCase(u32, [32], WIDE_SUMS, large), overflows: true },
 ];
