@@ -26,9 +26,9 @@ export interface View {
   readonly end: number;
 }
 
-export interface Launch {
+export interface Launch<Scalar extends string = ScalarName> {
   readonly threads: Triple;
-  readonly scalars: Readonly<Record<ScalarName, number>>;
+  readonly scalars: Readonly<Record<Scalar, number>>;
   /** Aliased arguments have the same object. */
   readonly views: ReadonlyMap<string, View>;
 }
@@ -159,7 +159,7 @@ export function generateLaunch(program: Program, variant: number): Launch {
 
 /** Makes one thing for each distinct view of the named arguments. */
 export function bindViews<T>(
-  { views }: Launch,
+  { views }: Launch<string>,
   names: readonly string[],
   make: (view: View) => T,
 ): Map<string, T> {

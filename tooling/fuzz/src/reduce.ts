@@ -1,5 +1,9 @@
 import { textOf, type Code } from './code.js';
-import { programText, type Program } from './generator/program.js';
+
+interface Reducible {
+  readonly helpers: Code;
+  readonly body: Code;
+}
 
 function childrenOf({ parts }: Code): Code[] {
   return parts.filter((part) => typeof part !== 'string');
@@ -46,7 +50,7 @@ async function shrinkOnce(root: Code, stillFails: (body: Code) => Promise<boolea
 }
 
 /** Takes out what it can while the failure stays. What is left is still free of races, and still ends. */
-export async function reduce(
+export async function reduce<Program extends Reducible>(
   program: Program,
   stillFails: (program: Program) => Promise<boolean>,
 ): Promise<Program> {
@@ -55,5 +59,6 @@ export async function reduce(
     stillFails({ ...program, body, helpers: tried }),
   );
   const smaller = { ...program, body, helpers };
-  return programText(smaller).length < programText(program).length ? reduce(smaller, stillFails) : smaller;
+  const sizeOf = (one: Program): number => textOf(one.body).length + textOf(one.helpers).length;
+  return sizeOf(smaller) < sizeOf(program) ? reduce(smaller, stillFails) : smaller;
 }

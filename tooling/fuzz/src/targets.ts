@@ -1,8 +1,7 @@
 /** Opens what the command line names. */
-import { CudaDouble } from '@lanewise/cuda-double';
-import { nvrtc } from '@lanewise/real-parts';
 import { openDevice } from 'lanewise';
 import { openNative, type NativeTarget } from './engines/device.js';
+import { openDouble } from './engines/double.js';
 import { webgpuOracle } from './engines/webgpu.js';
 import { afterMinifier, deviceOracle, INTERPRETER, JAVASCRIPT, OPTIMIZER, type Oracle } from './oracles.js';
 
@@ -27,16 +26,11 @@ async function native({ compilers, lanes }: NativeChoices): Promise<Oracle[]> {
 }
 
 async function cudaDouble(): Promise<Oracle[]> {
-  if (!nvrtc.found) throw new Error(nvrtc.missing);
-  const double = await CudaDouble.create(nvrtc.found.include);
-  process.on('exit', () => double[Symbol.dispose]());
-  const oracle = deviceOracle('double', await openDevice(double.options));
-  let known = 0;
+  const { device, assertSound } = await openDouble();
+  const oracle = deviceOracle('double', device);
   const run: Oracle['run'] = async (...args) => {
     const results = await oracle.run(...args);
-    const violations = double.violations().slice(known);
-    known += violations.length;
-    if (violations.length > 0) throw new Error(violations.join('\n'));
+    assertSound();
     return results;
   };
   return beforeAndAfter([{ ...oracle, run }]);

@@ -1,7 +1,7 @@
 import { f16, f32, f64, i32, i8, openDevice, u32, u8, type Device, type Kernel, type Mode } from 'lanewise';
 import { bindViews, type Contents, type Launch } from '../launch.js';
 
-const TYPES = { f16, f32, f64, i32, u32, u8, i8 };
+export const TYPES = { f16, f32, f64, i32, u32, u8, i8 };
 
 export interface NativeTarget {
   readonly compiler: string;
@@ -15,7 +15,7 @@ export function openNative(target: NativeTarget): Promise<Device> {
 export async function runOnDevice(
   device: Device,
   kernel: Kernel,
-  launch: Launch,
+  launch: Launch<string>,
   mode: Mode,
 ): Promise<Contents> {
   const names = Object.keys(kernel.args);

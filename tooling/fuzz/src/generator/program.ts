@@ -259,7 +259,7 @@ export function generateProgram(seed: number): Program {
   return { seed, style, buffers, helpers: code`${helpers}`, body: code`${start}${work}${end}` };
 }
 
-function indent(text: string, start: number): string {
+export function indent(text: string, start: number): string {
   let level = start;
   const lines = text.split('\n').filter((row) => row !== '');
   return lines
