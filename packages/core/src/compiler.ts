@@ -41,7 +41,7 @@ export { defineNumerics, optimize, tidy } from './passes/pipeline.js';
 export { inlineMaths } from './maths/inline.js';
 export { factsOf, settledComparison } from './analysis/values/conditions.js';
 export { limitsIn, stepOf, type Limit, type Step } from './analysis/values/counters.js';
-export { Definitions, type DefinitionOf } from './analysis/values/definitions.js';
+export { Definitions, isGuard, type DefinitionOf } from './analysis/values/definitions.js';
 export { builtinRange, everyLaunch, type Launches } from './analysis/values/launches.js';
 export {
   applyLinear,

@@ -7,6 +7,7 @@ import type { KernelIR } from './ir/nodes.js';
 import { describeFound } from './language/describe.js';
 import { COMPILED, isKernel, type DefinedKernel, type Kernel } from './language/kernel.js';
 import { inlineFastMaths } from './maths/inline.js';
+import { hoistLimits } from './numbers/loop-limits.js';
 import { narrow } from './numbers/narrow.js';
 import { settlePrecision } from './numbers/precision.js';
 import { Variants, type NumberTarget } from './numbers/variants.js';
@@ -37,7 +38,7 @@ export function settledIR(kernel: Kernel): SourceIR {
   const compiled = compiledOf(kernel);
   if (!compiled.settled) {
     const { ir: source, usesDoubles } = readKernel(kernel as DefinedKernel);
-    const ir = removeDeadArithmetic(settlePrecision(source, usesDoubles));
+    const ir = hoistLimits(removeDeadArithmetic(settlePrecision(source, usesDoubles)));
     checkSize(ir);
     checkBarriers(ir);
     // Here and not among the passes, so that every backend gets the same arithmetic.

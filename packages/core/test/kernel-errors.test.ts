@@ -29,7 +29,10 @@ describe('what cannot be compiled is an error that quotes its place', () => {
     ['return xs[a * 0.3];', /whole number for an index.*Math\.floor/],
     ['return xs[Math.min(x, a)];', /whole number for an index.*Math\.floor/],
     ['const i = globalId; return xs[i];', /for an index.*globalId\.x/],
-    ['let E; ((e) => { e[(e.A = 0)] = "A"; })(E || (E = {})); return E.A;', /cannot declare an `enum`.*`uses`/],
+    [
+      'let E; ((e) => { e[(e.A = 0)] = "A"; })(E || (E = {})); return E.A;',
+      /cannot declare an `enum`.*`uses`/,
+    ],
     ['return bitcast(i32, f64(x));', /not with f64/],
     ['return xs[a > 0];', /boolean/],
     ['let v; if (a > 0) v = 1; return v;', /`v` is not assigned on every path/],
@@ -91,16 +94,24 @@ describe('what cannot be compiled is an error that quotes its place', () => {
     expect(() => compileBody('return scaled(x);', { uses })).toThrow(/`SCALE` comes from outside.*helper\(/);
   });
 
-  it.each(['i32(x[0])', '(0, lanewise.i32)(x[0])', 'local(i32, 2)[0]'])('says where to get the built-in of %s', (value) => {
-    const { message } = failure(() => compileText(`({ x }, { local }) => { x[0] = ${value}; }`, { x: output(f32) }));
-    expect(message).toMatch(/`i32` comes from outside.*\(args, \{ i32 \}\)/);
-    expect(message).not.toMatch(/build target/);
-  });
+  it.each(['i32(x[0])', '(0, lanewise.i32)(x[0])', 'local(i32, 2)[0]'])(
+    'says where to get the built-in of %s',
+    (value) => {
+      const { message } = failure(() =>
+        compileText(`({ x }, { local }) => { x[0] = ${value}; }`, { x: output(f32) }),
+      );
+      expect(message).toMatch(/`i32` comes from outside.*\(args, \{ i32 \}\)/);
+      expect(message).not.toMatch(/build target/);
+    },
+  );
 
-  it.each(['({ x }) => x[0] * 2', '({ x }) => {\n  return x[0] * 2;\n}'])('refuses %j, which stores nothing', (text) => {
-    const { message } = failure(() => compileText(text, { x: input(f32), doubled: output(f32) }));
-    expect(message).toMatch(/returns goes nowhere.*doubled\[globalId\.x\] = [^]*x\[0\] \* 2/);
-  });
+  it.each(['({ x }) => x[0] * 2', '({ x }) => {\n  return x[0] * 2;\n}'])(
+    'refuses %j, which stores nothing',
+    (text) => {
+      const { message } = failure(() => compileText(text, { x: input(f32), doubled: output(f32) }));
+      expect(message).toMatch(/returns goes nowhere.*doubled\[globalId\.x\] = [^]*x\[0\] \* 2/);
+    },
+  );
 
   it('points into the helper, then at its call', () => {
     const { message } = failure(() =>
@@ -111,7 +122,7 @@ describe('what cannot be compiled is an error that quotes its place', () => {
       ),
     );
     expect(message.replace(/\n.* is defined at .*/g, '')).toMatchInlineSnapshot(`
-      "Expected a whole number for an index, but found 0.5. Write Math.floor(...) around it.
+      "Expected a whole number for an index, but found a float. Write Math.floor(...) around it.
         in helper "at", line 1, column 11:
           (v, i) => v[i]
                     ^^^^

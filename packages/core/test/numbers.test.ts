@@ -15,7 +15,9 @@ const PAIRS = OPERANDS.flatMap((left) =>
 /** In a kernel of doubles, so that the stored result is the integer's own value. */
 function expectByValue(expression: string) {
   const body = `return ${expression};`;
-  expect(runBody(body, ROWS, { result: 'f64' }), expression).toEqual(runAsJavaScript(body, ROWS, { result: 'f64' }));
+  expect(runBody(body, ROWS, { result: 'f64' }), expression).toEqual(
+    runAsJavaScript(body, ROWS, { result: 'f64' }),
+  );
 }
 
 describe('whole numbers go by value, down to the sign of a zero', () => {
@@ -36,6 +38,16 @@ describe('whole numbers go by value, down to the sign of a zero', () => {
       expectByValue(`Math.${name}(${left} / ${right})`);
       expectByValue(`(Math.${name}(${left} / ${right}) + 1) | 0`);
     }
+  });
+
+  it.each(['floor', 'ceil', 'trunc', 'round'])('Math.%s of a root', (name) => {
+    const roots = [0, 1, 2, 4095, 4096, 4097, 46340, 65535];
+    const squares = roots.flatMap((root) =>
+      [-1, 0, 1, root, root + 1, 2 * root].map((step) => root * root + step),
+    );
+    const rows = squares.map((square): Row => [square, 0, square, 0]);
+    for (const body of ['a', 'u', '-(a & 3)'].map((square) => `return Math.${name}(Math.sqrt(${square}));`))
+      expect(runBody(body, rows, { result: 'f64' })).toEqual(runAsJavaScript(body, rows, { result: 'f64' }));
   });
 
   it.each(['&', '|', '^', '<<', '>>', '>>>'])('%s', (operator) => {
@@ -136,15 +148,23 @@ describe('the rules that differ from JavaScript', () => {
 
   it('keeps the low bits of a product that is past 2 ** 53', () => {
     for (const wrapped of ['(a * u) | 0', 'i32(a * u)', 'Math.imul(a, u)', 'u32(a * u)', '(a * u) >>> 0'])
-      expect(runBody(`return ${wrapped};`, [BIG], { result: 'i32' })).toEqual([Number(BigInt.asIntN(32, 16777217n * 4294967295n))]);
+      expect(runBody(`return ${wrapped};`, [BIG], { result: 'i32' })).toEqual([
+        Number(BigInt.asIntN(32, 16777217n * 4294967295n)),
+      ]);
   });
 
   it.each([
     ['return (b ** 40) % 7;', 'integer-overflow', /past 2 \*\* 53[^]*b \*\* 40/],
     ['return xs[b / 2];', 'out-of-bounds', /not whole.*Math\.floor[^]*xs\[b \/ 2\]/],
-    ['let p = 2147418000; while ((as[p] ?? 0) === 0) p += 8; return p;', 'integer-overflow', /counter[^]*while/],
+    [
+      'let p = 2147418000; while ((as[p] ?? 0) === 0) p += 8; return p;',
+      'integer-overflow',
+      /counter[^]*while/,
+    ],
   ])('%s fails its launch', (body, code, message) => {
-    expect(() => runBody(body, [BIG], { strict: false })).toThrow(expect.objectContaining({ code, message: expect.stringMatching(message) }));
+    expect(() => runBody(body, [BIG], { strict: false })).toThrow(
+      expect.objectContaining({ code, message: expect.stringMatching(message) }),
+    );
   });
 
   it('gives 0 past the end of a literal, and a strict run reports it', () => {

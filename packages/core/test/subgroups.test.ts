@@ -137,7 +137,7 @@ test.each([
   ['out[i] = v > 0 && c.subgroupAny(v);', /every thread of the group/],
   ['for (let n = 0; n < c.subgroupLane; n++) v = c.subgroupShuffle(v, n);', /every thread of the group/],
   ['if (c.subgroupAll(v > 0)) c.barrier();', /every thread of the group/],
-  ['out[i] = c.subgroupShuffle(v, 0.5);', /Expected an integer/],
+  ['out[i] = c.subgroupShuffle(v, 0.5);', /Expected a whole number/],
   ['out[i] = c.subgroupShuffle(v);', /Expected an integer|undefined/],
   ['out[i] = c.subgroupAdd(x);', /Expected a number/],
   ['c.shared(c.i32, c.subgroupSize)[0] = 1;', /must be a constant/],

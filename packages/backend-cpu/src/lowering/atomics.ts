@@ -36,7 +36,7 @@ export function lowerAtomic(frame: Frame, atomic: Atomic): Value {
       op,
       array,
       contended,
-      rare: !frame.speculation,
+      rare: frame.isRare,
       args: [frame.valueOf(access.index), mask, ...values],
       result: old,
     });

@@ -1,6 +1,7 @@
 import {
   constant,
   isControl,
+  isGuard,
   type Block,
   type If,
   type Leaf,
@@ -89,16 +90,16 @@ function lowerUniformIf<L extends Leaf>(
   lowerLeaf: LeafLowering<L>,
 ): Shape[] {
   const { emitter } = frame;
-  const isGuard = frame.context.definitions.operationOf(statement.condition)?.op === 'usually';
+  const guards = isGuard(frame.context.definitions.of, statement);
   const arms = [statement.whenTrue, statement.whenFalse].map((block) => {
     const scope = emitter.newScope();
     const lower = (): Shape[] => lowerBlock(frame, block, lowerLeaf);
-    // A guard keeps no access in bounds, so its usual arm may assume what the code around it may.
-    const isOpen = isGuard && block === statement.whenTrue;
-    return {
-      scope,
-      shapes: emitter.within(scope, isOpen ? lower : () => frame.conditionally(frame.mask, lower)),
+    const run = (): Shape[] => {
+      if (!guards) return frame.conditionally(frame.mask, lower);
+      // A guard keeps no access in bounds, so its usual arm may assume what the code around it may.
+      return block === statement.whenTrue ? lower() : frame.rarely(lower);
     };
+    return { scope, shapes: emitter.within(scope, run) };
   });
   const layouts = statement.results.map((_, index) =>
     joinLayouts(layoutOf(arms[0]!.shapes[index]!), layoutOf(arms[1]!.shapes[index]!)),

@@ -14,29 +14,29 @@ const SLOW_OPS: Partial<Record<OpName, number>> = { div: 4, divU: 4, rem: 4, rem
  */
 export function estimateItemCycles({ body }: VectorProgram, width: number, unknownPasses: number): number {
   const items = body.find((statement) => statement.kind === 'loop')!;
-  return estimateCycles(items.body.statements, width, unknownPasses);
+  return estimateCycles(items.body.statements, width, unknownPasses, new Set());
 }
 
 function estimateCycles(
   statements: readonly VectorStatement[],
   width: number,
   unknownPasses: number,
+  likely: Set<unknown>,
 ): number {
-  const likely = new Set<unknown>();
   let cycles = 0;
   for (const statement of statements) {
     if (!isControl(statement)) {
       if (statement.kind === 'likely') likely.add(statement.result);
       cycles += instructionCycles(statement, width);
     } else if (statement.kind === 'if') {
-      const first = estimateCycles(statement.whenTrue.statements, width, unknownPasses);
+      const first = estimateCycles(statement.whenTrue.statements, width, unknownPasses, likely);
       const second = likely.has(statement.condition)
         ? 0
-        : estimateCycles(statement.whenFalse.statements, width, unknownPasses);
+        : estimateCycles(statement.whenFalse.statements, width, unknownPasses, likely);
       cycles += SIMPLE + Math.max(first, second);
     } else if (statement.kind === 'loop') {
       const diverges = statement.params.some((param) => param.type === 'bool' && lanesOf(param) > 1);
-      const pass = SIMPLE + estimateCycles(statement.body.statements, width, unknownPasses);
+      const pass = SIMPLE + estimateCycles(statement.body.statements, width, unknownPasses, likely);
       cycles += pass * (passesOf(statement) ?? unknownPasses) * (diverges ? DIVERGENCE_PENALTY : 1);
     }
   }

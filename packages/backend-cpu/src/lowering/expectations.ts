@@ -1,4 +1,11 @@
-import { Definitions, forEachStatement, type Block, type If, type Leaf, type Value } from '@lanewise/core/compiler';
+import {
+  Definitions,
+  forEachStatement,
+  type Block,
+  type If,
+  type Leaf,
+  type Value,
+} from '@lanewise/core/compiler';
 
 /**
  * Guesses which way each condition goes for most threads: towards the arm that does the work, and away from

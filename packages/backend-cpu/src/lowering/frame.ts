@@ -58,6 +58,8 @@ export class Frame {
   mask: Value = TRUE;
   /** Whether a test that is open at compile time guards this code: it may be what keeps accesses in bounds. */
   isConditional = false;
+  /** Whether this code seldom runs, so that its length matters more than its speed. */
+  isRare: boolean;
 
   readonly #shapes = new Map<Variable, Shape>();
   /** A region's frame sees the values of its group. */
@@ -71,6 +73,7 @@ export class Frame {
     this.lanes = lanes;
     this.position = position;
     this.speculation = speculation;
+    this.isRare = !speculation;
   }
 
   shapeOf(value: Value): Shape {
@@ -120,6 +123,14 @@ export class Frame {
 
   followsGrid({ terms }: Linear): boolean {
     return terms.some(([variable]) => this.context.coordinates.has(variable));
+  }
+
+  rarely<T>(lower: () => T): T {
+    const wasRare = this.isRare;
+    this.isRare = true;
+    const outcome = this.conditionally(this.mask, lower);
+    this.isRare = wasRare;
+    return outcome;
   }
 
   conditionally<T>(mask: Value, lower: () => T): T {

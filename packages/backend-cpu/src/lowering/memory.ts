@@ -124,7 +124,7 @@ export class Access {
     }
     const scatter = (rare: boolean): void => {
       const args = [this.#frame.valueOf(this.index), this.activeInBounds(), value];
-      const isRare = rare || !this.#frame.speculation;
+      const isRare = rare || this.#frame.isRare;
       emitter.emit({ kind: 'scatter', array, rare: isRare, pattern: this.#pattern(), lanes, args });
     };
     const isMasked = mask.kind !== 'constant';
@@ -276,7 +276,7 @@ export class Access {
     emitter.emit({
       kind: 'gather',
       array: this.#array,
-      rare: rare || !this.#frame.speculation,
+      rare: rare || this.#frame.isRare,
       pattern: this.#pattern(),
       args,
       result,

@@ -1,15 +1,17 @@
 /** Decides how many lanes a kernel gets, and along which axis. */
 import {
-  forEachStatement,
+  blocksOf,
+  Definitions,
+  isGuard,
   someStatement,
   type Axis,
+  type Block,
   type KernelIR,
   type Statement,
   type Triple,
 } from '@lanewise/core/compiler';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { estimateItemCycles } from './cost.js';
-import { sizeOf } from './expectations.js';
 import { kernelWithoutFailures, programWithoutFailures } from './failure-tests.js';
 import { lanesOf, type VectorProgram } from './program.js';
 import { hasShuffles } from './shuffles.js';
@@ -106,15 +108,27 @@ function tilingFor(
   return { isGroup, isWhole, span, axes, lanes, generalLanes };
 }
 
+/** At any depth, without the wide arms of guards. */
+function usualStatements(definitions: Definitions, { statements }: Block): Statement[] {
+  return statements.flatMap((statement) => [
+    statement,
+    ...blocksOf(statement)
+      .slice(0, isGuard(definitions.of, statement) ? 1 : 2)
+      .flatMap((block) => usualStatements(definitions, block)),
+  ]);
+}
+
 function vectorsInFlight({ body }: KernelIR): number {
-  let hasDoubles = false;
-  let longestLoop = 0;
-  forEachStatement(body.statements, (statement: Statement) => {
-    if (statement.kind === 'op' && statement.result.type === 'f64') hasDoubles = true;
-    if (statement.kind === 'loop') longestLoop = Math.max(longestLoop, sizeOf(statement.body));
-  });
+  const definitions = new Definitions(body.statements);
+  const usual = usualStatements(definitions, body);
+  const hasDoubles = usual.some((statement) => statement.kind === 'op' && statement.result.type === 'f64');
+  const longestLoop = usual.reduce(
+    (most, loop) =>
+      loop.kind === 'loop' ? Math.max(most, usualStatements(definitions, loop.body).length) : most,
+    0,
+  );
   const isLatencyBound = longestLoop > 0 && longestLoop <= MAX_LATENCY_BOUND_LOOP;
-  const vectors = sizeOf(body) > MAX_INTERLEAVED_SIZE ? 1 : isLatencyBound ? 4 : 2;
+  const vectors = usual.length > MAX_INTERLEAVED_SIZE ? 1 : isLatencyBound ? 4 : 2;
   return hasDoubles ? Math.max(1, vectors / 2) : vectors;
 }
 

@@ -5,7 +5,19 @@ import type { Compilation } from './compilation.js';
 import { distribute } from './flow.js';
 import { areIntegers, constantOf, doubleOf } from './numbers.js';
 import { toNumber } from './operands.js';
-import { bool, isNullish, isNumeric, isSameTerm, optionsOf, type Bool, type Numeric, type Single, type Term, type Text } from './terms.js';
+import {
+  bool,
+  isNullish,
+  isNumeric,
+  isSameTerm,
+  optionsOf,
+  type Bool,
+  type Numeric,
+  type Single,
+  type Term,
+  type Text,
+} from './terms.js';
+import { tested } from './tested-loads.js';
 
 export type Relation = 'lt' | 'le' | 'eq';
 
@@ -24,16 +36,18 @@ export function compareNumbers(c: Compilation, relation: Relation, a: Numeric, b
 export function compareTexts(c: Compilation, relation: Relation, a: Text, b: Text): Value {
   const holds = (x: string, y: string): Value => bool({ lt: x < y, le: x <= y, eq: x === y }[relation]).ir;
   const plain = holds(a.value, b.value);
-  if (a.isUndefined && 'undefined'.startsWith(b.value)) return c.select(a.isUndefined, holds('undefined', b.value), plain);
-  if (b.isUndefined && 'undefined'.startsWith(a.value)) return c.select(b.isUndefined, holds(a.value, 'undefined'), plain);
-  return plain;
+  const [loaded, other] = a.isUndefined ? [a, b] : [b, a];
+  const absent = loaded === a ? holds('undefined', b.value) : holds(a.value, 'undefined');
+  if (!loaded.isUndefined || absent === plain) return plain;
+  if (!'undefined'.startsWith(other.value) && !c.doubtLoads()) return plain;
+  return c.select(tested(c, loaded.isUndefined), absent, plain);
 }
 
 /** The condition that a term is `undefined`, or either that or `null`. A load out of bounds is `undefined`. */
 export function isAbsent(c: Compilation, term: Term, kinds: 'undefined' | 'nullish'): Value {
   return optionsOf(term).reduce<Value>((found, { when, term: option }) => {
     if (option.kind === 'unusable') throw c.invalid(option.why);
-    if (option.kind === 'number') return c.or(found, c.and(when, option.isUndefined));
+    if (option.kind === 'number') return c.or(found, c.and(when, tested(c, option.isUndefined)));
     if (option.kind === 'outOfBounds') c.testsItems = true;
     const matches =
       option.kind === 'outOfBounds' ||

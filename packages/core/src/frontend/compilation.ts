@@ -65,16 +65,24 @@ export class Compilation extends Emitter {
   /** The probes of lists whose items are not numbers, and whether any such item is tested for `undefined`. */
   readonly itemProbes: Set<Value> = new Set();
   testsItems = false;
+  hasDoubtedLoads = false;
   /** The kernel's own last `return` of a value. */
   returnedAt: SourcePosition | undefined;
   place: Place = { site: this.root, loopDepth: 0 };
   readonly #walks: Walks;
+  readonly #doubtsLoads: boolean;
   #depth = 0;
 
-  constructor(at: SourcePosition, workgroup: Triple, walks: Walks) {
+  constructor(at: SourcePosition, workgroup: Triple, walks: Walks, doubtsLoads: boolean) {
     super(at);
     this.workgroup = workgroup;
     this.#walks = walks;
+    this.#doubtsLoads = doubtsLoads;
+  }
+
+  /** Whether `typeof load === 'number'` is a test of its bounds, and not simply true. */
+  doubtLoads(): boolean {
+    return (this.hasDoubtedLoads = this.#doubtsLoads);
   }
 
   get source(): SourceText {

@@ -4,6 +4,7 @@
  * The text is run abstractly (`statements.ts`, `expressions.ts`): calls are inlined, objects dissolve, and only
  * operations on numbers are recorded, in a draft with jumps. `structure.ts` then gives the draft the IR's form.
  */
+import { LanewiseError } from '../errors.js';
 import { withoutUnusedArrays } from '../ir/arrays.js';
 import type { ArrayInfo, KernelIR, ScalarArgument, Triple, Value } from '../ir/nodes.js';
 import { errorAt } from '../ir/source.js';
@@ -40,11 +41,25 @@ export interface SourceIR {
   readonly usesDoubles: boolean;
 }
 
-function startWalk({ label, text }: FunctionDefinition, workgroup: Triple): Compilation {
-  const at = { source: { name: label, text }, start: 0, end: text.length };
-  const c = new Compilation(at, workgroup, { evaluate: evaluateExpression, execute: executeStatement });
-  builtinsOf(c);
-  return c;
+/** A function may tell numbers from arrays by `typeof`, and have no meaning for `undefined`. A load is then a number. */
+function walk<T>({ label, text }: FunctionDefinition, workgroup: Triple, run: (c: Compilation) => T): T {
+  const attempt = (doubtsLoads: boolean): T => {
+    const at = { source: { name: label, text }, start: 0, end: text.length };
+    const c = new Compilation(
+      at,
+      workgroup,
+      { evaluate: evaluateExpression, execute: executeStatement },
+      doubtsLoads,
+    );
+    builtinsOf(c);
+    try {
+      return run(c);
+    } catch (error) {
+      if (c.hasDoubtedLoads && error instanceof LanewiseError) return attempt(false);
+      throw error;
+    }
+  };
+  return attempt(true);
 }
 
 function finishWalk(c: Compilation, head: Pick<KernelIR, 'name' | 'scalars' | 'at'>): SourceIR {
@@ -88,21 +103,22 @@ function declareArguments(c: Compilation, args: KernelArgs): { scalars: ScalarAr
 }
 
 export function readKernel({ name, args, workgroup, [DEFINITION]: definition }: DefinedKernel): SourceIR {
-  const c = startWalk(definition, workgroup);
-  const { at } = c;
-  const { scalars, term } = declareArguments(c, args);
-  const { context, ...closure } = closureOf(c, definition);
-  inline(c, closure, [term, context!]);
-  const source = finishWalk(c, { name, scalars, at });
-  const hasEffect = someStatement(
-    source.ir.body.statements,
-    ({ kind }) => kind === 'store' || kind === 'atomic' || kind === 'log',
-  );
-  if (hasEffect || !c.returnedAt) return source;
-  const output =
-    Object.keys(args).find((key) => (args[key] as { access?: string }).access === 'output') ?? 'out';
-  const message = `What a kernel returns goes nowhere, and this one stores nothing. Write the value to an output, as in ${output}[globalId.x] = value.`;
-  throw errorAt('invalid-kernel', message, c.returnedAt);
+  return walk(definition, workgroup, (c) => {
+    const { at } = c;
+    const { scalars, term } = declareArguments(c, args);
+    const { context, ...closure } = closureOf(c, definition);
+    inline(c, closure, [term, context!]);
+    const source = finishWalk(c, { name, scalars, at });
+    const hasEffect = someStatement(
+      source.ir.body.statements,
+      ({ kind }) => kind === 'store' || kind === 'atomic' || kind === 'log',
+    );
+    if (hasEffect || !c.returnedAt) return source;
+    const output =
+      Object.keys(args).find((key) => (args[key] as { access?: string }).access === 'output') ?? 'out';
+    const message = `What a kernel returns goes nowhere, and this one stores nothing. Write the value to an output, as in ${output}[globalId.x] = value.`;
+    throw errorAt('invalid-kernel', message, c.returnedAt);
+  });
 }
 
 function resultValue(c: Compilation, term: Term): Value {
@@ -122,16 +138,17 @@ export function readFunction(
   const definition: FunctionDefinition = hasBrand(fn, 'helper')
     ? (fn as unknown as Defined)[DEFINITION]
     : { kind: 'function', label: 'a helper', text: textOf('a helper', 'the body', fn) };
-  const c = startWalk(definition, [1, 1, 1]);
-  const { at } = c;
-  const { scalars, term } = declareArguments(
-    c,
-    Object.fromEntries(paramTypes.map((type, i) => [`p${i}`, NUMBER_TYPES[type]])),
-  );
-  const result = inline(c, closureOf(c, definition), term.keys.map(term.get));
-  const args = (result.kind === 'aggregate' ? spreadItems(c, result) : [result]).map((item) =>
-    resultValue(c, item),
-  );
-  c.append({ kind: 'log', parts: args.map(() => null), args, at });
-  return finishWalk(c, { name: '', scalars, at });
+  return walk(definition, [1, 1, 1], (c) => {
+    const { at } = c;
+    const { scalars, term } = declareArguments(
+      c,
+      Object.fromEntries(paramTypes.map((type, i) => [`p${i}`, NUMBER_TYPES[type]])),
+    );
+    const result = inline(c, closureOf(c, definition), term.keys.map(term.get));
+    const args = (result.kind === 'aggregate' ? spreadItems(c, result) : [result]).map((item) =>
+      resultValue(c, item),
+    );
+    c.append({ kind: 'log', parts: args.map(() => null), args, at });
+    return finishWalk(c, { name: '', scalars, at });
+  });
 }

@@ -10,7 +10,17 @@ import { areIntegers, bitsOf, compute, doubleOf, float, fromBits, integer, joinN
 import { toNumber } from './operands.js';
 import { applyBinary } from './operators.js';
 import { argument, namespace, primitives, type Call } from './primitives.js';
-import { bool, isNullish, isNumeric, lacking, literal, UNDEFINED, type Computed, type Numeric, type Term } from './terms.js';
+import {
+  bool,
+  isNullish,
+  isNumeric,
+  lacking,
+  literal,
+  UNDEFINED,
+  type Computed,
+  type Numeric,
+  type Term,
+} from './terms.js';
 
 /** A function of numbers that is one operation. `describe` makes the term for its result. */
 function operation(op: OpName, describe: (c: Compilation, result: Value, numbers: Numeric[]) => Term): Call {

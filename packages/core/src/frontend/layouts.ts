@@ -6,7 +6,18 @@ import type { ScalarType, Value } from '../ir/nodes.js';
 import { FALSE, isConstant } from '../ir/values.js';
 import type { Emitter } from './emitter.js';
 import { doubleOf, joinNumbers, wrapsInCasts, type NumberSlot } from './numbers.js';
-import { bool, fromPrimitive, identityOf, isNumeric, isSameTerm, optionsOf, type Numeric, type Option, type Single, type Term } from './terms.js';
+import {
+  bool,
+  fromPrimitive,
+  identityOf,
+  isNumeric,
+  isSameTerm,
+  optionsOf,
+  type Numeric,
+  type Option,
+  type Single,
+  type Term,
+} from './terms.js';
 
 export type Slot = NumberSlot | { readonly kind: 'bool' } | { readonly kind: 'fixed'; readonly term: Single };
 

@@ -17,9 +17,8 @@ export function toIndex(e: Emitter, term: Term, length: Value): Value {
   if (truth) throw e.invalid(mismatch('a number for an index', truth.term, 'Write + before it.'));
   const number = toNumber(e, term, 'a number for an index');
   const known = constantOf(e, number);
-  if (Math.abs(known! % 1) > 0) throw e.invalid(`Expected a whole number for an index, but found ${known}. Write Math.floor(...) around it.`);
-  if (known !== undefined) return int((known | 0) === known ? known : NO_INDEX);
-  return sourceBits(e, number) ?? e.op('toIndex', doubleOf(e, number), length);
+  if (known !== undefined && !(Math.abs(known % 1) > 0)) return int((known | 0) === known ? known : NO_INDEX);
+  return sourceBits(e, number) ?? e.unfolded('toIndex', 'i32', doubleOf(e, number), length);
 }
 
 export function indexInto(e: Emitter, memory: Memory, term: Term): Value {

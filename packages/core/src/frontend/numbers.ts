@@ -80,7 +80,10 @@ export function wrapsInCasts(number: Numeric): Value {
 
 /** Whether all the numbers are integers on every path, and none a quotient. */
 export function areIntegers(...numbers: Numeric[]): boolean {
-  return numbers.every((number) => isConstant(wrapsInCasts(number), 1) && (number.kind === 'literal' || number.reading !== 'quotient'));
+  return numbers.every(
+    (number) =>
+      isConstant(wrapsInCasts(number), 1) && (number.kind === 'literal' || number.reading !== 'quotient'),
+  );
 }
 
 function slotOf(number: Numeric | NumberSlot): NumberSlot {

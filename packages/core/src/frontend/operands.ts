@@ -6,7 +6,16 @@ import type { Emitter } from './emitter.js';
 import { distribute } from './flow.js';
 import { choose } from './layouts.js';
 import { areIntegers, constantOf, fromBits } from './numbers.js';
-import { bool, isNumeric, literal, mismatch, type Bool, type Numeric, type Single, type Term } from './terms.js';
+import {
+  bool,
+  isNumeric,
+  literal,
+  mismatch,
+  type Bool,
+  type Numeric,
+  type Single,
+  type Term,
+} from './terms.js';
 
 function adviceFor(term: Single): string {
   if (term.kind === 'memory' || term.kind === 'table' || (term.kind === 'aggregate' && term.isArray))

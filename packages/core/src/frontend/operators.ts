@@ -1,8 +1,8 @@
 /** What each operator of JavaScript means for terms. */
 import type { BinaryOperator } from 'acorn';
 import { OPS } from '../ir/ops.js';
-import { FALSE, isConstant } from '../ir/values.js';
-import { areEqual, compareNumbers, compareTexts, isAbsent, type Relation } from './comparisons.js';
+import { isConstant } from '../ir/values.js';
+import { areEqual, compareNumbers, compareTexts, type Relation } from './comparisons.js';
 import type { Compilation } from './compilation.js';
 import type { Emitter } from './emitter.js';
 import { distribute } from './flow.js';
@@ -136,6 +136,6 @@ function typeName(e: Emitter, term: Single): string {
 
 export function typeOf(c: Compilation, term: Single): Term {
   const value = typeName(c, term);
-  const isUndefined = value === 'number' ? isAbsent(c, term, 'undefined') : FALSE;
+  const isUndefined = term.kind === 'number' ? term.isUndefined : bool(term.kind === 'outOfBounds').ir;
   return { kind: 'string', value, ...(!isConstant(isUndefined, 0) && { isUndefined }) };
 }

@@ -43,10 +43,7 @@ export type Numeric = Literal | Computed;
 export interface Text {
   readonly kind: 'string';
   readonly value: string;
-  /**
-   * For the `typeof` of a load: where it counts as `'undefined'`, if that is what it is compared with. To any other
-   * test it stays a number, so that a function can still tell numbers from arrays while compiling.
-   */
+  /** For the `typeof` of a load: where it is `'undefined'` instead. */
   readonly isUndefined?: Value;
 }
 

@@ -1,7 +1,18 @@
-import type { KernelIR, Value } from '../ir/nodes.js';
+import type { KernelIR, Statement, Value } from '../ir/nodes.js';
 import { rewrite } from '../ir/rewrite.js';
 import { constant } from '../ir/values.js';
-import { forEachStatement, resultsOf } from '../ir/walk.js';
+import { forEachStatement, resultsOf, someStatement } from '../ir/walk.js';
+import { Emitter } from './emitter.js';
+
+/** Notes that the kernel asks whether a number is `undefined`, with a log of nothing that keeps the answer alive. */
+export function tested(e: Emitter, isUndefined: Value): Value {
+  if (isUndefined.kind === 'variable') e.append({ kind: 'log', parts: [], args: [isUndefined], at: e.at });
+  return isUndefined;
+}
+
+function isNote(statement: Statement): boolean {
+  return statement.kind === 'log' && statement.parts.length < statement.args.length;
+}
 
 /**
  * A load that the kernel tests for `undefined` may be out of bounds with no fault, so it is made only where it is
@@ -14,19 +25,19 @@ export function guardTestedLoads(
   idleProbes: ReadonlySet<Value>,
 ): KernelIR {
   const defined = new Set<Value | undefined>();
-  const tested = new Set<Value>();
+  const guarded = new Set<Value>();
   forEachStatement(ir.body.statements, (statement) => {
     for (const result of resultsOf(statement)) defined.add(result);
     if (statement.kind === 'load' && defined.has(boundsTests.get(statement.result)))
-      tested.add(statement.result);
+      guarded.add(statement.result);
   });
-  if (tested.size + idleProbes.size === 0) return ir;
+  if (idleProbes.size === 0 && !someStatement(ir.body.statements, isNote)) return ir;
 
   return rewrite(ir, (statement, rewriter) => {
     if (statement.kind === 'op' && statement.op === 'isOutside')
       return [rewriter.op('leU', rewriter.values(statement.args).toReversed(), statement.at)];
-    if (statement.kind === 'load' && idleProbes.has(statement.result)) return [];
-    if (statement.kind !== 'load' || !tested.has(statement.result)) return undefined;
+    if (isNote(statement) || (statement.kind === 'load' && idleProbes.has(statement.result))) return [];
+    if (statement.kind !== 'load' || !guarded.has(statement.result)) return undefined;
     const { result, at } = statement;
     const condition = rewriter.op('not', [rewriter.value(boundsTests.get(result)!)], at);
     const whenTrue = rewriter.nested(() => rewriter.copy(statement));

@@ -172,7 +172,7 @@ const TABLE = {
   isOutside: early(['i32', 'i32'], 'bool', (_, index, length) => Number(index >>> 0 >= length)),
   isTruthy: early(['f64'], 'bool', (_, a) => (a ? 1 : 0)),
   /** `[number, bound]`. The bound is positive. */
-  isSmall: early(['f64', 'i32'], 'bool', (_, a, bound) => Number(Math.abs(a) < bound)),
+  isSmall: early(['f64', 'i32'], 'bool', (_, a, bound) => Number(a >= -bound && a < bound)),
 
   /** JavaScript's `%`. */
   mod: library(2, (a, b) => a % b),

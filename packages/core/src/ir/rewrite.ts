@@ -1,4 +1,13 @@
-import type { Block, Instruction, KernelIR, ScalarType, Statement, Value, Variable } from './nodes.js';
+import type {
+  Block,
+  Instruction,
+  KernelIR,
+  Operation,
+  ScalarType,
+  Statement,
+  Value,
+  Variable,
+} from './nodes.js';
 import { OPS, type OpName } from './ops.js';
 import type { SourcePosition } from './source.js';
 import { resultsOf } from './walk.js';
@@ -87,6 +96,16 @@ export class Rewriter {
     const yields = build();
     this.#statements = outer;
     return { statements, yields };
+  }
+
+  /** Emits old operations once more. The copies stand for them while `build` runs. */
+  repeating<T>(operations: readonly Operation[], build: () => T): T {
+    const results = operations.map(({ result }) => result);
+    const earlier = this.values(results);
+    for (const operation of operations) this.bind([operation.result], this.copy(operation));
+    const outcome = build();
+    this.bind(results, earlier);
+    return outcome;
   }
 
   /** Emits an old statement as it is, visits its blocks, and returns its new results. */

@@ -50,3 +50,10 @@ export const ELEMENTS: Readonly<Record<ElementType, { bytes: number; loadsAs: Sc
 export function sameValue(a: Value, b: Value): boolean {
   return a === b || (b.kind === 'constant' && a.type === b.type && isConstant(a, b.value));
 }
+
+/** The `n` of a constant that is `2 ** n` or its negative. */
+export function binaryExponent(value: Value): number | undefined {
+  const size = value.kind === 'constant' ? Math.abs(value.value) : NaN;
+  const exponent = Math.round(Math.log2(size));
+  return Number.isFinite(exponent) && size === 2 ** exponent ? exponent : undefined;
+}

@@ -3,7 +3,14 @@ import type { Triple } from '../ir/nodes.js';
 import { isBufferArgument, type ArgumentValues, type KernelArgs } from './arguments.js';
 import { brand, hasBrand, type Branded } from './brand.js';
 import type { Context } from './context.js';
-import { checkOptions, defineFunction, DEFINITION, invalidDefinition, isRecord, type Defined } from './definition.js';
+import {
+  checkOptions,
+  defineFunction,
+  DEFINITION,
+  invalidDefinition,
+  isRecord,
+  type Defined,
+} from './definition.js';
 import { describeFound } from './describe.js';
 import { isNumberType } from './element-types.js';
 

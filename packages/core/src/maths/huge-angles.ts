@@ -33,10 +33,9 @@ function singleTurns(): Turns {
     // The leading zeros serve angles whose window starts before the point.
     WORDS: Int32Array.from([0, ...digitsOfTwoOverPi(32).slice(0, 7)]),
     multiplyHigh,
-    below: primitive<(a: number, b: number) => boolean>('ltU'),
     UNIT: powerOfTwo(-32),
   };
-  return helper({ uses }, ({ WORDS, multiplyHigh, below, UNIT, bitcast, i32, f32 }, angle: number) => {
+  return helper({ uses }, ({ WORDS, multiplyHigh, UNIT, bitcast, i32, f32 }, angle: number) => {
     const bits = bitcast(i32, angle);
     const significand = (bits & 0x7fffff) | 0x800000;
     const start = Math.max((bits >> 23) - 120, 0);
@@ -47,7 +46,7 @@ function singleTurns(): Turns {
     const second = window(1);
     const part = Math.imul(significand, second);
     const middle = (part + multiplyHigh(significand, window(2))) | 0;
-    const carry = below(middle, part) ? 1 : 0;
+    const carry = middle >>> 0 < part >>> 0 ? 1 : 0;
     const top = (Math.imul(significand, window(0)) + multiplyHigh(significand, second) + carry) | 0;
     // The signed fraction, in three pieces that each convert exactly.
     const first = f32((top << 2) & -0x100) * UNIT;

@@ -1,3 +1,5 @@
+import { compileText } from '../../test/text-kernels.js';
+import { printIR } from '../ir/print.js';
 import { expect, test } from 'vitest';
 import { kernelIR } from '../kernel-ir.js';
 import { f32, input, kernel, output } from '../index.js';
@@ -32,4 +34,12 @@ test("adds a function's table once, after the kernel's own arrays", () => {
   const out = new Float32Array(3);
   interpret(inlined, { threads: [3, 1, 1], buffers: [x, out], strict: true });
   x.forEach((v, i) => expect(out[i]).toBeCloseTo(5 * Math.sin(v) + 2 * Math.sin(2 * v), 5));
+});
+
+test('the f32 functions need no f64, which WebGPU lacks', () => {
+  const calls = Object.keys(OPS)
+    .filter((op) => op in Math)
+    .map((op) => `Math.${op}(x[0], x[1])`);
+  const ir = compileText(`({ x }) => { x[0] = x[0] % x[1] + ${calls.join(' + ')}; }`, { x: output(f32) });
+  expect(printIR(inlineMaths(ir))).not.toMatch(/f64/);
 });

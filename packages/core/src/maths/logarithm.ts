@@ -1,6 +1,6 @@
 import { helper, type Helper } from '../language/helper.js';
 import { ATANH, LN2, LOG, LOG10_2, LOG10_E, LOG2_E } from './constants.js';
-import { polynomial, powerOfTwo, primitive, type Binary, type Format, type Unary } from './format.js';
+import { polynomial, powerOfTwo, type Binary, type Format, type Unary } from './format.js';
 
 type Decomposition = Helper<(x: number) => { e: number; m: number }>;
 
@@ -23,7 +23,6 @@ export function decomposition(format: Format): Decomposition {
   const { EXPONENT_SHIFT, BIAS, PRECISION } = format;
   const uses = {
     ...format,
-    below: primitive<(a: number, b: number) => boolean>('ltU'),
     ofNormal: normalDecomposition(format),
     UNIT: 1 << EXPONENT_SHIFT,
     NORMAL_WORDS: (2 * BIAS) << EXPONENT_SHIFT,
@@ -31,7 +30,7 @@ export function decomposition(format: Format): Decomposition {
   };
   return helper({ uses }, (parts, x: number) => {
     let { e, m } = parts.ofNormal(x);
-    if (!parts.below((parts.topWord(x) - parts.UNIT) | 0, parts.NORMAL_WORDS)) {
+    if ((parts.topWord(x) - parts.UNIT) >>> 0 >= parts.NORMAL_WORDS) {
       const boosted = parts.ofNormal(x * parts.BOOST);
       const subnormal = boosted.e - parts.PRECISION;
       e = x < 0 ? NaN : x === 0 ? -Infinity : x < 1 ? subnormal : x;

@@ -50,7 +50,7 @@ export function pow(format: Format): Binary {
       const size = Math.abs(product) < WIDE_LIMIT ? scaled : extreme;
       const signed = parts.flipSign(size, parts.topWord(x));
       const whole = Math.floor(y) === y;
-      const even = Math.floor(0.5 * y) * 2 === y;
+      const even = Math.floor(0.5 * y) === 0.5 * y;
       const [negative, finite] = [x < 0, x > -Infinity];
       result = whole ? (even ? size : signed) : negative && finite ? NaN : size;
       result = y === 0 ? 1 : result;

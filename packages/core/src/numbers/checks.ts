@@ -1,13 +1,13 @@
 /** The few places where a launch fails, because no number would be JavaScript's or a right one would slow every pass. */
 import { needsWholeGroup } from '../analysis/barriers.js';
 import type { Definitions } from '../analysis/values/definitions.js';
-import { EXACT_MAX, FRACTION, magnitude } from '../analysis/values/range.js';
+import { EXACT_MAX, FRACTION, INT_MAX, INT_MIN, isWholeWithin, magnitude } from '../analysis/values/range.js';
 import type { Ranges } from '../analysis/values/ranges.js';
 import type { Fail, KernelIR, Operation, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import type { SourcePosition } from '../ir/source.js';
-import { constant, int } from '../ir/values.js';
+import { binaryExponent, constant, int } from '../ir/values.js';
 import { isNumber } from './forms.js';
 import { isSigned } from './proofs.js';
 
@@ -55,22 +55,39 @@ function operationsNamed({ statements }: Definitions, ...ops: OpName[]): Operati
   );
 }
 
-/** Counters that no test bounds, and that index an array. Threads that meet could not stop at a failure. */
+/** Counters that index an array, and that no test holds near 32 bits. Threads that meet could not stop at a failure. */
 function endlessCounters(ir: KernelIR, ranges: Ranges): Set<Value> {
   const { definitions } = ranges;
   if (needsWholeGroup(ir.body.statements)) return new Set();
-  const isEndless = (value: Value): boolean => isNumber(value) && magnitude(ranges.of(value)) >= EXACT_MAX;
+  const isEndless = (value: Value): boolean => isNumber(value) && magnitude(ranges.of(value)) > 2 ** 33;
+  const isStep = (value: Value): boolean => {
+    const operation = definitions.operationOf(value);
+    if (!operation || operation.op === 'select')
+      return operation !== undefined || definitions.incoming(value) !== undefined;
+    const isShort = (operand: number): boolean =>
+      isWholeWithin(ranges.at(operation, operand), -MAX_STEP, MAX_STEP);
+    return (
+      (operation.op === 'add' && isShort(0)) ||
+      ((operation.op === 'add' || operation.op === 'sub') && isShort(1))
+    );
+  };
+  const counts = (param: Value): boolean => {
+    const sources = definitions.ancestry([param], (value) => isEndless(value) && isStep(value));
+    return [...sources]
+      .filter(isNumber)
+      .every((value) =>
+        isEndless(value)
+          ? isStep(value)
+          : isWholeWithin(ranges.of(value), INT_MIN - MAX_STEP, INT_MAX + MAX_STEP),
+      );
+  };
   const indices = operationsNamed(definitions, 'toIndex').filter((use) => !isSigned(ranges.at(use, 0)));
   const sources = definitions.ancestry(
     indices.map(({ args }) => args[0]!),
     isEndless,
   );
   return new Set(
-    [...sources].filter((value) => {
-      const step =
-        value.kind === 'variable' && isEndless(value) && definitions.loopOf(value) && ranges.stepOf(value);
-      return step && magnitude(step) <= MAX_STEP && isSigned(ranges.firstOf(value));
-    }),
+    [...sources].filter((value) => isEndless(value) && definitions.loopOf(value) && counts(value)),
   );
 }
 
@@ -78,8 +95,7 @@ function endlessCounters(ir: KernelIR, ranges: Ranges): Set<Value> {
 function fragilePowers(ranges: Ranges): Set<Value> {
   const { definitions } = ranges;
   const fragile = operationsNamed(definitions, 'power').filter(({ args: [base], result }) => {
-    const isBinary = base!.kind === 'constant' && Number.isInteger(Math.log2(Math.abs(base!.value)));
-    return !isBinary && magnitude(ranges.of(result)) > EXACT_MAX;
+    return binaryExponent(base!) === undefined && magnitude(ranges.of(result)) > EXACT_MAX;
   });
   if (fragile.length === 0) return new Set();
   const uses = operationsNamed(definitions, 'wrapToInt', 'mod').map(({ args }) => args[0]!);

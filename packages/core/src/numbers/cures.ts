@@ -29,6 +29,19 @@ const MAX_STEPS = 96;
 /** What these give with no bounds is a hash, which is never small. */
 const SCRAMBLING: ReadonlySet<OpName | undefined> = new Set(['xor', 'or', 'mul', 'shl'] as const);
 
+interface Search {
+  readonly small: Set<Value>;
+  readonly positive: Set<Value>;
+  readonly repeated: Set<Operation>;
+  readonly seen: Set<Value>;
+  /** Whether it has met a product or a division. */
+  isCostly: boolean;
+}
+
+function newSearch(): Search {
+  return { small: new Set(), positive: new Set(), repeated: new Set(), seen: new Set(), isCostly: false };
+}
+
 /** The tests that one guard makes, in front of `start`. */
 export class Cure {
   readonly small: Set<Value> = new Set();
@@ -38,12 +51,7 @@ export class Cure {
   readonly #repeated = new Set<Operation>();
   readonly #covered = new Set<Value | undefined>();
   /** What the present search has found. It counts only if the search succeeds. */
-  #found = {
-    small: new Set<Value>(),
-    positive: new Set<Value>(),
-    repeated: new Set<Operation>(),
-    seen: new Set<Value>(),
-  };
+  #found = newSearch();
 
   constructor(symptoms: Symptoms, start: Statement) {
     this.#symptoms = symptoms;
@@ -52,8 +60,7 @@ export class Cure {
 
   /** The wide operations from before `start` that the narrow copy does again, in order. */
   get repeated(): Operation[] {
-    const { definitions } = this.#symptoms.ranges;
-    return [...this.#repeated].toSorted((a, b) => definitions.spanOf(a).start - definitions.spanOf(b).start);
+    return this.#symptoms.ranges.definitions.inOrder(this.#repeated);
   }
 
   covers(result: Value | undefined): boolean {
@@ -63,12 +70,7 @@ export class Cure {
   /** Adds the tests that make one of the slow operations narrow, if they can be made at `start`. */
   extendTo(statement: Statement): boolean {
     const operation = statement as Operation;
-    const found = (this.#found = {
-      small: new Set(),
-      positive: new Set(),
-      repeated: new Set(),
-      seen: new Set(),
-    });
+    const found = (this.#found = newSearch());
     const { op, result } = operation;
     const isCured = isNumber(result)
       ? this.#operation(operation, 'narrow')
@@ -82,6 +84,13 @@ export class Cure {
             ),
         );
     if (!isCured || found.small.size === 0) return false;
+    // Testing a number that is wide itself costs as much as a sum or a comparison.
+    const { ranges, wide } = this.#symptoms;
+    const isWideMerge = (value: Value): boolean =>
+      ranges.definitions.incoming(value) !== undefined &&
+      wide.has(ranges.definitions.of(value)!) &&
+      !isSigned(ranges.of(value));
+    if (!found.isCostly && [...found.small].some(isWideMerge)) return false;
     for (const value of found.small) this.small.add(value);
     for (const value of found.positive) this.positive.add(value);
     for (const repeated of found.repeated) this.#repeated.add(repeated);
@@ -141,6 +150,7 @@ export class Cure {
     const all = (inner: Need): boolean => operands.every((operand) => this.#need(operand, inner));
     if (this.#isSource(operation)) return false;
     if (ROUNDINGS.has(operation.op)) return this.#need(operands[0]!, need, true);
+    this.#found.isCostly ||= operation.op === 'product' || operation.op === 'div' || operation.op === 'mod';
     switch (operation.op) {
       case 'min':
       case 'max':

@@ -5,7 +5,7 @@
  * which the launch makes as large as its sizes allow.
  */
 import { needsWholeGroup } from '../analysis/barriers.js';
-import type { KernelIR, Statement, Value, Variable } from '../ir/nodes.js';
+import type { KernelIR, Statement, Value } from '../ir/nodes.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import { constant } from '../ir/values.js';
 import { blocksOf, resultsOf } from '../ir/walk.js';
@@ -110,13 +110,16 @@ export function addGuards(ir: KernelIR, symptoms: Symptoms): KernelIR {
     isInWideCopy = true;
     const whenFalse = rewriter.nested(() => copy(guard.statements));
     isInWideCopy = false;
-    const repeated: Variable[] = guard.cure.repeated.map(({ result }) => result);
-    const outside = rewriter.values(repeated);
-    const whenTrue = rewriter.nested(() => copy([...guard.cure.repeated, ...guard.statements]));
-    rewriter.bind(repeated, outside);
+    const whenTrue = rewriter.nested(() =>
+      rewriter.repeating(guard.cure.repeated, () => copy(guard.statements)),
+    );
     const results = rewriter.variablesLike(defined);
     rewriter.emit({ kind: 'if', condition, whenTrue, whenFalse, results, at: statement.at });
     rewriter.bind(defined, results);
+    // A product is fused only into a sum that can see it.
+    for (const inner of guard.statements)
+      if (inner.kind === 'op' && (inner.op === 'mul' || inner.op === 'neg') && inner.result.type !== 'i32')
+        rewriter.bind([inner.result], rewriter.copy(inner));
     return rewriter.values(resultsOf(statement));
   });
   const bounds = [...guards.keys()].map(() => ({ name: '(bound)', element: 'i32' as const }));

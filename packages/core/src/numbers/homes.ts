@@ -2,7 +2,7 @@
 import type { Definitions } from '../analysis/values/definitions.js';
 import type { Instruction, Operation, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
-import { isConstant } from '../ir/values.js';
+import { binaryExponent, isConstant } from '../ir/values.js';
 import { isNumber } from './forms.js';
 import { ROUNDINGS } from './kinds.js';
 import {
@@ -31,6 +31,11 @@ export interface Division {
   readonly dividend: Operand;
   readonly divisor: Operand;
   readonly readings: readonly Reading[];
+}
+
+export interface Root {
+  readonly square: Operand;
+  readonly reading: Reading;
 }
 
 /** The low bits of their result follow from those of whole operands. */
@@ -68,8 +73,7 @@ const ON_LONGS: ReadonlySet<OpName> = new Set([
 const MAX_DEPTH = 64;
 
 function isPowerOfTwo(value: Value): boolean {
-  const exponent = value.kind === 'constant' ? Math.log2(Math.abs(value.value)) : NaN;
-  return Number.isInteger(exponent) && Math.abs(exponent) <= 64;
+  return Math.abs(binaryExponent(value) ?? Infinity) <= 64;
 }
 
 export class Homes {
@@ -154,6 +158,22 @@ export class Homes {
     return readings && { dividend, divisor, readings };
   }
 
+  /** The operand of a square root, if it fits in 32 bits. */
+  rootOf(value: Value): Root | undefined {
+    const operation = this.definitions.operationOf(value);
+    const [square] = operation?.op === 'sqrt' ? operandsIn(operation) : [];
+    const reading = square && this.proofs.reading(square);
+    return reading && { square, reading };
+  }
+
+  /** What a rounding rounds. Anything else counts as its own truncation. */
+  roundingOf(value: Value): { fraction: Value; rounding: Rounding } {
+    const { op = 'sign', args = [] } = this.definitions.operationOf(value) ?? {};
+    return op !== 'sign' && ROUNDINGS.has(op)
+      ? { fraction: args[0]!, rounding: op as Rounding }
+      : { fraction: value, rounding: 'trunc' };
+  }
+
   /** Whether an f32 holds it exactly, and can be found with nothing wider. */
   isSingle(operand: Operand, depth = 0): boolean {
     const { value } = operand;
@@ -184,7 +204,8 @@ export class Homes {
         isConstant(args[0]!, 2) && proofs.holds((range) => isNatural(range) && range.high < 32, operands[1]!)
       );
     if (op !== 'min' && op !== 'max' && op !== 'abs' && !ROUNDINGS.has(op)) return false;
-    if (op !== 'sign' && ROUNDINGS.has(op) && this.divisionOf(args[0]!, 'div')) return true;
+    const { fraction } = this.roundingOf(value);
+    if (this.divisionOf(fraction, 'div') ?? this.rootOf(fraction)) return true;
     return proofs.readings(...operands) !== undefined;
   }
 

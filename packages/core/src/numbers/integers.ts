@@ -1,7 +1,7 @@
 /** Arithmetic on integers of either sign, from the IR's signless operations. */
 import type { OperationBuilder } from '../ir/builder.js';
 import type { Value } from '../ir/nodes.js';
-import { FALSE, int } from '../ir/values.js';
+import { binaryExponent, constant, FALSE, int } from '../ir/values.js';
 import type { Rounding } from './homes.js';
 import type { Reading } from './proofs.js';
 
@@ -48,11 +48,6 @@ export function integerSign(b: OperationBuilder, x: Integer): Value {
     : b.op('minU', x.bits, int(1));
 }
 
-function exponentOf({ bits, reading }: Integer): number | undefined {
-  const value = bits.kind === 'constant' && reading !== 'unsigned' ? bits.value : 0;
-  return value > 0 && (value & (value - 1)) === 0 ? 31 - Math.clz32(value) : undefined;
-}
-
 /** Vector units divide by a constant best as unsigned, and by anything else as signed. */
 function dividesSigned(x: Integer, y: Integer): boolean {
   return suits('signed', x, y) && !(suits('unsigned', x, y) && y.bits.kind === 'constant');
@@ -67,7 +62,7 @@ export function remainder(b: OperationBuilder, x: Integer, y: Integer): Value {
 
 /** The low bits of the rounded quotient. A zero divisor gives 0. */
 export function quotient(b: OperationBuilder, x: Integer, y: Integer, rounding: Rounding): Value {
-  const exponent = exponentOf(y);
+  const exponent = y.reading === 'natural' ? binaryExponent(y.bits) : undefined;
   const roundsDown = rounding === 'floor' || (rounding === 'trunc' && x.reading !== 'signed');
   if (exponent !== undefined && roundsDown)
     return b.op(x.reading === 'unsigned' ? 'shrU' : 'shr', x.bits, int(exponent));
@@ -91,4 +86,18 @@ export function quotient(b: OperationBuilder, x: Integer, y: Integer, rounding: 
     size = b.op('add', size, oneIf(b, b.and(grows, b.op('ne', rest, int(0)))));
   }
   return negative.kind === 'constant' && !negative.value ? size : b.select(negative, b.op('neg', size), size);
+}
+
+/** The rounded square root, or 0 for a negative number. Even a GPU's f32 root is within 1 of it. */
+export function squareRoot(b: OperationBuilder, x: Integer, rounding: Rounding): Value {
+  const square = x.reading === 'signed' ? b.op('max', x.bits, int(0)) : x.bits;
+  const estimate = b.op('sqrt', b.convert(x.reading === 'signed' ? 'toFloat' : 'toFloatU', 'f32', square));
+  // The nearest whole number is the root or one more, and what it leaves is small enough to have a sign.
+  const near = b.op('toInt', b.op('add', estimate, constant('f32', 0.5)));
+  const left = b.op('sub', square, b.op('mul', near, near));
+  if (rounding === 'ceil') return b.op('add', near, oneIf(b, b.op('lt', int(0), left)));
+  if (rounding !== 'round') return b.op('add', near, b.op('shr', left, int(31)));
+  const isLow = b.op('lt', near, left);
+  const isHigh = b.and(b.op('lt', left, int(0)), b.op('le', left, b.op('neg', near)));
+  return b.op('sub', b.op('add', near, oneIf(b, isLow)), oneIf(b, isHigh));
 }

@@ -34,8 +34,20 @@ export const Kind = {
   PARTLY_WHOLE: 2048,
 } as const;
 
-const { FRACTION, SINGLE, DOUBLE, FREE, CONSTANT_FRACTION, LOOSE, COMPOUND, DELICATE, LOADED, POWER, MIXED, PARTLY_WHOLE } =
-  Kind;
+const {
+  FRACTION,
+  SINGLE,
+  DOUBLE,
+  FREE,
+  CONSTANT_FRACTION,
+  LOOSE,
+  COMPOUND,
+  DELICATE,
+  LOADED,
+  POWER,
+  MIXED,
+  PARTLY_WHOLE,
+} = Kind;
 export const FLOAT: number = SINGLE | DOUBLE | FREE;
 
 export const ROUNDINGS: ReadonlySet<OpName> = new Set(['floor', 'ceil', 'trunc', 'round', 'sign']);
@@ -148,6 +160,9 @@ export class Kinds {
     if (op === 'quotient') return FRACTION | DELICATE;
     if (ROUNDINGS.has(op)) return all & (DOUBLE | LOADED | (all & (SINGLE | FREE) ? 0 : DELICATE));
     if (op === 'pow' && !(all & FRACTION)) return all | POWER | DELICATE;
+    // An exponent that is a quotient is often whole.
+    if (op === 'pow' && !(kinds[0]! & FRACTION) && !(used & LOOSE) && !this.#isLiteral(args[1]!))
+      return used | DELICATE;
     const isRoot = INVERSE_POWERS.has(op) || (op === 'pow' && isConstant(args[1]!, 0.5));
     return used | FRACTION | (isRoot && !(kinds[0]! & FRACTION) ? LOOSE : FREE);
   }
@@ -173,7 +188,10 @@ export class Kinds {
     const kind = this.of(value);
     if (kind & FLOAT) return kind & (MIXED | PARTLY_WHOLE);
     // A literal adapts to a float, unless it is a whole number that f32 would change.
-    const counts = value.kind === 'variable' ? !this.#isLiteral(value) : Number.isSafeInteger(value.value) && Math.fround(value.value) !== value.value;
+    const counts =
+      value.kind === 'variable'
+        ? !this.#isLiteral(value)
+        : Number.isSafeInteger(value.value) && Math.fround(value.value) !== value.value;
     return !counts ? 0 : kind & FRACTION ? MIXED : MIXED | PARTLY_WHOLE;
   }
 

@@ -7,6 +7,7 @@ import type { KernelIR, Statement } from '../ir/nodes.js';
 import { operandsOf, resultsOf, someStatement } from '../ir/walk.js';
 import { removeDeadArithmetic } from '../passes/dead-code.js';
 import { addChecks } from './checks.js';
+import { sinkColdCode } from './cold-code.js';
 import type { Symptoms } from './cures.js';
 import { buildForms, Demand, isNumber } from './forms.js';
 import { addGuards } from './guards.js';
@@ -102,8 +103,9 @@ export function narrow(
     choice = new Choice(ir, new Ranges(ir, { ...launches, scalars }), hasDoubles);
   }
   const { ir, proofs, uses, demand } = choice;
+  const built = buildForms(ir, uses, demand);
   return {
-    ir: removeDeadArithmetic(buildForms(ir, uses, demand)),
+    ir: guarded === checked ? removeDeadArithmetic(built) : sinkColdCode(built),
     claims: proofs.claims,
     wide: ir,
     definitions: proofs.ranges.definitions,

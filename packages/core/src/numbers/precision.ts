@@ -17,8 +17,20 @@ import { FLOAT, isArithmetic, Kind, Kinds, ROUNDINGS } from './kinds.js';
 type Form = 'single' | 'double';
 type Builder = FormBuilder<Form>;
 
-const { FRACTION, SINGLE, DOUBLE, FREE, CONSTANT_FRACTION, LOOSE, COMPOUND, DELICATE, LOADED, POWER, MIXED, PARTLY_WHOLE } =
-  Kind;
+const {
+  FRACTION,
+  SINGLE,
+  DOUBLE,
+  FREE,
+  CONSTANT_FRACTION,
+  LOOSE,
+  COMPOUND,
+  DELICATE,
+  LOADED,
+  POWER,
+  MIXED,
+  PARTLY_WHOLE,
+} = Kind;
 /** Every whole number up to here is an f32. */
 const SINGLE_WHOLE_MAX = 2 ** 24;
 

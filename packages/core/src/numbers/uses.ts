@@ -100,6 +100,8 @@ export class Uses implements Rules<Form> {
   }
 
   #saturate(b: Builder, op: 'toInt' | 'toIntU', operand: Operand): Value {
+    if (this.#homes.rootOf(this.#homes.roundingOf(operand.value).fraction))
+      return b.form(operand.value, 'bits');
     const division = this.#safeDivision(operand);
     const reading = division ? 'signed' : this.#proofs.reading(operand);
     if (!reading) return b.op(op, this.#widths.float(b, operand));
@@ -142,10 +144,7 @@ export class Uses implements Rules<Form> {
   }
 
   #isSmall(b: Builder, operand: Operand, bound: Value): Value {
-    const within = (bits: Value): Value => {
-      const reach = b.op('sub', bound, int(1));
-      return b.op('ltU', b.op('add', bits, reach), b.op('add', reach, bound));
-    };
+    const within = (bits: Value): Value => b.op('ltU', b.op('add', bits, bound), b.op('add', bound, bound));
     const reading = this.#proofs.reading(operand);
     if (reading) {
       const { bits } = this.#widths.integer(b, operand, reading);
@@ -156,7 +155,8 @@ export class Uses implements Rules<Form> {
       return b.and(fits, within(low));
     }
     const float = this.#widths.float(b, operand);
-    return b.op('lt', b.op('abs', float), b.convert('toFloat', float.type, bound));
+    const limit = b.convert('toFloat', float.type, bound);
+    return b.and(b.op('le', b.op('neg', limit), float), b.op('lt', float, limit));
   }
 
   #compare(b: Builder, test: Operation, op: 'lt' | 'le' | 'eq', left: Operand, right: Operand): Value {

@@ -1,5 +1,6 @@
 /** The forms of one kernel for one kind of target, and the test on the host that picks one for a launch. */
 import { checkSize } from '../analysis/size.js';
+import { isGuard } from '../analysis/values/definitions.js';
 import { ANY_THREADS, everyLaunch, type Launches } from '../analysis/values/launches.js';
 import { contains, intersection, range, union, type Range } from '../analysis/values/range.js';
 import { Ranges } from '../analysis/values/ranges.js';
@@ -162,7 +163,7 @@ export class Variants {
 /** The guards around a claim's statement, by their place among the bounds. */
 function guardsAround({ definitions }: Narrowed, firstBound: number): (claim: Claim) => number[] {
   const guards = definitions.statements.flatMap((statement) => {
-    if (statement.kind !== 'if' || definitions.operationOf(statement.condition)?.op !== 'usually') return [];
+    if (statement.kind !== 'if' || !isGuard(definitions.of, statement)) return [];
     const tests = definitions.ancestry([statement.condition], ({ type }) => type === 'bool');
     const bound = [...tests]
       .map((test) => definitions.operationOf(test))

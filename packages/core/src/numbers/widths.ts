@@ -1,9 +1,9 @@
 /** Builds each form of a number from its home. Every rule keeps the value that doubles would give. */
 import type { Instruction, Operation, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
-import { constant, FALSE, int, TRUE } from '../ir/values.js';
+import { binaryExponent, constant, FALSE, int, TRUE } from '../ir/values.js';
 import type { FormBuilder } from './forms.js';
-import type { Division, Home, Homes, Rounding } from './homes.js';
+import type { Division, Home, Homes } from './homes.js';
 import {
   integerExtreme,
   integerSign,
@@ -11,11 +11,13 @@ import {
   quotient,
   remainder,
   sizeOf,
+  squareRoot,
   type Integer,
 } from './integers.js';
 import { ROUNDINGS } from './kinds.js';
 import { wholePower } from './power.js';
 import {
+  fitsSingle,
   hasNoFraction,
   isExact,
   isNatural,
@@ -115,8 +117,10 @@ export class Widths {
     if (instruction && homes.isRing(value)) return this.#ring(b, instruction, value);
     if (instruction?.op === 'select' || instruction?.op === 'shuffleOrOwn')
       return b.like(instruction, 'bits', 'i32');
-    const division = homes.divisionOf(value, 'div');
-    if (division) return quotient(b, ...this.parts(b, division), 'trunc');
+    const { fraction, rounding } = homes.roundingOf(value);
+    const [division, root] = [homes.divisionOf(fraction, 'div'), homes.rootOf(fraction)];
+    if (division) return quotient(b, ...this.parts(b, division), rounding);
+    if (root) return squareRoot(b, this.integer(b, root.square, root.reading), rounding);
     if (!instruction || !homes.hasOwnBits(value)) return this.#bitsFromHome(b, value);
 
     const operands = homes.operandsOf(value);
@@ -133,8 +137,6 @@ export class Widths {
     if (op === 'toFloat' || op === 'toFloatU') return b.plain(args[0]!);
     if (op === 'mod') return remainder(b, ...this.parts(b, homes.divisionOf(value, 'mod')!));
     if (op === 'power') return b.op('shl', int(1), this.integer(b, operands[1]!, 'signed').bits);
-    const rounded = op !== 'sign' && ROUNDINGS.has(op) && homes.divisionOf(args[0]!, 'div');
-    if (rounded) return quotient(b, ...this.parts(b, rounded), op as Rounding);
     const [x, y] = this.integers(b, operands, proofs.readings(...operands)!);
     if (op === 'min' || op === 'max') return integerExtreme(b, op, x, y);
     return op === 'abs' ? sizeOf(b, x) : op === 'sign' ? integerSign(b, x) : x.bits;
@@ -211,10 +213,13 @@ export class Widths {
       );
     if (definition.kind === 'if' || definition.kind === 'loop' || definition.kind === 'break')
       return undefined;
-    const division = homes.divisionOf(value, 'mod');
-    if (division) {
-      const rest = b.convert(division.readings[0] === 'signed' ? 'toFloat' : 'toFloatU', 'f64', b.form(value, 'bits'));
-      return b.select(b.form(value, 'finite'), this.#signed(b, value, rest), constant('f64', NaN));
+    // These are narrow but for a NaN.
+    const { fraction } = homes.roundingOf(value);
+    const reading =
+      homes.divisionOf(value, 'mod')?.readings[0] ?? (fraction !== value && homes.rootOf(fraction)?.reading);
+    if (reading) {
+      const whole = b.convert(reading === 'signed' ? 'toFloat' : 'toFloatU', 'f64', b.form(value, 'bits'));
+      return b.select(b.form(value, 'finite'), this.#signed(b, value, whole), constant('f64', NaN));
     }
     if (definition.kind !== 'op' || definition.op !== 'power') return this.#inFloats(b, definition, 'double');
     const [base, exponent] = definition.args.map((arg) => b.form(arg, 'double')) as [Value, Value];
@@ -224,8 +229,13 @@ export class Widths {
   #inFloats(b: Builder, instruction: Instruction, form: 'single' | 'double'): Value {
     const type = form === 'single' ? 'f32' : 'f64';
     if (instruction.kind !== 'op') return b.like(instruction, form, type)!;
-    if (instruction.op === 'product')
-      return b.op('rounded', b.like({ ...instruction, op: 'mul' }, form, type)!);
+    if (instruction.op === 'product') {
+      const product = b.like({ ...instruction, op: 'mul' }, form, type)!;
+      // Fusing changes nothing where a product is exact.
+      return instruction.args.some((arg) => binaryExponent(arg) !== undefined)
+        ? product
+        : b.op('rounded', product);
+    }
     const isIdle =
       instruction.op !== 'sign' &&
       ROUNDINGS.has(instruction.op) &&
@@ -234,6 +244,17 @@ export class Widths {
   }
 
   #fromBits(b: Builder, value: Value, type: 'f32' | 'f64'): Value {
+    const operation = this.homes.definitions.operationOf(value);
+    if (
+      (operation?.op === 'neg' || operation?.op === 'product') &&
+      !isNotNegativeZero(this.proofs.ranges.of(value))
+    ) {
+      // Floats find the sign of a zero by themselves.
+      const isOneStep =
+        operation.op === 'neg' || type === 'f64' || this.proofs.each(fitsSingle, ...operandsIn(operation));
+      if (isOneStep && (type === 'f32' || this.homes.hasDoubles))
+        return this.#inFloats(b, operation, type === 'f32' ? 'single' : 'double');
+    }
     const op = this.proofs.reading({ value }) === 'signed' ? 'toFloat' : 'toFloatU';
     return this.#signed(b, value, b.convert(op, type, b.form(value, 'bits')));
   }
@@ -274,10 +295,10 @@ export class Widths {
       const doubtful = homes.operandsOf(value).filter((operand) => !homes.isAlwaysFinite(operand));
       return doubtful.reduce<Value>((all, operand) => b.and(all, b.form(operand.value, 'finite')), TRUE);
     }
-    const isRounding =
-      instruction?.kind === 'op' && instruction.op !== 'sign' && ROUNDINGS.has(instruction.op);
-    const division =
-      homes.divisionOf(value, 'mod') ?? homes.divisionOf(isRounding ? instruction.args[0]! : value, 'div');
+    const { fraction } = homes.roundingOf(value);
+    const root = homes.rootOf(fraction);
+    if (root) return b.not(isNegative(b, this.integer(b, root.square, root.reading)));
+    const division = homes.divisionOf(value, 'mod') ?? homes.divisionOf(fraction, 'div');
     if (division) return b.op('ne', this.integer(b, division.divisor, division.readings[1]!).bits, int(0));
     const float = this.float(b, { value });
     return b.op('lt', b.op('abs', float), constant(float.type, Infinity));
@@ -288,7 +309,7 @@ export class Widths {
     const { op, args = [] } = homes.definitions.operationOf(value) ?? {};
     const sign = (index: number): Value => b.form(args[index]!, 'negative');
     if (op === 'product' || op === 'div') return b.op('xor', sign(0), sign(1));
-    if (op === 'mod') return sign(0);
+    if (op === 'mod' || op === 'sqrt' || (op && ROUNDINGS.has(op))) return sign(0);
     const home = homes.of(value);
     if (home === 'single' || home === 'double')
       return b.op('lt', b.op(home === 'single' ? 'bitcast' : 'highWord', b.form(value, home)), int(0));

@@ -1,4 +1,4 @@
-import type { Block, KernelIR, Statement } from '../ir/nodes.js';
+import type { Block, KernelIR, Statement, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
 import { rewrite } from '../ir/rewrite.js';
 import { someStatement } from '../ir/walk.js';
@@ -25,8 +25,11 @@ export function convertIfs(ir: KernelIR): KernelIR {
     statement.kind === 'if' && statement.results.length > 0;
   if (!someStatement(ir.body.statements, hasResults)) return ir;
 
+  // One arm of a guard is nearly always enough.
+  const guards = new Set<Value>();
   return rewrite(ir, (statement, rewriter) => {
-    if (statement.kind !== 'if') return undefined;
+    if (statement.kind === 'op' && statement.op === 'usually') guards.add(statement.result);
+    if (statement.kind !== 'if' || guards.has(statement.condition)) return undefined;
     const condition = rewriter.value(statement.condition);
     const whenTrue = rewriter.block(statement.whenTrue);
     const whenFalse = rewriter.block(statement.whenFalse);

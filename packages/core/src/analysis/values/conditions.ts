@@ -3,7 +3,19 @@ import type { Operation, Value } from '../../ir/nodes.js';
 import type { OpName } from '../../ir/ops.js';
 import { isConstant } from '../../ir/values.js';
 import type { DefinitionOf } from './definitions.js';
-import { ANY_FLOAT, FRACTION, intersection, NAN, NEGATIVE_ZERO, range, ZERO, type Range } from './range.js';
+import {
+  ANY_FLOAT,
+  EXACT_MAX,
+  FRACTION,
+  intersection,
+  isWholeWithin,
+  NAN,
+  NEGATIVE_ZERO,
+  range,
+  UINT_MAX,
+  ZERO,
+  type Range,
+} from './range.js';
 
 /** A comparison, and its answer. */
 export interface Fact {
@@ -103,7 +115,7 @@ export function refine(fact: Fact, a: Range, b: Range): readonly [Range, Range] 
     return [intersection(a, truth ? { ...ANY_FLOAT, may: FRACTION } : { ...ANY_FLOAT, low: 0, high: 0 }), b];
   const reach = a.may & FRACTION ? b.high : b.high - 1;
   if (test.op === 'isSmall')
-    return [truth ? intersection(a, { low: -reach, high: reach, may: NUMBERS }) : a, b];
+    return [truth ? intersection(a, { low: -b.high, high: reach, may: NUMBERS }) : a, b];
   if (test.op === 'eq' || test.op === 'ne')
     return (test.op === 'eq') === truth ? [like(a, b), like(b, a)] : [unlike(a, b), unlike(b, a)];
   const order = orderOf(fact);
@@ -121,4 +133,32 @@ export function settledComparison(op: OpName, a: Range, b: Range): boolean | und
   if (op === 'lt' || op === 'ltU') return a.high < b.low ? true : a.low >= b.high ? false : undefined;
   if (op === 'le' || op === 'leU') return a.high <= b.low ? true : a.low > b.high ? false : undefined;
   return a.high < b.low || b.high < a.low ? op === 'ne' : undefined;
+}
+
+/** What bounds on a float say of one of the operands that it was computed from, as `i + 4 <= n` does of `i`. */
+export function operandBounds(
+  { op, args, result }: Operation,
+  index: number,
+  known: Range,
+  operands: readonly Range[],
+): Range | undefined {
+  const may = ANY_FLOAT.may & (known.may | ~NAN);
+  if (op === 'abs') return { low: -known.high, high: known.high, may: may & (known.may | ~ZERO) };
+  const other = operands[1 - index];
+  if (result.type !== 'f64' || !other || operands[index]!.may & FRACTION) return undefined;
+  // Nothing is rounded this far in.
+  const low = Math.abs(known.low) < EXACT_MAX / 2 ? known.low : -Infinity;
+  const high = Math.abs(known.high) < EXACT_MAX / 2 ? known.high : Infinity;
+  if (op === 'product' && args[0] === args[1])
+    return { low: -Math.sqrt(Math.max(high, 0)), high: Math.sqrt(Math.max(high, 0)), may };
+  if (!isWholeWithin(other, -UINT_MAX, UINT_MAX)) return undefined;
+  if (op === 'add') return { low: low - other.high, high: high - other.low, may };
+  if (op === 'sub' && index === 0) return { low: low + other.low, high: high + other.high, may };
+  if (op === 'sub') return { low: other.low - high, high: other.high - low, may };
+  if (op !== 'product' || other.low < 1) return undefined;
+  return {
+    low: Math.min(low / other.low, low / other.high),
+    high: Math.max(high / other.low, high / other.high),
+    may,
+  };
 }

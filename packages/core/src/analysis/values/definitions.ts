@@ -46,6 +46,10 @@ export class Definitions {
     return this.#spans.get(statement)!;
   }
 
+  inOrder<S extends Statement>(statements: Iterable<S>): S[] {
+    return [...statements].toSorted((a, b) => this.spanOf(a).start - this.spanOf(b).start);
+  }
+
   /** Whether the value is there before the statement starts. */
   isBefore(value: Value, statement: Statement): boolean {
     const definition = this.#definitions.get(value);
@@ -95,4 +99,10 @@ export class Definitions {
 
 export function exitsOf({ body }: Loop): Break[] {
   return body.statements.filter((statement) => statement.kind === 'break');
+}
+
+/** Whether it is an `if` whose first arm nearly always runs, and whose second does the same with wide numbers. */
+export function isGuard(definitionOf: DefinitionOf, statement: { readonly kind: string }): boolean {
+  const test = statement.kind === 'if' ? definitionOf((statement as If).condition) : undefined;
+  return test?.kind === 'op' && test.op === 'usually';
 }

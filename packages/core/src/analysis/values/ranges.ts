@@ -12,7 +12,7 @@ import type {
   Variable,
 } from '../../ir/nodes.js';
 import { ScopedMap } from '../../ir/scoped-map.js';
-import { factsOf, orderOf, refine, type Fact } from './conditions.js';
+import { factsOf, operandBounds, orderOf, refine, type Fact } from './conditions.js';
 import { Definitions } from './definitions.js';
 import { builtinRange, everyLaunch, scalarRange, type Launches } from './launches.js';
 import {
@@ -26,9 +26,7 @@ import {
   FRACTION,
   INT_MAX,
   intersection,
-  isWholeWithin,
   magnitude,
-  NAN,
   range,
   UINT_MAX,
   union,
@@ -51,7 +49,6 @@ const MAX_SUBGROUP_SIZE = 1024;
 
 /** What comes round a loop to one parameter. */
 interface Carried {
-  first: Range;
   range: Range | undefined;
   growths: number;
   step: Range | undefined;
@@ -116,11 +113,6 @@ export class Ranges {
   /** What one pass adds to a loop's parameter, if it only ever has whole numbers added to it. */
   stepOf(param: Variable): Range | undefined {
     return this.#carried.get(param)?.step;
-  }
-
-  /** What a loop's parameter starts as. */
-  firstOf(param: Variable): Range {
-    return this.#carried.get(param)!.first;
   }
 
   readonly #here = (value: Value): Range => this.#refined.get(value) ?? this.of(value);
@@ -218,22 +210,11 @@ export class Ranges {
     const operation =
       value.type !== 'i32' && depth < MAX_REFINEMENT_DEPTH && this.definitions.operationOf(value);
     if (!operation) return;
-    const { op, args } = operation;
-    const [a, b] = args as [Value, Value];
-    const may = ANY_FLOAT.may & (known.may | ~NAN);
-    if (op === 'abs')
-      this.#learn(a, { low: -known.high, high: known.high, may: may & (known.may | ~ZERO) }, depth + 1);
-    if (value.type !== 'f64' || this.#here(a).may & FRACTION) return;
-    if (op === 'product' && a === b && known.high < EXACT_MAX) {
-      const root = Math.sqrt(Math.max(known.high, 0));
-      this.#learn(a, { low: -root, high: root, may }, depth + 1);
-    }
-    const other = (op === 'add' || op === 'sub') && this.#here(b);
-    if (!other || !isWholeWithin(other, -UINT_MAX, UINT_MAX)) return;
-    const [least, most] = op === 'add' ? [other.low, other.high] : [-other.high, -other.low];
-    const isExact = (bound: number): boolean => Math.abs(bound) < EXACT_MAX / 2;
-    const low = isExact(known.low) ? known.low - most : -Infinity;
-    this.#learn(a, { low, high: isExact(known.high) ? known.high - least : Infinity, may }, depth + 1);
+    const operands = operation.args.map(this.#here);
+    operation.args.forEach((arg, index) => {
+      const implied = operandBounds(operation, index, known, operands);
+      if (implied) this.#learn(arg, implied, depth + 1);
+    });
   }
 
   /** All the loops of a nest are settled together, so that the number of walks does not multiply with its depth. */
@@ -257,7 +238,7 @@ export class Ranges {
     const firsts = inits.map(this.#here);
     params.forEach((param, index) => {
       const first = firsts[index]!;
-      const carried = { range: undefined, growths: 0, step: undefined, ...this.#carried.get(param), first };
+      const carried = this.#carried.get(param) ?? { range: undefined, growths: 0, step: undefined };
       this.#carried.set(param, carried);
       // The floats of a loop seldom settle, and nothing hangs on them.
       const isOpen = param.type === 'f32' || param.type === 'bool';

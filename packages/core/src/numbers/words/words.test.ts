@@ -22,7 +22,26 @@ function doubleOf([high, low]: number[]) {
   return view.getFloat64(0);
 }
 
-const EDGES = [0, 0.5, 1, 2, 3, 2 ** -149, 2 ** -150, 2 ** -126, 2 ** 128, 2 ** 31, 2 ** 32, 2 ** 52, 2 ** 53, 2 ** -1022, Number.MIN_VALUE, Number.MAX_VALUE, Infinity, NaN];
+const EDGES = [
+  0,
+  0.5,
+  1,
+  2,
+  3,
+  2 ** -149,
+  2 ** -150,
+  2 ** -126,
+  2 ** 128,
+  2 ** 31,
+  2 ** 32,
+  2 ** 52,
+  2 ** 53,
+  2 ** -1022,
+  Number.MIN_VALUE,
+  Number.MAX_VALUE,
+  Infinity,
+  NaN,
+];
 const DOUBLES = [
   () => pick(EDGES),
   () => pick(EDGES) * (1 + pick([-2, -1, 2, 2 ** 28, 2 ** 29, 3 * 2 ** 29]) * 2 ** -53),
@@ -39,7 +58,9 @@ const longWords = (value: bigint) => [32n, 0n].map((shift) => Number(BigInt.asIn
 
 /** Calls a function once for each row of words. An f32 travels as its bits, and a bool as 0 or 1. */
 function run({ params, body }: CompiledFunction, rows: number[][]): number[][] {
-  expect(someStatement(body.statements, (statement) => resultsOf(statement).some(({ type }) => type === 'f64'))).toBe(false);
+  expect(
+    someStatement(body.statements, (statement) => resultsOf(statement).some(({ type }) => type === 'f64')),
+  ).toBe(false);
   const { at } = body.statements[0]!;
   let id = firstFreeId(body) + 100;
   const [thread, statements]: [Variable, Statement[]] = [{ kind: 'variable', id: id++, type: 'i32' }, []];
@@ -57,16 +78,29 @@ function run({ params, body }: CompiledFunction, rows: number[][]): number[][] {
     const args = [thread, stored(value)];
     statements.push({ kind: 'store', array: params.length + i, args, at });
   });
-  const arrays = values.map(({ type }, memory) => ({ space: 'buffer', name: '', element: type === 'f32' ? type : 'i32', access: 'output', memory }) as const);
+  const arrays = values.map(
+    ({ type }, memory) =>
+      ({
+        space: 'buffer',
+        name: '',
+        element: type === 'f32' ? type : 'i32',
+        access: 'output',
+        memory,
+      }) as const,
+  );
   const buffers = values.map((_, column) => Int32Array.from(rows, (row) => row[column] ?? 0));
-  interpret({ name: '', workgroup: [1, 1, 1], scalars: [], arrays, body: { statements, yields: [] }, at }, { threads: [rows.length, 1, 1], buffers });
+  interpret(
+    { name: '', workgroup: [1, 1, 1], scalars: [], arrays, body: { statements, yields: [] }, at },
+    { threads: [rows.length, 1, 1], buffers },
+  );
   return rows.map((_, row) => buffers.slice(params.length).map((column) => column[row]!));
 }
 
 const COUNT = 20_000;
 const singleOf = ([bits]: number[]) => new Float32Array(Int32Array.of(bits!).buffer)[0]!;
 const first = ([value]: number[]) => value!;
-const saturated = (low: number, high: number) => (a: number) => Math.min(Math.max(Math.trunc(a), low), high) | 0;
+const saturated = (low: number, high: number) => (a: number) =>
+  Math.min(Math.max(Math.trunc(a), low), high) | 0;
 
 describe("doubles as pairs of words give JavaScript's bits", () => {
   it.each<[Parameters<typeof doubleFunction>[0], (a: number, b: number) => number, typeof first]>([
@@ -88,7 +122,10 @@ describe("doubles as pairs of words give JavaScript's bits", () => {
     ['toSingle', Math.fround, singleOf],
   ])('%s', (name, expected, read) => {
     const pairs = Array.from({ length: COUNT }, () => [double(), double()] as const);
-    const found = run(doubleFunction(name), pairs.map((pair) => pair.flatMap(wordsOf))).map(read);
+    const found = run(
+      doubleFunction(name),
+      pairs.map((pair) => pair.flatMap(wordsOf)),
+    ).map(read);
     expect(pairs.filter(([a, b], i) => !Object.is(found[i], expected(a, b))).slice(0, 3)).toEqual([]);
   });
 
@@ -99,7 +136,9 @@ describe("doubles as pairs of words give JavaScript's bits", () => {
 
   it('to low bits', () => {
     const values = Array.from({ length: COUNT }, double);
-    expect(run(longFunction('fromDouble'), values.map(wordsOf)).map(([, low]) => low)).toEqual(values.map((value) => value | 0));
+    expect(run(longFunction('fromDouble'), values.map(wordsOf)).map(([, low]) => low)).toEqual(
+      values.map((value) => value | 0),
+    );
   });
 });
 
@@ -119,6 +158,11 @@ describe('integers as pairs of words agree with BigInt', () => {
     ['toSingle', (a) => [...new Int32Array(Float32Array.of(Number(a)).buffer)]],
   ])('%s', (name, expected) => {
     const pairs = Array.from({ length: COUNT / 4 }, () => [long(), long()] as const);
-    expect(run(longFunction(name), pairs.map((pair) => pair.flatMap(longWords)))).toEqual(pairs.map(([a, b]) => expected(a, b)));
+    expect(
+      run(
+        longFunction(name),
+        pairs.map((pair) => pair.flatMap(longWords)),
+      ),
+    ).toEqual(pairs.map(([a, b]) => expected(a, b)));
   });
 });

@@ -1,12 +1,10 @@
 import type { Constant, Value } from '../../ir/nodes.js';
-import { constant, isConstant } from '../../ir/values.js';
+import { binaryExponent, constant, isConstant } from '../../ir/values.js';
 import type { Identities, Identity } from './algebra.js';
 
 /** The reciprocal of a power of two. Within these exponents both are normal numbers even as f32. */
 function exactReciprocal(value: Value): Constant | undefined {
-  if (value.kind !== 'constant') return undefined;
-  const exponent = Math.round(Math.log2(Math.abs(value.value)));
-  const isPower = Math.abs(exponent) <= 126 && Math.abs(value.value) === 2 ** exponent;
+  const isPower = value.kind === 'constant' && Math.abs(binaryExponent(value) ?? Infinity) <= 126;
   return isPower ? constant(value.type, 1 / value.value) : undefined;
 }
 

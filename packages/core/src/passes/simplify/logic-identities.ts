@@ -37,9 +37,18 @@ function extreme(m: Algebra, condition: Value, a: Value, b: Value): Value | unde
   return sameValue(compared[0]!, b) && sameValue(compared[1]!, a) ? m.op('max', a, b) : undefined;
 }
 
+/** The tests of a guard, `x + bound <u 2 * bound`, need only one comparison between them. */
+function bothSmall(m: Algebra, a: Value, b: Value): Value | undefined {
+  const [first, second] = [m.match(a, 'ltU'), m.match(b, 'ltU')];
+  const sum = first && first[1] === second?.[1] ? m.match(first[1]!, 'add') : undefined;
+  return sum && sum[0] === sum[1]
+    ? m.op('ltU', m.op('maxU', first![0]!, second![0]!), first![1]!)
+    : undefined;
+}
+
 /** For operations whose first operand is a bool. */
 export const LOGIC_IDENTITIES: Identities = {
-  and: connective(FALSE),
+  and: (m, a, b, c) => connective(FALSE)(m, a, b, c) ?? bothSmall(m, a, b),
   or: connective(TRUE),
   xor: (m, a, b) => {
     if (b.kind === 'constant') return b.value ? m.op('not', a) : a;

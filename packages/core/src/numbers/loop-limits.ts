@@ -1,0 +1,53 @@
+import { Effects } from '../analysis/effects.js';
+import { memoryOf, withAliases } from '../ir/aliases.js';
+import type { Block, KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
+import { resultsOf } from '../ir/walk.js';
+
+/**
+ * Moves the end of a loop such as `for (...; j < ends[row]; ...)` in front of it, where a guard can test it once. Only
+ * what the first pass would do anyway is moved. Which buffers share memory is not known yet, so all are taken to.
+ */
+export function hoistLimits(ir: KernelIR): KernelIR {
+  const aliased = withAliases(
+    ir,
+    ir.arrays.map(() => 0),
+  );
+  const effects = new Effects(aliased);
+
+  function hoisted(loop: Loop): Statement[] {
+    const { statements } = loop.body;
+    const head = statements.slice(
+      0,
+      Math.max(
+        statements.findIndex(({ kind }) => kind === 'break'),
+        0,
+      ),
+    );
+    if (!head.some(({ kind }) => kind === 'load')) return [loop];
+    const changed = effects.changedBy(loop);
+    const changing = new Set<Value>(loop.params);
+    const fixed = new Set<Statement>();
+    for (const statement of head) {
+      const isSteady =
+        statement.kind === 'op' ||
+        (statement.kind === 'load' && !changed.has(memoryOf(aliased, statement.array)));
+      if (isSteady && !statement.args.some((arg) => changing.has(arg))) fixed.add(statement);
+      else for (const result of resultsOf(statement)) changing.add(result);
+    }
+    return [
+      ...fixed,
+      { ...loop, body: { ...loop.body, statements: statements.filter((inner) => !fixed.has(inner)) } },
+    ];
+  }
+
+  function block({ statements, yields }: Block): Block {
+    const visit = (statement: Statement): Statement[] => {
+      if (statement.kind === 'loop') return hoisted({ ...statement, body: block(statement.body) });
+      if (statement.kind !== 'if') return [statement];
+      return [{ ...statement, whenTrue: block(statement.whenTrue), whenFalse: block(statement.whenFalse) }];
+    };
+    return { statements: statements.flatMap(visit), yields };
+  }
+
+  return { ...ir, body: block(ir.body) };
+}
