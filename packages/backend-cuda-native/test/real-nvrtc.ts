@@ -1,5 +1,5 @@
 import type { Kernel } from '@lanewise/core';
-import { kernelIR } from '@lanewise/core/compiler';
+import { variantsOf } from '@lanewise/core/compiler';
 import type { Mode } from '@lanewise/runtime';
 import { loadAddon } from '../src/addon.js';
 import { generateCuda } from '../src/code/generate.js';
@@ -9,7 +9,7 @@ import { chooseCompiler } from '../src/nvrtc/choose.js';
 export const ARCHITECTURES = [75, 90];
 
 export function cudaOf(kernel: Kernel, mode: Mode = 'checked') {
-  return generateCuda(kernelIR(kernel), { mode }).code;
+  return generateCuda(variantsOf(kernel, { hasDoubles: true, subgroupSize: 32 }).usual, { mode }).code;
 }
 
 /** Builds a cubin as the backend would. The log has the assembler's account of registers and local memory. */

@@ -42,7 +42,7 @@ export { inlineMaths } from './maths/inline.js';
 export { factsOf, settledComparison } from './analysis/values/conditions.js';
 export { limitsIn, stepOf, type Limit, type Step } from './analysis/values/counters.js';
 export { Definitions, isGuard, type DefinitionOf } from './analysis/values/definitions.js';
-export { builtinRange, everyLaunch, type Launches } from './analysis/values/launches.js';
+export type { Launches } from './analysis/values/launches.js';
 export {
   applyLinear,
   isModest,
@@ -73,5 +73,4 @@ export {
 } from './analysis/values/range.js';
 export { Ranges } from './analysis/values/ranges.js';
 export { operationRange } from './analysis/values/transfers.js';
-export { ScopedMap } from './ir/scoped-map.js';
 export { rewrite } from './ir/rewrite.js';

@@ -7,6 +7,7 @@ import type { KernelIR } from './ir/nodes.js';
 import { describeFound } from './language/describe.js';
 import { COMPILED, isKernel, type DefinedKernel, type Kernel } from './language/kernel.js';
 import { inlineFastMaths } from './maths/inline.js';
+import { compileRoutine } from './numbers/compile-function.js';
 import { hoistLimits } from './numbers/loop-limits.js';
 import { narrow } from './numbers/narrow.js';
 import { settlePrecision } from './numbers/precision.js';
@@ -53,6 +54,7 @@ export function kernelIR(kernel: Kernel): KernelIR {
   return (compiledOf(kernel).general ??= narrow(ir, everyLaunch(ir), {
     hasDoubles: true,
     isGuarded: false,
+    compileRoutine,
   }).ir);
 }
 

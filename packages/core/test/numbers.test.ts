@@ -1,7 +1,7 @@
 import { f16, f32, i32, input, output, u8 } from '@lanewise/core';
 import { defineNumerics, fromHalfBits, interpret } from '@lanewise/core/compiler';
 import { describe, expect, it } from 'vitest';
-import { compileText, functionFrom, runAsJavaScript, runBody, type Row } from './text-kernels.js';
+import { compileText, runAsJavaScript, runBody, type Row } from './text-kernels.js';
 
 const SIGNED = [-(2 ** 31), -16777217, -7, -1, 0, 1, 3, 16777217, 2 ** 31 - 1];
 const UNSIGNED = [0, 1, 7, 2 ** 31 - 1, 2 ** 31, 3000000001, 2 ** 32 - 1];

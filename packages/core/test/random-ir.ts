@@ -42,7 +42,7 @@ const TYPES: readonly ScalarType[] = ['i32', 'i32', 'i32', 'bool', 'bool', 'f32'
 const LEFT_OUT = new Set(['bitcast', 'highWord', 'lowWord']);
 const COMMON = ['add', 'add', 'add', 'sub', 'sub', 'mul', 'mul', 'lt', 'le', 'not', 'select', 'select'];
 const FORMS = ([...Object.keys(OPS), ...COMMON] as OpName[])
-  .filter((op) => !OPS[op].library && !LEFT_OUT.has(op))
+  .filter((op) => !OPS[op].library && !OPS[op].early && !LEFT_OUT.has(op))
   .flatMap((op) => OPS[op].signatures.map(([args, result]) => ({ op, args, result })));
 
 const [INT_IN, FLOAT_IN, INT_OUT, FLOAT_OUT, BYTE_IN, TOTAL, SHARED, LOCAL, LOCAL_BYTES, TABLE] = [

@@ -26,7 +26,7 @@ const RANGES = [
 const STRIDES = [0, 1, 7, -7, 100, 65_536, 2 ** 30, -(2 ** 31), 2 ** 31 - 1];
 
 test.for(['native', 'wasm'] as const)(
-  'products that leave the buffer or wrap are still checked on %s',
+  'products that leave the buffer or pass 32 bits are still checked on %s',
   async (engine) => {
     await using device = await openDevice({ backend: 'cpu', engine });
     const all = Int32Array.from({ length: 1000 }, (_, i) => i * i + 1);
@@ -35,7 +35,7 @@ test.for(['native', 'wasm'] as const)(
     for (const [first, end] of RANGES) {
       for (const stride of STRIDES) {
         for (const base of [0, 300]) {
-          const at = (k: number, lane: number) => values[(base + Math.imul(k, stride) + lane) | 0] ?? 0;
+          const at = (k: number, lane: number) => values[base + k * stride + lane] ?? 0;
           const expected = new Int32Array(out.length);
           for (const lane of expected.keys())
             for (let k = first; k < end; k++) expected[lane] += at(k + 1, lane) + 3 * at(k, 0);

@@ -6,7 +6,10 @@ import { build as vite } from 'vite';
 import webpack from 'webpack';
 import { INDEX_HTML } from './site.js';
 
-/** Builds a project's `main.js` into a site, with the tool's production defaults. Gives the tool's warnings. */
+/**
+ * Builds a project's `main.js` into a site, with the tool's production defaults. Gives the tool's warnings, but for
+ * its advice about size, which has a test of its own.
+ */
 type Bundler = (project: string, site: string) => Promise<string[]>;
 
 export const BUNDLERS: Readonly<Record<'Vite' | 'esbuild' | 'webpack', Bundler>> = {
@@ -18,7 +21,7 @@ export const BUNDLERS: Readonly<Record<'Vite' | 'esbuild' | 'webpack', Bundler>>
       root: project,
       configFile: false,
       logLevel: 'silent',
-      build: { outDir: site, rolldownOptions },
+      build: { outDir: site, rolldownOptions, chunkSizeWarningLimit: Infinity },
     });
     return warnings;
   },

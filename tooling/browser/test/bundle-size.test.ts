@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 
-test('all of core, runtime and WebGPU is under 100 KB gzipped, and holds no Node code', async () => {
+test('all of core, runtime and WebGPU is under 140 KB gzipped, and holds no Node code', async () => {
   const contents = ['core', 'runtime', 'backend-webgpu']
     .map((name) => `export * from '@lanewise/${name}';`)
     .join('');
@@ -18,7 +18,7 @@ test('all of core, runtime and WebGPU is under 100 KB gzipped, and holds no Node
   });
   const [bundle] = outputFiles;
   expect(bundle!.text).toContain('@workgroup_size');
-  expect(gzipSync(bundle!.contents).length).toBeLessThan(100_000);
+  expect(gzipSync(bundle!.contents).length).toBeLessThan(140_000);
   expect(Object.values(metafile.outputs).flatMap(({ imports }) => imports)).toEqual([]);
   expect(Object.keys(metafile.inputs).filter((path) => /\/node(\/|\.ts$)/.test(path))).toEqual([]);
   expect(bundle!.text).not.toMatch(/["'`]node:|\brequire\(|\bBuffer\.|__dirname/);

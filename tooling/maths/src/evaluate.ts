@@ -7,7 +7,9 @@ export type Pair = readonly [x: number, y: number];
 /** Whether products fuse into sums, as they do on the CPU. Some targets never fuse. */
 export type Fusion = 'fused' | 'unfused';
 
-export const FUNCTIONS: readonly OpName[] = (Object.keys(OPS) as OpName[]).filter((op) => OPS[op].library);
+export const FUNCTIONS: readonly OpName[] = (Object.keys(OPS) as OpName[]).filter(
+  (op) => OPS[op].library && op !== 'usually',
+);
 
 export function isUnary(op: OpName): boolean {
   return OPS[op].signatures[0]![0].length === 1;

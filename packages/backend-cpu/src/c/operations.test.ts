@@ -62,7 +62,7 @@ function operand(type, position, thread) {
 
 /** Each signature on loaded values and, for some, against the constants that get special code. */
 const CASES = Object.entries(OPS)
-  .filter(([, { library }]) => !library)
+  .filter(([, { library, early }]) => !library && !early)
   .flatMap(([op, { signatures }]) =>
     signatures.flatMap(([types, type]) => {
       const isSpecial = /^(min|max|div|rem|sh|select)/.test(op) && types[1] !== 'bool';

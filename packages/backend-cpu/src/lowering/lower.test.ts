@@ -1,17 +1,22 @@
 /** What the kernels compute is tested elsewhere. These tests hold the lowering to the code that makes them fast. */
 import { f32, i32, input, kernel, output, u32 } from '@lanewise/core';
-import { forEachStatement, kernelIR, mayFail, optimize, rewrite } from '@lanewise/core/compiler';
+import { forEachStatement, mayFail, optimize, rewrite, variantsOf } from '@lanewise/core/compiler';
 import { describe, expect, test } from 'vitest';
 import { lowerKernel } from './lower.js';
 import { lanesOf } from './program.js';
 
 const ARGS = { w: i32, h: u32, a: input(f32), index: input(u32), out: output(f32), bins: output(u32) };
 
+const usualIR = (made) => variantsOf(made, { hasDoubles: true, subgroupSize: 8 }).usual;
+
 function lower(workgroup, body, width = 8) {
-  return lowerKernel(optimize(kernelIR(kernel({ args: ARGS, workgroup, name: 'k' }, body))), {
-    checked: true,
-    width,
-  });
+  return lowerKernel(
+    optimize(usualIR(kernel({ args: ARGS, workgroup, name: 'k' }, body)), { kept: ['usually'] }),
+    {
+      checked: true,
+      width,
+    },
+  );
 }
 
 /** The statements that run when every likely test passes. */
@@ -222,7 +227,7 @@ test('a transpose walks square tiles', () => {
 describe('a test for failure in a loop is off the usual path, and leaves the tiling alone', () => {
   /** Lowers the kernel without its store to `bins`, and then with a `fail` in that place. */
   function compare(body, uses, width) {
-    const ir = kernelIR(kernel({ args: ARGS, workgroup: [256], uses }, body));
+    const ir = usualIR(kernel({ args: ARGS, workgroup: [256], uses }, body));
     const [plain, failing] = [false, true].map((fails) => {
       const changed = rewrite(ir, ({ kind, array, at }, out) => {
         if (kind !== 'store' || ir.arrays[array].name !== 'bins') return undefined;
@@ -255,7 +260,7 @@ describe('a test for failure in a loop is off the usual path, and leaves the til
     const body = ({ w, a, index, out, bins }, { globalId: { x }, i32 }) => {
       let [sum, top] = [0, 0];
       for (let at = x & 1023; at > 0; at = i32(index[at])) {
-        top += 1 + (at & 1);
+        top = (top + 1 + (at & 1)) | 0;
         if (top > w) bins[0] = 1;
         sum += a[top & 1023];
       }

@@ -8,12 +8,11 @@ import {
   type Instruction,
   type KernelIR,
   type Load,
-  type Operation,
   type Statement,
   type Store,
 } from '@lanewise/core/compiler';
 import type { Mode } from '@lanewise/runtime';
-import { withBlocks, type Access, type CudaStatement } from './instructions.js';
+import { withBlocks, type Access, type CudaStatement, type UnchangedInstruction } from './instructions.js';
 
 export function proveBounds(ir: KernelIR, mode: Mode): readonly CudaStatement[] {
   const ranges = new Ranges(ir);
@@ -31,10 +30,7 @@ export function proveBounds(ir: KernelIR, mode: Mode): readonly CudaStatement[] 
   function prove(old: Statement): CudaStatement {
     if (old.kind === 'load' || old.kind === 'store' || old.kind === 'atomic') return access(old);
     if (old.kind !== 'op')
-      return withBlocks<Instruction, Exclude<Instruction, Operation | Load | Store | Atomic>>(
-        old,
-        (statements) => statements.map(prove),
-      );
+      return withBlocks<Instruction, UnchangedInstruction>(old, (statements) => statements.map(prove));
     return {
       ...old,
       ranges: old.args.map((_, operand) => ranges.at(old, operand)),

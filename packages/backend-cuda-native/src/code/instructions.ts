@@ -55,12 +55,9 @@ export interface WideLoad extends Leaf {
   readonly loads: readonly (Access & Load)[];
 }
 
-export type CudaInstruction =
-  | Exclude<Instruction, Operation | Load | Store | Atomic>
-  | RangedOperation
-  | Access
-  | SpanTest
-  | WideLoad;
+export type UnchangedInstruction = Exclude<Instruction, Operation | Load | Store | Atomic>;
+
+export type CudaInstruction = UnchangedInstruction | RangedOperation | Access | SpanTest | WideLoad;
 
 export type CudaStatement = Statement<CudaInstruction>;
 

@@ -168,7 +168,8 @@ export class Expressions {
       case 'leU':
         return `${x} <= ${y}`;
       case 'toFloatU':
-        return `f32(${x})`;
+        // Some drivers round a u32 twice. Each piece converts exactly, so only their sum rounds.
+        return `f32(${x} >> 8u) * 256.0 + f32(${a} & 255)`;
       case 'ne':
         return `${a} != ${b}`;
       case 'xor':

@@ -66,8 +66,8 @@ function singlesEqual(c: Compilation, a: Single, b: Single, strict: boolean): Va
   if (a.kind === 'string' && b.kind === 'string') return compareTexts(c, 'eq', a, b);
   if (isNullish(a) || isNullish(b)) {
     const [absent, other] = isNullish(a) ? [a, b] : [b, a];
-    if (strict && absent.kind === 'null') return other.kind === 'null' ? TRUE : FALSE;
-    return isAbsent(c, other, strict ? 'undefined' : 'nullish');
+    const found = isAbsent(c, other, strict ? 'undefined' : 'nullish');
+    return strict && absent.kind === 'null' ? bool(other.kind === 'null').ir : found;
   }
   if (a.kind !== b.kind) return strict ? FALSE : compareNumbers(c, 'eq', toNumber(c, a), toNumber(c, b));
   return isSameTerm(a, b) ? TRUE : FALSE;

@@ -1,4 +1,5 @@
 /** Conditions. `a && (x = f())` has assigned `x` wherever it is true, so each answer gets its own state. */
+import { discard } from './tested-loads.js';
 import type { Expression, LogicalExpression, LogicalOperator } from 'acorn';
 import { isAbsent } from './comparisons.js';
 import type { Compilation } from './compilation.js';
@@ -72,7 +73,8 @@ function testLogical(c: Compilation, node: LogicalExpression): Tested {
 function testNode(c: Compilation, node: Expression): Tested {
   if (node.type === 'LogicalExpression' && node.operator !== '??') return testLogical(c, node);
   if (node.type === 'SequenceExpression') {
-    for (const effect of node.expressions.slice(0, -1)) c.tolerating(() => c.evaluate(effect));
+    for (const effect of node.expressions.slice(0, -1))
+      c.tolerating(() => discard(c, effect, c.evaluate(effect)));
     return test(c, node.expressions.at(-1)!);
   }
   if (node.type !== 'UnaryExpression' || node.operator !== '!') return testValue(c, node);

@@ -1,3 +1,4 @@
+import { discard } from './tested-loads.js';
 import type {
   BinaryExpression,
   Expression,
@@ -165,7 +166,9 @@ export function evaluateExpression(c: Compilation, node: Expression): Term {
         () => c.evaluate(node.alternate),
       );
     case 'SequenceExpression':
-      return node.expressions.map((part) => c.tolerating(() => c.evaluate(part))).at(-1) ?? UNDEFINED;
+      for (const effect of node.expressions.slice(0, -1))
+        c.tolerating(() => discard(c, effect, c.evaluate(effect)));
+      return c.tolerating(() => c.evaluate(node.expressions.at(-1)!)) ?? UNDEFINED;
     case 'ChainExpression':
       return evaluateChain(c, node.expression, (term) => term);
     case 'ParenthesizedExpression':

@@ -1,3 +1,4 @@
+import { discard } from './tested-loads.js';
 import type {
   BreakStatement,
   ContinueStatement,
@@ -129,7 +130,7 @@ function executeLabelled(c: Compilation, node: Statement, labels: readonly strin
 export function executeStatement(c: Compilation, node: Statement): boolean {
   switch (node.type) {
     case 'ExpressionStatement':
-      c.evaluate(node.expression);
+      discard(c, node.expression, c.evaluate(node.expression));
       return true;
     case 'VariableDeclaration':
       declare(c, node);

@@ -1,13 +1,21 @@
+import type { Expression } from 'acorn';
 import type { KernelIR, Statement, Value } from '../ir/nodes.js';
 import { rewrite } from '../ir/rewrite.js';
 import { constant } from '../ir/values.js';
 import { forEachStatement, resultsOf, someStatement } from '../ir/walk.js';
-import { Emitter } from './emitter.js';
+import type { Emitter } from './emitter.js';
+import type { Term } from './terms.js';
 
 /** Notes that the kernel asks whether a number is `undefined`, with a log of nothing that keeps the answer alive. */
 export function tested(e: Emitter, isUndefined: Value): Value {
   if (isUndefined.kind === 'variable') e.append({ kind: 'log', parts: [], args: [isUndefined], at: e.at });
   return isUndefined;
+}
+
+/** A bare load is what a minifier leaves of a test whose answer did not matter. */
+export function discard(e: Emitter, node: Expression, term: Term): void {
+  const last = node.type === 'SequenceExpression' ? node.expressions.at(-1)! : node;
+  if (last.type === 'MemberExpression' && term.kind === 'number') tested(e, term.isUndefined);
 }
 
 function isNote(statement: Statement): boolean {

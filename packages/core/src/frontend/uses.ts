@@ -11,8 +11,9 @@ import { parseFunction } from './parse.js';
 import { argument, noSuchKey } from './primitives.js';
 import { fromPrimitive, lacking, missing, type Closure, type Namespace, type Term } from './terms.js';
 
+/** At its widest signature. */
 function callIntrinsic(c: Compilation, op: OpName, args: readonly Term[]): Term {
-  const [types, type] = OPS[op].signatures[0]!;
+  const [types, type] = OPS[op].signatures.at(-1)!;
   const values = types.map((operand, i) =>
     toStored(c, toNumber(c, argument(args, i)), operand as ElementType),
   );

@@ -1,15 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import {
-  buffer,
-  build,
-  f32,
-  scratch,
-  type Builder,
-  type Operand,
-  type Shape,
-} from '../../test/ir-builder.js';
+import { buffer, build, f32, scratch, type Builder, type Shape } from '../../test/ir-builder.js';
 import { withAliases } from '../ir/aliases.js';
-import type { Value } from '../ir/nodes.js';
 import { OPS, type OpName } from '../ir/ops.js';
 import { constant, normalize, TRUE } from '../ir/values.js';
 import { interpret, interpretInSlices } from './interpret.js';

@@ -6,6 +6,7 @@ import { firstFreeId, operandsOf } from '../ir/walk.js';
 import type { Helper } from '../language/helper.js';
 import { narrow } from './narrow.js';
 import { settlePrecision } from './precision.js';
+import type { Routine } from './routine.js';
 
 /**
  * Compiles a helper for parameters of the given types. An integer result is an i32, and any other number has the
@@ -17,7 +18,11 @@ export function compileFunction(
 ): CompiledFunction {
   const source = readFunction(fn, paramTypes);
   const settled = settlePrecision(source.ir, source.usesDoubles);
-  const { arrays, body } = narrow(settled, everyLaunch(settled), { hasDoubles: true, isGuarded: false }).ir;
+  const { arrays, body } = narrow(settled, everyLaunch(settled), {
+    hasDoubles: true,
+    isGuarded: false,
+    compileRoutine,
+  }).ir;
   const unused = firstFreeId(body);
   const params = paramTypes.map((element, index): Variable => ({
     kind: 'variable',
@@ -28,4 +33,12 @@ export function compileFunction(
     if (statement.kind === 'scalar') params[statement.index] = statement.result;
   const statements = body.statements.slice(0, -1).filter(({ kind }) => kind !== 'scalar');
   return { params, arrays, body: { statements, yields: operandsOf(body.statements.at(-1)!) } };
+}
+
+/** A routine always compiles to the same, so the memo changes nothing but the time taken. */
+const memo = new Map<Routine, CompiledFunction>();
+
+export function compileRoutine(routine: Routine): CompiledFunction {
+  if (!memo.has(routine)) memo.set(routine, compileFunction(...routine()));
+  return memo.get(routine)!;
 }

@@ -4,7 +4,7 @@ import { ANY, constantRange, elementRange, magnitude, type Range } from '../anal
 import { operationRange } from '../analysis/values/transfers.js';
 import type { KernelIR, Operation, Statement, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
-import { isConstant } from '../ir/values.js';
+import { isConstant, sameValue } from '../ir/values.js';
 import { resultsOf } from '../ir/walk.js';
 import { isNumber } from './forms.js';
 
@@ -124,6 +124,17 @@ export class Kinds {
     return isChoice && this.#operands(value).every(({ kind }) => kind === 'constant');
   }
 
+  /** Whether a quotient is `(a - a % k) / k`. */
+  #leavesNothing({ args: [dividend, divisor] }: Operation): boolean {
+    const difference = this.#definitions.operationOf(dividend!);
+    const rest = difference?.op === 'sub' ? this.#definitions.operationOf(difference.args[1]!) : undefined;
+    return (
+      rest?.op === 'mod' &&
+      sameValue(rest.args[0]!, difference!.args[0]!) &&
+      sameValue(rest.args[1]!, divisor!)
+    );
+  }
+
   #operands(value: Value): Value[] {
     return this.#definitions.sourcesOf(value).filter(isNumber);
   }
@@ -148,6 +159,7 @@ export class Kinds {
     if (definition.kind === 'load') return this.#tableKind(definition.array);
     if (definition.kind === 'if' || definition.kind === 'loop' || CHOICES.has(name)) return all;
     const used = all & CONSTANT_FRACTION ? (all | LOOSE) & ~CONSTANT_FRACTION : all;
+    if (name === 'div' && !(all & FRACTION) && this.#leavesNothing(definition as Operation)) return all;
     if (ARITHMETIC.has(name)) {
       const isCompound = (name === 'product' || name === 'div') && kinds.every((kind) => kind & FRACTION);
       return used | (name === 'div' ? FRACTION | DELICATE : 0) | (isCompound ? COMPOUND : 0);

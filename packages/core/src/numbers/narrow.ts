@@ -13,8 +13,9 @@ import { buildForms, Demand, isNumber } from './forms.js';
 import { addGuards } from './guards.js';
 import { Homes } from './homes.js';
 import { isSigned, isUnsigned, Proofs, type Claim } from './proofs.js';
+import type { RoutineCompiler } from './routine.js';
 import { Uses } from './uses.js';
-import type { Form } from './widths.js';
+import { Widths, type Form } from './widths.js';
 
 /** The bound of each guard is a power of two, from this one up. */
 export const LEAST_BOUND = 16;
@@ -24,6 +25,7 @@ export interface NarrowingOptions {
   readonly hasDoubles: boolean;
   /** Whether to add guards, and with them scalar arguments. */
   readonly isGuarded: boolean;
+  readonly compileRoutine: RoutineCompiler;
 }
 
 export interface Narrowed {
@@ -49,11 +51,11 @@ class Choice {
   readonly uses: Uses;
   readonly demand: Demand<Form>;
 
-  constructor(ir: KernelIR, ranges: Ranges, hasDoubles: boolean) {
+  constructor(ir: KernelIR, ranges: Ranges, { hasDoubles, compileRoutine }: NarrowingOptions) {
     this.ir = ir;
     this.proofs = new Proofs(ranges);
     this.homes = new Homes(this.proofs, hasDoubles);
-    this.uses = new Uses(this.homes);
+    this.uses = new Uses(new Widths(this.homes, compileRoutine));
     this.demand = new Demand(ir, ranges.definitions, this.uses);
     this.proofs.isClosed = true;
   }
@@ -87,20 +89,16 @@ class Choice {
 }
 
 /** The result is right for all of `launches`, and for any other in which its claims hold. */
-export function narrow(
-  source: KernelIR,
-  launches: Launches,
-  { hasDoubles, isGuarded }: NarrowingOptions,
-): Narrowed {
+export function narrow(source: KernelIR, launches: Launches, options: NarrowingOptions): Narrowed {
   if (!hasNumbers(source)) return { ir: source, claims: [], wide: source, definitions: new Definitions([]) };
   const ranges = new Ranges(source, launches);
   const checked = addChecks(source, ranges);
-  let choice = new Choice(checked, checked === source ? ranges : new Ranges(checked, launches), hasDoubles);
-  const guarded = isGuarded ? addGuards(checked, choice.symptoms()) : checked;
+  let choice = new Choice(checked, checked === source ? ranges : new Ranges(checked, launches), options);
+  const guarded = options.isGuarded ? addGuards(checked, choice.symptoms()) : checked;
   if (guarded !== checked) {
     const ir = removeDeadArithmetic(guarded);
     const scalars = ir.scalars.map((_, index) => launches.scalars[index] ?? range(LEAST_BOUND, LEAST_BOUND));
-    choice = new Choice(ir, new Ranges(ir, { ...launches, scalars }), hasDoubles);
+    choice = new Choice(ir, new Ranges(ir, { ...launches, scalars }), options);
   }
   const { ir, proofs, uses, demand } = choice;
   const built = buildForms(ir, uses, demand);

@@ -1,14 +1,13 @@
+/** Powers of whole doubles, which are exact wherever a double can be. */
 import { EXACT_MAX } from '../analysis/values/range.js';
-import type { CompiledFunction, Value } from '../ir/nodes.js';
+import type { Value } from '../ir/nodes.js';
 import { constant } from '../ir/values.js';
 import { helper } from '../language/helper.js';
-import { compileFunction } from './compile-function.js';
-import type { Builder } from './widths.js';
-
-let compiled: CompiledFunction | undefined;
+import type { FormBuilder } from './forms.js';
+import type { Routine } from './routine.js';
 
 /** Any base but 0, 1 and -1 leaves the doubles before its exponent reaches 2048, so only the parity of a larger one counts. */
-function bySquaring(): CompiledFunction {
+export function bySquaring(): ReturnType<Routine> {
   const power = helper({}, ({ i32 }, base: number, exponent: number) => {
     let [result, square] = [1, base];
     for (let rest = i32(Math.min(Math.abs(exponent), 2048)) | (exponent & 1); rest > 0; rest >>= 1) {
@@ -18,16 +17,16 @@ function bySquaring(): CompiledFunction {
     const isUndefined = exponent !== exponent || (Math.abs(exponent) === Infinity && Math.abs(base) === 1);
     return isUndefined ? NaN : exponent < 0 ? 1 / result : result;
   });
-  return (compiled ??= compileFunction(power, ['f64', 'f64']));
+  return [power, ['f64', 'f64']];
 }
 
-/**
- * A power of whole doubles, which is exact wherever a double can be. Beyond that each squaring adds to the error, so
- * with `refines` the library's `pow` takes over there.
- */
-export function wholePower(b: Builder, base: Value, exponent: Value, refines: boolean): Value {
-  const [result] = b.call(compiled ?? bySquaring(), base, exponent) as [Value];
-  if (!refines) return result;
+/** Past 2⁵³ each squaring adds to the error of `result`, so the library's `pow` takes over there. */
+export function refined<Form extends string>(
+  b: FormBuilder<Form>,
+  result: Value,
+  base: Value,
+  exponent: Value,
+): Value {
   const size = b.op('abs', result);
   const isRounded = b.or(
     b.op('lt', constant('f64', EXACT_MAX), size),

@@ -39,7 +39,8 @@ export function settlePrecision(ir: KernelIR, usesDoubles: boolean): KernelIR {
   const definitions = new Definitions(ir.body.statements);
   const rules = new Precision(definitions, new Kinds(ir, definitions), usesDoubles);
   rules.checkBitcasts();
-  return buildForms(ir, rules, new Demand(ir, definitions, rules));
+  const demand = new Demand(ir, definitions, rules);
+  return buildForms(ir, rules, rules.carryOnce(demand) ? new Demand(ir, definitions, rules) : demand);
 }
 
 class Precision implements Rules<Form> {
@@ -47,6 +48,7 @@ class Precision implements Rules<Form> {
   readonly #definitions: Definitions;
   readonly #kinds: Kinds;
   readonly #usesDoubles: boolean;
+  readonly #carriedInDoubles = new Set<Value>();
 
   constructor(definitions: Definitions, kinds: Kinds, usesDoubles: boolean) {
     this.#definitions = definitions;
@@ -74,6 +76,8 @@ class Precision implements Rules<Form> {
       return b.loadConverted(definition, form, 'f32', Math.fround);
     if (!operation) return b.like(definition, form, type);
     if (ROUNDINGS.has(operation.op)) return this.#wholeUse(b, operation, 'f64');
+    if (operation.op === 'div' && !(kind & (FRACTION | POWER)))
+      return b.op('trunc', b.like(operation, form)!);
     const op = this.#spelling(operation, form);
     // Constants are not folded, since that would round a product whose low bits are to be exact.
     return op === 'product'
@@ -86,7 +90,8 @@ class Precision implements Rules<Form> {
       const args = instruction.args.map((arg) =>
         arg.type === 'f64' ? b.form(arg, this.kept(arg)) : b.plain(arg),
       );
-      return void b.append({ ...instruction, args });
+      b.append({ ...instruction, args });
+      return undefined;
     }
     if (instruction.kind !== 'op') return b.like(instruction, 'double');
     const { op, args, result, at } = instruction;
@@ -103,7 +108,7 @@ class Precision implements Rules<Form> {
         return b.op('lt', constant('f32', 0), b.op('abs', b.form(args[0]!, 'single')));
       }
       case 'toIndex':
-        if (!(kind & FRACTION && kind & (FLOAT | LOOSE | CONSTANT_FRACTION)))
+        if (!(kind & FRACTION && kind & (FLOAT | LOOSE | CONSTANT_FRACTION)) || this.#isTested(result))
           return b.like(instruction, 'double');
         throw errorAt(
           'invalid-kernel',
@@ -127,6 +132,22 @@ class Precision implements Rules<Form> {
     }
   }
 
+  /** A number that a loop carries in doubles anyway is rounded from those. Says whether there was one. */
+  carryOnce({ forms }: Demand<Form>): boolean {
+    for (const [value, carried] of forms) {
+      if (!carried.get('single') || !carried.get('double') || !this.#definitions.loopOf(value)) continue;
+      for (const exact of [value, ...this.#definitions.incoming(value)!]) this.#carriedInDoubles.add(exact);
+    }
+    return this.#carriedInDoubles.size > 0;
+  }
+
+  /** Whether the kernel asks if an index is out of bounds, and so expects one that is no element's. */
+  #isTested(index: Value): boolean {
+    return this.#definitions.statements.some(
+      (statement) => statement.kind === 'op' && statement.op === 'leU' && statement.args[1] === index,
+    );
+  }
+
   #isDouble(kind: number): boolean {
     return (kind & DOUBLE) !== 0 || (this.#usesDoubles && !(kind & SINGLE));
   }
@@ -146,6 +167,7 @@ class Precision implements Rules<Form> {
     const kind = this.#kinds.of(value);
     if (this.#isDouble(kind) || !(kind & FRACTION)) return 'double';
     if (this.#isSingle(kind)) return 'single';
+    if (this.#carriedInDoubles.has(value)) return 'double';
     const operation = this.#definitions.operationOf(value);
     if (operation && kind & PARTLY_WHOLE && isArithmetic(operation)) return 'double';
     return operation?.op === 'mod' && !this.#isRough(kind) ? 'double' : undefined;

@@ -17,8 +17,7 @@ import {
   type Operand,
   type Proofs,
 } from './proofs.js';
-import { Widths, type Builder, type Form } from './widths.js';
-import { longFunction } from './words/functions.js';
+import type { Builder, Form, Widths } from './widths.js';
 
 /** Whether an index that has wrapped to 32 bits is out of bounds exactly when the true one is. */
 function wrapsOutOfBounds(index: Range, length: Range): boolean {
@@ -40,10 +39,10 @@ export class Uses implements Rules<Form> {
   readonly #homes: Homes;
   readonly #proofs: Proofs;
 
-  constructor(homes: Homes) {
-    this.#widths = new Widths(homes);
-    this.#homes = homes;
-    this.#proofs = homes.proofs;
+  constructor(widths: Widths) {
+    this.#widths = widths;
+    this.#homes = widths.homes;
+    this.#proofs = widths.proofs;
   }
 
   kept(value: Value): Form {
@@ -186,6 +185,6 @@ export class Uses implements Rules<Form> {
     }
     if (operands.every((operand) => homes.isSingle(operand))) return b.like(test, 'single')!;
     if (!this.#isLong(left, right)) return b.like(test, 'double')!;
-    return b.call(longFunction(op), ...b.words(left.value, 'long'), ...b.words(right.value, 'long'))[0]!;
+    return this.#widths.onLongs(b, op, ...b.words(left.value, 'long'), ...b.words(right.value, 'long'))[0]!;
   }
 }

@@ -5,6 +5,7 @@ import { ANY_THREADS, everyLaunch, type Launches } from '../analysis/values/laun
 import { contains, intersection, range, union, type Range } from '../analysis/values/range.js';
 import { Ranges } from '../analysis/values/ranges.js';
 import type { KernelIR, Triple } from '../ir/nodes.js';
+import { compileRoutine } from './compile-function.js';
 import { LEAST_BOUND, narrow, type Narrowed } from './narrow.js';
 import { isTrue, type Claim } from './proofs.js';
 import { emulateDoubles } from './words/emulate.js';
@@ -152,7 +153,7 @@ export class Variants {
 
   #add(launches: Launches): Narrowed {
     const { hasDoubles, subgroupSize } = this.#target;
-    const narrowed = narrow(this.#source, launches, { hasDoubles, isGuarded: true });
+    const narrowed = narrow(this.#source, launches, { hasDoubles, isGuarded: true, compileRoutine });
     const ir = hasDoubles ? narrowed.ir : emulateDoubles(narrowed.ir, subgroupSize);
     if (ir !== narrowed.ir) checkSize(ir, MAX_EMULATED_INSTRUCTIONS);
     this.#variants.push({ ...narrowed, ir });

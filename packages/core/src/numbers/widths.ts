@@ -15,7 +15,7 @@ import {
   type Integer,
 } from './integers.js';
 import { ROUNDINGS } from './kinds.js';
-import { wholePower } from './power.js';
+import { bySquaring, refined } from './power.js';
 import {
   fitsSingle,
   hasNoFraction,
@@ -29,7 +29,8 @@ import {
   type Proofs,
   type Reading,
 } from './proofs.js';
-import { longFunction } from './words/functions.js';
+import type { RoutineCompiler } from './routine.js';
+import { longRoutine, type LongName } from './words/functions.js';
 
 /**
  * `bits` is JavaScript's `| 0`, and `single` is `Math.fround`. `long` is right where the number is whole and within
@@ -46,8 +47,10 @@ const KEEPING_ORDER: ReadonlySet<OpName> = new Set(['neg', 'abs', 'min', 'max', 
 export class Widths {
   readonly homes: Homes;
   readonly proofs: Proofs;
+  readonly #compile: RoutineCompiler;
 
-  constructor(homes: Homes) {
+  constructor(homes: Homes, compile: RoutineCompiler) {
+    this.#compile = compile;
     this.homes = homes;
     this.proofs = homes.proofs;
   }
@@ -97,6 +100,10 @@ export class Widths {
   /** A float that holds the operand exactly. */
   float(b: Builder, operand: Operand): Value {
     return b.form(operand.value, this.homes.isSingle(operand) ? 'single' : 'double');
+  }
+
+  onLongs(b: Builder, name: LongName, ...words: Value[]): Value[] {
+    return b.call(this.#compile(longRoutine(name)), ...words);
   }
 
   #isMerge(value: Value): boolean {
@@ -194,7 +201,7 @@ export class Widths {
     if (isOneStep && homes.operandsOf(value).every((operand) => homes.isSingle(operand)))
       return this.#inFloats(b, operation, 'single');
     if (home === 'long')
-      return this.#signed(b, value, b.call(longFunction('toSingle'), ...b.words(value, 'long'))[0]!);
+      return this.#signed(b, value, this.onLongs(b, 'toSingle', ...b.words(value, 'long'))[0]!);
     return b.convert('toFloat', 'f32', b.form(value, 'double'));
   }
 
@@ -209,7 +216,7 @@ export class Widths {
       return this.#signed(
         b,
         value,
-        b.op('fromWords', ...b.call(longFunction('toDouble'), ...b.words(value, 'long'))),
+        b.op('fromWords', ...this.onLongs(b, 'toDouble', ...b.words(value, 'long'))),
       );
     if (definition.kind === 'if' || definition.kind === 'loop' || definition.kind === 'break')
       return undefined;
@@ -223,7 +230,10 @@ export class Widths {
     }
     if (definition.kind !== 'op' || definition.op !== 'power') return this.#inFloats(b, definition, 'double');
     const [base, exponent] = definition.args.map((arg) => b.form(arg, 'double')) as [Value, Value];
-    return wholePower(b, base, exponent, homes.hasDoubles && !this.proofs.holds(isExact, { value }));
+    const [power] = b.call(this.#compile(bySquaring), base, exponent) as [Value];
+    return homes.hasDoubles && !this.proofs.holds(isExact, { value })
+      ? refined(b, power, base, exponent)
+      : power;
   }
 
   #inFloats(b: Builder, instruction: Instruction, form: 'single' | 'double'): Value {
@@ -273,13 +283,12 @@ export class Widths {
     }
     if (home !== 'long') {
       const double = b.form(value, 'double');
-      return b.call(longFunction('fromDouble'), b.op('highWord', double), b.op('lowWord', double));
+      return this.onLongs(b, 'fromDouble', b.op('highWord', double), b.op('lowWord', double));
     }
     const operation = this.homes.definitions.operationOf(value);
     if (!operation) return undefined;
     const { op, args } = operation;
-    if (op !== 'select')
-      return b.call(longFunction(op as 'add'), ...args.flatMap((arg) => b.words(arg, 'long')));
+    if (op !== 'select') return this.onLongs(b, op as 'add', ...args.flatMap((arg) => b.words(arg, 'long')));
     const [whenTrue, whenFalse] = [b.words(args[1]!, 'long'), b.words(args[2]!, 'long')];
     return whenTrue.map((word, index) => b.select(b.plain(args[0]!), word, whenFalse[index]!));
   }

@@ -1,5 +1,5 @@
 import { i32, kernel, output, u32, type Kernel } from '@lanewise/core';
-import { interpret, kernelIR, type Triple } from '@lanewise/core/compiler';
+import { interpret, kernelIR, variantsOf, type Triple } from '@lanewise/core/compiler';
 import { expect, test } from 'vitest';
 import { seeded } from '../../test/mock-backend.js';
 import { replacesOutput } from './coverage.js';
@@ -41,7 +41,16 @@ const KERNELS = {
 
 function claims(subject: Kernel, threads: Triple, scalars: number[], length: number) {
   const buffers = [{ memory: 0, offset: 0, bytes: 4 * length, length }];
-  return replacesOutput(kernelIR(subject), { kind: 'launch', program: 0, buffers, scalars, threads }, 0);
+  const { ir, bounds } = variantsOf(subject, { hasDoubles: true, subgroupSize: 1 }).choose({
+    threads,
+    buffers,
+    scalars,
+  });
+  return replacesOutput(
+    ir,
+    { kind: 'launch', program: 0, buffers, scalars: [...scalars, ...bounds], threads },
+    0,
+  );
 }
 
 test.each(Object.entries(KERNELS))(

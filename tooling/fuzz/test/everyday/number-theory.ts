@@ -16,13 +16,15 @@ export const NUMBER_THEORY: Algorithm[] = [
   {
     name: 'least common multiple',
     data: { a: ints(1, 9e7, [86400, 65536]), b: ints(1, 9e7, [604800, 65537]) },
-    out: ['f64'],
+    out: ['u32', 2],
     body: ({ a, b, out }, { globalId: { x: i } }) => {
       const gcd = (x, y) => {
         while (y !== 0) [x, y] = [y, x % y];
         return x;
       };
-      out[i] = (a[i] * b[i]) / gcd(a[i], b[i]);
+      const multiple = (a[i] * b[i]) / gcd(a[i], b[i]);
+      out[2 * i] = Math.floor(multiple / 1e9);
+      out[2 * i + 1] = multiple % 1e9;
     },
   },
   {
@@ -111,11 +113,12 @@ export const NUMBER_THEORY: Algorithm[] = [
   {
     name: 'binomial coefficient',
     data: { n: ints(25, 50, [49, 50, 34]), k: ints(0, 25, [6, 25, 17]) },
-    out: ['f64'],
+    out: ['u32', 2],
     body: ({ n, k, out }, { globalId: { x: i } }) => {
       let ways = 1;
       for (let j = 1; j <= k[i]; j++) ways = (ways * (n[i] - j + 1)) / j;
-      out[i] = ways;
+      out[2 * i] = Math.floor(ways / 1e9);
+      out[2 * i + 1] = ways % 1e9;
     },
   },
   {

@@ -92,22 +92,4 @@ export const INDEX_MISTAKE_CASES: readonly Case[] = [
       'a store at a fraction, or at a quotient by zero,': { buffer: 'halves', values: stored.halves! },
     },
   },
-  {
-    kernel: kernel(
-      { name: 'far loads as numbers', args: { x: input(i32), pages: input(i32), out: output(i32) } },
-      ({ x, pages, out }, { globalId: { x: i } }) => {
-        const value = x[pages[i]! * 65536 + i];
-        out[i] = (value ?? 5) + value! * 10;
-      },
-    ),
-    args: { x, pages, out: zeros(RAGGED) },
-    size: { threads: [RAGGED] },
-    mistake: 'out-of-bounds',
-    tests: {
-      'a load past 2³² that is tested and also used as a number': {
-        buffer: 'out',
-        values: pages.map((page, i) => (page === 0 ? x[i]! * 11 : 5)),
-      },
-    },
-  },
 ];

@@ -6,9 +6,10 @@ import { int } from '../../ir/values.js';
 import { someStatement } from '../../ir/walk.js';
 import { inlineDoubleMaths } from '../../maths/inline.js';
 import { expandSubgroups } from '../../passes/subgroups.js';
+import { compileRoutine } from '../compile-function.js';
 import { buildForms, Demand, isNumber, type FormBuilder, type Rules } from '../forms.js';
 import { hasNumbers } from '../narrow.js';
-import { doubleFunction, longFunction } from './functions.js';
+import { doubleRoutine, longRoutine, type DoubleName } from './functions.js';
 
 type Builder = FormBuilder<'words'>;
 
@@ -23,16 +24,20 @@ function wordsOf(b: Builder, args: readonly Value[]): Value[] {
   return args.flatMap((arg) => b.words(arg, 'words'));
 }
 
+function onDoubles(b: Builder, name: DoubleName, ...words: Value[]): Value[] {
+  return b.call(compileRoutine(doubleRoutine(name)), ...words);
+}
+
 function operationWords(b: Builder, { op, args }: Operation): readonly Value[] {
   const [first] = args as [Value];
   switch (op) {
     case 'fromWords':
       return args.map((arg) => b.plain(arg));
     case 'toFloat':
-      if (first.type === 'f32') return b.call(doubleFunction('fromSingle'), b.plain(first));
-      return b.call(doubleFunction('fromWord'), b.plain(first), b.op('abs', b.plain(first)), int(0));
+      if (first.type === 'f32') return onDoubles(b, 'fromSingle', b.plain(first));
+      return onDoubles(b, 'fromWord', b.plain(first), b.op('abs', b.plain(first)), int(0));
     case 'toFloatU':
-      return b.call(doubleFunction('fromWord'), int(0), b.plain(first), int(0));
+      return onDoubles(b, 'fromWord', int(0), b.plain(first), int(0));
     case 'select': {
       const words = wordsOf(b, args.slice(1));
       return [0, 1].map((word) => b.select(b.plain(first), words[word]!, words[2 + word]!));
@@ -46,29 +51,28 @@ function operationWords(b: Builder, { op, args }: Operation): readonly Value[] {
     }
     case 'sub': {
       const words = wordsOf(b, args);
-      return b.call(doubleFunction('add'), ...words.with(2, b.op('xor', words[2]!, SIGN)));
+      return onDoubles(b, 'add', ...words.with(2, b.op('xor', words[2]!, SIGN)));
     }
     default:
-      return b.call(doubleFunction(op as 'add'), ...wordsOf(b, args));
+      return onDoubles(b, op as 'add', ...wordsOf(b, args));
   }
 }
 
 function consume(b: Builder, instruction: Instruction): Value | undefined {
   const { args } = instruction;
-  const toSingle = (arg: Value): Value => b.call(doubleFunction('toSingle'), ...wordsOf(b, [arg]))[0]!;
+  const toSingle = (arg: Value): Value => onDoubles(b, 'toSingle', ...wordsOf(b, [arg]))[0]!;
   // Only a log is left: a kernel that stores an f64 is refused.
-  if (instruction.kind !== 'op')
-    return void b.append({
-      ...instruction,
-      args: args.map((arg) => (isNumber(arg) ? toSingle(arg) : b.plain(arg))),
-    });
+  if (instruction.kind !== 'op') {
+    b.append({ ...instruction, args: args.map((arg) => (isNumber(arg) ? toSingle(arg) : b.plain(arg))) });
+    return undefined;
+  }
   const { op } = instruction;
   if (op === 'toFloat') return toSingle(args[0]!);
   const words = wordsOf(b, args);
   if (op === 'highWord' || op === 'lowWord') return words[WORDS.indexOf(op)];
   return op === 'wrapToInt'
-    ? b.call(longFunction('fromDouble'), ...words)[1]
-    : b.call(doubleFunction(op as 'lt'), ...words)[0];
+    ? b.call(compileRoutine(longRoutine('fromDouble')), ...words)[1]
+    : onDoubles(b, op as 'lt', ...words)[0];
 }
 
 /** `ir` has no f64 in memory, tables aside, and none among its arguments. */

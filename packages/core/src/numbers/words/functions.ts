@@ -1,7 +1,7 @@
-/** The functions on pairs of words, as IR. Each takes and gives the high word first, and is compiled when first needed. */
-import type { CompiledFunction, ScalarArgument } from '../../ir/nodes.js';
+/** The functions on pairs of words. Each takes and gives the high word first. */
+import type { ScalarArgument } from '../../ir/nodes.js';
 import { helper, type Helper } from '../../language/helper.js';
-import { compileFunction } from '../compile-function.js';
+import type { Routine } from '../routine.js';
 import { product, quotient, remainder, squareRoot, sum } from './arithmetic.js';
 import {
   comparison,
@@ -70,33 +70,31 @@ const DOUBLES = {
   fromWord: (uses) => [fromWord(uses), 'i32', 'i32', 'i32'],
 } satisfies Record<string, Entry>;
 
-/** Each entry is immutable and depends on its key alone, so the memo changes nothing but the time taken. */
-const memo = new Map<Entry, CompiledFunction>();
+export type LongName = keyof typeof LONGS;
+export type DoubleName = keyof typeof DOUBLES;
+
+const routines = new Map<Entry, Routine>();
 let shared: Layout | undefined;
 
-function compiled(entry: Entry): CompiledFunction {
-  if (!memo.has(entry)) {
-    const [fn, ...params] = entry((shared ??= layout()));
-    const PAIRS = params.filter((param) => param === 'pair').length;
-    const inner = fn as Helper<(...args: (Long | number)[]) => unknown>;
-    const flat = helper({ uses: { inner, PAIRS } }, ({ inner, PAIRS }, ...w: number[]) =>
-      PAIRS === 0 ? inner(...w) : PAIRS === 1 ? inner([w[0]!, w[1]!]) : inner([w[0]!, w[1]!], [w[2]!, w[3]!]),
-    );
-    memo.set(
-      entry,
-      compileFunction(
-        flat,
-        params.flatMap((param) => (param === 'pair' ? (['i32', 'i32'] as const) : [param])),
-      ),
-    );
-  }
-  return memo.get(entry)!;
+function flattened(entry: Entry): ReturnType<Routine> {
+  const [fn, ...params] = entry((shared ??= layout()));
+  const PAIRS = params.filter((param) => param === 'pair').length;
+  const inner = fn as Helper<(...args: (Long | number)[]) => unknown>;
+  const flat = helper({ uses: { inner, PAIRS } }, ({ inner, PAIRS }, ...w: number[]) =>
+    PAIRS === 0 ? inner(...w) : PAIRS === 1 ? inner([w[0]!, w[1]!]) : inner([w[0]!, w[1]!], [w[2]!, w[3]!]),
+  );
+  return [flat, params.flatMap((param) => (param === 'pair' ? (['i32', 'i32'] as const) : [param]))];
 }
 
-export function longFunction(name: keyof typeof LONGS): CompiledFunction {
-  return compiled(LONGS[name]);
+function routineOf(entry: Entry): Routine {
+  if (!routines.has(entry)) routines.set(entry, () => flattened(entry));
+  return routines.get(entry)!;
 }
 
-export function doubleFunction(name: keyof typeof DOUBLES): CompiledFunction {
-  return compiled(DOUBLES[name]);
+export function longRoutine(name: LongName): Routine {
+  return routineOf(LONGS[name]);
+}
+
+export function doubleRoutine(name: DoubleName): Routine {
+  return routineOf(DOUBLES[name]);
 }

@@ -4,7 +4,11 @@ import { interpret } from '../../interpreter/interpret.js';
 import type { CompiledFunction, Statement, Value, Variable } from '../../ir/nodes.js';
 import { int } from '../../ir/values.js';
 import { firstFreeId, resultsOf, someStatement } from '../../ir/walk.js';
-import { doubleFunction, longFunction } from './functions.js';
+import { compileRoutine } from '../compile-function.js';
+import { doubleRoutine, longRoutine, type DoubleName, type LongName } from './functions.js';
+
+const doubleFunction = (name: DoubleName) => compileRoutine(doubleRoutine(name));
+const longFunction = (name: LongName) => compileRoutine(longRoutine(name));
 
 const random = seeded(7);
 const view = new DataView(new ArrayBuffer(8));
@@ -103,7 +107,7 @@ const saturated = (low: number, high: number) => (a: number) =>
   Math.min(Math.max(Math.trunc(a), low), high) | 0;
 
 describe("doubles as pairs of words give JavaScript's bits", () => {
-  it.each<[Parameters<typeof doubleFunction>[0], (a: number, b: number) => number, typeof first]>([
+  it.each<[DoubleName, (a: number, b: number) => number, typeof first]>([
     ['add', (a, b) => a + b, doubleOf],
     ['mul', (a, b) => a * b, doubleOf],
     ['div', (a, b) => a / b, doubleOf],
@@ -143,7 +147,7 @@ describe("doubles as pairs of words give JavaScript's bits", () => {
 });
 
 describe('integers as pairs of words agree with BigInt', () => {
-  it.each<[Parameters<typeof longFunction>[0], (a: bigint, b: bigint) => number[]]>([
+  it.each<[LongName, (a: bigint, b: bigint) => number[]]>([
     ['add', (a, b) => longWords(a + b)],
     ['sub', (a, b) => longWords(a - b)],
     ['product', (a, b) => longWords(a * b)],
