@@ -23,7 +23,7 @@ export interface ConformanceOptions {
   /** The modes in which the kernels with known answers run. The default is both. */
   readonly modes?: readonly Mode[] | undefined;
   /**
-   * What a launch does when it goes out of bounds, races or overflows. By default it absorbs the mistake, as
+   * What a launch does when it goes out of bounds or races. By default it absorbs the mistake, as
    * checked mode says. A backend for debugging fails the launch instead.
    */
   readonly mistakes?: 'absorbed' | 'reported' | undefined;

@@ -47,7 +47,7 @@ function cappedConsole(kernelName: string): (line: string) => void {
   };
 }
 
-/** Interprets kernels on the JavaScript thread, and fails a launch that goes out of bounds, races or overflows. */
+/** Interprets kernels on the JavaScript thread, and fails a launch that goes out of bounds or races. */
 export class CheckEngine implements Backend<ArrayBuffer, KernelIR> {
   readonly info: DeviceInfo = {
     backend: 'cpu',
