@@ -11,6 +11,7 @@ import { compileRoutine } from './numbers/compile-function.js';
 import { hoistLimits } from './numbers/loop-limits.js';
 import { narrow } from './numbers/narrow.js';
 import { settlePrecision } from './numbers/precision.js';
+import { settleSentinels } from './numbers/sentinels.js';
 import { Variants, type NumberTarget } from './numbers/variants.js';
 import { removeDeadArithmetic } from './passes/dead-code.js';
 
@@ -39,7 +40,7 @@ export function settledIR(kernel: Kernel): SourceIR {
   const compiled = compiledOf(kernel);
   if (!compiled.settled) {
     const { ir: source, usesDoubles } = readKernel(kernel as DefinedKernel);
-    const ir = hoistLimits(removeDeadArithmetic(settlePrecision(source, usesDoubles)));
+    const ir = hoistLimits(removeDeadArithmetic(settlePrecision(settleSentinels(source), usesDoubles)));
     checkSize(ir);
     checkBarriers(ir);
     // Here and not among the passes, so that every backend gets the same arithmetic.

@@ -26,7 +26,7 @@ describe('what cannot be compiled is an error that quotes its place', () => {
     ['return lib.apply(a, "text");', /`lib.apply` comes from outside/],
     ['return Math.max.apply(Math, [a]);', /build target/],
     ['return xs[x];', /whole number for an index.*Math\.floor/],
-    ['return xs[a * 0.3];', /whole number for an index.*Math\.floor/],
+    ['return xs[Math.sin(a)];', /whole number for an index.*Math\.floor/],
     ['return xs[Math.min(x, a)];', /whole number for an index.*Math\.floor/],
     ['const i = globalId; return xs[i];', /for an index.*globalId\.x/],
     [

@@ -41,7 +41,7 @@ async function positionOf(outcome: Promise<unknown>): Promise<SourcePosition> {
   const { message, position } = error as { message: string; position: SourcePosition };
   const quoted = position.source.text.slice(position.start, position.end);
   // A minifier may have renamed the operands, or have written a call.
-  expect(quoted).toMatch(/^[^%]*(\*\*|pow)[^%]*$/);
+  expect(quoted).toMatch(/^[^=]*(\*\*|pow)[^=]*% ?7$/);
   expect(message).toContain(quoted);
   return position;
 }

@@ -34,6 +34,8 @@ function instructionsIn(statement: Statement): number {
   // Most of these only say how an integer is read.
   if (statement.kind === 'op' && FREE.has(statement.op)) return 0;
   if (statement.kind !== 'op') return BY_KIND[statement.kind] ?? 1;
+  // Nearly all of these are of whole numbers, and become a few instructions.
+  if (statement.op === 'mod' && statement.result.type === 'f64') return 1;
   const exponent = statement.op === 'pow' ? statement.args[1] : undefined;
   if (exponent?.kind === 'constant' && powOfConstant(exponent.value)) return 1;
   return OPS[statement.op].library ? (BY_FUNCTION[statement.op] ?? EXPANDED) : 1;

@@ -2,16 +2,25 @@
 import type { AtomicOp, Axis, BuiltinName, ElementType, Value } from '../ir/nodes.js';
 import { constant, ELEMENTS, FALSE, int, isConstant } from '../ir/values.js';
 import type { Builtins } from '../language/context.js';
-import { bitcastAdvice } from '../language/element-types.js';
+import { bitcastAdvice, NUMBER_TYPES } from '../language/element-types.js';
 import type { Compilation } from './compilation.js';
 import { cast, loadedAs, singleOf, toStored } from './conversions.js';
 import type { Draft } from './draft.js';
 import { distribute } from './flow.js';
 import { addArray, indexInto, requireWritable } from './memory.js';
-import { bitsOf, constantOf, fromBits, wrapsInCasts } from './numbers.js';
+import { bitsOf, compute, constantOf, float, fromBits, wrapsInCasts } from './numbers.js';
 import { toNumber } from './operands.js';
 import { argument, namespace, noSuchKey, type Call } from './primitives.js';
-import { isNumeric, literal, mismatch, UNDEFINED, type Memory, type Namespace, type Term } from './terms.js';
+import {
+  isNumeric,
+  literal,
+  mismatch,
+  UNDEFINED,
+  type Memory,
+  type Namespace,
+  type Numeric,
+  type Term,
+} from './terms.js';
 import * as subgroups from './subgroups.js';
 
 /** Runs once, at the start of the kernel. What it emits is dropped if nothing uses it. */
@@ -113,6 +122,13 @@ function scratch(space: 'shared' | 'local'): Builtin {
   });
 }
 
+/** A number that is too large to win a minimum, or too small to win a maximum, must not wrap into one that does. */
+function withinReach(c: Compilation, op: AtomicOp, number: Numeric, element: ElementType): Numeric {
+  if (op !== 'min' && (op !== 'max' || element === 'u32')) return number;
+  const limit = NUMBER_TYPES[element](op === 'min' ? Infinity : -Infinity);
+  return float(compute(c, op, number, literal(limit)));
+}
+
 function atomic(op: AtomicOp): Builtin {
   return callable((c, args) =>
     distribute(c, argument(args, 0), (target) => {
@@ -135,7 +151,7 @@ function atomic(op: AtomicOp): Builtin {
       }
       const index = indexInto(c, target, argument(args, 1));
       const values = (op === 'compareExchange' ? [2, 3] : [2]).map((i) =>
-        toStored(c, toNumber(c, argument(args, i)), element),
+        toStored(c, withinReach(c, op, toNumber(c, argument(args, i)), element), element),
       );
       const result = c.variable(ELEMENTS[element].loadsAs);
       c.append({ kind: 'atomic', op, array: target.array, args: [index, ...values], result, at: c.at });

@@ -40,12 +40,11 @@ const FAILURES = {
   power: {
     code: 'integer-overflow',
     message:
-      'This power is past 2 ** 53, where its last digits are lost, and those are used. Multiply in a loop, and take the remainder in each pass.',
+      'A power has taken this number past 2 ** 53, where its last digits are lost, and those are used here. Multiply in a loop, and take the remainder in each pass.',
   },
   fraction: {
     code: 'out-of-bounds',
-    message:
-      'This index is a quotient that is not whole, so there is no such element. Write Math.floor(...) around the division.',
+    message: 'This index is not whole, so there is no such element. Write Math.floor(...) around it.',
   },
 } as const satisfies Record<string, Pick<Fail, 'code' | 'message'>>;
 
@@ -91,22 +90,30 @@ function endlessCounters(ir: KernelIR, ranges: Ranges): Set<Value> {
   );
 }
 
-/** Powers that may be rounded, and whose low bits or remainders are taken. Those of two are never rounded. */
-function fragilePowers(ranges: Ranges): Set<Value> {
+/** Remainders and low bits of powers that may have been rounded. Those of two never are. */
+function fragileUses(ranges: Ranges): Set<Value> {
   const { definitions } = ranges;
-  const fragile = operationsNamed(definitions, 'power').filter(({ args: [base], result }) => {
-    return binaryExponent(base!) === undefined && magnitude(ranges.of(result)) > EXACT_MAX;
-  });
-  if (fragile.length === 0) return new Set();
-  const uses = operationsNamed(definitions, 'wrapToInt', 'mod').map(({ args }) => args[0]!);
+  const isFragile = (value: Value): boolean => {
+    const power = definitions.operationOf(value);
+    return (
+      power?.op === 'power' &&
+      binaryExponent(power.args[0]!) === undefined &&
+      magnitude(ranges.of(value)) > EXACT_MAX
+    );
+  };
+  if (!operationsNamed(definitions, 'power').some(({ result }) => isFragile(result))) return new Set();
   const passesOn = (value: Value): boolean =>
     isNumber(value) &&
     (definitions.incoming(value) !== undefined || SUMS.has(definitions.operationOf(value)?.op ?? 'power'));
-  const sources = definitions.ancestry(uses, passesOn);
-  return new Set(fragile.map(({ result }) => result).filter((power) => sources.has(power)));
+  const uses = operationsNamed(definitions, 'wrapToInt', 'mod').filter(
+    (use) =>
+      magnitude(ranges.at(use, 0)) > EXACT_MAX &&
+      [...definitions.ancestry([use.args[0]!], passesOn)].some(isFragile),
+  );
+  return new Set(uses.map(({ result }) => result));
 }
 
-/** Quotients that index a load which is not tested for `undefined`. C would have truncated them, so a zero would mislead. */
+/** Fractions of whole numbers that index a load which is not tested for `undefined`. C would have truncated them, so a zero would mislead. */
 function fractionalIndices(ranges: Ranges): Set<Value> {
   const { definitions } = ranges;
   const indices = new Set<Value>();
@@ -122,7 +129,7 @@ function fractionalIndices(ranges: Ranges): Set<Value> {
 export function addChecks(ir: KernelIR, ranges: Ranges): KernelIR {
   const [counters, powers, indices] = [
     endlessCounters(ir, ranges),
-    fragilePowers(ranges),
+    fragileUses(ranges),
     fractionalIndices(ranges),
   ];
   if (counters.size + powers.size + indices.size === 0) return ir;
@@ -168,19 +175,13 @@ export function addChecks(ir: KernelIR, ranges: Ranges): KernelIR {
     if (indices.has(statement.result))
       failUnless(rewriter, op('eq', op('trunc', first), first), 'fraction', at);
     if (!powers.has(statement.result)) return undefined;
-    const [power] = rewriter.copy(statement);
-    const [size, base] = [op('abs', power!), op('wrapToInt', op('abs', first))];
+    const size = op('abs', first);
     const isRounded = op(
       'and',
       op('lt', constant('f64', EXACT_MAX), size),
       op('lt', size, constant('f64', Infinity)),
     );
-    const isBinary = op(
-      'and',
-      op('isSmall', first, int(2 ** 31 - 1)),
-      op('eq', op('and', base, op('sub', base, int(1))), int(0)),
-    );
-    failUnless(rewriter, op('or', op('not', isRounded), isBinary), 'power', at);
-    return [power!];
+    failUnless(rewriter, op('not', isRounded), 'power', at);
+    return undefined;
   });
 }

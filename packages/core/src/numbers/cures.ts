@@ -1,8 +1,9 @@
 /** Finds the numbers that would have to be small for a wide operation to be narrow. */
+import type { Definitions } from '../analysis/values/definitions.js';
 import { limitsIn, passFacts } from '../analysis/values/counters.js';
 import { FRACTION, isWholeWithin, magnitude, ZERO } from '../analysis/values/range.js';
 import type { Ranges } from '../analysis/values/ranges.js';
-import type { Loop, Operation, Statement, Value } from '../ir/nodes.js';
+import type { Loop, Operation, Statement, Value, Variable } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
 import { isNumber } from './forms.js';
 import { ROUNDINGS } from './kinds.js';
@@ -13,6 +14,8 @@ export interface Symptoms {
   readonly ranges: Ranges;
   /** Statements that compute in doubles or in pairs of words. */
   readonly wide: ReadonlySet<Statement>;
+  /** Whole numbers that a loop carries wide. */
+  readonly carried: ReadonlySet<Value>;
   /** Operations whose result is narrow, and that need such a statement. */
   readonly slow: ReadonlySet<Statement>;
 }
@@ -26,12 +29,15 @@ const BOUNDED = 2 ** 20;
 const MAX_FACTOR = 2 ** 16;
 /** Of the values that one search visits. It keeps the copies short, and the search within the stack. */
 const MAX_STEPS = 96;
+/** Of a wide division, in tests. */
+const DIVISION_COST = 4;
 /** What these give with no bounds is a hash, which is never small. */
 const SCRAMBLING: ReadonlySet<OpName | undefined> = new Set(['xor', 'or', 'mul', 'shl'] as const);
 
 interface Search {
   readonly small: Set<Value>;
   readonly positive: Set<Value>;
+  readonly totals: Set<Value>;
   readonly repeated: Set<Operation>;
   readonly seen: Set<Value>;
   /** Whether it has met a product or a division. */
@@ -39,13 +45,25 @@ interface Search {
 }
 
 function newSearch(): Search {
-  return { small: new Set(), positive: new Set(), repeated: new Set(), seen: new Set(), isCostly: false };
+  return {
+    small: new Set(),
+    positive: new Set(),
+    totals: new Set(),
+    repeated: new Set(),
+    seen: new Set(),
+    isCostly: false,
+  };
 }
 
-/** The tests that one guard makes, in front of `start`. */
+/** The tests that one guard makes in front of `start`. Those of an attempt at a loop may stand inside it too. */
 export class Cure {
   readonly small: Set<Value> = new Set();
   readonly positive: Set<Value> = new Set();
+  /** Those of `small` that a loop only adds to, so that they may take up half of i32. */
+  readonly totals: Set<Value> = new Set();
+  /** The values that it makes narrow. */
+  readonly reached: Set<Value> = new Set();
+  readonly #isAttempt: boolean;
   readonly #symptoms: Symptoms;
   readonly #start: Statement;
   readonly #repeated = new Set<Operation>();
@@ -53,7 +71,8 @@ export class Cure {
   /** What the present search has found. It counts only if the search succeeds. */
   #found = newSearch();
 
-  constructor(symptoms: Symptoms, start: Statement) {
+  constructor(symptoms: Symptoms, start: Statement, isAttempt = false) {
+    this.#isAttempt = isAttempt;
     this.#symptoms = symptoms;
     this.#start = start;
   }
@@ -90,11 +109,34 @@ export class Cure {
       ranges.definitions.incoming(value) !== undefined &&
       wide.has(ranges.definitions.of(value)!) &&
       !isSigned(ranges.of(value));
-    if (!found.isCostly && [...found.small].some(isWideMerge)) return false;
-    for (const value of found.small) this.small.add(value);
-    for (const value of found.positive) this.positive.add(value);
-    for (const repeated of found.repeated) this.#repeated.add(repeated);
+    if (!this.#isAttempt && !found.isCostly && [...found.small].some(isWideMerge)) return false;
     this.#covered.add(result);
+    return this.#keep(found);
+  }
+
+  /** The same for a parameter of a loop. */
+  extendToCarried(param: Value): boolean {
+    this.#found = newSearch();
+    return this.#need({ value: param }, 'narrow') && this.#found.small.size > 0 && this.#keep(this.#found);
+  }
+
+  /** Whether the wide operations that it saves inside `start` outweigh the tests that it makes there. */
+  paysInside(): boolean {
+    const { definitions } = this.#symptoms.ranges;
+    const isInside = (value: Value): boolean => !definitions.isBefore(value, this.#start);
+    const saved = [...new Set([...this.reached, ...this.#covered])].reduce((sum, value) => {
+      const operation = value && isInside(value) ? definitions.operationOf(value) : undefined;
+      if (!operation || this.#isSource(operation)) return sum;
+      return sum + (operation.op === 'div' || operation.op === 'mod' ? DIVISION_COST : 1);
+    }, 0);
+    return saved >= [...this.small].filter(isInside).length;
+  }
+
+  #keep(found: Search): true {
+    for (const key of ['small', 'positive', 'totals'] as const)
+      for (const value of found[key]) this[key].add(value);
+    for (const value of found.seen) this.reached.add(value);
+    for (const repeated of found.repeated) this.#repeated.add(repeated);
     return true;
   }
 
@@ -114,8 +156,10 @@ export class Cure {
     if (seen.has(value)) return true;
     if (seen.add(value).size > MAX_STEPS) return false;
 
-    if (!definitions.isBefore(value, this.#start))
-      return operation ? this.#operation(operation, need) : this.#merge(value);
+    if (!definitions.isBefore(value, this.#start)) {
+      if (this.#isAttempt && operation && this.#isSource(operation)) return this.#test(value);
+      return operation ? this.#operation(operation, need) : this.#merge(value, need);
+    }
     if (!operation || !isWide || this.#isSource(operation)) return this.#test(value);
     repeated.add(operation);
     return this.#operation(operation, need);
@@ -162,7 +206,7 @@ export class Cure {
       case 'abs':
         return all('small');
       case 'product':
-        return operands.some((operand) => magnitude(rangeIn(ranges, operand)) <= MAX_FACTOR) && all('small');
+        return operands.some((operand) => this.#leavesRoom(operand)) && all('small');
       case 'div':
       case 'mod': {
         const [dividend, divisor] = operands as [Operand, Operand];
@@ -180,6 +224,11 @@ export class Cure {
     }
   }
 
+  #leavesRoom(factor: Operand): boolean {
+    const size = magnitude(rangeIn(this.#symptoms.ranges, factor));
+    return size <= MAX_FACTOR || (this.#isAttempt && size >= 2 ** 31);
+  }
+
   #divisor(operand: Operand): boolean {
     const { ranges } = this.#symptoms;
     const { value } = operand;
@@ -192,15 +241,18 @@ export class Cure {
     return this.#test(value);
   }
 
-  #merge(value: Value): boolean {
+  #merge(value: Value, need: Need): boolean {
     const { ranges } = this.#symptoms;
     const { definitions } = ranges;
-    const incoming = definitions.incoming(value);
-    if (!incoming?.every((source) => this.#need({ value: source }, 'small'))) return false;
-    const loop = definitions.loopOf(value);
-    if (!loop) return true;
-    // Only a sum is known to stay small, and only if its loop makes few passes.
-    return value.kind === 'variable' && ranges.stepOf(value) !== undefined && this.#passes(loop);
+    const [incoming, loop] = [definitions.incoming(value), definitions.loopOf(value)];
+    const growth = loop && growthOf(definitions, value);
+    const inner = !this.#isAttempt ? 'small' : loop && growth !== 'none' ? 'narrow' : need;
+    if (!incoming?.every((source) => this.#need({ value: source }, inner))) return false;
+    if (!loop || growth === 'none') return true;
+    // Without a test, only a sum is known to stay small, and only if its loop makes few passes.
+    if (!this.#isAttempt) return ranges.stepOf(value as Variable) !== undefined && this.#passes(loop);
+    if (growth === 'sum') this.#found.totals.add(value);
+    return this.#test(value);
   }
 
   #passes(loop: Loop): boolean {
@@ -217,4 +269,19 @@ export class Cure {
     }
     return false;
   }
+}
+
+/** How a loop's parameter feeds its own next value. A remainder or a bitwise operator starts afresh. */
+function growthOf(definitions: Definitions, param: Value): 'none' | 'sum' | 'product' {
+  const feedsThrough = (ops: readonly OpName[]): boolean => {
+    const passes = (value: Value): boolean => {
+      const op = definitions.operationOf(value)?.op;
+      return isNumber(value) && value !== param && op !== 'mod' && !definitions.isBefore(value, loop);
+    };
+    const sources = [...definitions.ancestry([definitions.incoming(param)![1]!], passes)].filter(passes);
+    const steps = sources.filter((value) => ops.includes(definitions.operationOf(value)?.op ?? 'select'));
+    return definitions.ancestry(steps, passes).has(param);
+  };
+  const loop = definitions.loopOf(param)!;
+  return feedsThrough(['product', 'power']) ? 'product' : feedsThrough(['add', 'sub']) ? 'sum' : 'none';
 }

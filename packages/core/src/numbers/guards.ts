@@ -5,16 +5,19 @@
  * which the launch makes as large as its sizes allow.
  */
 import { needsWholeGroup } from '../analysis/barriers.js';
-import type { KernelIR, Statement, Value } from '../ir/nodes.js';
+import type { Definitions } from '../analysis/values/definitions.js';
+import type { KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
-import { constant } from '../ir/values.js';
+import { constant, int } from '../ir/values.js';
 import { blocksOf, resultsOf } from '../ir/walk.js';
+import { Attempt, canStartOver, type TestEmitter } from './attempts.js';
 import { Cure, type Symptoms } from './cures.js';
 
 /** Each costs a scalar argument and a copy of some code. */
 const MAX_GUARDS = 32;
 /** In statements, at any depth. */
 const MAX_GUARDED_SIZE = 600;
+const TOTAL_BOUND = int(2 ** 30);
 
 interface Guard {
   readonly statements: readonly Statement[];
@@ -25,7 +28,9 @@ interface Guard {
 class Planner {
   /** By their first statement. */
   readonly guards = new Map<Statement, Guard>();
+  readonly attempts = new Map<Statement, Guard>();
   readonly #symptoms: Symptoms;
+  readonly #narrowed = new Set<Value>();
   readonly #uncured: Set<Statement>;
   readonly #firstScalar: number;
 
@@ -36,12 +41,17 @@ class Planner {
     this.#plan(ir.body.statements);
   }
 
+  get count(): number {
+    return this.guards.size + this.attempts.size;
+  }
+
   /** Outer guards come first, so that a test stands in front of a loop where it can. */
   #plan(statements: readonly Statement[]): void {
     for (let start = 0; start < statements.length;) {
-      const end = this.guards.size < MAX_GUARDS ? this.#guardFrom(statements, start) : start;
+      const end = this.count < MAX_GUARDS ? this.#guardFrom(statements, start) : start;
       for (const statement of statements.slice(start, Math.max(end, start + 1)))
-        for (const block of blocksOf(statement)) this.#plan(block.statements);
+        if (statement.kind !== 'loop' || !this.#attempt(statement))
+          for (const block of blocksOf(statement)) this.#plan(block.statements);
       start = Math.max(end, start + 1);
     }
   }
@@ -71,57 +81,110 @@ class Planner {
       this.guards.set(first, {
         statements: statements.slice(start, end),
         cure,
-        scalar: this.#firstScalar + this.guards.size,
+        scalar: this.#firstScalar + this.count,
       });
+    for (const value of cure.reached) this.#narrowed.add(value);
     return end;
+  }
+
+  /** Plans one if it cures what guards inside the loop could not. */
+  #attempt(loop: Loop): boolean {
+    const symptoms = this.#symptoms;
+    const { definitions } = symptoms.ranges;
+    const { start, end } = definitions.spanOf(loop);
+    if (this.count >= MAX_GUARDS || end - start > MAX_GUARDED_SIZE || !canStartOver(loop)) return false;
+    const cure = new Cure(symptoms, loop, true);
+    const carried = loop.params.filter(
+      (param) => symptoms.carried.has(param) && !this.#narrowed.has(param) && cure.extendToCarried(param),
+    );
+    const cured = definitions.statements
+      .slice(start, end)
+      .filter((inner) => this.#uncured.has(inner) && cure.extendTo(inner));
+    if (carried.length === 0 && cured.every((inner) => new Cure(symptoms, inner).extendTo(inner)))
+      return false;
+    if (!cure.paysInside()) return false;
+    this.attempts.set(loop, { statements: [loop], cure, scalar: this.#firstScalar + this.count });
+    return true;
   }
 }
 
-function emitTest(rewriter: Rewriter, { statements, cure, scalar }: Guard): Value {
+/** Reads a guard's bound. The next `if` or loop is the code that it holds for. */
+function testEmitter(rewriter: Rewriter, { statements, cure, scalar }: Guard): TestEmitter {
   const { at } = statements[0]!;
   const bound = rewriter.variable('i32');
   rewriter.emit({ kind: 'scalar', index: scalar, args: [], result: bound, at });
-  const tests = [
-    ...[...cure.small].map((value) => rewriter.op('isSmall', [rewriter.value(value), bound], at)),
-    ...[...cure.positive].map((value) => rewriter.op('lt', [constant('f64', 0), rewriter.value(value)], at)),
-  ];
-  return rewriter.op('usually', [tests.reduce((all, test) => rewriter.op('and', [all, test], at))], at);
+  const testsOf = (old: Value): Value[] => {
+    const value = rewriter.value(old);
+    const isSmall = rewriter.op('isSmall', [value, cure.totals.has(old) ? TOTAL_BOUND : bound], at);
+    return cure.positive.has(old) ? [isSmall, rewriter.op('lt', [constant('f64', 0), value], at)] : [isSmall];
+  };
+  return (values) => values.flatMap(testsOf).reduce((all, test) => rewriter.op('and', [all, test], at));
+}
+
+/** Gives the narrow copy's results, and whether they are right. */
+function emitAttempt(rewriter: Rewriter, definitions: Definitions, guard: Guard): Value[] {
+  const [loop, { small, repeated }] = [guard.statements[0] as Loop, guard.cure];
+  const emitTest = testEmitter(rewriter, guard);
+  const attempt = new Attempt(rewriter, definitions, small, emitTest);
+  const build = (): Value[] => rewriter.repeating(repeated, () => attempt.loop(loop));
+  const entering = [...small].filter((value) => definitions.isBefore(value, loop));
+  return entering.length > 0 ? attempt.onlyIf(emitTest(entering), loop, loop.results, build) : build();
 }
 
 /** Gives the same kernel if no guard would help. */
 export function addGuards(ir: KernelIR, symptoms: Symptoms): KernelIR {
-  if (symptoms.slow.size === 0) return ir;
-  const { guards } = new Planner(ir, symptoms);
-  if (guards.size === 0) return ir;
+  if (symptoms.slow.size + symptoms.carried.size === 0) return ir;
+  const { guards, attempts, count } = new Planner(ir, symptoms);
+  if (count === 0) return ir;
   const followers = new Set([...guards.values()].flatMap(({ statements }) => statements.slice(1)));
   let isInWideCopy = false;
+
+  /** Emits the `if` of a guard, and gives what `statements` define. */
+  function choose(
+    rewriter: Rewriter,
+    isSmall: Value,
+    statements: readonly Statement[],
+    narrow: () => Value[],
+  ): Value[] {
+    const { at } = statements[0]!;
+    const condition = rewriter.op('usually', [isSmall], at);
+    isInWideCopy = true;
+    const whenFalse = rewriter.nested(() => copy(rewriter, statements));
+    isInWideCopy = false;
+    const whenTrue = rewriter.nested(narrow);
+    const results = rewriter.variablesLike(whenFalse.yields);
+    rewriter.emit({ kind: 'if', condition, whenTrue, whenFalse, results, at });
+    return results;
+  }
+
+  function attempted(rewriter: Rewriter, statement: Statement): Value[] | undefined {
+    const attempt = isInWideCopy ? undefined : attempts.get(statement);
+    const tried = attempt && emitAttempt(rewriter, symptoms.ranges.definitions, attempt);
+    return tried && choose(rewriter, tried.at(-1)!, [statement], () => tried.slice(0, -1));
+  }
+
+  function copy(rewriter: Rewriter, statements: readonly Statement[]): Value[] {
+    for (const inner of statements)
+      rewriter.bind(resultsOf(inner), attempted(rewriter, inner) ?? rewriter.copy(inner));
+    return rewriter.values(statements.flatMap(resultsOf));
+  }
 
   const { body } = rewrite(ir, (statement, rewriter) => {
     if (isInWideCopy) return undefined;
     if (followers.has(statement)) return rewriter.values(resultsOf(statement));
     const guard = guards.get(statement);
-    if (!guard) return undefined;
-    const defined = guard.statements.flatMap(resultsOf);
-    const copy = (statements: readonly Statement[]): Value[] => {
-      for (const inner of statements) rewriter.bind(resultsOf(inner), rewriter.copy(inner));
-      return rewriter.values(defined);
-    };
-    const condition = emitTest(rewriter, guard);
-    isInWideCopy = true;
-    const whenFalse = rewriter.nested(() => copy(guard.statements));
-    isInWideCopy = false;
-    const whenTrue = rewriter.nested(() =>
-      rewriter.repeating(guard.cure.repeated, () => copy(guard.statements)),
+    if (!guard) return attempted(rewriter, statement);
+    const { statements, cure } = guard;
+    const results = choose(rewriter, testEmitter(rewriter, guard)([...cure.small]), statements, () =>
+      rewriter.repeating(cure.repeated, () => copy(rewriter, statements)),
     );
-    const results = rewriter.variablesLike(defined);
-    rewriter.emit({ kind: 'if', condition, whenTrue, whenFalse, results, at: statement.at });
-    rewriter.bind(defined, results);
+    rewriter.bind(statements.flatMap(resultsOf), results);
     // A product is fused only into a sum that can see it.
     for (const inner of guard.statements)
       if (inner.kind === 'op' && (inner.op === 'mul' || inner.op === 'neg') && inner.result.type !== 'i32')
         rewriter.bind([inner.result], rewriter.copy(inner));
     return rewriter.values(resultsOf(statement));
   });
-  const bounds = [...guards.keys()].map(() => ({ name: '(bound)', element: 'i32' as const }));
+  const bounds = Array.from({ length: count }, () => ({ name: '(bound)', element: 'i32' as const }));
   return { ...ir, scalars: [...ir.scalars, ...bounds], body };
 }

@@ -33,8 +33,10 @@ export interface Division {
   readonly readings: readonly Reading[];
 }
 
+/** A square root or a logarithm of a number that fits in 32 bits. */
 export interface Root {
-  readonly square: Operand;
+  readonly op: 'sqrt' | 'log2' | 'log10';
+  readonly operand: Operand;
   readonly reading: Reading;
 }
 
@@ -130,6 +132,14 @@ export class Homes {
     return this.#wrapping.get(value)!;
   }
 
+  /** Whether it is a choice among constants and i32s, which may be read in different ways. */
+  choosesAmongBits(value: Value): boolean {
+    return [...this.definitions.ancestry([value], (source) => this.#isChoice(source))].every((source) => {
+      if (!isNumber(source) || source.kind === 'constant' || this.#isChoice(source)) return true;
+      return this.definitions.operationOf(source)?.args[0]!.type === 'i32';
+    });
+  }
+
   /** Whether no NaN or infinity goes into it. One that a sum or a product reaches by its size does not count. */
   isAlwaysFinite(operand: Operand): boolean {
     const { proofs } = this;
@@ -158,12 +168,15 @@ export class Homes {
     return readings && { dividend, divisor, readings };
   }
 
-  /** The operand of a square root, if it fits in 32 bits. */
+  /** For one that is rounded, or as it is. */
   rootOf(value: Value): Root | undefined {
-    const operation = this.definitions.operationOf(value);
-    const [square] = operation?.op === 'sqrt' ? operandsIn(operation) : [];
-    const reading = square && this.proofs.reading(square);
-    return reading && { square, reading };
+    const { fraction, rounding } = this.roundingOf(value);
+    const operation = this.definitions.operationOf(fraction);
+    const op = operation?.op;
+    if (op !== 'sqrt' && ((op !== 'log2' && op !== 'log10') || rounding === 'round')) return undefined;
+    const operand = operandsIn(operation!)[0]!;
+    const reading = this.proofs.reading(operand);
+    return reading && { op, operand, reading };
   }
 
   /** What a rounding rounds. Anything else counts as its own truncation. */
@@ -205,7 +218,7 @@ export class Homes {
       );
     if (op !== 'min' && op !== 'max' && op !== 'abs' && !ROUNDINGS.has(op)) return false;
     const { fraction } = this.roundingOf(value);
-    if (this.divisionOf(fraction, 'div') ?? this.rootOf(fraction)) return true;
+    if (this.divisionOf(fraction, 'div') ?? this.rootOf(value)) return true;
     return proofs.readings(...operands) !== undefined;
   }
 

@@ -15,6 +15,10 @@ export function isNegative(b: OperationBuilder, { bits, reading }: Integer): Val
   return reading === 'signed' ? b.op('lt', bits, int(0)) : FALSE;
 }
 
+export function isAboveZero(b: OperationBuilder, { bits, reading }: Integer): Value {
+  return reading === 'signed' ? b.op('lt', int(0), bits) : b.op('ne', bits, int(0));
+}
+
 /** To be read as unsigned. */
 export function sizeOf(b: OperationBuilder, { bits, reading }: Integer): Value {
   return reading === 'signed' ? b.op('abs', bits) : bits;
@@ -100,4 +104,16 @@ export function squareRoot(b: OperationBuilder, x: Integer, rounding: Rounding):
   const isLow = b.op('lt', near, left);
   const isHigh = b.and(b.op('lt', left, int(0)), b.op('le', left, b.op('neg', near)));
   return b.op('sub', b.op('add', near, oneIf(b, isLow)), oneIf(b, isHigh));
+}
+
+/** Rounded up for `ceil`, and otherwise down. It is 0 where it is not finite. */
+export function logarithm(b: OperationBuilder, op: 'log2' | 'log10', x: Integer, rounding: Rounding): Value {
+  const positive = b.op(x.reading === 'signed' ? 'max' : 'maxU', x.bits, int(1));
+  // Rounding up counts the digits of the number before.
+  const [counted, first] = rounding === 'ceil' ? [b.op('sub', positive, int(1)), 0] : [positive, 1];
+  if (op === 'log2') return b.op('sub', int(32 - first), b.op('clz', counted));
+  let digits: Value = int(0);
+  for (let power = 10 ** first; power < 2 ** 32; power *= 10)
+    digits = b.op('add', digits, oneIf(b, b.op('leU', int(power), counted)));
+  return digits;
 }

@@ -1,53 +1,43 @@
 /** What each number is made of. It goes by data flow alone, so neither spelling nor a launch can change it. */
 import type { Definitions } from '../analysis/values/definitions.js';
-import { ANY, constantRange, elementRange, magnitude, type Range } from '../analysis/values/range.js';
+import {
+  anyOf,
+  constantRange,
+  elementRange,
+  magnitude,
+  union,
+  type Range,
+} from '../analysis/values/range.js';
 import { operationRange } from '../analysis/values/transfers.js';
 import type { KernelIR, Operation, Statement, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
 import { isConstant, sameValue } from '../ir/values.js';
-import { resultsOf } from '../ir/walk.js';
+import { blocksOf, resultsOf } from '../ir/walk.js';
 import { isNumber } from './forms.js';
 
-/** Each flag says what it may be on some path. With none, it is a whole number. */
-export const Kind = {
-  FRACTION: 1,
-  /** Of type f32 or f64. */
-  SINGLE: 2,
-  DOUBLE: 4,
-  /** What a function such as `sin` gives, which has the default type of floats unless it meets another. */
-  FREE: 8,
-  /** A literal with a fraction, as it stands. */
-  CONSTANT_FRACTION: 16,
-  /** Made with such a literal, a root or a logarithm. */
-  LOOSE: 32,
-  /** Made with a product of two fractions. */
-  COMPOUND: 64,
-  /** Made with a quotient, or with a whole number that may pass 16 bits. */
-  DELICATE: 128,
-  /** Made with a 32-bit integer from memory. */
-  LOADED: 256,
-  /** Made with a power, which counts as whole although a negative exponent gives a fraction. */
-  POWER: 512,
-  /** Although it is a float on some path, on another it is made of whole numbers alone. */
-  MIXED: 1024,
-  /** And on such a path it is whole itself. */
-  PARTLY_WHOLE: 2048,
-} as const;
-
-const {
-  FRACTION,
-  SINGLE,
-  DOUBLE,
-  FREE,
-  CONSTANT_FRACTION,
-  LOOSE,
-  COMPOUND,
-  DELICATE,
-  LOADED,
-  POWER,
-  MIXED,
-  PARTLY_WHOLE,
-} = Kind;
+// Each flag says what a number may be on some path. With none, it is a whole number.
+export const FRACTION = 1;
+/** Of type f32 or f64. */
+export const SINGLE = 2;
+export const DOUBLE = 4;
+/** What a function such as `sin` gives, which has the default type of floats unless it meets another. */
+export const FREE = 8;
+/** A literal with a fraction, as it stands. */
+export const CONSTANT_FRACTION = 16;
+/** Made with such a literal, a root or a logarithm. */
+export const LOOSE = 32;
+/** Made with a product of two fractions. */
+export const COMPOUND = 64;
+/** Made with a quotient, or with a number that may pass 16 bits. */
+export const DELICATE = 128;
+/** Made with a 32-bit integer from memory. */
+export const LOADED = 256;
+/** Made with a power, which counts as whole although a negative exponent gives a fraction. */
+export const POWER = 512;
+/** Although it is a float on some path, on another it is made of whole numbers alone. */
+export const MIXED = 1024;
+/** And on such a path it is whole itself. */
+export const PARTLY_WHOLE = 2048;
 export const FLOAT: number = SINGLE | DOUBLE | FREE;
 
 export const ROUNDINGS: ReadonlySet<OpName> = new Set(['floor', 'ceil', 'trunc', 'round', 'sign']);
@@ -64,10 +54,11 @@ const ARITHMETIC: ReadonlySet<string> = new Set([
 /** Their result is one of their operands, but for its sign. */
 const CHOICES: ReadonlySet<string> = new Set(['select', 'min', 'max', 'neg', 'abs', 'shuffleOrOwn']);
 /** Whole numbers are taken through these to count digits and to find roots. */
-const INVERSE_POWERS: ReadonlySet<OpName> = new Set(['sqrt', 'cbrt', 'log2', 'log10']);
+const INVERSE_POWERS: ReadonlySet<OpName> = new Set(['sqrt', 'hypot', 'cbrt', 'log2', 'log10']);
 /** f32 has eight bits to spare for a fraction of a number this small. */
 const SMALL = 2 ** 16;
-const MAX_BIT_DEPTH = 4;
+/** The f32 root of a whole number up to here is on the right side of every whole number. */
+const SMALL_SQUARE = 2 ** 23;
 
 function constantKind(value: number): number {
   if (Math.abs(value % 1) > 0) return FRACTION | CONSTANT_FRACTION;
@@ -88,11 +79,13 @@ export class Kinds {
   readonly #kinds = new Map<Value, number>();
   readonly #readers = new Map<Value, Value[]>();
   readonly #numbers: Value[] = [];
+  readonly #ranges = new Map<Value, Range>();
   readonly #tables = new Map<number, number>();
 
   constructor(ir: KernelIR, definitions: Definitions) {
     this.#ir = ir;
     this.#definitions = definitions;
+    for (const statement of ir.body.statements) this.#noteRanges(statement);
     const stored: Value[] = [];
     for (const statement of definitions.statements) {
       if (statement.kind === 'store' && isNumber(statement.args[1]!)) stored.push(statement.args[1]!);
@@ -175,14 +168,34 @@ export class Kinds {
     // An exponent that is a quotient is often whole.
     if (op === 'pow' && !(kinds[0]! & FRACTION) && !(used & LOOSE) && !this.#isLiteral(args[1]!))
       return used | DELICATE;
-    const isRoot = INVERSE_POWERS.has(op) || (op === 'pow' && isConstant(args[1]!, 0.5));
-    return used | FRACTION | (isRoot && !(kinds[0]! & FRACTION) ? LOOSE : FREE);
+    if (!this.#invertsPower(definition)) return used | FRACTION | FREE;
+    const square =
+      op === 'sqrt' || op === 'pow'
+        ? this.#magnitude(args[0]!)
+        : op === 'hypot'
+          ? args.reduce((sum, arg) => sum + this.#magnitude(arg) ** 2, 0)
+          : Infinity;
+    return (used & ~DELICATE) | FRACTION | LOOSE | (square > SMALL_SQUARE ? DELICATE : 0);
+  }
+
+  /** Whether it is a root or a logarithm of whole numbers, or of one that a literal has shifted. */
+  #invertsPower({ op, args, result }: Operation): boolean {
+    const isWhole = (value: Value): boolean => !(this.of(value) & FRACTION);
+    const sum = this.#definitions.operationOf(args[0]!);
+    const isShifted =
+      (sum?.op === 'add' || sum?.op === 'sub') &&
+      sum.args.every((arg) => arg.kind === 'constant' || isWhole(arg));
+    if (op === 'pow') return isConstant(args[1]!, 0.5) && isWhole(args[0]!);
+    if (!args.every(isWhole)) return op === 'sqrt' && isShifted;
+    const changesBase = (reader: Value): boolean => this.#definitions.operationOf(reader)?.op === 'div';
+    return op === 'log' ? (this.#readers.get(result) ?? []).some(changesBase) : INVERSE_POWERS.has(op);
   }
 
   #late(value: Value): number {
     const [kind, definition] = [this.of(value), this.#definitions.of(value)!];
-    if (!(kind & FRACTION)) return this.#definitions.loopOf(value) ? DELICATE : 0;
-    if (!(kind & FLOAT)) return 0;
+    if (!(kind & FRACTION)) return this.#magnitude(value) > SMALL ? DELICATE : 0;
+    if (!(kind & FLOAT))
+      return this.#magnitude(value) > SMALL && this.#magnitude(value) < Infinity ? DELICATE : 0;
     const operands = this.#operands(value);
     const name = nameOf(definition);
     if (definition.kind === 'if' || definition.kind === 'loop' || CHOICES.has(name))
@@ -219,23 +232,31 @@ export class Kinds {
     return this.#tables.get(array)!;
   }
 
-  #bitsKind({ args: [bits] }: Operation): number {
-    if (magnitude(this.#bitsRange(bits!, 0)) <= SMALL) return 0;
+  #bitsKind({ args: [bits], result }: Operation): number {
+    if (this.#magnitude(result) <= SMALL) return 0;
     const source = this.#definitions.of(bits!);
-    return source?.kind === 'load' || source?.kind === 'atomic' ? DELICATE | LOADED : DELICATE;
+    return source?.kind === 'load' || source?.kind === 'atomic' ? LOADED : 0;
   }
 
-  /** As far as types and masks tell. */
-  #bitsRange(bits: Value, depth: number): Range {
-    if (bits.kind === 'constant') return constantRange(bits);
-    const source = this.#definitions.of(bits);
-    if (source?.kind === 'load') return elementRange(this.#ir.arrays[source.array]!.element);
-    if (source?.kind !== 'op' || depth === MAX_BIT_DEPTH || source.args.some(isNumber)) return ANY;
-    return operationRange(
-      source,
-      'i32',
-      source.args.map((arg) => (arg.type === 'i32' ? this.#bitsRange(arg, depth + 1) : ANY)),
-    );
+  #magnitude(value: Value): number {
+    return magnitude(this.#rangeOf(value));
+  }
+
+  readonly #rangeOf = (value: Value): Range =>
+    value.kind === 'constant' ? constantRange(value) : (this.#ranges.get(value) ?? anyOf(value.type));
+
+  /** As far as types and arithmetic tell, with no regard to conditions. */
+  #noteRanges(statement: Statement): void {
+    if (statement.kind === 'load' && statement.result.type === 'i32')
+      this.#ranges.set(statement.result, elementRange(this.#ir.arrays[statement.array]!.element));
+    if (statement.kind === 'op') {
+      const { args, result } = statement;
+      this.#ranges.set(result, operationRange(statement, result.type, args.map(this.#rangeOf)));
+    }
+    for (const block of blocksOf(statement)) for (const inner of block.statements) this.#noteRanges(inner);
+    if (statement.kind === 'if')
+      for (const result of statement.results)
+        this.#ranges.set(result, this.#definitions.incoming(result)!.map(this.#rangeOf).reduce(union));
   }
 }
 

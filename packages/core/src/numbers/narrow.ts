@@ -12,7 +12,7 @@ import type { Symptoms } from './cures.js';
 import { buildForms, Demand, isNumber } from './forms.js';
 import { addGuards } from './guards.js';
 import { Homes } from './homes.js';
-import { isSigned, isUnsigned, Proofs, type Claim } from './proofs.js';
+import { hasNoFraction, isSigned, isUnsigned, Proofs, type Claim } from './proofs.js';
 import type { RoutineCompiler } from './routine.js';
 import { Uses } from './uses.js';
 import { Widths, type Form } from './widths.js';
@@ -84,7 +84,14 @@ class Choice {
         (passesOn && wide.has(definitions.of(args[0]!)!) && !this.homes.hasOwnBits(args[0]!))
       );
     });
-    return { ranges, wide, slow: new Set(slow) };
+    const carried = [...this.demand.forms].flatMap(([value, forms]) =>
+      definitions.loopOf(value) &&
+      (forms.get('double') ?? forms.get('long')) &&
+      hasNoFraction(ranges.of(value))
+        ? [value]
+        : [],
+    );
+    return { ranges, wide, carried: new Set(carried), slow: new Set(slow) };
   }
 }
 

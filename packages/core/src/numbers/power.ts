@@ -1,7 +1,7 @@
 /** Powers of whole doubles, which are exact wherever a double can be. */
 import { EXACT_MAX } from '../analysis/values/range.js';
 import type { Value } from '../ir/nodes.js';
-import { constant } from '../ir/values.js';
+import { constant, int } from '../ir/values.js';
 import { helper } from '../language/helper.js';
 import type { FormBuilder } from './forms.js';
 import type { Routine } from './routine.js';
@@ -33,4 +33,14 @@ export function refined<Form extends string>(
     b.op('lt', size, constant('f64', 1 / EXACT_MAX)),
   );
   return b.when(isRounded, () => [b.op('pow', base, exponent)], [result])[0]!;
+}
+
+/** In two halves, each of which is a normal double. */
+export function powerOfTwo<Form extends string>(b: FormBuilder<Form>, exponent: Value): Value {
+  const clamped = b.op('min', b.op('max', exponent, int(-2044)), int(2046));
+  const half = b.op('shr', clamped, int(1));
+  const factors = [half, b.op('sub', clamped, half)].map((part) =>
+    b.op('fromWords', b.op('shl', b.op('add', part, int(1023)), int(20)), int(0)),
+  );
+  return b.op('rounded', b.op('mul', ...factors));
 }

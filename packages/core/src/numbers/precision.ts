@@ -9,28 +9,31 @@ import { Definitions } from '../analysis/values/definitions.js';
 import type { Instruction, KernelIR, Operation, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
 import { errorAt } from '../ir/source.js';
-import { constant } from '../ir/values.js';
+import { binaryExponent, constant } from '../ir/values.js';
 import { bitcastAdvice } from '../language/element-types.js';
 import { buildForms, Demand, type FormBuilder, type Rules } from './forms.js';
-import { FLOAT, isArithmetic, Kind, Kinds, ROUNDINGS } from './kinds.js';
+import {
+  COMPOUND,
+  CONSTANT_FRACTION,
+  DELICATE,
+  DOUBLE,
+  FLOAT,
+  FRACTION,
+  FREE,
+  isArithmetic,
+  Kinds,
+  LOADED,
+  LOOSE,
+  MIXED,
+  PARTLY_WHOLE,
+  POWER,
+  ROUNDINGS,
+  SINGLE,
+} from './kinds.js';
 
 type Form = 'single' | 'double';
 type Builder = FormBuilder<Form>;
 
-const {
-  FRACTION,
-  SINGLE,
-  DOUBLE,
-  FREE,
-  CONSTANT_FRACTION,
-  LOOSE,
-  COMPOUND,
-  DELICATE,
-  LOADED,
-  POWER,
-  MIXED,
-  PARTLY_WHOLE,
-} = Kind;
 /** Every whole number up to here is an f32. */
 const SINGLE_WHOLE_MAX = 2 ** 24;
 
@@ -78,6 +81,12 @@ class Precision implements Rules<Form> {
     if (ROUNDINGS.has(operation.op)) return this.#wholeUse(b, operation, 'f64');
     if (operation.op === 'div' && !(kind & (FRACTION | POWER)))
       return b.op('trunc', b.like(operation, form)!);
+    if (operation.op === 'hypot' && form === 'double' && !(kind & FLOAT)) {
+      const squares = operation.args.map((arg) =>
+        b.unfolded('product', type, b.form(arg, form), b.form(arg, form)),
+      );
+      return b.op('sqrt', b.op('add', ...squares));
+    }
     const op = this.#spelling(operation, form);
     // Constants are not folded, since that would round a product whose low bits are to be exact.
     return op === 'product'
@@ -108,7 +117,7 @@ class Precision implements Rules<Form> {
         return b.op('lt', constant('f32', 0), b.op('abs', b.form(args[0]!, 'single')));
       }
       case 'toIndex':
-        if (!(kind & FRACTION && kind & (FLOAT | LOOSE | CONSTANT_FRACTION)) || this.#isTested(result))
+        if (!(kind & FRACTION && kind & (FLOAT | CONSTANT_FRACTION)) || this.#isTested(result))
           return b.like(instruction, 'double');
         throw errorAt(
           'invalid-kernel',
@@ -127,7 +136,11 @@ class Precision implements Rules<Form> {
         statement.kind === 'op' &&
         statement.op === 'bitcast' &&
         this.#definitions.operationOf(statement.args[0]!);
-      if (source && source.op === 'toFloat' && this.#kinds.of(source.args[0]!) & DOUBLE)
+      if (
+        source &&
+        source.op === 'toFloat' &&
+        (this.#kinds.of(source.args[0]!) & (DOUBLE | SINGLE)) === DOUBLE
+      )
         throw errorAt('invalid-kernel', bitcastAdvice('f64'), statement.at);
     }
   }
@@ -170,6 +183,9 @@ class Precision implements Rules<Form> {
     if (this.#carriedInDoubles.has(value)) return 'double';
     const operation = this.#definitions.operationOf(value);
     if (operation && kind & PARTLY_WHOLE && isArithmetic(operation)) return 'double';
+    // A difference of large sums, as in a variance, would be all rounding error in f32.
+    const isLarge = (arg: Value): boolean => (this.#kinds.of(arg) & (LOADED | LOOSE | FLOAT)) === LOADED;
+    if (operation?.op === 'sub' && operation.args.every(isLarge)) return 'double';
     return operation?.op === 'mod' && !this.#isRough(kind) ? 'double' : undefined;
   }
 
@@ -183,7 +199,10 @@ class Precision implements Rules<Form> {
   /** A rounding, or a conversion to an integer. */
   #wholeUse(b: Builder, operation: Operation, type: Value['type']): Value {
     const { op, args } = operation;
-    if (!this.#isRough(this.#kinds.of(args[0]!))) return b.like(operation, 'double')!;
+    // A GPU's own root of a square may fall short.
+    const isRoot =
+      this.#definitions.operationOf(args[0]!)?.op === 'sqrt' && !(this.#kinds.of(args[0]!) & FLOAT);
+    if (isRoot || !this.#isRough(this.#kinds.of(args[0]!))) return b.like(operation, 'double')!;
     const result = b.op(op, b.form(args[0]!, 'single'));
     return result.type === type ? result : b.unfolded('toFloat', type, result);
   }
@@ -191,6 +210,8 @@ class Precision implements Rules<Form> {
   #compare(b: Builder, operation: Operation): Value {
     const { op, args } = operation;
     if (!this.#comparesExactly(operation)) return b.like(operation, 'single')!;
+    const scaled = this.#compareDividend(b, operation);
+    if (scaled) return scaled;
     const [left, right] = args.map((arg) => b.form(arg, 'double')) as [Value, Value];
     const [isLeftWhole, isRightWhole] = args.map((arg) => !(this.#kinds.of(arg) & (FRACTION | POWER)));
     const fraction = args[isLeftWhole ? 1 : 0]!;
@@ -204,6 +225,19 @@ class Precision implements Rules<Form> {
     // `i < n / 2` is `i < Math.ceil(n / 2)`, which integers can do.
     const rounding = (op === 'lt') === isLeftWhole ? 'ceil' : 'floor';
     return isLeftWhole ? b.op(op, left, b.op(rounding, right)) : b.op(op, b.op(rounding, left), right);
+  }
+
+  /** `bits / 2 ** 32 < 0.5` is `bits < 2 ** 31`. */
+  #compareDividend(b: Builder, { op, args }: Operation): Value | undefined {
+    const side = args.findIndex(({ kind }) => kind === 'variable');
+    const [quotient, limit] = [this.#definitions.operationOf(args[side] ?? args[0]!), args[1 - side]];
+    if (op === 'eq' || quotient?.op !== 'div' || limit?.kind !== 'constant') return undefined;
+    const [dividend, divisor] = quotient.args as [Value, Value];
+    const exponent = divisor.kind === 'constant' && divisor.value > 0 ? (binaryExponent(divisor) ?? -1) : -1;
+    if (exponent < 0 || this.#kinds.of(dividend) & (FRACTION | POWER)) return undefined;
+    const round = (op === 'lt') === (side === 0) ? Math.ceil : Math.floor;
+    const operands = [b.form(dividend, 'double'), constant('f64', round(limit.value * 2 ** exponent))];
+    return b.op(op, ...(side === 0 ? operands : operands.toReversed()));
   }
 
   #comparesExactly({ op, args }: Operation): boolean {

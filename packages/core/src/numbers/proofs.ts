@@ -44,6 +44,8 @@ export const hasNoFraction: Test = ({ may }) => !(may & FRACTION);
 export const isNotNaN: Test = ({ may }) => !(may & NAN);
 export const isNotZero: Test = ({ may }) => !(may & ZERO);
 export const isNotNegativeZero: Test = ({ may }) => !(may & NEGATIVE_ZERO);
+/** `<` puts such numbers in the same order as `Math.min` does. */
+export const isOrdinary: Test = ({ may }) => !(may & (NAN | NEGATIVE_ZERO));
 export const isFinite: Test = (range) => isNotNaN(range) && magnitude(range) < Infinity;
 export const fitsSingle: Test = (range) => hasNoFraction(range) && magnitude(range) <= 2 ** 24;
 

@@ -99,8 +99,7 @@ export class Uses implements Rules<Form> {
   }
 
   #saturate(b: Builder, op: 'toInt' | 'toIntU', operand: Operand): Value {
-    if (this.#homes.rootOf(this.#homes.roundingOf(operand.value).fraction))
-      return b.form(operand.value, 'bits');
+    if (this.#homes.rootOf(operand.value)?.op === 'sqrt') return b.form(operand.value, 'bits');
     const division = this.#safeDivision(operand);
     const reading = division ? 'signed' : this.#proofs.reading(operand);
     if (!reading) return b.op(op, this.#widths.float(b, operand));

@@ -1,10 +1,10 @@
 /** The forms of one kernel for one kind of target, and the test on the host that picks one for a launch. */
 import { checkSize } from '../analysis/size.js';
-import { isGuard } from '../analysis/values/definitions.js';
 import { ANY_THREADS, everyLaunch, type Launches } from '../analysis/values/launches.js';
 import { contains, intersection, range, union, type Range } from '../analysis/values/range.js';
 import { Ranges } from '../analysis/values/ranges.js';
 import type { KernelIR, Triple } from '../ir/nodes.js';
+import { isControl } from '../ir/walk.js';
 import { compileRoutine } from './compile-function.js';
 import { LEAST_BOUND, narrow, type Narrowed } from './narrow.js';
 import { isTrue, type Claim } from './proofs.js';
@@ -48,13 +48,14 @@ function combine(a: Launches, b: Launches, join: (x: Range, y: Range) => Range):
   return { threads: each('threads'), lengths: each('lengths'), scalars: each('scalars') };
 }
 
-/** The numbers of the same sign up to the next one that has only `digits` leading bits. */
-function around(value: number, digits: number): Range {
+/** Sizes up to the next that has only `digits` leading bits, with the same sign: from 1, or if `isTight` from the last. */
+function around(value: number, digits: number, isTight: boolean): Range {
   if (value === 0) return range(0, 0);
   const size = Math.abs(value);
   const unit = 2 ** Math.max(Math.floor(Math.log2(size)) - digits + 1, 0);
   const end = Math.ceil(size / unit) * unit;
-  return value > 0 ? range(1, end) : range(-end, -1);
+  const start = isTight ? end - unit + 1 : 1;
+  return value > 0 ? range(start, end) : range(-end, -start);
 }
 
 function isWithin({ low, high }: Range, value: number): boolean {
@@ -68,6 +69,7 @@ export class Variants {
   readonly #small: Launches;
   readonly #variants: Narrowed[] = [];
   #findings: Finding[] = [];
+  #searches = 0;
 
   /** `source` has been through `settlePrecision`. */
   constructor(source: KernelIR, target: NumberTarget) {
@@ -121,11 +123,13 @@ export class Variants {
     return element === 'i32' || element === 'u32';
   }
 
-  #near({ threads, buffers, scalars }: LaunchValues, digits: number): Launches {
+  #near({ threads, buffers, scalars }: LaunchValues, digits: number, isTight = false): Launches {
     const near = {
-      threads: threads?.map((count) => around(count, digits)) ?? this.#every.threads,
-      lengths: buffers.map(({ length }) => around(length, digits)),
-      scalars: scalars.map((value, index) => (this.#isInteger(index) ? around(value, digits) : SMALL)),
+      threads: threads?.map((count) => around(count, digits, isTight)) ?? this.#every.threads,
+      lengths: buffers.map(({ length }) => around(length, digits, isTight)),
+      scalars: scalars.map((value, index) =>
+        this.#isInteger(index) ? around(value, digits, isTight) : SMALL,
+      ),
     };
     return combine(near, this.#every, intersection);
   }
@@ -134,13 +138,15 @@ export class Variants {
     const usual = this.#variants[0]!;
     if (usual.claims.length === 0)
       return { ir: usual.ir, bounds: boundsFor(usual, this.#every)!, launches: this.#every };
-    const [rough, close] = [this.#near(launch, 1), this.#near(launch, 4)];
-    const known = this.#findings[0]?.ir === usual.ir ? this.#findings[0].launches : this.#small;
-    // One finding that keeps growing spares most later launches the search.
-    const attempts: [Narrowed, Launches][] = [
-      [usual, combine(known, rough, union)],
-      ...this.#variants.map((variant): [Narrowed, Launches] => [variant, close]),
-    ];
+    const [rough, close, tight] = [this.#near(launch, 1), this.#near(launch, 4), this.#near(launch, 4, true)];
+    const isRestless = ++this.#searches > MAX_FINDINGS;
+    const attempts = this.#variants.flatMap((variant) => {
+      const known = this.#findings.find(({ ir }) => ir === variant.ir)?.launches ?? this.#small;
+      // A finding that keeps growing spares later launches the search, but may keep some from a narrower variant.
+      const grown = variant === usual || isRestless ? [combine(known, rough, union)] : [];
+      const tried = [...grown, variant === usual ? close : tight];
+      return tried.map((launches) => [variant, launches] as const);
+    });
     for (const [variant, launches] of attempts) {
       const bounds = boundsFor(variant, launches);
       if (bounds) return { ir: variant.ir, bounds, launches };
@@ -148,7 +154,7 @@ export class Variants {
     const launches =
       this.#variants.length < MAX_VARIANTS - 1 ? combine(this.#small, close, union) : this.#every;
     const variant = this.#variants[MAX_VARIANTS - 1] ?? this.#add(launches);
-    return { ir: variant.ir, bounds: boundsFor(variant, launches)!, launches };
+    return { ir: variant.ir, bounds: boundsFor(variant, launches)!, launches: tight };
   }
 
   #add(launches: Launches): Narrowed {
@@ -163,20 +169,15 @@ export class Variants {
 
 /** The guards around a claim's statement, by their place among the bounds. */
 function guardsAround({ definitions }: Narrowed, firstBound: number): (claim: Claim) => number[] {
-  const guards = definitions.statements.flatMap((statement) => {
-    if (statement.kind !== 'if' || !isGuard(definitions.of, statement)) return [];
-    const tests = definitions.ancestry([statement.condition], ({ type }) => type === 'bool');
-    const bound = [...tests]
-      .map((test) => definitions.operationOf(test))
-      .find((test) => test?.op === 'isSmall')!.args[1]!;
-    const scalar = definitions.of(bound);
-    return scalar?.kind === 'scalar'
-      ? [{ index: scalar.index - firstBound, ...definitions.spanOf(statement) }]
-      : [];
+  const { statements } = definitions;
+  const guards = statements.flatMap((bound, place) => {
+    if (bound.kind !== 'scalar' || bound.index < firstBound) return [];
+    const guarded = statements.find((statement, later) => later > place && isControl(statement))!;
+    return [{ index: bound.index - firstBound, ...definitions.spanOf(guarded) }];
   });
   return ({ statement }) => {
     const { start } = definitions.spanOf(statement);
-    return guards.filter((guard) => guard.start < start && start < guard.end).map(({ index }) => index);
+    return guards.filter((guard) => guard.start <= start && start < guard.end).map(({ index }) => index);
   };
 }
 

@@ -1,13 +1,17 @@
 /** Builds each form of a number from its home. Every rule keeps the value that doubles would give. */
+import { isWholeWithin } from '../analysis/values/range.js';
 import type { Instruction, Operation, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
-import { binaryExponent, constant, FALSE, int, TRUE } from '../ir/values.js';
+import { constant, FALSE, int, isConstant, TRUE } from '../ir/values.js';
+import { inFloats } from './floats.js';
 import type { FormBuilder } from './forms.js';
-import type { Division, Home, Homes } from './homes.js';
+import type { Division, Home, Homes, Root } from './homes.js';
 import {
   integerExtreme,
   integerSign,
+  isAboveZero,
   isNegative,
+  logarithm,
   quotient,
   remainder,
   sizeOf,
@@ -15,7 +19,7 @@ import {
   type Integer,
 } from './integers.js';
 import { ROUNDINGS } from './kinds.js';
-import { bySquaring, refined } from './power.js';
+import { bySquaring, powerOfTwo, refined } from './power.js';
 import {
   fitsSingle,
   hasNoFraction,
@@ -114,7 +118,8 @@ export class Widths {
   #carriesBits(value: Value): boolean {
     const { homes } = this;
     if (homes.definitions.of(value)!.kind === 'if') return true;
-    return (homes.wraps(value) && this.proofs.holds(hasNoFraction, { value })) || homes.of(value) === 'bits';
+    const isOfBits = homes.wraps(value) || homes.choosesAmongBits(value);
+    return (isOfBits && this.proofs.holds(hasNoFraction, { value })) || homes.of(value) === 'bits';
   }
 
   #bits(b: Builder, value: Value): Value | undefined {
@@ -125,9 +130,12 @@ export class Widths {
     if (instruction?.op === 'select' || instruction?.op === 'shuffleOrOwn')
       return b.like(instruction, 'bits', 'i32');
     const { fraction, rounding } = homes.roundingOf(value);
-    const [division, root] = [homes.divisionOf(fraction, 'div'), homes.rootOf(fraction)];
+    const [division, root] = [homes.divisionOf(fraction, 'div'), homes.rootOf(value)];
     if (division) return quotient(b, ...this.parts(b, division), rounding);
-    if (root) return squareRoot(b, this.integer(b, root.square, root.reading), rounding);
+    if (root) {
+      const x = this.integer(b, root.operand, root.reading);
+      return root.op === 'sqrt' ? squareRoot(b, x, rounding) : logarithm(b, root.op, x, rounding);
+    }
     if (!instruction || !homes.hasOwnBits(value)) return this.#bitsFromHome(b, value);
 
     const operands = homes.operandsOf(value);
@@ -192,14 +200,22 @@ export class Widths {
     }
     const home = homes.of(value);
     if (home === 'bits') return this.#fromBits(b, value, 'f32');
-    if (home === 'single') return instruction && this.#inFloats(b, instruction, 'single');
-    if (operation && KEEPING_ORDER.has(operation.op)) return this.#inFloats(b, operation, 'single');
+    if (operation?.op === 'power' && isConstant(operation.args[0]!, 2)) {
+      const count = operandsIn(operation)[1]!;
+      if (this.proofs.holds((range) => isWholeWithin(range, -126, 127), count))
+        return b.op(
+          'bitcast',
+          b.op('shl', b.op('add', this.integer(b, count, 'signed').bits, int(127)), int(23)),
+        );
+    }
+    if (home === 'single') return instruction && inFloats(b, this.homes, instruction, 'single');
+    if (operation && KEEPING_ORDER.has(operation.op)) return inFloats(b, this.homes, operation, 'single');
     if (homes.definitions.of(value)!.kind === 'if') return undefined;
     const isOneStep =
       operation &&
       (CORRECTLY_ROUNDED.has(operation.op) || operation.op === 'mod' || ROUNDINGS.has(operation.op));
     if (isOneStep && homes.operandsOf(value).every((operand) => homes.isSingle(operand)))
-      return this.#inFloats(b, operation, 'single');
+      return inFloats(b, this.homes, operation, 'single');
     if (home === 'long')
       return this.#signed(b, value, this.onLongs(b, 'toSingle', ...b.words(value, 'long'))[0]!);
     return b.convert('toFloat', 'f32', b.form(value, 'double'));
@@ -220,15 +236,25 @@ export class Widths {
       );
     if (definition.kind === 'if' || definition.kind === 'loop' || definition.kind === 'break')
       return undefined;
-    // These are narrow but for a NaN.
-    const { fraction } = homes.roundingOf(value);
-    const reading =
-      homes.divisionOf(value, 'mod')?.readings[0] ?? (fraction !== value && homes.rootOf(fraction)?.reading);
+    // These are narrow wherever they are finite.
+    const root = homes.roundingOf(value).fraction === value ? undefined : homes.rootOf(value);
+    const reading = root ? 'signed' : homes.divisionOf(value, 'mod')?.readings[0];
     if (reading) {
       const whole = b.convert(reading === 'signed' ? 'toFloat' : 'toFloatU', 'f64', b.form(value, 'bits'));
-      return b.select(b.form(value, 'finite'), this.#signed(b, value, whole), constant('f64', NaN));
+      const isLowest = root && root.op !== 'sqrt' ? this.#isZero(b, root) : FALSE;
+      const other = b.select(isLowest, constant('f64', -Infinity), constant('f64', NaN));
+      return b.select(b.form(value, 'finite'), this.#signed(b, value, whole), other);
     }
-    if (definition.kind !== 'op' || definition.op !== 'power') return this.#inFloats(b, definition, 'double');
+    if (definition.kind !== 'op' || definition.op !== 'power')
+      return inFloats(b, this.homes, definition, 'double');
+    const [two, count] = operandsIn(definition) as [Operand, Operand];
+    if (isConstant(two.value, 2) && this.proofs.holds(isExact, count)) {
+      const fits = this.proofs.holds(isSigned, count);
+      return powerOfTwo(
+        b,
+        fits ? this.integer(b, count, 'signed').bits : b.op('toInt', this.float(b, count)),
+      );
+    }
     const [base, exponent] = definition.args.map((arg) => b.form(arg, 'double')) as [Value, Value];
     const [power] = b.call(this.#compile(bySquaring), base, exponent) as [Value];
     return homes.hasDoubles && !this.proofs.holds(isExact, { value })
@@ -236,21 +262,8 @@ export class Widths {
       : power;
   }
 
-  #inFloats(b: Builder, instruction: Instruction, form: 'single' | 'double'): Value {
-    const type = form === 'single' ? 'f32' : 'f64';
-    if (instruction.kind !== 'op') return b.like(instruction, form, type)!;
-    if (instruction.op === 'product') {
-      const product = b.like({ ...instruction, op: 'mul' }, form, type)!;
-      // Fusing changes nothing where a product is exact.
-      return instruction.args.some((arg) => binaryExponent(arg) !== undefined)
-        ? product
-        : b.op('rounded', product);
-    }
-    const isIdle =
-      instruction.op !== 'sign' &&
-      ROUNDINGS.has(instruction.op) &&
-      this.proofs.holds(hasNoFraction, operandsIn(instruction)[0]!);
-    return isIdle ? b.form(instruction.args[0]!, form) : b.like(instruction, form, type)!;
+  #isZero(b: Builder, { operand, reading }: Root): Value {
+    return b.op('eq', this.integer(b, operand, reading).bits, int(0));
   }
 
   #fromBits(b: Builder, value: Value, type: 'f32' | 'f64'): Value {
@@ -263,7 +276,7 @@ export class Widths {
       const isOneStep =
         operation.op === 'neg' || type === 'f64' || this.proofs.each(fitsSingle, ...operandsIn(operation));
       if (isOneStep && (type === 'f32' || this.homes.hasDoubles))
-        return this.#inFloats(b, operation, type === 'f32' ? 'single' : 'double');
+        return inFloats(b, this.homes, operation, type === 'f32' ? 'single' : 'double');
     }
     const op = this.proofs.reading({ value }) === 'signed' ? 'toFloat' : 'toFloatU';
     return this.#signed(b, value, b.convert(op, type, b.form(value, 'bits')));
@@ -305,8 +318,11 @@ export class Widths {
       return doubtful.reduce<Value>((all, operand) => b.and(all, b.form(operand.value, 'finite')), TRUE);
     }
     const { fraction } = homes.roundingOf(value);
-    const root = homes.rootOf(fraction);
-    if (root) return b.not(isNegative(b, this.integer(b, root.square, root.reading)));
+    const root = homes.rootOf(value);
+    if (root) {
+      const x = this.integer(b, root.operand, root.reading);
+      return root.op === 'sqrt' ? b.not(isNegative(b, x)) : isAboveZero(b, x);
+    }
     const division = homes.divisionOf(value, 'mod') ?? homes.divisionOf(fraction, 'div');
     if (division) return b.op('ne', this.integer(b, division.divisor, division.readings[1]!).bits, int(0));
     const float = this.float(b, { value });
@@ -319,6 +335,8 @@ export class Widths {
     const sign = (index: number): Value => b.form(args[index]!, 'negative');
     if (op === 'product' || op === 'div') return b.op('xor', sign(0), sign(1));
     if (op === 'mod' || op === 'sqrt' || (op && ROUNDINGS.has(op))) return sign(0);
+    const logarithmic = (op === 'log2' || op === 'log10') && homes.rootOf(value);
+    if (logarithmic) return this.#isZero(b, logarithmic);
     const home = homes.of(value);
     if (home === 'single' || home === 'double')
       return b.op('lt', b.op(home === 'single' ? 'bitcast' : 'highWord', b.form(value, home)), int(0));

@@ -1,3 +1,4 @@
+import { isGuard } from '../analysis/values/definitions.js';
 import type { KernelIR, Operation, Statement, Value } from '../ir/nodes.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import type { SourcePosition } from '../ir/source.js';
@@ -42,6 +43,7 @@ export function putEmptyArmsLast(ir: KernelIR): KernelIR {
   return rewrite(ir, (statement, rewriter) => {
     if (statement.kind === 'op') definitions.set(statement.result, statement);
     if (statement.kind !== 'if' || !isBackwards(statement)) return undefined;
+    if (isGuard((value) => definitions.get(value), statement)) return undefined;
     const condition = hasOpposite(statement.condition, 0)
       ? opposite(statement.condition, statement.at, rewriter)
       : rewriter.op('not', [rewriter.value(statement.condition)], statement.at);
