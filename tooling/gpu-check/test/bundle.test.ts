@@ -44,13 +44,13 @@ describeWith(allOf(nvrtc, lavapipe), 'the bundle of the GPU check', ([{ include 
     const { stdout, code } = await run([], { ...double.environment, ...vulkan });
     const [cuda, webgpu, verdict] = stdout.split('\n\n');
     expect(cuda).toMatch(
-      /^cuda on Lanewise CUDA double 0, a test double\nconformance: \d{3} passed, 0 failed, 0 skipped\nroutines: 1 passed, 0 failed.*\ntensor graphs: 1 passed, 0 failed/,
+      /^cuda on Lanewise CUDA double 0, a test double\nconformance: \d{3,} passed, 0 failed, 0 skipped\nroutines: 1 passed, 0 failed.*\ntensor graphs: 1 passed, 0 failed/,
     );
     expect(cuda).toMatch(
       /mean of 9 against cuda[^]*host time per launch[^]*built by hand[^]*matmul.*GFLOP[^]*share of a copy[^]*torch is left out[^]*not compared with cuBLAS/,
     );
     expect(webgpu).toMatch(
-      /^webgpu on .*, a software adapter\nconformance: \d{3} passed, 0 failed[^]*mean of 9 against wgsl/,
+      /^webgpu on .*, a software adapter\nconformance: \d{3,} passed, 0 failed[^]*mean of 9 against wgsl/,
     );
     expect(verdict).toMatch(/^The check passed/);
     expect([code, ...double.violations()]).toEqual([0]);
