@@ -50,14 +50,17 @@ export function views(site: Site) {
     ] as const) {
       // The view draws only the lines in sight, and a copy has them all.
       const content = (await site.tab(tab)).locator('.cm-content');
-      await content.focus();
-      await site.page.keyboard.press('ControlOrMeta+A');
-      const copied = await content.evaluate((node) => {
-        const clipboardData = new DataTransfer();
-        node.dispatchEvent(new ClipboardEvent('copy', { clipboardData, bubbles: true }));
-        return clipboardData.getData('text/plain');
-      });
-      expect(copied).toBe(emitted[target]);
+      const copyAll = async () => {
+        await content.focus();
+        await site.page.keyboard.press('ControlOrMeta+A');
+        return content.evaluate((node) => {
+          const clipboardData = new DataTransfer();
+          node.dispatchEvent(new ClipboardEvent('copy', { clipboardData, bubbles: true }));
+          return clipboardData.getData('text/plain');
+        });
+      };
+      // The editor may not have taken in the selection by the time of the first copy.
+      await expect.poll(copyAll, { timeout: 10_000 }).toBe(emitted[target]);
     }
   });
 
