@@ -8,6 +8,7 @@ import {
   StreamHandle,
   type DeviceContext,
   type Recorded,
+  type Ticket,
 } from '@lanewise/runtime/internal';
 import { toDot } from './dot.js';
 import { Draft, type Recording } from './draft.js';
@@ -41,8 +42,6 @@ function release({ draft, recording, executable }: Parts): void {
   recording?.holdings.release();
 }
 
-let forgotten: FinalizationRegistry<Parts> | undefined;
-
 const ADVICE: Readonly<Record<Exclude<State, 'disposed'>, string>> = {
   recording: 'Finish recording it first.',
   updating: 'Finish the update first.',
@@ -54,6 +53,7 @@ class CommandBufferHandle implements CommandBuffer {
   readonly mode: CommandBuffer['mode'];
   readonly #context: DeviceContext;
   readonly #parts: Parts = {};
+  readonly #ticket: Ticket;
   /** What `setEnabled` has said. */
   readonly #switches = new Map<CommandId, boolean>();
   #state: State = 'recording';
@@ -66,7 +66,7 @@ class CommandBufferHandle implements CommandBuffer {
     this.mode = mode;
     this.#context = context;
     this.#startDraft();
-    (forgotten ??= new FinalizationRegistry(release)).register(this, this.#parts, this);
+    this.#ticket = context.allocator.collector.watch(this, release.bind(undefined, this.#parts));
   }
 
   get device(): Device {
@@ -181,8 +181,7 @@ class CommandBufferHandle implements CommandBuffer {
   dispose(): void {
     if (this.#state === 'disposed') return;
     this.#state = 'disposed';
-    forgotten!.unregister(this);
-    release(this.#parts);
+    this.#context.allocator.collector.release(this.#ticket);
     this.#parts.draft = this.#parts.recording = this.#recorded = undefined;
   }
 

@@ -5,6 +5,8 @@ import type { Step } from './step.js';
 
 const MAX_COMMANDS = 2 ** 20;
 const MAX_DEPTH = 32;
+/** Scratch memory of this size is worth a look for dropped views that hold on to earlier scratch. */
+const RECLAIM_FROM_BYTES = 2 ** 16;
 
 /** What a draft has become when its last command is in. */
 export interface Recording {
@@ -64,6 +66,7 @@ export class Draft {
 
   /** Adds the step that `stepFor` makes for `bytes` of scratch memory. */
   addScratch(bytes: number, allocate: () => Allocation, stepFor: (allocation: Allocation) => Step): void {
+    if (bytes >= RECLAIM_FROM_BYTES) this.context.allocator.collector.reclaim('views');
     const allocation = this.#scratch.take(bytes, this.#body.scratch, allocate);
     this.#unused.set(allocation, { id: this.add(stepFor(allocation)), body: this.#body });
   }

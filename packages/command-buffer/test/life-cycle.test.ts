@@ -1,6 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { DummyBackend } from '@lanewise/backend-dummy';
 import { f32, i32 } from '@lanewise/core';
+import { createDevice } from '@lanewise/runtime';
 import { expect, test, vi } from 'vitest';
 import {
   createCommandBuffer,
@@ -182,6 +184,23 @@ test('disposed scratch memory is used again, by later calls and by updates', () 
   expect(device.memoryUsage().peakBytesInUse - before).toBe(4000);
   commands.dispose();
   expect(device.memoryUsage().bytesInUse).toBe(before);
+});
+
+test('views that were dropped do not keep disposed scratch memory from being used again', () => {
+  const { device, a } = dryRun();
+  using _ = record(device, (c) => {
+    for (let i = 0; i < 50; i++) {
+      using scratch = c.alloc(f32, 2 ** 20);
+      mixInto(c, a, scratch.view(i32));
+    }
+  });
+  expect(device.memoryUsage().peakBytesInUse).toBeLessThan(4 * 2 ** 22);
+});
+
+test('command buffers that were dropped make room under a limit', () => {
+  const device = createDevice(new DummyBackend(), { memoryLimit: 2 ** 24 });
+  for (let i = 0; i < 20; i++) record(device, (c) => c.alloc(i32, 2 ** 20).dispose());
+  expect(device.liveGraphs).toBeLessThanOrEqual(4);
 });
 
 test('scratch memory is not zeroed where the next command replaces it, unless that is off', async () => {

@@ -53,6 +53,13 @@ describe.each(['native', 'wasm', 'check'])('on %s, a process exits with code 0',
     expect(await run(scenario, { engine })).toEqual({ stdout: 'done\n', stderr: '' });
   });
 
+  test.runIf(process.platform === 'linux')(
+    'after dropped devices have given back their threads and files',
+    async ({ task }) => {
+      expect(await run(task.name, { engine, threads: 3 })).toEqual({ stdout: 'done\n', stderr: '' });
+    },
+  );
+
   test.each(['after dispose during an endless kernel', 'after eight worker threads have worked at once'])(
     '%s',
     async (scenario) => {

@@ -2,10 +2,11 @@ import { LanewiseError, u8, type ElementType, type NumberType } from '@lanewise/
 import { describeFound, ELEMENTS, isNumberType } from '@lanewise/core/compiler';
 import type { DeviceBuffer, HostArray } from './buffer.js';
 import type { DeviceContext } from './context.js';
-import { callBackend, checkOptions, invalid, started } from './failures.js';
+import { callBackend, checkOptions, invalid } from './failures.js';
 import { supportsType, unsupportedType } from './launch/signature.js';
-import type { Watch } from './memory/collector.js';
+import type { Ticket } from './memory/collector.js';
 import { createView, type View } from './memory/view.js';
+import { started } from './outcome.js';
 import type { AllocOptions, Device } from './queue.js';
 import type { Timeline } from './scheduling/timeline.js';
 import { exposeNative, peekView } from './transfer/in-place.js';
@@ -95,7 +96,7 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
   readonly #context: DeviceContext;
   /** A function's `name` is slow to read, and each launch needs it. */
   readonly #element: Element;
-  readonly #watch: Watch;
+  readonly #ticket: Ticket;
   #view: View | undefined;
 
   constructor(context: DeviceContext, type: NumberType<Element>, view: View) {
@@ -104,8 +105,10 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
     this.#context = context;
     this.#element = type.name;
     this.#view = view;
-    view.allocation.handles++;
-    this.#watch = context.collector.watch(this, view.allocation);
+    const { allocator } = context;
+    const { allocation } = view;
+    allocation.handles++;
+    this.#ticket = allocator.collector.watch(this, allocator.release.bind(allocator, allocation), allocation);
   }
 
   static liveView(value: unknown, context: DeviceContext, element: ElementType): View | undefined {
@@ -161,42 +164,37 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
   }
 
   read<Into>(into?: unknown): Promise<Into> {
-    return started(() => {
-      const view = viewOf(this, 'The buffer to read');
-      return readView(this.#context, this.#timelineFor(view), view, this.#element, { into });
-    }) as Promise<Into>;
+    return this.#look('The buffer to read', (timeline, view) =>
+      readView(this.#context, timeline, view, this.#element, { into }),
+    ) as Promise<Into>;
   }
 
   peek<Result>(inspect: (data: HostArray<Element>) => Result): Promise<Result> {
-    return started(() => {
-      const view = viewOf(this, 'The buffer to peek at');
+    return this.#look('The buffer to peek at', (timeline, view) => {
       if (typeof inspect !== 'function')
         throw invalid(`peek() takes a function, but got ${describeFound(inspect)}.`);
-      return peekView(this.#context, this.#timelineFor(view), view, this.#element, inspect);
+      return peekView(this.#context, timeline, view, this.#element, inspect);
     });
   }
 
   native(): Promise<unknown> {
-    return started(() => {
-      const view = viewOf(this, 'The buffer');
-      return exposeNative(this.#context, this.#timelineFor(view), view);
-    });
+    return this.#look('The buffer', (timeline, view) => exposeNative(this.#context, timeline, view));
   }
 
   dispose(): void {
     const view = this.#view;
     if (!view) return;
     this.#view = undefined;
-    this.#context.collector.forget(this.#watch);
-    this.#context.allocator.release(view.allocation);
+    view.allocation.isDisowned = true;
+    this.#context.allocator.collector.release(this.#ticket);
   }
 
   [Symbol.dispose](): void {
     this.dispose();
   }
 
-  /** A read follows the stream that made the data, and so does not wait for the default stream's other work. */
-  #timelineFor({ allocation }: View): Timeline {
-    return allocation.history.lastWriter ?? this.#context.defaultTimeline;
+  #look<Result>(role: string, start: (timeline: Timeline, view: View) => Promise<Result>): Promise<Result> {
+    const timeline = this.#context.timelineToRead(this.#view);
+    return started(() => start(timeline, viewOf(this, role)), timeline);
   }
 }

@@ -36,7 +36,7 @@ export interface Layout {
 
 /**
  * A handle to typed memory on a device. A view is one more handle to the same memory, which is freed when the
- * last of them has been disposed or collected.
+ * last of them has been disposed or dropped.
  */
 export interface DeviceBuffer<Element extends ElementType = ElementType> extends Disposable {
   readonly device: Device;

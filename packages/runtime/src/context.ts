@@ -5,15 +5,16 @@ import { formatBytes } from './failures.js';
 import { KernelCache } from './launch/kernel-cache.js';
 import type { Allocation } from './memory/allocation.js';
 import { Allocator } from './memory/allocator.js';
-import { Collector } from './memory/collector.js';
-import { createView } from './memory/view.js';
+import { createView, type View } from './memory/view.js';
 import type { StreamOperation } from './operation.js';
 import type { Device } from './queue.js';
 import { replacesUnseen } from './scheduling/dependencies.js';
 import { waitFor } from './scheduling/history.js';
+import { HostCalls } from './scheduling/host-calls.js';
 import { Scheduler } from './scheduling/scheduler.js';
 import { ONLY_OVERWRITES, Task, type Settle } from './scheduling/task.js';
 import { Timeline, type Fence } from './scheduling/timeline.js';
+import { markSeen } from './scheduling/unseen.js';
 
 /** Each queued write holds a copy of its data, so their total has a bound too. */
 const MAX_QUEUED_BYTES = 2 ** 32;
@@ -34,7 +35,7 @@ export class DeviceContext {
   readonly allocator: Allocator;
   readonly kernels: KernelCache;
   readonly defaultTimeline = new Timeline(0);
-  readonly collector: Collector;
+  readonly hostCalls = new HostCalls(() => new Timeline(this.#timelines++));
   /** Set by the device as it is made. */
   device!: Device;
   isDisposed = false;
@@ -55,9 +56,9 @@ export class DeviceContext {
       log,
       flush: () => this.scheduler.flush(),
       defer: (fences, action) => this.#defer(fences, action),
+      isOutOfReach: (fences) => this.hostCalls.mayWaitForCaller(fences),
     });
     this.kernels = new KernelCache(backend, log);
-    this.collector = new Collector((allocation) => this.allocator.release(allocation));
   }
 
   createTimeline(): Timeline {
@@ -65,11 +66,23 @@ export class DeviceContext {
     return new Timeline(this.#timelines++);
   }
 
+  /**
+   * A read follows the stream that made the data, and so does not wait for the default stream's other work. Any
+   * stream may be held up by a host function that is waiting for this very read.
+   */
+  timelineToRead(view: View | undefined): Timeline {
+    if (this.hostCalls.areRunning) return this.hostCalls.timeline ?? this.hostCalls.createTimeline();
+    return view?.allocation.history.lastWriter ?? this.defaultTimeline;
+  }
+
   checkUsable(): void {
     if (this.isDisposed) {
       throw new LanewiseError('disposed', 'This device has been disposed. Open another one.');
     }
-    if (this.scheduler.lost) throw this.scheduler.lost;
+    const { lost } = this.scheduler;
+    if (!lost) return;
+    markSeen(lost);
+    throw lost;
   }
 
   /** Comes first in each call that adds work, so that the call adds all of its tasks or none. */
@@ -100,6 +113,7 @@ export class DeviceContext {
       if (views[i]!.allocation.owesZeros) this.#payZeros(task, views[i]!.allocation);
     }
     this.scheduler.enqueue(task);
+    this.hostCalls.refuseDeadlock(task);
   }
 
   perform(timeline: Timeline, { command, views, access, variant }: StreamOperation): void {
@@ -139,7 +153,7 @@ export class DeviceContext {
     allocation.owesZeros = false;
     if (replacesUnseen(task, allocation, allocation.bytes)) return;
     const all = createView(allocation, 0, allocation.bytes);
-    this.scheduler.enqueue(
+    this.enqueue(
       new Task(task.timeline, { kind: 'fill', target: all.binding, pattern: ZERO }, [all], ONLY_OVERWRITES),
     );
   }

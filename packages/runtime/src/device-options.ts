@@ -15,8 +15,8 @@ export interface DeviceOptions {
   /** Whether streams that share a queue take turns, which is the default, or go one after another. */
   readonly scheduling?: 'interleaved' | 'sequential' | undefined;
   /**
-   * The milliseconds for which `dispose` waits while work runs and none of it ends. A backend that can stop a
-   * kernel then does so, and the work fails with `disposed`. The default is 3,000.
+   * The milliseconds for which `dispose` waits while work runs and none of it ends. A backend that can stop
+   * its work then does so, and the work fails with `disposed`. The default is to wait for as long as it takes.
    */
   readonly disposeTimeout?: number | undefined;
   /** The default prints what `LANEWISE_LOG` asks for. */
@@ -72,7 +72,7 @@ export function settingsFor(backend: Backend, options: DeviceOptions): DeviceSet
     maxBatch: positive('maxBatch', options.maxBatch, 1024),
     maxQueued: positive('maxQueued', options.maxQueued, 2 ** 20),
     scheduling,
-    disposeTimeout: positive('disposeTimeout', options.disposeTimeout, 3000),
+    disposeTimeout: positive('disposeTimeout', options.disposeTimeout, Infinity),
     log: (topic, message) => {
       try {
         log(topic, message);

@@ -6,15 +6,22 @@ import type { DeviceBuffer, HostArray, StagingBuffer } from './buffer.js';
 import { DeviceContext } from './context.js';
 import type { DeviceInfo } from './device-info.js';
 import { settingsFor, type DeviceOptions } from './device-options.js';
-import { asLanewiseError, callBackend, checkOptions, formatBytes, invalid, started } from './failures.js';
+import { asLanewiseError, callBackend, checkOptions, formatBytes, invalid } from './failures.js';
 import { drainOrInterrupt } from './interruption.js';
 import { checkedMode } from './launch/size.js';
 import type { MemoryUsage } from './memory/allocator.js';
+import { promptCollector } from './memory/pressure.js';
+import { started } from './outcome.js';
 import type { Device, Stream } from './queue.js';
+import { reportFirst } from './scheduling/waiting.js';
 import { StreamHandle } from './stream.js';
 import { newRawArray, rawArrayOver } from './transfer/host-data.js';
 import { MAX_PIECE_BYTES } from './transfer/layout.js';
 import { Staging } from './transfer/staging.js';
+
+/** A device holds threads and files that the collector cannot see. It is prompted as this many are left open. */
+const DEVICES_PER_PROMPT = 8;
+let devicesLeftOpen = 0;
 
 class DeviceHandle extends StreamHandle implements Device {
   readonly info: DeviceInfo;
@@ -26,6 +33,8 @@ class DeviceHandle extends StreamHandle implements Device {
     this.info = context.backend.info;
     this.#context = context;
     context.device = this;
+    devicesLeftOpen = (devicesLeftOpen + 1) % DEVICES_PER_PROMPT;
+    if (devicesLeftOpen === 0) promptCollector();
   }
 
   get liveGraphs(): number {
@@ -87,17 +96,26 @@ class DeviceHandle extends StreamHandle implements Device {
   }
 
   memoryUsage(): MemoryUsage {
-    return this.#context.allocator.usage;
+    const { allocator } = this.#context;
+    allocator.collector.reclaim('views');
+    return allocator.usage;
   }
 
   async trimMemory(): Promise<void> {
     this.#context.checkUsable();
     await this.#context.drain();
+    this.#context.allocator.collector.reclaim('views');
     this.#context.allocator.trim();
   }
 
   dispose(): Promise<void> {
-    return (this.#disposal ??= this.#close());
+    const { unseen } = this.#context.scheduler;
+    return reportFirst(async () => {
+      await (this.#disposal ??= this.#close());
+      // A read that has just failed gets to its own caller first.
+      if (!unseen.isEmpty) await new Promise((resolve) => setTimeout(resolve));
+      return unseen.all;
+    });
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -107,6 +125,7 @@ class DeviceHandle extends StreamHandle implements Device {
   async #close(): Promise<void> {
     const context = this.#context;
     context.isDisposed = true;
+    devicesLeftOpen = Math.max(0, devicesLeftOpen - 1);
     await drainOrInterrupt(context);
     for (const holder of context.holders) holder.release();
     await context.kernels.close();

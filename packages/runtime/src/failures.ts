@@ -40,20 +40,6 @@ export function checkOptions(owner: string, options: unknown, known: readonly st
   }
 }
 
-/**
- * Starts asynchronous work now. A mistake in the call rejects as usual. A failure of the work itself is also
- * on record elsewhere, so it never becomes an unhandled rejection.
- */
-export function started<T>(start: () => Promise<T>): Promise<T> {
-  try {
-    const promise = start();
-    promise.catch(() => {});
-    return promise;
-  } catch (error) {
-    return Promise.reject(error);
-  }
-}
-
 export function formatBytes(bytes: number): string {
   const units = ['KiB', 'MiB', 'GiB', 'TiB', 'PiB'];
   const power = Math.min(Math.floor(Math.log2(bytes) / 10), units.length);

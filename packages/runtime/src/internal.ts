@@ -8,6 +8,7 @@ export { Holdings } from './graph/holdings.js';
 export { launchOperation } from './launch/launch.js';
 export { MAX_COUNT } from './launch/size.js';
 export type { Allocation } from './memory/allocation.js';
+export type { Ticket } from './memory/collector.js';
 export { createView, partOf, relate, type View } from './memory/view.js';
 export { nothingToDo, type Operation } from './operation.js';
 export { replacesUnseen } from './scheduling/dependencies.js';

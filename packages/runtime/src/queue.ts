@@ -67,7 +67,7 @@ export interface ProfileToken {
 }
 
 export interface Stream extends Queue {
-  /** False from a failure until `sync` has reported it. */
+  /** False from a failure until `sync` has reported it, or another call has and the stream has new work. */
   readonly healthy: boolean;
 
   /** A new buffer that holds `data`. Its type is the array's unless one is given. */
@@ -104,7 +104,7 @@ export interface Stream extends Queue {
 
   /** Starts queued work now. Without this, it starts when the current JavaScript yields or a batch is full. */
   flush(): void;
-  /** Waits for this stream's work so far, and rejects with its first failure since the last `sync`. */
+  /** Waits for this stream's work so far, and rejects with its first failure if it is not `healthy`. */
   sync(): Promise<void>;
   recordEvent(): StreamEvent;
   /** Later work on this stream waits for the event, which may be another device's. */
@@ -141,8 +141,8 @@ export interface Device extends Stream, AsyncDisposable {
   /** Waits for queued work, then gives back the blocks that hold no live buffer. */
   trimMemory(): Promise<void>;
   /**
-   * Waits for queued work, then frees everything. On the CPU, work that outlasts the option `disposeTimeout` is
-   * stopped. A program may also just end.
+   * Waits for queued work, frees everything, and then rejects if a failure has not been reported. Work that outlasts
+   * the option `disposeTimeout` is stopped. A program may also just end.
    */
   dispose(): Promise<void>;
 }

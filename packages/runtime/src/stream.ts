@@ -3,17 +3,20 @@ import { describeFound } from '@lanewise/core/compiler';
 import { allocateBuffer, checkLength, checkType, describeValue, viewOf } from './buffer-handle.js';
 import type { DeviceBuffer, HostArray, Layout } from './buffer.js';
 import type { DeviceContext } from './context.js';
-import { checkOptions, invalid, isThenable, started } from './failures.js';
+import { checkOptions, invalid, isThenable } from './failures.js';
 import { launchOperation } from './launch/launch.js';
+import { started } from './outcome.js';
 import { summarize, type Profile, type ProfileSpan } from './profile.js';
 import type { AllocOptions, Device, LaunchSize, ProfileToken, Stream, StreamEvent } from './queue.js';
 import { Gate } from './scheduling/gate.js';
 import { Task } from './scheduling/task.js';
-import type { Timeline } from './scheduling/timeline.js';
+import type { FailureWatch, Timeline } from './scheduling/timeline.js';
+import { endWatch, synchronize, watchFailures } from './scheduling/waiting.js';
 import { enqueueCopy } from './transfer/copy.js';
 import { fillOperation } from './transfer/fill.js';
 import { checkHostLength, elementOfArray, encode } from './transfer/host-data.js';
 import { contiguous, runsOf } from './transfer/layout.js';
+import { readBuffers } from './transfer/read-all.js';
 import { readView } from './transfer/read.js';
 import { Staging } from './transfer/staging.js';
 import { writeView } from './transfer/write.js';
@@ -41,14 +44,20 @@ class RecordedEvent implements StreamEvent {
   }
 }
 
+interface OpenProfile {
+  readonly timeline: Timeline;
+  readonly spans: ProfileSpan[];
+  readonly watch: FailureWatch;
+}
+
 export class StreamHandle implements Stream {
   readonly #context: DeviceContext;
-  readonly #timeline: Timeline;
-  readonly #profiles = new Map<ProfileToken, ProfileSpan[]>();
+  readonly #ownTimeline: Timeline;
+  readonly #profiles = new Map<ProfileToken, OpenProfile>();
 
   constructor(context: DeviceContext, timeline: Timeline) {
     this.#context = context;
-    this.#timeline = timeline;
+    this.#ownTimeline = timeline;
   }
 
   static contextOf(stream: unknown): DeviceContext | undefined {
@@ -59,12 +68,39 @@ export class StreamHandle implements Stream {
     return stream.#timeline;
   }
 
+  /** A stream for work that a host function will hold up, which leaves the others free for that function to use. */
+  static aside(stream: Stream): Stream {
+    const context = (stream as StreamHandle).#context;
+    return new StreamHandle(context, context.hostCalls.createTimeline());
+  }
+
+  /** Waits for the work that `enqueue` adds to a stream, and answers for its failures and no others. */
+  static async outcomeOf(stream: Stream, enqueue: () => void): Promise<void> {
+    const handle = stream as StreamHandle;
+    const timeline = handle.#timeline;
+    const watch = watchFailures(timeline);
+    try {
+      enqueue();
+    } catch (error) {
+      timeline.watches.delete(watch);
+      throw error;
+    }
+    const errors = await endWatch(handle.#context, timeline, watch);
+    for (const error of errors) timeline.markSeen(error);
+    timeline.failures.dropSeen();
+    if (errors[0]) throw errors[0];
+  }
+
+  get #timeline(): Timeline {
+    return this.#context.hostCalls.timeline ?? this.#ownTimeline;
+  }
+
   get device(): Device {
     return this.#context.device;
   }
 
   get healthy(): boolean {
-    return !this.#timeline.failure && !this.#context.scheduler.lost;
+    return this.#timeline.failures.isEmpty && !this.#context.scheduler.lost;
   }
 
   alloc<Element extends ElementType>(
@@ -138,25 +174,24 @@ export class StreamHandle implements Stream {
     buffer: DeviceBuffer<Element>,
     options: { readonly into?: unknown; readonly layout?: Layout | undefined } = {},
   ): Promise<HostArray<Element>> {
+    const timeline = this.#timeline;
     return started(() => {
       const view = viewOf(buffer, 'The buffer to read', this.#context);
       if (ArrayBuffer.isView(options))
         throw invalid('A stream reads into an array with read(buffer, { into: array }).');
       checkOptions('read()', options, ['into', 'layout']);
-      return readView(this.#context, this.#timeline, view, buffer.type.name, options) as Promise<
-        HostArray<Element>
-      >;
-    });
+      return readView(this.#context, timeline, view, buffer.type.name, options);
+    }, timeline) as Promise<HostArray<Element>>;
   }
 
   readAll<Results>(buffers: readonly DeviceBuffer[]): Promise<Results> {
+    const timeline = this.#timeline;
     return started(() => {
       this.#context.checkUsable();
       if (!Array.isArray(buffers))
         throw invalid(`readAll() takes an array of buffers, but got ${describeValue(buffers)}.`);
-      for (const [i, buffer] of buffers.entries()) viewOf(buffer, `Buffer ${i} of readAll()`, this.#context);
-      return Promise.all(buffers.map((buffer: DeviceBuffer) => this.read(buffer))) as Promise<Results>;
-    });
+      return readBuffers(this.#context, timeline, buffers, 'readAll()');
+    }, timeline) as Promise<Results>;
   }
 
   flush(): void {
@@ -165,18 +200,7 @@ export class StreamHandle implements Stream {
   }
 
   sync(): Promise<void> {
-    const timeline = this.#timeline;
-    return started(() => {
-      this.#context.checkUsable();
-      return new Promise((resolve, reject) => {
-        this.#context.after(timeline, (lost) => {
-          const failure = lost ?? timeline.failure;
-          timeline.failure = undefined;
-          if (failure) reject(failure);
-          else resolve();
-        });
-      });
-    });
+    return synchronize(this.#context, this.#timeline);
   }
 
   recordEvent(): StreamEvent {
@@ -199,7 +223,8 @@ export class StreamHandle implements Stream {
         throw invalid(`profile() takes a function, but got ${describeFound(work)}.`);
       const token = this.startProfile();
       const abandon = (error: unknown): never => {
-        this.#closeProfile(token);
+        const { timeline, watch } = this.#closeProfile(token);
+        timeline.watches.delete(watch);
         throw error;
       };
       let outcome: unknown;
@@ -209,40 +234,43 @@ export class StreamHandle implements Stream {
         abandon(error);
       }
       return isThenable(outcome)
-        ? Promise.resolve(outcome).then(() => this.endProfile(token), abandon)
-        : this.endProfile(token);
-    });
+        ? Promise.resolve(outcome).then(() => this.#summary(token), abandon)
+        : this.#summary(token);
+    }, this.#timeline);
   }
 
   startProfile(): ProfileToken {
     this.#context.checkUsable();
     const token = { stream: this };
-    this.#profiles.set(token, []);
-    this.#timeline.profiles = [...this.#profiles.values()];
+    const timeline = this.#timeline;
+    const spans: ProfileSpan[] = [];
+    this.#profiles.set(token, { timeline, spans, watch: watchFailures(timeline) });
+    timeline.profiles = [...(timeline.profiles ?? []), spans];
     return token;
   }
 
   endProfile(token: ProfileToken): Promise<Profile> {
-    return started(() => {
-      const spans = this.#closeProfile(token);
-      const clock = this.#context.backend.info.features.timestamps ? 'device' : 'host';
-      this.#context.checkUsable();
-      return new Promise((resolve, reject) => {
-        // Times that leave out failed work would mislead. The failure stays for `sync` to report.
-        this.#context.after(this.#timeline, () => {
-          if (this.#timeline.failure) reject(this.#timeline.failure);
-          else resolve(summarize(spans, clock));
-        });
-      });
+    return started(() => this.#summary(token), this.#timeline);
+  }
+
+  #summary(token: ProfileToken): Promise<Profile> {
+    const { timeline, spans, watch } = this.#closeProfile(token);
+    const clock = this.#context.backend.info.features.timestamps ? 'device' : 'host';
+    this.#context.checkUsable();
+    return endWatch(this.#context, timeline, watch).then(([failure]) => {
+      // Times that leave out failed work would mislead.
+      if (failure) throw failure;
+      return summarize(spans, clock);
     });
   }
 
-  #closeProfile(token: ProfileToken): ProfileSpan[] {
-    const spans = this.#profiles.get(token);
-    if (!spans)
+  #closeProfile(token: ProfileToken): OpenProfile {
+    const profile = this.#profiles.get(token);
+    if (!profile)
       throw invalid("endProfile() takes a token from this stream's startProfile(), and takes it once.");
     this.#profiles.delete(token);
-    this.#timeline.profiles = this.#profiles.size > 0 ? [...this.#profiles.values()] : undefined;
-    return spans;
+    const others = profile.timeline.profiles!.filter((spans) => spans !== profile.spans);
+    profile.timeline.profiles = others.length > 0 ? others : undefined;
+    return profile;
   }
 }

@@ -98,8 +98,9 @@ describe.each(['sliced', 'whole'] as const)('%s pools', (pooling) => {
   test('all of a limit can be used', () => {
     for (const size of [256, 4096, 65536, MiB]) {
       const { device } = openMock({ pooling }, { memoryLimit: MiB });
-      for (let used = 0; used < MiB; used += size) device.alloc(u8, size);
+      const held = Array.from({ length: MiB / size }, () => device.alloc(u8, size));
       expect(() => device.alloc(u8, 1)).toThrow('Out of memory');
+      for (const buffer of held) buffer.dispose();
     }
   });
 });
@@ -109,7 +110,8 @@ test('a backend with no room is asked again after a trim', () => {
   const allocate = backend.allocate.bind(backend);
   backend.allocate = (size) => (backend.blocks.size > 0 ? (undefined as never) : allocate(size));
   device.alloc(f32, 10).dispose();
-  expect(device.alloc(u8, 100 * MiB).length).toBe(100 * MiB);
+  using large = device.alloc(u8, 100 * MiB);
+  expect(large.length).toBe(100 * MiB);
   expect(() => device.alloc(f32, 10)).toThrow('Out of memory');
 });
 

@@ -128,10 +128,14 @@ async function runRandomProgram(seed: number) {
 
   for (const { buffer, model } of twins) check(buffer.read(), model);
   let finished = false;
-  const all = Promise.all([...checks, device.dispose()]).finally(() => (finished = true));
-  for (let steps = 0; !finished && steps < 100_000; steps++) await stepDevice();
-  expect(finished, `seed ${seed} hangs`).toBe(true);
-  await all;
+  const disposal = device.dispose().catch((error: Error) => expect(error.message).toContain('injected'));
+  const all = Promise.all(checks).finally(() => (finished = true));
+  const isOver = () => finished && backend.disposals === 1;
+  for (let steps = 0; !isOver() && steps < 100_000; steps++) await stepDevice();
+  expect(isOver(), `seed ${seed} hangs`).toBe(true);
+  await Promise.all([all, disposal]);
+  // Each failure that nobody saw has its turn.
+  while (await device.dispose().catch(() => true));
   expect(
     outcomes.map(([actual]) => actual),
     `seed ${seed}`,

@@ -7,12 +7,30 @@ import { expect, test } from 'vitest';
 async function run(name: string) {
   const program = fileURLToPath(new URL(`programs/${name}.ts`, import.meta.url));
   const flags = ['--expose-gc', '--conditions=lanewise-source', '--import=tsx'];
-  const { stdout } = await promisify(execFile)(process.execPath, [...flags, program], { timeout: 100_000 });
-  return JSON.parse(stdout);
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, [...flags, program], {
+    timeout: 100_000,
+  });
+  return { ...JSON.parse(stdout), stderr };
 }
 
-test('forgotten buffers and kernels are collected, and failures that nobody awaits do not end the process', async () => {
-  expect(await run('forgetful')).toEqual({ allocations: 1, programs: 0, kept: [7, 0] });
+test('forgotten buffers and kernels are collected, and failures that nobody awaits are printed at the end', async () => {
+  expect(await run('forgetful')).toEqual({
+    allocations: 1,
+    programs: 0,
+    kept: [7, 0],
+    stderr: expect.stringMatching(/^Lanewise: work failed, .*\n(boom\n.*no cc|.*no cc\nboom)\n$/),
+  });
+});
+
+test('the failure of a device that is collected is printed then, and one that was handled never is', async () => {
+  expect(await run('dropped-device')).toEqual({
+    printed: [expect.stringMatching(/^Lanewise: work failed, .*\nunseen$/)],
+    stderr: '',
+  });
+});
+
+test('dropped buffers do not pile up, in a program that never runs out of memory', async () => {
+  expect((await run('wasteful')).peakBytesInUse).toBeLessThan(2 ** 30);
 });
 
 test('a million launches and allocations leave memory flat', async () => {

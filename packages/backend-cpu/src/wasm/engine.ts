@@ -23,6 +23,9 @@ import { Team } from './team.js';
 import { DEPTH } from './worker/board.js';
 import { now } from './worker/clock.js';
 
+/** A running thread is never collected, so the workers of an engine that was dropped must be stopped. */
+let dropped: FinalizationRegistry<Team | Solo> | undefined;
+
 /** Encodes kernels as WebAssembly SIMD, and runs them on workers. */
 export class WasmEngine implements Backend<Address, LoadedKernel> {
   readonly info: DeviceInfo;
@@ -41,6 +44,7 @@ export class WasmEngine implements Backend<Address, LoadedKernel> {
   constructor(workers: Team | Solo, loader: KernelLoader, notes: readonly string[]) {
     this.#workers = workers;
     this.#loader = loader;
+    (dropped ??= new FinalizationRegistry((left) => left.stop())).register(this, workers, this);
     this.maxStreams = workers.queues;
     if (workers instanceof Team) {
       this.writeNow = ({ memory, offset }, source) => workers.write(memory, offset, source);
@@ -99,6 +103,7 @@ export class WasmEngine implements Backend<Address, LoadedKernel> {
   }
 
   dispose(): void {
+    dropped!.unregister(this);
     this.#workers.stop();
   }
 

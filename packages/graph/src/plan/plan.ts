@@ -64,14 +64,16 @@ class PlanHandle implements Plan {
   }
 
   execute(inputs: PlanInputs = []): Promise<TensorBuffer[]> {
-    return this.#intoNewBuffers((outputs) => this.enqueue(this.device, inputs, outputs));
+    const stream = this.#streamOfRun();
+    return this.#intoNewBuffers(stream, (outputs) => this.enqueue(stream, inputs, outputs));
   }
 
   /** With no command buffer, which would not repay itself. */
   executeOnce(inputs: PlanInputs, around?: Parameters<Run['enqueue']>[2]): Promise<TensorBuffer[]> {
-    const { device } = this;
-    return this.#intoNewBuffers((outputs) =>
-      this.#runOn(device, inputs, outputs, (run, stretch) => run.enqueue(device, stretch, around)),
+    // A profile covers the device's own stream.
+    const stream = around ? this.device : this.#streamOfRun();
+    return this.#intoNewBuffers(stream, (outputs) =>
+      this.#runOn(stream, inputs, outputs, (run, stretch) => run.enqueue(stream, stretch, around)),
     );
   }
 
@@ -145,14 +147,20 @@ class PlanHandle implements Plan {
       throw new LanewiseError('disposed', 'This plan has been disposed. Compile the graph again.');
   }
 
-  async #intoNewBuffers(enqueue: (outputs: readonly TensorBuffer[]) => void): Promise<TensorBuffer[]> {
+  #streamOfRun(): Stream {
+    return this.#stretches.length > 1 ? StreamHandle.aside(this.device) : this.device;
+  }
+
+  async #intoNewBuffers(
+    stream: Stream,
+    enqueue: (outputs: readonly TensorBuffer[]) => void,
+  ): Promise<TensorBuffer[]> {
     this.#checkLive();
     const outputs: TensorBuffer[] = [];
     try {
       for (const { type, size } of this.#schedule.outputs)
         outputs.push(this.device.alloc(type, size, { zeroed: false }));
-      enqueue(outputs);
-      await this.device.sync();
+      await StreamHandle.outcomeOf(stream, () => enqueue(outputs));
       return outputs;
     } catch (error) {
       for (const buffer of outputs) buffer.dispose();

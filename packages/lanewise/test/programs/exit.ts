@@ -1,6 +1,7 @@
 /** Ends in the way that its argument names. Prints `done` if it got that far with the right values. */
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { i32, kernel, openDevice, output, u8, type DeviceBuffer } from 'lanewise';
@@ -67,6 +68,14 @@ const SCENARIOS: Record<string, () => Promise<unknown>> = {
   'after a device is collected': async () => {
     await started();
     await collectGarbage();
+  },
+  'after dropped devices have given back their threads and files': async () => {
+    const counts = () => ['task', 'fd'].map((folder) => readdirSync(`/proc/self/${folder}`).length);
+    await (await started()).device.dispose();
+    const before = counts();
+    for (let i = 0; i < 10; i++) await started();
+    // Node's own pools may have grown a little.
+    while (counts().some((count, i) => count > before[i]! + 6)) await collectGarbage();
   },
   'after a collection with work in flight': async () => {
     const reading = await started().then(({ data, launch }) => (launch(2000), { result: data.read() }));

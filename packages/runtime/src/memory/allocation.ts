@@ -9,6 +9,8 @@ export class Allocation {
   readonly bytes: number;
   readonly history: History;
   handles = 0;
+  /** One of its handles has been disposed, so the others may well be views that were dropped. */
+  isDisowned = false;
   poison: Poison | undefined = undefined;
   /** The zeros are owed until the first use, which may overwrite them all anyway. */
   owesZeros: boolean;

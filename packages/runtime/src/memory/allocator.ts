@@ -2,7 +2,10 @@ import { LanewiseError } from '@lanewise/core';
 import type { Backend } from '../backend.js';
 import { formatBytes } from '../failures.js';
 import type { Logger } from '../logger.js';
+import type { Fence } from '../scheduling/timeline.js';
 import { Allocation } from './allocation.js';
+import { Collector } from './collector.js';
+import { Pressure } from './pressure.js';
 import { Reserve, type Defer } from './reserve.js';
 import { ALIGNMENT, type Pool, type Slice } from './slice.js';
 import { SlicedPool, SLICES_PER_PAGE } from './sliced-pool.js';
@@ -28,6 +31,8 @@ export interface AllocatorOptions {
   /** Starts queued work, which on some backends also ends it and so frees memory. */
   readonly flush: () => void;
   readonly defer: Defer;
+  /** Whether this work may be waiting for the caller, who then has no use for memory that waits for it. */
+  readonly isOutOfReach: (fences: readonly Fence[]) => boolean;
 }
 
 const MAX_PAGE_BYTES = 2 ** 24;
@@ -57,6 +62,12 @@ export class Allocator {
    */
   keepsStreamsApart = false;
   readonly wrapped: WrappedBlocks;
+  readonly collector = new Collector((release) => {
+    const before = this.#usage.bytesInUse;
+    release();
+    this.#pressure.noteGarbage(before - this.#usage.bytesInUse);
+  });
+  readonly #pressure = new Pressure();
   readonly #backend: Backend;
   readonly #options: AllocatorOptions;
   readonly #reserve: Reserve;
@@ -101,14 +112,15 @@ export class Allocator {
       );
     }
     const pool = persistent ? this.#persistent : size <= this.#maxSliceBytes ? this.#sliced : this.#whole;
-    const padded = pool === this.#sliced ? staggered(size) : size;
-    const slice = pool.reuse(padded) ?? this.#findMore(pool, padded) ?? this.#makeRoom(pool, size);
-    if (!slice) throw this.#outOfMemory(bytes);
+    const found = this.#find(pool, size);
+    if (!found) throw this.#outOfMemory(bytes);
+    const slice = this.#options.isOutOfReach(found.fences) ? this.#exchange(found, size) : found;
     const usage = this.#usage;
     usage.allocations++;
     usage.bytesInUse += bytes;
     usage.bytesPadding += slice.size - bytes;
     usage.peakBytesInUse = Math.max(usage.peakBytesInUse, usage.bytesInUse);
+    this.#pressure.noteUse(usage.bytesInUse);
     return new Allocation(slice, bytes);
   }
 
@@ -143,7 +155,25 @@ export class Allocator {
     Object.assign(this.#usage, { bytesInUse: 0, bytesPadding: 0, allocations: 0 });
   }
 
+  /** Gives a block that is within reach in place of a slice that is not, if there is room. */
+  #exchange(slice: Slice, size: number): Slice {
+    const spare = this.#persistent.reuse(size);
+    const block = spare && !this.#options.isOutOfReach(spare.fences) ? spare : this.#persistent.grow(size);
+    if (spare && spare !== block) spare.pool.release(spare);
+    if (block) slice.pool.release(slice);
+    return block ?? slice;
+  }
+
+  #find(pool: Pool, size: number): Slice | undefined {
+    const padded = pool === this.#sliced ? staggered(size) : size;
+    let slice = pool.reuse(padded) ?? this.#findMore(pool, padded) ?? this.#makeRoom(pool, size);
+    if (!slice && this.collector.reclaim('recent')) slice = this.#makeRoom(pool, size);
+    if (!slice && this.collector.reclaim('all')) slice = this.#makeRoom(pool, size);
+    return slice;
+  }
+
   #findMore(pool: Pool, size: number): Slice | undefined {
+    this.collector.reclaim('views');
     this.#options.flush();
     const resting = this.#resting;
     this.#resting = resting.filter((slice) => !slice.isIdle);
@@ -172,7 +202,7 @@ export class Allocator {
     const padding = bytes % ALIGNMENT > 0 || bytes === 0 ? ` padded to a multiple of ${ALIGNMENT}` : '';
     return new LanewiseError(
       'out-of-memory',
-      `Out of memory: asked for ${formatBytes(bytes)}${padding}, with ${formatBytes(bytesInUse)} in use by ${allocations} allocations, ${formatBytes(bytesReserved)} reserved, and a limit of ${formatBytes(this.#options.limit)}. Dispose the buffers and views that you no longer need.`,
+      `Out of memory: asked for ${formatBytes(bytes)}${padding}, with ${formatBytes(bytesInUse)} in use by ${allocations} allocations, ${formatBytes(bytesReserved)} reserved, and a limit of ${formatBytes(this.#options.limit)}. Dispose the buffers that you no longer need.`,
     );
   }
 }

@@ -55,6 +55,13 @@ export function poisonedInput(task: Task): LanewiseError | undefined {
   return graph?.poisonedInput();
 }
 
+/** The failures that left the task's outputs without a value, before it ran. */
+export function poisonOfOutputs({ views, access }: Task): (LanewiseError | undefined)[] {
+  return views
+    .filter((_, i) => access[i]! & WRITES)
+    .map(({ allocation, start, end }) => allocation.poison?.causeWithin(start, end));
+}
+
 /** A failed task poisons what it would have written, and one that ran cleans what it replaced. */
 export function updatePoison(task: Task, error: LanewiseError | undefined): void {
   const { command, views, access } = task;

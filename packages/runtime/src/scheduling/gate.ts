@@ -7,7 +7,9 @@ export class Gate {
   error: LanewiseError | undefined = undefined;
   readonly #listeners = new Set<() => void>();
 
+  /** Only the first call counts. */
   open(error?: LanewiseError): void {
+    if (this.isOpen) return;
     this.isOpen = true;
     this.error = error;
     for (const listener of this.#listeners) listener();

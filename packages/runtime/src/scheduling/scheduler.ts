@@ -4,9 +4,10 @@ import type { DeviceSettings } from '../device-options.js';
 import { asLanewiseError } from '../failures.js';
 import { recordSpan } from '../profile.js';
 import { BackendQueue, type Flight } from './backend-queue.js';
-import { canSend, poisonedInput, trackDependencies, updatePoison } from './dependencies.js';
+import { canSend, poisonedInput, poisonOfOutputs, trackDependencies, updatePoison } from './dependencies.js';
 import { WRITES, type Task } from './task.js';
 import { isReached, type Timeline } from './timeline.js';
+import { failureListOf, isSeen, noteUnseen } from './unseen.js';
 
 /** The most streams that are offered a turn in one batch. The others are first in line for the next. */
 const MAX_SHARING = 64;
@@ -17,6 +18,8 @@ export class Scheduler {
   pending = 0;
   pendingBytes = 0;
   lost: LanewiseError | undefined = undefined;
+  /** The device's failures that the program has not been given. */
+  readonly unseen = failureListOf(this);
   readonly #options: DeviceSettings;
   readonly #queues: BackendQueue[];
   /** The timelines that have pending tasks. */
@@ -31,6 +34,7 @@ export class Scheduler {
   #changed = false;
   /** Until the first failure there is no poison to look for. */
   #hasFailed = false;
+  #isAbandoned = false;
 
   constructor(backend: Backend, options: DeviceSettings) {
     this.#options = options;
@@ -50,6 +54,7 @@ export class Scheduler {
 
   /** Fails all work, once the backend has stopped what it had. */
   abandon(error: LanewiseError): void {
+    this.#isAbandoned = true;
     this.#lose(error);
     for (const queue of this.#queues) queue.abandon(error);
     this.flush();
@@ -173,6 +178,20 @@ export class Scheduler {
     for (const timeline of this.#awake) this.#stirred.add(timeline);
   }
 
+  #noteFailure(task: Task, own: LanewiseError): void {
+    const { timeline, gate, variant, command } = task;
+    // Poison keeps its first cause, so no read could tell a repeat from it.
+    const error =
+      poisonOfOutputs(task).find((cause) => cause?.message === own.message && !isSeen(cause)) ?? own;
+    if (timeline.failures.isEmpty) this.#options.log('error', `stream ${timeline.id}: ${error.message}`);
+    timeline.fail(task, error, false);
+    // A compiler's one error stands for each launch that needs the kernel. Others that come again were passed on.
+    const isPassedOn =
+      error === this.lost || (error === gate?.error && !variant && command?.kind !== 'graph');
+    if (this.#isAbandoned || (isPassedOn && isSeen(error))) return;
+    noteUnseen(error, timeline.failures, this.unseen);
+  }
+
   #finish(task: Task, own: LanewiseError | undefined): void {
     const { timeline } = task;
     const inherited = this.#hasFailed ? poisonedInput(task) : undefined;
@@ -183,11 +202,8 @@ export class Scheduler {
     if (error) {
       this.#hasFailed = true;
       // A read of poisoned memory tells its own caller, and leaves nothing undone on the stream.
-      if (!inherited || task.access.some((access) => access & WRITES)) {
-        if (!timeline.failure && !inherited)
-          this.#options.log('error', `stream ${timeline.id}: ${error.message}`);
-        timeline.fail(error, inherited !== undefined);
-      }
+      if (!inherited) this.#noteFailure(task, error);
+      else if (task.access.some((access) => access & WRITES)) timeline.fail(task, error, true);
     }
     if (this.#hasFailed) updatePoison(task, error);
     task.settle?.(error);

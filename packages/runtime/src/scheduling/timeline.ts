@@ -1,6 +1,7 @@
 import type { LanewiseError } from '@lanewise/core';
 import type { ProfileSpan } from '../profile.js';
-import type { Task } from './task.js';
+import { WRITES, type Task } from './task.js';
+import { StreamFailures, markSeen } from './unseen.js';
 
 /** Reached when the task at `position` is over. */
 export interface Fence {
@@ -10,6 +11,12 @@ export interface Fence {
 
 export function isReached({ timeline, position }: Fence): boolean {
   return timeline.done >= position;
+}
+
+/** Gathers the failures of the tasks that come after a position. */
+export interface FailureWatch {
+  readonly after: number;
+  readonly errors: Set<LanewiseError>;
 }
 
 /** The tasks of one stream. They are sent in order and end in order, so three counts say where each one is. */
@@ -23,9 +30,11 @@ export class Timeline {
   /** The first task that has not been sent. */
   head: Task | undefined = undefined;
   profiles: readonly ProfileSpan[][] | undefined = undefined;
-  /** The first failure that `sync` has not reported. */
-  failure: LanewiseError | undefined = undefined;
-  readonly #seenFailures = new WeakSet<LanewiseError>();
+  /** What the next `sync` has to report. */
+  readonly failures = new StreamFailures();
+  readonly watches = new Set<FailureWatch>();
+  /** For each failure, the last position at which work that inherits it is no news. */
+  readonly #knownUntil = new WeakMap<object, number>();
   /** By position, the other timelines that wait for it. */
   readonly #waiters = new Map<number, Timeline[]>();
   #tail: Task | undefined = undefined;
@@ -41,6 +50,7 @@ export class Timeline {
   append(task: Task): void {
     task.position = ++this.enqueued;
     task.profiles = this.profiles;
+    if (!this.failures.isEmpty && task.access.some((access) => access & WRITES)) this.failures.dropSeen();
     if (this.#tail) this.#tail.next = task;
     this.#tail = task;
     this.head ??= task;
@@ -75,9 +85,21 @@ export class Timeline {
   }
 
   /** Work that fails only because its input did is news to a stream once. */
-  fail(error: LanewiseError, inherited: boolean): void {
-    if (inherited && this.#seenFailures.has(error)) return;
-    this.#seenFailures.add(error);
-    this.failure ??= error;
+  fail({ position }: Task, error: LanewiseError, inherited: boolean): void {
+    for (const { after, errors } of this.watches) if (position > after) errors.add(error);
+    if (inherited && position <= (this.#knownUntil.get(error) ?? 0)) return;
+    this.#knownUntil.set(error, Infinity);
+    this.failures.add(error);
+  }
+
+  /**
+   * For a failure that a call on this timeline has given to the program. Other streams that inherited it still
+   * tell, and so does this one if it is given more work on the poison.
+   */
+  markSeen(error: unknown): void {
+    if (!(error instanceof Error)) return;
+    this.#knownUntil.set(error, this.enqueued);
+    this.failures.dismiss(error);
+    markSeen(error);
   }
 }

@@ -86,7 +86,7 @@ export function enqueueCopy(
     const owner = BufferHandle.contextOf(buffer);
     if (owner === context) return { context, timeline, view };
     owner.admit();
-    return { context: owner, timeline: view.allocation.history.lastWriter ?? owner.defaultTimeline, view };
+    return { context: owner, timeline: owner.timelineToRead(view), view };
   };
   const from = endOf(source, 'The source of a copy');
   const to = endOf(target, 'The target of a copy');

@@ -23,6 +23,7 @@ export interface Write {
 function writeInPlace(context: DeviceContext, timeline: Timeline, { view, raw }: Write): void {
   const { backend } = context;
   callBackend('write a buffer', () => forEachPiece(view, raw, backend.writeNow!.bind(backend)));
+  timeline.failures.dropSeen();
   view.allocation.owesZeros = false;
   view.allocation.history.lastWriter = timeline;
   view.allocation.poison?.clear(view.start, view.end);
