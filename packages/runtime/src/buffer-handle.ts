@@ -4,7 +4,7 @@ import type { DeviceBuffer, HostArray } from './buffer.js';
 import type { DeviceContext } from './context.js';
 import { callBackend, checkOptions, invalid } from './failures.js';
 import { supportsType, unsupportedType } from './launch/signature.js';
-import type { Ticket } from './memory/collector.js';
+import { Claim } from './memory/claim.js';
 import { createView, type View } from './memory/view.js';
 import { started } from './outcome.js';
 import type { AllocOptions, Device } from './queue.js';
@@ -96,19 +96,23 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
   readonly #context: DeviceContext;
   /** A function's `name` is slow to read, and each launch needs it. */
   readonly #element: Element;
-  readonly #ticket: Ticket;
+  /** These three go when it is disposed. */
   #view: View | undefined;
+  #claim: Claim | undefined;
+  #claimOfLastView: Claim | undefined;
 
-  constructor(context: DeviceContext, type: NumberType<Element>, view: View) {
+  constructor(
+    context: DeviceContext,
+    type: NumberType<Element>,
+    view: View,
+    claim = new Claim(context.allocator, view.allocation),
+  ) {
     this.type = type;
     this.length = view.binding.length;
     this.#context = context;
     this.#element = type.name;
     this.#view = view;
-    const { allocator } = context;
-    const { allocation } = view;
-    allocation.handles++;
-    this.#ticket = allocator.collector.watch(this, allocator.release.bind(allocator, allocation), allocation);
+    this.#claim = this.#claimOfLastView = claim;
   }
 
   static liveView(value: unknown, context: DeviceContext, element: ElementType): View | undefined {
@@ -140,8 +144,7 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
     }
     const { bytes } = ELEMENTS[this.#element];
     const count = Math.abs(to - from);
-    return new BufferHandle(
-      this.#context,
+    return this.#derive(
       this.type,
       createView(view.allocation, view.start + from * bytes, count * bytes, count),
     );
@@ -156,11 +159,7 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
         `A view as ${type.name} needs an offset and a size that are multiples of ${bytes} bytes, but this buffer has ${binding.bytes} bytes at offset ${start}. Take a subarray that lines up first.`,
       );
     }
-    return new BufferHandle(
-      this.#context,
-      type,
-      createView(allocation, start, binding.bytes, binding.bytes / bytes),
-    );
+    return this.#derive(type, createView(allocation, start, binding.bytes, binding.bytes / bytes));
   }
 
   read<Into>(into?: unknown): Promise<Into> {
@@ -182,15 +181,17 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
   }
 
   dispose(): void {
-    const view = this.#view;
-    if (!view) return;
-    this.#view = undefined;
-    view.allocation.isDisowned = true;
-    this.#context.allocator.collector.release(this.#ticket);
+    this.#claim?.leave();
+    this.#view = this.#claim = this.#claimOfLastView = undefined;
   }
 
   [Symbol.dispose](): void {
     this.dispose();
+  }
+
+  #derive<Other extends ElementType>(type: NumberType<Other>, view: View): BufferHandle<Other> {
+    this.#claimOfLastView = this.#claimOfLastView!.forAnotherView();
+    return new BufferHandle(this.#context, type, view, this.#claimOfLastView);
   }
 
   #look<Result>(role: string, start: (timeline: Timeline, view: View) => Promise<Result>): Promise<Result> {

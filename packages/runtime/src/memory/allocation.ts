@@ -8,6 +8,7 @@ export class Allocation {
   readonly slice: Slice;
   readonly bytes: number;
   readonly history: History;
+  /** The claims and the recordings that keep it. */
   handles = 0;
   /** One of its handles has been disposed, so the others may well be views that were dropped. */
   isDisowned = false;

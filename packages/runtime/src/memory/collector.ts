@@ -7,19 +7,30 @@ const MAX_YOUNG = 256;
 const MAX_RECENT = 256;
 const MAX_SWEEPS = 2;
 
-interface Watch {
-  /** Held only until it is registered. */
-  ticket: Ticket | undefined;
+/** This and `Ticket` are no literals: V8 learns to make those among its old objects, and their handles with them. */
+class Watch {
+  /** These two are held only until it is registered. */
   handle: object | undefined;
-  isGone: Trace | undefined;
-  sweeps: number;
+  ticket: Ticket | undefined = new Ticket(this);
+  isGone: Trace | undefined = undefined;
+  sweeps = 0;
   readonly release: () => void;
   readonly allocation: Allocation | undefined;
+
+  constructor(handle: object, release: () => void, allocation: Allocation | undefined) {
+    this.handle = handle;
+    this.release = release;
+    this.allocation = allocation;
+  }
 }
 
 /** A handle keeps this, and is registered through it: a registry would keep the handle through young collections. */
-export interface Ticket {
+export class Ticket {
   readonly watch: Watch;
+
+  constructor(watch: Watch) {
+    this.watch = watch;
+  }
 }
 
 /** How hard to look for garbage: among the views of disposed buffers, the latest handles, or all of them. */
@@ -45,8 +56,8 @@ export class Collector {
 
   /** `release` must not hold the handle. A buffer names its `allocation`. */
   watch(handle: object, release: () => void, allocation?: Allocation): Ticket {
-    const watch: Watch = { ticket: undefined, handle, isGone: undefined, sweeps: 0, release, allocation };
-    const ticket = (watch.ticket = { watch });
+    const watch = new Watch(handle, release, allocation);
+    const ticket = watch.ticket!;
     if (this.#young.push(watch) >= MAX_YOUNG) this.#register();
     else if (!this.#isDue) this.#registerSoon();
     return ticket;
