@@ -4,7 +4,10 @@ import { GROUPS, THREADS } from './wgsl/launch-layout.js';
 
 /** Stores the bytes of `word` that lie from byte `start` to byte `end` of the array. Each word has one thread. */
 const storeBytes = (words: KernelArray, index: number, word: number, start: number, end: number): void => {
-  const mask = (-1 << (8 * Math.max(start - 4 * index, 0))) & (-1 >>> (8 * Math.max(4 * index + 4 - end, 0)));
+  // These fit in 32 bits, and saying so spares the shader hundreds of lines of wide arithmetic.
+  const before = Math.max((start - 4 * index) | 0, 0);
+  const after = Math.max((4 * index + 4 - end) | 0, 0);
+  const mask = (-1 << (8 * before)) & (-1 >>> (8 * after));
   words[index] = mask === -1 ? word : (words[index]! & ~mask) | (word & mask);
 };
 
@@ -48,11 +51,11 @@ export const OWN_KERNELS: Readonly<Record<OwnKernel, () => Kernel>> = {
         uses: { storeBytes },
       },
       ({ start, end, lag, source, words }, { globalId: { x }, storeBytes }) => {
-        const [from, shift] = [x + (lag >> 2), 8 * (lag & 3)];
+        const [from, shift] = [(x + (lag >> 2)) | 0, 8 * (lag & 3)];
         storeBytes(
           words,
           x,
-          (source[from]! >>> shift) | ((source[from + 1]! << 1) << (31 - shift)),
+          (source[from]! >>> shift) | ((source[(from + 1) | 0]! << 1) << (31 - shift)),
           start,
           end,
         );
@@ -120,10 +123,11 @@ export const OWN_KERNELS: Readonly<Record<OwnKernel, () => Kernel>> = {
         uses: { SLOT_WORDS, SLOT_COUNTS, GROUPS },
       },
       ({ first, parent, last, word, table }, { globalId, SLOT_WORDS, SLOT_COUNTS, GROUPS }) => {
-        const at = SLOT_WORDS * (first + globalId.x);
+        // The mask changes no index, and keeps the arithmetic on it in 32 bits.
+        const at = Math.imul(SLOT_WORDS, first + globalId.x) & 0x3fffffff;
         const isPicked = last < 0 || Math.min(word[0]!, last) === table[at + SLOT_COUNTS + 3];
         // A loop's gate is its own parent. Whichever value a thread reads there, it finds the same answer.
-        const isOpen = isPicked && table[SLOT_WORDS * parent] !== 0;
+        const isOpen = isPicked && table[Math.imul(SLOT_WORDS, parent)] !== 0;
         for (let axis = 0; axis < 3; axis++) table[at + axis] = isOpen ? table[at + SLOT_COUNTS + axis]! : 0;
         // A grid with no depth sends each group home at once.
         table[at + GROUPS + 2] = table[at + 2]!;
