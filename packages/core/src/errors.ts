@@ -18,7 +18,10 @@ export type ErrorCode =
   | 'device-lost'
   | 'internal';
 
-/** Every error that Lanewise throws. */
+/** Registered, because a project can hold two copies of this package. */
+const IS_OURS = Symbol.for('lanewise.error');
+
+/** Every error that Lanewise throws. `instanceof` also knows those of another installed copy. */
 export class LanewiseError extends Error {
   override readonly name: string = 'LanewiseError';
   readonly code: ErrorCode;
@@ -28,5 +31,17 @@ export class LanewiseError extends Error {
   constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);
     this.code = code;
+  }
+
+  /** @internal */
+  get [IS_OURS](): true {
+    return true;
+  }
+
+  /** @internal */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // A subclass inherits this method, and must not claim its parent's errors.
+    if (this !== LanewiseError) return Function.prototype[Symbol.hasInstance].call(this, value);
+    return typeof value === 'object' && value !== null && IS_OURS in value;
   }
 }
