@@ -5,7 +5,7 @@ import { LanewiseError } from './errors.js';
 import { readKernel, type SourceIR } from './frontend/compile.js';
 import type { KernelIR } from './ir/nodes.js';
 import { describeFound } from './language/describe.js';
-import { COMPILED, isKernel, type DefinedKernel, type Kernel } from './language/kernel.js';
+import { isKernel, type DefinedKernel, type Kernel } from './language/kernel.js';
 import { inlineFastMaths } from './maths/inline.js';
 import { compileRoutine } from './numbers/compile-function.js';
 import { hoistLimits } from './numbers/loop-limits.js';
@@ -22,8 +22,12 @@ interface Compiled {
   variants?: Map<number, Variants>;
 }
 
+/** Not on the kernel, where another installed version of this package would take our IR for its own. */
+const COMPILED = new WeakMap<Kernel, Compiled>();
+
 function compiledOf(kernel: Kernel): Compiled {
-  return (kernel as DefinedKernel)[COMPILED];
+  if (!COMPILED.has(kernel)) COMPILED.set(kernel, {});
+  return COMPILED.get(kernel)!;
 }
 
 /**

@@ -37,13 +37,8 @@ export interface Kernel<Args extends KernelArgs = KernelArgs> extends Branded<'k
   readonly fastMath: boolean;
 }
 
-export const COMPILED: unique symbol = Symbol.for('lanewise.compiled');
-
 /** A kernel as the compiler sees it. */
-export interface DefinedKernel extends Kernel, Defined {
-  /** The compiler keeps its work here. */
-  readonly [COMPILED]: object;
-}
+export type DefinedKernel = Kernel & Defined;
 
 function checkedWorkgroup(label: string, workgroup: unknown): Triple {
   const sizes: unknown[] = Array.isArray(workgroup) && workgroup.length <= 3 ? Array.from(workgroup) : [];
@@ -120,7 +115,6 @@ export function kernel<Args extends KernelArgs, Uses extends object = object>(
     'kernel',
     Object.defineProperties(visible, {
       [DEFINITION]: { value: defineFunction(label, body, uses) },
-      [COMPILED]: { value: {} },
     }),
   );
 }
