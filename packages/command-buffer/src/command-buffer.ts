@@ -1,4 +1,5 @@
 import { LanewiseError } from '@lanewise/core';
+import { tieToThisCopy } from '@lanewise/core/compiler';
 import type { Device, Stream } from '@lanewise/runtime';
 import {
   checkOptions,
@@ -49,6 +50,10 @@ const ADVICE: Readonly<Record<Exclude<State, 'disposed'>, string>> = {
 };
 
 class CommandBufferHandle implements CommandBuffer {
+  static {
+    tieToThisCopy(this);
+  }
+
   readonly name: string;
   readonly mode: CommandBuffer['mode'];
   readonly #context: DeviceContext;

@@ -32,7 +32,7 @@ export { verify } from './ir/verify.js';
 export { interpret, interpretInSlices, type InterpreterOptions } from './interpreter/interpret.js';
 export { printStatements, type Dialect, type Register } from './printer/statements.js';
 export { commentText, floatText } from './printer/text.js';
-export { describeFound } from './language/describe.js';
+export { describeFound, tieToThisCopy } from './language/describe.js';
 export { compileFunction } from './numbers/compile-function.js';
 export { kernelIR, settledIR, variantsOf } from './kernel-ir.js';
 export type { KernelVariant, LaunchValues, NumberTarget, Variants } from './numbers/variants.js';

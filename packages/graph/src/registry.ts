@@ -1,5 +1,5 @@
 import { LanewiseError } from '@lanewise/core';
-import { describeFound } from '@lanewise/core/compiler';
+import { describeFound, tieToThisCopy } from '@lanewise/core/compiler';
 import type { DeviceBuffer, DeviceInfo, Queue } from '@lanewise/runtime';
 import { checkOptions, invalid } from '@lanewise/runtime/internal';
 import type { Operation, TensorData, TensorElement, TensorType } from './operation.js';
@@ -104,6 +104,10 @@ function checkFunction(role: string, value: unknown): void {
 }
 
 export class RegistryHandle implements Registry {
+  static {
+    tieToThisCopy(this);
+  }
+
   readonly #entries = new Map<string, Entry>();
 
   constructor() {

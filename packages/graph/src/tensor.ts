@@ -1,5 +1,5 @@
 import { f32, i32, type NumberType } from '@lanewise/core';
-import { describeFound, isNumberType } from '@lanewise/core/compiler';
+import { describeFound, isNumberType, tieToThisCopy } from '@lanewise/core/compiler';
 import { describeValue, invalid } from '@lanewise/runtime/internal';
 import {
   batchNorm,
@@ -103,6 +103,10 @@ function convolve(
 
 /** A node of a graph: a type, a shape, and how to compute it. It holds no device's data, and never changes. */
 export class Tensor implements TensorType {
+  static {
+    tieToThisCopy(this);
+  }
+
   readonly type: NumberType<TensorElement>;
   readonly shape: Shape;
   readonly size: number;

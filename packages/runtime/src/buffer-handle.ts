@@ -1,5 +1,5 @@
 import { LanewiseError, u8, type ElementType, type NumberType } from '@lanewise/core';
-import { describeFound, ELEMENTS, isNumberType } from '@lanewise/core/compiler';
+import { describeFound, ELEMENTS, isNumberType, tieToThisCopy } from '@lanewise/core/compiler';
 import type { DeviceBuffer, HostArray } from './buffer.js';
 import type { DeviceContext } from './context.js';
 import { callBackend, checkOptions, invalid } from './failures.js';
@@ -91,6 +91,10 @@ export function wrapBuffer<Element extends ElementType>(
 }
 
 export class BufferHandle<Element extends ElementType = ElementType> implements DeviceBuffer<Element> {
+  static {
+    tieToThisCopy(this);
+  }
+
   readonly type: NumberType<Element>;
   readonly length: number;
   readonly #context: DeviceContext;

@@ -1,5 +1,5 @@
 import { f32, f64, i32, i8, u32, u8, type ElementType, type Kernel, type NumberType } from '@lanewise/core';
-import { describeFound } from '@lanewise/core/compiler';
+import { describeFound, tieToThisCopy } from '@lanewise/core/compiler';
 import { allocateBuffer, checkLength, checkType, describeValue, viewOf } from './buffer-handle.js';
 import type { DeviceBuffer, HostArray, Layout } from './buffer.js';
 import type { DeviceContext } from './context.js';
@@ -24,6 +24,10 @@ import { writeView } from './transfer/write.js';
 const ARRAY_TYPES: Partial<Record<ElementType, NumberType>> = { f32, f64, i32, u32, u8, i8 };
 
 class RecordedEvent implements StreamEvent {
+  static {
+    tieToThisCopy(this);
+  }
+
   readonly #gate: Gate;
 
   constructor(gate: Gate) {
@@ -51,6 +55,10 @@ interface OpenProfile {
 }
 
 export class StreamHandle implements Stream {
+  static {
+    tieToThisCopy(this);
+  }
+
   readonly #context: DeviceContext;
   readonly #ownTimeline: Timeline;
   readonly #profiles = new Map<ProfileToken, OpenProfile>();

@@ -1,6 +1,14 @@
 const MAX_SHOWN_ITEMS = 4;
 const MAX_SHOWN_CHARACTERS = 40;
 
+const MADE_BY = Symbol.for('lanewise.madeBy');
+const THIS_COPY = {};
+
+/** For a class that only the copy of Lanewise that defines it can use, so that an error can say why. */
+export function tieToThisCopy({ prototype }: { readonly prototype: object }): void {
+  Object.defineProperty(prototype, MADE_BY, { value: THIS_COPY });
+}
+
 /** A short account of any JavaScript value, for an error that says what was found. */
 export function describeFound(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, MAX_SHOWN_CHARACTERS));
@@ -11,6 +19,8 @@ export function describeFound(value: unknown): string {
     const plain = value.length <= MAX_SHOWN_ITEMS && value.every((item) => typeof item !== 'object');
     return plain ? `[${value.map(describeFound).join(', ')}]` : `an array of ${value.length}`;
   }
+  if (MADE_BY in value && value[MADE_BY] !== THIS_COPY)
+    return 'an object from another copy of Lanewise (`npm dedupe` can leave one copy)';
   const className: unknown = Object.getPrototypeOf(value)?.constructor?.name;
   return typeof className === 'string' && className !== 'Object'
     ? `an instance of ${className}`

@@ -1,8 +1,13 @@
 import type { ElementType, NumberType } from '@lanewise/core';
+import { tieToThisCopy } from '@lanewise/core/compiler';
 import type { HostArray, StagingBuffer } from '../buffer.js';
 import { invalid } from '../failures.js';
 
 export class Staging<Element extends ElementType = ElementType> implements StagingBuffer<Element> {
+  static {
+    tieToThisCopy(this);
+  }
+
   readonly type: NumberType<Element>;
   readonly #data: HostArray<Element>;
   #inUse = false;
