@@ -1,27 +1,15 @@
 /** Where our own files are, and which version of the code generator they hold. */
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-
-/** This file, or the bundle that it became part of. A CommonJS bundle has no `import.meta`. */
-function ownPath(): string {
-  return import.meta.url ? fileURLToPath(import.meta.url) : __filename;
-}
+import { packageFolders, runningFile } from '@lanewise/runtime/node';
 
 /** This package's `src` or `dist`, whichever is running. A bundle has neither. */
 function ownCodeFolder(): string | undefined {
-  const path = ownPath();
+  const path = runningFile(import.meta.url) ?? '';
   return /[\\/](src|dist)[\\/]native[\\/]installation\.[jt]s$/.test(path)
     ? dirname(dirname(path))
     : undefined;
-}
-
-/** Where Node would find the package core. */
-function coreFolder(): string | undefined {
-  const searched = createRequire(ownPath()).resolve.paths('@lanewise/core') ?? [];
-  return searched.map((folder) => join(folder, '@lanewise/core')).find(existsSync);
 }
 
 /** The file of one of this package's modules, where Node can run it as it stands. */
@@ -60,7 +48,7 @@ export function digestOfCode(folders: readonly string[], loadedAt: number): stri
 /** A digest of all the code between the IR and the C, or `undefined` where that cannot be known. */
 export function generatorVersion(): string | undefined {
   const own = ownCodeFolder();
-  const core = own && coreFolder();
+  const core = own && packageFolders(own, '@lanewise/core').find(existsSync);
   if (!core) return undefined;
   try {
     return digestOfCode([own, join(core, basename(own))], Date.now() - process.uptime() * 1000);

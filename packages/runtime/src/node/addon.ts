@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { LanewiseError } from '@lanewise/core';
 import { reasonOf } from '../failures.js';
+import { packageFolders, requireFrom, runningFile } from './location.js';
 
 export interface AddonRequest {
   /** The package whose `prebuilds/<platform>-<arch>` holds `file`. */
@@ -17,17 +16,18 @@ export interface AddonRequest {
   readonly advice: string;
 }
 
-function packageFolders(caller: string, { packageName, callerModule }: AddonRequest): string[] {
+function foldersToSearch({ packageName, callerUrl, callerModule }: AddonRequest): string[] {
+  const caller = runningFile(callerUrl);
+  if (!caller) return [];
   const [, folder, module] = /^(.*)\/(?:src|dist)\/(.*)\.[jt]s$/.exec(caller.replaceAll(sep, '/')) ?? [];
-  if (module === callerModule) return [folder!];
-  return (createRequire(caller).resolve.paths(packageName) ?? []).map((path) => join(path, packageName));
+  return module === callerModule ? [folder!] : packageFolders(caller, packageName);
 }
 
 /** Loads a package's prebuilt addon, also from a bundle beside its `node_modules`. Throws `backend-unavailable`. */
 export function loadPrebuiltAddon(request: AddonRequest): unknown {
-  const { packageName, file, callerUrl, advice } = request;
+  const { packageName, file, advice } = request;
   const platform = `${process.platform}-${process.arch}`;
-  const path = packageFolders(callerUrl ? fileURLToPath(callerUrl) : __filename, request)
+  const path = foldersToSearch(request)
     .map((folder) => join(folder, 'prebuilds', platform, file))
     .find(existsSync);
   if (!path) {
@@ -37,7 +37,7 @@ export function loadPrebuiltAddon(request: AddonRequest): unknown {
     );
   }
   try {
-    return createRequire(path)(path);
+    return requireFrom(path)(path);
   } catch (cause) {
     throw new LanewiseError(
       'backend-unavailable',

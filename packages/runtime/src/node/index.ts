@@ -1,2 +1,3 @@
 export { DiskCache, type CacheRequest, type CacheUsage, type DiskCacheOptions } from './disk-cache.js';
 export { loadPrebuiltAddon, type AddonRequest } from './addon.js';
+export { packageFolders, requireFrom, runningFile, type Require } from './location.js';
