@@ -1,8 +1,10 @@
 import { countCudaDevices } from '#host';
 import type { CpuEngine } from '@lanewise/backend-cpu';
+import { LanewiseError } from '@lanewise/core';
 import type { DeviceInfo } from '@lanewise/runtime';
+import { chooseDefault, withNote, type DefaultChoice } from './default-backend.js';
 import type { BackendName } from './options.js';
-import { isSoftware, reasonFrom, startBackend } from './start-backend.js';
+import { reasonFrom, startBackend } from './start-backend.js';
 
 interface Choice {
   readonly backend: BackendName;
@@ -10,41 +12,62 @@ interface Choice {
   readonly index?: number;
 }
 
-/** `backend`, `engine` and `index` are what to pass to `openDevice`. */
-export type DeviceListing = Choice &
+type Probed = Choice &
   (
     | { readonly available: true; readonly info: DeviceInfo }
     | { readonly available: false; readonly reason: string }
   );
 
-async function probe(choice: Choice): Promise<{ listing: DeviceListing; software: boolean }> {
+/** `backend`, `engine` and `index` are what to pass to `openDevice`. `default` marks what it opens with no options. */
+export type DeviceListing = Probed & { readonly default: boolean };
+
+async function probe(choice: Choice): Promise<Probed> {
   const backend = await startBackend(choice.backend, choice).catch(reasonFrom);
-  if (typeof backend === 'string')
-    return { listing: { ...choice, available: false, reason: backend }, software: false };
+  if (typeof backend === 'string') return { ...choice, available: false, reason: backend };
   await backend.dispose();
-  return { listing: { ...choice, available: true, info: backend.info }, software: isSoftware(backend) };
+  return { ...choice, available: true, info: backend.info };
 }
 
-async function listCuda(): Promise<DeviceListing[]> {
+function probeAll(choices: readonly Choice[]): Promise<Probed[]> {
+  return Promise.all(choices.map(probe));
+}
+
+async function probeGpus(): Promise<Probed[]> {
   // Where there is none, the attempt to open the first gives the reason.
   const length = (await countCudaDevices().catch(() => 0)) || 1;
-  return list(Array.from({ length }, (_, index) => ({ backend: 'cuda', index })));
+  const cards = Array.from({ length }, (_, index) => ({ backend: 'cuda', index }) as const);
+  return probeAll([...cards, { backend: 'webgpu' }]);
 }
 
-function list(choices: readonly Choice[]): Promise<DeviceListing[]> {
-  return Promise.all(choices.map(async (choice) => (await probe(choice)).listing));
+function marked(entry: Probed, { outcome, distrusted }: DefaultChoice): DeviceListing {
+  if (!entry.available || entry.index) return { ...entry, default: false };
+  return {
+    ...entry,
+    info: entry.backend === distrusted?.name ? withNote(entry.info, distrusted.note) : entry.info,
+    default: !(outcome instanceof LanewiseError) && outcome.info.engine === entry.info.engine,
+  };
 }
 
 /** Every device and engine, best first: what it is, or why it cannot start here. Each is started and closed again. */
 export async function listDevices(): Promise<DeviceListing[]> {
-  const [cuda, webgpu, cpu, aids] = await Promise.all([
-    listCuda(),
-    probe({ backend: 'webgpu' }),
-    list([
+  const [gpus, cpus, aids] = await Promise.all([
+    probeGpus(),
+    probeAll([
       { backend: 'cpu', engine: 'native' },
       { backend: 'cpu', engine: 'wasm' },
     ]),
-    list([{ backend: 'cpu', engine: 'check' }, { backend: 'dummy' }]),
+    probeAll([{ backend: 'cpu', engine: 'check' }, { backend: 'dummy' }]),
   ]);
-  return [...cuda, ...(webgpu.software ? [...cpu, webgpu.listing] : [webgpu.listing, ...cpu]), ...aids];
+  // Last, because a test that hangs a GPU would hang a probe of it too.
+  const choice = await chooseDefault({});
+  if (!(choice.outcome instanceof LanewiseError)) await choice.outcome.dispose();
+
+  const listed = [...gpus, ...cpus].map((entry) => marked(entry, choice));
+  const chosen = listed.findIndex((entry) => entry.default);
+  const passedOver = listed.filter((entry, at) => entry.available && at < chosen);
+  return [
+    ...listed.filter((entry) => !passedOver.includes(entry)),
+    ...passedOver,
+    ...aids.map((entry) => marked(entry, choice)),
+  ];
 }

@@ -24,6 +24,7 @@ vi.mock('#host', () => ({
   cudaBackend: ({ index }: { index: number }) => standIn(`card ${index}`, index < machine.cards),
   countCudaDevices: async () => machine.cards,
   mayHaveGpu: () => machine.showsGpu,
+  unlessPassedBefore: async () => undefined,
 }));
 vi.mock('@lanewise/backend-webgpu', () => ({
   webgpuBackend: () => standIn('adapter', machine.adapter !== 'none', machine.adapter === 'software'),
@@ -49,6 +50,7 @@ test.each<[Machine, string, string[], RegExp]>([
     ['start card 0', 'start adapter'],
     /\npassed over webgpu: There is no adapter.\nopened cpu/,
   ],
+  [{ cards: 0, adapter: 'hardware', showsGpu: false }, 'cpu', ['start card 0'], /webgpu: .*shows no GPU/],
   [{ cards: 0, adapter: 'software', showsGpu: false }, 'cpu', ['start card 0'], /webgpu: .*shows no GPU/],
 ])('on %j the default is %s, which is the first available listing', async (given, chosen, steps, logged) => {
   machine = given;
@@ -58,6 +60,7 @@ test.each<[Machine, string, string[], RegExp]>([
   expect(lines.join('\n')).toMatch(logged);
   expect((await listDevices()).find(({ available }) => available)).toMatchObject({
     info: { backend: chosen },
+    default: true,
   });
 });
 

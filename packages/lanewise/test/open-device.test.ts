@@ -122,6 +122,7 @@ describe('listDevices', () => {
       backend: 'cpu',
       engine: 'native',
       available: false,
+      default: false,
       reason: expect.stringContaining('C compiler'),
     });
   });

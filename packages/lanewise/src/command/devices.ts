@@ -1,21 +1,10 @@
 import { listDevices, type DeviceListing } from '../list-devices.js';
-import { openDevice } from '../open-device.js';
-import { reasonFrom } from '../start-backend.js';
 import { oneOf, parse, type Command } from './command.js';
 import { describeDevice, formatBytes, table } from './layout.js';
 
 const NAMES = ['cuda', 'webgpu', 'cpu', 'native', 'wasm', 'check', 'dummy'];
 
-type Entry = DeviceListing & { readonly default: boolean };
-
-async function defaultEngine(): Promise<string | undefined> {
-  const device = await openDevice().catch(reasonFrom);
-  if (typeof device === 'string') return undefined;
-  await device.dispose();
-  return device.info.engine;
-}
-
-function describe(entry: Entry): string {
+function describe(entry: DeviceListing): string {
   if (!entry.available) return `Not available. ${entry.reason}`;
   const { limits, features, notes } = entry.info;
   const facts = [
@@ -36,12 +25,11 @@ NAME is one of ${NAMES.join(', ')}. It lists only that, and the exit code is 1 i
 
   async run(args) {
     const name = oneOf('backend or engine', parse(args, {}).operand, NAMES);
-    const listed = await listDevices();
-    const best = await defaultEngine();
-    const entries = listed
-      .map((entry) => ({ ...entry, default: entry.available && entry.info.engine === best && !entry.index }))
-      .filter(({ backend, engine }) => name === undefined || name === backend || name === engine);
-    const label = ({ backend, engine, index }: Entry): string => [backend, engine ?? index].join(' ').trim();
+    const entries = (await listDevices()).filter(
+      ({ backend, engine }) => name === undefined || name === backend || name === engine,
+    );
+    const label = ({ backend, engine, index }: DeviceListing): string =>
+      [backend, engine ?? index].join(' ').trim();
     return {
       data: entries,
       text: table(entries.map((entry) => [label(entry), describe(entry)])),

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
+import type * as selfTest from '../self-test/run.js';
 
 export { countCudaDevices, cudaBackend } from '@lanewise/backend-cuda-native';
+export { unlessPassedBefore } from './passes.js';
 
 /** Where Linux shows a GPU: DRM, NVIDIA's driver, Tegra, WSL, Mali and Adreno. */
 const GPU_FILES = ['dri', 'nvidiactl', 'nvmap', 'dxg', 'mali0', 'kgsl-3d0'];
@@ -11,4 +13,9 @@ export function mayHaveGpu(): boolean {
   const { navigator } = globalThis as { navigator?: { gpu?: unknown } };
   if (process.platform !== 'linux' || navigator?.gpu) return true;
   return GPU_FILES.some((name) => existsSync(`/dev/${name}`));
+}
+
+/** Most starts find a pass on disk, and never load this. */
+export function loadSelfTest(): Promise<typeof selfTest> {
+  return import('../self-test/run.js');
 }
