@@ -3,8 +3,16 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { build as esbuild } from 'esbuild';
 import { build as vite } from 'vite';
-import webpack from 'webpack';
+import webpack, { type Configuration } from 'webpack';
 import { INDEX_HTML } from './site.js';
+
+/** Gives its errors and warnings. */
+export async function runWebpack(configuration: Configuration): Promise<string[]> {
+  const compiler = webpack({ mode: 'production', performance: false, ...configuration });
+  const { compilation } = (await promisify(compiler.run.bind(compiler))())!;
+  await promisify(compiler.close.bind(compiler))();
+  return [...compilation.errors, ...compilation.warnings].map(({ message }) => message);
+}
 
 /**
  * Builds a project's `main.js` into a site, with the tool's production defaults. Gives the tool's warnings, but for
@@ -39,16 +47,8 @@ export const BUNDLERS: Readonly<Record<'Vite' | 'esbuild' | 'webpack', Bundler>>
   },
 
   async webpack(project, site) {
-    const compiler = webpack({
-      mode: 'production',
-      context: project,
-      entry: './main.js',
-      output: { path: site },
-      performance: false,
-    });
-    const { compilation } = (await promisify(compiler.run.bind(compiler))())!;
-    await promisify(compiler.close.bind(compiler))();
+    const warnings = await runWebpack({ context: project, entry: './main.js', output: { path: site } });
     writeFileSync(join(site, 'index.html'), INDEX_HTML);
-    return [...compilation.errors, ...compilation.warnings].map(({ message }) => message);
+    return warnings;
   },
 };

@@ -14,13 +14,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { entryPoints } from '@lanewise/checks/workspace';
-import { chromium, node24 } from '@lanewise/real-parts';
+import { CudaDouble } from '@lanewise/cuda-double';
+import { chromium, node24, nvrtc } from '@lanewise/real-parts';
 import { describeWith } from '@lanewise/real-parts/vitest';
-import { build } from 'esbuild';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { BUNDLERS } from '../src/bundlers.js';
 import { launchChromium, visit } from '../src/chromium.js';
+import { NODE_BUNDLERS } from '../src/node-bundlers.js';
 import { ISOLATION, type Headers } from '../src/site.js';
 import { installTarballs, packPackages, runIn } from '../src/user-project.js';
 import { describeEachAlone } from './installed/each-alone.js';
@@ -62,10 +63,16 @@ describe('in Node', () => {
     cuda: { backend: 'cuda', driver: 'no-such-driver' },
   };
 
-  async function run({ node = process.execPath, script = 'script.js', env = {} }) {
-    const { stdout, stderr } = await promisify(execFile)(node, [script, JSON.stringify(CHOICES)], {
+  async function run({
+    node = process.execPath,
+    script = 'script.js',
+    env = {},
+    choices = CHOICES as object,
+  }) {
+    const { stdout, stderr } = await promisify(execFile)(node, [script, JSON.stringify(choices)], {
       cwd: project,
-      env: { ...process.env, ...env },
+      // The test runner's NODE_PATH leads to the checkout's own packages.
+      env: { ...process.env, NODE_PATH: '', ...env },
       timeout: 60_000,
     });
     expect(stderr).toBe('');
@@ -130,11 +137,32 @@ describe('in Node', () => {
     });
   });
 
-  test.each(['esm', 'cjs'] as const)('a minified %s bundle works', async (format) => {
-    const script = format === 'esm' ? 'bundle.mjs' : 'bundle.cjs';
-    const files = { entryPoints: [join(project, 'script.js')], outfile: join(project, script) };
-    await build({ ...files, bundle: true, minify: true, platform: 'node', format, logLevel: 'error' });
-    expect(await run({ script })).toMatchObject(everything);
+  describe.each(Object.entries(NODE_BUNDLERS))('bundled by %s', (name, bundle) => {
+    describe.each(['mjs', 'cjs'])('as .%s', (extension) => {
+      const folder = `${name}-${extension}`;
+      const script = join(folder, `bundle.${extension}`);
+      beforeAll(() => bundle(join(project, 'script.js'), join(project, script)));
+
+      test('it finds the addons in the project', async () => {
+        expect(await run({ script })).toMatchObject(everything);
+      });
+
+      test('away from the project it has wasm, and says why', async () => {
+        cpSync(join(project, folder), join(home, folder), { recursive: true });
+        expect(await run({ script: join(home, script) })).toMatchObject({
+          cpu: works('wasm', noting(/addon/)),
+          cuda: unavailable(/addon/),
+        });
+      });
+
+      describeWith(nvrtc, 'with a GPU', ({ include }) => {
+        test('the test of known answers survives, and passes', async () => {
+          using double = await CudaDouble.create(include);
+          const result = await run({ script, env: double.environment, choices: { best: {} } });
+          expect(result).toMatchObject({ best: works('cuda') });
+        });
+      });
+    });
   });
 });
 
@@ -205,6 +233,18 @@ describeWith(chromium, 'in Chromium', (path) => {
         best: works('wasm'),
         available: ['wasm', 'webgpu', 'check', 'dummy'],
         emitted,
+      });
+    });
+
+    test('an adapter that poses as a GPU passes the test of known answers, and is the default', async () => {
+      const result = await visit(browser, {
+        folder,
+        headers: ISOLATION,
+        input: { posesAsGpu: true, best: {} },
+      });
+      expect(result).toMatchObject({
+        best: works('webgpu'),
+        available: ['webgpu', 'wasm', 'check', 'dummy'],
       });
     });
 
