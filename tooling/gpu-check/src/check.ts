@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { countCudaDevices } from '@lanewise/backend-cuda-native';
 import { identify, type LanewiseSettings } from '@lanewise/bench';
+import { cardsShownIn, gapIn } from './coverage.js';
 import { runJob } from './jobs.js';
 import type { Gpu, Task } from './messages.js';
 import { faultsIn, reportOn } from './report.js';
@@ -15,9 +16,9 @@ const USAGE = `Options:
   --everything     give a software adapter or the test double all that a real GPU gets
   --bundle [FILE]  in a checkout: write an archive that runs the check on another host`;
 
-async function findGpus(backend: string | undefined, everything: boolean): Promise<Gpu[]> {
+async function findGpus(backend: string | undefined, cudaCards: number, everything: boolean): Promise<Gpu[]> {
   // Where there is none, the attempt to open the first gives the reason.
-  const cards = backend === 'webgpu' ? 0 : (await countCudaDevices().catch(() => 0)) || 1;
+  const cards = backend === 'webgpu' ? 0 : cudaCards || 1;
   const candidates: LanewiseSettings[] = [
     ...Array.from({ length: cards }, (_, index) => ({ engine: 'cuda', index, mode: 'checked' }) as const),
     ...(backend === 'cuda' ? [] : [{ engine: 'webgpu', mode: 'checked' } as const]),
@@ -72,10 +73,17 @@ async function main(): Promise<void> {
   if (![undefined, 'cuda', 'webgpu'].includes(values.backend) || !/^[1-9]\d{0,5}$/.test(values.seconds))
     throw new Error(USAGE);
 
-  const gpus = await findGpus(values.backend, values.everything ?? false);
-  if (gpus.length === 0) throw new Error('No GPU was found.');
-  const passed = await check(gpus, Number(values.seconds));
-  console.log(`The check ${passed ? 'passed' : 'FAILED'} in ${process.uptime().toFixed(0)} s.`);
+  const cudaCards = values.backend === 'webgpu' ? 0 : await countCudaDevices().catch(() => 0);
+  const gpus = await findGpus(values.backend, cudaCards, values.everything ?? false);
+  const gap = gapIn(gpus, { cudaCards, ...cardsShownIn('/') }, values.backend);
+  const kinds = gpus.map(({ hardware }) => hardware.kind);
+  // Minutes on a software adapter could not change the verdict.
+  if (gap && kinds.every((kind) => kind === 'software adapter')) throw new Error(gap);
+  const passed = (await check(gpus, Number(values.seconds))) && !gap;
+  const caveat = gap ?? (kinds.includes('real GPU') ? '' : 'No real GPU was checked.');
+  console.log(
+    `The check ${passed ? 'passed' : 'FAILED'} in ${process.uptime().toFixed(0)} s. ${caveat}`.trim(),
+  );
   if (!passed) process.exitCode = 1;
 }
 

@@ -52,7 +52,7 @@ describeWith(allOf(nvrtc, lavapipe), 'the bundle of the GPU check', ([{ include 
     expect(webgpu).toMatch(
       /^webgpu on .*, a software adapter\nconformance: \d{3,} passed, 0 failed[^]*mean of 9 against wgsl/,
     );
-    expect(verdict).toMatch(/^The check passed/);
+    expect(verdict).toMatch(/^The check passed.* No real GPU was checked/);
     expect([code, ...double.violations()]).toEqual([0]);
   }, 480_000);
 
@@ -64,12 +64,22 @@ describeWith(allOf(nvrtc, lavapipe), 'the bundle of the GPU check', ([{ include 
     expect(code).toBe(1);
   });
 
+  test('fails when a card does not open, though a software adapter does', async () => {
+    using double = await CudaDouble.create(include, { capability: 60 });
+    expect(await run([], { ...double.environment, ...vulkan })).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('compute capability 6.0'),
+      stderr: expect.stringContaining('CUDA did not open'),
+    });
+  });
+
   test('fails with no GPU, and says what is missing', async () => {
     using double = await CudaDouble.create(include, { cards: 0 });
     expect(await run(['--backend', 'cuda'], double.environment)).toMatchObject({
       code: 1,
       stdout: expect.stringContaining('CUDA_ERROR_NO_DEVICE'),
-      stderr: 'No GPU was found.\n',
+      // The host may have a card that the double hides.
+      stderr: expect.stringMatching(/^(No GPU was found|CUDA did not open)/),
     });
   });
 });
