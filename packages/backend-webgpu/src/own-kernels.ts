@@ -71,11 +71,11 @@ export const OWN_KERNELS: Readonly<Record<OwnKernel, () => Kernel>> = {
       {
         name: 'foldGrid',
         args: {
-          width: i32,
-          height: i32,
-          depth: i32,
+          width: u32,
+          height: u32,
+          depth: u32,
           inGroups: i32,
-          most: i32,
+          most: u32,
           counts: input(u32),
           grid: output(u32),
         },
@@ -84,12 +84,15 @@ export const OWN_KERNELS: Readonly<Record<OwnKernel, () => Kernel>> = {
       },
       ({ width, height, depth, inGroups, most, counts, grid }, context) => {
         const { u32 } = context;
+        // No divisor is 0, and saying that only the low bits count keeps these in 32 bits.
+        const down = (a: number, b: number): number => (a / b) >>> 0;
+        const up = (a: number, b: number): number => (down(a, b) + ((a % b) >>> 0 > 0 ? 1 : 0)) >>> 0;
         let status = 0;
         const groupsAlong = (axis: number, size: number): number => {
           const count = counts[axis]!;
           const unit = inGroups ? size : 1;
-          if (count > Math.floor(0x7fffffff / unit)) status = context.TOO_MANY_THREADS;
-          const groups = u32(inGroups ? count : Math.ceil(count / size));
+          if (count > down(0x7fffffff, unit)) status = context.TOO_MANY_THREADS;
+          const groups = u32(inGroups ? count : up(count, size));
           grid[context.GRID_COUNTS + axis] = count;
           grid[context.THREADS + axis] = Math.imul(count, unit);
           grid[context.GROUPS + axis] = groups;
@@ -100,10 +103,10 @@ export const OWN_KERNELS: Readonly<Record<OwnKernel, () => Kernel>> = {
         if (status === 0 && (x > most || y > most || z > most)) {
           const room = u32(Math.imul(most, most));
           const plane = u32(Math.imul(x, y));
-          if (y > Math.floor(room / x) || z > Math.floor(room / plane)) status = context.TOO_MANY_GROUPS;
+          if (y > down(room, x) || z > down(room, plane)) status = context.TOO_MANY_GROUPS;
           const total = u32(Math.imul(plane, z));
-          y = u32(Math.ceil(total / most));
-          x = u32(Math.ceil(total / y));
+          y = up(total, most);
+          x = up(total, y);
           z = u32(1);
         }
         grid[0] = status === 0 ? x : 0;
