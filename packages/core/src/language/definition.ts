@@ -203,8 +203,11 @@ function snapshotUses(label: string, uses: unknown): ReadonlyMap<string, UsedVal
 const USER_FRAME = 2;
 
 export function defineFunction(label: string, body: unknown, uses: unknown = {}): FunctionDefinition {
-  // A stack is cheap until it is read.
+  // A stack is cheap until it is read. Until then it keeps each frame's `this` alive, which further down may be a device.
+  const limit: unknown = Reflect.get(Error, 'stackTraceLimit');
+  Reflect.set(Error, 'stackTraceLimit', USER_FRAME + 1);
   const trace = new Error();
+  Reflect.set(Error, 'stackTraceLimit', limit);
   const origin = (): string | undefined =>
     Array.from(trace.stack?.matchAll(/(?:\(|@|at (?![^(\n]*\())(.+?:\d+:\d+)\)?$/gm) ?? [])[USER_FRAME]?.[1];
   return {
