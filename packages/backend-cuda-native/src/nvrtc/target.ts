@@ -15,6 +15,9 @@ export interface Target {
   readonly toPtx: boolean;
 }
 
+/** Their code and that of other cards never stand in for each other. */
+const TEGRA = [72, 87, 101, 110];
+
 /** Gives the reason if this NVRTC can build nothing that will load. */
 export function targetFor(
   { major, minor, architectures }: Omit<NvrtcDescription, 'path'>,
@@ -23,11 +26,15 @@ export function targetFor(
   const driver = `the driver supports only CUDA ${cudaVersionName(driverVersion)}`;
   if (major < 12) return `it is version ${major}.${minor}, and 12.0 or later is needed`;
   if (1000 * major > driverVersion) return `it is version ${major}.${minor}, and ${driver}`;
-  const architecture = Math.max(...architectures.filter((known) => known <= capability));
+  if (architectures.includes(capability)) return { architecture: capability, toPtx: false };
+  const architecture = Math.max(
+    ...architectures.filter((known) => known < capability && !TEGRA.includes(known)),
+  );
   if (architecture < 0)
     return `version ${major}.${minor} no longer builds for sm_${capability}, which NVRTC 12 does`;
   // A cubin runs on the later cards of its own generation.
-  if (Math.floor(architecture / 10) === Math.floor(capability / 10)) return { architecture, toPtx: false };
+  const isOneGeneration = Math.floor(architecture / 10) === Math.floor(capability / 10);
+  if (isOneGeneration && !TEGRA.includes(capability)) return { architecture, toPtx: false };
   if (1000 * major + 10 * minor > driverVersion)
     return `version ${major}.${minor} can give only PTX for sm_${capability}, and ${driver}`;
   return { architecture, toPtx: true };
