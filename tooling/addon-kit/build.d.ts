@@ -7,6 +7,8 @@ export interface Library {
   readonly flags?: readonly string[];
   /** Flags that only say where files are, so that moving a checkout builds nothing again. */
   readonly searchFlags?: readonly string[];
+  /** For an addon: where the toolchain allows, it needs no newer libraries than Node does. */
+  readonly isPortable?: boolean;
 }
 
 /** Does nothing if the output was built from the same files and flags. Several processes may call it at once. */

@@ -1,5 +1,4 @@
 // Builds addons and shared libraries with nothing but a C++ compiler, which $CXX names.
-import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import {
   existsSync,
@@ -14,7 +13,8 @@ import {
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
+import { compile } from './compiler.js';
+import { PORTABLE_FILES, portableLinkArguments } from './portable/link.js';
 
 const require = createRequire(import.meta.url);
 const packageFolder = (name) => dirname(require.resolve(`${name}/package.json`));
@@ -37,20 +37,6 @@ const LINK_FLAGS =
     ? ['-bundle', '-undefined', 'dynamic_lookup']
     : ['-shared', '-pthread', '-s', '-ldl'];
 
-async function compile(args) {
-  const [compiler, ...compilerArguments] = (process.env.CXX?.trim() || 'c++').split(/\s+/);
-  try {
-    const { stderr } = await promisify(execFile)(compiler, [...compilerArguments, ...args]);
-    process.stderr.write(stderr);
-  } catch (cause) {
-    if (cause.code !== 'ENOENT') throw cause;
-    throw new Error(
-      `The build needs a C++ compiler, and "${compiler}" was not found. Install one, or name it in CXX.`,
-      { cause },
-    );
-  }
-}
-
 const filesIn = (folders) =>
   folders.flatMap((folder) =>
     readdirSync(folder)
@@ -59,9 +45,25 @@ const filesIn = (folders) =>
       .map((name) => join(folder, name)),
   );
 
-export async function buildLibrary({ output, sources, headers = [], flags = [], searchFlags = [] }) {
+async function link(objects, output, isPortable) {
+  const linkWith = (extra) => compile([...objects, ...extra, ...LINK_FLAGS, '-o', output]);
+  if (!isPortable) return linkWith([]);
+  // A plain link still gives an addon for this machine, and reports any fault of the code.
+  return portableLinkArguments(dirname(output))
+    .then(linkWith)
+    .catch(() => linkWith([]));
+}
+
+export async function buildLibrary({
+  output,
+  sources,
+  headers = [],
+  flags = [],
+  searchFlags = [],
+  isPortable,
+}) {
   const stamp = `${output}.sha256`;
-  const digest = filesIn([...sources, ...headers])
+  const digest = [...filesIn([...sources, ...headers]), ...(isPortable ? PORTABLE_FILES : [])]
     .reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'))
     .update(JSON.stringify([FLAGS, flags, LINK_FLAGS]))
     .digest('hex');
@@ -85,7 +87,7 @@ export async function buildLibrary({ output, sources, headers = [], flags = [], 
           return object;
         }),
     );
-    await compile([...objects, ...LINK_FLAGS, '-o', join(work, 'library')]);
+    await link(objects, join(work, 'library'), isPortable);
     // A rename leaves the old file whole for any process that has it loaded.
     renameSync(join(work, 'library'), output);
     writeFileSync(stamp, digest);
@@ -102,6 +104,7 @@ export function buildAddon(folder, output) {
     headers: [SHARED_HEADERS],
     flags: ADDON_FLAGS,
     searchFlags: includes.flatMap((path) => ['-isystem', path]),
+    isPortable: true,
   });
 }
 

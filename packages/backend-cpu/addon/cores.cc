@@ -1,11 +1,12 @@
 #include "cores.h"
 
+#include <fcntl.h>
 #include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
-#include <fstream>
+#include <charconv>
 #include <string>
 
 namespace lanewise {
@@ -20,11 +21,18 @@ struct CoreSet {
 };
 constexpr size_t kSetBytes = sizeof(CoreSet);
 
+// A stream would link all of the C++ library's locales into the addon.
 bool isFirstHardwareThread(int core) {
-  std::ifstream siblings("/sys/devices/system/cpu/cpu" + std::to_string(core) +
-                         "/topology/thread_siblings_list");
-  int first;
-  return !(siblings >> first) || first == core;
+  const std::string path =
+      "/sys/devices/system/cpu/cpu" + std::to_string(core) + "/topology/thread_siblings_list";
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return true;
+  char siblings[16];
+  const ssize_t length = read(file, siblings, sizeof siblings);
+  close(file);
+  int first = core;
+  if (length > 0) std::from_chars(siblings, siblings + length, first);
+  return first == core;
 }
 
 }  // namespace

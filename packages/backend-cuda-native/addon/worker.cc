@@ -37,7 +37,9 @@ class ExitGate {
     std::unique_lock lock(mutex_);
     if (closed_) return;
     closed_ = true;
-    changed_.wait_for(lock, kPatienceAtExit, [&] { return inside_ == 0; });
+    // A wait on the steady clock needs glibc 2.30.
+    changed_.wait_until(lock, std::chrono::system_clock::now() + kPatienceAtExit,
+                        [&] { return inside_ == 0; });
   }
 
  private:
