@@ -123,7 +123,8 @@ export interface CompileOptions {
 
 /** A region that the host can read and write in place. */
 export interface Mapping {
-  readonly bytes: Uint8Array;
+  /** A `DataView` can span more than a host's longest `Uint8Array`. */
+  readonly bytes: Uint8Array | DataView;
   /** Detaches `bytes`, so that a reference kept by mistake sees nothing. */
   unmap(): void;
 }
@@ -211,6 +212,8 @@ export interface Backend<Memory = unknown, Program = unknown> {
   map?(region: Region<Memory>): Mapping;
   writeNow?(target: Region<Memory>, source: Uint8Array): void;
   readNow?(source: Region<Memory>, target: Uint8Array): void;
+  /** The largest region that `map` takes; 2 GiB if absent. `peek` copies a larger one. */
+  readonly maxMappedBytes?: number;
   /** Zeroed host memory that transfers faster, such as pinned pages. The garbage collector frees it. */
   allocateStaging?(bytes: number): Uint8Array | undefined;
   /** What `buffer.native()` gives, such as a device pointer. If absent, it gives the region. */

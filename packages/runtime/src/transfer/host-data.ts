@@ -98,7 +98,16 @@ export function rawArrayOver(
   type: ElementType,
   { buffer, byteOffset, byteLength }: ArrayBufferView,
 ): RawArray {
-  return new RAW_CLASSES[type](buffer, byteOffset, byteLength / ELEMENTS[type].bytes);
+  const length = byteLength / ELEMENTS[type].bytes;
+  try {
+    return new RAW_CLASSES[type](buffer, byteOffset, length);
+  } catch (cause) {
+    throw new LanewiseError(
+      'limit-exceeded',
+      `This host cannot make an array of ${length} elements. Take the buffer in subarrays.`,
+      { cause },
+    );
+  }
 }
 
 export function bytesOf(array: ArrayBufferView, offset = 0, bytes = array.byteLength): Uint8Array {

@@ -83,7 +83,7 @@ export function peekView<Element extends ElementType, Result>(
 ): Promise<Result> {
   const { backend } = context;
   const { bytes } = view.binding;
-  if (backend.map && type !== 'f16' && bytes > 0 && bytes <= MAX_PIECE_BYTES) {
+  if (backend.map && type !== 'f16' && bytes > 0 && bytes <= (backend.maxMappedBytes ?? MAX_PIECE_BYTES)) {
     return whileHeld(context, timeline, view, () => {
       const mapping = callBackend('map a buffer', () => backend.map!(view.binding));
       try {
