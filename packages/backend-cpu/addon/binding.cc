@@ -7,9 +7,11 @@
 
 #include "completions.h"
 #include "cores.h"
+#include "external-memory.h"
 #include "queue.h"
 #include "resources.h"
 #include "stay-loaded.h"
+#include "view.h"
 
 namespace lanewise {
 namespace {
@@ -69,15 +71,13 @@ class Machine : public Napi::ObjectWrap<Machine> {
                        });
   }
 
-  explicit Machine(Call call) : ObjectWrap(call), parts_(std::make_unique<Parts>()) {
+  explicit Machine(Call call) : ObjectWrap(call), parts_(std::make_unique<Parts>()), held_(call.Env()) {
     const size_t threads = integer(call[0]);
     const bool pinned = call[1].ToBoolean();
     parts_->resources = std::make_shared<Resources>(threads);
     parts_->completions = Completions::open(call.Env());
     parts_->pool = Pool::start(pinned ? chooseCores(threads) : std::vector<int>(threads, kNoCore));
   }
-
-  ~Machine() override { reportMemory(-reportedBytes_); }
 
  private:
   struct Parts {
@@ -107,7 +107,7 @@ class Machine : public Napi::ObjectWrap<Machine> {
   Napi::Value allocate(Call call) {
     try {
       const uintptr_t address = parts().resources->allocate(integer(call[0]));
-      reportMemory(integer(call[0]));
+      held_.add(integer(call[0]));
       return number(call.Env(), address);
     } catch (const std::bad_alloc&) {
       return call.Env().Undefined();
@@ -117,14 +117,7 @@ class Machine : public Napi::ObjectWrap<Machine> {
   void free(Call call) {
     const int64_t bytes = parts().resources->block(integer(call[0]))->size();
     parts().resources->free(integer(call[0]));
-    reportMemory(-bytes);
-  }
-
-  // The garbage collector finds forgotten buffers, and comes sooner when it knows how much they hold.
-  void reportMemory(int64_t change) {
-    int64_t total;
-    reportedBytes_ += change;
-    if (change != 0) napi_adjust_external_memory(Env(), change, &total);
+    held_.add(-bytes);
   }
 
   void write(Call call) {
@@ -140,12 +133,8 @@ class Machine : public Napi::ObjectWrap<Machine> {
   }
 
   Napi::Value view(Call call) {
-    using Holder = std::shared_ptr<Block>;
     const size_t length = integer(call[2]);
-    std::byte* bytes = bytesAt(call, length);
-    auto* holder = new Holder(parts().resources->block(integer(call[0])));
-    return Napi::ArrayBuffer::New(
-        call.Env(), bytes, length, [](Napi::Env, void*, Holder* h) { delete h; }, holder);
+    return viewOf(call.Env(), parts().resources->block(integer(call[0])), bytesAt(call, length), length);
   }
 
   Napi::Value load(Call call) {
@@ -204,7 +193,7 @@ class Machine : public Napi::ObjectWrap<Machine> {
   void close(Call) { parts_.reset(); }
 
   std::unique_ptr<Parts> parts_;
-  int64_t reportedBytes_ = 0;
+  ExternalMemory held_;
 };
 
 Napi::Value milliseconds(Call call) { return Napi::Number::New(call.Env(), now() / 1e6); }
@@ -224,6 +213,7 @@ Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   exports["Machine"] = Machine::define(env);
   exports["now"] = Napi::Function::New<milliseconds>(env);
   exports["detach"] = Napi::Function::New<detach>(env);
+  exports["maxViewBytes"] = number(env, maxViewBytes(env));
   exports["vectorLanes"] = vectorLanes();
   return exports;
 }

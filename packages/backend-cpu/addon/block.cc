@@ -42,6 +42,11 @@ Block::Block(size_t bytes) : size_(bytes) {
     throw std::bad_alloc();
   }
 
+#ifdef MADV_DONTFORK
+  // Starting a child process would write-protect every page, and the next pass over them would fault on each.
+  madvise(mapping_, mappedBytes_, MADV_DONTFORK);
+#endif
+
   auto* start = static_cast<std::byte*>(mapping_);
   if (huge) {
     start += -reinterpret_cast<uintptr_t>(start) % kHugePage;

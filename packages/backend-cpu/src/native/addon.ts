@@ -41,6 +41,8 @@ export interface Addon {
   /** Milliseconds on the clock of `Outcome.times`. */
   readonly now: () => number;
   readonly detach: (view: ArrayBuffer) => void;
+  /** The most that `view` takes. It is 0 where the host allows no external buffers. */
+  readonly maxViewBytes: number;
   /** The f32 lanes of this processor's widest vector. */
   readonly vectorLanes: Lanes;
 }

@@ -374,10 +374,10 @@ describe('memory', () => {
     const { engine, buffer, read } = start();
     const data = buffer(3);
     const mapping = engine.map({ ...data, offset: 4, bytes: 4 });
-    mapping.bytes.fill(1);
+    const bytes = new Uint8Array(mapping.bytes.buffer).fill(1);
     expect([...read(data)]).toEqual([0, 0x01010101, 0]);
     mapping.unmap();
-    expect(mapping.bytes).toHaveLength(0);
+    expect(bytes).toHaveLength(0);
   });
 });
 

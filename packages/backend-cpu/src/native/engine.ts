@@ -1,4 +1,3 @@
-import { constants } from 'node:buffer';
 import { availableParallelism } from 'node:os';
 import { LanewiseError } from '@lanewise/core';
 import type { KernelIR } from '@lanewise/core/compiler';
@@ -48,6 +47,7 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
   readonly pipelineDepth = 2;
   readonly pooling = 'sliced';
   readonly allocatesZeros = true;
+  readonly maxMappedBytes: number;
 
   readonly #addon: Addon;
   readonly #machine: Machine;
@@ -58,6 +58,7 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
 
   constructor(options: CpuOptions, generator: CodeGenerator) {
     this.#addon = loadAddon();
+    this.maxMappedBytes = this.#addon.maxViewBytes;
     const processor = describeProcessor();
     const [allowed, quota] = [availableParallelism(), cpuQuota()];
     const cores = Math.min(allowed, Math.ceil(quota), MAX_THREADS);
@@ -150,14 +151,8 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
   }
 
   map({ memory, offset, bytes }: Region<Address>): Mapping {
-    if (bytes > constants.MAX_LENGTH) {
-      throw new LanewiseError(
-        'limit-exceeded',
-        `A view of ${bytes} bytes was asked for, and this version of Node allows ${constants.MAX_LENGTH}. View a subarray at a time.`,
-      );
-    }
     const view = this.#machine.view(memory, offset, bytes);
-    return { bytes: new Uint8Array(view), unmap: () => this.#addon.detach(view) };
+    return { bytes: new DataView(view), unmap: () => this.#addon.detach(view) };
   }
 
   /** The address of the first byte, for other native code in this process. */
