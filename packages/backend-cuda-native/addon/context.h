@@ -1,9 +1,10 @@
-// The driver's objects, each given back by its destructor, on whichever thread that runs.
+// The driver's objects, each given back by its destructor, which never waits for the card.
 #pragma once
 
 #include <memory>
 
 #include "driver.h"
+#include "traffic.h"
 
 namespace lanewise::cuda {
 
@@ -13,11 +14,13 @@ class Context {
   Context(std::shared_ptr<const Driver> owner, Device device)
       : driver(*owner), device(device), owner_(owner) {
     driver.cuDevicePrimaryCtxRetain(&handle_, device);
+    traffic_ = &Traffic::of(handle_);
   }
   ~Context() { driver.cuDevicePrimaryCtxRelease.attempt(device); }
   Context(const Context&) = delete;
 
   CUctx_st* handle() const { return handle_; }
+  Traffic& traffic() const { return *traffic_; }
 
   const Driver& driver;
   const Device device;
@@ -25,6 +28,7 @@ class Context {
  private:
   std::shared_ptr<const Driver> owner_;
   CUctx_st* handle_ = nullptr;
+  Traffic* traffic_;
 };
 
 using SharedContext = std::shared_ptr<const Context>;
@@ -44,7 +48,9 @@ class Current {
   CUctx_st* before_ = nullptr;
 };
 
-template <typename Handle, auto create, auto destroy>
+enum class Destroyed { kAtOnce, kWhenIdle };
+
+template <typename Handle, auto create, auto destroy, Destroyed when = Destroyed::kAtOnce>
 class Owned {
  public:
   // Throws DriverError.
@@ -55,12 +61,16 @@ class Owned {
   }
 
   ~Owned() {
-    try {
-      const Current current(*context_);
-      (context_->driver.*destroy)(handle_);
-    } catch (const DriverError&) {
-      // The card is lost or the process is ending, and the object goes with its context.
-    }
+    Traffic& traffic = context_->traffic();
+    auto giveBack = [context = std::move(context_), handle = handle_] {
+      try {
+        const Current current(*context);
+        (context->driver.*destroy)(handle);
+      } catch (const DriverError&) {
+        // The card is lost or the process is ending, and the object goes with its context.
+      }
+    };
+    when == Destroyed::kAtOnce ? giveBack() : traffic.whenIdle(Traffic::Job::kFree, std::move(giveBack));
   }
 
   Owned(const Owned&) = delete;
@@ -72,11 +82,11 @@ class Owned {
   Handle handle_{};
 };
 
-using DeviceMemory = Owned<Address, &Driver::cuMemAlloc, &Driver::cuMemFree>;
-using PinnedMemory = Owned<void*, &Driver::cuMemHostAlloc, &Driver::cuMemFreeHost>;
+using DeviceMemory = Owned<Address, &Driver::cuMemAlloc, &Driver::cuMemFree, Destroyed::kWhenIdle>;
+using PinnedMemory = Owned<void*, &Driver::cuMemHostAlloc, &Driver::cuMemFreeHost, Destroyed::kWhenIdle>;
 using Stream = Owned<CUstream_st*, &Driver::cuStreamCreate, &Driver::cuStreamDestroy>;
 using Event = Owned<CUevent_st*, &Driver::cuEventCreate, &Driver::cuEventDestroy>;
-using Module = Owned<CUmod_st*, &Driver::cuModuleLoadData, &Driver::cuModuleUnload>;
+using Module = Owned<CUmod_st*, &Driver::cuModuleLoadData, &Driver::cuModuleUnload, Destroyed::kWhenIdle>;
 
 // A wait on any other kind of event spins a core.
 constexpr unsigned kSleepingEvent = CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "external-buffers.h"
+#include "external-memory.h"
 #include "graph.h"
 #include "queue.h"
 
@@ -96,9 +98,12 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
       : ObjectWrap(call),
         lease_(*call.Env().GetInstanceData<std::shared_ptr<Lease>>()),
         chores_(std::make_shared<Worker>()),
-        completions_(Completions::open(call.Env())) {}
+        completions_(Completions::open(call.Env())),
+        held_(call.Env()) {}
 
   ~Gpu() override {
+    // Work is left only if the thread is being terminated.
+    if (card_) card_->interrupt();
     letGo();
     completions_->close();
   }
@@ -142,6 +147,7 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
         auto object = Napi::Object::New(env);
         object["context"] = number(env, card->context->handle());
         object["device"] = card->context->device;
+        object["stopFlag"] = number(env, card->stopFlag.address());
         return object;
       };
     });
@@ -154,11 +160,12 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
     return number(call.Env(), block->get());
   }
 
-  // The driver waits for every kernel on the card before it frees or unloads anything.
   void free(Call call) { dropFrom(card().blocks, integer(call[0])); }
+  void freeMapped(Call call) { dropFrom(card().mapped, integer(call[0])); }
   void unload(Call call) { dropFrom(card().modules, integer(call[0])); }
 
   Napi::Value allocatePinned(Call call) {
+    if (!allowsExternalBuffers(call.Env())) return call.Env().Undefined();
     const size_t bytes = integer(call[0]);
     auto memory = makeIfRoom<PinnedMemory>(call.Env(), bytes, CU_MEMHOSTALLOC_PORTABLE);
     if (!memory) return call.Env().Undefined();
@@ -170,21 +177,22 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
   }
 
   Napi::Value allocateMapped(Call call) {
-    const Napi::Env env = call.Env();
-    const size_t bytes = integer(call[0]);
     try {
-      const auto memory = std::make_shared<PinnedMemory>(card().context, bytes, CU_MEMHOSTALLOC_DEVICEMAP);
-      const Current current(*card().context);
-      Address address;
-      driver_->cuMemHostGetDevicePointer(&address, memory->get(), 0);
-      card().blocks[address] = memory;
-      auto object = Napi::Object::New(env);
-      object["address"] = number(env, address);
-      object["buffer"] = Napi::ArrayBuffer::New(env, memory->get(), bytes);
-      return object;
+      const auto memory = std::make_shared<const MappedMemory>(card().context, integer(call[0]));
+      card().mapped[memory->address()] = memory;
+      return number(call.Env(), memory->address());
     } catch (const DriverError&) {
-      throw errorOf(env, std::current_exception());
+      throw errorOf(call.Env(), std::current_exception());
     }
+  }
+
+  Napi::Value takeMapped(Call call) {
+    const size_t count = integer(call[1]);
+    uint32_t* const words = card().mapped.at(integer(call[0]))->words(count);
+    if (std::all_of(words, words + count, std::logical_not())) return call.Env().Undefined();
+    auto copy = Napi::Uint32Array::New(call.Env(), count);
+    std::swap_ranges(words, words + count, copy.Data());
+    return copy;
   }
 
   Napi::Value load(Call call) {
@@ -193,32 +201,33 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
     const std::string image(reinterpret_cast<const char*>(bytes.Data()), bytes.ElementLength());
     const std::vector<std::string> names = strings(call[1]);
     const int sharedBytes = integer(call[2]);
-    return later(call, [=, context = card().context]() -> Outcome {
-      const auto module = std::make_shared<Module>(context, image.c_str());
+    const auto work = [=, context = card().context]() -> Outcome {
+      auto module = std::make_shared<Module>(context, image.c_str());
       const Current current(*context);
       std::vector<Function> functions;
       for (const std::string& name : names)
         functions.emplace_back(context->driver, *module, name, sharedBytes);
-      return [this, module, functions](Napi::Env env) {
-        if (card_) card_->modules[reinterpret_cast<uintptr_t>(module->get())] = module;
+      return [this, module = std::move(module), functions](Napi::Env env) mutable {
+        const auto handle = reinterpret_cast<uintptr_t>(module->get());
+        if (card_) card_->modules[handle] = module;
+        chores_->drop(std::move(module));
         auto list = Napi::Array::New(env);
         for (uint32_t i = 0; i < functions.size(); i++) list[i] = functions[i].toObject(env);
         auto object = Napi::Object::New(env);
-        object["handle"] = number(env, module->get());
+        object["handle"] = number(env, handle);
         object["functions"] = list;
         return object;
       };
-    });
+    };
+    return later(call, work, traffic());
   }
 
   Napi::Value submit(Call call) {
     Batch batch;
     batch.words = wordsOf(call[1], call[2]);
     const auto arrays = call[3].As<Napi::Array>();
-    for (uint32_t i = 0, count = arrays.Length(); i < count; i++) {
-      auto array = arrays.Get(i).As<Napi::Uint8Array>();
-      batch.arrays.push_back({reinterpret_cast<std::byte*>(array.Data()), array.ElementLength()});
-    }
+    for (uint32_t i = 0, count = arrays.Length(); i < count; i++)
+      batch.arrays.push_back(hostArray(arrays.Get(i)));
     return send(call, std::move(batch), call[4].ToBoolean());
   }
 
@@ -250,18 +259,36 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
     return Napi::Boolean::New(call.Env(), batch <= progress.finished && batch > progress.lastFailed);
   }
 
-  // The garbage collector finds forgotten buffers, and comes sooner when it knows how much they hold.
-  void reportMemory(Call call) { adjustMemory(call[0].As<Napi::Number>().Int64Value()); }
+  void reportMemory(Call call) { held_.add(call[0].As<Napi::Number>().Int64Value()); }
+
+  void interrupt(Call call) {
+    card().interrupt();
+    completions_->releaseLoop(call.Env());
+  }
 
   Napi::Value close(Call call) {
+    Traffic* const freeing = traffic();
     letGo();
-    return later(call, []() -> Outcome { return [](Napi::Env env) { return env.Undefined(); }; });
+    return later(call, []() -> Outcome { return [](Napi::Env env) { return env.Undefined(); }; }, freeing);
   }
 
  private:
   Card& card() {
     if (!card_) throw std::logic_error("no card is open");
     return *card_;
+  }
+
+  Traffic* traffic() const { return card_ ? &card_->context->traffic() : nullptr; }
+
+  HostArray hostArray(Napi::Value value) {
+    if (value.IsTypedArray()) {
+      auto array = value.As<Napi::Uint8Array>();
+      return {reinterpret_cast<std::byte*>(array.Data()), array.ElementLength()};
+    }
+    const auto part = value.As<Napi::Object>();
+    const size_t count = integer(part.Get("words"));
+    uint32_t* const words = card().mapped.at(integer(part.Get("address")))->words(count);
+    return {reinterpret_cast<std::byte*>(words), count * sizeof *words};
   }
 
   // On the queue that the first argument names.
@@ -283,10 +310,14 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
   }
 
   // `work` may outlive this object. The outcome that it returns runs only while this object is alive.
-  Napi::Value later(Call call, std::function<Outcome()> work) {
+  // With `traffic`, the work waits until that is idle.
+  Napi::Value later(Call call, std::function<Outcome()> work, Traffic* traffic = nullptr) {
     const auto [promise, ticket] = completions_->expect(call.This().As<Napi::Object>());
-    chores_->post([work = std::move(work), completions = completions_, ticket = ticket] {
+    auto job = [work = std::move(work), completions = completions_, ticket = ticket] {
       completions->report(ticket, outcomeOf(work));
+    };
+    chores_->post([job = std::move(job), traffic]() mutable {
+      traffic ? traffic->whenIdle(Traffic::Job::kOther, std::move(job)) : job();
     });
     return promise;
   }
@@ -295,7 +326,10 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
   std::shared_ptr<Memory> makeIfRoom(Napi::Env env, Arguments... arguments) {
     for (const bool isLastTry : {false, true}) {
       // Memory that was given back may not have been freed yet.
-      if (isLastTry) chores_->drain();
+      if (isLastTry) {
+        chores_->drain();
+        traffic()->awaitFrees();
+      }
       try {
         return std::make_shared<Memory>(card().context, arguments...);
       } catch (const DriverError& error) {
@@ -310,14 +344,8 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
     if (auto entry = objects.extract(key)) chores_->drop(std::move(entry.mapped()));
   }
 
-  void adjustMemory(int64_t change) {
-    int64_t total;
-    reportedBytes_ += change;
-    if (change != 0) napi_adjust_external_memory(Env(), change, &total);
-  }
-
   void letGo() {
-    adjustMemory(-reportedBytes_);
+    held_.clear();
     for (auto& [index, lane] : lanes_) chores_->drop(std::move(lane.queue));
     lanes_.clear();
     if (card_) chores_->drop(std::move(card_));
@@ -329,7 +357,7 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
   std::shared_ptr<const Driver> driver_;
   std::shared_ptr<Card> card_;
   std::unordered_map<uint64_t, Lane> lanes_;
-  int64_t reportedBytes_ = 0;
+  ExternalMemory held_;
 };
 
 }  // namespace
@@ -348,6 +376,8 @@ Napi::Function defineGpu(Napi::Env env) {
                               Gpu::InstanceMethod<&Gpu::free>("free"),
                               Gpu::InstanceMethod<&Gpu::allocatePinned>("allocatePinned"),
                               Gpu::InstanceMethod<&Gpu::allocateMapped>("allocateMapped"),
+                              Gpu::InstanceMethod<&Gpu::takeMapped>("takeMapped"),
+                              Gpu::InstanceMethod<&Gpu::freeMapped>("freeMapped"),
                               Gpu::InstanceMethod<&Gpu::load>("load"),
                               Gpu::InstanceMethod<&Gpu::unload>("unload"),
                               Gpu::InstanceMethod<&Gpu::submit>("submit"),
@@ -356,6 +386,7 @@ Napi::Function defineGpu(Napi::Env env) {
                               Gpu::InstanceMethod<&Gpu::submitGraph>("submitGraph"),
                               Gpu::InstanceMethod<&Gpu::hasSucceeded>("hasSucceeded"),
                               Gpu::InstanceMethod<&Gpu::reportMemory>("reportMemory"),
+                              Gpu::InstanceMethod<&Gpu::interrupt>("interrupt"),
                               Gpu::InstanceMethod<&Gpu::close>("close"),
                           });
 }

@@ -21,14 +21,17 @@ void Queue::submit(Batch batch) {
   flight->queue = shared_from_this();
   flight->batch = std::move(batch);
   sender_.post([this, flight = std::move(flight)]() mutable {
+    Traffic& traffic = card_->context->traffic();
+    traffic.enter();
     send(*flight);
-    waiter_.post([this, flight = std::move(flight)]() mutable {
+    waiter_.post([this, &traffic, flight = std::move(flight)]() mutable {
       land(*flight);
       const auto report = std::move(flight->batch.report);
       BatchResult result = std::move(flight->result);
       // Whoever hears the report may close the device, and count on being its last owner.
       flight.reset();
       report(std::move(result));
+      traffic.leave();
     });
   });
 }
@@ -72,13 +75,14 @@ void Queue::issueSteps(Flight& flight) {
   uint32_t command = 0;
   try {
     if (Graph* graph = flight.batch.graph.get()) {
+      card_->checkWanted();
       graph->prepare();
       stamp();
       graph->launch(issuer_->stream());
       stamp();
     }
     for (size_t at = 0; at < words.size(); command++) {
-      card_->lease->check();
+      card_->checkWanted();
       stamp();
       for (; at < words.size() && headerAt(at).command == command; at += headerAt(at).words) {
         issuer_->issue(headerAt(at), flight.batch.arrays);

@@ -44,13 +44,17 @@ export interface CardDescription {
 export interface Context {
   readonly context: Handle;
   readonly device: number;
+  /** A word that kernels can read, which `interrupt` sets. */
+  readonly stopFlag: Address;
 }
 
-/** Host memory that kernels can write. It must not be touched after `close`. */
+/** The first 32-bit words of what `allocateMapped` gave. */
 export interface MappedMemory {
   readonly address: Address;
-  readonly buffer: ArrayBuffer;
+  readonly words: number;
 }
+
+export type HostMemory = Uint8Array | MappedMemory;
 
 export interface LoadedFunction {
   readonly handle: Handle;
@@ -79,11 +83,16 @@ export interface Gpu {
   open(index: number): Promise<Context>;
   allocate(bytes: number): Address | undefined;
   free(block: Address): void;
-  /** Zeroed. The garbage collector frees it. */
+  /** Zeroed. The garbage collector frees it. A host that allows no external buffers gets none. */
   allocatePinned(bytes: number): ArrayBuffer | undefined;
-  allocateMapped(bytes: number): MappedMemory;
+  /** Zeroed host memory that kernels can write. */
+  allocateMapped(bytes: number): Address;
+  /** Moves its first 32-bit words out, and leaves zeros. Gives nothing if they are all zeros. */
+  takeMapped(memory: Address, words: number): Uint32Array | undefined;
+  freeMapped(memory: Address): void;
   /** Tells the garbage collector of a change in the memory that JavaScript's objects hold. */
   reportMemory(change: number): void;
+  /** It waits until the card is idle, as `free` and `unload` do in the background. */
   load(image: Uint8Array, names: readonly string[], dynamicSharedBytes: number): Promise<LoadedModule>;
   unload(module: Handle): void;
   /**
@@ -94,7 +103,7 @@ export interface Gpu {
     queue: number,
     encoded: Uint32Array,
     words: number,
-    arrays: readonly Uint8Array[],
+    arrays: readonly HostMemory[],
     timed: boolean,
   ): Promise<Outcome | undefined>;
   /** Throws on a driver that lacks graphs. */
@@ -111,6 +120,8 @@ export interface Gpu {
   ): Promise<Outcome | undefined>;
   /** A queue's batches count from 1. */
   hasSucceeded(queue: number, batch: number): boolean;
+  /** Ends graphs' loops, and skips the commands that the driver has not been given. No promise holds the process after it. */
+  interrupt(): void;
   /** Settles when the driver has been given everything back. */
   close(): Promise<void>;
 }

@@ -17,6 +17,7 @@ import { startDriver } from './driver.js';
 import { driverFailure, unavailable } from './failures.js';
 import { CudaGraphRunner } from './graph/runner.js';
 import { infoOf } from './info.js';
+import { Interruption } from './interruption.js';
 import { KernelLoader, type CudaKernel } from './kernel-loader.js';
 import { checkCudaOptions, type CudaOptions } from './options.js';
 import { CudaQueue } from './queue.js';
@@ -39,6 +40,7 @@ class CudaBackend implements Backend<Address, CudaKernel> {
   readonly #queues: readonly CudaQueue[];
   readonly #blockBytes = new Map<Address, number>();
   readonly #pinned = new WeakSet<ArrayBufferLike>();
+  readonly #interruption = new Interruption();
   readonly #logWarning = new LogWarning('cuda', (message) => process.emitWarning(message, 'LanewiseWarning'));
 
   constructor(card: Card) {
@@ -91,7 +93,7 @@ class CudaBackend implements Backend<Address, CudaKernel> {
 
   compile(ir: KernelIR, options: CompileOptions): Promise<CudaKernel> {
     this.#logWarning.check(ir);
-    return this.#loader.load(ir, options);
+    return this.#interruption.guard(this.#loader.load(ir, options));
   }
 
   release(program: CudaKernel): void {
@@ -108,11 +110,19 @@ class CudaBackend implements Backend<Address, CudaKernel> {
 
   async createGraphRunner(): Promise<GraphRunner<Address, CudaKernel> | undefined> {
     if (tooOldForGraphs(this.#card)) return undefined;
-    return new CudaGraphRunner(this.#card.gpu, this.#queues, await this.#loader.loadControl());
+    const control = await this.#interruption.guard(this.#loader.loadControl());
+    return new CudaGraphRunner(this.#card, this.#queues, control);
   }
 
-  dispose(): Promise<void> {
-    return this.#card.gpu.close();
+  /** The driver cannot take back a launch. So those that it has run on, and the card is given back after them. */
+  interrupt(): void {
+    this.#card.gpu.interrupt();
+    this.#interruption.happen();
+  }
+
+  async dispose(): Promise<void> {
+    const closed = this.#card.gpu.close();
+    if (!this.#interruption.hasHappened) await closed;
   }
 
   /** The `CUdeviceptr` of the first byte, in the card's primary context. */

@@ -11,7 +11,7 @@ import {
 import { driverFailure } from './failures.js';
 import type { GraphDescription } from './graph/description.js';
 import type { CudaKernel } from './kernel-loader.js';
-import { refusalsIn } from './refusals.js';
+import { REFUSAL_RECORD_WORDS, refusalsIn } from './refusals.js';
 import { StepWriter } from './step-writer.js';
 
 type CudaBatch = Batch<Address, CudaKernel>;
@@ -22,18 +22,16 @@ interface Flight {
   /** Its first `words` hold a refusal record for each command that needs one. */
   table: MappedMemory | undefined;
   words: number;
+  /** What the table held at the end, unless that was nothing. */
+  records?: Uint32Array | undefined;
 }
 
 const SUCCESS: BatchResult = {};
 /** The driver pins no less. */
-const PAGE_BYTES = 4096;
+const PAGE_WORDS = 1024;
 
 function needsReport(command: CudaCommand): boolean {
   return command.kind === 'launch-indirect' || launchMayFail(command);
-}
-
-function recordsOf({ table, words }: Flight): Uint32Array | undefined {
-  return table && new Uint32Array(table.buffer, 0, words);
 }
 
 function describeFailed(command: CudaCommand): string {
@@ -59,7 +57,7 @@ export class CudaQueue {
   readonly #threadsRecord: Address;
   readonly #around: Surroundings;
   readonly #steps = new StepWriter();
-  /** Tables of refusal records that no batch is using. */
+  /** Tables of refusal records that no batch is using. They hold zeros. */
   readonly #tables: MappedMemory[] = [];
   readonly #flights = new WeakMap<CudaBatch, Flight>();
   #submitted = 0;
@@ -74,15 +72,14 @@ export class CudaQueue {
   async submit(batch: CudaBatch): Promise<BatchResult> {
     const { commands, timed } = batch;
     const flight: Flight = { number: this.#submitted + 1, table: undefined, words: 0 };
-    for (const command of commands) if (needsReport(command)) flight.words += REFUSAL_RECORD_BYTES / 4;
+    for (const command of commands) if (needsReport(command)) flight.words += REFUSAL_RECORD_WORDS;
     try {
-      if (flight.words > 0) flight.table = this.#takeTable(4 * flight.words);
-      recordsOf(flight)?.fill(0);
+      if (flight.words > 0) flight.table = this.#takeTable(flight.words);
       this.#write(commands, flight.table?.address ?? 0);
       const outcome = this.#send(timed);
       this.#flights.set(batch, flight);
       const result = resultOf(await outcome, commands);
-      const records = recordsOf(flight);
+      const records = this.#releaseTable(flight);
       const refusals = records ? refusalsIn(records, commands) : [];
       return refusals.length > 0 ? { ...result, refusals } : result;
     } catch (error) {
@@ -103,27 +100,25 @@ export class CudaQueue {
     return outcome;
   }
 
-  /** Gives a refusal record in the card's memory, as the work so far leaves it. */
-  async fetchRecord(address: Address): Promise<Uint32Array> {
-    const table = this.#takeTable(REFUSAL_RECORD_BYTES);
+  /** Gives a refusal record in the card's memory, as the work so far leaves it, unless it is empty. */
+  async fetchRecord(address: Address): Promise<Uint32Array | undefined> {
+    const words = REFUSAL_RECORD_WORDS;
+    const flight = { number: this.#submitted + 1, table: this.#takeTable(words), words };
     try {
       this.#steps.clear();
-      this.#steps.transfer('pinnedRead', address, new Uint8Array(table.buffer, 0, REFUSAL_RECORD_BYTES));
+      this.#steps.transfer('pinnedRead', address, { address: flight.table.address, words });
       const outcome = await this.#send(false);
       if (outcome?.error) throw outcome.error;
-      return new Uint32Array(table.buffer.slice(0, REFUSAL_RECORD_BYTES));
+      return this.#releaseTable(flight);
     } finally {
-      this.#tables.push(table);
+      this.#releaseTable(flight);
     }
   }
 
   hasSucceeded(batch: CudaBatch): boolean {
     const flight = this.#flights.get(batch);
-    if (!flight || !this.#gpu.hasSucceeded(this.#index, flight.number)) return false;
-    if (recordsOf(flight)?.some((word) => word !== 0)) return false;
-    // A loop that never yields would otherwise pin a new table for each batch.
-    this.#releaseTable(flight);
-    return true;
+    // A loop that never yields would pin a new table for each batch, if they came back only as promises settle.
+    return !!flight && this.#gpu.hasSucceeded(this.#index, flight.number) && !this.#releaseTable(flight);
   }
 
   #send(timed: boolean): Promise<Outcome | undefined> {
@@ -146,14 +141,21 @@ export class CudaQueue {
     }
   }
 
-  #releaseTable(flight: Flight): void {
-    if (flight.table) this.#tables.push(flight.table);
-    flight.table = undefined;
+  /** Gives the flight's records, however often it is called. */
+  #releaseTable(flight: Flight): Uint32Array | undefined {
+    const { table, words } = flight;
+    if (table) {
+      flight.table = undefined;
+      flight.records = this.#gpu.takeMapped(table.address, words);
+      this.#tables.push(table);
+    }
+    return flight.records;
   }
 
-  #takeTable(bytes: number): MappedMemory {
-    const spare = this.#tables.findIndex(({ buffer }) => buffer.byteLength >= bytes);
+  #takeTable(needed: number): MappedMemory {
+    const spare = this.#tables.findIndex(({ words }) => words >= needed);
     if (spare >= 0) return this.#tables.splice(spare, 1)[0]!;
-    return this.#gpu.allocateMapped(Math.max(PAGE_BYTES, 2 ** Math.ceil(Math.log2(bytes))));
+    const words = Math.max(PAGE_WORDS, 2 ** Math.ceil(Math.log2(needed)));
+    return { address: this.#gpu.allocateMapped(4 * words), words };
   }
 }

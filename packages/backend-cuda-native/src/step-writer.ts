@@ -1,6 +1,6 @@
 /** Writes steps in the form that `addon/batch.h` describes. */
 import type { ScalarArgument, Triple } from '@lanewise/core/compiler';
-import type { Address, Context, Gpu, Handle, Outcome } from './addon.js';
+import type { Address, Context, Gpu, Handle, HostMemory, Outcome } from './addon.js';
 
 const STEPS = {
   launch: 0,
@@ -33,7 +33,7 @@ export class StepWriter {
   #words = 0;
   /** The byte at which the last launch's parameters start. */
   #parameters = 0;
-  #arrays: Uint8Array[] = [];
+  #arrays: HostMemory[] = [];
   readonly #onStep: ((kind: StepKind) => void) | undefined;
 
   constructor(onStep?: (kind: StepKind) => void) {
@@ -94,7 +94,7 @@ export class StepWriter {
     this.#step(`set${width}`, [target, count, value]);
   }
 
-  transfer(kind: TransferKind, device: Address, array: Uint8Array): void {
+  transfer(kind: TransferKind, device: Address, array: HostMemory): void {
     this.#step(kind, [device, this.#arrays.push(array) - 1]);
   }
 

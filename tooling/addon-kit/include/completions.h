@@ -54,7 +54,7 @@ class Completions {
     if (napi_create_promise(env, &deferred, &promise) != napi_ok) throw Napi::Error::New(env);
     if (expected_++ == 0) {
       owner_.Reset(owner, 1);
-      napi_ref_threadsafe_function(env, channel_);
+      if (holdsLoop_) napi_ref_threadsafe_function(env, channel_);
     }
     return {Napi::Value(env, promise), deferred};
   }
@@ -70,6 +70,13 @@ class Completions {
       // Node has taken back this thread's use of a channel that is closing.
       channel_ = nullptr;
     }
+  }
+
+  // From now on outcomes still arrive, but the event loop may end without them.
+  void releaseLoop(Napi::Env env) {
+    holdsLoop_ = false;
+    std::lock_guard lock(mutex_);
+    if (channel_) napi_unref_threadsafe_function(env, channel_);
   }
 
   void close() {
@@ -99,6 +106,7 @@ class Completions {
   std::mutex mutex_;
   napi_threadsafe_function channel_ = nullptr;
   size_t expected_ = 0;
+  bool holdsLoop_ = true;
   Napi::ObjectReference owner_;
 };
 

@@ -1,5 +1,6 @@
 // Modules, their functions, and launches.
 #include <cstring>
+#include <thread>
 
 #include "symbols.h"
 
@@ -45,6 +46,10 @@ std::optional<std::string> ParametersFrom(const Kernel& kernel, void** pointers,
 
 Operation OperationFor(const Function& function, Launch launch, std::string parameters) {
   return [=, card = current]() mutable -> Outcome {
+    if (Setting("hold", 0)) {
+      Remark("held a kernel");
+      while (Setting("hold", 0)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
     if (const CUresult injected = InjectedAt("kernel")) return {injected, "A kernel was made to fail."};
     if (const std::lock_guard lock(state.mutex); !card->modules.Find(function.owner))
       return {Violation("a module was unloaded under a launch", CUDA_ERROR_LAUNCH_FAILED),
@@ -64,7 +69,7 @@ Operation OperationFor(const Function& function, Launch launch, std::string para
 
 }  // namespace
 
-DRIVER_FUNCTION(cuModuleLoadData, 2000, kContext, (CUmodule * handle, const void* image)) {
+DRIVER_FUNCTION(cuModuleLoadData, 2000, kIdleCard, (CUmodule * handle, const void* image)) {
   Outcome failure;
   std::shared_ptr<Module> module = Module::Load(image, state.capability, &failure);
   if (module)
@@ -74,7 +79,7 @@ DRIVER_FUNCTION(cuModuleLoadData, 2000, kContext, (CUmodule * handle, const void
   return static_cast<CUresult>(failure.code);
 }
 
-DRIVER_FUNCTION(cuModuleGetFunction, 2000, kContext,
+DRIVER_FUNCTION(cuModuleGetFunction, 2000, kIdleCard,
                 (CUfunction * handle, CUmodule owner, const char* name)) {
   const auto module = current->modules.Find(owner);
   if (!module) return Unknown();
@@ -87,7 +92,7 @@ DRIVER_FUNCTION(cuModuleGetFunction, 2000, kContext,
   return CUDA_SUCCESS;
 }
 
-DRIVER_FUNCTION(cuModuleUnload, 2000, kContext, (CUmodule handle)) {
+DRIVER_FUNCTION(cuModuleUnload, 2000, kIdleCard, (CUmodule handle)) {
   return current->modules.Remove(handle) ? CUDA_SUCCESS : Unknown();
 }
 

@@ -1,6 +1,7 @@
-// Allocations, copies and fills. Freeing waits for nothing, so work that still needs the memory fails.
+// Allocations, copies and fills.
+#include <sys/mman.h>
+
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
 #include "symbols.h"
@@ -10,9 +11,9 @@ namespace {
 
 using Kind = Allocation::Kind;
 
-// What a real driver promises.
-constexpr size_t kAlignment = 256;
 constexpr int kDirt = 0xa7;
+// The rest of a block is not touched, so that a card can be larger than the host.
+constexpr size_t kMostDirt = 256 << 20;
 
 struct Range {
   uintptr_t address;
@@ -113,12 +114,13 @@ CUresult PrepareFill(CUdeviceptr to, unsigned value, unsigned element_bytes, siz
 
 Allocation::Allocation(CUcontext owner, Kind kind, size_t bytes, unsigned flags)
     : owner(owner), kind(kind), flags(flags) {
-  void* const data = std::aligned_alloc(kAlignment, (bytes / kAlignment + 1) * kAlignment);
-  span.begin = reinterpret_cast<uintptr_t>(std::memset(data, kDirt, bytes));
+  void* const data =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
+  span.begin = reinterpret_cast<uintptr_t>(std::memset(data, kDirt, std::min(bytes, kMostDirt)));
   span.end = span.begin + bytes;
 }
 
-Allocation::~Allocation() { std::free(reinterpret_cast<void*>(span.begin)); }
+Allocation::~Allocation() { munmap(reinterpret_cast<void*>(span.begin), span.end - span.begin); }
 
 std::shared_ptr<Allocation> AllocationAt(uintptr_t address) {
   const auto after = state.allocations.upper_bound(address);
@@ -151,9 +153,9 @@ DRIVER_FUNCTION(cuMemHostGetDevicePointer, 3020, kContext,
   return CUDA_SUCCESS;
 }
 
-DRIVER_FUNCTION(cuMemFree, 3020, kContext, (CUdeviceptr address)) { return Free(address, Kind::kDevice); }
+DRIVER_FUNCTION(cuMemFree, 3020, kIdleCard, (CUdeviceptr address)) { return Free(address, Kind::kDevice); }
 
-DRIVER_FUNCTION(cuMemFreeHost, 2000, kContext, (void* data)) {
+DRIVER_FUNCTION(cuMemFreeHost, 2000, kIdleCard, (void* data)) {
   return Free(reinterpret_cast<uintptr_t>(data), Kind::kPinned);
 }
 

@@ -81,6 +81,10 @@ struct CUctx_st {
   CUdevice device;
   int uses = 0;
   CUresult sticky = CUDA_SUCCESS;
+  // What its streams have not finished.
+  size_t operations = 0;
+  // The call that holds the context's lock while it waits for those.
+  const char* draining = nullptr;
   size_t bytes_in_use = 0;
   std::set<CUcontext> peers;
   cuda_double::Table<CUstream, cuda_double::Stream> streams;

@@ -28,6 +28,7 @@ void Serve(CUcontext card, const std::shared_ptr<Stream>& stream) {
       }
     }
     stream->finished++;
+    card->operations--;
     state.progress.notify_all();
   }
 }
@@ -48,6 +49,7 @@ CUresult Enqueue(CUstream handle, Operation operation) {
   if (!stream) return Unknown("a stream");
   stream->waiting.push_back(std::move(operation));
   stream->enqueued++;
+  current->operations++;
   stream->has_work.notify_one();
   return CUDA_SUCCESS;
 }

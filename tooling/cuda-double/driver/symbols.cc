@@ -1,5 +1,7 @@
 #include "symbols.h"
 
+#include <unistd.h>
+
 namespace cuda_double {
 namespace {
 
@@ -45,6 +47,23 @@ CUresult NameOf(CUresult status, const char** text) {
   return *text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
+// The main thread is JavaScript's. It is let through, as only it could end a test's endless kernel.
+void AwaitTurn(const char* name, Needs needs) {
+  CUctx_st& card = *current;
+  if (gettid() == getpid()) {
+    if (card.operations > 0 && (card.draining || needs == Needs::kIdleCard))
+      Violation(name + std::string(" would freeze the event loop in ") +
+                (card.draining ? card.draining : name));
+    return;
+  }
+  state.progress.wait(state.mutex, [&] { return !card.draining; });
+  if (needs != Needs::kIdleCard) return;
+  card.draining = name;
+  state.progress.wait(state.mutex, [&] { return card.operations == 0; });
+  card.draining = nullptr;
+  state.progress.notify_all();
+}
+
 }  // namespace
 
 bool Offer(const char* name, int version, void* address) {
@@ -58,6 +77,7 @@ CUresult Admit(const char* name, Needs needs) {
   if (needs == Needs::kInit) return CUDA_SUCCESS;
   if (!current || current->uses == 0)
     return Violation(name + std::string(" with no live context current"), CUDA_ERROR_INVALID_CONTEXT);
+  AwaitTurn(name, needs);
   return current->sticky;
 }
 

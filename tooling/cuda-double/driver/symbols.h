@@ -7,7 +7,8 @@
 
 namespace cuda_double {
 
-enum class Needs { kNothing, kInit, kContext };
+// A call that needs an idle card waits for one, and meanwhile no other call on its context can start.
+enum class Needs { kNothing, kInit, kContext, kIdleCard };
 
 bool Offer(const char* name, int version, void* address);
 CUresult Admit(const char* name, Needs needs);

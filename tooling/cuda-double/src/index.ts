@@ -55,6 +55,12 @@ export class CudaDouble implements Disposable {
     this.#set(`fail-${point}`, status);
   }
 
+  /** Keeps each kernel that starts from ending, until the function that this gives is called. */
+  holdKernels(): () => void {
+    this.#set('hold', 1);
+    return () => this.#set('hold', 0);
+  }
+
   /** Each breach of the driver's contract so far. */
   violations(): string[] {
     return this.#lines('violations');

@@ -7,14 +7,15 @@ export const CHOOSE = { bytes: 112, index: 64, last: 72, count: 76, branches: 80
 
 /** Byte offsets. `flag`, `counter` and `refusal` may be null. */
 export const TEST = {
-  bytes: 64,
+  bytes: 72,
   flag: 16,
   counter: 24,
   passes: 32,
   refusal: 40,
-  count: 48,
-  most: 52,
-  phase: 56,
+  stopFlag: 48,
+  count: 56,
+  most: 60,
+  phase: 64,
 } as const;
 
 /** `enter` sets the conditions without a test, for a loop whose first test comes inside its body. */
@@ -47,6 +48,7 @@ struct Test {
   unsigned* counter;
   unsigned* passes;
   const unsigned* refusal;
+  const volatile unsigned* stop_flag;
   unsigned count, most, phase;
 };
 static_assert(sizeof(Test) == ${TEST.bytes}, "");
@@ -61,6 +63,7 @@ extern "C" __global__ void lanewise_test(const Test test) {
     if (test.counter) *test.counter = passes;
     // A launch that failed may be the one that would have ended the loop.
     goes_on = passes != test.most && !(test.flag && *test.flag == 0) && !(test.refusal && *test.refusal != 0);
+    goes_on = goes_on && *test.stop_flag == 0;
   }
   for (unsigned i = 0; i < test.count; i++) cudaGraphSetConditional(test.conditions[i], goes_on);
 }

@@ -23,6 +23,7 @@ export interface GraphParts {
   readonly test: Handle;
   /** Room for the records. */
   readonly records: Address;
+  readonly stopFlag: Address;
   /** 0 if no launch may fail, or has its counts in a buffer. */
   readonly refusal: Address;
   /** Whether each run starts by clearing that record. */
@@ -128,6 +129,7 @@ class Lowering {
       out.steps.pointer(TEST.counter, counter ? addressOf(counter) : 0);
       out.steps.pointer(TEST.passes, passes);
       out.steps.pointer(TEST.refusal, this.#parts.refusal);
+      out.steps.pointer(TEST.stopFlag, this.#parts.stopFlag);
       out.steps.scalar(TEST.most, 'u32', Math.min(maxPasses, NO_LIMIT));
       out.steps.scalar(TEST.phase, 'u32', phase);
     };

@@ -1,31 +1,34 @@
 import { LanewiseError } from '@lanewise/core';
 import type { BatchResult, GraphRunner } from '@lanewise/runtime';
-import type { Address, Gpu, Handle, LoadedModule, MappedMemory } from '../addon.js';
+import type { Address, Gpu, Handle, LoadedModule } from '../addon.js';
+import type { Card } from '../card.js';
 import { REFUSAL_RECORD_BYTES } from '../code/kernel-abi.js';
 import { launchMayFail } from '../commands.js';
 import { driverFailure } from '../failures.js';
 import type { CudaKernel } from '../kernel-loader.js';
 import type { CudaQueue } from '../queue.js';
-import { refusalsIn } from '../refusals.js';
+import { REFUSAL_RECORD_WORDS, refusalsIn } from '../refusals.js';
 import type { GraphDescription } from './description.js';
 import { lowerGraph, needsRecord, RECORD_BYTES, type CudaGraph } from './lower.js';
 
 /** One CUDA graph, which the addon brings up to date before each launch that needs it. */
 export class CudaGraphRunner implements GraphRunner<Address, CudaKernel> {
   readonly #gpu: Gpu;
+  readonly #stopFlag: Address;
   readonly #queues: readonly CudaQueue[];
   readonly #control: LoadedModule;
   readonly #handle: Handle;
   /** The last is the largest. A run in flight may still use an earlier one. */
   readonly #records: { readonly address: Address; readonly bytes: number }[] = [];
   /** For a graph that can fail only by its counts. It has one run at a time, so the host reads this in place. */
-  #refusal: MappedMemory | undefined;
+  #refusal: Address | undefined;
   /** For a graph whose kernels may fail. Its runs follow closely, so this is on the card, and is copied after each. */
   #refusalOnCard: Address | undefined;
   #described: CudaGraph | undefined;
 
-  constructor(gpu: Gpu, queues: readonly CudaQueue[], control: LoadedModule) {
+  constructor({ gpu, context }: Card, queues: readonly CudaQueue[], control: LoadedModule) {
     this.#gpu = gpu;
+    this.#stopFlag = context.stopFlag;
     this.#queues = queues;
     this.#control = control;
     this.#handle = gpu.createGraph();
@@ -35,12 +38,13 @@ export class CudaGraphRunner implements GraphRunner<Address, CudaKernel> {
     try {
       const description = graph === this.#described ? undefined : this.#describe(graph);
       const [stream, onCard] = [this.#queues[queue]!, this.#refusalOnCard];
-      const inPlace = this.#refusal && new Uint32Array(this.#refusal.buffer).fill(0);
+      // A run that crashed may have left one.
+      this.#takeRefusal();
       const pending = stream.submitGraph(this.#handle, description, timed);
       this.#described = graph;
       const [outcome, record] = onCard
         ? await Promise.all([pending, stream.fetchRecord(onCard).finally(() => pending)])
-        : [await pending, inPlace];
+        : [await pending, this.#takeRefusal()];
       if (outcome?.error) throw outcome.error;
       const [refusal] = record ? refusalsIn(record, graph.commands) : [];
       if (refusal) throw refusal.error;
@@ -53,7 +57,11 @@ export class CudaGraphRunner implements GraphRunner<Address, CudaKernel> {
   dispose(): void {
     this.#gpu.destroyGraph(this.#handle);
     for (const { address } of this.#records) this.#gpu.free(address);
-    if (this.#refusal) this.#gpu.free(this.#refusal.address);
+    if (this.#refusal) this.#gpu.freeMapped(this.#refusal);
+  }
+
+  #takeRefusal(): Uint32Array | undefined {
+    return this.#refusal ? this.#gpu.takeMapped(this.#refusal, REFUSAL_RECORD_WORDS) : undefined;
   }
 
   #describe(graph: CudaGraph): GraphDescription {
@@ -79,7 +87,8 @@ export class CudaGraphRunner implements GraphRunner<Address, CudaKernel> {
       choose: choose!.handle,
       test: test!.handle,
       records,
-      refusal: this.#refusalOnCard ?? (canRefuse ? this.#refusal!.address : 0),
+      stopFlag: this.#stopFlag,
+      refusal: this.#refusalOnCard ?? (canRefuse ? this.#refusal! : 0),
       clearsRefusal: mayFail,
     });
   }
