@@ -188,6 +188,9 @@ importers:
         specifier: workspace:*
         version: link:../runtime
     devDependencies:
+      '@lanewise/command-buffer':
+        specifier: workspace:*
+        version: link:../command-buffer
       '@lanewise/config':
         specifier: workspace:*
         version: link:../../tooling/config

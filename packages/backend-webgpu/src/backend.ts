@@ -38,6 +38,8 @@ export class GpuBackend implements Backend<Block, Program> {
   /** The buffers that were handed out or wrapped. */
   readonly #shared = new WeakMap<GPUBuffer, Block>();
   #blocks = 0;
+  /** After an interruption, the end of what the device had been given. */
+  #stopped: Promise<unknown> | undefined;
   readonly #logWarning = new LogWarning('webgpu', (message) => console.warn(message));
 
   constructor(device: GPUDevice, ownsDevice: boolean) {
@@ -121,7 +123,17 @@ export class GpuBackend implements Backend<Block, Program> {
     return new GpuGraphRunner(this.#queue, this.#parts);
   }
 
+  interrupt(): void {
+    this.#stopped = this.#queue.stop();
+  }
+
   dispose(): void {
+    // Dawn blocks the thread that destroys a busy device.
+    if (this.#stopped) void this.#stopped.then(() => this.#destroy());
+    else this.#destroy();
+  }
+
+  #destroy(): void {
     this.#queue.destroy();
     this.#target.ring.destroy();
     this.#target.grids.destroy();

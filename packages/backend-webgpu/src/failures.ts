@@ -42,3 +42,14 @@ export function watch(
 export function lostError(reason: string): LanewiseError {
   return new LanewiseError('device-lost', `The WebGPU device was lost: ${reason}. Open another device.`);
 }
+
+export interface Loss {
+  error?: LanewiseError;
+}
+
+/** `device.lost` keeps its listeners until the device is destroyed, so this one holds nothing but its result. */
+export function watchLoss(device: GPUDevice): Loss {
+  const loss: Loss = {};
+  void device.lost.then(({ reason, message }) => (loss.error ??= lostError(reasonOf(message) || reason)));
+  return loss;
+}

@@ -1,9 +1,11 @@
 import { LanewiseError } from '@lanewise/core';
 import type { Batch, BatchResult, Command } from '@lanewise/runtime';
 import { blocksOf, type Block } from './block.js';
-import { lostError, reasonOf, watch } from './failures.js';
+import { lostError, reasonOf, watch, watchLoss, type Loss } from './failures.js';
+import { Pacer } from './pacing/pacer.js';
 import type { Pipeline } from './pipeline.js';
 import { Planner, type PlannerParts } from './planner.js';
+import { Poller } from './poller.js';
 import type { Program } from './program.js';
 import { Readback, StagingPool } from './readback.js';
 import { Recording } from './recording.js';
@@ -14,20 +16,32 @@ import { Stopwatch } from './stopwatch.js';
 type GpuCommand = Command<Block, Program>;
 type Failures = Map<number, LanewiseError>;
 
+/** The steps of some commands, on their way to the device. */
+interface Work {
+  readonly plans: readonly Step[][];
+  readonly failures: Failures;
+  readonly times: Float64Array | undefined;
+  /** How many of `plans` have been submitted. */
+  sent: number;
+}
+
 /**
  * Runs batches on the device's one queue. One bad command would drop its whole submit, so a command whose memory
  * or pipeline has failed is left out, and fails alone.
  */
 export class GpuQueue {
-  lost: LanewiseError | undefined = undefined;
   readonly planner: Planner;
   readonly #parts: PlannerParts;
   readonly #device: GPUDevice;
+  readonly #loss: Loss;
   readonly #ring: Ring;
   readonly #staging: StagingPool;
+  readonly #poller: Poller;
+  readonly #pacer = new Pacer();
   #stopwatch: Stopwatch | undefined;
-  /** The last batch's place in the line to be encoded, and in the line to settle. */
+  /** The last batch's place in the lines to be planned, to be submitted and to settle. */
   #encoded: Promise<unknown> = Promise.resolve();
+  #sent: Promise<unknown> = Promise.resolve();
   #settled: Promise<unknown> = Promise.resolve();
 
   constructor(parts: PlannerParts, ring: Ring) {
@@ -36,9 +50,13 @@ export class GpuQueue {
     this.#ring = ring;
     this.planner = new Planner(parts);
     this.#staging = new StagingPool(this.#device);
-    void this.#device.lost.then(
-      ({ reason, message }) => (this.lost = lostError(reasonOf(message) || reason)),
-    );
+    this.#poller = new Poller(this.#device.queue);
+    this.#loss = watchLoss(this.#device);
+  }
+
+  /** Why no more work can run. */
+  get lost(): LanewiseError | undefined {
+    return this.#loss.error;
   }
 
   submit(batch: Batch<Block, Program>): Promise<BatchResult> {
@@ -57,11 +75,20 @@ export class GpuQueue {
     encode: (before: Promise<unknown>) => Promise<{ result: Promise<BatchResult> }>,
   ): Promise<BatchResult> {
     const before = this.#settled;
-    const encoded = this.#encoded.then(() => encode(before));
+    const encoded = this.#encoded.then(() => {
+      if (this.lost) throw this.lost;
+      return encode(before);
+    });
     const result = encoded.then(({ result }) => result).finally(() => before);
-    this.#encoded = encoded.catch(() => {});
+    this.#encoded = encoded.catch(() => {}).then(() => this.#sent);
     this.#settled = result.catch(() => {});
     return result;
+  }
+
+  /** Submits no more. What it gives settles when the device has finished what it has. */
+  stop(): Promise<unknown> {
+    this.#loss.error ??= new LanewiseError('disposed', 'The device was disposed, and its work was stopped.');
+    return this.#pacer.idle;
   }
 
   destroy(): void {
@@ -113,47 +140,70 @@ export class GpuQueue {
     });
   }
 
+  /** Work is submitted in the order of the calls. */
   async run(
     plans: readonly Step[][],
     timed: boolean,
     failures: Failures,
     before: Promise<unknown>,
   ): Promise<BatchResult> {
-    const {
-      grids,
-      maxGroups,
-      target: { sites },
-    } = this.#parts;
+    const times = timed ? new Float64Array(2 * plans.length).fill(NaN) : undefined;
+    const sent = this.#sent.then(() => this.#send({ plans, failures, times, sent: 0 }, before));
+    this.#sent = sent.catch(() => {});
+    const failure = (await Promise.all(await sent)).find(Boolean);
+    if (failure) throw failure;
+    const refusals = Array.from(failures, ([index, error]) => ({ index, error }));
+    return { times, refusals: refusals.sort((a, b) => a.index - b.index) };
+  }
+
+  /** Gives the outcome of each leg. */
+  async #send(work: Work, before: Promise<unknown>): Promise<Promise<LanewiseError | undefined>[]> {
+    const outcomes: Promise<LanewiseError | undefined>[] = [];
+    while (work.sent < work.plans.length) {
+      const { obstacle } = this.#pacer;
+      if (this.lost) return [...outcomes, Promise.resolve(this.lost)];
+      if (obstacle) await obstacle;
+      else outcomes.push(this.#sendLeg(work, outcomes.at(-1) ?? before));
+    }
+    return outcomes;
+  }
+
+  /** Submits at least one more of the work's commands. */
+  async #sendLeg(work: Work, before: Promise<unknown>): Promise<LanewiseError | undefined> {
+    const { plans, failures, times } = work;
+    const { grids, maxGroups, target } = this.#parts;
     const device = this.#device;
     const readback = new Readback(this.#staging);
-    const times = timed ? new Float64Array(2 * plans.length).fill(NaN) : undefined;
+    const [leg, start] = [this.#pacer.createLeg(), performance.now()];
+    let { sent } = work;
+    // If encoding throws, the rest is dropped.
+    work.sent = plans.length;
     const raised = watch(device, 'running a batch of commands', () => {
       const timing = times && { stopwatch: (this.#stopwatch ??= new Stopwatch(device)), times };
       const recording = new Recording({
         device,
         ring: this.#ring,
         grids,
-        sites,
+        sites: target.sites,
         maxGroups,
         readback,
+        leg,
         failures,
         timing,
       });
-      plans.forEach((steps, index) => recording.add(steps, index));
+      for (; sent < plans.length && !leg.isFull; sent++) recording.add(plans[sent]!, sent);
       recording.finish();
+      work.sent = sent;
     });
-    let unmapped: unknown;
+    let unmapped!: Promise<unknown>;
     const mapping = watch(device, 'reading results', () => void (unmapped = readback.map()));
+    this.#pacer.follow(leg, start, this.#poller.during(unmapped.catch(() => {})));
     const [error, mapError, refusal] = await Promise.all([raised, mapping, unmapped, before]);
     // With no error beside it, a mapping fails only because the device is lost, whether or not that is known yet.
     const failure =
       this.lost ?? error ?? mapError ?? (refusal === undefined ? undefined : lostError(reasonOf(refusal)));
-    if (failure) {
-      readback.discard();
-      throw failure;
-    }
-    readback.deliver();
-    const refusals = Array.from(failures, ([index, error]) => ({ index, error }));
-    return { times, refusals: refusals.sort((a, b) => a.index - b.index) };
+    if (failure) readback.discard();
+    else readback.deliver();
+    return failure;
   }
 }

@@ -3,6 +3,7 @@ import { failureOf } from '@lanewise/core/compiler';
 import type { Block } from './block.js';
 import type { FailureSites } from './failure-sites.js';
 import { SLOT_WORDS } from './own-kernels.js';
+import type { Leg } from './pacing/leg.js';
 import type { BoundProgram } from './program.js';
 import type { Readback } from './readback.js';
 import type { Ring } from './ring.js';
@@ -29,6 +30,7 @@ export interface RecordingParts {
   readonly sites: FailureSites;
   readonly maxGroups: number;
   readonly readback: Readback;
+  readonly leg: Leg;
   /** Takes the failures that only the device can find, by the index of their command, as `readback` delivers. */
   readonly failures: Map<number, LanewiseError>;
   readonly timing: { readonly stopwatch: Stopwatch; readonly times: Float64Array } | undefined;
@@ -36,7 +38,8 @@ export interface RecordingParts {
 
 /**
  * Encodes steps into as few passes and submits as it can: one of each, unless a copy comes between dispatches, a
- * large write follows work on its buffer, or the ring fills. All of its calls must be made in one go.
+ * large write follows work on its buffer, the ring fills, or a submit may take long. All of its calls must be
+ * made in one go.
  */
 export class Recording {
   readonly #parts: RecordingParts;
@@ -57,7 +60,7 @@ export class Recording {
 
   /** Encodes the steps of the command whose index is `command`. */
   add(steps: readonly Step[], command: number): void {
-    const { timing } = this.#parts;
+    const { timing, leg } = this.#parts;
     this.#command = command;
     const last = steps.at(-1);
     // A place in `grids` is read out before it is used again.
@@ -65,7 +68,7 @@ export class Recording {
       this.#betweenPasses();
     }
     for (const step of steps) {
-      if (timing?.stopwatch.hasRoom === false) this.submit();
+      if (leg.add(step) || timing?.stopwatch.hasRoom === false) this.submit();
       // Empty passes time what happens outside a pass.
       const isMarked = timing && step.kind !== 'dispatch' && step.kind !== 'dispatch-indirect';
       if (isMarked) this.#inPass();

@@ -184,7 +184,9 @@ describeWith(lavapipe, 'WebGPU on a software adapter', (environment) => {
     const spies = [vi.spyOn(gpuDevice.queue, 'submit'), vi.spyOn(gpuDevice, 'createBindGroup')];
     for (let step = 1; step <= 1000; step++) device.launch(count, { step, y }, { threads: [1] });
     expect([...(await y.read())]).toEqual([500_500]);
-    expect(spies[0]!.mock.calls.length).toBeOneOf([1, 2, 3, 4]);
+    expect(spies[0]!.mock.calls.filter(([lists]) => [...(lists as [])].length > 0).length).toBeOneOf([
+      1, 2, 3, 4,
+    ]);
     expect(spies[1]!.mock.calls.length).toBe(1);
   });
 });
