@@ -111,15 +111,17 @@ describeWith(lavapipe, 'WebGPU on a slow device', (environment) => {
     let resume!: () => void;
     const stalled = new Promise<void>((resolve) => (resume = resolve));
     slow.beforeMapping = () => stalled;
+    let launches = 0;
+    slow.timeOf = () => (launches++, 200);
     launch(3000);
     const stopped = device.sync().catch(({ code }) => code);
     await device.dispose();
     expect(await stopped).toBe('disposed');
-    const submits = slow.submits.length;
+    const given = launches;
     resume();
     await slow.gpuDevice.queue.onSubmittedWorkDone();
-    expect(slow.submits.length).toBe(submits);
-    expect(submits).toBeLessThan(50);
+    expect(launches).toBe(given);
+    expect(given).toBeLessThan(50);
   });
 
   test('hears of a mapping from a browser that looks only at a submit, and then submits no more', async () => {
