@@ -12,12 +12,16 @@ import type { DeviceBuffer, LaunchArguments } from '@lanewise/runtime';
 import type { CallChecks } from './call-checks.js';
 import { memoized } from './memoized.js';
 
-export interface Fused<Params extends unknown[], Args extends KernelArgs = KernelArgs> {
+export interface Fused<
+  Params extends unknown[],
+  Args extends KernelArgs = KernelArgs,
+  Later extends unknown[] = [],
+> {
   /** A helper, or a function with no free names. Kernels are cached by its identity, so make it once. */
   readonly apply:
-    | Helper<(...params: [...Params, args: never]) => number>
-    | ((...params: [...Params, args: ArgumentValues<NoInfer<Args>>]) => number);
-  /** Declares what `apply` gets in its last parameter, as a kernel's `args` do. */
+    | Helper<(...params: [...Params, args: never, ...Later]) => number>
+    | ((...params: [...Params, args: ArgumentValues<NoInfer<Args>>, ...Later]) => number);
+  /** Declares what `apply` gets as `args`, as a kernel's `args` do. */
   readonly args?: Args | undefined;
   readonly values?: LaunchArguments<NoInfer<Args>> | undefined;
 }
@@ -28,8 +32,15 @@ export interface Epilogue<Args extends KernelArgs = KernelArgs> extends Fused<
   Args
 > {}
 
-/** Gives the element at a flat index of an input that is in no buffer. */
-export interface FusedInput<Args extends KernelArgs = KernelArgs> extends Fused<[index: number], Args> {
+/**
+ * Gives the element at a flat index of an input that is in no buffer. `anchor` is the index of an element that goes into
+ * the same result. It changes seldom, so what depends on the result alone is found more quickly from it.
+ */
+export interface FusedInput<Args extends KernelArgs = KernelArgs> extends Fused<
+  [index: number],
+  Args,
+  [anchor: number]
+> {
   /** What each element is converted to. */
   readonly type: NumberType<'f32' | 'i32' | 'u32'>;
 }
@@ -46,6 +57,8 @@ export interface BoundHook {
   readonly hook: Hook;
   /** To add to the launch's own. */
   readonly values: object;
+  /** It is known never to go out of bounds, as a caller's code might. */
+  readonly isInBounds?: boolean | undefined;
 }
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -54,6 +67,7 @@ type Fields = Readonly<Record<string, unknown>>;
 export const NO_HOOK: BoundHook = {
   hook: { args: {}, call: helper({}, (_, _args: object, ...params: number[]) => params[0]!) },
   values: {},
+  isInBounds: true,
 };
 
 /** A kernel may have several hooks, so each one's arguments go under its role. */
@@ -84,9 +98,10 @@ export function bindHook<Params extends number[], Args extends KernelArgs>(
     const uses = {
       fused: apply as unknown as (...params: unknown[]) => number,
       own: ownArguments(role, Object.keys(declared)),
+      IS_INPUT: role === 'input',
     };
-    const call = helper({ uses }, ({ fused, own }, args: object, ...params: number[]) =>
-      fused(...params, own(args as Fields)),
+    const call = helper({ uses }, ({ fused, own, IS_INPUT }, args: object, ...params: number[]) =>
+      IS_INPUT ? fused(params[0], own(args as Fields), params[1]) : fused(...params, own(args as Fields)),
     );
     hooks.set(signature, { args: withRole(role, declared), call });
   }
@@ -102,10 +117,10 @@ export function loadHook(x: DeviceBuffer): BoundHook {
 }
 
 /** Binds what a caller gave. The launch checks the values. */
-export function checkedHook<Params extends number[], Args extends KernelArgs>(
+export function checkedHook<Args extends KernelArgs>(
   checks: CallChecks,
   role: 'epilogue' | 'input',
-  fused: Fused<Params, Args> | undefined,
+  fused: Epilogue<Args> | FusedInput<Args> | undefined,
 ): BoundHook {
   if (fused === undefined) return NO_HOOK;
   checks.record(`the ${role}`, fused, ['apply', 'args', 'values', ...(role === 'input' ? ['type'] : [])]);
@@ -118,5 +133,5 @@ export function checkedHook<Params extends number[], Args extends KernelArgs>(
       `${role}.args.${name} must be a type, input(type) or output(type), but is ${describeFound(type)}. Its value goes in ${role}.values.`,
     );
   }
-  return bindHook(role, fused);
+  return bindHook(role, fused as Epilogue<Args>);
 }

@@ -82,7 +82,9 @@ describe.each([
     const [first, second] = [record(call), record(call)];
     expect(second.commands).toEqual(first.commands);
     expect(second.launched.every((kernel, i) => kernel === first.launched[i])).toBe(true);
-    const fused = first.launched.filter(({ args }) => 'epilogue.extra' in args);
+    const fused = first.launched.filter(
+      ({ name, args }) => 'epilogue.extra' in args && name !== 'mend-product',
+    );
     expect(fused).toHaveLength(1);
     expect(Object.values(fused[0].args).filter(isBufferArgument).length - 1).toBeLessThanOrEqual(own);
   });
@@ -140,7 +142,7 @@ describe('a bad call throws before it enqueues anything', () => {
       'Its value goes in epilogue.values',
       (q) => matmul(q, z(4), z(4), z(4), { ...square, epilogue: { apply: Math.abs, args: { scale: 2 } } }),
     ],
-    ['the operation must be one of sum', (q) => reduce(q, 'mean', z(4), z(1), { shape: [4] })],
+    ['the operation must be one of sum', (q) => reduce(q, 'median', z(4), z(1), { shape: [4] })],
     ['there is no max of zero elements', (q) => reduce(q, 'max', z(0), z(2), { shape: [2, 0], axes: [1] })],
     ['axes names an axis twice', (q) => reduce(q, 'sum', z(4), z(2), { shape: [2, 2], axes: [1, -1] })],
     ['out must hold i32', (q) => reduce(q, 'argmin', z(4), z(1), { shape: [4] })],

@@ -20,6 +20,7 @@ const epilogue = {
 describeWith(nvrtc, "under NVIDIA's NVRTC", ({ library }) => {
   test.each<[string, number, (queue: Queue) => void]>([
     ['a product', 90, (q) => matmul(q, z(area), z(area), z(area), square)],
+    ['a gradient', 90, (q) => matmul(q, z(area), z(area), z(area), { ...square, zeroAbsorbs: true })],
     [
       'a product with an epilogue',
       75,
@@ -37,7 +38,11 @@ describeWith(nvrtc, "under NVIDIA's NVRTC", ({ library }) => {
     ],
   ])('the largest tile of %s has no spills and no local memory on sm_%i', async (_, architecture, call) => {
     const launched: [Kernel, Mode][] = [];
-    call({ device, launch: (kernel, _args, { mode }) => launched.push([kernel, mode]) } as unknown as Queue);
+    call({
+      device,
+      alloc: (type, length) => device.alloc(type, length),
+      launch: (kernel, _args, { mode }) => kernel.name.startsWith('matmul') && launched.push([kernel, mode]),
+    } as unknown as Queue);
     expect(launched.map(([{ name }]) => name)).toEqual(['matmul-128x128']);
     const log = await buildCubin(library, cudaOf(...launched[0]), architecture);
 

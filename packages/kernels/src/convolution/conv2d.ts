@@ -3,8 +3,11 @@ import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { CallChecks } from '../call-checks.js';
 import { checkedHook, type Epilogue } from '../fusion.js';
 import { vectorLanes } from '../hardware.js';
-import { sumOfParts } from '../matmul/split-depth.js';
-import { shapeText, type Shape } from '../shapes.js';
+import { sumOfParts, type Destination } from '../matmul/split-depth.js';
+import { convolutionResult } from '../mending/convolution-result.js';
+import { withMending } from '../mending/mend.js';
+import { NANS, planesOfWildWeights } from '../mending/suspects.js';
+import { shapeText, sizeOf, type Shape } from '../shapes.js';
 import { checkedSliding, type Convolver, type Pair } from './geometry.js';
 import { GPU_CONVOLVER } from './on-gpus.js';
 import { VECTOR_CONVOLVER } from './on-vectors.js';
@@ -17,8 +20,10 @@ export interface Conv2dOptions<Args extends KernelArgs = KernelArgs> {
   readonly weightShape: Shape;
   /** One number or `[y, x]`. The default is 1. */
   readonly stride?: number | readonly number[] | undefined;
-  /** The zeros on each side: one number or `[y, x]`. The default is 0. */
+  /** On each side, where it adds nothing even under an infinite weight: one number or `[y, x]`. The default is 0. */
   readonly padding?: number | readonly number[] | undefined;
+  /** A term with a factor of 0 is 0, even if the other is infinite or NaN. Gradients need that. */
+  readonly zeroAbsorbs?: boolean | undefined;
   readonly epilogue?: Epilogue<Args> | undefined;
 }
 
@@ -37,6 +42,7 @@ function convolve<Args extends KernelArgs>(
     'weightShape',
     'stride',
     'padding',
+    'zeroAbsorbs',
     'epilogue',
   ]);
   const input = checks.shape('inputShape', options.inputShape, 4);
@@ -55,6 +61,7 @@ function convolve<Args extends KernelArgs>(
     checks.pair('padding', options.padding ?? 0, 0),
   );
   const shapes = { input, weights, output: [images, filters, sliding.outHeight, sliding.outWidth] };
+  const zeroAbsorbs = checks.flag('zeroAbsorbs', options.zeroAbsorbs);
   const epilogue = checkedHook(checks, 'epilogue', options.epilogue);
   for (const [name, tensor, buffer] of [first, second]) checks.buffer(name, buffer, ['f32'], shapes[tensor]);
   const [[, , a], [, , b], [name, tensor, out]] = [first, second, result];
@@ -64,7 +71,21 @@ function convolve<Args extends KernelArgs>(
   if (out.length === 0) return;
   if (a.length === 0 || b.length === 0) return sumOfParts(queue, f32, 0, { out, epilogue }, () => {});
   const convolver = vectorLanes(queue.device.info) ? VECTOR_CONVOLVER : GPU_CONVOLVER;
-  convolver[step](queue, { ...sliding, images, channels, filters }, a, b, { out, epilogue });
+  const convolution = { ...sliding, images, channels, filters };
+  const enqueue = (destination: Destination): void => convolver[step](queue, convolution, a, b, destination);
+  const addsZeros = step === 'inputGradient' || sliding.padY > 0 || sliding.padX > 0;
+  if (!addsZeros && !zeroAbsorbs) return enqueue({ out, epilogue });
+  const suspects =
+    zeroAbsorbs || step === 'weightGradient'
+      ? NANS
+      : planesOfWildWeights(b, weights, step === 'forward' ? 0 : 1, sizeOf(shapes[tensor].slice(2)));
+  withMending(
+    queue,
+    convolutionResult(step, convolution, [a, b], zeroAbsorbs),
+    suspects,
+    { out, epilogue },
+    enqueue,
+  );
 }
 
 /** PyTorch's `conv2d`. `out` has the shape `[images, filters, outHeight, outWidth]`. */

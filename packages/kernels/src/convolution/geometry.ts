@@ -1,5 +1,7 @@
+import { helper } from '@lanewise/core';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import type { CallChecks } from '../call-checks.js';
+import { integerArgs } from '../integer-args.js';
 import type { Destination } from '../matmul/split-depth.js';
 
 export type Pair = readonly [y: number, x: number];
@@ -23,6 +25,21 @@ export interface Convolution extends Sliding {
   readonly channels: number;
   readonly filters: number;
 }
+
+/** A `Convolution` as a kernel's arguments. */
+export const CONVOLUTION = {
+  ...integerArgs('images', 'channels', 'filters', 'height', 'width', 'outHeight', 'outWidth'),
+  ...integerArgs('windowHeight', 'windowWidth', 'strideY', 'strideX', 'padY', 'padX'),
+};
+
+/** A flat index over planes as `[plane, y, x]`. */
+export const split = helper(
+  {},
+  ({ i32 }, index: number, height: number, width: number): [number, number, number] => {
+    const row = i32(index / width);
+    return [i32(row / height), row % height, index % width];
+  },
+);
 
 type Step = (
   queue: Queue,

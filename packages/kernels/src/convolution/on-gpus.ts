@@ -2,29 +2,15 @@
 import { f32, helper, i32, input, type ArgumentValues } from '@lanewise/core';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { bindHook, type BoundHook, type Fused } from '../fusion.js';
-import { integerArgs } from '../integer-args.js';
 import { matrixOperand, rowMajorPlace } from '../matmul/by-tiles.js';
 import { enqueueTiled, preferredSide, type TiledOperand, type TiledProduct } from '../matmul/shared-tiles.js';
 import type { Destination } from '../matmul/split-depth.js';
-import type { Convolution, Convolver } from './geometry.js';
+import { CONVOLUTION, split, type Convolution, type Convolver } from './geometry.js';
 
-const TENSOR = {
-  ...integerArgs('images', 'channels', 'filters', 'height', 'width', 'outHeight', 'outWidth'),
-  ...integerArgs('windowHeight', 'windowWidth', 'strideY', 'strideX', 'padY', 'padX'),
-  data: input(f32),
-};
+const TENSOR = { ...CONVOLUTION, data: input(f32) };
 
 type Tensor = ArgumentValues<typeof TENSOR>;
 type Read = Fused<[item: number, line: number, depth: number], typeof TENSOR>['apply'];
-
-/** A flat index over planes as `[plane, y, x]`. */
-const split = helper(
-  {},
-  ({ i32 }, index: number, height: number, width: number): [number, number, number] => {
-    const row = i32(index / width);
-    return [i32(row / height), row % height, index % width];
-  },
-);
 
 /** The input under one weight, for one output pixel. */
 const patch = helper(

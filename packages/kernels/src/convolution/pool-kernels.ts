@@ -1,6 +1,7 @@
 /** Each has a thread for each element that it writes. */
 import { f32, helper, i32, input, kernel, output, type ReadonlyKernelArray } from '@lanewise/core';
 import { memoized } from '../memoized.js';
+import { foldingOf } from '../reduce/operations.js';
 
 const PLANES = { height: i32, width: i32, outHeight: i32, outWidth: i32 };
 
@@ -73,7 +74,17 @@ export const poolKernels = memoized(
       },
     );
 
-    const common = { workgroup: [256], uses: { eachInput, eachOutput, winnerOf, AREA: HEIGHT * WIDTH } };
+    /** The sum of what `each` adds, over the window's area. */
+    const average = helper(
+      { uses: { ...foldingOf('mean', f32), AREA: HEIGHT * WIDTH } },
+      ({ empty, extraOf, fold, resultOf, AREA }, each: (add: (value: number) => void) => void) => {
+        const total = empty();
+        each((value) => fold(total, value, extraOf(value, 0)));
+        return resultOf(total, AREA);
+      },
+    );
+
+    const common = { workgroup: [256], uses: { eachInput, eachOutput, winnerOf, average } };
     const forward = { ...PLANES, x: input(f32), out: output(f32) };
     const backward = { ...PLANES, dy: input(f32), dx: output(f32) };
     return {
@@ -85,19 +96,19 @@ export const poolKernels = memoized(
 
       average: kernel(
         { ...common, name: 'average-pool', args: forward },
-        (args, { globalId, eachInput, AREA }) => {
-          let sum = 0;
-          eachInput(args, globalId.x, (index, isReal) => (sum += isReal ? args.x[index]! : 0));
-          args.out[globalId.x] = sum / AREA;
+        (args, { globalId, eachInput, average }) => {
+          args.out[globalId.x] = average((add) =>
+            eachInput(args, globalId.x, (index, isReal) => add(isReal ? args.x[index]! : 0)),
+          );
         },
       ),
 
       averageGradient: kernel(
         { ...common, name: 'average-pool-gradient', args: backward },
-        (args, { globalId, eachOutput, AREA }) => {
-          let sum = 0;
-          eachOutput(args, globalId.x, (place) => (sum += args.dy[place]!));
-          args.dx[globalId.x] = sum / AREA;
+        (args, { globalId, eachOutput, average }) => {
+          args.dx[globalId.x] = average((add) =>
+            eachOutput(args, globalId.x, (place) => add(args.dy[place]!)),
+          );
         },
       ),
 

@@ -1,7 +1,7 @@
 /** The product on a GPU. Its operands come through hooks, so a convolution is one too. */
 import { kernel, output, type NumberType } from '@lanewise/core';
 import type { DeviceInfo, Queue } from '@lanewise/runtime';
-import { NO_HOOK, type BoundHook, type Hook } from '../fusion.js';
+import type { BoundHook, Hook } from '../fusion.js';
 import { groupsToFill } from '../hardware.js';
 import { integerArgs } from '../integer-args.js';
 import { memoized } from '../memoized.js';
@@ -228,7 +228,7 @@ export function enqueueTiled(
       // Only an epilogue could go out of bounds, and a check makes each load wait.
       {
         groups: [Math.ceil(n / side), Math.ceil(m / side), parts * batch],
-        mode: epilogue === NO_HOOK ? 'unchecked' : 'checked',
+        mode: epilogue.isInBounds ? 'unchecked' : 'checked',
       },
     ),
   );

@@ -11,15 +11,13 @@ export interface Destination {
 }
 
 /** `enqueue` writes `parts` results of the output's size, one after another. Their sum goes to the destination. */
-export function sumOfParts(
+export function throughParts(
   queue: Queue,
   type: NumberType,
   parts: number,
-  destination: Destination,
+  { out, epilogue }: Destination,
   enqueue: (destination: Destination) => void,
 ): void {
-  if (parts === 1) return enqueue(destination);
-  const { out, epilogue } = destination;
   withScratch(queue, (scratch) => {
     const partial = scratch.alloc(type, parts * out.length);
     if (parts > 0) enqueue({ out: partial, epilogue: NO_HOOK });
@@ -34,6 +32,10 @@ export function sumOfParts(
     });
   });
 }
+
+/** The same, but a single part goes straight to the destination. */
+export const sumOfParts: typeof throughParts = (queue, type, parts, destination, enqueue) =>
+  parts === 1 ? enqueue(destination) : throughParts(queue, type, parts, destination, enqueue);
 
 /** Partial results may take this many elements, or as many as the operands have. */
 const SPARE_ELEMENTS = 2 ** 16;

@@ -1,23 +1,25 @@
 /** One launch of a reduction. It cuts each line into parts of `chunk` elements, and gives a total for each. */
-import { i32, kernel, output, type NumberType } from '@lanewise/core';
+import { f32, i32, kernel, output, type NumberType } from '@lanewise/core';
 import type { DeviceBuffer, DeviceInfo, Queue } from '@lanewise/runtime';
 import { NO_HOOK, type BoundHook, type Hook } from '../fusion.js';
 import { vectorLanes } from '../hardware.js';
 import { memoized } from '../memoized.js';
 import type { Lines } from '../shapes.js';
-import type { Folding } from './operations.js';
+import type { Folding, Total } from './operations.js';
 
 export interface Pass {
   readonly folding: Folding;
   readonly lines: Lines;
   readonly chunk: number;
-  /** Gives the element at a flat index. */
+  /** Gives the element at a flat index. It also gets the index of the first in its part. */
   readonly read: BoundHook;
   /** Gives an element's position from its step along the line and its flat index. The default is the step. */
   readonly locate?: BoundHook;
   /** Gets each winning value and its index in `out`, where `out` gets the position. */
   readonly keep?: BoundHook;
   readonly finish?: BoundHook;
+  /** What a mean divides each sum by. */
+  readonly divisor?: number;
   /** Of the shape `[outer, parts, inner]`. */
   readonly out: DeviceBuffer;
 }
@@ -29,7 +31,7 @@ const LARGE_GROUP = 256;
 /** With this many lines side by side, threads that each take one read memory well. */
 const MIN_NEIGHBOURS = 8;
 
-const SIZES = { length: i32, inner: i32, chunk: i32, parts: i32 };
+const SIZES = { length: i32, inner: i32, chunk: i32, parts: i32, divisor: f32 };
 
 const threadKernel = memoized(
   (
@@ -54,7 +56,9 @@ const threadKernel = memoized(
           finish: finish.call,
         },
       },
-      (args, { globalId, i32, TYPE, GIVES_POSITION, IS_DENSE, empty, fold, read, locate, keep, finish }) => {
+      (args, context) => {
+        const { globalId, i32, TYPE, IS_DENSE, empty, extraOf, fold, resultOf, read, locate, keep, finish } =
+          context;
         const { length, chunk, parts, out } = args;
         const inner = IS_DENSE ? 1 : args.inner;
         const [row, column] = [i32(globalId.x / inner), globalId.x % inner];
@@ -64,11 +68,12 @@ const threadKernel = memoized(
         const total = empty();
         for (let step = 0; step < count; step++) {
           const index = first + step * inner;
-          fold(total, TYPE(read(args, index)), locate(args, start + step, index));
+          const value = TYPE(read(args, index, first));
+          fold(total, value, extraOf(value, locate(args, start + step, index)));
         }
         const place = (row * parts + globalId.y) * inner + column;
         keep(args, total.value, place);
-        out[place] = finish(args, GIVES_POSITION ? total.position : total.value, place);
+        out[place] = finish(args, resultOf(total, args.divisor), place);
       },
     ),
 );
@@ -99,45 +104,46 @@ const groupKernel = memoized(
         },
       },
       (args, context) => {
-        const { groupId, groupSize, localId, shared, barrier, i32 } = context;
-        const { TYPE, GIVES_POSITION, IS_DENSE, empty, fold, read, locate, keep, finish } = context;
+        const { groupId, groupSize, localId, shared, barrier } = context;
+        const { TYPE, EXTRA, GIVES_POSITION, DIVIDES, IS_DENSE, empty, extraOf, fold, resultOf } = context;
+        const { read, locate, keep, finish } = context;
         const { length, chunk, parts, out } = args;
         const inner = IS_DENSE ? 1 : args.inner;
-        const [values, positions] = [shared(TYPE, groupSize.x), shared(i32, groupSize.x)];
+        const [values, extras] = [shared(TYPE, groupSize.x), shared(EXTRA, groupSize.x)];
         const thread = localId.x;
         const start = groupId.y * chunk;
         const first = (groupId.z * length + start) * inner + groupId.x;
         const count = Math.min(chunk, length - start);
         const whole = count - (count % groupSize.x);
 
-        const take = (total: { value: number; position: number }, step: number): void => {
+        const take = (total: Total, step: number): void => {
           const index = first + step * inner;
-          fold(total, TYPE(read(args, index)), locate(args, start + step, index));
+          const value = TYPE(read(args, index, first));
+          fold(total, value, extraOf(value, locate(args, start + step, index)));
         };
-        const update = (change: (total: { value: number; position: number }) => void): void => {
-          const total = { value: values[thread]!, position: GIVES_POSITION ? positions[thread]! : 0 };
+        const update = (change: (total: Total) => void): void => {
+          const total = { value: values[thread]!, extra: GIVES_POSITION || DIVIDES ? extras[thread]! : 0 };
           change(total);
           values[thread] = total.value;
-          positions[thread] = total.position;
+          extras[thread] = total.extra;
         };
 
         const own = empty();
         for (let step = 0; step < whole; step += groupSize.x) take(own, step + thread);
         values[thread] = own.value;
-        positions[thread] = own.position;
+        extras[thread] = own.extra;
         // This barrier lets a CPU run the loop above with no masks.
         barrier();
         if (thread < count - whole) update((total) => take(total, whole + thread));
         for (let half = groupSize.x >> 1; half > 0; half >>= 1) {
           barrier();
-          if (thread < half)
-            update((total) => fold(total, values[thread + half]!, positions[thread + half]!));
+          if (thread < half) update((total) => fold(total, values[thread + half]!, extras[thread + half]!));
         }
         barrier();
         if (thread === 0) {
           const place = (groupId.z * parts + groupId.y) * inner + groupId.x;
           keep(args, values[0]!, place);
-          out[place] = finish(args, GIVES_POSITION ? positions[0]! : values[0]!, place);
+          out[place] = finish(args, resultOf({ value: values[0]!, extra: extras[0]! }, args.divisor), place);
         }
       },
     ),
@@ -172,6 +178,7 @@ export function reducePass(queue: Queue, pass: Pass): void {
     inner,
     chunk,
     parts,
+    divisor: pass.divisor ?? 1,
     out,
   };
   const size = threadsPerPart(queue.device.info, Math.min(length, chunk), inner);

@@ -77,6 +77,7 @@ export function enqueueReduction(queue: Queue, { folding, shape, axes, read, fin
   withScratch(queue, (scratch) => {
     let locate = NO_HOOK;
     let covered = 1;
+    let undivided = sizeOf(shape) / out.length;
     for (;;) {
       const axis = reduced.at(-1)!;
       const lines = linesAlong(sizes, axis);
@@ -84,7 +85,11 @@ export function enqueueReduction(queue: Queue, { folding, shape, axes, read, fin
       sizes[axis] = partsOf(lines.length, chunk);
       const isDone = sizes[axis] === 1;
       if (isDone) covered *= lengths[reduced.pop()!]!;
-      const pass = { folding, lines, chunk, read, locate };
+      // A mean's early passes divide by powers of two, which rounds nothing and keeps each part in range.
+      const divisor =
+        reduced.length === 0 ? undivided : 2 ** Math.ceil(Math.log2(Math.min(lines.length, chunk)));
+      undivided /= divisor;
+      const pass = { folding, lines, chunk, read, locate, divisor };
       if (reduced.length === 0) return reducePass(queue, { ...pass, finish, out });
 
       const values = scratch.alloc(folding.TYPE, sizeOf(sizes));
@@ -113,6 +118,7 @@ export function enqueueReduction(queue: Queue, { folding, shape, axes, read, fin
 /**
  * Reduces any axes of an f32, i32 or u32 tensor. `out` has the remaining axes and the type of `x`, or i32 for
  * `argmin` and `argmax`, which give the first best position among the reduced axes. NaN beats every number.
+ * `mean` is of f32 alone.
  */
 export function reduce<InputArgs extends KernelArgs, EpilogueArgs extends KernelArgs>(
   queue: Queue,
@@ -126,10 +132,11 @@ export function reduce<InputArgs extends KernelArgs, EpilogueArgs extends Kernel
   const shape = checks.shape('shape', options.shape);
   const axes = checks.axes('axes', options.axes ?? upTo(shape.length), shape);
   const isFused = !isBuffer(x) && Object.hasOwn(Object(x) as object, 'apply');
+  const types = operation === 'mean' ? (['f32'] as const) : REDUCIBLE_TYPES;
   if (isFused) {
-    checks.oneOf('input.type', (x as Partial<FusedInput>).type?.name, REDUCIBLE_TYPES);
+    checks.oneOf('input.type', (x as Partial<FusedInput>).type?.name, types);
     checks.count('the size of a fused input', sizeOf(shape), 2 ** 31 - 1);
-  } else checks.buffer('x', x, REDUCIBLE_TYPES, shape);
+  } else checks.buffer('x', x, types, shape);
   const read = isBuffer(x) ? loadHook(x) : checkedHook(checks, 'input', x);
   const finish = checkedHook(checks, 'epilogue', options.epilogue);
   const outType = givesPosition(operation) ? 'i32' : x.type.name;
@@ -139,7 +146,7 @@ export function reduce<InputArgs extends KernelArgs, EpilogueArgs extends Kernel
     options.epilogue ? undefined : [outType],
     shape.filter((_, axis) => !axes.includes(axis)),
   );
-  if (operation !== 'sum' && operation !== 'product' && axes.some((axis) => shape[axis] === 0))
+  if (!['sum', 'mean', 'product'].includes(operation) && axes.some((axis) => shape[axis] === 0))
     throw checks.error(
       `there is no ${operation} of zero elements, and a reduced axis of ${shapeText(shape)} is empty.`,
     );

@@ -32,7 +32,7 @@ export const threadScan = memoized((folding: Folding, IS_DENSE: boolean, carry: 
       for (let step = 0; step < count; step++) {
         const before = running.value;
         fold(running, x[first + step * inner]!, 0);
-        const result = { value: exclusive ? before : running.value, position: 0 };
+        const result = { value: exclusive ? before : running.value, extra: 0 };
         if (carryOf) fold(result, carry, 0);
         out[first + step * inner] = result.value;
       }
@@ -78,7 +78,7 @@ export const groupScan = memoized((folding: Folding, carry: Hook | undefined) =>
 
       for (let step = 0; step < RUN; step++) {
         const at = step * groupSize.x + thread;
-        const result = { value: tile[at]!, position: 0 };
+        const result = { value: tile[at]!, extra: 0 };
         if (at >= RUN) fold(result, totals[Math.floor(at / RUN) - 1]!, 0);
         if (carryOf) fold(result, carryOf(args, groupId.y * parts + groupId.x), 0);
         if (at < count) out[first + at] = result.value;

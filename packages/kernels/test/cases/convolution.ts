@@ -1,7 +1,7 @@
 import { f32, i32, input } from '@lanewise/core';
 import * as kernels from '@lanewise/kernels';
 import { test } from 'vitest';
-import { dirty, expectClose, put, seeded, sizeOf, type Target } from './target.js';
+import { absorbingProduct, dirty, expectClose, put, seeded, sizeOf, type Target } from './target.js';
 
 /** For each output pixel, the `[tap, input pixel]` pairs of its window that are not padding. */
 function windowsOf([height, width]: number[], window: number[], stride: number[], padding: number[]) {
@@ -31,12 +31,14 @@ export function convolutionCases({ device, everyForm, large }: Target) {
     stride: number[],
     padding: number[],
     isBiased = false,
+    wild?: { zeroAbsorbs: boolean },
   ) {
     const [images, channels, ...plane] = inputShape;
-    const options = { inputShape, weightShape: [filters, channels, ...window], stride, padding };
+    const options = { inputShape, weightShape: [filters, channels, ...window], stride, padding, ...wild };
+    const times = wild?.zeroAbsorbs ? absorbingProduct : (a: number, b: number) => a * b;
     const windows = windowsOf(plane, window, stride, padding);
     const [x, w, dy] = [inputShape, options.weightShape, [images, filters, windows.length]].map((shape) =>
-      random.values(sizeOf(shape)),
+      wild ? random.wildValues(sizeOf(shape)) : random.values(sizeOf(shape)),
     );
     const [dx, dw, y] = [x, w, dy].map(({ length }) => new Float64Array(length));
     for (let at = 0; at < y.length; at++) {
@@ -48,9 +50,9 @@ export function convolutionCases({ device, everyForm, large }: Target) {
           (filter * channels + channel) * sizeOf(window),
         ];
         for (const [tap, pixel] of windows[at % windows.length]) {
-          y[at] += x[xStart + pixel] * w[wStart + tap];
-          dx[xStart + pixel] += dy[at] * w[wStart + tap];
-          dw[wStart + tap] += dy[at] * x[xStart + pixel];
+          y[at] += times(x[xStart + pixel], w[wStart + tap]);
+          dx[xStart + pixel] += times(dy[at], w[wStart + tap]);
+          dw[wStart + tap] += times(dy[at], x[xStart + pixel]);
         }
       }
     }
@@ -89,6 +91,29 @@ export function convolutionCases({ device, everyForm, large }: Target) {
     if (!large) return;
     await checkConvolution([7, 1, 28, 28], 17, [5, 5], [1, 1], [2, 2], true);
     await checkConvolution([3, 16, 14, 14], 33, [3, 3], [1, 1], [1, 1]);
+  });
+
+  test.each([false, true])(
+    'padding and gaps add nothing to an infinity, with zeroAbsorbs %s',
+    async (zeroAbsorbs) => {
+      for (let count = 0; count < (large ? 30 : 6); count++) {
+        const [window, stride] = [3, 3].map((most) => [1 + random.below(most), 1 + random.below(most)]);
+        const padding = [random.below(3), random.below(3)];
+        const shape = [2, 1 + random.below(3), 3 + random.below(2), 3 + random.below(large ? 9 : 2)];
+        await checkConvolution(shape, 1 + random.below(3), window, stride, padding, count === 0, {
+          zeroAbsorbs,
+        });
+      }
+    },
+  );
+
+  test('an average over a window does not overflow before its result does', async () => {
+    const out = dirty(device, 1);
+    kernels.averagePool2d(device, put(device, [3e38, 3e38, 3e38, 1e38]), out, {
+      inputShape: [1, 1, 2, 2],
+      window: 2,
+    });
+    await expectClose(out, [2.5e38], 1e-6);
   });
 
   test('conv2d and its gradients take empty tensors', async () => {

@@ -5,13 +5,24 @@ import { CallChecks } from '../../src/call-checks.js';
 import { NO_HOOK } from '../../src/fusion.js';
 import { checkedShapes } from '../../src/matmul/problem.js';
 import { variantsFor } from '../../src/matmul/variants.js';
-import { coordinatesOf, dirty, expectClose, indexOf, put, seeded, sizeOf, type Target } from './target.js';
+import {
+  absorbingProduct,
+  coordinatesOf,
+  dirty,
+  expectClose,
+  indexOf,
+  put,
+  seeded,
+  sizeOf,
+  type Target,
+} from './target.js';
 
 export function product(
   a: number[],
   b: number[],
   { aShape, bShape, transposeA, transposeB }: MatmulShapes,
   type: NumberType = f32,
+  times = (x: number, y: number) => x * y,
 ) {
   const rank = Math.max(aShape.length, bShape.length);
   const [aBatch, bBatch] = [aShape, bShape].map((shape) => [
@@ -34,7 +45,7 @@ export function product(
         for (let d = 0; d < k; d++) {
           const x = a[aStart + (transposeA ? d * m + i : i * k + d)];
           const y = b[bStart + (transposeB ? j * k + d : d * n + j)];
-          sum = type === i32 ? (sum + Math.imul(x, y)) | 0 : sum + x * y;
+          sum = type === i32 ? (sum + Math.imul(x, y)) | 0 : sum + times(x, y);
         }
         out.push(sum);
       }
@@ -92,6 +103,13 @@ export function matmulCases({ device, everyForm, large }: Target) {
         variant(device, problem, { a, b, out, epilogue: NO_HOOK });
         await expectClose(out, expected, 1e-4, [name, shapes]);
       }
+      // The edges of a tile must not spread an infinity.
+      const [x, y] = [a, b].map(({ length }) => random.wildValues(length));
+      for (const [name, variant] of Object.entries(byName)) {
+        const out = dirty(device, expected.length);
+        variant(device, problem, { a: put(device, x), b: put(device, y), out, epilogue: NO_HOOK });
+        await expectClose(out, product(x, y, shapes), 1e-4, [name, shapes]);
+      }
     }
   });
 
@@ -145,6 +163,33 @@ export function matmulCases({ device, everyForm, large }: Target) {
       expected.map((sum) => 77 + sum),
       1e-6,
     );
+  });
+
+  test('with zeroAbsorbs, a zero takes an infinity or a NaN out of the sum', async () => {
+    const addOld = (value, index, { old }) => old[index] + value;
+    const problems = [
+      shapesOf(3, 4, 5, 'a', [2, 1], [1, 2]),
+      shapesOf(13, 19, 11, '', [2], []),
+      shapesOf(2, 3, 600, 'b'),
+    ];
+    if (large) problems.push(shapesOf(70, 1, 300, 'a'), shapesOf(33, 70, 9001));
+    for (const shapes of problems) {
+      const [a, b] = [shapes.aShape, shapes.bShape].map((shape) => random.wildValues(sizeOf(shape)));
+      const expected = product(a, b, shapes, f32, absorbingProduct);
+      for (const addend of ['none', 'another buffer', 'a view of out']) {
+        const out = dirty(device, expected.length);
+        using old = (addend === 'a view of out' ? out : dirty(device, out.length)).subarray();
+        const epilogue =
+          addend === 'none' ? undefined : { apply: addOld, args: { old: input(f32) }, values: { old } };
+        matmul(device, put(device, a), put(device, b), out, { ...shapes, zeroAbsorbs: true, epilogue });
+        await expectClose(
+          out,
+          expected.map((sum) => sum + (epilogue ? 77 : 0)),
+          1e-4,
+          [addend, shapes],
+        );
+      }
+    }
   });
 
   test('matmul of integers wraps', async () => {

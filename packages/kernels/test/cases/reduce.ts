@@ -7,7 +7,7 @@ import {
   type ReduceOperation,
   type ScanOperation,
 } from '@lanewise/kernels';
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { coordinatesOf, dirty, expectClose, indexOf, put, seeded, sizeOf, type Target } from './target.js';
 
 /** For each result, the flat indices of its elements in order. */
@@ -122,6 +122,20 @@ export function reduceCases({ device, everyForm, large }: Target) {
         f32,
         shape,
         [...shape.keys()].filter(() => random.below(2)),
+      );
+    }
+  });
+
+  test.each([1, 3e38, 1e-35])('a mean of numbers near %s neither overflows nor underflows', async (scale) => {
+    for (const [shape, axes] of layouts) {
+      const x = random.values(sizeOf(shape)).map((value) => Math.fround(scale * (1 + value / 8)));
+      const means = groupsOf(shape, axes).map(
+        (group) => group.reduce((sum, i) => sum + x[i], 0) / group.length,
+      );
+      const out = dirty(device, means.length);
+      reduce(device, 'mean', put(device, x), out, { shape, axes });
+      (await out.read()).forEach((mean, i) =>
+        Number.isNaN(means[i]) ? expect(mean).toBeNaN() : expect(mean / means[i]).toBeCloseTo(1, 5),
       );
     }
   });

@@ -51,6 +51,8 @@ export function indexOf(coordinates: readonly number[], shape: readonly number[]
   return shape.reduce((index, size, axis) => index * size + (size === 1 ? 0 : coordinates[axis]!), 0);
 }
 
+export const absorbingProduct = (a: number, b: number) => (a === 0 || b === 0 ? 0 : a * b);
+
 export function seeded(seed: number) {
   let state = Math.imul(seed, 0x9e3779b1) | 1;
   const next = () => {
@@ -62,6 +64,12 @@ export function seeded(seed: number) {
   const below = (count: number) => Math.floor(next() * count);
   return {
     below,
+    /** Many zeros, and a few infinities and NaNs. */
+    wildValues: (length: number) =>
+      Array.from({ length }, () => {
+        if (below(length) < 2) return [Infinity, -Infinity, Infinity, NaN][below(4)]!;
+        return below(3) === 0 ? 0 : Math.fround(2 * next() - 1);
+      }),
     pick: <T>(items: readonly T[]) => items[below(items.length)]!,
     /** Floats from -1 to 1, or integers of the type's whole range. */
     values: (length: number, type: NumberType = f32) =>
