@@ -1,9 +1,10 @@
 /** Batch normalisation over axis 1, made of other operations. */
 import { describeFound } from '@lanewise/core/compiler';
 import { checkOptions, invalid } from '@lanewise/runtime/internal';
+import { BatchStatistics } from './batch-statistics.js';
 import { checkFloats, describeTensor } from './operation.js';
 import { checkRange } from './ranges.js';
-import { shapeText } from './shapes.js';
+import { shapeText, sizeOf } from './shapes.js';
 import type { Tensor } from './tensor.js';
 
 /** Each tensor has one element for each channel. */
@@ -50,16 +51,18 @@ function checkInput(caller: string, x: Tensor): void {
     throw invalid(`${caller}() needs [batch, channels, ...], but got ${shapeText(x.shape)}.`);
 }
 
-function normalised(
+/** Gives the weight and the bias in a shape that broadcasts. */
+function checkedScaling(
   caller: string,
-  centred: Tensor,
-  variance: Tensor,
+  x: Tensor,
   { weight, bias, eps = 1e-5 }: Scaling,
-): Tensor {
+): Scaling & { eps: number } {
   checkRange(caller, 'from 0', { eps });
-  const inverse = variance.add(eps).pow(-0.5);
-  const scaled = centred.mul(weight ? inverse.mul(perChannel(caller, 'weight', centred, weight)) : inverse);
-  return bias ? scaled.add(perChannel(caller, 'bias', centred, bias)) : scaled;
+  return {
+    weight: weight && perChannel(caller, 'weight', x, weight),
+    bias: bias && perChannel(caller, 'bias', x, bias),
+    eps,
+  };
 }
 
 export function batchNorm(x: Tensor, options: BatchNormOptions): Tensor {
@@ -67,7 +70,11 @@ export function batchNorm(x: Tensor, options: BatchNormOptions): Tensor {
   checkOptions(`${caller}()`, options, OPTIONS);
   checkInput(caller, x);
   const centred = x.sub(perChannel(caller, 'runningMean', x, options.runningMean));
-  return normalised(caller, centred, perChannel(caller, 'runningVar', x, options.runningVar), options);
+  const variance = perChannel(caller, 'runningVar', x, options.runningVar);
+  const { weight, bias, eps } = checkedScaling(caller, x, options);
+  const inverse = variance.add(eps).pow(-0.5);
+  const scaled = centred.mul(weight ? inverse.mul(weight) : inverse);
+  return bias ? scaled.add(bias) : scaled;
 }
 
 export function batchNormTraining(x: Tensor, options: BatchNormTrainingOptions): BatchNormResult {
@@ -76,22 +83,20 @@ export function batchNormTraining(x: Tensor, options: BatchNormTrainingOptions):
   checkInput(caller, x);
   const { momentum = 0.1 } = options;
   checkRange(caller, 'from 0 to 1', { momentum });
-  const axes = [...x.shape.keys()].filter((axis) => axis !== 1);
-  const count = axes.reduce((product, axis) => product * x.shape[axis]!, 1);
+  const count = sizeOf(x.shape.with(1, 1));
   if (count < 2)
     throw invalid(`${caller}() needs more than one value in each channel, but got ${shapeText(x.shape)}.`);
-  const mean = x.mean(axes);
-  const centred = x.sub(perChannel(caller, 'mean', x, mean));
-  const variance = centred.square().mean(axes);
-  const blend = (name: 'runningMean' | 'runningVar', own: Tensor): Tensor => {
-    const old = options[name];
-    if (!old) return own;
-    perChannel(caller, name, x, old);
-    return old.add(own.sub(old).mul(momentum));
+  const { weight, bias, eps } = checkedScaling(caller, x, options);
+  const batch = new BatchStatistics(x, eps);
+  // A weighted sum of the two neither cancels nor overflows, as their difference could.
+  const blend = (name: 'runningMean' | 'runningVar', own: (share: number) => Tensor): Tensor => {
+    const old = options[name] && perChannel(caller, name, x, options[name]);
+    const next = old ? old.times(1 - momentum).add(own(momentum)) : own(1);
+    return next.reshape([x.shape[1]!]);
   };
   return {
-    output: normalised(caller, centred, perChannel(caller, 'variance', x, variance), options),
-    runningMean: blend('runningMean', mean),
-    runningVar: blend('runningVar', variance.mul(count / (count - 1))),
+    output: batch.normalised(weight, bias),
+    runningMean: blend('runningMean', (share) => batch.mean.times(share)),
+    runningVar: blend('runningVar', (share) => batch.variance((share * count) / (count - 1))),
   };
 }

@@ -11,7 +11,6 @@ import {
   type NoiseOptions,
   type Stored,
 } from './operations/sources.js';
-import { stopGradientNode } from './operations/views.js';
 import { checkedShape, sizeOf, type Shape } from './shapes.js';
 import { asTensor, checkedType, checkTensor, make, Tensor, type Operand } from './tensor.js';
 
@@ -97,5 +96,5 @@ export function concat(tensors: readonly Tensor[], axis = 0): Tensor {
 /** The same values, which `grad` takes for a constant. */
 export function stopGradient(x: Tensor): Tensor {
   checkTensor('stopGradient', x);
-  return make(stopGradientNode(x));
+  return x.fixed();
 }

@@ -43,7 +43,7 @@ export interface Call<Attributes> {
   /** It may hold anything. With an epilogue, it has that one's type. */
   readonly out: DeviceBuffer<'f32'>;
   readonly epilogue: Epilogue | undefined;
-  /** Stands for the one input of an operation that `fusesInput`. */
+  /** Stands for the one input of an operation that has `foldedAxes`. */
   readonly fusedInput: FusedInput | undefined;
   /** Stores input `index` where `access` says in `out`. */
   readonly place: (index: number, access: Access) => void;
@@ -54,8 +54,12 @@ export interface Call<Attributes> {
 /** It has one of `element`, `view`, `isAlias` and `run`, unless it is a leaf or a user's. */
 export interface Operation<Attributes = unknown> {
   readonly name: string;
-  /** One for each input, where it has one. */
+  /** It is in no registry, so its name is free for an operation of the user's. */
+  readonly isPrivate?: boolean;
+  /** One for each input, where it has one. An element of `dy` that is 0 adds exactly 0, whatever the slope. */
   gradient?(backward: Backward<Attributes>): readonly (Tensor | undefined)[];
+  /** For a product: what to change in a node of it, so that 0 times an infinity or a NaN is 0. */
+  absorbing?(attributes: Attributes): Partial<Pick<Node, 'operation' | 'attributes'>>;
   /** Gives an element from those at the same place in the inputs, in the kernel language. */
   readonly element?: ((...values: number[]) => number) | Helper;
   /** Where in its one input each element is. */
@@ -63,11 +67,12 @@ export interface Operation<Attributes = unknown> {
   /** It has the same elements as its input, in the same order. */
   readonly isAlias?: boolean;
   run?(call: Call<Attributes>): void;
-  /** What `run` reads in place of the inputs. The node keeps those, as `grad` may be asked about any of them. */
+  /** What is read in place of the inputs. The node keeps those, as `grad` may be asked about any of them. */
   operands?(node: Node<Attributes>): readonly Tensor[];
   /** How many buffers `run` binds beside an epilogue's. Absent if it takes none. */
   readonly buffersBesideEpilogue?: number;
-  readonly fusesInput?: boolean;
+  /** For a reduction, which can take a formula as its input. */
+  foldedAxes?(node: Node<Attributes>): readonly number[];
 }
 
 export function floatNode<Attributes>(

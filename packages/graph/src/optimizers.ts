@@ -5,6 +5,7 @@ import { constant, variable, Variable } from './create.js';
 import { grad } from './grad.js';
 import { describeTensor } from './operation.js';
 import { checkRange } from './ranges.js';
+import type { Shape } from './shapes.js';
 import { Tensor, type Operand } from './tensor.js';
 
 export interface SgdOptions {
@@ -50,6 +51,26 @@ function slopesOf(
   });
 }
 
+/** Adds a variable that starts at 0 to the updates, and gives its next value. */
+function remembered(updates: Map<Variable, Tensor>, shape: Shape, step: (old: Tensor) => Tensor): Tensor {
+  const old = variable(f32, shape, 0);
+  const next = step(old);
+  updates.set(old, next);
+  return next;
+}
+
+/** A moving average. As a weighted sum it neither cancels nor overflows, as the difference from the last one could. */
+function average(updates: Map<Variable, Tensor>, values: Tensor, beta: number): Tensor {
+  return remembered(updates, values.shape, (old) => old.mul(beta).add(values.mul(1 - beta)));
+}
+
+/** The root of a moving average of squares, which is in range whenever the values are. */
+function rootMeanSquare(updates: Map<Variable, Tensor>, values: Tensor, beta: number): Tensor {
+  return remembered(updates, values.shape, (old) =>
+    old.mul(Math.sqrt(beta)).apply('hypot', values.mul(Math.sqrt(1 - beta))),
+  );
+}
+
 /** PyTorch's `SGD`. */
 export function sgd(
   loss: Tensor,
@@ -61,13 +82,11 @@ export function sgd(
   checkRange('sgd', 'from 0 to below 1', { momentum });
   const rate = rateOf('sgd', options.learningRate);
   const updates = new Map<Variable, Tensor>();
+  // PyTorch's velocity is the average of the gradients over 1 − momentum, which can overflow where they do not.
+  const gain = momentum > 0 ? rate.div(1 - momentum) : rate;
   for (const [parameter, slope] of slopesOf('sgd', loss, parameters, weightDecay)) {
-    let step = slope;
-    if (momentum > 0) {
-      const velocity = variable(f32, parameter.shape, 0);
-      updates.set(velocity, (step = velocity.mul(momentum).add(slope)));
-    }
-    updates.set(parameter, parameter.sub(step.mul(rate)));
+    const step = momentum > 0 ? average(updates, slope, momentum) : slope;
+    updates.set(parameter, parameter.sub(step.mul(gain)));
   }
   return updates;
 }
@@ -82,19 +101,13 @@ export function adam(
   const { learningRate = 0.001, beta1 = 0.9, beta2 = 0.999, eps = 1e-8, weightDecay = 0 } = options;
   checkRange('adam', 'from 0 to below 1', { beta1, beta2, eps });
   const updates = new Map<Variable, Tensor>();
-  const average = (values: Tensor, beta: number): Tensor => {
-    const old = variable(f32, values.shape, 0);
-    const next = old.add(values.sub(old).mul(1 - beta));
-    updates.set(old, next);
-    return next;
-  };
   // The average of ones is the bias of every other, and keeps more digits than 1 − βᵗ would.
   const one = constant(f32, [], 1);
-  const rate = rateOf('adam', learningRate).div(average(one, beta1));
-  const secondBias = average(one, beta2);
+  const [firstBias, rootBias] = [average(updates, one, beta1), rootMeanSquare(updates, one, beta2)];
+  const [rate, floor] = [rateOf('adam', learningRate).mul(rootBias).div(firstBias), rootBias.mul(eps)];
   for (const [parameter, slope] of slopesOf('adam', loss, parameters, weightDecay)) {
-    const [first, second] = [average(slope, beta1), average(slope.square(), beta2)];
-    updates.set(parameter, parameter.sub(first.mul(rate).div(second.div(secondBias).sqrt().add(eps))));
+    const [first, root] = [average(updates, slope, beta1), rootMeanSquare(updates, slope, beta2)];
+    updates.set(parameter, parameter.sub(first.over(root.add(floor)).mul(rate)));
   }
   return updates;
 }

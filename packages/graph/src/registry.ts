@@ -15,6 +15,7 @@ import { TAKINGS } from './operations/take.js';
 import { VIEWS } from './operations/views.js';
 import { checkedShape, type Shape } from './shapes.js';
 import { checkedList, checkedType, make, type Tensor } from './tensor.js';
+import { withAbsorbingZeros } from './user-gradient.js';
 
 interface Shapes<Attributes> {
   readonly inputShapes: readonly Shape[];
@@ -123,12 +124,14 @@ export class RegistryHandle implements Registry {
       SOFTMAXES,
       NOISE,
     ];
-    for (const operation of tables.flatMap((table): Operation[] => Object.values(table)))
+    for (const operation of tables.flatMap((table): Operation[] => Object.values(table))) {
+      if (operation.isPrivate) continue;
       this.#entries.set(operation.name, {
         operation,
         kernels: new Map([['any', BUILT_IN]]),
         host: undefined,
       });
+    }
   }
 
   define<Attributes>(
@@ -161,7 +164,10 @@ export class RegistryHandle implements Registry {
       name,
       home: this,
       ...(gradient && {
-        gradient: ({ inputs, output, dy, attributes }) => gradient({ inputs, output, dy, attributes }),
+        gradient(backward) {
+          const { inputs, output, dy, attributes } = backward;
+          return withAbsorbingZeros(gradient({ inputs, output, dy, attributes }), backward);
+        },
       }),
     };
     this.#entries.set(name, { operation, kernels: new Map(), host: host && { kind: 'host', host } });
@@ -215,7 +221,7 @@ export class RegistryHandle implements Registry {
     { backend }: DeviceInfo,
   ): Method {
     const owner = operation.home ?? registry;
-    if (!owner) return BUILT_IN;
+    if (!owner || operation.isPrivate) return BUILT_IN;
     const { name } = operation;
     const entry = owner.#entries.get(name);
     if (entry?.operation !== operation)

@@ -1,9 +1,9 @@
 import type { Tensor } from './tensor.js';
 
-/** All that the roots need, each after its inputs. It does not recurse, as a graph may be any depth. */
-export function sorted(roots: readonly Tensor[]): Tensor[] {
+/** All that the roots need, each after its inputs, short of those that are `known`. It does not recurse, as a graph may be any depth. */
+export function sorted(roots: readonly Tensor[], known: readonly Tensor[] = []): Tensor[] {
   const order: Tensor[] = [];
-  const seen = new Set<Tensor>();
+  const seen = new Set(known);
   const path = [{ tensor: undefined as Tensor | undefined, inputs: roots, next: 0 }];
   for (let top = path.at(-1); top; top = path.at(-1)) {
     const input = top.inputs[top.next++];

@@ -11,7 +11,12 @@ import {
 } from './batch-norm.js';
 import { checkFloats, type Node, type Operation, type TensorElement, type TensorType } from './operation.js';
 import { convolutionNode, type ConvolutionOptions } from './operations/convolution.js';
-import { elementwiseNode, resultType, type ElementwiseName } from './operations/elementwise.js';
+import {
+  elementwiseNode,
+  resultType,
+  type ElementwiseName,
+  type PrivateName,
+} from './operations/elementwise.js';
 import { matmulNode } from './operations/matmul.js';
 import { padNode } from './operations/placing.js';
 import { poolNode } from './operations/pooling.js';
@@ -20,10 +25,17 @@ import type { PoolOptions } from './operations/sliding.js';
 import { softmaxNode } from './operations/softmax.js';
 import { literalNode } from './operations/sources.js';
 import { takeNode } from './operations/take.js';
-import { broadcastNode, reshapeNode, sliceNode, transposeNode, type SliceRange } from './operations/views.js';
+import {
+  broadcastNode,
+  reshapeNode,
+  sliceNode,
+  stopGradientNode,
+  transposeNode,
+  type SliceRange,
+} from './operations/views.js';
+import { withGradientNode, type Shares } from './operations/with-gradient.js';
 import {
   broadcastShapes,
-  checkedAxes,
   checkedAxis,
   checkedShape,
   isCount,
@@ -310,8 +322,7 @@ export class Tensor implements TensorType {
   }
   mean(axes?: Axes, keepDims = false): Tensor {
     checkFloats('mean', this);
-    const count = sizeOf(checkedAxes('mean', axes, this.shape).map((axis) => this.shape[axis]!));
-    return this.sum(axes, keepDims).div(count);
+    return make(reductionNode('mean', this, axes, keepDims));
   }
   min(axes?: Axes, keepDims = false): Tensor {
     return make(reductionNode('min', this, axes, keepDims));
@@ -361,5 +372,26 @@ export class Tensor implements TensorType {
   /** Normalises each channel by this batch's own mean and variance. */
   batchNormTraining(options: BatchNormTrainingOptions = {}): BatchNormResult {
     return batchNormTraining(this, options);
+  }
+
+  /** @internal The product of the chain rule, which is 0 if either factor is. */
+  times(other: Operand): Tensor {
+    return binary('times', this, other);
+  }
+  /** @internal The same with the reciprocal of `other`. */
+  over(other: Operand): Tensor {
+    return binary('over', this, other);
+  }
+  /** @internal Any other elementwise operation that has no method. */
+  apply(name: PrivateName, other?: Operand): Tensor {
+    return other === undefined ? unary(name, this) : binary(name, this, other);
+  }
+  /** @internal A constant to `grad`. A second derivative through such a mask is 0, and no error. */
+  fixed(): Tensor {
+    return make(stopGradientNode(this));
+  }
+  /** @internal The same values, as a function of `inputs` alone. */
+  withGradient(inputs: readonly Tensor[], shares: Shares): Tensor {
+    return make(withGradientNode(this.fixed(), inputs, shares));
   }
 }

@@ -3,6 +3,7 @@ import { cpuBackend } from '@lanewise/backend-cpu';
 import { createDevice } from '@lanewise/runtime';
 import { afterAll, afterEach, expect } from 'vitest';
 import { testFusion, testGradients, testTraining, testValues } from './cases/checks.js';
+import { testNumerics } from './cases/numerics.js';
 
 const backend = await cpuBackend({ engine: 'check' });
 // As few as WebGPU has.
@@ -13,5 +14,6 @@ afterAll(() => device.dispose());
 
 testValues(device);
 testGradients(device);
+testNumerics(device);
 testTraining(device);
 testFusion(device, 100);

@@ -5,16 +5,19 @@ import { describeWith } from '@lanewise/real-parts/vitest';
 import { createDevice, type Backend } from '@lanewise/runtime';
 import { afterAll, describe } from 'vitest';
 import { testFusion, testTraining, testValues } from './cases/checks.js';
+import { testNumerics } from './cases/numerics.js';
 
-function testOn(backend: Backend, graphs: number) {
+/** The numerics take hundreds of kernels, which are cheap to compile only with no C compiler. */
+function testOn(backend: Backend, graphs: number, isCheap = true) {
   const device = createDevice(backend);
   afterAll(() => device.dispose());
   testValues(device);
+  if (isCheap) testNumerics(device);
   testTraining(device);
   testFusion(device, graphs);
 }
 
-describe('native', async () => testOn(await cpuBackend({ engine: 'native' }), 1));
+describe('native', async () => testOn(await cpuBackend({ engine: 'native' }), 1, false));
 describe('wasm', async () => testOn(await cpuBackend({ engine: 'wasm' }), 4));
 describeWith(lavapipe, 'a software adapter', async (environment) => {
   process.env['VK_ICD_FILENAMES'] ??= environment.VK_ICD_FILENAMES;

@@ -166,7 +166,7 @@ test('chains fuse into their producers and into reductions', async () => {
 test('a product and its gradients read a transposed operand where it lies', async () => {
   const [x, w] = [variable(f32, [2, 3, 4], 1), variable(f32, [5, 4], 1)];
   const gradients = grad(x.matmul(w.transpose()).exp().sum(), [x, w]);
-  expect(await namesIn(await compile(device, gradients))).toEqual(['matmul+exp+mul', 'matmul', 'matmul']);
+  expect(await namesIn(await compile(device, gradients))).toEqual(['matmul+exp+times', 'matmul', 'matmul']);
 });
 
 test('noise is fresh at each run and each replay, and a seed repeats the series', async () => {

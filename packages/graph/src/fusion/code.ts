@@ -30,12 +30,16 @@ export interface Code {
   readonly names: readonly string[];
 }
 
-/** A `kernel` stores to the argument `out` at `target`. The others return the value at the flat index `i`. */
+/**
+ * A `kernel` stores to the argument `out` at `target`. The others return the value at the flat index `i`, and an
+ * `input` is that of a reduction along `axes`.
+ */
 export type Role =
   | { readonly kind: 'kernel'; readonly target: Access }
-  | { readonly kind: 'epilogue' | 'input' };
+  | { readonly kind: 'epilogue' }
+  | { readonly kind: 'input'; readonly axes: readonly number[] };
 
-const PARAMETERS = { kernel: 'args, id', epilogue: 'produced, i, args', input: 'i, args' };
+const PARAMETERS = { kernel: 'args, id', epilogue: 'produced, i, args', input: 'i, args, anchor' };
 
 export function writeCode({ shape: whole, result, loads }: Source, role: Role): Code {
   const target = role.kind === 'kernel' ? role.target : inOrder(whole);
@@ -61,23 +65,38 @@ export function writeCode({ shape: whole, result, loads }: Source, role: Role): 
   const define = (text: string): string => `v${lines.push(`const v${lines.length} = ${text};`) - 1}`;
 
   if (role.kind === 'kernel' && !isGrid) lines.push('const i = id.x;');
-  const coordinates: (string | undefined)[] = isGrid
-    ? shape.map((_, axis) => ['id.x', 'id.y'][last - axis])
-    : [];
+  const coordinates = new Map(
+    isGrid
+      ? [
+          [`id.z ${last}`, 'id.x'],
+          [`id.z ${last - 1}`, 'id.y'],
+        ]
+      : [],
+  );
   const [packed, packedShape] = isGrid ? ['id.z', shape.slice(0, -2)] : ['i', shape];
-  const coordinate = (axis: number): string => {
-    if (coordinates[axis]) return coordinates[axis];
-    const step = stridesOf(packedShape)[axis]!;
-    const quotient = step === 1 ? packed : `i32(${packed} / ${size(step)})`;
-    return (coordinates[axis] = define(axis === 0 ? quotient : `${quotient} % ${size(shape[axis]!)}`));
+  const coordinate = (axis: number, flat: string): string => {
+    const key = `${flat} ${axis}`;
+    if (!coordinates.has(key)) {
+      const step = stridesOf(packedShape)[axis]!;
+      const quotient = step === 1 ? flat : `i32(${flat} / ${size(step)})`;
+      coordinates.set(key, define(axis === 0 ? quotient : `${quotient} % ${size(shape[axis]!)}`));
+    }
+    return coordinates.get(key)!;
   };
+  /** A load that is the same all along a reduction's axes then leaves its loop. */
+  const flatIndexFor = ({ strides }: Access): string =>
+    role.kind === 'input' && role.axes.every((axis) => strides[axis] === 0) ? 'anchor' : packed;
 
   const indices: [Access, string][] = isGrid ? [] : [[inOrder(shape), 'i']];
-  const indexOf = (access: Access): string => {
+  const indexOf = (access: Access, flat = packed): string => {
     const known = indices.find(([other]) => sameAccess(access, other));
     if (known) return known[1];
     const parts = access.strides.flatMap((stride, axis) =>
-      stride === 0 ? [] : stride === 1 ? coordinate(axis) : `${coordinate(axis)} * ${size(stride)}`,
+      stride === 0
+        ? []
+        : stride === 1
+          ? coordinate(axis, flat)
+          : `${coordinate(axis, flat)} * ${size(stride)}`,
     );
     if (access.offset !== 0) parts.unshift(size(access.offset));
     const name = define(parts.join(' + ') || '0');
@@ -97,7 +116,7 @@ export function writeCode({ shape: whole, result, loads }: Source, role: Role): 
     else if (kind === 'load') {
       if (!buffers.has(tensor)) buffers.set(tensor, `b${buffers.size}`);
       args[buffers.get(tensor)!] = input(type);
-      text = `args.${buffers.get(tensor)}[${indexOf(accesses[1 + loads.indexOf(term)]!)}]`;
+      text = `args.${buffers.get(tensor)}[${indexOf(accesses[1 + loads.indexOf(term)]!, flatIndexFor(term.access))}]`;
     } else if (kind === 'apply') {
       // The conversion also keeps a product from fusing with the next sum, so that fusion changes no result.
       text = `${type.name}(context.${operation.name}(${operands.map(valueOf).join(', ')}))`;

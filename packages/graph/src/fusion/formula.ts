@@ -1,4 +1,4 @@
-import type { Access } from '../operation.js';
+import { operandsOf, type Access } from '../operation.js';
 import type { Shape } from '../shapes.js';
 import type { Tensor } from '../tensor.js';
 import { inOrder, sameAccess } from './access.js';
@@ -54,7 +54,7 @@ export class Formula {
     this.#loads--;
     if (kind === 'apply') this.#operations++;
     term.kind = kind;
-    term.operands = term.tensor.inputs.map((input) => this.#read(input, access));
+    term.operands = operandsOf(term.tensor).map((input) => this.#read(input, access));
   }
 
   #read(tensor: Tensor, access: Access): Term {

@@ -94,7 +94,7 @@ class Fusion {
         term!.formula.inline(term!, 'apply');
       else this.#compute(tensor, 'apply');
     } else {
-      const fusesInput = fuses && method.kind === 'built-in' && operation.fusesInput && inputs[0]!.size > 0;
+      const fusesInput = fuses && method.kind === 'built-in' && operation.foldedAxes && inputs[0]!.size > 0;
       const input = fusesInput
         ? new Formula(inputs[0]!, this.#maxBuffers - REDUCTION_BUFFERS, this.#termsOf)
         : undefined;

@@ -14,6 +14,11 @@ export interface ConvolutionOptions extends PoolOptions {
 
 interface Convolving extends Sliding {
   readonly weightShape: Shape;
+  readonly zeroAbsorbs?: boolean;
+}
+
+function absorbing(attributes: Convolving): Convolving {
+  return { ...attributes, zeroAbsorbs: true };
 }
 
 /** Each of the three has the other two as its gradients. */
@@ -31,9 +36,10 @@ function convolution(
     buffersBesideEpilogue: 3,
     run: ({ queue, node, inputs: [a, b], out, epilogue }) =>
       routine(queue, a!, b!, out, { ...node.attributes, epilogue }),
+    absorbing: (attributes) => ({ attributes: absorbing(attributes) }),
     gradient: ({ inputs, attributes, dy, make }) =>
       gradients(inputs[0]!, inputs[1]!, dy).map(([operation, ...operands], i) =>
-        make(floatNode(operation, operands, attributes, inputs[i]!.shape)),
+        make(floatNode(operation, operands, absorbing(attributes), inputs[i]!.shape)),
       ),
   };
 }

@@ -1,4 +1,4 @@
-import { f32, i32, type NumberType } from '@lanewise/core';
+import { f32, helper, i32, type Helper, type NumberType } from '@lanewise/core';
 import {
   checkFloats,
   checkSameType,
@@ -10,53 +10,74 @@ import {
 import { invalid } from '@lanewise/runtime/internal';
 import type { Tensor } from '../tensor.js';
 import { literalNode } from './sources.js';
-import { stopGradientNode } from './views.js';
 
-/** The operands, the result, its gradient, and zeros of the same shape. */
+/** The operands, the result and its gradient. */
 interface Terms {
   readonly a: Tensor;
   readonly b: Tensor;
   readonly y: Tensor;
   readonly dy: Tensor;
-  readonly zeros: Tensor;
-  /** For a mask, so that a second derivative through it is 0 and no error. */
-  readonly fixed: (mask: Tensor) => Tensor;
+  /** Gives zeros of the same shape. */
+  readonly zeros: () => Tensor;
 }
 
-interface Entry {
+interface Entry extends Pick<Operation, 'isPrivate' | 'absorbing'> {
   /** `compare` takes either type, and gives 0 or 1 as i32. The default takes either, and gives the same. */
   readonly types?: 'f32' | 'i32' | 'compare';
-  readonly element: (...values: number[]) => number;
+  readonly element: ((...values: number[]) => number) | Helper;
+  /** It applies a slope to `dy` with `times` or `over`, and never with `mul` or `div`. */
   readonly gradient?: (terms: Terms) => readonly (Tensor | undefined)[];
 }
 
-/** Where both sides are equal, each gets half. */
-function toWinner({ a, b, dy, fixed }: Terms, wins: 'lt' | 'gt'): Tensor[] {
-  return [a[wins](b), b[wins](a)].map((mask) => dy.where(fixed(mask), dy.mul(0.5).where(fixed(a.eq(b)), 0)));
+function ofProduct({ a, b, dy }: Terms): Tensor[] {
+  return [dy.times(b), dy.times(a)];
 }
 
-/** 1 − a², in a form that keeps its digits near ±1. */
-function oneMinusSquare(a: Tensor): Tensor {
-  return a.neg().add(1).mul(a.add(1));
+function ofQuotient({ b, y, dy }: Terms): Tensor[] {
+  return [dy.over(b), dy.times(y).over(b).neg()];
 }
+
+function toGreater(a: Tensor, b: Tensor, dy: Tensor): Tensor[] {
+  return [a.apply('shareOfMaximum', b), b.apply('shareOfMaximum', a)].map((share) => dy.times(share.fixed()));
+}
+
+/** At the edge of a domain that starts at 0, the slope at -0 is that at 0. */
+function unsigned(a: Tensor): Tensor {
+  return a.add(0);
+}
+
+/** Those that only gradients, layers and optimizers use, and that `Tensor.apply` therefore takes. */
+export type PrivateName =
+  | 'times'
+  | 'over'
+  | 'hypot'
+  | 'zoom'
+  | 'shareOfMaximum'
+  | 'oneMinusSquare'
+  | 'sigmoidSlope';
 
 const ENTRIES = {
   add: { element: (a, b) => a + b, gradient: ({ dy }) => [dy, dy] },
   sub: { element: (a, b) => a - b, gradient: ({ dy }) => [dy, dy.neg()] },
-  mul: { element: (a, b) => a * b, gradient: ({ a, b, dy }) => [dy.mul(b), dy.mul(a)] },
+  mul: {
+    element: (a, b) => a * b,
+    gradient: ofProduct,
+    absorbing: (): Pick<Node, 'operation'> => ({ operation: ELEMENTWISE.times }),
+  },
   div: {
     types: 'f32',
     element: (a, b) => a / b,
-    gradient: ({ b, y, dy }) => [dy.div(b), dy.mul(y).div(b).neg()],
+    gradient: ofQuotient,
+    absorbing: (): Pick<Node, 'operation'> => ({ operation: ELEMENTWISE.over }),
   },
   floorDiv: { types: 'i32', element: (a, b) => Math.floor(a / b) },
   pow: {
     types: 'f32',
     element: (a, b) => a ** b,
-    // At a base of 0, both formulas would give NaN where the slope is 0.
+    // 0 ** b jumps at b = 0, and is flat on both sides.
     gradient: ({ a, b, y, dy }) => [
-      dy.mul(b.mul(a.pow(b.sub(1))).where(b.ne(0), 0)),
-      dy.mul(y.mul(a.log()).where(a.ne(0), 0)),
+      dy.times(b.times(a.pow(b.sub(1)))),
+      dy.times(y.times(a.log()).where(a.ne(0).add(b.ne(0)).fixed(), 0)),
     ],
   },
   integerPow: {
@@ -67,20 +88,14 @@ const ENTRIES = {
       return power;
     },
   },
-  minimum: {
-    element: (a, b) => Math.min(a, b),
-    gradient: (terms) => toWinner(terms, 'lt'),
-  },
-  maximum: {
-    element: (a, b) => Math.max(a, b),
-    gradient: (terms) => toWinner(terms, 'gt'),
-  },
+  minimum: { element: (a, b) => Math.min(a, b), gradient: ({ a, b, dy }) => toGreater(a.neg(), b.neg(), dy) },
+  maximum: { element: (a, b) => Math.max(a, b), gradient: ({ a, b, dy }) => toGreater(a, b, dy) },
   atan2: {
     types: 'f32',
     element: (a, b) => Math.atan2(a, b),
-    gradient: ({ a, b, dy }) => {
-      const scaled = dy.div(a.square().add(b.square()));
-      return [scaled.mul(b), scaled.mul(a).neg()];
+    gradient: ({ a, b, dy }): Tensor[] => {
+      const radius = a.apply('hypot', b);
+      return [b, a.neg()].map((side) => dy.times(side.over(radius)).over(radius));
     },
   },
 
@@ -92,71 +107,134 @@ const ENTRIES = {
   ge: { types: 'compare', element: (a, b) => (a >= b ? 1 : 0) },
 
   neg: { element: (a) => -a, gradient: ({ dy }) => [dy.neg()] },
-  abs: { element: (a) => Math.abs(a), gradient: ({ a, dy }) => [dy.mul(a.sign())] },
-  sign: { element: (a) => Math.sign(a), gradient: ({ zeros }) => [zeros] },
-  square: { element: (a) => a * a, gradient: ({ a, dy }) => [dy.mul(2).mul(a)] },
-  relu: { element: (a) => Math.max(a, 0), gradient: ({ y, dy, fixed }) => [dy.where(fixed(y.gt(0)), 0)] },
-  sqrt: { types: 'f32', element: (a) => Math.sqrt(a), gradient: ({ y, dy }) => [dy.mul(0.5).div(y)] },
-  exp: { types: 'f32', element: (a) => Math.exp(a), gradient: ({ y, dy }) => [dy.mul(y)] },
-  log: { types: 'f32', element: (a) => Math.log(a), gradient: ({ a, dy }) => [dy.div(a)] },
+  abs: { element: (a) => Math.abs(a), gradient: ({ a, dy }) => [dy.times(a.sign().fixed())] },
+  sign: { element: (a) => Math.sign(a), gradient: ({ zeros }) => [zeros()] },
+  square: { element: (a) => a * a, gradient: ({ a, dy }) => [dy.times(a).mul(2)] },
+  relu: { element: (a) => Math.max(a, 0), gradient: ({ y, dy }) => [dy.times(y.sign().fixed())] },
+  sqrt: {
+    types: 'f32',
+    element: (a) => Math.sqrt(a),
+    gradient: ({ y, dy }) => [dy.over(unsigned(y).mul(2))],
+  },
+  exp: { types: 'f32', element: (a) => Math.exp(a), gradient: ({ y, dy }) => [dy.times(y)] },
+  log: { types: 'f32', element: (a) => Math.log(a), gradient: ({ a, dy }) => [dy.over(unsigned(a))] },
   sigmoid: {
     types: 'f32',
     element: (a) => 1 / (1 + Math.exp(-a)),
-    gradient: ({ y, dy }) => [dy.mul(y).mul(y.neg().add(1))],
+    gradient: ({ a, dy }) => [dy.times(a.apply('sigmoidSlope'))],
   },
-  sin: { types: 'f32', element: (a) => Math.sin(a), gradient: ({ a, dy }) => [dy.mul(a.cos())] },
-  cos: { types: 'f32', element: (a) => Math.cos(a), gradient: ({ a, dy }) => [dy.mul(a.sin()).neg()] },
-  tan: { types: 'f32', element: (a) => Math.tan(a), gradient: ({ y, dy }) => [dy.mul(y.square().add(1))] },
+  sin: { types: 'f32', element: (a) => Math.sin(a), gradient: ({ a, dy }) => [dy.times(a.cos())] },
+  cos: { types: 'f32', element: (a) => Math.cos(a), gradient: ({ a, dy }) => [dy.times(a.sin().neg())] },
+  tan: { types: 'f32', element: (a) => Math.tan(a), gradient: ({ y, dy }) => [dy.times(y.square().add(1))] },
   asin: {
     types: 'f32',
     element: (a) => Math.asin(a),
-    gradient: ({ a, dy }) => [dy.div(oneMinusSquare(a).sqrt())],
+    gradient: ({ a, dy }) => [dy.over(a.apply('oneMinusSquare').sqrt())],
   },
   acos: {
     types: 'f32',
     element: (a) => Math.acos(a),
-    gradient: ({ a, dy }) => [dy.div(oneMinusSquare(a).sqrt()).neg()],
+    gradient: ({ a, dy }) => [dy.over(a.apply('oneMinusSquare').sqrt()).neg()],
   },
-  atan: { types: 'f32', element: (a) => Math.atan(a), gradient: ({ a, dy }) => [dy.div(a.square().add(1))] },
-  sinh: { types: 'f32', element: (a) => Math.sinh(a), gradient: ({ a, dy }) => [dy.mul(a.cosh())] },
-  cosh: { types: 'f32', element: (a) => Math.cosh(a), gradient: ({ a, dy }) => [dy.mul(a.sinh())] },
-  tanh: { types: 'f32', element: (a) => Math.tanh(a), gradient: ({ y, dy }) => [dy.mul(oneMinusSquare(y))] },
-  asinh: { types: 'f32', element: (a) => Math.asinh(a), gradient: ({ y, dy }) => [dy.div(y.cosh())] },
-  acosh: { types: 'f32', element: (a) => Math.acosh(a), gradient: ({ y, dy }) => [dy.div(y.sinh())] },
+  atan: {
+    types: 'f32',
+    element: (a) => Math.atan(a),
+    gradient: ({ a, dy }): Tensor[] => {
+      const radius = a.apply('hypot', 1);
+      return [dy.over(radius).over(radius)];
+    },
+  },
+  sinh: { types: 'f32', element: (a) => Math.sinh(a), gradient: ({ a, dy }) => [dy.times(a.cosh())] },
+  cosh: { types: 'f32', element: (a) => Math.cosh(a), gradient: ({ a, dy }) => [dy.times(a.sinh())] },
+  tanh: {
+    types: 'f32',
+    element: (a) => Math.tanh(a),
+    gradient: ({ a, dy }) => [dy.times(a.mul(2).apply('sigmoidSlope').mul(4))],
+  },
+  asinh: {
+    types: 'f32',
+    element: (a) => Math.asinh(a),
+    gradient: ({ a, dy }) => [dy.over(a.apply('hypot', 1))],
+  },
+  acosh: {
+    types: 'f32',
+    element: (a) => Math.acosh(a),
+    gradient: ({ a, dy }) => [dy.over(a.sub(1).sqrt().mul(a.add(1).sqrt()))],
+  },
   atanh: {
     types: 'f32',
     element: (a) => Math.atanh(a),
-    gradient: ({ a, dy }) => [dy.div(oneMinusSquare(a))],
+    gradient: ({ a, dy }) => [dy.over(a.apply('oneMinusSquare'))],
   },
 
   /** Fused code converts each result to its node's type. */
   cast: { element: (a) => a },
   where: {
     element: (a, b, condition) => (condition !== 0 ? a : b),
-    gradient: ({ y, dy, zeros }) => [dy.where(y.inputs[2]!, 0), zeros.where(y.inputs[2]!, dy), zeros],
+    gradient: ({ y, dy, zeros }) => {
+      const condition = y.inputs[2]!.fixed();
+      return [dy.where(condition, 0), zeros().where(condition, dy), zeros()];
+    },
+  },
+
+  times: { isPrivate: true, element: (a, b) => (a === 0 || b === 0 ? 0 : a * b), gradient: ofProduct },
+  over: {
+    isPrivate: true,
+    element: (a, b) => (a === 0 || Math.abs(b) === Infinity ? 0 : a / b),
+    gradient: ofQuotient,
+  },
+  hypot: {
+    isPrivate: true,
+    // Unlike `Math.hypot`, it is no slower on zeros, of which gradients have many.
+    element: (a, b) => {
+      const size = Math.abs(a) + Math.abs(b);
+      const [isLarge, isSmall] = [size > 2 ** 60, size < 2 ** -50];
+      const zoom = isLarge ? 2 ** -70 : isSmall ? 2 ** 100 : 1;
+      const [x, y] = [a * zoom, b * zoom];
+      return Math.sqrt(x * x + y * y) * (isLarge ? 2 ** 70 : isSmall ? 2 ** -100 : 1);
+    },
+    gradient: ({ a, b, y, dy }) => [dy.times(a.over(y)), dy.times(b.over(y))],
+  },
+  /** A power of two from 2⁻¹⁰⁰ to 2¹⁰⁰ that brings a magnitude near 1. */
+  zoom: {
+    isPrivate: true,
+    element: helper({}, ({ bitcast, f32, i32 }, a: number) => {
+      const exponent = (bitcast(i32, a) >> 23) & 255;
+      return bitcast(f32, (254 - Math.min(Math.max(exponent, 27), 227)) << 23);
+    }),
+  },
+  /** Where both sides are equal, each gets half. The slope at a NaN is NaN. */
+  shareOfMaximum: { isPrivate: true, element: (a, b) => (a !== a ? a : a > b ? 1 : a === b ? 0.5 : 0) },
+  /** In a form that keeps its digits near ±1. */
+  oneMinusSquare: {
+    isPrivate: true,
+    element: (a) => (1 - a) * (1 + a),
+    gradient: ({ a, dy }) => [dy.times(a).mul(-2)],
+  },
+  /** From the argument, since y (1 − y) has no digits left where y rounds to 1. */
+  sigmoidSlope: {
+    isPrivate: true,
+    element: (a) => {
+      const tail = Math.exp(-Math.abs(a));
+      return tail / ((1 + tail) * (1 + tail));
+    },
+    gradient: ({ a, y, dy }) => [dy.times(y.mul(a.mul(-0.5).tanh()))],
   },
 } satisfies Record<string, Entry>;
 
 export type ElementwiseName = keyof typeof ENTRIES;
 
-function operationOf(name: string, { element, gradient }: Entry): Operation {
-  if (!gradient) return { name, element };
+function operationOf(name: string, { types: _, gradient, ...shared }: Entry): Operation {
+  if (!gradient) return { name, ...shared };
   return {
     name,
-    element,
+    ...shared,
     gradient: ({ inputs: [a, b], output: y, dy, make }) =>
-      gradient({
-        a: a!,
-        b: b!,
-        y,
-        dy,
-        zeros: make(literalNode(name, f32, y.shape, 0)),
-        fixed: (mask) => make(stopGradientNode(mask)),
-      }),
+      gradient({ a: a!, b: b!, y, dy, zeros: () => make(literalNode(name, f32, y.shape, 0)) }),
   };
 }
 
-export const ELEMENTWISE = Object.fromEntries(
+export const ELEMENTWISE: Readonly<Record<ElementwiseName, Operation>> = Object.fromEntries(
   Object.entries(ENTRIES).map(([name, entry]) => [name, operationOf(name, entry)]),
 ) as Readonly<Record<ElementwiseName, Operation>>;
 

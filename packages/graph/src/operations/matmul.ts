@@ -1,9 +1,14 @@
 import { matmul } from '@lanewise/kernels';
 import { invalid } from '@lanewise/runtime/internal';
-import { checkSameType, type Node, type Operation } from '../operation.js';
+import { checkSameType, type Backward, type Node, type Operation } from '../operation.js';
 import { broadcastShapes, sameShape, shapeText, type Shape } from '../shapes.js';
 import type { Tensor } from '../tensor.js';
 import { TRANSPOSE } from './views.js';
+
+type Make = Backward<unknown>['make'];
+
+/** The attributes of a product within a gradient. */
+const ABSORBING = { zeroAbsorbs: true };
 
 function lastTwoSwapped(rank: number): number[] {
   return Array.from({ length: rank }, (_, axis) => (axis < rank - 2 ? axis : 2 * rank - 3 - axis));
@@ -23,35 +28,48 @@ function unflipped(x: Tensor): [source: Tensor, isFlipped: boolean] {
 }
 
 /** `left` flipped, times `right`, and summed over the batches that `shape` lacks. */
-function contracted(left: Tensor, right: Tensor, shape: Shape): Tensor {
+function contracted(left: Tensor, right: Tensor, shape: Shape, make: Make): Tensor {
+  const multiply = (a: Tensor, b: Tensor): Tensor =>
+    make({ ...matmulNode(a, b).node, attributes: ABSORBING });
   const sharesRows = left.shape.length > 2 && sameShape(left.shape.slice(0, -1), right.shape.slice(0, -1));
   // One long product needs no temporary for each batch.
   if (shape.length === 2 && sharesRows && left.size > 0 && right.size > 0) {
     const rows = (x: Tensor): Tensor => x.reshape([-1, x.shape.at(-1)!]);
-    return flipped(rows(left)).matmul(rows(right));
+    return multiply(flipped(rows(left)), rows(right));
   }
-  const product = flipped(left).matmul(right);
+  const product = multiply(flipped(left), right);
   const lead = product.shape.length - shape.length;
   const grown = [...product.shape.keys()].filter((axis) => product.shape[axis] !== (shape[axis - lead] ?? 1));
   return product.sum(grown).reshape(shape);
 }
 
 /** It is computed in the order in which the operand lies in memory. */
-function gradientOf(operand: Tensor, left: Tensor, right: Tensor): Tensor {
+function gradientOf(operand: Tensor, left: Tensor, right: Tensor, make: Make): Tensor {
   const [{ shape }, isFlipped] = unflipped(operand);
-  return isFlipped ? flipped(contracted(right, left, shape)) : contracted(left, right, shape);
+  return isFlipped ? flipped(contracted(right, left, shape, make)) : contracted(left, right, shape, make);
 }
 
-export const MATMUL: Operation = {
+export const MATMUL: Operation<typeof ABSORBING | undefined> = {
   name: 'matmul',
   buffersBesideEpilogue: 3,
   operands: ({ inputs }) => inputs.map((input) => unflipped(input)[0]),
-  run({ queue, node: { inputs }, inputs: [a, b], out, epilogue }) {
+  run({ queue, node: { inputs, attributes }, inputs: [a, b], out, epilogue }) {
     const [{ shape: aShape }, transposeA] = unflipped(inputs[0]!);
     const [{ shape: bShape }, transposeB] = unflipped(inputs[1]!);
-    matmul(queue, a!, b!, out, { aShape, bShape, transposeA, transposeB, epilogue });
+    matmul(queue, a!, b!, out, {
+      aShape,
+      bShape,
+      transposeA,
+      transposeB,
+      zeroAbsorbs: attributes?.zeroAbsorbs,
+      epilogue,
+    });
   },
-  gradient: ({ inputs: [a, b], dy }) => [gradientOf(a!, flipped(dy), flipped(b!)), gradientOf(b!, a!, dy)],
+  absorbing: () => ({ attributes: ABSORBING }),
+  gradient: ({ inputs: [a, b], dy, make }) => [
+    gradientOf(a!, flipped(dy), flipped(b!), make),
+    gradientOf(b!, a!, dy, make),
+  ],
 };
 
 /** As numpy's: a vector is a row on the left and a column on the right. `shape` is without the axis that it gained. */

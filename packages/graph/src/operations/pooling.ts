@@ -12,21 +12,25 @@ interface Pooling extends Sliding {
   readonly window: readonly number[];
 }
 
-/** For each window, the element of `values` at the first place where `x` has its maximum. NaN where that is NaN. */
+/** For each window, the element of `values` at the first place where `x` has its maximum or a NaN. */
 function atMaxima(values: Tensor, x: Tensor, maxima: Tensor, { window, stride, padding }: Pooling): Tensor {
   const widths = [0, 0, ...padding].map((width) => [width, width] as const);
-  const [padded, keys] = [values.pad(widths), x.pad(widths, NaN)];
+  const [padded, keys, nans] = [values.pad(widths), x.pad(widths, NaN), x.ne(x).pad(widths)];
   const along = (axis: number, first: number): SliceRange => [
     first,
     first + stride[axis]! * maxima.shape[2 + axis]!,
     stride[axis]!,
   ];
-  let picked = maxima;
+  let picked: Tensor | undefined;
   for (let place = sizeOf(window) - 1; place >= 0; place--) {
     const ranges = [null, null, along(0, Math.floor(place / window[1]!)), along(1, place % window[1]!)];
-    picked = padded.slice(...ranges).where(keys.slice(...ranges).eq(maxima), picked);
+    const wins = keys
+      .slice(...ranges)
+      .eq(maxima)
+      .add(nans.slice(...ranges));
+    picked = padded.slice(...ranges).where(wins.fixed(), picked ?? 0);
   }
-  return picked;
+  return picked!;
 }
 
 const MAX_POOL_GRADIENT: Operation<Pooling> = {

@@ -1,11 +1,10 @@
-import { f32, i32 } from '@lanewise/core';
+import { i32 } from '@lanewise/core';
 import { describeFound } from '@lanewise/core/compiler';
 import { reduce } from '@lanewise/kernels';
 import { invalid } from '@lanewise/runtime/internal';
 import type { Backward, Node, Operation } from '../operation.js';
-import { checkedAxes, shapeText, type Axes, type Shape } from '../shapes.js';
+import { checkedAxes, shapeText, sizeOf, type Axes, type Shape } from '../shapes.js';
 import type { Tensor } from '../tensor.js';
-import { stopGradientNode } from './views.js';
 
 interface Reducing {
   readonly axes: readonly number[];
@@ -13,12 +12,12 @@ interface Reducing {
   readonly kept: Shape;
 }
 
-export type ReductionName = 'sum' | 'min' | 'max' | 'argmin' | 'argmax';
+export type ReductionName = 'sum' | 'mean' | 'min' | 'max' | 'argmin' | 'argmax';
 
 function reduction(name: ReductionName, gradient?: Operation<Reducing>['gradient']): Operation<Reducing> {
   return {
     name,
-    fusesInput: true,
+    foldedAxes: ({ attributes }) => attributes.axes,
     buffersBesideEpilogue: 3,
     run: ({ queue, node, inputs: [x], fusedInput, out, epilogue }) =>
       reduce(queue, name, fusedInput ?? x!, out, {
@@ -31,23 +30,28 @@ function reduction(name: ReductionName, gradient?: Operation<Reducing>['gradient
 }
 
 /** Equal extremes share the gradient. */
-function toExtremes({
-  inputs: [x],
-  attributes: { axes, kept },
-  output,
-  dy,
-  make,
-}: Backward<Reducing>): Tensor[] {
-  const wins = make(stopGradientNode(x!.eq(output.reshape(kept)))).cast(f32);
-  return [wins.mul(dy.reshape(kept).div(wins.sum(axes, true)))];
+function toGreatest(
+  x: Tensor,
+  greatest: Tensor,
+  { attributes: { axes, kept }, dy }: Backward<Reducing>,
+): Tensor[] {
+  const wins = x.apply('shareOfMaximum', greatest.reshape(kept)).mul(2).fixed();
+  return [wins.times(dy.reshape(kept).over(wins.sum(axes, true)))];
 }
 
 export const REDUCTIONS: Readonly<Record<ReductionName, Operation<Reducing>>> = {
   sum: reduction('sum', ({ inputs: [x], attributes: { kept }, dy }) => [
     dy.reshape(kept).broadcastTo(x!.shape),
   ]),
-  min: reduction('min', toExtremes),
-  max: reduction('max', toExtremes),
+  mean: {
+    ...reduction('mean', ({ inputs: [x], attributes: { axes, kept }, dy }) => {
+      const count = sizeOf(axes.map((axis) => x!.shape[axis]!));
+      return [dy.reshape(kept).div(count).broadcastTo(x!.shape)];
+    }),
+    isPrivate: true,
+  },
+  min: reduction('min', (backward) => toGreatest(backward.inputs[0]!.neg(), backward.output.neg(), backward)),
+  max: reduction('max', (backward) => toGreatest(backward.inputs[0]!, backward.output, backward)),
   argmin: reduction('argmin'),
   argmax: reduction('argmax'),
 };
@@ -63,7 +67,7 @@ export function reductionNode(
     throw invalid(
       `${name}() takes its axes in one array, and then true to keep them, but got ${describeFound(keepDims)}.`,
     );
-  if (name !== 'sum' && axes.some((axis) => x.shape[axis] === 0))
+  if (name !== 'sum' && name !== 'mean' && axes.some((axis) => x.shape[axis] === 0))
     throw invalid(
       `There is no ${name}() of zero elements, and axes ${shapeText(axes)} of ${shapeText(x.shape)} hold none.`,
     );

@@ -8,13 +8,13 @@ export const SOFTMAXES: Readonly<Record<'softmax' | 'logSoftmax', Operation<numb
     name: 'softmax',
     run: ({ queue, node: { shape, attributes: axis }, inputs: [x], out }) =>
       kernels.softmax(queue, x!, out, { shape, axis }),
-    gradient: ({ attributes: axis, output: y, dy }) => [y.mul(dy.sub(dy.mul(y).sum(axis, true)))],
+    gradient: ({ attributes: axis, output: y, dy }) => [y.times(dy.sub(dy.times(y).sum(axis, true)))],
   },
   logSoftmax: {
     name: 'logSoftmax',
     run: ({ queue, node: { shape, attributes: axis }, inputs: [x], out }) =>
       kernels.logSoftmax(queue, x!, out, { shape, axis }),
-    gradient: ({ attributes: axis, output: y, dy }) => [dy.sub(y.exp().mul(dy.sum(axis, true)))],
+    gradient: ({ attributes: axis, output: y, dy }) => [dy.sub(y.exp().times(dy.sum(axis, true)))],
   },
 };
 

@@ -1,14 +1,15 @@
 import { f32, i32, input, kernel, output, type Kernel, type NumberType } from '@lanewise/core';
 import { invalid } from '@lanewise/runtime/internal';
-import { describeTensor, type Node, type Operation, type TensorElement } from '../operation.js';
+import { describeTensor, floatNode, type Node, type Operation, type TensorElement } from '../operation.js';
 import { checkedAxis, sizeOf } from '../shapes.js';
 import type { Tensor } from '../tensor.js';
 
 /** The table is `[outer, length, inner]`, and what is taken from it is `[outer, indices, inner]`. */
 interface Taking {
-  readonly axis: number;
   readonly length: number;
   readonly inner: number;
+  /** What an index out of range takes. */
+  readonly missing: number;
 }
 
 const SIZES = { length: i32, inner: i32, indices: input(i32) };
@@ -22,19 +23,23 @@ const placeInTable = (at: number, length: number, inner: number, indices: ArrayL
   return (Math.floor(row / indices.length) * length + index) * inner + (at % inner);
 };
 
-function takeKernel(type: NumberType, MISSING: number): Kernel {
+function takeKernel(type: NumberType<TensorElement>): Kernel {
   return kernel(
-    { name: 'take', args: { ...SIZES, x: input(type), out: output(type) }, uses: { placeInTable, MISSING } },
-    ({ length, inner, indices, x, out }, { globalId, placeInTable, MISSING }) => {
+    {
+      name: 'take',
+      args: { ...SIZES, missing: type, x: input(type), out: output(type) },
+      uses: { placeInTable },
+    },
+    ({ length, inner, indices, missing, x, out }, { globalId, placeInTable }) => {
       const place = placeInTable(globalId.x, length, inner, indices);
-      out[globalId.x] = place < 0 ? MISSING : x[place]!;
+      out[globalId.x] = place < 0 ? missing : x[place]!;
     },
   );
 }
 
 const TAKE_KERNELS: Readonly<Record<TensorElement, Kernel>> = {
-  f32: takeKernel(f32, NaN),
-  i32: takeKernel(i32, -(2 ** 31)),
+  f32: takeKernel(f32),
+  i32: takeKernel(i32),
 };
 
 const addBack = kernel(
@@ -48,7 +53,8 @@ const addBack = kernel(
 const TAKE: Operation<Taking> = {
   name: 'take',
   run({ queue, node: { type, attributes }, inputs: [x, indices], out }) {
-    const args = { length: attributes.length, inner: attributes.inner, indices: indices!, x: x!, out };
+    const { length, inner, missing } = attributes;
+    const args = { length, inner, missing, indices: indices!, x: x!, out };
     queue.launch(TAKE_KERNELS[type.name], args, { threads: [out.length] });
   },
   gradient: ({ inputs: [x, indices], attributes, dy, make }) => [
@@ -63,7 +69,9 @@ const TAKE_GRADIENT: Operation<Taking> = {
     queue.fill(out, 0);
     queue.launch(addBack as Kernel, args, { threads: [dy!.length] });
   },
-  gradient: ({ inputs: [, indices], attributes: { axis }, dy }) => [dy.take(indices!, axis)],
+  gradient: ({ inputs: [taken, indices], attributes, dy, make }) => [
+    make(floatNode(TAKE, [dy, indices!], { ...attributes, missing: 0 }, taken!.shape)),
+  ],
 };
 
 export const TAKINGS: readonly Operation[] = [TAKE, TAKE_GRADIENT];
@@ -73,7 +81,8 @@ export function takeNode(x: Tensor, indices: Tensor, given: number): Node {
   if (indices.type.name !== 'i32')
     throw invalid(`take() of ${describeTensor(x)} needs i32 indices, but got ${describeTensor(indices)}.`);
   const after = x.shape.slice(axis + 1);
-  const attributes = { axis, length: x.shape[axis]!, inner: sizeOf(after) };
+  const missing = x.type === f32 ? NaN : -(2 ** 31);
+  const attributes = { length: x.shape[axis]!, inner: sizeOf(after), missing };
   const shape = [...x.shape.slice(0, axis), ...indices.shape, ...after];
   return { operation: TAKE, inputs: [x, indices], attributes, type: x.type, shape };
 }

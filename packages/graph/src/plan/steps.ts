@@ -4,7 +4,7 @@ import type { Device, DeviceBuffer, Queue } from '@lanewise/runtime';
 import { invalid } from '@lanewise/runtime/internal';
 import { inOrder, sameAccess } from '../fusion/access.js';
 import { fusedName, helperFor, kernelFor } from '../fusion/cache.js';
-import { writeCode, type Code, type Source } from '../fusion/code.js';
+import { writeCode, type Code, type Role, type Source } from '../fusion/code.js';
 import type { Formula, Term } from '../fusion/formula.js';
 import type { Task } from '../fusion/fuse.js';
 import { operandsOf, type Access, type Call, type TensorElement } from '../operation.js';
@@ -55,11 +55,11 @@ function launcher(device: Device, source: Source, target: Access): { code: Code;
 function hook(
   device: Device,
   formula: Formula,
-  kind: 'epilogue' | 'input',
+  role: Exclude<Role, { kind: 'kernel' }>,
 ): { code: Code; bind: (site: Site) => Epilogue & FusedInput } {
-  const code = writeCode(formula, { kind });
+  const code = writeCode(formula, role);
   const apply = helperFor<never>(device, code);
-  const type = kind === 'input' ? { type: formula.result.tensor.type } : {};
+  const type = role.kind === 'input' ? { type: formula.result.tensor.type } : {};
   return {
     code,
     bind: ({ bufferOf }) =>
@@ -99,8 +99,11 @@ function formulaStep(device: Device, output: Tensor, formula: Formula): Step {
 function builtInStep(device: Device, { output, formula, routine }: Task): Step {
   const { node, input } = routine!;
   const plain = input && plainInput(input);
-  const before = input && !plain ? hook(device, input, 'input') : undefined;
-  const after = formula && hook(device, formula, 'epilogue');
+  const before =
+    input && !plain
+      ? hook(device, input, { kind: 'input', axes: node.operation.foldedAxes!(node) })
+      : undefined;
+  const after = formula && hook(device, formula, { kind: 'epilogue' });
   const operands = before ? [] : plain ? [plain] : operandsOf(node);
   const inputs = [
     ...operands,
