@@ -103,6 +103,7 @@ class CommandBufferHandle implements CommandBuffer {
           : `submit() takes a stream of the command buffer's own device, but got ${stream instanceof StreamHandle ? "another device's" : describeValue(stream)}.`,
       );
     }
+    this.#parts.recording!.mirrors.refresh(stream);
     executable.submit(stream as StreamHandle, this.#current());
   }
 
@@ -199,10 +200,10 @@ class CommandBufferHandle implements CommandBuffer {
       throw invalid(`nest() takes a command buffer from record(), but got ${describeValue(commands)}.`);
     if (commands.#context !== context) throw invalid('nest() got a command buffer of another device.');
     commands.#require('nest()', 'finalized');
-    const { steps, depth } = commands.#parts.recording!;
+    const { steps, depth, mirrors } = commands.#parts.recording!;
     const switched = [...steps];
     for (const [id, enabled] of commands.#switches) switched[id] = { ...steps[id]!, isOff: !enabled };
-    return { name: commands.name, steps: switched, depth };
+    return { name: commands.name, steps: switched, depth, outdated: mirrors.outdated };
   }
 
   #startDraft(): void {

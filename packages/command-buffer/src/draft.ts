@@ -1,5 +1,6 @@
 import { LanewiseError } from '@lanewise/core';
 import { Holdings, replacesUnseen, type Allocation, type DeviceContext } from '@lanewise/runtime/internal';
+import { Mirrors, type Mirror } from './mirrors.js';
 import { Scratch } from './scratch.js';
 import type { Step } from './step.js';
 
@@ -13,6 +14,7 @@ export interface Recording {
   readonly steps: readonly Step[];
   readonly holdings: Holdings;
   readonly scratch: readonly Allocation[];
+  readonly mirrors: Mirrors;
   /** How deep its bodies nest. */
   readonly depth: number;
 }
@@ -26,6 +28,8 @@ interface Body {
 /** The steps of a recording or an update that is under way. */
 export class Draft {
   readonly context: DeviceContext;
+  /** The mirrors of nested buffers whose sources had changed by the time of the nesting. */
+  readonly outdated = new Set<Mirror>();
   readonly #holdings: Holdings;
   readonly #steps: Step[] = [];
   readonly #scratch: Scratch;
@@ -96,11 +100,13 @@ export class Draft {
 
   finish(): Recording {
     this.#isOpen = false;
-    return { steps: this.#steps, holdings: this.#holdings, scratch: this.#scratch.taken, depth: this.#depth };
+    const [holdings, mirrors] = [this.#holdings, new Mirrors(this.#holdings, this.outdated)];
+    return { steps: this.#steps, holdings, scratch: this.#scratch.taken, mirrors, depth: this.#depth };
   }
 
   discard(): void {
-    this.finish().holdings.release();
+    this.#isOpen = false;
+    this.#holdings.release();
   }
 
   #noteFirstUses({ operation, kind }: Step, id: number): void {

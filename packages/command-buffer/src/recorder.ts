@@ -24,6 +24,7 @@ import {
   type View,
 } from '@lanewise/runtime/internal';
 import type { Draft } from './draft.js';
+import type { Mirror } from './mirrors.js';
 import { stepOf, type Step } from './step.js';
 import type { Builder, CommandBuffer, CommandId, CommandKind, Recorder, WhileOptions } from './types.js';
 
@@ -32,6 +33,7 @@ export interface Nestable {
   readonly name: string;
   readonly steps: readonly Step[];
   readonly depth: number;
+  readonly outdated: readonly Mirror[];
 }
 
 const ZERO = new Uint8Array(1);
@@ -200,7 +202,8 @@ export class RecorderHandle implements Recorder {
   nest(commands: CommandBuffer): CommandId {
     const draft = this.#draft;
     draft.admit();
-    const { name, steps, depth } = this.#nestable(draft.context, commands);
+    const { name, steps, depth, outdated } = this.#nestable(draft.context, commands);
+    for (const mirror of outdated) draft.outdated.add(mirror);
     const step = stepOf('nest', { ...nothingToDo(name), command: { kind: 'group' } }, this.#scope);
     return draft.addWithBodies(
       step,

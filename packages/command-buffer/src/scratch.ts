@@ -34,7 +34,9 @@ export class Scratch {
     let best: Allocation | undefined;
     for (const candidate of own) {
       const fits = candidate.bytes >= bytes && candidate.bytes <= MAX_SLACK * bytes;
-      if (fits && candidate.bytes < (best?.bytes ?? Infinity) && this.#isFree(candidate)) best = candidate;
+      // Most are in use, which this sees with no look into a holder.
+      if (!fits || candidate.handles > this.#holders.length) continue;
+      if (candidate.bytes < (best?.bytes ?? Infinity) && this.#isFree(candidate)) best = candidate;
     }
     if (best) own.splice(own.indexOf(best), 1);
     else {
@@ -52,6 +54,8 @@ export class Scratch {
 
   /** No buffer and no other command buffer names it. */
   #isFree(allocation: Allocation): boolean {
-    return allocation.handles === this.#holders.filter((holder) => holder.keeps(allocation)).length;
+    let { handles } = allocation;
+    for (const holder of this.#holders) if (holder.keeps(allocation)) handles--;
+    return handles === 0;
   }
 }
