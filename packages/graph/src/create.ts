@@ -1,6 +1,7 @@
 /** The ways to make a tensor that are no method of another. */
 import { f32, type NumberType } from '@lanewise/core';
 import { describeValue, encode, invalid } from '@lanewise/runtime/internal';
+import { Moment } from './moment.js';
 import { describeTensor, type TensorData, type TensorElement, type TensorType } from './operation.js';
 import { concatNode } from './operations/placing.js';
 import {
@@ -33,9 +34,9 @@ export class Variable extends Tensor {
     return (this.attributes as Stored).data?.slice();
   }
 
-  /** For later runs of any plan, but not for what is recorded already. One number serves for every element. */
+  /** For later runs of any plan, and later submits of its recordings. One number serves for every element. */
   set(data: TensorData | number): void {
-    (this.attributes as Stored).data = checkedData(this, data);
+    Moment.replace(this.attributes as Stored, checkedData(this, data));
   }
 }
 

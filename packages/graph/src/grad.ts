@@ -1,11 +1,22 @@
 import { f32, LanewiseError } from '@lanewise/core';
 import { describeValue, invalid } from '@lanewise/runtime/internal';
 import { constant } from './create.js';
-import { checkFloats, describeTensor } from './operation.js';
+import { checkFloats, describeTensor, floatNode, type Operation } from './operation.js';
 import { STOP_GRADIENT } from './operations/views.js';
 import { sameShape } from './shapes.js';
 import { sorted } from './sort.js';
 import { checkedList, checkTensor, make, Tensor } from './tensor.js';
+
+/**
+ * Its first input, with the loss and the target behind a `stopGradient` as the others. Their variables so stay in the
+ * graph, and are valid inputs even where the gradient needs none of them.
+ */
+const GRADIENT: Operation = {
+  name: 'grad',
+  isAlias: true,
+  operands: ({ inputs: [value] }) => [value!],
+  gradient: ({ dy }) => [dy],
+};
 
 function noGradient({ operation }: Tensor, detail: string): LanewiseError {
   return new LanewiseError(
@@ -81,7 +92,7 @@ export function grad(loss: Tensor, tensors: readonly Tensor[]): Tensor[] {
   }
 
   let blockers: Map<Tensor, Tensor | undefined> | undefined;
-  return targets.map((target) => {
+  const gradientOf = (target: Tensor): Tensor => {
     if (gradients.has(target)) return gradients.get(target)!;
     const blocker = (blockers ??= integerNodesAbove(order)).get(target);
     if (blocker)
@@ -90,5 +101,9 @@ export function grad(loss: Tensor, tensors: readonly Tensor[]): Tensor[] {
         `, and the loss depends on ${describeTensor(target)} only through such integers`,
       );
     return constant(f32, target.shape, 0);
-  });
+  };
+  const origin = loss.fixed();
+  return targets.map((target) =>
+    make(floatNode(GRADIENT, [gradientOf(target), origin, target.fixed()], undefined, target.shape)),
+  );
 }

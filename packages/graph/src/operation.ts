@@ -3,6 +3,7 @@ import { f32, type Helper, type NumberType } from '@lanewise/core';
 import type { Epilogue, FusedInput } from '@lanewise/kernels';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { invalid } from '@lanewise/runtime/internal';
+import type { Steps } from './pacing.js';
 import { shapeText, type Shape } from './shapes.js';
 import type { Tensor } from './tensor.js';
 
@@ -66,7 +67,8 @@ export interface Operation<Attributes = unknown> {
   view?(node: Node<Attributes>): Access;
   /** It has the same elements as its input, in the same order. */
   readonly isAlias?: boolean;
-  run?(call: Call<Attributes>): void;
+  /** One that can have thousands of launches gives them as steps. */
+  run?(call: Call<Attributes>): Steps | void;
   /** What is read in place of the inputs. The node keeps those, as `grad` may be asked about any of them. */
   operands?(node: Node<Attributes>): readonly Tensor[];
   /** How many buffers `run` binds beside an epilogue's. Absent if it takes none. */

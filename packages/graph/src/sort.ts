@@ -1,11 +1,16 @@
+import { finish, LIGHT_PASSES, type Steps } from './pacing.js';
 import type { Tensor } from './tensor.js';
 
-/** All that the roots need, each after its inputs, short of those that are `known`. It does not recurse, as a graph may be any depth. */
-export function sorted(roots: readonly Tensor[], known: readonly Tensor[] = []): Tensor[] {
+/**
+ * All that the roots need, short of those that are `known`, each after its inputs. It does not recurse, as a graph may
+ * be any depth.
+ */
+export function* sorting(roots: readonly Tensor[], known: readonly Tensor[] = []): Steps<Tensor[]> {
   const order: Tensor[] = [];
   const seen = new Set(known);
   const path = [{ tensor: undefined as Tensor | undefined, inputs: roots, next: 0 }];
-  for (let top = path.at(-1); top; top = path.at(-1)) {
+  for (let top = path.at(-1), passes = 1; top; top = path.at(-1), passes++) {
+    if (passes % LIGHT_PASSES === 0) yield;
     const input = top.inputs[top.next++];
     if (!input) {
       path.pop();
@@ -16,4 +21,8 @@ export function sorted(roots: readonly Tensor[], known: readonly Tensor[] = []):
     }
   }
   return order;
+}
+
+export function sorted(roots: readonly Tensor[], known?: readonly Tensor[]): Tensor[] {
+  return finish(sorting(roots, known));
 }

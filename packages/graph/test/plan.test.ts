@@ -16,6 +16,7 @@ import {
   variable,
   type OperationKernel,
   type Plan,
+  type PlanInputs,
   type Tensor,
 } from '../src/index.js';
 import { valuesOf } from './cases/checks.js';
@@ -106,16 +107,106 @@ test('two outputs may trade buffers between runs, where one holds the input', as
   expect(await read([a, b, c])).toEqual([[12], [4], [-2]]);
 });
 
-test('a recording keeps the value that a variable had, until it is updated', async () => {
+describe('a recording', () => {
+  test('follows set(), on any stream, when nested, and after its plan is gone', async () => {
+    const [x, y] = [variable(f32, [1], 1), device.alloc(f32, 1)];
+    const plan = await compile(device, [x.neg()]);
+    using commands = record(device, (c) => plan.enqueue(c, [], [y]));
+    using outer = record(device, (c) => c.for(2, c.alloc(i32, 1), (c) => c.nest(commands)));
+    expect(await run(plan, [[x, [7]]])).toEqual([[-7]]);
+    plan.dispose();
+    const readings = [commands, commands, outer, commands].map((buffer, i) => {
+      if (i > 0) x.set(i + 1);
+      buffer.submit(i % 2 ? device.createStream() : device);
+      return read([y]);
+    });
+    expect((await Promise.all(readings)).flat(2)).toEqual([-1, -2, -3, -4]);
+  });
+
+  test('keeps each value that was set while it was made, until the next set()', async () => {
+    const x = variable(f32, [1], 1);
+    const outs = [0, 1, 2, 3].map(() => device.alloc(f32, 1));
+    using plan = await compile(device, [x.neg()]);
+    using early = record(device, (c) => plan.enqueue(c, [], [outs[0]!]));
+    x.set(2);
+    using commands = record(device, (c) => {
+      c.nest(early);
+      plan.enqueue(c, [], [outs[1]!]);
+      x.set(3);
+      plan.enqueue(c, [], [outs[2]!]);
+      plan.enqueue(c, [[x, [9]]], [outs[3]!]);
+    });
+    commands.submit();
+    expect((await read(outs)).flat()).toEqual([-3, -2, -3, -9]);
+    x.set(4);
+    commands.submit();
+    expect((await read(outs)).flat()).toEqual([-4, -4, -4, -9]);
+  });
+});
+
+test('new host data needs no new recording', async () => {
+  let recordings = 0;
+  const copy = createRegistry().define({
+    name: 'copy',
+    kernels: { any: (queue, { inputs, output }) => (recordings++, queue.copy(inputs[0]!, output)) },
+  });
   const [x, y] = [variable(f32, [1], 1), device.alloc(f32, 1)];
+  using plan = await compile(device, [copy([x])]);
+  recordings = 0;
+  const readings = [[], [[x, [2]]], [], [[x, [3]]], [], []].map((inputs, i) => {
+    if (i === 5) x.set(4);
+    plan.enqueue(device, inputs as PlanInputs, [y]);
+    return read([y]);
+  });
+  expect([(await Promise.all(readings)).flat(2), recordings]).toEqual([[1, 2, 1, 3, 1, 4], 1]);
+});
+
+test('an input that is not in the graph, or comes twice, is an error in every kind of run', async () => {
+  const [x, stray, y] = [variable(f32, [1], 1), variable(f32, [1]), device.alloc(f32, 1)];
   using plan = await compile(device, [x.neg()]);
-  using commands = record(device, (c) => plan.enqueue(c, [], [y]));
-  x.set(5);
-  commands.submit();
-  const before = await read([y]);
-  commands.update((c) => plan.enqueue(c, [], [y]));
-  commands.submit();
-  expect([before, await read([y])]).toEqual([[[-1]], [[-5]]]);
+  const calls: ((inputs: PlanInputs) => unknown)[] = [
+    (inputs) => plan.execute(inputs),
+    (inputs) => plan.profile(inputs),
+    (inputs) => plan.enqueue(device, inputs, [y]),
+    (inputs) => record(device, (c) => plan.enqueue(c, inputs, [y])),
+    (inputs) => evaluate(device, [x.neg()], inputs),
+  ];
+  for (const call of calls) {
+    for (const [key, pattern] of [
+      [stray, /not in the graph/],
+      [x, /twice/],
+    ] as const)
+      await expect(
+        (async () =>
+          call([
+            [x, [2]],
+            [key, [3]],
+          ]))(),
+      ).rejects.toEqual(failure('invalid-argument', pattern));
+  }
+  const both = new Map([
+    [x, [2]],
+    [stray, [3]],
+  ]);
+  expect(await run(await compile(device, [x.neg()], { ignoreUnusedInputs: true }), both)).toEqual([[-2]]);
+  // A gradient's graph has all that its loss has, whether it needs it or not.
+  expect(await read(await evaluate(device, grad(x.add(stray), [x]), both))).toEqual([[1]]);
+});
+
+test('inputs and outputs may be parts of one buffer', async () => {
+  const xs = [0, 1, 2, 3].map(() => variable(f32, [2]));
+  using plan = await compile(
+    device,
+    xs.map((x) => x.neg()),
+  );
+  const line = device.upload([1, 2, 3, 4, 5, 6, 7, 8, 9], f32);
+  const part = (start: number) => line.subarray(start, start + 2);
+  plan.enqueue(
+    device,
+    xs.map((x, i) => [x, part(2 * i)] as const),
+    [7, 1, 5, 3].map(part),
+  );
+  expect(await read([line])).toEqual([[1, -3, -4, -7, -8, -5, -6, -1, -2]]);
 });
 
 test('the second derivative of a piecewise linear function is 0', async () => {
@@ -322,6 +413,27 @@ describe('on the dummy', () => {
     await dummy.sync();
     expect([dummy.memoryUsage().allocations, dummy.liveGraphs]).toEqual([2, 0]);
     await dummy.dispose();
+  });
+
+  test("the views that a user's kernel makes hold no temporary", async () => {
+    await using dummy = createDevice(new DummyBackend());
+    // The collector cannot help with views that are kept.
+    const kept: DeviceBuffer[] = [];
+    const copy = createRegistry().define({
+      name: 'copy',
+      kernels: {
+        any(queue, { inputs: [x], output }) {
+          kept.push(x!.view(i32).subarray(), output.subarray().view(i32));
+          queue.copy(kept.at(-2)!, kept.at(-1)!);
+        },
+      },
+    });
+    const x = variable(f32, [MIB / 4], 1);
+    const y = Array.from({ length: 60 }).reduce<Tensor>((y) => copy([y]), x);
+    for (const buffer of await evaluate(dummy, [y])) buffer.dispose();
+    const plan = await compile(dummy, [y]);
+    await plan.execute();
+    expect([plan.peakBytes / MIB, dummy.memoryUsage().peakBytesInUse / MIB]).toEqual([4, 4]);
   });
 
   test('a chain of 100,000 nodes and its gradient take few kernels', async () => {

@@ -2,8 +2,8 @@
 import type { DeviceInfo } from '@lanewise/runtime';
 import { operandsOf } from '../operation.js';
 import { CONSTANT, LITERAL, VARIABLE } from '../operations/sources.js';
+import type { Steps } from '../pacing.js';
 import { RegistryHandle, type Method } from '../registry.js';
-import { sorted } from '../sort.js';
 import type { Tensor } from '../tensor.js';
 import { repeats, sameAccess, throughView } from './access.js';
 import { Formula, type Term } from './formula.js';
@@ -32,7 +32,7 @@ const REDUCTION_BUFFERS = 2;
 
 class Fusion {
   /** By output, last first. */
-  readonly tasks = new Map<Tensor, Task>();
+  readonly #tasks = new Map<Tensor, Task>();
   readonly #options: FusionOptions;
   readonly #maxBuffers: number;
   readonly #termsOf = new Map<Tensor, Term[]>();
@@ -43,8 +43,18 @@ class Fusion {
     this.#options = options;
     this.#maxBuffers = Math.min(options.info.limits.maxBuffers, MAX_BUFFERS);
     this.#stored = new Set(outputs);
-    for (const tensor of sorted(outputs).reverse()) this.#decide(tensor);
-    if (options.fuses) for (const task of this.tasks.values()) this.#absorbProducer(task);
+  }
+
+  *tasksOf(order: readonly Tensor[]): Steps<Task[]> {
+    for (const tensor of order.toReversed()) {
+      this.#decide(tensor);
+      yield;
+    }
+    for (const task of this.#options.fuses ? this.#tasks.values() : []) {
+      this.#absorbProducer(task);
+      yield;
+    }
+    return [...this.#tasks.values()].reverse();
   }
 
   /** All who read the tensor have been decided. */
@@ -100,7 +110,7 @@ class Fusion {
         : undefined;
       const operands = input ? [] : method.kind === 'built-in' ? operandsOf(tensor) : inputs;
       for (const operand of operands) this.#stored.add(operand);
-      this.tasks.set(tensor, {
+      this.#tasks.set(tensor, {
         output: tensor,
         formula: undefined,
         routine: { node: tensor, method, input },
@@ -111,7 +121,7 @@ class Fusion {
   #compute(output: Tensor, kind: 'literal' | 'apply' | 'same', access?: Term['access']): void {
     const formula = new Formula(output, this.#maxBuffers - 1, this.#termsOf);
     formula.inline(formula.result, kind, access);
-    this.tasks.set(output, { output, formula, routine: undefined });
+    this.#tasks.set(output, { output, formula, routine: undefined });
   }
 
   /** Makes a formula the epilogue of a routine whose result nothing else needs. */
@@ -119,7 +129,7 @@ class Fusion {
     const loads = formula?.loads ?? [];
     for (const term of loads) {
       const { tensor, access } = term;
-      const producer = this.tasks.get(tensor);
+      const producer = this.#tasks.get(tensor);
       const routine = producer?.formula ? undefined : producer?.routine;
       const own = tensor.operation.buffersBesideEpilogue;
       if (routine?.method.kind !== 'built-in' || own === undefined || this.#stored.has(tensor)) continue;
@@ -132,14 +142,18 @@ class Fusion {
       const bound = Math.max(own, (routine.input?.loads.length ?? 0) + REDUCTION_BUFFERS);
       if (bound + loads.length - 1 > this.#maxBuffers) continue;
       term.kind = 'produced';
-      this.tasks.delete(tensor);
-      this.tasks.set(output, { output, formula, routine });
+      this.#tasks.delete(tensor);
+      this.#tasks.set(output, { output, formula, routine });
       return;
     }
   }
 }
 
-/** In an order in which they can run. */
-export function fuse(outputs: readonly Tensor[], options: FusionOptions): Task[] {
-  return [...new Fusion(outputs, options).tasks.values()].reverse();
+/** `order` is the sorted graph. The tasks come in an order in which they can run. */
+export function fuse(
+  order: readonly Tensor[],
+  outputs: readonly Tensor[],
+  options: FusionOptions,
+): Steps<Task[]> {
+  return new Fusion(outputs, options).tasksOf(order);
 }

@@ -11,7 +11,7 @@ type Make = Backward<unknown>['make'];
 const ABSORBING = { zeroAbsorbs: true };
 
 function lastTwoSwapped(rank: number): number[] {
-  return Array.from({ length: rank }, (_, axis) => (axis < rank - 2 ? axis : 2 * rank - 3 - axis));
+  return [...Array(rank - 2).keys(), rank - 1, rank - 2];
 }
 
 function flipped(x: Tensor): Tensor {
@@ -21,8 +21,10 @@ function flipped(x: Tensor): Tensor {
 /** The tensor beneath any swaps of the last two axes, and whether those leave it flipped. */
 function unflipped(x: Tensor): [source: Tensor, isFlipped: boolean] {
   let [source, isFlipped] = [x, false];
-  const swap = String(lastTwoSwapped(x.shape.length));
-  while (source.operation === TRANSPOSE && String(source.attributes) === swap)
+  while (
+    source.operation === TRANSPOSE &&
+    sameShape(source.attributes as number[], lastTwoSwapped(x.shape.length))
+  )
     [source, isFlipped] = [source.inputs[0]!, !isFlipped];
   return [source, isFlipped];
 }

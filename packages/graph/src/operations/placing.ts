@@ -22,9 +22,12 @@ const SLICE: Operation<Access> = {
 function placing(name: string): Operation<Placing> {
   return {
     name,
-    run({ queue, node: { attributes }, out, place }) {
+    *run({ queue, node: { attributes }, out, place }) {
       if (attributes.background !== undefined) queue.fill(out, attributes.background);
-      attributes.places.forEach((access, index) => place(index, access));
+      for (const [index, access] of attributes.places.entries()) {
+        place(index, access);
+        yield;
+      }
     },
     gradient: ({ inputs, attributes: { places }, dy, make }) =>
       inputs.map(({ shape }, i) => make(pickNode(dy, shape, places[i]!))),

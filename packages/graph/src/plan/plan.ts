@@ -1,20 +1,27 @@
 import { kernel, LanewiseError, output, u32, type Kernel } from '@lanewise/core';
 import type { Device, DeviceBuffer, Queue, Stream } from '@lanewise/runtime';
 import { checkOptions, describeValue, invalid, StreamHandle } from '@lanewise/runtime/internal';
+import { finish, paced, type Steps } from '../pacing.js';
 import { RegistryHandle } from '../registry.js';
 import { checkedList, type Tensor } from '../tensor.js';
-import { Binder } from './arguments.js';
+import { bind, checkedOutputs, checkInputs, type Bound } from './arguments.js';
 import { toDot } from './dot.js';
-import { rehearse } from './rehearsal.js';
+import { Holder } from './holder.js';
+import { Inputs, type HostData } from './inputs.js';
+import { timing } from './profiling.js';
+import { prepareKernels, rehearse } from './rehearsal.js';
 import { Replays } from './replays.js';
-import { Run, stretchesOf, type Stretch } from './run.js';
+import { Request } from './request.js';
+import { Run, type Around } from './run.js';
 import { Schedule } from './schedule.js';
-import type { Step, TensorBuffer } from './steps.js';
+import type { TensorBuffer } from './steps.js';
 import type { CompileGraphOptions, OperationTime, Plan, PlanInputs, PlanProfile } from './types.js';
+import { Uploads } from './uploads.js';
 
 /** Odd, and about 2³² over the golden ratio: its multiples stay far apart. */
 const RECORDING_STRIDE = 0x9e3779b1;
-const ELEMENT_BYTES = 4;
+/** Recording steps with this many operands in all takes some ten milliseconds, and cannot pause. */
+const MAX_OPERANDS_AT_ONCE = 512;
 
 const advance: Kernel = kernel(
   { name: 'next-draw', args: { counter: output(u32) }, workgroup: [1] },
@@ -23,108 +30,111 @@ const advance: Kernel = kernel(
   },
 );
 
-/** Enqueues one stretch of a run. */
-type Performer = (run: Run, stretch: Stretch, buffers: readonly DeviceBuffer[]) => void;
-
 class PlanHandle implements Plan {
   readonly device: Device;
   peakBytes = 0;
   readonly #schedule: Schedule;
-  readonly #stretches: readonly Stretch[];
-  readonly #binder: Binder;
+  readonly #ignoresUnused: boolean;
+  readonly #uploads: Uploads;
   readonly #replays: Replays;
-  /** Numbers the draws of noise in runs on streams. Each recording has a counter of its own. */
+  /** Numbers the draws of noise in replays. Each other run, and each recording, has a counter of its own. */
   #counter: DeviceBuffer<'u32'> | undefined;
   #runs = 0;
   #recordings = 0;
   #isDisposed = false;
 
-  constructor(caller: string, device: Device, outputs: readonly Tensor[], options: CompileGraphOptions) {
-    const context = StreamHandle.contextOf(device);
-    if (!context) throw invalid(`${caller}() needs a device first, but got ${describeValue(device)}.`);
-    context.checkUsable();
-    checkOptions(`${caller}()`, options, ['registry', 'fuse']);
-    const { registry, fuse = true } = options;
-    if (registry !== undefined && !(registry instanceof RegistryHandle))
-      throw invalid(
-        `The option registry must come from createRegistry(), but is ${describeValue(registry)}.`,
-      );
-    if (typeof fuse !== 'boolean')
-      throw invalid(`The option fuse must be true or false, but is ${describeValue(fuse)}.`);
-    this.device = context.device;
-    const fusion = { info: this.device.info, registry: registry as RegistryHandle | undefined, fuses: fuse };
-    this.#schedule = new Schedule(this.device, checkedList(caller, outputs), fusion);
-    this.#stretches = stretchesOf(this.#schedule);
-    this.#binder = new Binder(this.device, this.#schedule);
-    this.#replays = new Replays(this.device);
+  constructor(device: Device, schedule: Schedule, ignoresUnused: boolean) {
+    this.device = device;
+    this.#schedule = schedule;
+    this.#ignoresUnused = ignoresUnused;
+    this.#uploads = new Uploads(device);
+    this.#replays = new Replays(device);
   }
 
-  async rehearse(): Promise<void> {
-    this.peakBytes = await rehearse(this.device, this.#schedule, this.#stretches);
+  *rehearse(): Steps {
+    this.peakBytes = yield* rehearse(this.device, this.#schedule);
   }
 
-  execute(inputs: PlanInputs = []): Promise<TensorBuffer[]> {
-    const stream = this.#streamOfRun();
-    return this.#intoNewBuffers(stream, (outputs) => this.enqueue(stream, inputs, outputs));
+  async execute(given: PlanInputs = []): Promise<TensorBuffer[]> {
+    this.#checkLive();
+    using request = new Request(this.device, given);
+    // New outputs mean a new recording, which for a long plan would hold the event loop.
+    if (this.#schedule.operandCount > MAX_OPERANDS_AT_ONCE && request.inputs.areCheapToDetach)
+      await request.pace(this.launch(request));
+    else {
+      const stream = this.#streamOfRun();
+      for (const result of this.#schedule.outputs) request.addOutput(result);
+      request.add(stream, () => this.#replay(stream, request.inputs, request.outputs));
+    }
+    return await request.done();
   }
 
-  /** With no command buffer, which would not repay itself. */
-  executeOnce(inputs: PlanInputs, around?: Parameters<Run['enqueue']>[2]): Promise<TensorBuffer[]> {
-    // A profile covers the device's own stream.
-    const stream = around ? this.device : this.#streamOfRun();
-    return this.#intoNewBuffers(stream, (outputs) =>
-      this.#runOn(stream, inputs, outputs, (run, stretch) => run.enqueue(stream, stretch, around)),
-    );
-  }
-
-  enqueue(queue: Queue, inputs: PlanInputs, outputs: readonly DeviceBuffer[]): void {
+  enqueue(queue: Queue, given: PlanInputs, outputs: readonly DeviceBuffer[]): void {
     this.#checkLive();
     if (queue?.device !== this.device)
       throw invalid(
         `enqueue() needs a stream or a recorder of the plan's own device, but got ${describeValue(queue)}.`,
       );
-    if (!(queue instanceof StreamHandle)) return this.#record(queue, inputs, outputs);
-    this.#runOn(queue, inputs, outputs, (run, stretch, buffers) => {
-      if (this.#schedule.steps[stretch.start]?.host) run.enqueue(queue, stretch);
-      else this.#replays.submit(queue, stretch, buffers, (c) => run.enqueue(c, stretch));
-    });
+    using inputs = new Inputs(this.device, given);
+    if (queue instanceof StreamHandle) this.#replay(queue, inputs, outputs);
+    else this.#record(queue, inputs, outputs);
   }
 
-  async profile(inputs: PlanInputs = []): Promise<PlanProfile> {
+  async profile(given: PlanInputs = []): Promise<PlanProfile> {
+    this.#checkLive();
     const times: Promise<OperationTime>[] = [];
-    const timed = (step: Step, enqueue: (step: Step) => void): void => {
-      const { name, output, inputs: operands, host } = step;
-      let hostMs = 0;
-      const watched =
-        host &&
-        async function (data: Parameters<typeof host>[0]): Promise<unknown> {
-          const start = performance.now();
-          const result = await host(data);
-          hostMs = performance.now() - start;
-          return result;
-        };
-      const bytesCopied = host
-        ? ELEMENT_BYTES * operands.reduce((sum, { size }) => sum + size, output.size)
-        : 0;
-      const token = this.device.startProfile();
-      try {
-        enqueue(watched ? { ...step, host: watched } : step);
-      } finally {
-        const time = this.device.endProfile(token).then(({ totalMs }): OperationTime => ({
-          name,
-          shape: output.shape,
-          place: host ? 'host' : 'device',
-          durationMs: totalMs + hostMs,
-          bytesCopied,
-        }));
-        // The run reports a failure.
-        time.catch(() => {});
-        times.push(time);
-      }
-    };
-    for (const buffer of await this.executeOnce(inputs, timed)) buffer.dispose();
+    const around = timing(this.device, times);
+    using request = new Request(this.device, given);
+    await request.pace(this.launch(request, { around }));
+    for (const buffer of await request.done()) buffer.dispose();
     const operations = await Promise.all(times);
     return { totalMs: operations.reduce((sum, { durationMs }) => sum + durationMs, 0), operations };
+  }
+
+  /** A run with no command buffer, which can pause after each step. `prepares` is for a plan that had no rehearsal. */
+  *launch(
+    request: Request,
+    { around, prepares }: { readonly around?: Around; readonly prepares?: boolean } = {},
+  ): Steps {
+    const [schedule, uploads, { inputs }] = [this.#schedule, this.#uploads, request];
+    checkInputs(schedule, inputs, this.#ignoresUnused);
+    // A profile covers the device's own stream.
+    const stream = around ? this.device : this.#streamOfRun();
+    const draw = this.#nextDraw();
+    using held = new Holder();
+    held.add(uploads.borrow());
+
+    const buffers = new Map<Tensor, TensorBuffer>();
+    const bound: Bound = {
+      // A given buffer is looked up anew, as a copy takes its place at the first pause.
+      find: (tensor) => buffers.get(tensor) ?? (inputs.given.get(tensor) as TensorBuffer | undefined),
+      late: new Map(),
+    };
+    let made: DeviceBuffer<'u32'> | undefined;
+    const counter = (): DeviceBuffer<'u32'> => (made ??= held.add(stream.upload([draw], u32)));
+    function* allocate(): Steps {
+      for (const leaf of schedule.leaves) {
+        const buffer = inputs.bufferOf(leaf, (data, isStored) =>
+          isStored ? uploads.forStream(stream, leaf, data, true).subarray() : stream.upload(data, leaf.type),
+        );
+        if (buffer !== inputs.given.get(leaf)) buffers.set(leaf, held.add(buffer));
+        yield;
+      }
+      for (const result of schedule.outputs) {
+        buffers.set(result, request.addOutput(result));
+        yield;
+      }
+    }
+    function* enqueue(): Steps {
+      using run = new Run(schedule, bound, counter);
+      for (const stretch of schedule.stretches) {
+        run.open(stream, stretch);
+        yield* run.enqueue(stream, stretch, around);
+      }
+    }
+    yield* request.addSteps(stream, allocate());
+    if (prepares) yield* prepareKernels(this.device, schedule, bound, counter);
+    yield* request.addSteps(stream, enqueue());
   }
 
   toDot(): string {
@@ -134,7 +144,7 @@ class PlanHandle implements Plan {
   dispose(): void {
     this.#isDisposed = true;
     this.#replays.dispose();
-    this.#binder.dispose();
+    this.#uploads.dispose();
     this.#counter?.dispose();
   }
 
@@ -148,56 +158,82 @@ class PlanHandle implements Plan {
   }
 
   #streamOfRun(): Stream {
-    return this.#stretches.length > 1 ? StreamHandle.aside(this.device) : this.device;
+    return this.#schedule.stretches.length > 1 ? StreamHandle.aside(this.device) : this.device;
   }
 
-  async #intoNewBuffers(
-    stream: Stream,
-    enqueue: (outputs: readonly TensorBuffer[]) => void,
-  ): Promise<TensorBuffer[]> {
-    this.#checkLive();
-    const outputs: TensorBuffer[] = [];
-    try {
-      for (const { type, size } of this.#schedule.outputs)
-        outputs.push(this.device.alloc(type, size, { zeroed: false }));
-      await StreamHandle.outcomeOf(stream, () => enqueue(outputs));
-      return outputs;
-    } catch (error) {
-      for (const buffer of outputs) buffer.dispose();
-      throw error;
+  #nextDraw(): number {
+    return this.#runs++ % 2 ** 32;
+  }
+
+  #bind(
+    inputs: Inputs,
+    outputs: readonly DeviceBuffer[],
+    upload: (leaf: Tensor, data: HostData, isStored: boolean) => TensorBuffer,
+  ): Bound {
+    const written = checkedOutputs(this.device, this.#schedule, outputs);
+    checkInputs(this.#schedule, inputs, this.#ignoresUnused);
+    const bufferOf = (leaf: Tensor): TensorBuffer =>
+      inputs.bufferOf(leaf, (data, isStored) => upload(leaf, data, isStored));
+    return bind(this.#schedule, bufferOf, outputs, written);
+  }
+
+  #replay(stream: Stream, inputs: Inputs, outputs: readonly DeviceBuffer[]): void {
+    const bound = this.#bind(inputs, outputs, (...leaf) => this.#uploads.forStream(stream, ...leaf));
+    const draw = this.#nextDraw();
+    if (this.#counter) stream.fill(this.#counter, draw);
+    using run = new Run(this.#schedule, bound, () => (this.#counter ??= stream.upload([draw], u32)));
+    for (const stretch of this.#schedule.stretches) {
+      const buffers = run.open(stream, stretch);
+      if (stretch.isOnHost) finish(run.enqueue(stream, stretch));
+      else this.#replays.submit(stream, stretch, buffers, (c) => finish(run.enqueue(c, stretch)));
     }
   }
 
-  #runOn(stream: Stream, inputs: PlanInputs, outputs: readonly DeviceBuffer[], perform: Performer): void {
-    const counter = (): DeviceBuffer<'u32'> => (this.#counter ??= stream.alloc(u32, 1));
-    using run = new Run(this.#schedule, this.#binder.bind(inputs, outputs), counter);
-    if (this.#counter) stream.fill(this.#counter, this.#runs % 2 ** 32);
-    this.#runs++;
-    for (const stretch of this.#stretches) perform(run, stretch, run.open(stream, stretch));
-  }
-
-  #record(recorder: Queue, inputs: PlanInputs, outputs: readonly DeviceBuffer[]): void {
-    const onHost = this.#schedule.steps.find(({ host }) => host);
+  #record(recorder: Queue, inputs: Inputs, outputs: readonly DeviceBuffer[]): void {
+    const { device } = this;
+    const { steps, stretches } = this.#schedule;
+    const onHost = stretches.find(({ isOnHost }) => isOnHost);
     if (onHost) {
       throw new LanewiseError(
         'unsupported',
-        `This plan cannot be recorded, as ${onHost.name}() runs on the host. Give it a kernel for the backend ${JSON.stringify(this.device.info.backend)}, or enqueue the plan on a stream.`,
+        `This plan cannot be recorded, as ${steps[onHost.start]!.name}() runs on the host. Give it a kernel for the backend ${JSON.stringify(device.info.backend)}, or enqueue the plan on a stream.`,
       );
     }
+    using held = new Holder();
+    const bound = this.#bind(inputs, outputs, (leaf, data, isStored) =>
+      isStored ? this.#uploads.forRecording(leaf, data) : held.add(device.upload(data, leaf.type)),
+    );
     let counter: DeviceBuffer<'u32'> | undefined;
     const start = Math.imul(++this.#recordings, RECORDING_STRIDE) >>> 0;
-    using run = new Run(
-      this.#schedule,
-      this.#binder.bind(inputs, outputs),
-      () => (counter ??= this.device.upload([start], u32)),
-    );
-    try {
-      run.enqueue(recorder, this.#stretches[0]!);
-      if (counter) recorder.launch(advance, { counter }, { threads: [1] });
-    } finally {
-      counter?.dispose();
-    }
+    using run = new Run(this.#schedule, bound, () => (counter ??= held.add(device.upload([start], u32))));
+    finish(run.enqueue(recorder, stretches[0]!));
+    if (counter) recorder.launch(advance, { counter }, { threads: [1] });
   }
+}
+
+/** Checks the arguments now, and gives the steps that sort and fuse the graph. */
+function planning(
+  caller: string,
+  given: Device,
+  outputs: readonly Tensor[],
+  options: CompileGraphOptions,
+): Steps<PlanHandle> {
+  const context = StreamHandle.contextOf(given);
+  if (!context) throw invalid(`${caller}() needs a device first, but got ${describeValue(given)}.`);
+  context.checkUsable();
+  checkOptions(`${caller}()`, options, ['registry', 'fuse', 'ignoreUnusedInputs']);
+  const { registry, fuse = true, ignoreUnusedInputs = false } = options;
+  if (registry !== undefined && !(registry instanceof RegistryHandle))
+    throw invalid(`The option registry must come from createRegistry(), but is ${describeValue(registry)}.`);
+  for (const [name, value] of Object.entries({ fuse, ignoreUnusedInputs }))
+    if (typeof value !== 'boolean')
+      throw invalid(`The option ${name} must be true or false, but is ${describeValue(value)}.`);
+  const { device } = context;
+  const fusion = { info: device.info, registry: registry as RegistryHandle | undefined, fuses: fuse };
+  const roots = checkedList(caller, outputs);
+  return (function* () {
+    return new PlanHandle(device, yield* Schedule.of(device, roots, fusion), ignoreUnusedInputs);
+  })();
 }
 
 /** Sorts and fuses a graph, and compiles its kernels. */
@@ -206,8 +242,8 @@ export async function compile(
   outputs: readonly Tensor[],
   options: CompileGraphOptions = {},
 ): Promise<Plan> {
-  const plan = new PlanHandle('compile', device, outputs, options);
-  await plan.rehearse();
+  const plan = await paced(planning('compile', device, outputs, options));
+  await paced(plan.rehearse());
   return plan;
 }
 
@@ -218,6 +254,13 @@ export async function evaluate(
   inputs: PlanInputs = [],
   options: CompileGraphOptions = {},
 ): Promise<TensorBuffer[]> {
-  using plan = new PlanHandle('evaluate', device, outputs, options);
-  return await plan.executeOnce(inputs);
+  const steps = planning('evaluate', device, outputs, options);
+  using request = new Request(device.device, inputs);
+  await request.pace(
+    (function* () {
+      using plan = yield* steps;
+      yield* plan.launch(request, { prepares: true });
+    })(),
+  );
+  return await request.done();
 }

@@ -1,20 +1,25 @@
 import { record, type Builder, type CommandBuffer } from '@lanewise/command-buffer';
 import type { Device, DeviceBuffer, Stream } from '@lanewise/runtime';
-import type { Stretch } from './run.js';
+import type { Stretch } from './stretches.js';
 
 /** A command buffer for each stretch of a plan. It is updated only when a run brings other buffers. */
 export class Replays {
   readonly #device: Device;
   readonly #recorded = new Map<
     Stretch,
-    { readonly commands: CommandBuffer; buffers: readonly DeviceBuffer[] }
+    { readonly commands: CommandBuffer; buffers: readonly (DeviceBuffer | undefined)[] }
   >();
 
   constructor(device: Device) {
     this.#device = device;
   }
 
-  submit(stream: Stream, stretch: Stretch, buffers: readonly DeviceBuffer[], builder: Builder): void {
+  submit(
+    stream: Stream,
+    stretch: Stretch,
+    buffers: readonly (DeviceBuffer | undefined)[],
+    builder: Builder,
+  ): void {
     let last = this.#recorded.get(stretch);
     if (
       last &&

@@ -1,34 +1,23 @@
 import type { DeviceBuffer, Queue, Stream } from '@lanewise/runtime';
 import { enqueueHostCall, type StreamHandle } from '@lanewise/runtime/internal';
+import type { Steps } from '../pacing.js';
 import type { Tensor } from '../tensor.js';
 import type { Bound } from './arguments.js';
 import type { Schedule } from './schedule.js';
 import type { Site, Step, TensorBuffer } from './steps.js';
+import type { Stretch } from './stretches.js';
 
-/** Steps `start` to `end - 1`: all on the device, or one on the host. The one that ends at the last has the late copies. */
-export interface Stretch {
-  readonly start: number;
-  readonly end: number;
-}
+/** Is given each step, and the function that enqueues it. */
+export type Around = (step: Step, enqueue: (step: Step) => Steps | void) => Steps | void;
 
-export function stretchesOf({ steps }: Schedule): Stretch[] {
-  const stretches: Stretch[] = [];
-  let start = 0;
-  steps.forEach(({ host }, index) => {
-    if (!host) return;
-    if (start < index) stretches.push({ start, end: index });
-    stretches.push({ start: index, end: (start = index + 1) });
-  });
-  return [...stretches, { start, end: steps.length }];
-}
-
-/** One run of a schedule, a stretch at a time. A temporary lives from its step to its last reader. */
+/** One run of a schedule, a stretch at a time and in order. A temporary lives from its step to its last reader. */
 export class Run implements Disposable {
   readonly #schedule: Schedule;
   readonly #bound: Bound;
   readonly #counter: Site['counter'];
   /** The temporaries that pass from one stretch to a later one. */
   readonly #carried = new Map<Tensor, TensorBuffer>();
+  #last: Stretch | undefined;
 
   constructor(schedule: Schedule, bound: Bound, counter: Site['counter']) {
     this.#schedule = schedule;
@@ -37,66 +26,71 @@ export class Run implements Disposable {
   }
 
   /** Readies a stretch, and gives the buffers that it may name beside its own temporaries, each in its tensor's place. */
-  open(stream: Stream, { start, end }: Stretch): DeviceBuffer[] {
-    const { steps, leaves, outputs } = this.#schedule;
-    const { buffers, late } = this.#bound;
-    for (const [tensor, buffer] of this.#carried) {
-      if (this.#lastUse(tensor) >= start) continue;
-      buffer.dispose();
+  open(stream: Stream, stretch: Stretch): (DeviceBuffer | undefined)[] {
+    const { stretches, outputs } = this.#schedule;
+    const { late } = this.#bound;
+    for (const tensor of this.#last?.shared ?? []) {
+      if (this.#lastUse(tensor) >= stretch.start) continue;
+      this.#carried.get(tensor)?.dispose();
       this.#carried.delete(tensor);
     }
-    for (let index = start; index < end; index++) {
-      const { output, host } = steps[index]!;
-      if (!buffers.has(output) && (host || (end < steps.length && this.#lastUse(output) >= end)))
-        this.#carried.set(output, stream.alloc(output.type, output.size, { zeroed: false }));
+    this.#last = stretch;
+    if (stretch === stretches.at(-1)) {
+      const copied = late.size > 0 ? outputs : [];
+      const sources = [...stretch.shared, ...copied].map((tensor) => this.#find(tensor));
+      return [...sources, ...copied.map((tensor) => late.get(tensor))];
     }
-    const given = [...leaves, ...outputs].map((tensor) => buffers.get(tensor) ?? late.get(tensor)!);
-    return [...given, ...this.#carried.values()];
+    return stretch.shared.map((tensor) => {
+      if (!this.#find(tensor))
+        this.#carried.set(tensor, stream.alloc(tensor.type, tensor.size, { zeroed: false }));
+      return this.#find(tensor);
+    });
   }
 
-  /** `around` is given each step, and the function that enqueues it. */
-  enqueue(
-    queue: Queue,
-    { start, end }: Stretch,
-    around = (_: Step, enqueue: (step: Step) => void): void => enqueue(_),
-  ): void {
+  *enqueue(queue: Queue, stretch: Stretch, around: Around = (step, enqueue) => enqueue(step)): Steps {
     const schedule = this.#schedule;
-    const { buffers, late } = this.#bound;
     const temporaries = new Map<Tensor, TensorBuffer>();
-    const find = (tensor: Tensor): TensorBuffer | undefined =>
-      temporaries.get(tensor) ?? buffers.get(tensor) ?? this.#carried.get(tensor);
+    const find = (tensor: Tensor): TensorBuffer | undefined => temporaries.get(tensor) ?? this.#find(tensor);
     const bufferOf = (tensor: Tensor): TensorBuffer => find(schedule.ownerOf(tensor))!;
+    const enqueue = ({ name, inputs, output, run, host }: Step): Steps | void => {
+      const out = find(output)!;
+      if (run) return run({ queue, bufferOf, out, counter: this.#counter });
+      enqueueHostCall(
+        queue as StreamHandle,
+        `The host function of ${name}()`,
+        inputs.map(bufferOf),
+        out,
+        (data) => host!(data as Float32Array[]),
+      );
+    };
     try {
-      for (let index = start; index < end; index++) {
-        const { output, inputs } = schedule.steps[index]!;
+      for (let index = stretch.start; index < stretch.end; index++) {
+        const step = schedule.steps[index]!;
+        const { output } = step;
         if (!find(output)) temporaries.set(output, queue.alloc(output.type, output.size, { zeroed: false }));
-        const out = find(output)!;
-        around(schedule.steps[index]!, ({ name, run, host }) => {
-          if (run) run({ queue, bufferOf, out, counter: this.#counter });
-          else
-            enqueueHostCall(
-              queue as StreamHandle,
-              `The host function of ${name}()`,
-              inputs.map(bufferOf),
-              out,
-              (data) => host!(data as Float32Array[]),
-            );
-        });
-        for (const owner of inputs.map((input) => schedule.ownerOf(input))) {
+        const rest = around(step, enqueue);
+        if (rest) yield* rest;
+        for (const input of step.inputs) {
+          const owner = schedule.ownerOf(input);
           if (this.#lastUse(owner) > index) continue;
           temporaries.get(owner)?.dispose();
           temporaries.delete(owner);
         }
+        yield;
       }
-      if (end === schedule.steps.length && !schedule.steps[start]?.host)
-        for (const [tensor, target] of late) queue.copy(bufferOf(tensor), target);
+      if (stretch === schedule.stretches.at(-1))
+        for (const [tensor, target] of this.#bound.late) queue.copy(bufferOf(tensor), target);
     } finally {
       for (const buffer of temporaries.values()) buffer.dispose();
     }
   }
 
   [Symbol.dispose](): void {
-    for (const buffer of [...this.#carried.values(), ...this.#bound.owned]) buffer.dispose();
+    for (const buffer of this.#carried.values()) buffer.dispose();
+  }
+
+  #find(tensor: Tensor): TensorBuffer | undefined {
+    return this.#bound.find(tensor) ?? this.#carried.get(tensor);
   }
 
   #lastUse(tensor: Tensor): number {

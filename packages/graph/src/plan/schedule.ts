@@ -1,40 +1,57 @@
 import type { Device } from '@lanewise/runtime';
 import { fuse, type FusionOptions } from '../fusion/fuse.js';
+import { VARIABLE } from '../operations/sources.js';
+import { LIGHT_PASSES, type Steps } from '../pacing.js';
+import { sorting } from '../sort.js';
 import { make, type Tensor } from '../tensor.js';
 import { stepOf, type Step } from './steps.js';
+import { stretchesOf, type Stretch } from './stretches.js';
 
 /** The steps of a graph, and the lifetime of each buffer. */
 export class Schedule {
-  readonly steps: Step[];
+  readonly steps: Step[] = [];
+  stretches: readonly Stretch[] = [];
+  /** The number of inputs and outputs of all steps, which is what recording them costs. */
+  operandCount = 0;
+  /** All in the graph, with those that no step reads. */
+  readonly variables = new Set<Tensor>();
   /** For each output, the tensor whose step stores it. No two are the same. */
-  readonly outputs: readonly Tensor[];
+  readonly outputs: Tensor[] = [];
   /** The variables, constants and empty tensors that steps read. */
-  readonly leaves: readonly Tensor[];
+  readonly leaves: Tensor[] = [];
   /** The last step that reads each buffer, and the last that reads it anywhere but at the element that it stores. */
   readonly lastRead = new Map<Tensor, number>();
   readonly lastGathered = new Map<Tensor, number>();
   readonly stepIndex = new Map<Tensor, number>();
   readonly #owners = new Map<Tensor, Tensor>();
 
-  constructor(device: Device, outputs: readonly Tensor[], options: FusionOptions) {
-    this.steps = fuse(outputs, options).map((task) => stepOf(device, task));
-    this.steps.forEach(({ output }, index) => this.stepIndex.set(output, index));
+  static *of(device: Device, outputs: readonly Tensor[], options: FusionOptions): Steps<Schedule> {
+    const schedule = new Schedule();
+    const order = yield* sorting(outputs);
+    for (const [i, tensor] of order.entries()) {
+      if (tensor.operation === VARIABLE) schedule.variables.add(tensor);
+      if (i % LIGHT_PASSES === 0) yield;
+    }
+    for (const task of yield* fuse(order, outputs, options)) {
+      schedule.#add(stepOf(device, task));
+      yield;
+    }
     const claimed = new Set<Tensor>();
-    this.outputs = outputs.map((output) => {
-      const owner = this.ownerOf(output);
-      if (!this.stepIndex.has(owner) || claimed.has(owner)) return this.#addCopy(owner);
+    for (const output of outputs) {
+      const owner = schedule.ownerOf(output);
+      schedule.outputs.push(
+        schedule.stepIndex.has(owner) && !claimed.has(owner) ? owner : schedule.#addCopy(owner),
+      );
       claimed.add(owner);
-      return owner;
-    });
-    this.steps.forEach(({ inputs, gathered }, index) => {
-      for (const input of inputs) this.lastRead.set(this.ownerOf(input), index);
-      for (const input of gathered) this.lastGathered.set(this.ownerOf(input), index);
-    });
-    this.leaves = [...this.lastRead.keys()].filter((tensor) => !this.stepIndex.has(tensor));
+      yield;
+    }
+    schedule.stretches = yield* stretchesOf(schedule);
+    return schedule;
   }
 
   /** The tensor whose buffer an alias shares. */
   ownerOf(tensor: Tensor): Tensor {
+    if (!tensor.operation.isAlias) return tensor;
     const aliases: Tensor[] = [];
     let owner = tensor;
     while (owner.operation.isAlias && !this.#owners.has(owner)) {
@@ -46,6 +63,18 @@ export class Schedule {
     return owner;
   }
 
+  #add(step: Step): void {
+    const index = this.steps.push(step) - 1;
+    this.stepIndex.set(step.output, index);
+    this.operandCount += step.inputs.length + 1;
+    for (const input of step.inputs) {
+      const owner = this.ownerOf(input);
+      if (!this.stepIndex.has(owner) && !this.lastRead.has(owner)) this.leaves.push(owner);
+      this.lastRead.set(owner, index);
+    }
+    for (const input of step.gathered) this.lastGathered.set(this.ownerOf(input), index);
+  }
+
   #addCopy(source: Tensor): Tensor {
     const { type, shape } = source;
     const inputs = [source];
@@ -55,9 +84,9 @@ export class Schedule {
       output,
       inputs,
       gathered: [],
-      run: ({ queue, bufferOf, out }) => queue.copy(bufferOf(source), out),
+      run: ({ queue, bufferOf, out }) => void queue.copy(bufferOf(source), out),
     };
-    this.stepIndex.set(output, this.steps.push(step) - 1);
+    this.#add(step);
     return output;
   }
 }

@@ -9,8 +9,10 @@ import type { Formula, Term } from '../fusion/formula.js';
 import type { Task } from '../fusion/fuse.js';
 import { operandsOf, type Access, type Call, type TensorElement } from '../operation.js';
 import { TRANSPOSE } from '../operations/views.js';
+import type { Steps } from '../pacing.js';
 import type { Method } from '../registry.js';
 import type { Tensor } from '../tensor.js';
+import { Loans } from './loans.js';
 
 export type TensorBuffer = DeviceBuffer<TensorElement>;
 
@@ -28,7 +30,8 @@ export interface Step {
   readonly inputs: readonly Tensor[];
   /** The inputs that it reads anywhere but at the element that it is storing. */
   readonly gathered: readonly Tensor[];
-  readonly run?: (site: Site) => void;
+  /** One with many launches gives them as steps. */
+  readonly run?: (site: Site) => Steps | void;
   readonly host?: (inputs: (Float32Array | Int32Array)[]) => unknown;
 }
 
@@ -48,7 +51,7 @@ function launcher(device: Device, source: Source, target: Access): { code: Code;
   return {
     code,
     run: ({ queue, bufferOf, out }) =>
-      queue.launch(kernel, { ...valuesOf(code, bufferOf), out }, { threads }),
+      void queue.launch(kernel, { ...valuesOf(code, bufferOf), out }, { threads }),
   };
 }
 
@@ -145,10 +148,11 @@ function userStep(output: Tensor, method: Exclude<Method, { kind: 'built-in' }>)
     ...step,
     run({ queue, bufferOf, out }) {
       queue.fill(out, 0);
+      using loans = new Loans();
       const returned: unknown = method.kernel(queue, {
         ...shapes,
-        inputs: inputs.map(bufferOf),
-        output: out,
+        inputs: inputs.map((input) => loans.lend(bufferOf(input))),
+        output: loans.lend(out),
       });
       if (!(returned instanceof Promise)) return;
       // What it enqueues later fails too, for the same cause.

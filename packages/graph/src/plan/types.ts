@@ -4,7 +4,7 @@ import type { Registry } from '../registry.js';
 import type { Shape } from '../shapes.js';
 import type { Tensor } from '../tensor.js';
 
-/** Values for variables. One that is left out has the data that it was last set to. */
+/** Values for variables of the graph, each at most once. One that is left out has the data that it was last set to. */
 export type PlanInputs = Iterable<readonly [variable: Tensor, value: DeviceBuffer | TensorData]>;
 
 export interface CompileGraphOptions {
@@ -12,6 +12,8 @@ export interface CompileGraphOptions {
   readonly registry?: Registry | undefined;
   /** With `false`, each operation runs alone. The results are the same. */
   readonly fuse?: boolean | undefined;
+  /** Lets the inputs name variables that are not in the graph, so that one `Map` can serve several plans. */
+  readonly ignoreUnusedInputs?: boolean | undefined;
 }
 
 export interface OperationTime {

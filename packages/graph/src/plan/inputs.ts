@@ -1,0 +1,106 @@
+import { LanewiseError } from '@lanewise/core';
+import type { Device, DeviceBuffer, Stream } from '@lanewise/runtime';
+import {
+  BufferHandle,
+  describeValue,
+  invalid,
+  StreamHandle,
+  viewOf,
+  type View,
+} from '@lanewise/runtime/internal';
+import { checkedData, Variable } from '../create.js';
+import { Moment } from '../moment.js';
+import { describeTensor } from '../operation.js';
+import type { Stored } from '../operations/sources.js';
+import { Tensor } from '../tensor.js';
+import type { TensorBuffer } from './steps.js';
+import type { PlanInputs } from './types.js';
+
+export type HostData = Float32Array | Int32Array;
+
+/** Copying more than this would cost a run too much time and memory, so it is enqueued without a pause. */
+const MAX_DETACHED_BYTES = 2 ** 26;
+
+const NO_DATA = { f32: new Float32Array(0), i32: new Int32Array(0) };
+
+export function checkedView(device: Device, role: string, tensor: Tensor, buffer: unknown): View {
+  const context = StreamHandle.contextOf(device)!;
+  const view = BufferHandle.liveView(buffer, context, tensor.type.name);
+  if (view?.binding.length === tensor.size) return view;
+  viewOf(buffer, `${role}, for ${describeTensor(tensor)},`, context);
+  throw invalid(
+    `${role} is for ${describeTensor(tensor)}, and needs a buffer of ${tensor.size} ${tensor.type.name}, but is ${describeValue(buffer)}.`,
+  );
+}
+
+/** The values of one run's leaves, as they were when it was asked for. */
+export class Inputs implements Disposable {
+  /** Host data is a copy. */
+  readonly given = new Map<Tensor, TensorBuffer | HostData>();
+  readonly #copies: DeviceBuffer[] = [];
+  readonly #moment: Moment;
+
+  constructor(device: Device, inputs: PlanInputs) {
+    if (typeof inputs?.[Symbol.iterator] !== 'function')
+      throw invalid(`The inputs must be a Map from variables to buffers, but are ${describeValue(inputs)}.`);
+    for (const entry of inputs) {
+      const [key, value]: unknown[] = Array.isArray(entry) ? entry : [entry];
+      if (!(key instanceof Variable)) {
+        const found = key instanceof Tensor ? `the result of ${key.operation.name}()` : describeValue(key);
+        throw invalid(`Each input must be a variable and its value, but one is for ${found}.`);
+      }
+      if (this.given.has(key))
+        throw invalid(
+          `The inputs give a variable of ${describeTensor(key)} twice. Give it once. A Map of them keeps the last.`,
+        );
+      if (value instanceof BufferHandle) checkedView(device, 'An input', key, value);
+      this.given.set(key, value instanceof BufferHandle ? (value as TensorBuffer) : checkedData(key, value));
+    }
+    this.#moment = new Moment();
+  }
+
+  /** What a leaf holds itself. */
+  storedIn(leaf: Tensor): HostData | undefined {
+    return this.#moment.dataOf(leaf.attributes as Stored);
+  }
+
+  /** `upload` is told whether the data is the leaf's own. */
+  bufferOf(leaf: Tensor, upload: (data: HostData, isStored: boolean) => TensorBuffer): TensorBuffer {
+    const given = this.given.get(leaf);
+    if (given) return ArrayBuffer.isView(given) ? upload(given, false) : given;
+    return upload(leaf.size > 0 ? this.storedIn(leaf)! : NO_DATA[leaf.type.name], true);
+  }
+
+  get areCheapToDetach(): boolean {
+    let bytes = 0;
+    for (const value of this.given.values()) if (!ArrayBuffer.isView(value)) bytes += value.byteLength;
+    return bytes <= MAX_DETACHED_BYTES;
+  }
+
+  /** Puts copies in the place of the caller's buffers, which may then change. Gives whether there was room. */
+  detach(stream: Stream): boolean {
+    const copies = new Map<Tensor, TensorBuffer>();
+    try {
+      for (const [leaf, value] of this.given) {
+        if (ArrayBuffer.isView(value)) continue;
+        const copy = stream.alloc(leaf.type, leaf.size, { zeroed: false });
+        copies.set(leaf, copy);
+        stream.copy(value, copy);
+      }
+    } catch (error) {
+      for (const copy of copies.values()) copy.dispose();
+      if (error instanceof LanewiseError && error.code === 'out-of-memory') return false;
+      throw error;
+    }
+    for (const [leaf, copy] of copies) {
+      this.given.set(leaf, copy);
+      this.#copies.push(copy);
+    }
+    return true;
+  }
+
+  [Symbol.dispose](): void {
+    this.#moment[Symbol.dispose]();
+    for (const copy of this.#copies.splice(0)) copy.dispose();
+  }
+}
