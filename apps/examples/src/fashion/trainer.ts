@@ -98,7 +98,7 @@ export class Trainer {
 
   /** Loads a batch, and replaces each variable's buffer with its next value. */
   async #recordStep(batches: Batches, updates: ReadonlyMap<Variable, Tensor>): Promise<CommandBuffer> {
-    using plan = await compile(this.#device, [...updates.values()]);
+    using plan = await compile(this.#device, [...updates.values()], { ignoreUnusedInputs: true });
     const inputs = new Map([...this.#state, [this.#images, batches.images], [this.#labels, batches.labels]]);
     return record(this.#device, (c) => {
       batches.loadNext(c);
