@@ -25,7 +25,9 @@ export function replacesView({ command, variant, access }: Task | Operation, ind
 
 /** Whether the work replaces the first `bytes` of an allocation without reading them, so that they need no zeros. */
 export function replacesUnseen(work: Task | Operation, allocation: Allocation, bytes: number): boolean {
-  const { views, access, variant } = work;
+  const { command, views, access, variant } = work;
+  // A graph is never sure to, and a look through its many views for each of them would take quadratic time.
+  if (command?.kind === 'graph') return false;
   const worthAsking = variant && bytes >= variant.statements * BYTES_PER_STATEMENT;
   let replaced = false;
   let read = false;
