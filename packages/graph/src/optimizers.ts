@@ -107,7 +107,9 @@ export function adam(
   const [rate, floor] = [rateOf('adam', learningRate).mul(rootBias).div(firstBias), rootBias.mul(eps)];
   for (const [parameter, slope] of slopesOf('adam', loss, parameters, weightDecay)) {
     const [first, root] = [average(updates, slope, beta1), rootMeanSquare(updates, slope, beta2)];
-    updates.set(parameter, parameter.sub(first.over(root.add(floor)).mul(rate)));
+    // With no eps, gradients of 0 would give 0 / 0.
+    const step = first.div(eps > 0 ? root.add(floor) : root.where(root.fixed(), 1));
+    updates.set(parameter, parameter.sub(step.mul(rate)));
   }
   return updates;
 }

@@ -26,7 +26,7 @@ export interface Fused<
   readonly values?: LaunchArguments<NoInfer<Args>> | undefined;
 }
 
-/** Gives what to store for a result and its flat index in the output. It runs once for each element. */
+/** Gives what to store for a result and its flat index in the output. Its effects happen once for each element. */
 export interface Epilogue<Args extends KernelArgs = KernelArgs> extends Fused<
   [value: number, index: number],
   Args

@@ -54,7 +54,11 @@ export class Run implements Disposable {
     const bufferOf = (tensor: Tensor): TensorBuffer => find(schedule.ownerOf(tensor))!;
     const enqueue = ({ name, inputs, output, run, host }: Step): Steps | void => {
       const out = find(output)!;
-      if (run) return run({ queue, bufferOf, out, counter: this.#counter });
+      if (run) {
+        const rest = run({ queue, bufferOf, out, counter: this.#counter });
+        // What is typed as void may be a recorder's id.
+        return typeof rest === 'object' ? rest : undefined;
+      }
       enqueueHostCall(
         queue as StreamHandle,
         `The host function of ${name}()`,

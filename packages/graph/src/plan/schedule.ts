@@ -84,7 +84,7 @@ export class Schedule {
       output,
       inputs,
       gathered: [],
-      run: ({ queue, bufferOf, out }) => void queue.copy(bufferOf(source), out),
+      run: ({ queue, bufferOf, out }) => queue.copy(bufferOf(source), out),
     };
     this.#add(step);
     return output;

@@ -51,7 +51,7 @@ function launcher(device: Device, source: Source, target: Access): { code: Code;
   return {
     code,
     run: ({ queue, bufferOf, out }) =>
-      void queue.launch(kernel, { ...valuesOf(code, bufferOf), out }, { threads }),
+      queue.launch(kernel, { ...valuesOf(code, bufferOf), out }, { threads }),
   };
 }
 

@@ -323,6 +323,7 @@ export function testNumerics(device: Device) {
             [3e37, -3e37, 3e37],
             [1e-30, 3e-30, 0],
             [0, 0, 0],
+            [INF, 1, 1],
           ]
         : [[3e38, 3e38, 3e38]];
     const [w, g] = [variable(f32, [series.length], 0), variable(f32, [series.length])];
