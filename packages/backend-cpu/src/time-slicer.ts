@@ -1,4 +1,4 @@
-import { host } from '#host';
+import { nextTurn } from '@lanewise/runtime/kit';
 
 const SLICE_MILLISECONDS = 4;
 
@@ -15,7 +15,7 @@ export class TimeSlicer {
   }
 
   async pause(): Promise<void> {
-    await host.nextTurn();
+    await nextTurn();
     if (this.#isStopped) throw new Error('the work was stopped');
     this.#sliceEnds = performance.now() + SLICE_MILLISECONDS;
   }

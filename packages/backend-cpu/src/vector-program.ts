@@ -1,4 +1,5 @@
-import { emulateShuffles, expandSubgroups, optimize, type KernelIR } from '@lanewise/core/compiler';
+import type { KernelIR } from '@lanewise/core/compiler';
+import { emulateShuffles, expandSubgroups, optimize, type Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
 import { lowerKernel } from './lowering/lower.js';
 import type { VectorProgram } from './lowering/program.js';
@@ -14,8 +15,11 @@ export interface VectorTarget {
 }
 
 /** Every step between a kernel's IR and an engine's printer. */
-export function vectorProgram(ir: KernelIR, { mode, width, fuses }: VectorTarget): VectorProgram {
-  const expanded = expandSubgroups(ir, SUBGROUP_SIZE);
-  const plain = canShuffleInVectors(ir) ? expanded : emulateShuffles(expanded, SUBGROUP_SIZE);
-  return lowerKernel(optimize(plain, { fuses, kept: ['usually'] }), { checked: mode === 'checked', width });
+export function* vectorProgram(ir: KernelIR, { mode, width, fuses }: VectorTarget): Steps<VectorProgram> {
+  const expanded = yield* expandSubgroups(ir, SUBGROUP_SIZE);
+  const plain = canShuffleInVectors(ir) ? expanded : yield* emulateShuffles(expanded, SUBGROUP_SIZE);
+  return yield* lowerKernel(yield* optimize(plain, { fuses, kept: ['usually'] }), {
+    checked: mode === 'checked',
+    width,
+  });
 }

@@ -3,8 +3,8 @@ import { writeFile } from 'node:fs/promises';
 import { LanewiseError } from '@lanewise/core';
 import type { KernelIR } from '@lanewise/core/compiler';
 import type { CompileOptions, Logger } from '@lanewise/runtime';
-import { environmentLogger } from '@lanewise/runtime/kit';
-import { DiskCache } from '@lanewise/runtime/node';
+import { environmentLogger, inSlices } from '@lanewise/runtime/kit';
+import { digestOf, DiskCache } from '@lanewise/runtime/node';
 import type { Handle, LoadedModule } from './addon.js';
 import type { Card } from './card.js';
 import { generateCuda } from './code/generate.js';
@@ -42,7 +42,7 @@ export class KernelLoader {
     const { gpu, description } = this.#card;
     const quoted = JSON.stringify(ir.name);
     const began = performance.now();
-    const { code, abi } = generateCuda(ir, { mode });
+    const { code, abi } = await inSlices(generateCuda(ir, { mode }));
     log('compile', `${quoted}: wrote CUDA C++ in ${elapsedSince(began)}`);
 
     const { entries } = abi;
@@ -94,7 +94,7 @@ export class KernelLoader {
     const quoted = JSON.stringify(name);
     this.#cache ??= new DiskCache({ log });
     return this.#cache.use({
-      key: [compiler.identity, ...COMPILER_FLAGS, code],
+      key: [compiler.identity, ...COMPILER_FLAGS, await inSlices(digestOf([code]))],
       extension: compiler.target.toPtx ? '.ptx' : '.cubin',
       build: async (path) => {
         const start = performance.now();

@@ -1,5 +1,6 @@
 import type { Kernel } from '@lanewise/core';
 import { variantsOf } from '@lanewise/core/compiler';
+import { finish } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
 import { loadAddon } from '../src/addon.js';
 import { generateCuda } from '../src/code/generate.js';
@@ -9,7 +10,8 @@ import { chooseCompiler } from '../src/nvrtc/choose.js';
 export const ARCHITECTURES = [75, 90];
 
 export function cudaOf(kernel: Kernel, mode: Mode = 'checked') {
-  return generateCuda(variantsOf(kernel, { hasDoubles: true, subgroupSize: 32 }).usual, { mode }).code;
+  return finish(generateCuda(variantsOf(kernel, { hasDoubles: true, subgroupSize: 32 }).usual, { mode }))
+    .code;
 }
 
 /** Builds a cubin as the backend would. The log has the assembler's account of registers and local memory. */

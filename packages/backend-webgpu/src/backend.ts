@@ -9,7 +9,7 @@ import type {
   GraphRunner,
   Region,
 } from '@lanewise/runtime';
-import { LogWarning } from '@lanewise/runtime/kit';
+import { inSlices, LogWarning } from '@lanewise/runtime/kit';
 import { Block, checkWrappable } from './block.js';
 import { FailureSites } from './failure-sites.js';
 import { GpuQueue } from './gpu-queue.js';
@@ -20,6 +20,7 @@ import { Program, type Target } from './program.js';
 import type { GpuRegion } from './public-types.js';
 import { Ring } from './ring.js';
 import { GRID_PLACES, GRID_STRIDE } from './steps.js';
+import { lower } from './wgsl/lower.js';
 
 export class GpuBackend implements Backend<Block, Program> {
   readonly info: DeviceInfo;
@@ -97,10 +98,10 @@ export class GpuBackend implements Backend<Block, Program> {
   async compile(ir: KernelIR, { mode, log }: CompileOptions): Promise<Program> {
     const label = `kernel ${JSON.stringify(ir.name)}`;
     this.#logWarning.check(ir);
-    const program = new Program(this.#target, ir, mode);
+    const program = new Program(this.#target, await inSlices(lower(ir, mode, this.#target.subgroupSize)));
     try {
       const pipeline = program.usualPipeline();
-      log('compile', `${label}: WGSL is with the driver`);
+      log('compile', `${label}: optimised, and on its way to the driver as WGSL`);
       await pipeline.verdict;
       const failure = this.lost ?? pipeline.failure;
       if (failure) throw failure;

@@ -113,7 +113,7 @@ export class GpuQueue {
     const lacksMemory = [...doubtful].some(({ failure }) => failure);
 
     const unready = new Set<Pipeline>();
-    const plans = commands.map((command, index) => {
+    const planOne = (command: GpuCommand, index: number): Step[] => {
       try {
         const failure = lacksMemory && blocksOf(command).find((block) => block.failure)?.failure;
         if (failure) throw failure;
@@ -129,7 +129,8 @@ export class GpuQueue {
         failures.set(index, error);
         return [];
       }
-    });
+    };
+    const plans = await this.planner.own.provide(() => commands.map(planOne));
     if (unready.size === 0) return plans;
     await Promise.all([...unready].map(({ verdict }) => Promise.resolve(verdict)));
     return plans.map((steps, index) => {

@@ -1,5 +1,7 @@
 import { LanewiseError } from '@lanewise/core';
 import { mayFail, type KernelIR } from '@lanewise/core/compiler';
+import type { Steps } from '@lanewise/core/stepwise';
+import { inSlices } from '@lanewise/runtime/kit';
 import type { Block } from './block.js';
 import type { FailureSites } from './failure-sites.js';
 import { reasonOf, watch } from './failures.js';
@@ -79,7 +81,13 @@ export class Pipeline {
         storageTexture: { access: 'write-only', format: 'r32uint' },
       });
     }
-    this.verdict = this.#compile(ir.name, codeWithinLimits(device, ir, options), entries);
+    this.verdict = inSlices(codeWithinLimits(device, ir, options))
+      .then((code) => this.#compile(ir.name, code, entries))
+      .catch((error: unknown) => {
+        if (!(error instanceof LanewiseError)) throw error;
+        this.failure = error;
+      })
+      .finally(() => (this.verdict = undefined));
   }
 
   /** It must be called while errors are being watched. `grids` takes the place of the device's own. */
@@ -121,7 +129,6 @@ export class Pipeline {
         .then((compiled) => void (this.compiled = compiled), reasonOf);
     });
     const late = await outcome;
-    this.verdict = undefined;
     if (!early && this.compiled) return;
     this.failure = new LanewiseError(
       'compile-failed',
@@ -130,10 +137,10 @@ export class Pipeline {
   }
 }
 
-function codeWithinLimits({ limits }: GPUDevice, ir: KernelIR, options: ShaderOptions): string {
+function* codeWithinLimits({ limits }: GPUDevice, ir: KernelIR, options: ShaderOptions): Steps<string> {
   const limit = limits.maxComputeWorkgroupStorageSize;
-  let shader = printShader(ir, options);
-  if (shader.sharedBytes > limit) shader = printShader(ir, { ...options, packsShared: true });
+  let shader = yield* printShader(ir, options);
+  if (shader.sharedBytes > limit) shader = yield* printShader(ir, { ...options, packsShared: true });
   if (shader.sharedBytes <= limit) return shader.code;
   throw new LanewiseError(
     'limit-exceeded',

@@ -1,5 +1,5 @@
 import { LanewiseError } from '@lanewise/core';
-import { emulateDoubles, kernelIR, type Axis } from '@lanewise/core/compiler';
+import type { Axis } from '@lanewise/core/compiler';
 import type {
   Binding,
   Command,
@@ -12,7 +12,8 @@ import type {
 } from '@lanewise/runtime';
 import { gridTooLarge, patternWords } from '@lanewise/runtime/kit';
 import type { Block } from './block.js';
-import { GRID_COUNTS, GRID_STATUS, OWN_KERNELS, TOO_MANY_THREADS, type OwnKernel } from './own-kernels.js';
+import { GRID_COUNTS, GRID_STATUS, TOO_MANY_THREADS, type OwnKernel } from './own-kernels.js';
+import { OwnPrograms } from './own-programs.js';
 import { Program, type Target } from './program.js';
 import { GRID_PLACES, GRID_STRIDE, GRID_WORDS, type Dispatch, type Step } from './steps.js';
 
@@ -42,13 +43,15 @@ export function wordsAround(memory: Block, start: number, bytes: number): Bindin
 
 /** Turns commands into steps. It encodes nothing, and the steps may be encoded any number of times. */
 export class Planner {
+  /** `plan` and `dispatchOwn` must be called inside its `provide`. */
+  readonly own: OwnPrograms;
   readonly #parts: PlannerParts;
-  readonly #programs = new Map<OwnKernel, Program>();
   #scratch: Block | undefined;
   #nextGrid = 0;
 
   constructor(parts: PlannerParts) {
     this.#parts = parts;
+    this.own = new OwnPrograms(parts.target);
   }
 
   /**
@@ -81,16 +84,7 @@ export class Planner {
     buffers: Binding<Block>[],
     threads = buffers.at(-1)!.length,
   ): Dispatch {
-    let program = this.#programs.get(name);
-    if (!program) {
-      const { target } = this.#parts;
-      program = new Program(
-        target,
-        emulateDoubles(kernelIR(OWN_KERNELS[name]()), target.subgroupSize),
-        'checked',
-      );
-      this.#programs.set(name, program);
-    }
+    const program = this.own.get(name);
     return { kind: 'dispatch', bound: program.bind(buffers, false), scalars, threads: [threads, 1, 1] };
   }
 

@@ -1,9 +1,8 @@
 import { accessedArrays, ELEMENTS, type KernelIR, type TableArray } from '@lanewise/core/compiler';
-import type { Binding, Mode } from '@lanewise/runtime';
+import type { Binding } from '@lanewise/runtime';
 import type { Block } from './block.js';
 import { Usage } from './gpu/flags.js';
 import { Pipeline, type FixedBuffers } from './pipeline.js';
-import { lower } from './wgsl/lower.js';
 import { separateSlots, tableWords, type Slot } from './wgsl/memory.js';
 import { windowsFor, type Window } from './windows.js';
 
@@ -44,9 +43,10 @@ export class Program {
   /** The runtime gives the same array for as long as a kernel is launched with the same buffers. */
   #last: { buffers: readonly Binding<Block>[]; indirect: boolean; bound: BoundProgram } | undefined;
 
-  constructor(target: Target, source: KernelIR, mode: Mode) {
+  /** `ir` has been through `lower`. */
+  constructor(target: Target, ir: KernelIR) {
     const { limits } = target.device;
-    const ir = (this.ir = lower(source, mode, target.subgroupSize));
+    this.ir = ir;
     this.#target = target;
     this.#separate = separateSlots(ir);
     this.#maxBindingBytes = Math.min(limits.maxStorageBufferBindingSize, MAX_BINDING_BYTES);
@@ -106,13 +106,16 @@ export class Program {
   }
 
   #uploadTables(): GPUBuffer | undefined {
-    const words = Int32Array.from(
-      this.#boundTables.flatMap((array) => tableWords(this.ir.arrays[array] as TableArray)),
-    );
-    if (words.length === 0) return undefined;
+    const tables = this.#boundTables.map((array) => tableWords(this.ir.arrays[array] as TableArray));
+    if (tables.length === 0) return undefined;
     const { device } = this.#target;
-    const buffer = device.createBuffer({ size: words.byteLength, usage: Usage.STORAGE | Usage.COPY_DST });
-    device.queue.writeBuffer(buffer, 0, words);
+    const size = tables.reduce((sum, words) => sum + words.byteLength, 0);
+    const buffer = device.createBuffer({ size, usage: Usage.STORAGE | Usage.COPY_DST });
+    let offset = 0;
+    for (const words of tables) {
+      device.queue.writeBuffer(buffer, offset, words);
+      offset += words.byteLength;
+    }
     return buffer;
   }
 }

@@ -9,17 +9,18 @@ import { isKernel, type DefinedKernel, type Kernel } from './language/kernel.js'
 import { inlineFastMaths } from './maths/inline.js';
 import { compileRoutine } from './numbers/compile-function.js';
 import { hoistLimits } from './numbers/loop-limits.js';
-import { narrow } from './numbers/narrow.js';
+import { narrow, type Narrowed } from './numbers/narrow.js';
 import { settlePrecision } from './numbers/precision.js';
 import { settleSentinels } from './numbers/sentinels.js';
 import { Variants, type NumberTarget } from './numbers/variants.js';
 import { removeDeadArithmetic } from './passes/dead-code.js';
+import { Once, type Steps } from './steps.js';
 
 /** What has been made of one kernel so far. */
 interface Compiled {
-  settled?: SourceIR;
-  general?: KernelIR;
-  variants?: Map<number, Variants>;
+  settled?: Once<SourceIR>;
+  general?: Once<Narrowed>;
+  variants?: Map<number, Once<Variants>>;
 }
 
 /** Not on the kernel, where another installed version of this package would take our IR for its own. */
@@ -34,40 +35,39 @@ function compiledOf(kernel: Kernel): Compiled {
  * What a kernel means: its floats have their types, and all its other numbers are doubles. It is made once. Throws if
  * the body is not a valid kernel.
  */
-export function settledIR(kernel: Kernel): SourceIR {
+export function settledIR(kernel: Kernel): Steps<SourceIR> {
   if (!isKernel(kernel)) {
     throw new LanewiseError(
       'invalid-argument',
       `Expected a kernel, but got ${describeFound(kernel)}. Define one with kernel({ args }, body).`,
     );
   }
-  const compiled = compiledOf(kernel);
-  if (!compiled.settled) {
-    const { ir: source, usesDoubles } = readKernel(kernel as DefinedKernel);
-    const ir = hoistLimits(removeDeadArithmetic(settlePrecision(settleSentinels(source), usesDoubles)));
-    checkSize(ir);
-    checkBarriers(ir);
-    // Here and not among the passes, so that every backend gets the same arithmetic.
-    compiled.settled = { ir: kernel.fastMath ? inlineFastMaths(ir) : ir, usesDoubles };
-  }
-  return compiled.settled;
+  return (compiledOf(kernel).settled ??= new Once((): Steps<SourceIR> => settle(kernel))).get();
+}
+
+function* settle(kernel: Kernel): Steps<SourceIR> {
+  const { ir: source, usesDoubles } = yield* readKernel(kernel as DefinedKernel);
+  const precise = yield* settlePrecision(yield* settleSentinels(source), usesDoubles);
+  const ir = yield* hoistLimits(yield* removeDeadArithmetic(precise));
+  yield* checkSize(ir);
+  yield* checkBarriers(ir);
+  // Here and not among the passes, so that every backend gets the same arithmetic.
+  return { ir: kernel.fastMath ? yield* inlineFastMaths(ir) : ir, usesDoubles };
 }
 
 /** A kernel's IR for any launch on a target that has f64, before any optimisation. Throws as `settledIR` does. */
-export function kernelIR(kernel: Kernel): KernelIR {
-  const { ir } = settledIR(kernel);
-  return (compiledOf(kernel).general ??= narrow(ir, everyLaunch(ir), {
-    hasDoubles: true,
-    isGuarded: false,
-    compileRoutine,
-  }).ir);
+export function* kernelIR(kernel: Kernel): Steps<KernelIR> {
+  const { ir } = yield* settledIR(kernel);
+  const options = { hasDoubles: true, isGuarded: false, compileRoutine };
+  return (yield* (compiledOf(kernel).general ??= new Once(() => narrow(ir, everyLaunch(ir), options))).get())
+    .ir;
 }
 
 /** The forms of a kernel that launches run. A kernel that uses f64 needs a target that has it. */
-export function variantsOf(kernel: Kernel, target: NumberTarget): Variants {
-  const { ir } = settledIR(kernel);
-  const made = (compiledOf(kernel).variants ??= new Map<number, Variants>());
+export function* variantsOf(kernel: Kernel, target: NumberTarget): Steps<Variants> {
+  const { ir } = yield* settledIR(kernel);
+  const made = (compiledOf(kernel).variants ??= new Map<number, Once<Variants>>());
   const key = target.hasDoubles ? 0 : target.subgroupSize;
-  if (!made.has(key)) made.set(key, new Variants(ir, target));
-  return made.get(key)!;
+  if (!made.has(key)) made.set(key, new Once(() => Variants.of(ir, target)));
+  return yield* made.get(key)!.get();
 }

@@ -94,10 +94,3 @@ test('a cache whose files have become folders, or that has become a file, costs 
   writeFileSync(cache, 'nonsense');
   expect(await run()).toEqual({ answer: 20, builds: 3 });
 });
-
-test("a large kernel's C is written on another thread, which a later process does not need", async () => {
-  const env = { ...process.env, LANEWISE_CACHE_DIR: join(project, 'large') };
-  const run = () => promisify(execFile)(process.execPath, [program, '{ "nested": "long" }'], { env });
-  expect(await run()).toEqual({ stdout: '20\n', stderr: 'started a thread\n' });
-  expect(await run()).toEqual({ stdout: '20\n', stderr: '' });
-});

@@ -83,11 +83,7 @@ class DeviceHandle extends StreamHandle implements Device {
     return started(() => {
       this.#context.checkUsable();
       checkOptions('prepare()', options, ['mode']);
-      const entry = kernels.entry(kernel);
-      const { gate } = kernels.variant(entry, entry.widths.usual, checkedMode(options.mode), entry.apart);
-      return gate.opened().then(() => {
-        if (gate.error) throw gate.error;
-      });
+      return kernels.prepare(kernel, checkedMode(options.mode));
     });
   }
 

@@ -1,18 +1,12 @@
 /** The C around a program's statements: its parameters, its memory, and the exported function. */
-import {
-  commentText,
-  constant,
-  ELEMENTS,
-  mayFail,
-  toHalfBits,
-  type TableArray,
-} from '@lanewise/core/compiler';
+import { commentText, mayFail } from '@lanewise/core/compiler';
+import type { Steps } from '@lanewise/core/stepwise';
 import { CACHE_LINE } from '../limits.js';
 import type { VectorProgram } from '../lowering/program.js';
 import { identityBits, MAX_PRIVATE_ELEMENTS, PRIVATE_ELEMENTS_PER_THREAD } from '../private-totals.js';
 import { ENTRY_POINT } from './kernel-abi.js';
 import { bytesOf, scalarType, type Prelude } from './prelude.js';
-import { constantText } from './registers.js';
+import { isLong, longTable, shortTable } from './tables.js';
 import { updateFunction } from './updates.js';
 
 export class EntryPoint {
@@ -76,12 +70,19 @@ export class EntryPoint {
     ].join('\n');
   }
 
+  *longTables(): Steps<string[]> {
+    const lines: string[] = [];
+    for (const [array, info] of this.#program.arrays.entries())
+      if (info.space === 'table' && isLong(info)) lines.push(...(yield* longTable(`a${array}`, info)));
+    return lines;
+  }
+
   #addArray(array: number): void {
     const info = this.#program.arrays[array]!;
     const type = scalarType(info.element);
     const declaration = `${type} *restrict a${array} /* ${commentText(info.name)} */`;
     if (info.space === 'table') {
-      this.#tables.push(`static const ${type} a${array}[] = {${tableText(info)}};`);
+      if (!isLong(info)) this.#tables.push(shortTable(`a${array}`, info));
     } else if (info.space !== 'buffer') {
       this.#parameters.push([declaration, this.#reserve(type, bytesOf(info.element, info.length))]);
     } else {
@@ -122,10 +123,4 @@ export class EntryPoint {
     this.scratchBytes += Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
     return `(${type} *)(scratch + ${offset})`;
   }
-}
-
-function tableText({ element, values }: TableArray): string {
-  const text = (value: number): string =>
-    element === 'f16' ? `${toHalfBits(value)}` : constantText(constant(ELEMENTS[element].loadsAs, value));
-  return values.length === 0 ? '0' : values.map(text).join(', ');
 }

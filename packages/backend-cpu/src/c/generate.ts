@@ -1,4 +1,5 @@
-import { printStatements, type KernelIR } from '@lanewise/core/compiler';
+import type { KernelIR } from '@lanewise/core/compiler';
+import { printStatements, type Steps } from '@lanewise/core/stepwise';
 import { estimateItemCycles } from '../lowering/cost.js';
 import { vectorProgram } from '../vector-program.js';
 import { CDialect } from './dialect.js';
@@ -16,15 +17,20 @@ export interface GenerateOptions {
 /** About what a core sustains. */
 const INSTRUCTIONS_PER_CYCLE = 2.5;
 
-export function generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): KernelSource {
-  const program = vectorProgram(ir, { mode, width: lanes, fuses: true });
+export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Steps<KernelSource> {
+  const program = yield* vectorProgram(ir, { mode, width: lanes, fuses: true });
   const prelude = new Prelude();
-  const body = printStatements(new CDialect(new Registers(prelude, lanes), program.arrays), program.body, 1);
+  const body = yield* printStatements(
+    new CDialect(new Registers(prelude, lanes), program.arrays),
+    program.body,
+    1,
+  );
   const entry = new EntryPoint(program, prelude);
   return {
     code: entry.print(body),
+    tables: yield* entry.longTables(),
     span: program.span,
     scratchBytes: entry.scratchBytes,
-    itemCost: estimateItemCycles(program, lanes, Infinity) * INSTRUCTIONS_PER_CYCLE,
+    itemCost: (yield* estimateItemCycles(program, lanes, Infinity)) * INSTRUCTIONS_PER_CYCLE,
   };
 }

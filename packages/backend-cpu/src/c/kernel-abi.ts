@@ -19,6 +19,8 @@ export const ENTRY_POINT = 'lanewise_kernel';
 
 export interface KernelSource {
   readonly code: string;
+  /** The lines that go in front of `code`, to define its long tables. They may come to many megabytes. */
+  readonly tables?: readonly string[];
   readonly span: Triple;
   readonly scratchBytes: number;
   /** A rough count of the instructions in one item. `Infinity` when a loop's length is not known. */

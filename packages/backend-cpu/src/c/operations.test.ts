@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { constant, normalize, OPS } from '@lanewise/core/compiler';
 import { describe, expect, test } from 'vitest';
+import { finish } from '@lanewise/core/stepwise';
 import { cpuBackend } from '../cpu-backend.js';
 import { generateC } from './generate.js';
 import { COMPILER_FLAGS } from './kernel-abi.js';
@@ -195,7 +196,7 @@ describe('the C assembles for other processors', () => {
     ['clang-19', 4, '--target=aarch64-linux-gnu', '-march=armv8-a', '-mtune=generic', /fmla\s+v\d+\.4s/],
   ])('%s at %i lanes with %s %s', ([compiler, lanes, ...rest], { skip }) => {
     skip(!hasClang, 'clang-19 is not installed');
-    const input = generateC(kernelFor(false), { mode: 'checked', lanes }).code;
+    const input = finish(generateC(kernelFor(false), { mode: 'checked', lanes })).code;
     const args = [...COMPILER_FLAGS, ...rest.slice(0, -1), '-S', '-x', 'c', '-', '-o', '-'];
     expect(execFileSync(compiler, args, { input, encoding: 'utf8', maxBuffer: 2 ** 26 })).toMatch(
       rest.at(-1),

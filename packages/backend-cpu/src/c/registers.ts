@@ -35,8 +35,11 @@ export class Registers {
     const lanes = lanesOf(variable);
     const count = this.lanesPer(variable.type, lanes);
     const type = this.prelude.type(laneOf(variable.type), count);
-    const name = (part: number): string => (count === lanes ? `v${variable.id}` : `v${variable.id}_${part}`);
-    return Array.from({ length: lanes / count }, (_, part) => ({ name: name(part), type }));
+    if (count === lanes) return [{ name: `v${variable.id}`, type }];
+    const registers: Register[] = [];
+    for (let part = 0; part < lanes / count; part++)
+      registers.push({ name: `v${variable.id}_${part}`, type });
+    return registers;
   }
 
   scalar(value: Value): string {

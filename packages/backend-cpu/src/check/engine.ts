@@ -1,12 +1,7 @@
 import { host } from '#host';
 import { LanewiseError } from '@lanewise/core';
-import {
-  defineNumerics,
-  expandSubgroups,
-  interpretInSlices,
-  type KernelIR,
-  type Triple,
-} from '@lanewise/core/compiler';
+import { interpretInSlices, type KernelIR, type Triple } from '@lanewise/core/compiler';
+import { defineNumerics, expandSubgroups, type Steps } from '@lanewise/core/stepwise';
 import type {
   Backend,
   Batch,
@@ -17,7 +12,7 @@ import type {
   LaunchCommand,
   Region,
 } from '@lanewise/runtime';
-import { gridTooLarge } from '@lanewise/runtime/kit';
+import { gridTooLarge, inSlices } from '@lanewise/runtime/kit';
 import { MAX_LINES } from '../console/rewrite.js';
 import { capNotice } from '../console/transcript.js';
 import { cpuLimits, ELEMENT_SUPPORT, MAX_STREAMS, MAX_THREADS_PER_AXIS } from '../limits.js';
@@ -45,6 +40,10 @@ function cappedConsole(kernelName: string): (line: string) => void {
     if (++lines <= MAX_LINES) console.log(line);
     else if (lines === MAX_LINES + 1) console.log(capNotice(kernelName, 'launch'));
   };
+}
+
+function* strictForm(ir: KernelIR): Steps<KernelIR> {
+  return yield* defineNumerics(yield* expandSubgroups(ir, SUBGROUP_SIZE));
 }
 
 /** Interprets kernels on the JavaScript thread, and fails a launch that goes out of bounds or races. */
@@ -78,8 +77,8 @@ export class CheckEngine implements Backend<ArrayBuffer, KernelIR> {
 
   free(): void {}
 
-  compile(ir: KernelIR): KernelIR {
-    return defineNumerics(expandSubgroups(ir, SUBGROUP_SIZE));
+  compile(ir: KernelIR): Promise<KernelIR> {
+    return inSlices(strictForm(ir));
   }
 
   release(): void {}

@@ -1,5 +1,6 @@
 import { someStatement, type KernelIR, type Log } from '@lanewise/core/compiler';
 import type { Batch, BatchResult, GraphCommand, GraphRunner } from '@lanewise/runtime';
+import { inSlices } from '@lanewise/runtime/kit';
 import type { Address, CpuCommand, LoadedKernel } from '../commands/batch-encoder.js';
 import type { CommandQueue } from '../commands/command-queue.js';
 import { withLogBuffer } from './rewrite.js';
@@ -21,7 +22,7 @@ export class KernelConsole {
 
   async load(source: KernelIR, load: (ir: KernelIR) => Promise<LoadedKernel>): Promise<LoadedKernel> {
     if (!someStatement(source.body.statements, ({ kind }) => kind === 'log')) return load(source);
-    const { ir, calls } = withLogBuffer(source);
+    const { ir, calls } = await inSlices(withLogBuffer(source));
     const program = await load(ir);
     this.#calls.set(program, calls);
     return program;

@@ -2,23 +2,17 @@
  * Turns `console.log` into stores to one more buffer. Its first word counts the lines. Each line then takes `stride`
  * words: the launch's `tag`, the call's number, and two for each value. Those two names are further scalars.
  */
-import {
-  constant,
-  rewrite,
-  type ArrayInfo,
-  type KernelIR,
-  type Log,
-  type Value,
-} from '@lanewise/core/compiler';
+import { constant, type ArrayInfo, type KernelIR, type Log, type Value } from '@lanewise/core/compiler';
+import { rewrite, type Steps } from '@lanewise/core/stepwise';
 
 export const MAX_LINES = 1000;
 export const LINE_HEAD = 2;
 
-export function withLogBuffer(ir: KernelIR): { ir: KernelIR; calls: Log[] } {
+export function* withLogBuffer(ir: KernelIR): Steps<{ ir: KernelIR; calls: Log[] }> {
   const calls: Log[] = [];
   const buffer = ir.arrays.filter(({ space }) => space === 'buffer').length;
   const integer = (value: number): Value => constant('i32', value);
-  const { body } = rewrite(ir, (statement, out) => {
+  const { body } = yield* rewrite(ir, (statement, out) => {
     if ('array' in statement && statement.array >= buffer)
       return out.instruction({ ...statement, array: statement.array + 1 }, out.values(statement.args));
     if (statement.kind !== 'log') return undefined;

@@ -47,22 +47,12 @@ function startFromFile(): WorkerThread {
   return threadOf(worker);
 }
 
-/** A timer would be held back for 4 ms, and far longer in a hidden tab. */
-function nextTurn(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise<void>((resolve) => {
-    port1.addEventListener('message', () => resolve());
-    port1.start();
-    port2.postMessage(undefined);
-  }).finally(() => port1.close());
-}
-
 export const host: Host = {
   processorName: () => "The browser's processor",
   cores: () => navigator.hardwareConcurrency ?? 1,
   memoryBytes: () => 2 ** 32,
   maxArrayBytes: 2 ** 31 - 2 ** 21,
-  nextTurn,
+
   startNative() {
     throw new LanewiseError(
       'backend-unavailable',

@@ -26,8 +26,6 @@ export interface Host {
   readonly cores: () => number;
   readonly memoryBytes: () => number;
   readonly maxArrayBytes: number;
-  /** Settles after the event loop has turned. */
-  readonly nextTurn: () => Promise<void>;
   /** Throws `backend-unavailable`. */
   readonly startNative: (options: CpuOptions) => Backend;
   /** The ways to start a worker, in the order in which to try them. */

@@ -1,10 +1,10 @@
 import { constants } from 'node:buffer';
 import { availableParallelism } from 'node:os';
-import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { BackgroundGenerator } from '../native/background-generator.js';
+import { generateC } from '../c/generate.js';
 import { cpuQuota } from '../native/cpu-quota.js';
 import { NativeEngine } from '../native/engine.js';
+import { generatorVersion } from '../native/installation.js';
 import { WORKER_TEXT } from '../wasm/worker-text.js';
 import type { Reply } from '../wasm/worker/messages.js';
 import type { Host, WorkerListener, WorkerThread } from './host.js';
@@ -36,8 +36,8 @@ export const host: Host = {
   cores: () => Math.min(availableParallelism(), Math.ceil(cpuQuota())),
   memoryBytes,
   maxArrayBytes: constants.MAX_LENGTH,
-  nextTurn: () => setImmediate(),
-  startNative: (options) => new NativeEngine(options, new BackgroundGenerator()),
+
+  startNative: (options) => new NativeEngine(options, { generate: generateC, version: generatorVersion() }),
   workerStarters: [startWorker],
   whyNoSharedMemory: () => undefined,
   workerAdvice: "Ask for fewer in the option threads, and under Node's permission model pass --allow-worker.",

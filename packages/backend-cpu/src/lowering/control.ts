@@ -9,6 +9,7 @@ import {
   type Statement,
   type Value,
 } from '@lanewise/core/compiler';
+import { andThen, isDue, mapSteps, toSteps, type Steps, type Work } from '@lanewise/core/stepwise';
 import { apply } from './arithmetic.js';
 import { failingCase } from './expectations.js';
 import type { Frame } from './frame.js';
@@ -20,15 +21,19 @@ import { joinLayouts, layoutOf, shapeFrom, type Shape } from './shapes.js';
 const MAX_UNSKIPPED = 8;
 const SLOW_OPS: ReadonlySet<string> = new Set(['div', 'divU', 'rem', 'remU', 'sqrt']);
 
-export type LeafLowering<L extends Leaf> = (frame: Frame, leaf: L) => void;
+export type LeafLowering<L extends Leaf> = (frame: Frame, leaf: L) => Work<void>;
 
 /** Lowers a block into the current scope, and gives the shapes of what it yields. */
-export function lowerBlock<L extends Leaf>(
+export function* lowerBlock<L extends Leaf>(
   frame: Frame,
   block: Block<L>,
   lowerLeaf: LeafLowering<L>,
-): Shape[] {
-  for (const statement of block.statements) lowerStatement(frame, statement, lowerLeaf);
+): Steps<Shape[]> {
+  for (const statement of block.statements) {
+    const work = lowerStatement(frame, statement, lowerLeaf);
+    if (work) yield* work;
+    if (isDue()) yield;
+  }
   return block.yields.map((value) => frame.shapeOf(value));
 }
 
@@ -36,70 +41,81 @@ function lowerStatement<L extends Leaf>(
   frame: Frame,
   statement: Statement<L>,
   lowerLeaf: LeafLowering<L>,
-): void {
+): Work<void> {
   frame.emitter.at = statement.at;
-  if (!isControl(statement)) lowerLeaf(frame, statement);
-  else if (statement.kind === 'if') frame.define(statement.results, lowerIf(frame, statement, lowerLeaf));
-  else if (statement.kind === 'loop')
-    lowerLoop(frame, statement, (inner) => lowerStatement(frame, inner, lowerLeaf));
+  if (!isControl(statement)) return lowerLeaf(frame, statement);
+  if (statement.kind === 'if')
+    return andThen(lowerIf(frame, statement, lowerLeaf), (shapes) => frame.define(statement.results, shapes));
+  if (statement.kind === 'loop')
+    return lowerLoop(frame, statement, (inner) => toSteps(lowerStatement(frame, inner, lowerLeaf)));
 }
 
-function lowerIf<L extends Leaf>(frame: Frame, statement: If<L>, lowerLeaf: LeafLowering<L>): Shape[] {
+function* lowerIf<L extends Leaf>(
+  frame: Frame,
+  statement: If<L>,
+  lowerLeaf: LeafLowering<L>,
+): Steps<Shape[]> {
   const { emitter } = frame;
   const { whenTrue, whenFalse, results } = statement;
   const condition = frame.valueOf(frame.shapeOf(statement.condition));
   if (condition.kind === 'constant')
-    return lowerBlock(frame, condition.value ? whenTrue : whenFalse, lowerLeaf);
+    return yield* lowerBlock(frame, condition.value ? whenTrue : whenFalse, lowerLeaf);
   const failsWhen = failingCase(statement);
   if (failsWhen !== undefined) {
     const [failing, usual] = failsWhen ? [whenTrue, whenFalse] : [whenFalse, whenTrue];
-    lowerFailing(frame, failsWhen ? condition : emitter.op('not', condition), failing, lowerLeaf);
-    return lowerBlock(frame, usual, lowerLeaf);
+    yield* lowerFailing(frame, failsWhen ? condition : emitter.op('not', condition), failing, lowerLeaf);
+    return yield* lowerBlock(frame, usual, lowerLeaf);
   }
-  if (lanesOf(condition) === 1) return lowerUniformIf(frame, condition, statement, lowerLeaf);
+  if (lanesOf(condition) === 1) return yield* lowerUniformIf(frame, condition, statement, lowerLeaf);
 
-  const first = lowerMasked(frame, condition, whenTrue, lowerLeaf);
+  const first = yield* lowerMasked(frame, condition, whenTrue, lowerLeaf);
   const isEmpty = whenFalse.statements.length + results.length === 0;
-  const second = isEmpty ? [] : lowerMasked(frame, emitter.op('not', condition), whenFalse, lowerLeaf);
+  const second = isEmpty ? [] : yield* lowerMasked(frame, emitter.op('not', condition), whenFalse, lowerLeaf);
   return results.map(({ type }, index) =>
     apply(frame, 'select', type, [condition, first[index]!, second[index]!]),
   );
 }
 
 /** Puts a block that ends the call off the likely path. What follows needs no mask, as no lane has taken it. */
-function lowerFailing<L extends Leaf>(
+function* lowerFailing<L extends Leaf>(
   frame: Frame,
   condition: Value,
   block: Block<L>,
   lowerLeaf: LeafLowering<L>,
-): void {
+): Steps {
   const { emitter } = frame;
   const isUniform = lanesOf(condition) === 1;
   const mask = isUniform ? frame.mask : emitter.op('and', frame.mask, condition);
-  emitter.branch(
-    emitter.likely(emitter.op('not', isUniform ? condition : emitter.across('any', mask))),
-    () => {},
-    () => void frame.conditionally(mask, () => lowerBlock(frame, block, lowerLeaf)),
+  yield* toSteps(
+    emitter.branch(
+      emitter.likely(emitter.op('not', isUniform ? condition : emitter.across('any', mask))),
+      () => {},
+      () =>
+        andThen(
+          frame.conditionally(mask, () => lowerBlock(frame, block, lowerLeaf)),
+          () => [],
+        ),
+    ),
   );
 }
 
-function lowerUniformIf<L extends Leaf>(
+function* lowerUniformIf<L extends Leaf>(
   frame: Frame,
   condition: Value,
   statement: If<L>,
   lowerLeaf: LeafLowering<L>,
-): Shape[] {
+): Steps<Shape[]> {
   const { emitter } = frame;
   const guards = isGuard(frame.context.definitions.of, statement);
-  const arms = [statement.whenTrue, statement.whenFalse].map((block) => {
+  const arms = yield* mapSteps([statement.whenTrue, statement.whenFalse], (block) => {
     const scope = emitter.newScope();
-    const lower = (): Shape[] => lowerBlock(frame, block, lowerLeaf);
-    const run = (): Shape[] => {
+    const lower = (): Steps<Shape[]> => lowerBlock(frame, block, lowerLeaf);
+    const run = (): Steps<Shape[]> => {
       if (!guards) return frame.conditionally(frame.mask, lower);
       // A guard keeps no access in bounds, so its usual arm may assume what the code around it may.
       return block === statement.whenTrue ? lower() : frame.rarely(lower);
     };
-    return { scope, shapes: emitter.within(scope, run) };
+    return andThen(emitter.within(scope, run), (shapes) => ({ scope, shapes }));
   });
   const layouts = statement.results.map((_, index) =>
     joinLayouts(layoutOf(arms[0]!.shapes[index]!), layoutOf(arms[1]!.shapes[index]!)),
@@ -118,22 +134,24 @@ function lowerUniformIf<L extends Leaf>(
 }
 
 /** Runs a block in the lanes where `condition` holds, and skips it when there are none. */
-export function lowerMasked<L extends Leaf>(
+export function* lowerMasked<L extends Leaf>(
   frame: Frame,
   condition: Value,
   block: Block<L>,
   lowerLeaf: LeafLowering<L>,
-): readonly Shape[] {
+): Steps<readonly Shape[]> {
   const { emitter } = frame;
   const active = emitter.op('and', frame.mask, condition);
   // A scalar condition holds for all the lanes or none, and the branch below has dealt with it.
   const mask = lanesOf(active) === 1 ? frame.mask : active;
-  const lower = (): Shape[] => frame.conditionally(mask, () => lowerBlock(frame, block, lowerLeaf));
-  if (lanesOf(active) > 1 && isCheap(block)) return lower();
-  return emitter.branch(
-    emitter.across('any', active),
-    () => lower().map((shape) => frame.valueOf(shape)),
-    () => block.yields.map(({ type }) => constant(type, 0)),
+  const lower = (): Steps<Shape[]> => frame.conditionally(mask, () => lowerBlock(frame, block, lowerLeaf));
+  if (lanesOf(active) > 1 && isCheap(block)) return yield* lower();
+  return yield* toSteps(
+    emitter.branch(
+      emitter.across('any', active),
+      () => andThen(lower(), (shapes) => shapes.map((shape) => frame.valueOf(shape))),
+      () => block.yields.map(({ type }) => constant(type, 0)),
+    ),
   );
 }
 

@@ -1,4 +1,5 @@
 import { isControl, type Loop, type OpName } from '@lanewise/core/compiler';
+import { isDue, type Steps } from '@lanewise/core/stepwise';
 import { lanesOf, type VectorInstruction, type VectorProgram, type VectorStatement } from './program.js';
 
 /** The lanes of a loop that diverges wait for the slowest. */
@@ -12,31 +13,36 @@ const SLOW_OPS: Partial<Record<OpName, number>> = { div: 4, divU: 4, rem: 4, rem
  * A rough time for one item, on its likely path, with `width` lanes in a machine vector. A loop whose length
  * is not known makes `unknownPasses`.
  */
-export function estimateItemCycles({ body }: VectorProgram, width: number, unknownPasses: number): number {
+export function estimateItemCycles(
+  { body }: VectorProgram,
+  width: number,
+  unknownPasses: number,
+): Steps<number> {
   const items = body.find((statement) => statement.kind === 'loop')!;
   return estimateCycles(items.body.statements, width, unknownPasses, new Set());
 }
 
-function estimateCycles(
+function* estimateCycles(
   statements: readonly VectorStatement[],
   width: number,
   unknownPasses: number,
   likely: Set<unknown>,
-): number {
+): Steps<number> {
   let cycles = 0;
   for (const statement of statements) {
+    if (isDue()) yield;
     if (!isControl(statement)) {
       if (statement.kind === 'likely') likely.add(statement.result);
       cycles += instructionCycles(statement, width);
     } else if (statement.kind === 'if') {
-      const first = estimateCycles(statement.whenTrue.statements, width, unknownPasses, likely);
+      const first = yield* estimateCycles(statement.whenTrue.statements, width, unknownPasses, likely);
       const second = likely.has(statement.condition)
         ? 0
-        : estimateCycles(statement.whenFalse.statements, width, unknownPasses, likely);
+        : yield* estimateCycles(statement.whenFalse.statements, width, unknownPasses, likely);
       cycles += SIMPLE + Math.max(first, second);
     } else if (statement.kind === 'loop') {
       const diverges = statement.params.some((param) => param.type === 'bool' && lanesOf(param) > 1);
-      const pass = SIMPLE + estimateCycles(statement.body.statements, width, unknownPasses, likely);
+      const pass = SIMPLE + (yield* estimateCycles(statement.body.statements, width, unknownPasses, likely));
       cycles += pass * (passesOf(statement) ?? unknownPasses) * (diverges ? DIVERGENCE_PENALTY : 1);
     }
   }

@@ -23,6 +23,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
+import { andThen, bracket, type Steps, type Work } from '@lanewise/core/stepwise';
 import {
   lanesOf,
   type Across,
@@ -41,6 +42,9 @@ export interface Scope {
 }
 
 type Unplaced<S> = S extends unknown ? Omit<S, 'at'> : never;
+
+type Arm = () => readonly Value[] | void;
+type LongArm = () => Work<readonly Value[] | void>;
 
 /** Writes the vector program. It folds constants, reuses equal values and tracks what is known of each. */
 export class Emitter {
@@ -64,9 +68,9 @@ export class Emitter {
   }
 
   variable(type: ScalarType, lanes = 1): Variable {
-    const scalar: Variable = { kind: 'variable', id: this.#nextId++, type };
-    if (lanes === 1) return scalar;
-    const vector: VectorVariable = { ...scalar, lanes };
+    const id = this.#nextId++;
+    if (lanes === 1) return { kind: 'variable', id, type };
+    const vector: VectorVariable = { kind: 'variable', id, type, lanes };
     return vector;
   }
 
@@ -81,45 +85,51 @@ export class Emitter {
   within<T>(scope: Scope, write: () => T): T {
     const outer = this.#scope;
     this.#scope = scope;
-    const outcome = write();
-    this.#scope = outer;
-    return outcome;
+    return bracket(write, () => (this.#scope = outer));
   }
 
-  block(write: () => readonly Value[] | void): VectorBlock {
+  block(write: Arm): VectorBlock;
+  block(write: () => Steps<readonly Value[] | void>): Steps<VectorBlock>;
+  block(write: LongArm): Work<VectorBlock>;
+  block(write: LongArm): Work<VectorBlock> {
     const scope = this.newScope();
-    return { yields: this.within(scope, write) ?? [], statements: scope.statements };
+    return andThen(this.within(scope, write), (yields) => ({
+      yields: yields ?? [],
+      statements: scope.statements,
+    }));
   }
 
   /** An `if` on a scalar. A result is a vector where either arm's value is one. */
-  branch(
-    condition: Value,
-    whenTrue: () => readonly Value[] | void,
-    whenFalse: () => readonly Value[] | void = (): void => {},
-  ): readonly Value[] {
-    if (condition.kind === 'constant') return (condition.value ? whenTrue() : whenFalse()) ?? [];
-    const [first, second] = [this.block(whenTrue), this.block(whenFalse)];
-    const results = first.yields.map((value, index) =>
-      this.derived(value.type, [value, second.yields[index]!]),
+  branch(condition: Value, whenTrue: Arm, whenFalse?: Arm): readonly Value[];
+  branch(condition: Value, whenTrue: LongArm, whenFalse?: LongArm): Work<readonly Value[]>;
+  branch(condition: Value, whenTrue: LongArm, whenFalse: LongArm = (): void => {}): Work<readonly Value[]> {
+    if (condition.kind === 'constant')
+      return andThen(condition.value ? whenTrue() : whenFalse(), (values) => values ?? []);
+    return andThen(this.block(whenTrue), (first) =>
+      andThen(this.block(whenFalse), (second) => {
+        const results = first.yields.map((value, index) =>
+          this.derived(value.type, [value, second.yields[index]!]),
+        );
+        this.emit({ kind: 'if', condition, whenTrue: first, whenFalse: second, results });
+        return results;
+      }),
     );
-    this.emit({ kind: 'if', condition, whenTrue: first, whenFalse: second, results });
-    return results;
   }
 
   /** Counts from `begin` to just below `end`, both at least 0. */
-  count(begin: Value, end: Value, body: (index: Value) => void): void {
-    if (begin.kind === 'constant' && isConstant(end, begin.value + 1)) {
-      body(begin);
-      return;
-    }
+  count(begin: Value, end: Value, body: (index: Value) => Steps): Steps;
+  count(begin: Value, end: Value, body: (index: Value) => void): void;
+  count(begin: Value, end: Value, body: (index: Value) => Work<void>): Work<void> {
+    if (begin.kind === 'constant' && isConstant(end, begin.value + 1)) return body(begin);
     const index = this.variable('i32');
-    const block = this.block(() => {
+    const pass: LongArm = () => {
       this.emit({ kind: 'break', condition: this.op('le', end, index), values: [] });
       this.narrow(index, range(this.rangeOf(begin).low, this.rangeOf(end).high - 1));
-      body(index);
-      return [this.op('add', index, int(1))];
-    });
-    this.emit({ kind: 'loop', params: [index], inits: [begin], body: block, results: [] });
+      return andThen(body(index), () => [this.op('add', index, int(1))]);
+    };
+    return andThen(this.block(pass), (block) =>
+      this.emit({ kind: 'loop', params: [index], inits: [begin], body: block, results: [] }),
+    );
   }
 
   /** For every operation whose operands decide the result's type. */
@@ -143,7 +153,7 @@ export class Emitter {
     const result = this.#pure(
       `${op} ${type} ${args.map(valueKey).join()}`,
       () => this.derived(type, args),
-      (variable) => ({ kind: 'op', op, args, result: variable }),
+      (variable, at) => ({ kind: 'op', op, args, result: variable, at }),
     );
     this.narrow(result, known);
     return result;
@@ -153,7 +163,7 @@ export class Emitter {
     const result = this.#pure(
       `${name} ${index}`,
       () => this.variable(type),
-      (variable) => ({ kind: 'input', name, index, args: [], result: variable }),
+      (variable, at) => ({ kind: 'input', name, index, args: [], result: variable, at }),
     );
     this.narrow(result, known);
     return result;
@@ -164,7 +174,7 @@ export class Emitter {
     return this.#pure(
       `holds ${forms.map((form) => `${termsKey(form)}+${form.offset}`).join(' ')}`,
       () => this.variable('bool'),
-      (result) => ({ kind: 'holds', forms, pivot, args, result }),
+      (result, at) => ({ kind: 'holds', forms, pivot, args, result, at }),
     );
   }
 
@@ -172,7 +182,7 @@ export class Emitter {
     const result = this.#pure(
       `ramp ${stride} ${lanes}`,
       () => this.variable('i32', lanes),
-      (variable) => ({ kind: 'ramp', stride, args: [], result: variable }),
+      (variable, at) => ({ kind: 'ramp', stride, args: [], result: variable, at }),
     );
     const last = stride * (lanes - 1);
     this.narrow(result, between(Math.min(0, last), Math.max(0, last)));
@@ -192,7 +202,7 @@ export class Emitter {
     return this.#pure(
       `${op} ${valueKey(value)}`,
       () => this.variable(value.type, op === 'prefix' ? lanesOf(value) : 1),
-      (result) => ({ kind: 'across', op, args: [value], result }),
+      (result, at) => ({ kind: 'across', op, args: [value], result, at }),
     );
   }
 
@@ -202,7 +212,7 @@ export class Emitter {
     return this.#pure(
       `permute ${args.map(valueKey).join()} ${sources.join()}`,
       () => this.derived(args[0]!.type, args),
-      (result) => ({ kind: 'permute', sources, args, result }),
+      (result, at) => ({ kind: 'permute', sources, args, result, at }),
     );
   }
 
@@ -211,7 +221,7 @@ export class Emitter {
     return this.#pure(
       `likely ${condition.id}`,
       () => this.variable('bool'),
-      (result) => ({ kind: 'likely', args: [condition], result }),
+      (result, at) => ({ kind: 'likely', args: [condition], result, at }),
     );
   }
 
@@ -267,14 +277,14 @@ export class Emitter {
   #pure(
     key: string,
     create: () => Variable,
-    define: (result: Variable) => Unplaced<VectorInstruction>,
+    define: (result: Variable, at: SourcePosition) => VectorInstruction,
   ): Variable {
     for (let scope: Scope | undefined = this.#scope; scope; scope = scope.parent) {
       const known = scope.reusable.get(key);
       if (known) return known;
     }
     const result = create();
-    const instruction = { at: this.at, ...define(result) };
+    const instruction = define(result, this.at);
     this.#scope.statements.push(instruction);
     this.#scope.reusable.set(key, result);
     this.recipes.set(result, instruction);

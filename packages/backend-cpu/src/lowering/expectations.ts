@@ -6,15 +6,16 @@ import {
   type Leaf,
   type Value,
 } from '@lanewise/core/compiler';
+import { isDue, type Steps } from '@lanewise/core/stepwise';
 
 /**
  * Guesses which way each condition goes for most threads: towards the arm that does the work, and away from
  * a `break` or a `fail`. A wrong guess costs time, never a result.
  */
-export function guessConditions(
+export function* guessConditions(
   definitions: Definitions,
   isUniform: (value: Value) => boolean,
-): Map<Value, boolean> {
+): Steps<Map<Value, boolean>> {
   const expectations = new Map<Value, boolean>();
 
   function expect(condition: Value, answer: boolean): void {
@@ -34,7 +35,8 @@ export function guessConditions(
     return definitions.operationOf(other)?.args.includes(usual) ?? false;
   }
 
-  definitions.statements.forEach((statement) => {
+  for (const statement of definitions.statements) {
+    if (isDue()) yield;
     if (statement.kind === 'break') expect(statement.condition, false);
     if (statement.kind === 'if') {
       const balance = sizeOf(statement.whenTrue) - sizeOf(statement.whenFalse);
@@ -46,7 +48,7 @@ export function guessConditions(
       const [condition, a, b] = statement.args as [Value, Value, Value];
       if (isFallback(a, b) !== isFallback(b, a)) expect(condition, isFallback(b, a));
     }
-  });
+  }
   return expectations;
 }
 

@@ -7,6 +7,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
+import { bracket } from '@lanewise/core/stepwise';
 import type { Emitter } from './emitter.js';
 import type { MemoryPlan } from './memory-plan.js';
 import { highestLane, lowestLane, type Layout, type Shape } from './shapes.js';
@@ -128,16 +129,15 @@ export class Frame {
   rarely<T>(lower: () => T): T {
     const wasRare = this.isRare;
     this.isRare = true;
-    const outcome = this.conditionally(this.mask, lower);
-    this.isRare = wasRare;
-    return outcome;
+    return bracket(
+      () => this.conditionally(this.mask, lower),
+      () => (this.isRare = wasRare),
+    );
   }
 
   conditionally<T>(mask: Value, lower: () => T): T {
     const [outerMask, wasConditional] = [this.mask, this.isConditional];
     [this.mask, this.isConditional] = [mask, true];
-    const outcome = lower();
-    [this.mask, this.isConditional] = [outerMask, wasConditional];
-    return outcome;
+    return bracket(lower, () => ([this.mask, this.isConditional] = [outerMask, wasConditional]));
   }
 }

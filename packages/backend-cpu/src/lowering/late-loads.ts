@@ -1,4 +1,5 @@
 import { isControl, operandsOf } from '@lanewise/core/compiler';
+import { isDue, type Steps } from '@lanewise/core/stepwise';
 import { lanesOf, type StridedLoad, type VectorStatement } from './program.js';
 import { rewriteLists } from './rewriting.js';
 
@@ -6,8 +7,8 @@ import { rewriteLists } from './rewriting.js';
  * Moves each scalar load down to its first use. A bounds check between the two is a branch, and a compiler
  * folds a load into the instruction that uses it only within one block.
  */
-export function delayScalarLoads(statements: readonly VectorStatement[]): readonly VectorStatement[] {
-  return rewriteLists(statements, (list) => {
+export function delayScalarLoads(statements: readonly VectorStatement[]): Steps<readonly VectorStatement[]> {
+  return rewriteLists(statements, function* (list) {
     const ordered: VectorStatement[] = [];
     const waiting = new Map<unknown, StridedLoad>();
     const release = (result: unknown): void => {
@@ -16,6 +17,7 @@ export function delayScalarLoads(statements: readonly VectorStatement[]): readon
       waiting.delete(result);
     };
     for (const statement of list) {
+      if (isDue()) yield;
       const mayWrite = isControl(statement) || statement.kind === 'update' || !statement.result;
       for (const result of mayWrite ? waiting.keys() : operandsOf(statement)) release(result);
       if (statement.kind === 'load' && lanesOf(statement.result) === 1)

@@ -8,10 +8,11 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
+import type { Steps } from '@lanewise/core/stepwise';
 import { constantStep, countedExit, type CountedExit } from './counters.js';
 import { Divergence } from './divergence.js';
 import type { Frame, LoopLayouts } from './frame.js';
-import { trailLeaps } from './prefetching.js';
+import { trailLeaps, type Trail } from './prefetching.js';
 import { lanesOf } from './program.js';
 import { asAffine, joinLayouts, layoutOf, shapeFrom, type Layout, type Shape } from './shapes.js';
 
@@ -19,18 +20,18 @@ import { asAffine, joinLayouts, layoutOf, shapeFrom, type Layout, type Shape } f
  * Lowers a loop in the hope that its parameters keep the layouts that they start with and that all lanes
  * leave together. Where an attempt shows otherwise it is thrown away, and the next one hopes for less.
  */
-export function lowerLoop<L extends Leaf>(
+export function* lowerLoop<L extends Leaf>(
   frame: Frame,
   loop: Loop<L>,
-  lowerStatement: (statement: Statement<L>) => void,
-): void {
+  lowerStatement: (statement: Statement<L>) => Steps,
+): Steps {
   const { emitter } = frame;
   const layouts = frame.loops.get(loop) ?? { params: [], results: [], diverges: false };
   frame.loops.set(loop, layouts);
   for (;;) {
     const undo = frame.speculation?.checkpoint();
     const scope = emitter.newScope();
-    if (emitter.within(scope, () => new LoopAttempt(frame, loop, layouts).lower(lowerStatement))) {
+    if (yield* emitter.within(scope, () => new LoopAttempt(frame, loop, layouts).lower(lowerStatement))) {
       for (const statement of scope.statements) emitter.emit(statement);
       return;
     }
@@ -59,7 +60,7 @@ class LoopAttempt<L extends Leaf> {
   }
 
   /** Whether the attempt held. */
-  lower(lowerStatement: (statement: Statement<L>) => void): boolean {
+  *lower(lowerStatement: (statement: Statement<L>) => Steps): Steps<boolean> {
     const [frame, loop, layouts, divergence] = [this.#frame, this.#loop, this.#layouts, this.#divergence];
     const { emitter, mask: outerMask } = frame;
     frame.define(
@@ -71,15 +72,7 @@ class LoopAttempt<L extends Leaf> {
       params: this.#params,
       inits: this.#inits,
     });
-    const body = emitter.block(() => {
-      divergence?.enter();
-      for (const statement of loop.body.statements) {
-        if (isControl(statement) && statement.kind === 'break') this.#lowerBreak(statement);
-        else lowerStatement(statement);
-      }
-      const next = this.#carry(layouts.params, loop.body.yields);
-      return [...(divergence?.advance(next) ?? next), ...trails.map((trail) => trail.next)];
-    });
+    const body = yield* emitter.block(() => this.#pass(lowerStatement, trails));
     frame.mask = outerMask;
     if (!this.#isValid) return false;
 
@@ -98,6 +91,17 @@ class LoopAttempt<L extends Leaf> {
       results.map((result, index) => shapeFrom(result, resultLayout(index))),
     );
     return true;
+  }
+
+  *#pass(lowerStatement: (statement: Statement<L>) => Steps, trails: readonly Trail[]): Steps<Value[]> {
+    const { body } = this.#loop;
+    this.#divergence?.enter();
+    for (const statement of body.statements) {
+      if (isControl(statement) && statement.kind === 'break') this.#lowerBreak(statement);
+      else yield* lowerStatement(statement);
+    }
+    const next = this.#carry(this.#layouts.params, body.yields);
+    return [...(this.#divergence?.advance(next) ?? next), ...trails.map((trail) => trail.next)];
   }
 
   #lowerBreak(exit: Break): void {

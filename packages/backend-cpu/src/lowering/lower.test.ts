@@ -2,11 +2,13 @@
 import { f32, i32, input, kernel, output, u32 } from '@lanewise/core';
 import { forEachStatement, mayFail, optimize, rewrite, variantsOf } from '@lanewise/core/compiler';
 import { describe, expect, test } from 'vitest';
-import { lowerKernel } from './lower.js';
+import { finish } from '@lanewise/core/stepwise';
+import { lowerKernel as lowerKernelSteps } from './lower.js';
 import { lanesOf } from './program.js';
 
 const ARGS = { w: i32, h: u32, a: input(f32), index: input(u32), out: output(f32), bins: output(u32) };
 
+const lowerKernel = (ir, options) => finish(lowerKernelSteps(ir, options));
 const usualIR = (made) => variantsOf(made, { hasDoubles: true, subgroupSize: 8 }).usual;
 
 function lower(workgroup, body, width = 8) {

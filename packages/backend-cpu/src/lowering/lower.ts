@@ -1,6 +1,5 @@
 /** Turns a kernel for one thread into a program for one core, with threads in the lanes of its vectors. */
 import {
-  analyzeUniformity,
   Definitions,
   ELEMENTS,
   forEachUse,
@@ -16,6 +15,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
+import { analyzeUniformity, type Steps, type Work } from '@lanewise/core/stepwise';
 import { lowerBlock } from './control.js';
 import { Emitter } from './emitter.js';
 import { guessConditions } from './expectations.js';
@@ -38,22 +38,23 @@ export interface LoweringOptions {
 }
 
 /** `ir` has been through `optimize`. */
-export function lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions): VectorProgram {
+export function* lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions): Steps<VectorProgram> {
   const { statements } = ir.body;
-  const uniformity = analyzeUniformity(ir);
-  const definitions = new Definitions(statements);
+  const uniformity = yield* analyzeUniformity(ir);
+  const definitions = yield* Definitions.find(statements);
   const used = new Set<Value>();
   forEachUse(statements, (value) => used.add(value));
-  const expectations = guessConditions(definitions, (value) => uniformity.isUniform(value));
+  yield;
+  const expectations = yield* guessConditions(definitions, (value) => uniformity.isUniform(value));
 
   const isWhole = usesBarriers(ir);
   const isGroup =
     isWhole || someStatement(statements, (s) => 'array' in s && ir.arrays[s.array]!.space === 'shared');
   const split: SplitKernel = isWhole
-    ? splitAtBarriers(ir, uniformity)
+    ? yield* splitAtBarriers(ir, uniformity)
     : { arrays: ir.arrays, body: [newRegion(ir.at, [...statements])] };
 
-  return chooseTiling(ir, { width, isGroup, isWhole }, (tiling) => {
+  return yield* chooseTiling(ir, { width, isGroup, isWhole }, function* (tiling) {
     const slots = paddedRow(tiling) * tiling.span[tiling.axes[1]] * tiling.span[tiling.axes[2]];
     const memory = planMemory(ir, split, used, { lanes: tiling.lanes, slots });
     const emitter = new Emitter(ir.at);
@@ -66,12 +67,12 @@ export function lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions): 
       used,
       expectations,
     };
-    const { statements } = emitter.block(() => {
+    const { statements } = yield* emitter.block(() => {
       readInputs(emitter, ir);
-      lowerItems(context, tiling, split);
+      return lowerItems(context, tiling, split);
     });
-    const body = withoutUnused(
-      tiling.lanes === 1 ? delayScalarLoads(statements) : shuffleRecords(context, statements),
+    const body = yield* withoutUnused(
+      tiling.lanes === 1 ? yield* delayScalarLoads(statements) : yield* shuffleRecords(context, statements),
     );
     return {
       kernel: ir,
@@ -93,7 +94,7 @@ function readInputs(emitter: Emitter, { arrays, scalars }: KernelIR): void {
     emitter.input('scalar', index, ELEMENTS[element].loadsAs);
 }
 
-function lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKernel): void {
+function* lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKernel): Steps {
   const { emitter, memory, coordinates } = context;
   const { axes, span } = tiling;
   const run = (index: number, axis: Axis, isEnd = false): Variable =>
@@ -101,7 +102,7 @@ function lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKerne
   const item: Value[] = [];
   [item[axes[1]], item[axes[2]]] = [run(2, axes[1]), run(3, axes[2])];
 
-  emitter.count(run(0, axes[0]), run(1, axes[0], true), (index) => {
+  yield* emitter.count(run(0, axes[0]), run(1, axes[0], true), function* (index) {
     item[axes[0]] = index;
     leadTiles(context, tiling, index);
     for (const coordinate of item) coordinates.add(coordinate as Variable);
@@ -113,7 +114,7 @@ function lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKerne
       group: { localId: zeros, groupId: item },
       slot: int(0),
     });
-    lowerBlock(group, { statements: body, yields: [] }, (frame, leaf) =>
+    yield* lowerBlock(group, { statements: body, yields: [] }, (frame, leaf): Work<void> =>
       leaf.kind === 'region' ? lowerRegion(frame, tiling, item, leaf) : lowerInstruction(frame, leaf),
     );
   });

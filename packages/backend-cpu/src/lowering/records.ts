@@ -2,12 +2,14 @@
 import {
   isControl,
   shift,
+  someStatement,
   termsKey,
   TRUE,
   variablesOf,
   type Linear,
   type Value,
 } from '@lanewise/core/compiler';
+import { andThen, isDue, type Steps } from '@lanewise/core/stepwise';
 import type { Emitter } from './emitter.js';
 import type { KernelContext } from './frame.js';
 import { lanesOf, type StridedLoad, type StridedStore, type VectorStatement } from './program.js';
@@ -25,10 +27,10 @@ export function recordStart(address: Linear, size: number): Linear {
   return shift(address, -fieldOf(address, size));
 }
 
-export function shuffleRecords(
+export function* shuffleRecords(
   context: KernelContext,
   statements: readonly VectorStatement[],
-): readonly VectorStatement[] {
+): Steps<readonly VectorStatement[]> {
   const { emitter, memory } = context;
   const bytesOf = (array: number): number => {
     const info = memory.arrays[array]!;
@@ -36,13 +38,14 @@ export function shuffleRecords(
   };
 
   /** The stores wait until every field of their records has one, or until something may need them. */
-  function shuffleList(list: readonly VectorStatement[]): void {
+  function* shuffleList(list: readonly VectorStatement[]): Steps {
     let waiting: StridedStore[] = [];
-    const release = (isDue: (store: StridedStore) => boolean): void => {
-      for (const store of waiting.filter(isDue)) emitter.emit(store);
-      waiting = waiting.filter((store) => !isDue(store));
+    const release = (isReleased: (store: StridedStore) => boolean): void => {
+      for (const store of waiting.filter(isReleased)) emitter.emit(store);
+      waiting = waiting.filter((store) => !isReleased(store));
     };
     for (const statement of list) {
+      if (isDue()) yield;
       if (isControl(statement) || statement.kind === 'update') release(() => true);
       else if ('array' in statement) {
         const isOtherField = (store: StridedStore): boolean =>
@@ -68,7 +71,16 @@ export function shuffleRecords(
     release(() => true);
   }
 
-  return rewriteLists(statements, (list) => emitter.block(() => shuffleList(list)).statements);
+  const hasRecords = someStatement(statements, (found) =>
+    found.kind === 'load' ? Boolean(found.inRecords) : found.kind === 'store' && isRecordStride(found.stride),
+  );
+  if (!hasRecords) return statements;
+  return yield* rewriteLists(statements, (list) =>
+    andThen(
+      emitter.block(() => shuffleList(list)),
+      (block) => block.statements,
+    ),
+  );
 }
 
 function sharesRecords(a: StridedStore, b: StridedLoad | StridedStore): boolean {

@@ -20,6 +20,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
+import { isDue, mapSteps, type Steps } from '@lanewise/core/stepwise';
 import { Slots, type Copy } from './slots.js';
 
 /** A loop over the threads of a group. The statements around regions run once for the whole group. */
@@ -43,9 +44,9 @@ export function newRegion(at: SourcePosition, body: Statement[] = []): Region {
   return { kind: 'region', args: [], at, body, copies: [] };
 }
 
-export function splitAtBarriers(ir: KernelIR, uniformity: Uniformity): SplitKernel {
+export function* splitAtBarriers(ir: KernelIR, uniformity: Uniformity): Steps<SplitKernel> {
   const splitter = new Splitter(ir, uniformity);
-  const body = splitter.split(ir.body.statements).close();
+  const body = (yield* splitter.split(ir.body.statements)).close();
   return { body, arrays: splitter.slots.connect() };
 }
 
@@ -71,14 +72,16 @@ class Splitter {
   }
 
   /** `loop` is the one whose body this is. */
-  split(statements: readonly Statement[], loop?: Loop): Sequence {
+  *split(statements: readonly Statement[], loop?: Loop): Steps<Sequence> {
     const sequence = this.#newSequence();
     for (const statement of statements) {
+      if (isDue()) yield;
       if (statement.kind === 'barrier') sequence.close();
       else if (statement.kind === 'break') this.#splitBreak(sequence, statement, loop!);
-      else if (statement.kind === 'if' && containsBarrier([statement])) this.#splitIf(sequence, statement);
+      else if (statement.kind === 'if' && containsBarrier([statement]))
+        yield* this.#splitIf(sequence, statement);
       else if (statement.kind === 'loop' && containsBarrier([statement]))
-        this.#splitLoop(sequence, statement);
+        yield* this.#splitLoop(sequence, statement);
       else if (this.#isForGroup(statement, sequence)) sequence.done.push(statement);
       else this.slots.place(statement, sequence.region());
     }
@@ -124,12 +127,11 @@ class Splitter {
     return variables.filter((variable) => this.#isShared(variable));
   }
 
-  #splitIf(sequence: Sequence, statement: If): void {
+  *#splitIf(sequence: Sequence, statement: If): Steps {
     const [condition] = sequence.toGroup([statement.condition]);
-    const [whenTrue, whenFalse] = blocksOf(statement).map((block): Block<GroupInstruction> => {
-      const arm = this.split(block.statements);
-      return { yields: this.#pass(arm, statement.results, block.yields), statements: arm.done };
-    });
+    const [whenTrue, whenFalse] = yield* mapSteps(blocksOf(statement), (block) =>
+      this.#splitArm(block, statement.results),
+    );
     const results = this.#groupOnly(statement.results);
     sequence.done.push({
       ...statement,
@@ -140,9 +142,14 @@ class Splitter {
     });
   }
 
-  #splitLoop(sequence: Sequence, loop: Loop): void {
+  *#splitArm({ statements, yields }: Block, results: readonly Variable[]): Steps<Block<GroupInstruction>> {
+    const arm = yield* this.split(statements);
+    return { yields: this.#pass(arm, results, yields), statements: arm.done };
+  }
+
+  *#splitLoop(sequence: Sequence, loop: Loop): Steps {
     const inits = this.#pass(sequence, loop.params, loop.inits);
-    const body = this.split(loop.body.statements, loop);
+    const body = yield* this.split(loop.body.statements, loop);
     // A parameter's slot can take its next value as soon as nothing reads the present one.
     const next = loop.body.yields.map((value, index) => {
       const param = loop.params[index]!;

@@ -1,46 +1,52 @@
 import { blocksOf, isControl, operandsOf, type Value } from '@lanewise/core/compiler';
+import { andThen, isDue, mapSteps, toSteps, type Steps, type Work } from '@lanewise/core/stepwise';
 import type { VectorBlock, VectorInstruction, VectorStatement } from './program.js';
 
 /** A copy of the statements without the instructions that `isUnwanted` names. It sees them last to first. */
-export function without(
+export function* without(
   statements: readonly VectorStatement[],
   isUnwanted: (instruction: VectorInstruction) => boolean,
   onUse: (value: Value) => void = (): void => {},
-): VectorStatement[] {
+): Steps<VectorStatement[]> {
+  const inside = (block: VectorBlock): Steps<VectorBlock> => {
+    block.yields.forEach(onUse);
+    return andThen(without(block.statements, isUnwanted, onUse), (kept) => ({ ...block, statements: kept }));
+  };
   const kept: VectorStatement[] = [];
   for (const statement of statements.toReversed()) {
+    if (isDue()) yield;
     if (!isControl(statement) && isUnwanted(statement)) continue;
-    const [first, second] = blocksOf(statement).map((block): VectorBlock => {
-      block.yields.forEach(onUse);
-      return { ...block, statements: without(block.statements, isUnwanted, onUse) };
-    });
+    const blocks = isControl(statement) ? yield* mapSteps(blocksOf(statement), inside) : undefined;
     operandsOf(statement).forEach(onUse);
-    if (statement.kind === 'if') kept.push({ ...statement, whenTrue: first!, whenFalse: second! });
-    else kept.push(statement.kind === 'loop' ? { ...statement, body: first! } : statement);
+    if (statement.kind === 'if') kept.push({ ...statement, whenTrue: blocks![0]!, whenFalse: blocks![1]! });
+    else kept.push(statement.kind === 'loop' ? { ...statement, body: blocks![0]! } : statement);
   }
   return kept.toReversed();
 }
 
 /** Rewrites every list of statements, the innermost first. */
-export function rewriteLists(
+export function* rewriteLists(
   statements: readonly VectorStatement[],
-  rewrite: (list: readonly VectorStatement[]) => readonly VectorStatement[],
-): readonly VectorStatement[] {
-  const inside = (block: VectorBlock): VectorBlock => ({
-    ...block,
-    statements: rewriteLists(block.statements, rewrite),
-  });
-  return rewrite(
-    statements.map((statement) => {
-      if (statement.kind === 'loop') return { ...statement, body: inside(statement.body) };
-      if (statement.kind !== 'if') return statement;
-      return { ...statement, whenTrue: inside(statement.whenTrue), whenFalse: inside(statement.whenFalse) };
-    }),
-  );
+  rewrite: (list: readonly VectorStatement[]) => Work<readonly VectorStatement[]>,
+): Steps<readonly VectorStatement[]> {
+  const inside = (block: VectorBlock): Steps<VectorBlock> =>
+    andThen(rewriteLists(block.statements, rewrite), (list) => ({ ...block, statements: list }));
+  const rewritten: VectorStatement[] = [];
+  for (const statement of statements) {
+    if (statement.kind === 'loop') rewritten.push({ ...statement, body: yield* inside(statement.body) });
+    else if (statement.kind !== 'if') rewritten.push(statement);
+    else
+      rewritten.push({
+        ...statement,
+        whenTrue: yield* inside(statement.whenTrue),
+        whenFalse: yield* inside(statement.whenFalse),
+      });
+  }
+  return yield* toSteps(rewrite(rewritten));
 }
 
 /** The lowering computes some values in case they are needed, and the cost estimate must not count them. */
-export function withoutUnused(statements: readonly VectorStatement[]): VectorStatement[] {
+export function withoutUnused(statements: readonly VectorStatement[]): Steps<VectorStatement[]> {
   const used = new Set<Value>();
   return without(
     statements,

@@ -10,6 +10,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
+import { toSteps, type Steps } from '@lanewise/core/stepwise';
 import { derivedBounds, type CounterBounds } from './derived-bounds.js';
 import type { Emitter } from './emitter.js';
 import type { Products, VectorStatement } from './program.js';
@@ -121,7 +122,7 @@ export class Speculation {
    * Ends the speculation. Writes the tests, with what they need moved out of `fast`, then the rest of `fast`
    * under them. Gives whether it ran.
    */
-  emitGuarded(fast: readonly VectorStatement[], pivot: Value): Value {
+  *emitGuarded(fast: readonly VectorStatement[], pivot: Value): Steps<Value> {
     const emitter = this.#emitter;
     this.#forgetRanges();
     const forms = [...this.#forms.values()];
@@ -130,7 +131,8 @@ export class Speculation {
     const newest = (form: Linear): number => form.terms.at(-1)?.[0].id ?? -1;
 
     // A load may rest on whatever was assumed before it was written, so that is tested first.
-    const stage = (start: number, tested: number): Value[] => {
+    const allFlags = this.#flags;
+    const stage = function* (start: number, tested: number): Steps<readonly Value[]> {
       let next = start;
       let limit = Infinity;
       for (; next < moved.length; next++) {
@@ -148,16 +150,17 @@ export class Speculation {
       const fastest =
         moved.find(({ id }) => id === tested) ?? (pivot.kind === 'variable' ? pivot : undefined);
       const sums = due.length > 0 ? emitter.holds(due, fastest) : TRUE;
-      const flags = limit === Infinity ? this.#flags : [];
-      const passes = (): Value[] => {
-        if (limit !== Infinity) return stage(next, limit);
-        for (const statement of without(fast, ({ result }) => isMoved.has(result))) emitter.emit(statement);
+      const flags = limit === Infinity ? allFlags : [];
+      const passes = function* (): Steps<readonly Value[]> {
+        if (limit !== Infinity) return yield* stage(next, limit);
+        for (const statement of yield* without(fast, ({ result }) => isMoved.has(result)))
+          emitter.emit(statement);
         return [TRUE];
       };
       const test = flags.reduce((all, flag) => emitter.op('and', all, flag), sums);
-      return [...emitter.branch(emitter.likely(test), passes, () => [FALSE])];
+      return yield* toSteps(emitter.branch(emitter.likely(test), passes, () => [FALSE]));
     };
-    return stage(0, -1)[0]!;
+    return (yield* stage(0, -1))[0]!;
   }
 
   /** The region's own variables that the values are computed from, themselves included, in order of id. */

@@ -11,6 +11,7 @@ import {
   type Triple,
   type Value,
 } from '@lanewise/core/compiler';
+import { toSteps, type Steps } from '@lanewise/core/stepwise';
 import { apply } from './arithmetic.js';
 import { lowerBlock, lowerMasked } from './control.js';
 import { Frame, type Position } from './frame.js';
@@ -45,7 +46,7 @@ export function paddedRow({ span, axes, lanes }: Tiling): number {
 }
 
 /** `item` is the item's place along x, y and z. */
-export function lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[], region: Region): void {
+export function* lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[], region: Region): Steps {
   if (region.body.length === 0) return;
   const { emitter } = group;
   const [along, across, depth] = tiling.axes;
@@ -58,7 +59,7 @@ export function lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[]
   const lanes = lanesFor(emitter.rangeOf(limit).high, tiling.lanes);
   const vectors = emitter.op('divU', emitter.op('add', limit, int(lanes - 1)), int(lanes));
 
-  emitter.count(int(0), int(tiling.span[depth]), (z) =>
+  yield* emitter.count(int(0), int(tiling.span[depth]), (z) =>
     emitter.count(int(0), int(tiling.span[across]), (y) =>
       emitter.count(int(0), vectors, (vector) => {
         const local: Linear[] = [];
@@ -68,7 +69,7 @@ export function lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[]
           linearOf(z),
         ];
         const pivot = vector.kind === 'variable' ? vector : item[along]!;
-        lowerVersions({ group, tiling, item, region }, local, lanes, pivot);
+        return lowerVersions({ group, tiling, item, region }, local, lanes, pivot);
       }),
     ),
   );
@@ -82,28 +83,30 @@ interface Job {
 }
 
 /** Writes the region twice: once assuming the best, and once assuming nothing. */
-function lowerVersions(job: Job, local: readonly Linear[], lanes: number, pivot: Value): void {
+function* lowerVersions(job: Job, local: readonly Linear[], lanes: number, pivot: Value): Steps {
   const { emitter } = job.group;
   const speculation = new Speculation(emitter);
-  const { statements } = emitter.block(() => lowerVector(job, local, lanes, speculation));
-  const ran = speculation.emitGuarded(statements, pivot);
+  const { statements } = yield* emitter.block(() => lowerVector(job, local, lanes, speculation));
+  const ran = yield* speculation.emitGuarded(statements, pivot);
   const generalLanes = Math.min(lanes, job.tiling.generalLanes);
-  emitter.branch(
-    emitter.likely(ran),
-    () => {},
-    () =>
-      emitter.count(int(0), int(lanes / generalLanes), (part) => {
-        const along = job.tiling.axes[0];
-        lowerVector(
-          job,
-          local.with(along, plus(local[along]!, scale(linearOf(part), generalLanes))),
-          generalLanes,
-        );
-      }),
+  yield* toSteps(
+    emitter.branch(
+      emitter.likely(ran),
+      () => {},
+      () =>
+        emitter.count(int(0), int(lanes / generalLanes), (part) => {
+          const along = job.tiling.axes[0];
+          return lowerVector(
+            job,
+            local.with(along, plus(local[along]!, scale(linearOf(part), generalLanes))),
+            generalLanes,
+          );
+        }),
+    ),
   );
 }
 
-function lowerVector(job: Job, local: readonly Linear[], lanes: number, speculation?: Speculation): void {
+function* lowerVector(job: Job, local: readonly Linear[], lanes: number, speculation?: Speculation): Steps {
   const { group, tiling, region } = job;
   const { emitter, memory } = group.context;
   const { position, localId } = positionOf(job, local, lanes);
@@ -121,8 +124,8 @@ function lowerVector(job: Job, local: readonly Linear[], lanes: number, speculat
   for (const array of memory.zeroedPerVector.get(region) ?? [])
     emitter.emit({ kind: 'zero', array, args: [] });
   const block = { statements: region.body, yields: [] };
-  if (exists.kind === 'constant' && exists.value) lowerBlock(frame, block, lowerInstruction);
-  else lowerMasked(frame, exists, block, lowerInstruction);
+  if (exists.kind === 'constant' && exists.value) yield* lowerBlock(frame, block, lowerInstruction);
+  else yield* lowerMasked(frame, exists, block, lowerInstruction);
 }
 
 function positionOf(

@@ -10,6 +10,7 @@ import {
   type Statement,
   type Triple,
 } from '@lanewise/core/compiler';
+import type { Steps } from '@lanewise/core/stepwise';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { estimateItemCycles } from './cost.js';
 import { kernelWithoutFailures, programWithoutFailures } from './failure-tests.js';
@@ -38,41 +39,41 @@ const ASSUMED_PASSES = 16;
 const CLEAR_WIN = 0.75;
 
 /** Lowers with lanes along the first axis of the group and, if that gathers, tries the alternatives. */
-export function chooseTiling(
+export function* chooseTiling(
   ir: KernelIR,
   constraints: Constraints,
-  lower: (tiling: Tiling) => VectorProgram,
-): VectorProgram {
+  lower: (tiling: Tiling) => Steps<VectorProgram>,
+): Steps<VectorProgram> {
   const wide = ([0, 1, 2] as const).filter((axis) => ir.workgroup[axis] > 1);
   const [first = 0, ...others] = wide;
-  const candidate = (axis: Axis, most: number): Candidate => {
-    const program = lower(tilingFor(ir, constraints, axis, most));
+  const candidate = function* (axis: Axis, most: number): Steps<Candidate> {
+    const program = yield* lower(tilingFor(ir, constraints, axis, most));
     return {
       axis,
       most,
       program,
-      cycles: cyclesPerThread(programWithoutFailures(program), constraints.width),
+      cycles: yield* cyclesPerThread(yield* programWithoutFailures(program), constraints.width),
     };
   };
 
   if (hasShuffles(ir)) {
     const tiling = tilingFor(ir, { ...constraints, width: SUBGROUP_SIZE }, 0, SUBGROUP_SIZE);
-    return lower(tiling);
+    return yield* lower(tiling);
   }
-  const lanes = constraints.width * vectorsInFlight(kernelWithoutFailures(ir));
-  let best = candidate(first, lanes);
+  const lanes = constraints.width * (yield* vectorsInFlight(yield* kernelWithoutFailures(ir)));
+  let best = yield* candidate(first, lanes);
   if (!worksByLane(best.program)) return best.program;
   const alternatives: [Axis, number][] = others.map((axis) => [axis, lanes]);
   // Threads that each walk their own stretch of memory are better off one after another.
   if (someStatement(ir.body.statements, ({ kind }) => kind === 'loop')) alternatives.push([first, 1]);
   for (const [axis, most] of alternatives) {
-    const other = candidate(axis, most);
+    const other = yield* candidate(axis, most);
     if (other.cycles < best.cycles * CLEAR_WIN) best = other;
   }
   const crossesRows = someStatement(best.program.body, ({ kind }) => kind === 'spaced');
   if (constraints.isGroup || others.length === 0 || !crossesRows) return best.program;
   // As in a transpose, each lane has a cache line of its own, and the next rows want the rest of it.
-  return lower(
+  return yield* lower(
     tilingFor(ir, constraints, best.axis, Math.min(best.most, constraints.width), ELEMENTS_PER_LINE),
   );
 }
@@ -109,17 +110,21 @@ function tilingFor(
 }
 
 /** At any depth, without the wide arms of guards. */
-function usualStatements(definitions: Definitions, { statements }: Block): Statement[] {
-  return statements.flatMap((statement) => [
-    statement,
-    ...blocksOf(statement)
-      .slice(0, isGuard(definitions.of, statement) ? 1 : 2)
-      .flatMap((block) => usualStatements(definitions, block)),
-  ]);
+function usualStatements(
+  definitions: Definitions,
+  { statements }: Block,
+  usual: Statement[] = [],
+): Statement[] {
+  for (const statement of statements) {
+    usual.push(statement);
+    for (const block of blocksOf(statement).slice(0, isGuard(definitions.of, statement) ? 1 : 2))
+      usualStatements(definitions, block, usual);
+  }
+  return usual;
 }
 
-function vectorsInFlight({ body }: KernelIR): number {
-  const definitions = new Definitions(body.statements);
+function* vectorsInFlight({ body }: KernelIR): Steps<number> {
+  const definitions = yield* Definitions.find(body.statements);
   const usual = usualStatements(definitions, body);
   const hasDoubles = usual.some((statement) => statement.kind === 'op' && statement.result.type === 'f64');
   const longestLoop = usual.reduce(
@@ -141,7 +146,7 @@ function worksByLane({ body }: VectorProgram): boolean {
   });
 }
 
-function cyclesPerThread(program: VectorProgram, width: number): number {
+function* cyclesPerThread(program: VectorProgram, width: number): Steps<number> {
   const { span } = program;
-  return estimateItemCycles(program, width, ASSUMED_PASSES) / (span[0] * span[1] * span[2]);
+  return (yield* estimateItemCycles(program, width, ASSUMED_PASSES)) / (span[0] * span[1] * span[2]);
 }

@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
 import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
+import { Readable } from 'node:stream';
 import { LanewiseError } from '@lanewise/core';
-import { COMPILER_FLAGS } from '../c/kernel-abi.js';
+import { COMPILER_FLAGS, type KernelSource } from '../c/kernel-abi.js';
 import type { Lanes } from '../options.js';
 import { effortFlags } from './effort.js';
 
@@ -53,6 +54,8 @@ function isCutShort(library: string): boolean {
   );
 }
 
+type Source = Pick<KernelSource, 'code' | 'tables'>;
+
 /** The system's C compiler. Finding and identifying it starts no process. */
 export class CCompiler {
   readonly path: string;
@@ -83,13 +86,13 @@ export class CCompiler {
     this.#freeSlots = concurrency;
   }
 
-  /** Builds `code` into a shared library at `output`. */
-  async build(code: string, output: string, kernelName: string): Promise<void> {
+  /** Builds `source` into a shared library at `output`. */
+  async build(source: Source, output: string, kernelName: string): Promise<void> {
     if (this.#freeSlots > 0) this.#freeSlots--;
     else await new Promise<void>((start) => this.#waiting.push(start));
     try {
       const attempt = (flags: readonly string[]): Promise<string | undefined> =>
-        this.#run(code, output, flags).catch((error: Error) => `could not be run (${error.message}).`);
+        this.#run(source, output, flags).catch((error: Error) => `could not be run (${error.message}).`);
       let failure = await attempt([]);
       if (failure && OWN_BUG.test(failure)) failure = await attempt(['-O1']);
       if (failure === undefined && !isCutShort(output)) return;
@@ -105,7 +108,7 @@ export class CCompiler {
   }
 
   /** Says what went wrong, if anything did. */
-  #run(code: string, output: string, flags: readonly string[]): Promise<string | undefined> {
+  #run({ code, tables = [] }: Source, output: string, flags: readonly string[]): Promise<string | undefined> {
     return new Promise((settle) => {
       const child = execFile(
         this.path,
@@ -128,7 +131,7 @@ export class CCompiler {
         (_, signal) => signal && setImmediate(() => child.stdio.forEach((pipe) => pipe?.destroy())),
       );
       // A compiler that fails early closes its input, and its exit code says more than the broken pipe.
-      child.stdin?.on('error', () => {}).end(code);
+      if (child.stdin) Readable.from([...tables, code]).pipe(child.stdin.on('error', () => {}));
     });
   }
 }

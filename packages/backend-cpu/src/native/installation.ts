@@ -12,12 +12,6 @@ function ownCodeFolder(): string | undefined {
     : undefined;
 }
 
-/** The file of one of this package's modules, where Node can run it as it stands. */
-export function builtModule(name: string): string | undefined {
-  const code = ownCodeFolder();
-  return code && basename(code) === 'dist' ? join(code, `${name}.js`) : undefined;
-}
-
 function codeFiles(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;

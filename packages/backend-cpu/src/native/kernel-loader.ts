@@ -1,7 +1,9 @@
 import { LanewiseError } from '@lanewise/core';
-import { printIR, type KernelIR } from '@lanewise/core/compiler';
+import { tableBytes, type KernelIR } from '@lanewise/core/compiler';
+import { linesOfIR, toSteps, type Steps, type Work } from '@lanewise/core/stepwise';
 import type { CompileOptions, Logger, Mode } from '@lanewise/runtime';
-import { DiskCache } from '@lanewise/runtime/node';
+import { inSlices } from '@lanewise/runtime/kit';
+import { digestOf, DiskCache } from '@lanewise/runtime/node';
 import { ENTRY_POINT, type KernelSource } from '../c/kernel-abi.js';
 import type { LoadedKernel } from '../commands/batch-encoder.js';
 import type { Lanes } from '../options.js';
@@ -9,7 +11,7 @@ import type { Address, Machine } from './addon.js';
 import type { CCompiler } from './c-compiler.js';
 
 export interface CodeGenerator {
-  generate(ir: KernelIR, options: { mode: Mode; lanes: Lanes }): KernelSource | Promise<KernelSource>;
+  generate(ir: KernelIR, options: { mode: Mode; lanes: Lanes }): Work<KernelSource>;
   /** Changes whenever `generate` does. Without one, the cache saves the compiler's time but not ours. */
   readonly version: string | undefined;
 }
@@ -27,6 +29,16 @@ type Stored = Pick<KernelSource, 'span' | 'scratchBytes'> & { readonly itemCost:
 
 function storedPart({ span, scratchBytes, itemCost }: KernelSource): Stored {
   return { span, scratchBytes, itemCost: String(itemCost) };
+}
+
+function* digestOfIR(ir: KernelIR): Steps<string> {
+  const tables: Uint8Array[] = [];
+  const lines = yield* linesOfIR(ir, (table) => String(tables.push(tableBytes(table))));
+  return yield* digestOf([...lines, ...tables]);
+}
+
+function digestOfSource(source: KernelSource): Steps<string> {
+  return digestOf([JSON.stringify(storedPart(source)), ...(source.tables ?? []), source.code]);
 }
 
 function elapsedSince(start: number): string {
@@ -49,19 +61,19 @@ export class KernelLoader {
     let generated: Promise<KernelSource> | undefined;
     const source = (): Promise<KernelSource> => (generated ??= this.#generate(ir, mode, log));
     const contents = generator.version
-      ? [generator.version, printIR(ir), mode, String(lanes)]
-      : [JSON.stringify(await source())];
+      ? [generator.version, await inSlices(digestOfIR(ir)), mode, String(lanes)]
+      : [await inSlices(digestOfSource(await source()))];
 
     this.#cache ??= new DiskCache({ log });
     const address = await this.#cache.use({
       key: [processor, compiler.identity, ...contents],
       extension: '.so',
       build: async (path) => {
-        const { code } = await source();
+        const written = await source();
         const start = performance.now();
-        await compiler.build(code, path, ir.name);
+        await compiler.build(written, path, ir.name);
         log('compile', `${JSON.stringify(ir.name)}: ${compiler.path} took ${elapsedSince(start)}`);
-        return storedPart(await source());
+        return storedPart(written);
       },
       load: (path, stored) => this.#open(ir, path, stored),
     });
@@ -71,7 +83,7 @@ export class KernelLoader {
   async #generate(ir: KernelIR, mode: Mode, log: Logger): Promise<KernelSource> {
     const { generator, lanes } = this.#toolchain;
     const start = performance.now();
-    const source = await generator.generate(ir, { mode, lanes });
+    const source = await inSlices(toSteps(generator.generate(ir, { mode, lanes })));
     log('compile', `${JSON.stringify(ir.name)}: wrote C for ${lanes} lanes in ${elapsedSince(start)}`);
     return source;
   }

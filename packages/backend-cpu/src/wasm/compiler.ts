@@ -1,7 +1,9 @@
 import { LanewiseError } from '@lanewise/core';
+import { finish } from '@lanewise/core/stepwise';
 import { assemble } from './code/assemble.js';
 import { newEntry } from './code/entry-point.js';
 import type { Entry, Target } from './kernel-abi.js';
+import { prime } from './priming.js';
 import { webAssembly, type WasmMemory, type WasmModule } from './web-assembly.js';
 
 /** The probe takes a millisecond or so in baseline code, and microseconds in optimised code. */
@@ -10,6 +12,8 @@ const OPTIMISED_MILLISECONDS = 0.15;
 /** An optimiser gets this long. A kernel that it is late for starts slowly, and speeds up. */
 const PATIENCE_MILLISECONDS = 60;
 const PATIENCE_PER_BYTE = 0.02;
+/** The first call of a module this large takes up to 10 ms, and that grows with the square of its branches. */
+const MAX_UNPRIMED_BYTES = 2 ** 16;
 
 /** The host's WebAssembly compiler. */
 export class WasmCompiler {
@@ -48,6 +52,8 @@ export class WasmCompiler {
    * threads share a module's code, so running its probe here makes a first launch as fast as later ones.
    */
   async awaitOptimised(module: WasmModule, codeBytes: number): Promise<void> {
+    if (codeBytes > MAX_UNPRIMED_BYTES)
+      await prime({ kind: 'prime', module, isShared: this.target.memory === 'shared' });
     const entry = await instantiate(module, this.#memory);
     const deadline = performance.now() + PATIENCE_MILLISECONDS + PATIENCE_PER_BYTE * codeBytes;
     while (probe(entry, PROBE_PASSES) > OPTIMISED_MILLISECONDS && performance.now() < deadline) {
@@ -75,5 +81,5 @@ function fusionProbe(memory: Target['memory'], isRelaxed: boolean): Uint8Array {
     ? code.op('f32x4.relaxed_madd', a!, a!, b!)
     : code.op('f32x4.add', code.op('f32x4.mul', a!, a!), b!);
   code.store('v128.store', { base: parameters.args, offset: 0 }, sum);
-  return assemble(code, { memory });
+  return finish(assemble(code, { memory }));
 }

@@ -1,5 +1,6 @@
 import type { KernelIR } from '@lanewise/core/compiler';
 import type { CompileOptions } from '@lanewise/runtime';
+import { inSlices } from '@lanewise/runtime/kit';
 import type { LoadedKernel } from '../commands/batch-encoder.js';
 import { KINDS } from '../commands/kinds.js';
 import { generateWasm } from './code/generate.js';
@@ -39,7 +40,7 @@ export class KernelLoader {
       log('compile', `${JSON.stringify(name)}: ${stage} in ${(performance.now() - start).toFixed(1)} ms`);
       start = performance.now();
     };
-    const code = generateWasm(ir, mode, this.#compiler.target);
+    const code = await inSlices(generateWasm(ir, mode, this.#compiler.target));
     report(`wrote ${code.bytes.length} bytes of WebAssembly`);
     const module = await this.#compiler.compile(name, code.bytes);
     await this.#compiler.awaitOptimised(module, code.bytes.length);

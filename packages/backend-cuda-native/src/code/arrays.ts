@@ -13,11 +13,13 @@ import {
   type ScratchArray,
   type TableArray,
 } from '@lanewise/core/compiler';
+import { inPieces, type Steps } from '@lanewise/core/stepwise';
 import { literal } from './operations.js';
 
 const MAX_STATIC_SHARED_BYTES = 48 * 1024;
 const WIDEST_BYTES = 16;
 const VALUES_PER_LINE = 8;
+const LINES_PER_PIECE = 128;
 
 export const STORAGE_TYPES: Readonly<Record<ElementType, string>> = {
   f32: 'float',
@@ -94,10 +96,11 @@ export class Arrays {
   }
 
   /** What goes in front of the functions. */
-  tables(): string[] {
-    return [...this.#ir.arrays.entries()].flatMap(([index, array]) =>
-      array.space === 'table' && this.#used.has(index) ? [tableText(index, array)] : [],
-    );
+  *tables(): Steps<string[]> {
+    const texts: string[] = [];
+    for (const [index, array] of this.#ir.arrays.entries())
+      if (array.space === 'table' && this.#used.has(index)) texts.push(yield* tableText(index, array));
+    return texts;
   }
 
   /** What goes at the top of a group's function. Shared arrays are not yet zeroed. */
@@ -134,18 +137,26 @@ export class Arrays {
 }
 
 /** Constant memory would serialise a warp's different indices, so a table lies in global memory. */
-function tableText(index: number, { name, element, values }: TableArray): string {
+function* tableText(index: number, { name, element, values }: TableArray): Steps<string> {
   const type = ELEMENTS[element].loadsAs;
-  const texts = values.map((value) => {
+  const text = (value: number): string => {
     if (element === 'f16') return String(toHalfBits(value));
     if (Number.isFinite(value)) return literal(type, value);
     // An initialiser must be a constant expression, which a cast of bits is not.
     return `(${STORAGE_TYPES[element]})${Number.isNaN(value) ? '__builtin_nan("")' : `${value < 0 ? '-' : ''}__builtin_huge_val()`}`;
+  };
+  const rows: string[] = [];
+  yield* inPieces(values.length, VALUES_PER_LINE * LINES_PER_PIECE, (start, end) => {
+    const lines: string[] = [];
+    for (let first = start; first < end; first += VALUES_PER_LINE)
+      lines.push(
+        `  ${values
+          .slice(first, first + VALUES_PER_LINE)
+          .map(text)
+          .join(', ')},`,
+      );
+    rows.push(lines.join('\n'));
   });
-  const rows = Array.from(
-    { length: Math.ceil(texts.length / VALUES_PER_LINE) },
-    (_, row) => `  ${texts.slice(row * VALUES_PER_LINE, (row + 1) * VALUES_PER_LINE).join(', ')},`,
-  );
   const head = `static __device__ const ${STORAGE_TYPES[element]} a${index}[${Math.max(values.length, 1)}] = {`;
   return [`${head}  // ${commentText(name)}`, ...rows, '};'].join('\n');
 }

@@ -11,11 +11,12 @@ import {
   type Statement,
   type Store,
 } from '@lanewise/core/compiler';
+import { mapSteps, type Steps, type Work } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
 import { withBlocks, type Access, type CudaStatement, type UnchangedInstruction } from './instructions.js';
 
-export function proveBounds(ir: KernelIR, mode: Mode): readonly CudaStatement[] {
-  const ranges = new Ranges(ir);
+export function* proveBounds(ir: KernelIR, mode: Mode): Steps<readonly CudaStatement[]> {
+  const ranges = yield* Ranges.find(ir);
 
   function access(old: Load | Store | Atomic): Access {
     const guarded = mode === 'checked' && !ranges.isInBounds(old);
@@ -27,10 +28,10 @@ export function proveBounds(ir: KernelIR, mode: Mode): readonly CudaStatement[] 
     return { ...old, guarded, exactIndex: { counter: counter!, scale: int(1), offset } };
   }
 
-  function prove(old: Statement): CudaStatement {
+  function prove(old: Statement): Work<CudaStatement> {
     if (old.kind === 'load' || old.kind === 'store' || old.kind === 'atomic') return access(old);
     if (old.kind !== 'op')
-      return withBlocks<Instruction, UnchangedInstruction>(old, (statements) => statements.map(prove));
+      return withBlocks<Instruction, UnchangedInstruction>(old, (statements) => mapSteps(statements, prove));
     return {
       ...old,
       ranges: old.args.map((_, operand) => ranges.at(old, operand)),
@@ -38,5 +39,5 @@ export function proveBounds(ir: KernelIR, mode: Mode): readonly CudaStatement[] 
     };
   }
 
-  return ir.body.statements.map(prove);
+  return yield* mapSteps(ir.body.statements, prove);
 }

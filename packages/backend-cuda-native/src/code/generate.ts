@@ -1,12 +1,5 @@
-import {
-  commentText,
-  expandSubgroups,
-  firstFreeId,
-  needsWholeGroup,
-  optimize,
-  printStatements,
-  type KernelIR,
-} from '@lanewise/core/compiler';
+import { commentText, firstFreeId, needsWholeGroup, type KernelIR } from '@lanewise/core/compiler';
+import { expandSubgroups, optimize, printStatements, type Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
 import { Arrays } from './arrays.js';
 import { proveBounds } from './bounds.js';
@@ -26,14 +19,17 @@ export interface GeneratedCuda {
 }
 
 /** `source` has its aliases applied, and is not yet optimised. */
-export function generateCuda(source: KernelIR, { mode }: { readonly mode: Mode }): GeneratedCuda {
+export function* generateCuda(source: KernelIR, { mode }: { readonly mode: Mode }): Steps<GeneratedCuda> {
   const parameters = layOutParameters(source);
-  const ir = optimize(expandSubgroups(source, WARP_SIZE));
-  const statements = widenLoads(ir, versionLoops(proveBounds(ir, mode), firstFreeId(ir.body)));
+  const ir = yield* optimize(yield* expandSubgroups(source, WARP_SIZE));
+  const statements = yield* widenLoads(
+    ir,
+    yield* versionLoops(yield* proveBounds(ir, mode), firstFreeId(ir.body)),
+  );
 
   const arrays = new Arrays(ir);
   const functions = new Functions();
-  const body = printStatements(new CudaDialect(ir, arrays, functions), statements, 1);
+  const body = yield* printStatements(new CudaDialect(ir, arrays, functions), statements, 1);
 
   // A profiler shows this name.
   const name = `lanewise_${ir.name.slice(0, MAX_NAME_LENGTH).replaceAll(/\W/g, '_')}`;
@@ -46,7 +42,7 @@ export function generateCuda(source: KernelIR, { mode }: { readonly mode: Mode }
   const parts = [
     `// Kernel ${commentText(ir.name)}, in ${mode} mode. Build it with --fmad=false.`,
     ...functions.definitions(),
-    ...arrays.tables(),
+    ...(yield* arrays.tables()),
     ...functionsAround({ ir, abi, arrays, hasPartialGroups: !needsWholeGroup(source.body.statements) }, body),
   ];
   return { code: `${parts.join('\n\n')}\n`, abi };

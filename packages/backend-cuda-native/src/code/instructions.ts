@@ -14,6 +14,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
+import { andThen, type Steps } from '@lanewise/core/stepwise';
 
 export interface RangedOperation extends Operation {
   /** One for each of `args`. */
@@ -66,15 +67,17 @@ export function isAccess(statement: CudaStatement): statement is Access {
 }
 
 /** The statement, with `change` applied to the statements of each of its blocks. */
-export function withBlocks<Old extends Leaf, Same extends Old & CudaInstruction>(
+export function* withBlocks<Old extends Leaf, Same extends Old & CudaInstruction>(
   statement: Control<Old> | Same,
-  change: (statements: readonly Statement<Old>[]) => readonly CudaStatement[],
-): CudaStatement {
+  change: (statements: readonly Statement<Old>[]) => Steps<readonly CudaStatement[]>,
+): Steps<CudaStatement> {
   if (!isControl<Old>(statement) || statement.kind === 'break') return statement;
-  const changed = (block: Block<Old>): Block<CudaInstruction> => ({
-    ...block,
-    statements: change(block.statements),
-  });
-  if (statement.kind === 'loop') return { ...statement, body: changed(statement.body) };
-  return { ...statement, whenTrue: changed(statement.whenTrue), whenFalse: changed(statement.whenFalse) };
+  const changed = (block: Block<Old>): Steps<Block<CudaInstruction>> =>
+    andThen(change(block.statements), (statements) => ({ ...block, statements }));
+  if (statement.kind === 'loop') return { ...statement, body: yield* changed(statement.body) };
+  return {
+    ...statement,
+    whenTrue: yield* changed(statement.whenTrue),
+    whenFalse: yield* changed(statement.whenFalse),
+  };
 }

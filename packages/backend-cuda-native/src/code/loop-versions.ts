@@ -16,6 +16,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
+import { isDue, type Steps } from '@lanewise/core/stepwise';
 import {
   isAccess,
   withBlocks,
@@ -41,15 +42,22 @@ interface Count {
 }
 
 /** Variables from `firstFreeId` on are free to use. */
-export function versionLoops(body: readonly CudaStatement[], firstFreeId: number): readonly CudaStatement[] {
+export function versionLoops(
+  body: readonly CudaStatement[],
+  firstFreeId: number,
+): Steps<readonly CudaStatement[]> {
   let nextId = firstFreeId;
   const variable = (type: ScalarType): Variable => ({ kind: 'variable', id: nextId++, type });
-  const visit = (statements: readonly CudaStatement[]): CudaStatement[] =>
-    statements.flatMap((statement) =>
-      statement.kind === 'loop' && canBeCopied(statement)
-        ? new Versions(statement, variable).build()
-        : [withBlocks(statement, visit)],
-    );
+  function* visit(statements: readonly CudaStatement[]): Steps<CudaStatement[]> {
+    const versioned: CudaStatement[] = [];
+    for (const statement of statements) {
+      if (statement.kind === 'loop' && canBeCopied(statement))
+        versioned.push(...new Versions(statement, variable).build());
+      else versioned.push(yield* withBlocks(statement, visit));
+      if (isDue()) yield;
+    }
+    return versioned;
+  }
   return visit(body);
 }
 

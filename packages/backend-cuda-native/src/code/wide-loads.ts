@@ -2,13 +2,13 @@
 import {
   constant,
   ELEMENTS,
-  forEachStatement,
   valueKey,
   writtenArrays,
   type KernelIR,
   type Load,
   type Value,
 } from '@lanewise/core/compiler';
+import { isDue, visitStatements, type Steps } from '@lanewise/core/stepwise';
 import { withBlocks, type Access, type CudaStatement, type WideLoad } from './instructions.js';
 
 const WIDEST_BYTES = 16;
@@ -22,7 +22,7 @@ interface Family {
 }
 
 /** The compiler widens accesses to shared arrays by itself, since it knows where they start. */
-export function widenLoads(ir: KernelIR, body: readonly CudaStatement[]): readonly CudaStatement[] {
+export function* widenLoads(ir: KernelIR, body: readonly CudaStatement[]): Steps<readonly CudaStatement[]> {
   const written = writtenArrays(ir);
   const sums = new Map<Value, readonly [Value, number]>();
   /** How many low bits are known to be zeros. */
@@ -31,7 +31,7 @@ export function widenLoads(ir: KernelIR, body: readonly CudaStatement[]): readon
     if (value.kind === 'variable') return zeros.get(value) ?? 0;
     return value.value === 0 ? 32 : 31 - Math.clz32(value.value & -value.value);
   };
-  forEachStatement(body, (statement) => {
+  yield* visitStatements(body, (statement) => {
     if (statement.kind !== 'op' || statement.result.type !== 'i32' || statement.args.length !== 2) return;
     const { op, result } = statement;
     const [a, b] = statement.args as [Value, Value];
@@ -65,11 +65,12 @@ export function widenLoads(ir: KernelIR, body: readonly CudaStatement[]): readon
     return runs;
   }
 
-  function visit(statements: readonly CudaStatement[]): CudaStatement[] {
+  function* visit(statements: readonly CudaStatement[]): Steps<CudaStatement[]> {
     const families = new Map<string, Family>();
     // A load never moves above a `break`, nor above anything that may change what it reads.
     let [exits, changes] = [0, 0];
     for (const statement of statements) {
+      if (isDue()) yield;
       if (statement.kind === 'break') exits++;
       else if (statement.kind !== 'op' && statement.kind !== 'load') changes++;
       if (statement.kind !== 'load' || ir.arrays[statement.array]!.space !== 'buffer') continue;
@@ -85,14 +86,16 @@ export function widenLoads(ir: KernelIR, body: readonly CudaStatement[]): readon
     for (const run of [...families.values()].flatMap(runsOf))
       for (const load of run.loads) runs.set(load, run);
     const made = new Set<WideLoad>();
-    return statements.flatMap((statement) => {
+    const widened: CudaStatement[] = [];
+    for (const statement of statements) {
       const run = runs.get(statement);
-      if (!run) return [withBlocks(statement, visit)];
-      if (made.has(run)) return [];
-      made.add(run);
-      return [run];
-    });
+      if (!run) widened.push(yield* withBlocks(statement, visit));
+      else if (!made.has(run)) widened.push(run);
+      if (run) made.add(run);
+      if (isDue()) yield;
+    }
+    return widened;
   }
 
-  return visit(body);
+  return yield* visit(body);
 }

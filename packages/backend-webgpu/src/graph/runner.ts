@@ -64,11 +64,9 @@ export class GpuGraphRunner implements GraphRunner<Block, Program> {
     if (this.#planned?.graph === graph) return this.#planned.plan;
     this.#planned = undefined;
     const { maxGroups, allocate, target } = this.#parts;
-    const plan = new GraphPlan(graph, {
-      planner: this.#queue.planner,
-      maxGroups,
-      counts: { memory: this.#counts, offset: 0, bytes: 12 },
-    });
+    const { planner } = this.#queue;
+    const counts = { memory: this.#counts, offset: 0, bytes: 12 };
+    const plan = await planner.own.provide(() => new GraphPlan(graph, { planner, maxGroups, counts }));
     const { tableWords } = plan;
     if (!this.#table || this.#table.size < tableWords.byteLength) {
       this.#table?.destroy();
@@ -76,7 +74,7 @@ export class GpuGraphRunner implements GraphRunner<Block, Program> {
     }
     const named = graph.commands.flatMap((command) => (command ? blocksOf(command) : []));
     await confirmMemory(new Set([this.#table, this.#counts, ...named]));
-    plan.bind(this.#table);
+    await planner.own.provide(() => plan.bind(this.#table!));
     await confirm(new Set(plan.steps.flat().flatMap((step) => ('bound' in step ? step.bound.pipeline : []))));
     target.device.queue.writeBuffer(this.#table.buffer, 0, tableWords);
     this.#planned = { graph, plan };

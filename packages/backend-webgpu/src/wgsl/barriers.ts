@@ -1,6 +1,5 @@
 /** What WGSL needs around barriers, beyond what the kernel language does. */
 import {
-  analyzeUniformity,
   containsBarrier,
   firstFreeId,
   isConstant,
@@ -17,6 +16,7 @@ import {
   type Statement,
   type Variable,
 } from '@lanewise/core/compiler';
+import { analyzeUniformity, isDue, type Steps } from '@lanewise/core/stepwise';
 import type { Slot } from './memory.js';
 
 /** Passes a condition that all threads share through `workgroupUniformLoad`, so that WGSL knows it too. */
@@ -36,17 +36,17 @@ export type WgslInstruction = Instruction | Agree | Leave;
  * WGSL takes any load from writable memory to vary, and rejects a barrier that depends on one. So each such
  * condition that decides whether threads meet is made provably uniform.
  */
-export function proveUniformity(ir: KernelIR, slots: readonly Slot[]): Block<WgslInstruction> {
+export function* proveUniformity(ir: KernelIR, slots: readonly Slot[]): Steps<Block<WgslInstruction>> {
   if (!needsWholeGroup(ir.body.statements)) return ir.body;
   const writable = new Set(slots.flatMap((slot) => (slot.writable ? slot.arrays : [])));
-  const known = analyzeUniformity(ir);
-  const provable = analyzeUniformity(
+  const known = yield* analyzeUniformity(ir);
+  const provable = yield* analyzeUniformity(
     ir,
     (load) => writable.has(load.array) || ir.arrays[load.array]!.space === 'shared',
   );
   let nextId = firstFreeId(ir.body);
 
-  function block({ statements: old, yields }: Block): Block<WgslInstruction> {
+  function* block({ statements: old, yields }: Block): Steps<Block<WgslInstruction>> {
     const statements: Statement<WgslInstruction>[] = [];
     const agreed = ({ condition, at }: If | Break): If['condition'] => {
       if (provable.isUniform(condition)) return condition;
@@ -56,6 +56,7 @@ export function proveUniformity(ir: KernelIR, slots: readonly Slot[]): Block<Wgs
     };
     let together = true;
     for (const statement of old) {
+      if (isDue()) yield;
       if (statement.kind === 'break') {
         together &&= known.isUniform(statement.condition);
         const condition = together ? agreed(statement) : statement.condition;
@@ -67,18 +68,18 @@ export function proveUniformity(ir: KernelIR, slots: readonly Slot[]): Block<Wgs
         statements.push({
           ...statement,
           condition,
-          whenTrue: block(statement.whenTrue),
-          whenFalse: block(statement.whenFalse),
+          whenTrue: yield* block(statement.whenTrue),
+          whenFalse: yield* block(statement.whenFalse),
         });
       } else
         statements.push(
-          statement.kind === 'loop' ? { ...statement, body: block(statement.body) } : statement,
+          statement.kind === 'loop' ? { ...statement, body: yield* block(statement.body) } : statement,
         );
     }
     return { statements, yields };
   }
 
-  return block(ir.body);
+  return yield* block(ir.body);
 }
 
 /** Whether some buffer that is written may be touched on both sides of a barrier. */

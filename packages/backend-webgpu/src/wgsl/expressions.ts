@@ -7,7 +7,6 @@ import {
   type Operation,
   type Value,
 } from '@lanewise/core/compiler';
-import { findPinnedFloats } from './float-order.js';
 import type { FunctionName, Functions } from './functions.js';
 
 const MIN_NORMAL = 2 ** -126;
@@ -85,9 +84,9 @@ export class Expressions {
   readonly #pinned: ReadonlySet<Value>;
   readonly #madeWhole = new Set<Value>();
 
-  constructor(ir: KernelIR, functions: Functions) {
+  constructor(ir: KernelIR, pinned: ReadonlySet<Value>, functions: Functions) {
     this.#functions = functions;
-    this.#pinned = findPinnedFloats(ir);
+    this.#pinned = pinned;
     forEachStatement(ir.body.statements, (statement) => {
       if (statement.kind === 'op' && ROUNDINGS.includes(statement.op))
         this.#madeWhole.add(statement.args[0]!);

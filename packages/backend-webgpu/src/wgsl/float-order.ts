@@ -4,7 +4,8 @@
  * with an unknown operand cannot be seen through. That costs an instruction, so it is kept for the places where a
  * driver would gain by reordering: where a constant could move, or a term could cancel or be factored out.
  */
-import { forEachStatement, type KernelIR, type Operation, type Value } from '@lanewise/core/compiler';
+import type { KernelIR, Operation, Value } from '@lanewise/core/compiler';
+import { visitStatements, type Steps } from '@lanewise/core/stepwise';
 
 /** How far into a sum a repeated term is looked for. */
 const MAX_DEPTH = 3;
@@ -25,7 +26,7 @@ function hasConstant(values: readonly Value[]): boolean {
 }
 
 /** The results that must be computed just as they are written. */
-export function findPinnedFloats(ir: KernelIR): ReadonlySet<Value> {
+export function* findPinnedFloats(ir: KernelIR): Steps<ReadonlySet<Value>> {
   const definitions = new Map<Value, Parts>();
   const negated = new Map<Value, Value>();
   const pinned = new Set<Value>();
@@ -46,7 +47,7 @@ export function findPinnedFloats(ir: KernelIR): ReadonlySet<Value> {
     }
   }
 
-  forEachStatement(ir.body.statements, (statement) => {
+  yield* visitStatements(ir.body.statements, (statement) => {
     if (statement.kind !== 'op' || statement.args[0]!.type !== 'f32') return;
     const args = statement.args.map(unsigned);
     if (statement.op === 'neg') negated.set(statement.result, args[0]!);

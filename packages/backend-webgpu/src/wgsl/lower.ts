@@ -1,16 +1,13 @@
 import { LanewiseError } from '@lanewise/core';
 import {
   constant,
-  expandSubgroups,
   fixedLength,
-  optimize,
   resultsOf,
-  rewrite,
   someStatement,
-  tidy,
   type KernelIR,
   type Value,
 } from '@lanewise/core/compiler';
+import { expandSubgroups, optimize, rewrite, tidy, type Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
 
 function refuseDoubles(ir: KernelIR): void {
@@ -28,7 +25,7 @@ function refuseDoubles(ir: KernelIR): void {
  * WGSL lets a stray access land anywhere in the buffer, or stop the thread. The checks are written as IR so that
  * the simplifier drops those that it can prove. A stray load reads element 0, and so needs no branch.
  */
-function guardAccesses(ir: KernelIR): KernelIR {
+function guardAccesses(ir: KernelIR): Steps<KernelIR> {
   return rewrite(ir, (statement, rewriter) => {
     if (statement.kind !== 'load' && statement.kind !== 'store' && statement.kind !== 'atomic')
       return undefined;
@@ -61,10 +58,10 @@ function guardAccesses(ir: KernelIR): KernelIR {
 }
 
 /** All the work on a kernel that does not depend on how it is bound. */
-export function lower(ir: KernelIR, mode: Mode, subgroupSize: number): KernelIR {
+export function* lower(ir: KernelIR, mode: Mode, subgroupSize: number): Steps<KernelIR> {
   refuseDoubles(ir);
-  const silent = rewrite(ir, ({ kind }) => (kind === 'log' ? [] : undefined));
+  const silent = yield* rewrite(ir, ({ kind }) => (kind === 'log' ? [] : undefined));
   // The library's `%` needs a correctly rounded division, which WGSL does not promise.
-  const optimized = optimize(expandSubgroups(silent, subgroupSize), { kept: ['mod'] });
-  return mode === 'checked' ? tidy(guardAccesses(optimized)) : optimized;
+  const optimized = yield* optimize(yield* expandSubgroups(silent, subgroupSize), { kept: ['mod'] });
+  return mode === 'checked' ? yield* tidy(yield* guardAccesses(optimized)) : optimized;
 }

@@ -15,7 +15,7 @@ import {
   type TableArray,
   type Value,
 } from '@lanewise/core/compiler';
-import { floatBits, unsignedText, valueText } from './expressions.js';
+import { unsignedText, valueText } from './expressions.js';
 import type { Functions } from './functions.js';
 import { FIRST_STORAGE_BINDING } from './launch-layout.js';
 
@@ -59,8 +59,10 @@ export function separateSlots(ir: KernelIR): Slot[] {
   return [...slots.values()];
 }
 
-export function tableWords({ element, values }: TableArray): number[] {
-  return values.map((value) => (ELEMENTS[element].loadsAs === 'f32' ? floatBits(value) : value | 0));
+export function tableWords({ element, values }: TableArray): Int32Array<ArrayBuffer> {
+  return ELEMENTS[element].loadsAs === 'f32'
+    ? new Int32Array(new Float32Array(values).buffer)
+    : new Int32Array(values);
 }
 
 function packingOf({ element }: ArrayInfo): number {

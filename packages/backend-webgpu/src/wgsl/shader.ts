@@ -2,7 +2,6 @@ import {
   commentText,
   mayFail,
   needsWholeGroup,
-  printStatements,
   someStatement,
   usesSubgroups,
   type Builtin,
@@ -10,8 +9,10 @@ import {
   type KernelIR,
   type Value,
 } from '@lanewise/core/compiler';
+import { finish, printStatements, type Steps } from '@lanewise/core/stepwise';
 import { barriersOrderBuffers, proveUniformity, type WgslInstruction } from './barriers.js';
 import { Expressions, valueText } from './expressions.js';
+import { findPinnedFloats } from './float-order.js';
 import { Functions } from './functions.js';
 import { GRID_BINDING, GRID_STRUCT, LAUNCH_BINDING, launchStruct, sitesBinding } from './launch-layout.js';
 import { lower } from './lower.js';
@@ -49,13 +50,13 @@ function findGroup(indirect: boolean): string[] {
 }
 
 /** Prints a kernel that `lower` has been over. */
-export function printShader(ir: KernelIR, options: ShaderOptions): Shader {
+export function* printShader(ir: KernelIR, options: ShaderOptions): Steps<Shader> {
   const { indirect, subgroupSize } = options;
   const { workgroup } = ir;
   const functions = new Functions();
-  const expressions = new Expressions(ir, functions);
+  const expressions = new Expressions(ir, yield* findPinnedFloats(ir), functions);
   const memory = new Memory(ir, options, functions);
-  const { statements } = proveUniformity(ir, options.slots);
+  const { statements } = yield* proveUniformity(ir, options.slots);
   const threadsMeet = needsWholeGroup(ir.body.statements);
   const sizes = indirect ? 'grid' : 'launch';
   const barrier = ['workgroupBarrier();', ...(barriersOrderBuffers(ir) ? ['storageBarrier();'] : [])];
@@ -118,7 +119,7 @@ export function printShader(ir: KernelIR, options: ShaderOptions): Shader {
       `var ${name}: ${type}${initial === undefined ? '' : ` = ${initial}`};`,
     instruction,
   };
-  const body = printStatements(dialect, statements, 1);
+  const body = yield* printStatements(dialect, statements, 1);
 
   const shuffles = usesSubgroups(ir);
   const agrees = shuffles || someStatement(statements, ({ kind }) => kind === 'agree');
@@ -171,12 +172,14 @@ export function printShader(ir: KernelIR, options: ShaderOptions): Shader {
 
 /** The WGSL of a kernel in checked mode, with its arguments in separate buffers. It needs no device. */
 export function emitWgsl(ir: KernelIR): string {
-  const lowered = lower(ir, 'checked', USUAL_SUBGROUP_SIZE);
-  return printShader(lowered, {
-    slots: separateSlots(lowered),
-    boundTables: [],
-    packsShared: false,
-    indirect: false,
-    subgroupSize: USUAL_SUBGROUP_SIZE,
-  }).code;
+  const lowered = finish(lower(ir, 'checked', USUAL_SUBGROUP_SIZE));
+  return finish(
+    printShader(lowered, {
+      slots: separateSlots(lowered),
+      boundTables: [],
+      packsShared: false,
+      indirect: false,
+      subgroupSize: USUAL_SUBGROUP_SIZE,
+    }),
+  ).code;
 }

@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
 import { buffer, build, scratch, type Builder } from '../../test/ir-builder.js';
 import { TRUE } from '../ir/values.js';
+import { finish } from '../steps.js';
 import { checkBarriers } from './barriers.js';
 
 const arrays = [buffer('x', 'i32'), scratch('shared', 'i32', 4), scratch('local', 'i32', 4)];
 const check = (body: (b: Builder) => unknown) => () =>
-  checkBarriers(build({ arrays, scalars: ['i32'] }, body));
+  finish(checkBarriers(build({ arrays, scalars: ['i32'] }, body)));
 const barriersUpTo = (b: Builder, bound: Parameters<Builder['for']>[1]) =>
   b.for(0, bound, [], () => b.barrier());
 

@@ -2,6 +2,7 @@ import type { Break, If, KernelIR, Statement } from '../ir/nodes.js';
 import { errorAt, quoteSource } from '../ir/source.js';
 import { isConstant } from '../ir/values.js';
 import { someStatement } from '../ir/walk.js';
+import { isDue, type Steps } from '../steps.js';
 import { isCollective } from './subgroups.js';
 import { analyzeUniformity } from './uniformity.js';
 
@@ -23,14 +24,15 @@ export function needsWholeGroup(statements: readonly Statement[]): boolean {
 }
 
 /** Throws an `invalid-kernel` error at the first barrier or subgroup operation that only part of a group may reach. */
-export function checkBarriers(ir: KernelIR): void {
+export function* checkBarriers(ir: KernelIR): Steps {
   if (!needsWholeGroup(ir.body.statements)) return;
-  const uniformity = analyzeUniformity(ir);
+  const uniformity = yield* analyzeUniformity(ir);
   const varies = (branch: If | Break): boolean => !uniformity.isUniform(branch.condition);
 
   /** `split` is the branch at which some threads have gone another way. */
-  function check(statements: readonly Statement[], split: If | Break | undefined): void {
+  function* check(statements: readonly Statement[], split: If | Break | undefined): Steps {
     for (const statement of statements) {
+      if (isDue()) yield;
       if (split && isMeeting(statement)) {
         const [subject, name] =
           statement.kind === 'barrier'
@@ -51,16 +53,16 @@ export function checkBarriers(ir: KernelIR): void {
         if (varies(statement)) split ??= statement;
       } else if (statement.kind === 'if') {
         const inside = split ?? (varies(statement) ? statement : undefined);
-        check(statement.whenTrue.statements, inside);
-        check(statement.whenFalse.statements, inside);
+        yield* check(statement.whenTrue.statements, inside);
+        yield* check(statement.whenFalse.statements, inside);
       } else if (statement.kind === 'loop') {
         const exits = statement.body.statements.filter((inner) => inner.kind === 'break');
         // A thread that has left misses the whole of the next pass, if there can be one.
         const repeats = !exits.some((exit) => isConstant(exit.condition, 1));
-        check(statement.body.statements, split ?? (repeats ? exits.find(varies) : undefined));
+        yield* check(statement.body.statements, split ?? (repeats ? exits.find(varies) : undefined));
       }
     }
   }
 
-  check(ir.body.statements, undefined);
+  yield* check(ir.body.statements, undefined);
 }

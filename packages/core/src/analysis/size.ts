@@ -1,8 +1,9 @@
 import type { KernelIR, Statement } from '../ir/nodes.js';
 import { OPS, type OpName } from '../ir/ops.js';
 import { errorAt } from '../ir/source.js';
-import { forEachStatement } from '../ir/walk.js';
+import { visitStatements } from '../ir/walk.js';
 import { powOfConstant } from '../maths/power.js';
+import type { Steps } from '../steps.js';
 
 /** Near this, a backend takes about a minute and a gigabyte or two. */
 const MAX_INSTRUCTIONS = 50_000;
@@ -42,9 +43,9 @@ function instructionsIn(statement: Statement): number {
 }
 
 /** Refuses a kernel that is short as text and too long for a backend. */
-export function checkSize({ body }: KernelIR, limit: number = MAX_INSTRUCTIONS): void {
+export function* checkSize({ body }: KernelIR, limit: number = MAX_INSTRUCTIONS): Steps {
   let instructions = 0;
-  forEachStatement(body.statements, (statement) => {
+  yield* visitStatements(body.statements, (statement) => {
     instructions += instructionsIn(statement);
     if (instructions <= limit) return;
     const message = `The kernel comes to more than ${limit} instructions by here, with its calls, maths functions and bounds checks written out. Use a loop in place of repeated code, or split the kernel.`;

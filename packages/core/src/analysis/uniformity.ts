@@ -1,7 +1,8 @@
 import type { Instruction, KernelIR, Load, Value, Variable } from '../ir/nodes.js';
 import type { SourcePosition } from '../ir/source.js';
 import { valueKey } from '../ir/values.js';
-import { forEachStatement } from '../ir/walk.js';
+import { visitStatements } from '../ir/walk.js';
+import { isDue, type Steps } from '../steps.js';
 
 export interface Uniformity {
   /**
@@ -14,7 +15,7 @@ export interface Uniformity {
 }
 
 /** `loadVaries` serves a target that takes more loads to vary than the language does. */
-export function analyzeUniformity(ir: KernelIR, loadVaries?: (load: Load) => boolean): Uniformity {
+export function* analyzeUniformity(ir: KernelIR, loadVaries?: (load: Load) => boolean): Steps<Uniformity> {
   const dependents = new Map<Value, Variable[]>();
   const positions = new Map<Value, SourcePosition>();
   /** Each varying variable, and the one that made it so. */
@@ -27,7 +28,7 @@ export function analyzeUniformity(ir: KernelIR, loadVaries?: (load: Load) => boo
     else dependents.set(from, [to]);
   }
 
-  forEachStatement(ir.body.statements, (statement) => {
+  yield* visitStatements(ir.body.statements, (statement) => {
     switch (statement.kind) {
       case 'if':
         statement.results.forEach((result, index) => {
@@ -63,6 +64,7 @@ export function analyzeUniformity(ir: KernelIR, loadVaries?: (load: Load) => boo
 
   // A map's iterator also reaches the entries that are added on the way.
   for (const varying of causes.keys()) {
+    if (isDue()) yield;
     for (const dependent of dependents.get(varying) ?? []) {
       if (!causes.has(dependent)) causes.set(dependent, varying);
     }

@@ -1,9 +1,10 @@
 /** Every call of a function is inlined, and so specialised to its arguments. */
 import type { CallExpression, Expression, Function as FunctionNode, SpreadElement } from 'acorn';
+import { toSteps, type Steps, type Work } from '../steps.js';
 import { createArray } from './aggregates.js';
 import { bind, memberKey } from './assignments.js';
 import type { Compilation, Frame } from './compilation.js';
-import { arrive, createTarget, distribute } from './flow.js';
+import { arrive, createTarget, distributeChoice } from './flow.js';
 import { readMember, spreadItems } from './members.js';
 import { hoistedNames, namesIn, type Binding } from './scopes.js';
 import { mismatch, missing, optionsOf, UNDEFINED, type Closure, type Single, type Term } from './terms.js';
@@ -20,13 +21,21 @@ const NO_RECEIVER = missing(
   '`this` has a value only in a method of an object that the kernel made. Take the value from the second parameter, through `uses`.',
 );
 
-export function evaluateList(c: Compilation, nodes: readonly (Expression | SpreadElement | null)[]): Term[] {
-  return nodes.flatMap((node) => {
-    if (node?.type !== 'SpreadElement') return [node ? c.evaluate(node) : UNDEFINED];
-    const list = c.evaluate(node.argument);
+export function* evaluateList(
+  c: Compilation,
+  nodes: readonly (Expression | SpreadElement | null)[],
+): Steps<Term[]> {
+  const terms: Term[] = [];
+  for (const node of nodes) {
+    if (node?.type !== 'SpreadElement') {
+      terms.push(node ? yield* c.evaluate(node) : UNDEFINED);
+      continue;
+    }
+    const list = yield* c.evaluate(node.argument);
     c.locate(node);
-    return spreadItems(c, list);
-  });
+    terms.push(...spreadItems(c, list));
+  }
+  return terms;
 }
 
 function refuseRecursion(c: Compilation, closure: Closure, args: readonly Term[]): void {
@@ -52,50 +61,60 @@ function variables(names: readonly string[]): Binding[] {
   return names.map((name) => ({ name, isConst: false }));
 }
 
-function bindParameters(c: Compilation, { params }: FunctionNode, args: readonly Term[]): void {
-  params.forEach((param, index) => {
+function* bindParameters(c: Compilation, { params }: FunctionNode, args: readonly Term[]): Steps {
+  for (const [index, param] of params.entries()) {
     if (param.type === 'RestElement')
-      return bind(c, param.argument, 'declare', createArray(c, c.place.site.at(param), args.slice(index)));
+      return yield* bind(
+        c,
+        param.argument,
+        'declare',
+        createArray(c, c.place.site.at(param), args.slice(index)),
+      );
     const name = param.type === 'Identifier' ? `\`${param.name}\`` : `parameter ${index + 1}`;
-    return bind(
+    yield* bind(
       c,
       param,
       'declare',
       args[index] ?? missing(`The call passes nothing for ${name}. Add the argument, or give it a default.`),
     );
-  });
+  }
 }
 
 /** Gives the value of the path that reaches the function's end, if one does. */
-function runBody(c: Compilation, node: FunctionNode): Term | undefined {
+function* runBody(c: Compilation, node: FunctionNode): Steps<Term | undefined> {
   const { body } = node;
-  if (body.type !== 'BlockStatement') return noteReturn(c, body, c.evaluate(body));
+  if (body.type !== 'BlockStatement') return noteReturn(c, body, yield* c.evaluate(body));
   const hoisted = c.root.at(node, 'hoisted').own(() => hoistedNames(node));
   // A `var` with a parameter's name starts as a copy, which a closure in a default value does not see.
   const params = new Set(hoisted.length > 0 ? node.params.flatMap(namesIn) : []);
   const starts = hoisted.map((name) =>
     params.has(name) ? c.store.read(c.place.scope!.find(name)!)! : unassigned(name),
   );
-  return inScope(
+  const reachesEnd = yield* inScope(
     c,
     hoisted,
     () => variables(hoisted),
     () => {
       hoisted.forEach((name, index) => initialize(c, name, starts[index]!));
-      return inBlock(c, body, body.body, () =>
-        body.body.every((statement) => c.execute(statement)) ? NO_RESULT : undefined,
-      );
+      return inBlock(c, body, body.body, () => c.executeAll(body.body));
     },
   );
+  return reachesEnd ? NO_RESULT : undefined;
 }
 
-export function inline(
+function* runCall(c: Compilation, node: FunctionNode, { args, returnTo }: Frame): Steps<Term | undefined> {
+  yield* bindParameters(c, node, args);
+  return arrive(c, returnTo, yield* runBody(c, node));
+}
+
+export function* inline(
   c: Compilation,
   closure: Closure,
   given: readonly Term[],
   receiver: Term = NO_RECEIVER,
-): Term {
-  const { node, context } = closure;
+): Steps<Term> {
+  const { context } = closure;
+  const node = 'type' in closure.node ? closure.node : yield* closure.node.get();
   const args = context ? [context, ...given] : given;
   refuseRecursion(c, closure, args);
   c.spend(STEPS_PER_CALL);
@@ -109,7 +128,7 @@ export function inline(
   };
   const implicit = new Map<string, Term>(node.type === 'ArrowFunctionExpression' ? [] : [['this', receiver]]);
   if (node.type === 'FunctionExpression' && node.id) implicit.set(node.id.name, closure);
-  const result = c.within(
+  const result = yield* c.within(
     { frame, site: place.site.at(closure), scope: closure.scope, enclosing: undefined },
     () =>
       inScope(
@@ -118,8 +137,7 @@ export function inline(
         () => variables([...implicit.keys(), ...node.params.flatMap(namesIn)]),
         () => {
           for (const [name, term] of implicit) initialize(c, name, term);
-          bindParameters(c, node, args);
-          return arrive(c, frame.returnTo, runBody(c, node));
+          return runCall(c, node, frame);
         },
       ),
   );
@@ -127,7 +145,12 @@ export function inline(
   return result ?? NO_RESULT;
 }
 
-function callSingle(c: Compilation, callee: Single, args: readonly Term[], receiver: Term | undefined): Term {
+function callSingle(
+  c: Compilation,
+  callee: Single,
+  args: readonly Term[],
+  receiver: Term | undefined,
+): Work<Term> {
   if (callee.kind === 'closure') return inline(c, callee, args, receiver);
   if (callee.kind === 'primitive') return callee.call(c, args);
   if (callee.kind === 'outOfBounds') return callee;
@@ -138,7 +161,7 @@ function callSingle(c: Compilation, callee: Single, args: readonly Term[], recei
   throw c.invalid(mismatch('a function', callee, advice));
 }
 
-function evaluateCallee(c: Compilation, node: Expression): { callee: Term; receiver?: Term } {
+function* evaluateCallee(c: Compilation, node: Expression): Steps<{ callee: Term; receiver?: Term }> {
   const target =
     node.type === 'SequenceExpression' &&
     node.expressions.length === 2 &&
@@ -148,8 +171,8 @@ function evaluateCallee(c: Compilation, node: Expression): { callee: Term; recei
   let root = target;
   while (root.type === 'MemberExpression') root = root.object as Expression;
   if (root.type === 'Identifier') readVariable(c, root, true);
-  if (node.type !== 'MemberExpression') return { callee: c.evaluate(node) };
-  const [receiver, key] = [c.evaluate(node.object as Expression), memberKey(c, node)];
+  if (node.type !== 'MemberExpression') return { callee: yield* c.evaluate(node) };
+  const [receiver, key] = [yield* c.evaluate(node.object as Expression), yield* memberKey(c, node)];
   c.locate(node);
   if (
     key.kind === 'string' &&
@@ -164,21 +187,27 @@ function evaluateCallee(c: Compilation, node: Expression): { callee: Term; recei
   return { callee: readMember(c, receiver, key), receiver };
 }
 
-export function call(c: Compilation, node: CallExpression, callee: Term, receiver: Term | undefined): Term {
-  const args = evaluateList(c, node.arguments);
+export function* call(
+  c: Compilation,
+  node: CallExpression,
+  callee: Term,
+  receiver: Term | undefined,
+): Steps<Term> {
+  const args = yield* evaluateList(c, node.arguments);
   c.locate(node);
-  return c.within({ site: c.place.site.at(node) }, () =>
-    distribute(c, callee, (option) => callSingle(c, option, args, receiver)),
+  const use = (option: Single): Work<Term> => callSingle(c, option, args, receiver);
+  return yield* c.within({ site: c.place.site.at(node) }, (): Steps<Term> =>
+    callee.kind === 'choice' ? distributeChoice(c, callee, use) : toSteps(use(callee)),
   );
 }
 
-export function evaluateCall(c: Compilation, node: CallExpression): Term {
+export function* evaluateCall(c: Compilation, node: CallExpression): Steps<Term> {
   const named = namedFunction(c, node);
   if (named) {
-    const term = c.evaluate(named);
+    const term = yield* c.evaluate(named);
     if (term.kind === 'closure') return term;
     throw c.invalidAt(node.callee, freeNameMessage(c, node.callee, true));
   }
-  const { callee, receiver } = evaluateCallee(c, node.callee as Expression);
-  return call(c, node, callee, receiver);
+  const { callee, receiver } = yield* evaluateCallee(c, node.callee as Expression);
+  return yield* call(c, node, callee, receiver);
 }

@@ -2,6 +2,7 @@ import type { Expression, Node, Statement } from 'acorn';
 import { LanewiseError } from '../errors.js';
 import type { Triple, Value } from '../ir/nodes.js';
 import type { SourcePosition, SourceText } from '../ir/source.js';
+import { bracket, everyStep, isDue, type Steps } from '../steps.js';
 import { Emitter } from './emitter.js';
 import type { Target } from './flow.js';
 import { MAX_NESTING } from './limits.js';
@@ -42,9 +43,9 @@ export interface Place {
 
 /** The two walks call each other, and everything between reaches them through here. */
 export interface Walks {
-  readonly evaluate: (c: Compilation, node: Expression) => Term;
+  readonly evaluate: (c: Compilation, node: Expression) => Steps<Term>;
   /** Tells whether any path reaches the statement's end. */
-  readonly execute: (c: Compilation, node: Statement) => boolean;
+  readonly execute: (c: Compilation, node: Statement) => Steps<boolean>;
 }
 
 /** The state of one walk over a kernel and all that it calls. */
@@ -89,16 +90,21 @@ export class Compilation extends Emitter {
     return this.place.frame!.closure.source;
   }
 
-  evaluate(node: Expression): Term {
+  evaluate(node: Expression): Steps<Term> {
     return this.descend(node, this.#walks.evaluate);
   }
 
-  execute(node: Statement): boolean {
+  execute(node: Statement): Steps<boolean> {
     if (!this.place.loops) return this.descend(node, this.#walks.execute);
-    return this.tolerating(() => this.descend(node, this.#walks.execute)) ?? true;
+    return this.#executeInLoop(node);
   }
 
-  descend<N extends Node, T>(node: N, visit: (c: Compilation, node: N) => T): T {
+  executeAll(nodes: readonly Statement[]): Steps<boolean> {
+    return everyStep(nodes, (node) => this.execute(node));
+  }
+
+  *descend<N extends Node, T>(node: N, visit: (c: Compilation, node: N) => Steps<T>): Steps<T> {
+    if (isDue()) yield;
     this.locate(node);
     this.spend(1);
     if (this.#depth >= MAX_NESTING) {
@@ -108,10 +114,14 @@ export class Compilation extends Emitter {
     }
     this.#depth++;
     try {
-      return visit(this, node);
+      return yield* visit(this, node);
     } finally {
       this.#depth--;
     }
+  }
+
+  *#executeInLoop(node: Statement): Steps<boolean> {
+    return (yield* this.tolerating(() => this.descend(node, this.#walks.execute))) ?? true;
   }
 
   /** Makes `node` the place that instructions and errors point to. */
@@ -127,11 +137,7 @@ export class Compilation extends Emitter {
   within<T>(change: Partial<Place>, run: () => T): T {
     const outer = this.place;
     this.place = { ...outer, ...change };
-    try {
-      return run();
-    } finally {
-      this.place = outer;
-    }
+    return bracket(run, () => (this.place = outer));
   }
 
   /** Returns a function that undoes everything from now on. */
@@ -150,12 +156,12 @@ export class Compilation extends Emitter {
    * Inside a loop the types are guesses at first, and an error may come of a wrong one. So it is set aside,
    * and counts only if the guesses turn out right.
    */
-  tolerating<T>(run: () => T): T | undefined {
+  *tolerating<T>(run: () => Steps<T>): Steps<T | undefined> {
     const { loops } = this.place;
-    if (!loops) return run();
+    if (!loops) return yield* run();
     const undo = this.checkpoint();
     try {
-      return run();
+      return yield* run();
     } catch (error) {
       if (!(error instanceof LanewiseError) || error.code !== 'invalid-kernel') throw error;
       // Building a message is far more work than a step.

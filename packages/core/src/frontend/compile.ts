@@ -17,6 +17,7 @@ import { NUMBER_TYPES } from '../language/element-types.js';
 import type { Helper } from '../language/helper.js';
 import type { DefinedKernel } from '../language/kernel.js';
 import { removeDeadArithmetic } from '../passes/dead-code.js';
+import type { Steps } from '../steps.js';
 import { checkScratch } from './arrays.js';
 import { builtinsOf } from './builtins.js';
 import { inline } from './calls.js';
@@ -42,8 +43,12 @@ export interface SourceIR {
 }
 
 /** A function may tell numbers from arrays by `typeof`, and have no meaning for `undefined`. A load is then a number. */
-function walk<T>({ label, text }: FunctionDefinition, workgroup: Triple, run: (c: Compilation) => T): T {
-  const attempt = (doubtsLoads: boolean): T => {
+function walk<T>(
+  { label, text }: FunctionDefinition,
+  workgroup: Triple,
+  run: (c: Compilation) => Steps<T>,
+): Steps<T> {
+  const attempt = function* (doubtsLoads: boolean): Steps<T> {
     const at = { source: { name: label, text }, start: 0, end: text.length };
     const c = new Compilation(
       at,
@@ -53,24 +58,24 @@ function walk<T>({ label, text }: FunctionDefinition, workgroup: Triple, run: (c
     );
     builtinsOf(c);
     try {
-      return run(c);
+      return yield* run(c);
     } catch (error) {
-      if (c.hasDoubtedLoads && error instanceof LanewiseError) return attempt(false);
+      if (c.hasDoubtedLoads && error instanceof LanewiseError) return yield* attempt(false);
       throw error;
     }
   };
   return attempt(true);
 }
 
-function finishWalk(c: Compilation, head: Pick<KernelIR, 'name' | 'scalars' | 'at'>): SourceIR {
-  const whole = { ...head, workgroup: c.workgroup, arrays: c.arrays, body: structure(c.block, c) };
-  const ir = guardTestedLoads(
-    removeDeadArithmetic(whole),
+function* finishWalk(c: Compilation, head: Pick<KernelIR, 'name' | 'scalars' | 'at'>): Steps<SourceIR> {
+  const whole = { ...head, workgroup: c.workgroup, arrays: c.arrays, body: yield* structure(c.block, c) };
+  const ir = yield* guardTestedLoads(
+    yield* removeDeadArithmetic(whole),
     c.boundsTests,
     c.testsItems ? c.itemProbes : new Set(),
   );
   checkScratch(ir, c.reservations);
-  return { ir: withoutUnusedArrays(ir), usesDoubles: c.usesDoubles };
+  return { ir: yield* withoutUnusedArrays(ir), usesDoubles: c.usesDoubles };
 }
 
 function declareArguments(c: Compilation, args: KernelArgs): { scalars: ScalarArgument[]; term: Namespace } {
@@ -102,13 +107,18 @@ function declareArguments(c: Compilation, args: KernelArgs): { scalars: ScalarAr
   };
 }
 
-export function readKernel({ name, args, workgroup, [DEFINITION]: definition }: DefinedKernel): SourceIR {
-  return walk(definition, workgroup, (c) => {
+export function readKernel({
+  name,
+  args,
+  workgroup,
+  [DEFINITION]: definition,
+}: DefinedKernel): Steps<SourceIR> {
+  return walk(definition, workgroup, function* (c) {
     const { at } = c;
     const { scalars, term } = declareArguments(c, args);
     const { context, ...closure } = closureOf(c, definition);
-    inline(c, closure, [term, context!]);
-    const source = finishWalk(c, { name, scalars, at });
+    yield* inline(c, closure, [term, context!]);
+    const source = yield* finishWalk(c, { name, scalars, at });
     const hasEffect = someStatement(
       source.ir.body.statements,
       ({ kind }) => kind === 'store' || kind === 'atomic' || kind === 'log',
@@ -134,21 +144,21 @@ function resultValue(c: Compilation, term: Term): Value {
 export function readFunction(
   fn: Helper | ((...args: never) => unknown),
   paramTypes: readonly ScalarArgument['element'][],
-): SourceIR {
+): Steps<SourceIR> {
   const definition: FunctionDefinition = hasBrand(fn, 'helper')
     ? (fn as unknown as Defined)[DEFINITION]
     : { kind: 'function', label: 'a helper', text: textOf('a helper', 'the body', fn) };
-  return walk(definition, [1, 1, 1], (c) => {
+  return walk(definition, [1, 1, 1], function* (c) {
     const { at } = c;
     const { scalars, term } = declareArguments(
       c,
       Object.fromEntries(paramTypes.map((type, i) => [`p${i}`, NUMBER_TYPES[type]])),
     );
-    const result = inline(c, closureOf(c, definition), term.keys.map(term.get));
+    const result = yield* inline(c, closureOf(c, definition), term.keys.map(term.get));
     const args = (result.kind === 'aggregate' ? spreadItems(c, result) : [result]).map((item) =>
       resultValue(c, item),
     );
     c.append({ kind: 'log', parts: args.map(() => null), args, at });
-    return finishWalk(c, { name: '', scalars, at });
+    return yield* finishWalk(c, { name: '', scalars, at });
   });
 }

@@ -1,4 +1,5 @@
 /** Conditions. `a && (x = f())` has assigned `x` wherever it is true, so each answer gets its own state. */
+import { andThen, type Steps } from '../steps.js';
 import { discard } from './tested-loads.js';
 import type { Expression, LogicalExpression, LogicalOperator } from 'acorn';
 import { isAbsent } from './comparisons.js';
@@ -23,24 +24,24 @@ function valueFor(term: Term, answer: boolean): Term {
   return term.kind === 'bool' ? bool(answer) : narrow(term, (option) => knownTruth(option) !== !answer);
 }
 
-function testValue(c: Compilation, node: Expression): Tested {
-  const term = c.evaluate(node);
+function* testValue(c: Compilation, node: Expression): Steps<Tested> {
+  const term = yield* c.evaluate(node);
   c.locate(node);
   return { ...plainTest(c, truthOf(c, term)), term };
 }
 
-function testLogical(c: Compilation, node: LogicalExpression): Tested {
-  const first = test(c, node.left);
+function* testLogical(c: Compilation, node: LogicalExpression): Steps<Tested> {
+  const first = yield* test(c, node.left);
   const goesOn = node.operator === '&&';
   if (first.when.kind === 'constant') {
     if (Boolean(first.when.value) !== goesOn) return first;
     c.store.restore(stateFor(first, goesOn));
-    return test(c, node.right);
+    return yield* test(c, node.right);
   }
   const [long, short]: [Draft[], Draft[]] = [[], []];
   const take = (answer: boolean): void => c.store.assume(stateFor(first, answer), first.when, answer);
   take(goesOn);
-  const second = c.into(long, () => test(c, node.right));
+  const second = yield* c.into(long, () => test(c, node.right));
   const at = c.locate(node);
   const neverStops = second.when.kind === 'constant' && Boolean(second.when.value) === goesOn;
   const edge = (arm: Draft[], answer: boolean, term: Term, stopped: Test): Edge => {
@@ -70,29 +71,29 @@ function testLogical(c: Compilation, node: LogicalExpression): Tested {
   return { when: answer.ir, term, whenTrue: goesOn ? wentOn : stopped, whenFalse: goesOn ? stopped : wentOn };
 }
 
-function testNode(c: Compilation, node: Expression): Tested {
-  if (node.type === 'LogicalExpression' && node.operator !== '??') return testLogical(c, node);
+function* testNode(c: Compilation, node: Expression): Steps<Tested> {
+  if (node.type === 'LogicalExpression' && node.operator !== '??') return yield* testLogical(c, node);
   if (node.type === 'SequenceExpression') {
     for (const effect of node.expressions.slice(0, -1))
-      c.tolerating(() => discard(c, effect, c.evaluate(effect)));
-    return test(c, node.expressions.at(-1)!);
+      yield* c.tolerating(() => andThen(c.evaluate(effect), (term) => discard(c, effect, term)));
+    return yield* test(c, node.expressions.at(-1)!);
   }
-  if (node.type !== 'UnaryExpression' || node.operator !== '!') return testValue(c, node);
-  const { when, whenTrue, whenFalse } = test(c, node.argument);
+  if (node.type !== 'UnaryExpression' || node.operator !== '!') return yield* testValue(c, node);
+  const { when, whenTrue, whenFalse } = yield* test(c, node.argument);
   const opposite = c.not(when);
   return { when: opposite, term: bool(opposite), whenTrue: whenFalse, whenFalse: whenTrue };
 }
 
 /** The caller must go on from one of the two states, as `branch` does. */
-export function test(c: Compilation, node: Expression): Tested {
+export function test(c: Compilation, node: Expression): Steps<Tested> {
   return c.descend(node, testNode);
 }
 
 /** The value of a test, on the path where both of its answers meet again. */
-export function rejoin(c: Compilation, tested: Tested): Term {
+export function* rejoin(c: Compilation, tested: Tested): Steps<Term> {
   if (tested.whenTrue === tested.whenFalse) c.store.restore(tested.whenTrue);
   else
-    branch(
+    yield* branch(
       c,
       tested,
       () => UNDEFINED,
@@ -102,29 +103,29 @@ export function rejoin(c: Compilation, tested: Tested): Term {
 }
 
 /** Gives `term`, or evaluates a replacement where it is absent. */
-export function orElse(
+export function* orElse(
   c: Compilation,
   term: Term,
   kinds: 'undefined' | 'nullish',
-  replace: () => Term,
-): Term {
+  replace: () => Steps<Term>,
+): Steps<Term> {
   const isGone = (option: Single): boolean =>
     option.kind === 'undefined' || (kinds === 'nullish' && option.kind === 'null');
-  if (optionsOf(term).every((option) => isGone(option.term))) return replace();
-  return branch(c, plainTest(c, isAbsent(c, term, kinds)), replace, () => {
+  if (optionsOf(term).every((option) => isGone(option.term))) return yield* replace();
+  return yield* branch(c, plainTest(c, isAbsent(c, term, kinds)), replace, () => {
     const present = narrow(term, (option) => !isGone(option) && option.kind !== 'outOfBounds');
     return present.kind === 'number' ? toNumber(c, present) : present;
   });
 }
 
 /** `left && right()` or `left || right()`, as a value. */
-export function shortCircuit(
+export function* shortCircuit(
   c: Compilation,
   operator: Exclude<LogicalOperator, '??'>,
   left: Tested,
-  right: () => Term,
-): Term {
+  right: () => Steps<Term>,
+): Steps<Term> {
   return operator === '&&'
-    ? branch(c, left, right, () => valueFor(left.term, false))
-    : branch(c, left, () => valueFor(left.term, true), right);
+    ? yield* branch(c, left, right, () => valueFor(left.term, false))
+    : yield* branch(c, left, () => valueFor(left.term, true), right);
 }

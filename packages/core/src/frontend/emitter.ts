@@ -2,6 +2,7 @@ import type { LanewiseError } from '../errors.js';
 import { OperationBuilder } from '../ir/builder.js';
 import type { ArrayInfo } from '../ir/nodes.js';
 import { errorAt, type SourcePosition } from '../ir/source.js';
+import { bracket, charge } from '../steps.js';
 import type { Draft } from './draft.js';
 import { CHARACTERS_PER_STEP, MAX_STEPS } from './limits.js';
 
@@ -26,11 +27,7 @@ export class Emitter extends OperationBuilder {
   into<T>(block: Draft[], emit: () => T): T {
     const outer = this.block;
     this.block = block;
-    try {
-      return emit();
-    } finally {
-      this.block = outer;
-    }
+    return bracket(emit, () => (this.block = outer));
   }
 
   /** Call it wherever a kernel can come by an f64 value. */
@@ -39,6 +36,7 @@ export class Emitter extends OperationBuilder {
   }
 
   spend(steps: number): void {
+    charge(steps);
     this.#steps += steps;
     if (this.#steps <= MAX_STEPS) return;
     throw this.tooLarge(

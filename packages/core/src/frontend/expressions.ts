@@ -1,3 +1,4 @@
+import { andThen, mapSteps, toSteps, type Steps } from '../steps.js';
 import { discard } from './tested-loads.js';
 import type {
   BinaryExpression,
@@ -31,9 +32,9 @@ function evaluateLiteral(c: Compilation, { value, regex, bigint }: Literal): Ter
   return fromPrimitive(value as number | boolean | string | null);
 }
 
-function evaluateTemplate(c: Compilation, { quasis, expressions }: TemplateLiteral): Term {
-  const inserts = expressions.map((node) => {
-    const text = knownKey(c, c.evaluate(node));
+function* evaluateTemplate(c: Compilation, { quasis, expressions }: TemplateLiteral): Steps<Term> {
+  const inserts = yield* mapSteps(expressions, function* (node) {
+    const text = knownKey(c, yield* c.evaluate(node));
     if (text === undefined)
       throw c.invalidAt(
         node,
@@ -45,57 +46,63 @@ function evaluateTemplate(c: Compilation, { quasis, expressions }: TemplateLiter
   return textKey(quasis.map(({ value }, i) => `${value.cooked}${inserts[i] ?? ''}`).join(''));
 }
 
-function evaluateObject(c: Compilation, node: ObjectExpression): Term {
+function* evaluateObject(c: Compilation, node: ObjectExpression): Steps<Term> {
   const fields = new Map<string, Term>();
   for (const part of node.properties) {
     if (part.type === 'SpreadElement') {
-      const source = c.evaluate(part.argument);
+      const source = yield* c.evaluate(part.argument);
       c.locate(part);
       for (const [key, term] of spreadFields(c, source)) fields.set(key, term);
     } else if (part.kind !== 'init')
       throw c.invalidAt(part, 'A kernel cannot have getters or setters. Write a method.');
     else {
-      const name = propertyName(c, part);
+      const name = yield* propertyName(c, part);
       if (name === '__proto__' && !part.computed)
         throw c.invalidAt(part, 'An object in a kernel has no prototype. Spread the other object into it.');
-      fields.set(name, c.evaluate(part.value));
+      fields.set(name, yield* c.evaluate(part.value));
     }
   }
   return createObject(c, c.place.site.at(node), fields);
 }
 
-function memberOf(c: Compilation, owner: Term, node: MemberExpression): Term {
-  const key = memberKey(c, node);
+function* memberOf(c: Compilation, owner: Term, node: MemberExpression): Steps<Term> {
+  const key = yield* memberKey(c, node);
   c.locate(node);
   return readIndexed(c, owner, key);
 }
 
 /** Hands a link's value to the `rest` of its chain, all of which `?.` skips when it finds nothing. */
-function evaluateChain(c: Compilation, node: Expression, rest: (term: Term, owner?: Term) => Term): Term {
-  if (node.type !== 'MemberExpression' && node.type !== 'CallExpression') return rest(c.evaluate(node));
+function* evaluateChain(
+  c: Compilation,
+  node: Expression,
+  rest: (term: Term, owner?: Term) => Steps<Term>,
+): Steps<Term> {
+  if (node.type !== 'MemberExpression' && node.type !== 'CallExpression')
+    return yield* rest(yield* c.evaluate(node));
   const inner = (node.type === 'MemberExpression' ? node.object : node.callee) as Expression;
-  const follow = (term: Term, owner?: Term): Term => {
-    const use = (present: Term): Term =>
-      node.type === 'MemberExpression'
-        ? rest(memberOf(c, present, node), present)
-        : rest(call(c, node, present, owner));
-    if (!node.optional) return use(term);
+  const follow = function* (term: Term, owner?: Term): Steps<Term> {
+    const use = function* (present: Term): Steps<Term> {
+      return node.type === 'MemberExpression'
+        ? yield* rest(yield* memberOf(c, present, node), present)
+        : yield* rest(yield* call(c, node, present, owner));
+    };
+    if (!node.optional) return yield* use(term);
     if (optionsOf(term).every((option) => isNullish(option.term))) return UNDEFINED;
-    return branch(
+    return yield* branch(
       c,
       plainTest(c, isAbsent(c, term, 'nullish')),
       () => UNDEFINED,
       () => use(narrow(term, (option) => !isNullish(option))),
     );
   };
-  return c.descend(node, () => evaluateChain(c, inner, follow));
+  return yield* c.descend(node, () => evaluateChain(c, inner, follow));
 }
 
-function evaluateUnary(c: Compilation, node: UnaryExpression): Term {
+function* evaluateUnary(c: Compilation, node: UnaryExpression): Steps<Term> {
   const { operator } = node;
-  if (operator === '!') return rejoin(c, test(c, node));
+  if (operator === '!') return yield* rejoin(c, yield* test(c, node));
   if (operator === 'delete') throw c.invalid('A kernel cannot use `delete`. Assign a value in its place.');
-  const term = c.evaluate(node.argument);
+  const term = yield* c.evaluate(node.argument);
   c.locate(node);
   switch (operator) {
     case '+':
@@ -112,67 +119,66 @@ function evaluateUnary(c: Compilation, node: UnaryExpression): Term {
 }
 
 /** A long sum leans left, and is walked in a loop so that its length does not count as nesting. */
-function evaluateBinary(c: Compilation, node: BinaryExpression): Term {
+function* evaluateBinary(c: Compilation, node: BinaryExpression): Steps<Term> {
   const chain = [node];
   for (let { left } = node; left.type === 'BinaryExpression'; { left } = left) chain.push(left);
-  return chain.reduceRight(
-    (left, link) => {
-      const right = c.evaluate(link.right);
-      c.locate(link);
-      return applyBinary(c, link.operator, left, right);
-    },
-    c.evaluate(chain.at(-1)!.left as Expression),
-  );
+  let left = yield* c.evaluate(chain.at(-1)!.left as Expression);
+  for (const link of chain.toReversed()) {
+    const right = yield* c.evaluate(link.right);
+    c.locate(link);
+    left = applyBinary(c, link.operator, left, right);
+  }
+  return left;
 }
 
-export function evaluateExpression(c: Compilation, node: Expression): Term {
+export function* evaluateExpression(c: Compilation, node: Expression): Steps<Term> {
   switch (node.type) {
     case 'Literal':
       return evaluateLiteral(c, node);
     case 'TemplateLiteral':
-      return evaluateTemplate(c, node);
+      return yield* evaluateTemplate(c, node);
     case 'Identifier':
       return readVariable(c, node);
     case 'ThisExpression':
       return readVariable(c, { ...node, type: 'Identifier', name: 'this' });
     case 'ArrayExpression':
-      return createArray(c, c.place.site.at(node), evaluateList(c, node.elements));
+      return createArray(c, c.place.site.at(node), yield* evaluateList(c, node.elements));
     case 'ObjectExpression':
-      return evaluateObject(c, node);
+      return yield* evaluateObject(c, node);
     case 'ArrowFunctionExpression':
     case 'FunctionExpression':
       return createClosure(c, node);
     case 'MemberExpression':
-      return memberOf(c, c.evaluate(node.object as Expression), node);
+      return yield* memberOf(c, yield* c.evaluate(node.object as Expression), node);
     case 'CallExpression':
-      return evaluateCall(c, node);
+      return yield* evaluateCall(c, node);
     case 'UnaryExpression':
-      return evaluateUnary(c, node);
+      return yield* evaluateUnary(c, node);
     case 'BinaryExpression':
-      return evaluateBinary(c, node);
+      return yield* evaluateBinary(c, node);
     case 'AssignmentExpression':
-      return evaluateAssignment(c, node);
+      return yield* evaluateAssignment(c, node);
     case 'UpdateExpression':
-      return isCoverageCounter(c, node) ? UNDEFINED : evaluateUpdate(c, node);
+      return isCoverageCounter(c, node) ? UNDEFINED : yield* evaluateUpdate(c, node);
     case 'LogicalExpression':
       if (node.operator === '??')
-        return orElse(c, c.evaluate(node.left), 'nullish', () => c.evaluate(node.right));
-      return shortCircuit(c, node.operator, test(c, node.left), () => c.evaluate(node.right));
+        return yield* orElse(c, yield* c.evaluate(node.left), 'nullish', () => c.evaluate(node.right));
+      return yield* shortCircuit(c, node.operator, yield* test(c, node.left), () => c.evaluate(node.right));
     case 'ConditionalExpression':
-      return branch(
+      return yield* branch(
         c,
-        test(c, node.test),
+        yield* test(c, node.test),
         () => c.evaluate(node.consequent),
         () => c.evaluate(node.alternate),
       );
     case 'SequenceExpression':
       for (const effect of node.expressions.slice(0, -1))
-        c.tolerating(() => discard(c, effect, c.evaluate(effect)));
-      return c.tolerating(() => c.evaluate(node.expressions.at(-1)!)) ?? UNDEFINED;
+        yield* c.tolerating(() => andThen(c.evaluate(effect), (term) => discard(c, effect, term)));
+      return (yield* c.tolerating(() => c.evaluate(node.expressions.at(-1)!))) ?? UNDEFINED;
     case 'ChainExpression':
-      return evaluateChain(c, node.expression, (term) => term);
+      return yield* evaluateChain(c, node.expression, (term) => toSteps(term));
     case 'ParenthesizedExpression':
-      return c.evaluate(node.expression);
+      return yield* c.evaluate(node.expression);
     case 'NewExpression':
       throw c.invalid(
         'A kernel cannot use `new`. Write local(f32, length) for an array, and a literal for an object.',

@@ -1,6 +1,7 @@
 /** Paths that part and meet. Each keeps its own state, so types merge only where paths really do. */
 import type { Value } from '../ir/nodes.js';
 import { FALSE, isConstant, sameValue, TRUE } from '../ir/values.js';
+import { andThen, finish, toSteps, type Steps, type Work } from '../steps.js';
 import type { Compilation } from './compilation.js';
 import type { Draft, Exit, Label } from './draft.js';
 import { assemble, layoutOf, partsOf, partTypes, slotKey } from './layouts.js';
@@ -160,26 +161,30 @@ export function resume(c: Compilation, target: Target, reached: boolean): boolea
 }
 
 /** Gives its value, or nothing if it always jumps. */
-type Arm = () => Term | undefined;
+type Arm = () => Work<Term | undefined>;
 
 /** An arm that a constant condition rules out is not walked at all. */
-export function branch(c: Compilation, test: Test, whenTrue: () => Term, whenFalse: () => Term): Term;
-export function branch(c: Compilation, test: Test, whenTrue: Arm, whenFalse: Arm): Term | undefined;
-export function branch(c: Compilation, test: Test, whenTrue: Arm, whenFalse: Arm): Term | undefined {
+export function branch(
+  c: Compilation,
+  test: Test,
+  whenTrue: () => Work<Term>,
+  whenFalse: () => Work<Term>,
+): Steps<Term>;
+export function branch(c: Compilation, test: Test, whenTrue: Arm, whenFalse: Arm): Steps<Term | undefined>;
+export function* branch(c: Compilation, test: Test, whenTrue: Arm, whenFalse: Arm): Steps<Term | undefined> {
   const { at } = c;
   if (test.when.kind === 'constant') {
     c.store.restore(test.when.value ? test.whenTrue : test.whenFalse);
-    return test.when.value ? whenTrue() : whenFalse();
+    return yield* toSteps(test.when.value ? whenTrue() : whenFalse());
   }
   const arms: [Draft[], Draft[]] = [[], []];
-  const [first, second] = [whenTrue, whenFalse].map((walk, i) =>
-    c.into(arms[i]!, () => {
-      c.store.assume(i === 0 ? test.whenTrue : test.whenFalse, test.when, i === 0);
+  const walk = (arm: Arm, answer: boolean): Steps<Edge | undefined> =>
+    c.into(arms[answer ? 0 : 1], () => {
+      c.store.assume(answer ? test.whenTrue : test.whenFalse, test.when, answer);
       c.at = at;
-      const term = walk();
-      return term && leave(c, term);
-    }),
-  );
+      return andThen(toSteps(arm()), (term) => term && leave(c, term));
+    });
+  const [first, second] = [yield* walk(whenTrue, true), yield* walk(whenFalse, false)];
   c.at = at;
   c.append({
     kind: 'branch',
@@ -202,15 +207,22 @@ export function dispatch(c: Compilation, cases: readonly { when: Value; target: 
   c.append({ kind: 'dispatch', cases: exits, at: c.at });
 }
 
-function distributeChoice(c: Compilation, { options }: Choice, use: (term: Single) => Term): Term {
+/** As `distribute`, for a use that may be long. */
+export function* distributeChoice(
+  c: Compilation,
+  { options }: Choice,
+  use: (term: Single) => Work<Term>,
+): Steps<Term> {
   const { at } = c;
-  const useOption = (index: number): Term => {
+  const useOption = (index: number): Steps<Term> => {
     const { term } = options[index]!;
     c.at = at;
-    return c.within({ site: c.place.site.at(isNumeric(term) ? index : slotKey(term)) }, () => use(term));
+    return c.within({ site: c.place.site.at(isNumeric(term) ? index : slotKey(term)) }, () =>
+      toSteps(use(term)),
+    );
   };
   if (options.length === 2)
-    return branch(
+    return yield* branch(
       c,
       plainTest(c, options[0]!.when),
       () => useOption(0),
@@ -219,11 +231,12 @@ function distributeChoice(c: Compilation, { options }: Choice, use: (term: Singl
   const end = createTarget(c);
   const cases = options.map(({ when }) => ({ when, target: createTarget(c) }));
   dispatch(c, cases);
-  cases.forEach(({ target }, index) => resume(c, target, false) && leave(c, useOption(index), end));
+  for (const [index, { target }] of cases.entries())
+    if (resume(c, target, false)) leave(c, yield* useOption(index), end);
   return arrive(c, end, undefined)!;
 }
 
 /** Uses each thing that a term can be on a path of its own, and merges the results. */
 export function distribute(c: Compilation, term: Term, use: (term: Single) => Term): Term {
-  return term.kind === 'choice' ? distributeChoice(c, term, use) : use(term);
+  return term.kind === 'choice' ? finish(distributeChoice(c, term, use)) : use(term);
 }

@@ -1,4 +1,5 @@
-import type { Value } from '../ir/nodes.js';
+import type { Instruction, Value } from '../ir/nodes.js';
+import { isDue, type Steps } from '../steps.js';
 import type { Draft } from './draft.js';
 
 /** Numbers a draft's statements in order, to tell which variables and jumps outlast a block. */
@@ -9,8 +10,10 @@ export class Lifetimes {
   #position = 0;
   #jumps = 0;
 
-  constructor(draft: readonly Draft[]) {
-    this.#visitAll(draft);
+  static *find(draft: readonly Draft[]): Steps<Lifetimes> {
+    const lifetimes = new Lifetimes();
+    yield* lifetimes.#visitAll(draft);
+    return lifetimes;
   }
 
   lastUse(variable: Value): number {
@@ -31,30 +34,32 @@ export class Lifetimes {
     for (const value of values) if (value.kind === 'variable') this.#lastUses.set(value, this.#position);
   }
 
-  #visitAll(statements: readonly Draft[]): void {
+  *#visitAll(statements: readonly Draft[]): Steps {
     for (const statement of statements) {
+      if (isDue()) yield;
       const jumps = this.#jumps;
-      this.#visit(statement);
+      if ('args' in statement) this.#use(statement.args);
+      else yield* this.#visit(statement);
       this.#ends.set(statement, this.#position);
       if (this.#jumps > jumps) this.#jumping.add(statement);
     }
   }
 
-  #visit(statement: Draft): void {
+  *#visit(statement: Exclude<Draft, Instruction>): Steps {
     if (statement.kind === 'branch') {
       this.#use([statement.condition]);
-      for (const arm of statement.arms) this.#visitAll(arm);
+      for (const arm of statement.arms) yield* this.#visitAll(arm);
     } else if (statement.kind === 'dispatch') {
       this.#use(statement.cases.map(({ when }) => when));
-      this.#visitAll(statement.cases.map(({ exit }) => exit));
+      yield* this.#visitAll(statement.cases.map(({ exit }) => exit));
     } else if (statement.kind === 'repeat') {
       this.#use(statement.inits);
-      this.#visitAll(statement.body);
+      yield* this.#visitAll(statement.body);
       this.#use(statement.next);
     } else if (statement.kind === 'exit') {
-      this.#visitAll(statement.prelude);
+      yield* this.#visitAll(statement.prelude);
       this.#use(statement.assigns.map(([, value]) => value));
       if (statement.target) this.#jumps++;
-    } else this.#use(statement.kind === 'label' ? [] : statement.args);
+    } else this.#use([]);
   }
 }

@@ -43,13 +43,17 @@ function itemsOf(c: Compilation, list: Table | Aggregate): Term[] {
   return Array.from({ length: lengthOf(list) }, (_, position) => itemAt(c, list, position));
 }
 
-/** For each position, whether the index is there. */
-function positionTests(c: Compilation, index: Value, length: number): Value[] {
+function checkDissolved(c: Compilation, length: number): void {
   if (length > MAX_DISSOLVED_LENGTH) {
     throw c.tooLarge(
       `This index chooses among ${length} values that are not all constant numbers, and the limit is ${MAX_DISSOLVED_LENGTH}. Use local(type, length), or a flat table of numbers.`,
     );
   }
+}
+
+/** For each position, whether the index is there. */
+function positionTests(c: Compilation, index: Value, length: number): Value[] {
+  checkDissolved(c, length);
   return Array.from({ length }, (_, position) => c.op('eq', index, int(position)));
 }
 
@@ -103,7 +107,7 @@ export function loadFromRows(
   );
   const numbers = c.root
     .at('rows', ...rows)
-    .own(() => ({ element, values: rows.flatMap(({ values }) => values) }));
+    .own(() => ({ element, values: Array<number>().concat(...rows.map(({ values }) => values)) }));
   return loadConstant(c, numbers, name, numbers, index);
 }
 
@@ -132,6 +136,7 @@ export function readItem(c: Compilation, list: List, key: Term): Term {
   }
   if (list.kind === 'table' && list.numbers && length > 0)
     return loadConstant(c, list, list.name, list.numbers, index);
+  if (list.kind === 'table') checkDissolved(c, length);
   return selectItem(c, {
     name: list.kind === 'table' ? list.name : LITERAL_NAME,
     index,

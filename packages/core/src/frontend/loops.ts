@@ -1,6 +1,7 @@
 import type { DoWhileStatement, Expression, ForOfStatement, ForStatement, Node, WhileStatement } from 'acorn';
 import type { Value, Variable } from '../ir/nodes.js';
 import { constant, isConstant } from '../ir/values.js';
+import { andThen, everyStep, toSteps, type Steps } from '../steps.js';
 import { bind } from './assignments.js';
 import { handOver } from './carried-objects.js';
 import type { Compilation } from './compilation.js';
@@ -33,13 +34,13 @@ import { inBlock, initialize, inScope } from './variables.js';
 const MAX_UNROLLED_TABLE = 32;
 
 /** Leaves the loop unless the test holds, and tells whether any path stays. A sure test holds the first time. */
-type Guard = (condition: Test, isSure: boolean) => boolean;
+type Guard = (condition: Test, isSure: boolean) => Steps<boolean>;
 
 interface LoopForm {
   /** Walks one pass, and tells whether any path goes round again. `sure` is 0, or what `countSure` gave. */
-  readonly pass: (breakTo: Target, guard: Guard, sure: number) => boolean;
+  readonly pass: (breakTo: Target, guard: Guard, sure: number) => Steps<boolean>;
   /** How many of the tests at the top, from the first on, are known to hold as the loop starts. */
-  readonly countSure: () => number;
+  readonly countSure: () => Steps<number>;
 }
 
 interface Carried {
@@ -75,22 +76,25 @@ function guardOf(c: Compilation, breakTo: Target, filled: readonly Cell[]): Guar
     leave(c, UNDEFINED, breakTo);
   };
   return (condition, isSure) =>
-    branch(
-      c,
-      condition,
-      () => UNDEFINED,
-      () => exit(isSure),
-    ) !== undefined;
+    andThen(
+      branch(
+        c,
+        condition,
+        () => UNDEFINED,
+        () => exit(isSure),
+      ),
+      (term) => term !== undefined,
+    );
 }
 
 /** Emits the loop under the present guesses. Tells whether the walk found no new cell or kind of value. */
-function walkOnce(
+function* walkOnce(
   c: Compilation,
   nest: LoopNest,
   site: Site,
   header: LoopHeader,
-  pass: () => boolean,
-): boolean {
+  pass: () => Steps<boolean>,
+): Steps<boolean> {
   const { at, store } = c;
   const entry = store.state;
   const carried = new Map<Cell, Carried>();
@@ -106,9 +110,9 @@ function walkOnce(
   }
   const body: Draft[] = [];
   let isComplete = true;
-  const next = c.into(body, () => {
+  const next = yield* c.into(body, function* () {
     const terms = new Map<Cell, Term>();
-    if (pass()) {
+    if (yield* pass()) {
       c.at = at;
       const end = store.state;
       store.restore(entry);
@@ -136,7 +140,7 @@ function walkOnce(
   return isComplete;
 }
 
-function repeat(c: Compilation, node: Node, { pass, countSure }: LoopForm): boolean {
+function* repeat(c: Compilation, node: Node, { pass, countSure }: LoopForm): Steps<boolean> {
   const outer = c.place.loops;
   const nest = outer ?? new LoopNest();
   const site = c.place.site.at(node, 'loop');
@@ -152,9 +156,9 @@ function repeat(c: Compilation, node: Node, { pass, countSure }: LoopForm): bool
   const header = site.own((): LoopHeader => new Map());
   for (;;) {
     const filled = filledByPasses(c, header);
-    const sure = filled.length > 0 ? c.within({ site: site.at('entry') }, countSure) : 0;
+    const sure = filled.length > 0 ? yield* c.within({ site: site.at('entry') }, countSure) : 0;
     undo();
-    const isComplete = walkOnce(c, nest, site, header, () =>
+    const isComplete = yield* walkOnce(c, nest, site, header, () =>
       c.within({ site, loops: nest, loopDepth }, () => pass(breakTo, guardOf(c, breakTo, filled), sure)),
     );
     if (outer ? isComplete : nest.settle()) break;
@@ -170,10 +174,15 @@ function repeat(c: Compilation, node: Node, { pass, countSure }: LoopForm): bool
   return resume(c, breakTo, false);
 }
 
-function runBody(c: Compilation, labels: readonly string[], breakTo: Target, body: () => boolean): boolean {
+function* runBody(
+  c: Compilation,
+  labels: readonly string[],
+  breakTo: Target,
+  body: () => Steps<boolean>,
+): Steps<boolean> {
   const continueTo = createTarget(c);
   const enclosing = { kind: 'loop', labels, breakTo, continueTo, outer: c.place.enclosing } as const;
-  return resume(c, continueTo, c.within({ enclosing }, body));
+  return resume(c, continueTo, yield* c.within({ enclosing }, body));
 }
 
 /** A minifier moves a loop's first `break` into its test, behind `&&`. */
@@ -189,22 +198,26 @@ export function executeLoop(
   c: Compilation,
   node: ForStatement | WhileStatement | DoWhileStatement,
   labels: readonly string[],
-): boolean {
+): Steps<boolean> {
   const init = node.type === 'ForStatement' ? node.init : undefined;
-  return inBlock(c, node, init ? [init] : [], () => {
-    if (init?.type === 'VariableDeclaration') c.execute(init);
-    else if (init) c.evaluate(init);
-    return withOwnCopies(c, init, () => executePasses(c, node, labels));
+  return inBlock(c, node, init ? [init] : [], function* () {
+    if (init?.type === 'VariableDeclaration') yield* c.execute(init);
+    else if (init) yield* c.evaluate(init);
+    return yield* withOwnCopies(c, init, () => executePasses(c, node, labels));
   });
 }
 
 /** The passes have their own copies of what a `for` declares with `let`, which a closure in its initializer never sees. */
-function withOwnCopies(c: Compilation, init: ForStatement['init'], run: () => boolean): boolean {
-  if (init?.type !== 'VariableDeclaration' || init.kind !== 'let') return run();
+function* withOwnCopies(
+  c: Compilation,
+  init: ForStatement['init'],
+  run: () => Steps<boolean>,
+): Steps<boolean> {
+  if (init?.type !== 'VariableDeclaration' || init.kind !== 'let') return yield* run();
   const firsts = lexicalBindings([init]).map(
     ({ name }) => [name, c.store.read(c.place.scope!.find(name)!)] as const,
   );
-  return inScope(
+  return yield* inScope(
     c,
     init,
     () => lexicalBindings([init]),
@@ -219,44 +232,49 @@ function executePasses(
   c: Compilation,
   node: ForStatement | WhileStatement | DoWhileStatement,
   labels: readonly string[],
-): boolean {
+): Steps<boolean> {
   const update = node.type === 'ForStatement' ? node.update : undefined;
   const parts = node.test ? conjunctsOf(node.test) : [];
-  const pass: LoopForm['pass'] = (breakTo, guard, sure) => {
-    const stays = (): boolean =>
-      (sure > 0 || !node.test ? parts : [node.test]).every(
-        (part, index) => c.tolerating(() => guard(test(c, part), index < sure)) ?? true,
-      );
-    const body = (): boolean => runBody(c, labels, breakTo, () => c.execute(node.body));
-    if (node.type === 'DoWhileStatement') return body() && stays();
-    if (!stays() || !body()) return false;
-    if (update) c.tolerating(() => c.evaluate(update));
+  const pass: LoopForm['pass'] = function* (breakTo, guard, sure) {
+    const stays = (): Steps<boolean> =>
+      everyStep(sure > 0 || !node.test ? parts : [node.test], (part, index) => {
+        const holds = (): Steps<boolean> => andThen(test(c, part), (tested) => guard(tested, index < sure));
+        return andThen(c.tolerating(holds), (goesOn) => goesOn ?? true);
+      });
+    const body = (): Steps<boolean> => runBody(c, labels, breakTo, () => c.execute(node.body));
+    if (node.type === 'DoWhileStatement') return (yield* body()) && (yield* stays());
+    if (!(yield* stays()) || !(yield* body())) return false;
+    if (update) yield* c.tolerating(() => c.evaluate(update));
     return true;
   };
-  const countSure = (): number => {
+  const countSure = function* (): Steps<number> {
     if (node.type === 'DoWhileStatement') return 0;
-    const doubtful = parts.findIndex((part) => {
-      const { when, whenTrue } = test(c, part);
+    for (const [index, part] of parts.entries()) {
+      const { when, whenTrue } = yield* test(c, part);
       c.store.restore(whenTrue);
-      return !isConstant(when, 1);
-    });
-    return doubtful < 0 ? parts.length : doubtful;
+      if (!isConstant(when, 1)) return index;
+    }
+    return parts.length;
   };
   return repeat(c, node, { pass, countSure });
 }
 
-export function executeForOf(c: Compilation, node: ForOfStatement, labels: readonly string[]): boolean {
-  const list = c.evaluate(node.right);
+export function* executeForOf(
+  c: Compilation,
+  node: ForOfStatement,
+  labels: readonly string[],
+): Steps<boolean> {
+  const list = yield* c.evaluate(node.right);
   c.locate(node.right);
   const length = iterableLength(c, list);
   const { left } = node;
-  const visit = (index: Term, breakTo: Target): boolean =>
-    inBlock(c, node, [left], () => {
+  const visit = (index: Term, breakTo: Target): Steps<boolean> =>
+    inBlock(c, node, [left], function* () {
       c.locate(node.right);
       const item = readMember(c, list, index);
-      if (left.type === 'VariableDeclaration') bind(c, left.declarations[0]!.id, 'declare', item);
-      else bind(c, left, 'assign', item);
-      return runBody(c, labels, breakTo, () => c.execute(node.body));
+      if (left.type === 'VariableDeclaration') yield* bind(c, left.declarations[0]!.id, 'declare', item);
+      else yield* bind(c, left, 'assign', item);
+      return yield* runBody(c, labels, breakTo, () => c.execute(node.body));
     });
   const isLoaded = optionsOf(list).every(
     ({ term }) =>
@@ -266,21 +284,24 @@ export function executeForOf(c: Compilation, node: ForOfStatement, labels: reado
     const breakTo = createTarget(c);
     let reached = true;
     for (let index = 0; reached && index < length.value; index++) {
-      reached = c.within({ site: c.place.site.at(node, index) }, () => visit(literal(index), breakTo));
+      reached = yield* c.within({ site: c.place.site.at(node, index) }, () => visit(literal(index), breakTo));
     }
     return resume(c, breakTo, reached);
   }
   const counter = c.place.site.at(node, 'counter').own((): Cell => ({ name: 'index' }));
   c.store.write(counter, literal(0));
-  const pass: LoopForm['pass'] = (breakTo, guard, sure) => {
+  const pass: LoopForm['pass'] = function* (breakTo, guard, sure) {
     const index = c.store.read(counter)!;
     if (
-      !guard(plainTest(c, truthOf(c, applyBinary(c, '<', index, length))), sure > 0) ||
-      !visit(index, breakTo)
+      !(yield* guard(plainTest(c, truthOf(c, applyBinary(c, '<', index, length))), sure > 0)) ||
+      !(yield* visit(index, breakTo))
     )
       return false;
     c.store.write(counter, applyBinary(c, '+', index, literal(1)));
     return true;
   };
-  return repeat(c, node, { pass, countSure: () => Number(length.kind === 'literal' && length.value > 0) });
+  return yield* repeat(c, node, {
+    pass,
+    countSure: () => toSteps(Number(length.kind === 'literal' && length.value > 0)),
+  });
 }

@@ -2,8 +2,10 @@
 import { NO_INDEX } from '../ir/arrays.js';
 import { evaluate } from '../ir/evaluate.js';
 import type { ArrayInfo, Value } from '../ir/nodes.js';
+import { convertAll } from '../ir/tables.js';
 import { ELEMENTS, FALSE, int, isConstant } from '../ir/values.js';
 import type { TableElement } from '../language/definition.js';
+import { charge, finish } from '../steps.js';
 import type { Compilation } from './compilation.js';
 import { loadedAs, toStored } from './conversions.js';
 import type { Emitter } from './emitter.js';
@@ -64,8 +66,13 @@ export function addArray(e: Emitter, info: ArrayInfo): number {
 }
 
 function elementFor(values: readonly number[]): TableElement {
-  if (values.every((value) => Object.is(value | 0, value))) return 'i32';
-  return values.every((value) => Object.is(value >>> 0, value)) ? 'u32' : 'f64';
+  let [isSigned, isUnsigned] = [true, true];
+  for (let index = 0; index < values.length && (isSigned || isUnsigned); index++) {
+    const value = values[index]!;
+    isSigned &&= Object.is(value | 0, value);
+    isUnsigned &&= Object.is(value >>> 0, value);
+  }
+  return isSigned ? 'i32' : isUnsigned ? 'u32' : 'f64';
 }
 
 /** Loads from constants. Without an element type they are literals, which adapt to what they meet. */
@@ -78,7 +85,8 @@ export function loadConstant(
 ): Computed {
   const { array, element } = c.root.at('table', identity).own(() => {
     const type = numbers.element ?? elementFor(numbers.values);
-    const values = type === 'u32' ? numbers.values.map((value) => value | 0) : numbers.values;
+    const values = type === 'u32' ? finish(convertAll(numbers.values, (value) => value | 0)) : numbers.values;
+    charge(values.length);
     return { array: addArray(c, { space: 'table', name, element: type, values }), element: type };
   });
   const [loaded, isUndefined] = emitLoad(c, array, index, int(numbers.values.length));

@@ -1,12 +1,13 @@
 import type { AnyNode, Function as FunctionNode } from 'acorn';
 import { errorAt, type SourceText } from '../ir/source.js';
+import type { Steps } from '../steps.js';
 import { MAX_NESTING, MAX_SOURCE_LENGTH } from './limits.js';
 import { Parser } from './syntax/parser.js';
 import { ParseError } from './syntax/tokens.js';
 
-function attempt(read: () => AnyNode): FunctionNode | ParseError {
+function* attempt(read: () => Steps<AnyNode>): Steps<FunctionNode | ParseError> {
   try {
-    const found = read();
+    const found = yield* read();
     const node = found.type === 'Property' ? found.value : found;
     const isFunction = node.type === 'ArrowFunctionExpression' || node.type === 'FunctionExpression';
     return isFunction ? node : new ParseError('it is no function', 0);
@@ -16,16 +17,16 @@ function attempt(read: () => AnyNode): FunctionNode | ParseError {
   }
 }
 
-function parse(text: string): FunctionNode | ParseError {
-  const expression = attempt(() => new Parser(text).expression());
+function* parse(text: string): Steps<FunctionNode | ParseError> {
+  const expression = yield* attempt(() => new Parser(text).expression());
   if (!(expression instanceof ParseError)) return expression;
   // A method's text, `name(a) { ... }`, is no expression.
-  const method = attempt(() => new Parser(text).property());
+  const method = yield* attempt(() => new Parser(text).property());
   return method instanceof ParseError ? expression : method;
 }
 
 /** Parses what `Function.prototype.toString()` gave for an arrow, a function or a method. */
-export function parseFunction(source: SourceText): FunctionNode {
+export function* parseFunction(source: SourceText): Steps<FunctionNode> {
   const { text } = source;
   const head = { source, start: 0, end: 1 };
   if (text.length > MAX_SOURCE_LENGTH) {
@@ -34,7 +35,7 @@ export function parseFunction(source: SourceText): FunctionNode {
   }
   let parsed: FunctionNode | ParseError;
   try {
-    parsed = parse(text);
+    parsed = yield* parse(text);
   } catch {
     // The stack is full, which each engine reports with an error of its own.
     throw errorAt(

@@ -1,3 +1,4 @@
+import { andThen, mapSteps, type Steps, type Work } from '../steps.js';
 import { discard } from './tested-loads.js';
 import type {
   BreakStatement,
@@ -29,12 +30,15 @@ function named(c: Compilation, id: Pattern, term: Term): Term {
   return term;
 }
 
-function declare(c: Compilation, { kind, declarations }: VariableDeclaration): void {
+function* declare(c: Compilation, { kind, declarations }: VariableDeclaration): Steps {
   if (kind !== 'var' && kind !== 'let' && kind !== 'const')
     throw c.invalid(`A kernel has nothing to dispose of with \`${kind}\`. Write const.`);
   for (const { id, init } of declarations) {
-    if (init) c.tolerating(() => bind(c, id, 'declare', named(c, id, c.evaluate(init))));
-    else if (kind !== 'var' && id.type === 'Identifier') bind(c, id, 'declare', unassigned(id.name));
+    if (init)
+      yield* c.tolerating(() =>
+        andThen(c.evaluate(init), (term) => bind(c, id, 'declare', named(c, id, term))),
+      );
+    else if (kind !== 'var' && id.type === 'Identifier') yield* bind(c, id, 'declare', unassigned(id.name));
   }
 }
 
@@ -47,25 +51,27 @@ function jump(c: Compilation, { type, label }: BreakStatement | ContinueStatemen
 }
 
 /** For each case, whether it is the first that matches. A default has none. */
-function matchCases(
+function* matchCases(
   c: Compilation,
   node: SwitchStatement,
   subject: Term,
-): { matches: (Value | undefined)[]; matched: Value } {
+): Steps<{ matches: (Value | undefined)[]; matched: Value }> {
   const seen = new Set<unknown>();
   let matched: Value = FALSE;
   let isExclusive = subject.kind === 'number';
-  const matches = node.cases.map(({ test: label }) => {
+  const matches = yield* mapSteps(node.cases, function* ({ test: label }) {
     if (!label) return undefined;
-    const compare = (): Term => {
-      const term = c.evaluate(label);
+    const compare = function* (): Steps<Term> {
+      const term = yield* c.evaluate(label);
       isExclusive &&= term.kind === 'literal' && Number.isSafeInteger(term.value) && !seen.has(term.value);
       seen.add(identityOf(term) === '-0' ? 0 : identityOf(term));
       return applyBinary(c, '===', subject, term);
     };
     // A label is evaluated only if none before it matched, which a literal cannot tell.
     const { ir } = (
-      label.type === 'Literal' ? compare() : branch(c, plainTest(c, matched), () => bool(false), compare)
+      label.type === 'Literal'
+        ? yield* compare()
+        : yield* branch(c, plainTest(c, matched), () => bool(false), compare)
     ) as Bool;
     const isFirst = isExclusive ? ir : c.and(ir, c.not(matched));
     matched = c.or(matched, ir);
@@ -74,14 +80,14 @@ function matchCases(
   return { matches, matched };
 }
 
-function executeSwitch(c: Compilation, node: SwitchStatement, labels: readonly string[]): boolean {
-  const subject = c.evaluate(node.discriminant);
-  return inBlock(
+function* executeSwitch(c: Compilation, node: SwitchStatement, labels: readonly string[]): Steps<boolean> {
+  const subject = yield* c.evaluate(node.discriminant);
+  return yield* inBlock(
     c,
     node,
     node.cases.flatMap(({ consequent }) => consequent),
-    () => {
-      const { matches, matched } = matchCases(c, node, subject);
+    function* () {
+      const { matches, matched } = yield* matchCases(c, node, subject);
       c.locate(node.discriminant);
       const breakTo = createTarget(c);
       const cases = matches.map((when) => ({ when: when ?? c.not(matched), target: createTarget(c) }));
@@ -90,13 +96,12 @@ function executeSwitch(c: Compilation, node: SwitchStatement, labels: readonly s
         matches.includes(undefined) ? cases : [...cases, { when: c.not(matched), target: breakTo }],
       );
       const enclosing = { kind: 'switch', labels, breakTo, outer: c.place.enclosing } as const;
-      const reached = c.within({ enclosing }, () =>
-        node.cases.reduce(
-          (fallsIn, { consequent }, i) =>
-            resume(c, cases[i]!.target, fallsIn) && consequent.every((statement) => c.execute(statement)),
-          false,
-        ),
-      );
+      const reached = yield* c.within({ enclosing }, function* () {
+        let fallsIn = false;
+        for (const [i, { consequent }] of node.cases.entries())
+          fallsIn = resume(c, cases[i]!.target, fallsIn) && (yield* c.executeAll(consequent));
+        return fallsIn;
+      });
       return resume(c, breakTo, reached);
     },
   );
@@ -108,47 +113,49 @@ function refuseBareFunction(c: Compilation, ...bodies: readonly (Statement | nul
   if (found) throw c.invalidAt(found, 'A function must be declared directly in a block. Move it there.');
 }
 
-function executeLabelled(c: Compilation, node: Statement, labels: readonly string[]): boolean {
+function* executeLabelled(c: Compilation, node: Statement, labels: readonly string[]): Steps<boolean> {
   if (node.type === 'LabeledStatement')
-    return c.descend(node.body, () => executeLabelled(c, node.body, [...labels, node.label.name]));
+    return yield* c.descend(node.body, () => executeLabelled(c, node.body, [...labels, node.label.name]));
   refuseBareFunction(c, node);
-  if (node.type === 'ForOfStatement') return executeForOf(c, node, labels);
-  if (node.type === 'SwitchStatement') return executeSwitch(c, node, labels);
+  if (node.type === 'ForOfStatement') return yield* executeForOf(c, node, labels);
+  if (node.type === 'SwitchStatement') return yield* executeSwitch(c, node, labels);
   if (node.type === 'ForStatement' || node.type === 'WhileStatement' || node.type === 'DoWhileStatement')
-    return executeLoop(c, node, labels);
+    return yield* executeLoop(c, node, labels);
   const breakTo = createTarget(c);
   return resume(
     c,
     breakTo,
-    c.within({ enclosing: { kind: 'block', labels, breakTo, outer: c.place.enclosing } }, () =>
+    yield* c.within({ enclosing: { kind: 'block', labels, breakTo, outer: c.place.enclosing } }, () =>
       c.execute(node),
     ),
   );
 }
 
 /** Tells whether any path reaches the statement's end. */
-export function executeStatement(c: Compilation, node: Statement): boolean {
+export function* executeStatement(c: Compilation, node: Statement): Steps<boolean> {
   switch (node.type) {
     case 'ExpressionStatement':
-      discard(c, node.expression, c.evaluate(node.expression));
+      discard(c, node.expression, yield* c.evaluate(node.expression));
       return true;
     case 'VariableDeclaration':
-      declare(c, node);
+      yield* declare(c, node);
       return true;
     case 'EmptyStatement':
     case 'DebuggerStatement':
     case 'FunctionDeclaration':
       return true;
     case 'BlockStatement':
-      return inBlock(c, node, node.body, () => node.body.every((statement) => c.execute(statement)));
+      return yield* inBlock(c, node, node.body, () => c.executeAll(node.body));
     case 'IfStatement': {
       refuseBareFunction(c, node.consequent, node.alternate);
-      const arm = (body?: Statement | null) => (): Term | undefined =>
-        !body || c.execute(body) ? UNDEFINED : undefined;
-      return branch(c, test(c, node.test), arm(node.consequent), arm(node.alternate)) !== undefined;
+      const arm = (body?: Statement | null) => (): Work<Term | undefined> =>
+        body ? andThen(c.execute(body), (goesOn) => (goesOn ? UNDEFINED : undefined)) : UNDEFINED;
+      return (
+        (yield* branch(c, yield* test(c, node.test), arm(node.consequent), arm(node.alternate))) !== undefined
+      );
     }
     case 'ReturnStatement': {
-      const term = node.argument ? noteReturn(c, node, c.evaluate(node.argument)) : BARE_RETURN;
+      const term = node.argument ? noteReturn(c, node, yield* c.evaluate(node.argument)) : BARE_RETURN;
       c.locate(node);
       leave(c, term, c.place.frame!.returnTo);
       return false;
@@ -163,7 +170,7 @@ export function executeStatement(c: Compilation, node: Statement): boolean {
     case 'WhileStatement':
     case 'DoWhileStatement':
     case 'SwitchStatement':
-      return executeLabelled(c, node, []);
+      return yield* executeLabelled(c, node, []);
     case 'ForInStatement':
       throw c.invalid('A kernel cannot use for...in. Write for...of, or count an index up to `length`.');
     case 'ThrowStatement':

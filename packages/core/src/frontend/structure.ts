@@ -6,6 +6,7 @@
 import { OperationBuilder } from '../ir/builder.js';
 import type { Block, If, Statement, Value, Variable } from '../ir/nodes.js';
 import { constant, FALSE, sameValue, TRUE } from '../ir/values.js';
+import { isDue, type Steps } from '../steps.js';
 import type { Branch, Dispatch, Draft, Exit, Label, Repeat } from './draft.js';
 import { Lifetimes } from './lifetimes.js';
 
@@ -50,14 +51,14 @@ class Structurer extends OperationBuilder {
   readonly #lifetimes: Lifetimes;
   #region: Region;
 
-  constructor(draft: readonly Draft[], builder: OperationBuilder) {
+  constructor(lifetimes: Lifetimes, builder: OperationBuilder) {
     super(builder.at, builder.variable('bool').id);
-    this.#lifetimes = new Lifetimes(draft);
+    this.#lifetimes = lifetimes;
     this.#region = new Region(undefined, Infinity);
   }
 
-  run(draft: readonly Draft[]): Block {
-    this.#sequence(draft);
+  *run(draft: readonly Draft[]): Steps<Block> {
+    yield* this.#sequence(draft);
     return { statements: this.#region.statements, yields: [] };
   }
 
@@ -90,30 +91,31 @@ class Structurer extends OperationBuilder {
     this.#assign(variable, variable);
   }
 
-  #inRegion(end: number, fill: () => void): Region {
+  *#inRegion(end: number, fill: () => Steps): Steps<Region> {
     const outer = this.#region;
     const region = (this.#region = new Region(outer, end));
-    fill();
+    yield* fill();
     this.#region = outer;
     return region;
   }
 
-  #block(items: readonly Draft[], end: number): Region {
+  #block(items: readonly Draft[], end: number): Steps<Region> {
     return this.#inRegion(end, () => this.#sequence(items));
   }
 
   /** `exits` collects the breaks, if the region is a loop's body. */
-  #sequence(items: readonly Draft[], exits?: LoopExit[]): void {
+  *#sequence(items: readonly Draft[], exits?: LoopExit[]): Steps {
     const region = this.#region;
     for (let index = 0; index < items.length;) {
+      if (isDue()) yield;
       const item = items[index++]!;
       this.at = item.at;
       if (item.kind === 'label') this.#land(item);
-      else if (region.pending.size > 0) index = this.#guard(items, index - 1);
-      else if (item.kind === 'branch') index = this.#branch(item, items, index, exits !== undefined);
-      else if (item.kind === 'exit') this.#exit(item);
-      else if (item.kind === 'dispatch') this.#dispatch(item);
-      else if (item.kind === 'repeat') this.#repeat(item);
+      else if (region.pending.size > 0) index = yield* this.#guard(items, index - 1);
+      else if (item.kind === 'branch') index = yield* this.#branch(item, items, index, exits !== undefined);
+      else if (item.kind === 'exit') yield* this.#exit(item);
+      else if (item.kind === 'dispatch') yield* this.#dispatch(item);
+      else if (item.kind === 'repeat') yield* this.#repeat(item);
       else {
         const instruction = { ...item, args: item.args.map((arg) => this.#resolve(arg)) };
         this.append(instruction);
@@ -140,8 +142,8 @@ class Structurer extends OperationBuilder {
     region.falls = true;
   }
 
-  #exit({ prelude, assigns, target }: Exit): void {
-    this.#sequence(prelude);
+  *#exit({ prelude, assigns, target }: Exit): Steps {
+    yield* this.#sequence(prelude);
     for (const [variable, value] of assigns) this.#assign(variable, this.#resolve(value));
     if (!target) return;
     this.#region.pending.set(target, TRUE);
@@ -168,12 +170,12 @@ class Structurer extends OperationBuilder {
     return index;
   }
 
-  #guard(items: readonly Draft[], from: number): number {
+  *#guard(items: readonly Draft[], from: number): Steps<number> {
     const region = this.#region;
     const to = this.#nextLanding(items, from, region.pending, region.depth >= MAX_NESTED_GUARDS);
     const { at } = this;
     const active = this.not(region.jumped);
-    const inner = this.#block(items.slice(from, to), this.#lifetimes.end(items[to - 1]!));
+    const inner = yield* this.#block(items.slice(from, to), this.#lifetimes.end(items[to - 1]!));
     const idle = new Region(region, inner.end);
     idle.jumped = TRUE;
     idle.falls = false;
@@ -187,26 +189,26 @@ class Structurer extends OperationBuilder {
   }
 
   /** Returns the index of the next statement: those that only one arm can reach are moved into that arm. */
-  #branch(branch: Branch, items: readonly Draft[], next: number, isLoopBody: boolean): number {
+  *#branch(branch: Branch, items: readonly Draft[], next: number, isLoopBody: boolean): Steps<number> {
     const { arms, jumpingArm, at } = branch;
     const condition = this.#resolve(branch.condition);
     let end = this.#lifetimes.end(branch);
     const firstArm = jumpingArm ?? 0;
-    const first = this.#block(arms[firstArm], end);
+    const first = yield* this.#block(arms[firstArm], end);
     const breaks = isLoopBody && [...first.pending.keys()].every((label) => this.#leavesRegion(label));
     const absorbs = jumpingArm !== undefined && !breaks && this.#region.depth < MAX_NESTED_GUARDS;
     const to = absorbs ? this.#nextLanding(items, next, first.pending, false) : next;
     end = this.#lifetimes.end(items[to - 1]!);
-    const second = this.#block([...arms[1 - firstArm]!, ...items.slice(next, to)], end);
+    const second = yield* this.#block([...arms[1 - firstArm]!, ...items.slice(next, to)], end);
     this.at = at;
     this.#join(condition, firstArm === 0 ? first : second, firstArm === 0 ? second : first, end);
     return to;
   }
 
-  #dispatch({ cases }: Dispatch): void {
+  *#dispatch({ cases }: Dispatch): Steps {
     for (const { when, exit } of cases) {
       const end = this.#lifetimes.end(exit);
-      this.#join(this.#resolve(when), this.#block([exit], end), new Region(this.#region, end), end);
+      this.#join(this.#resolve(when), yield* this.#block([exit], end), new Region(this.#region, end), end);
     }
     this.#region.jumped = TRUE;
     this.#region.falls = false;
@@ -275,16 +277,18 @@ class Structurer extends OperationBuilder {
       region.jumped = this.#anyOf(region.pending.values());
   }
 
-  #repeat(repeat: Repeat): void {
+  *#pass({ params, body, next }: Repeat, exits: LoopExit[], yields: Value[]): Steps {
+    for (const param of params) this.#define(param);
+    yield* this.#sequence(body, exits);
+    for (const value of next) yields.push(this.#resolve(value));
+  }
+
+  *#repeat(repeat: Repeat): Steps {
     const { params, at } = repeat;
     const inits = repeat.inits.map((value) => this.#resolve(value));
     const exits: LoopExit[] = [];
-    let yields: Value[] = [];
-    const body = this.#inRegion(this.#lifetimes.end(repeat), () => {
-      for (const param of params) this.#define(param);
-      this.#sequence(repeat.body, exits);
-      yields = repeat.next.map((value) => this.#resolve(value));
-    });
+    const yields: Value[] = [];
+    const body = yield* this.#inRegion(this.#lifetimes.end(repeat), () => this.#pass(repeat, exits, yields));
     const results: Variable[] = [];
     this.append({ kind: 'loop', params, inits, body: { statements: body.statements, yields }, results, at });
     const merge = (values: readonly (Value | undefined)[]): Value => {
@@ -307,6 +311,6 @@ class Structurer extends OperationBuilder {
 }
 
 /** `builder` made the draft's variables. */
-export function structure(draft: readonly Draft[], builder: OperationBuilder): Block {
-  return new Structurer(draft, builder).run(draft);
+export function* structure(draft: readonly Draft[], builder: OperationBuilder): Steps<Block> {
+  return yield* new Structurer(yield* Lifetimes.find(draft), builder).run(draft);
 }

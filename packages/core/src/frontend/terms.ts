@@ -4,6 +4,7 @@ import type { ArrayInfo, ElementType, Value } from '../ir/nodes.js';
 import type { SourceText } from '../ir/source.js';
 import { FALSE, TRUE } from '../ir/values.js';
 import type { TableElement } from '../language/definition.js';
+import type { Once } from '../steps.js';
 import type { Compilation } from './compilation.js';
 import type { Scope } from './scopes.js';
 import type { Site } from './sites.js';
@@ -100,7 +101,8 @@ export interface Aggregate {
 
 export interface Closure {
   readonly kind: 'closure';
-  readonly node: FunctionNode;
+  /** The text of a kernel or of a helper in `uses` is parsed at its first call. */
+  readonly node: FunctionNode | Once<FunctionNode>;
   readonly source: SourceText;
   readonly scope: Scope | undefined;
   /** The first argument of every call, for a function made by `helper()`. */

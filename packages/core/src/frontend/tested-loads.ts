@@ -2,7 +2,8 @@ import type { Expression } from 'acorn';
 import type { KernelIR, Statement, Value } from '../ir/nodes.js';
 import { rewrite } from '../ir/rewrite.js';
 import { constant } from '../ir/values.js';
-import { forEachStatement, resultsOf, someStatement } from '../ir/walk.js';
+import { resultsOf, someStatement, visitStatements } from '../ir/walk.js';
+import type { Steps } from '../steps.js';
 import type { Emitter } from './emitter.js';
 import type { Term } from './terms.js';
 
@@ -27,28 +28,28 @@ function isNote(statement: Statement): boolean {
  * in bounds. `boundsTests` has the test for each load's result, and `ir` has lost those that nothing reads.
  * The loads of `idleProbes` are dropped.
  */
-export function guardTestedLoads(
+export function* guardTestedLoads(
   ir: KernelIR,
   boundsTests: ReadonlyMap<Value, Value>,
   idleProbes: ReadonlySet<Value>,
-): KernelIR {
+): Steps<KernelIR> {
   const defined = new Set<Value | undefined>();
   const guarded = new Set<Value>();
-  forEachStatement(ir.body.statements, (statement) => {
+  yield* visitStatements(ir.body.statements, (statement) => {
     for (const result of resultsOf(statement)) defined.add(result);
     if (statement.kind === 'load' && defined.has(boundsTests.get(statement.result)))
       guarded.add(statement.result);
   });
   if (idleProbes.size === 0 && !someStatement(ir.body.statements, isNote)) return ir;
 
-  return rewrite(ir, (statement, rewriter) => {
+  return yield* rewrite(ir, (statement, rewriter) => {
     if (statement.kind === 'op' && statement.op === 'isOutside')
       return [rewriter.op('leU', rewriter.values(statement.args).toReversed(), statement.at)];
     if (isNote(statement) || (statement.kind === 'load' && idleProbes.has(statement.result))) return [];
     if (statement.kind !== 'load' || !guarded.has(statement.result)) return undefined;
     const { result, at } = statement;
     const condition = rewriter.op('not', [rewriter.value(boundsTests.get(result)!)], at);
-    const whenTrue = rewriter.nested(() => rewriter.copy(statement));
+    const whenTrue = rewriter.nested(() => rewriter.instruction(statement));
     const results = rewriter.variablesLike([result]);
     const whenFalse = { statements: [], yields: [constant(result.type, 0)] };
     rewriter.emit({ kind: 'if', condition, whenTrue, whenFalse, results, at });

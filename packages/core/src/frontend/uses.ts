@@ -1,8 +1,10 @@
 /** Turns what a definition's `uses` holds into terms, each when it is first read. */
+import type { Function as FunctionNode } from 'acorn';
 import type { ElementType } from '../ir/nodes.js';
 import { OPS, type OpName } from '../ir/ops.js';
 import { constant, ELEMENTS } from '../ir/values.js';
 import type { FunctionDefinition, UsedValue } from '../language/definition.js';
+import { Once, type Steps } from '../steps.js';
 import { builtinsOf } from './builtins.js';
 import type { Compilation } from './compilation.js';
 import { loadedAs, toStored } from './conversions.js';
@@ -28,25 +30,19 @@ function createTerm(c: Compilation, used: Exclude<UsedValue, { kind: 'primitive'
       return { kind: 'primitive', name, call: (caller, args) => callIntrinsic(caller, used.op, args) };
     case 'function':
       return closureOf(c, used);
-    case 'typedArray': {
+    case 'numbers': {
       const { element, values } = used;
       const item = (index: number): Term =>
-        loadedAs(c, element, constant(ELEMENTS[element].loadsAs, values[index]!));
+        element
+          ? loadedAs(c, element, constant(ELEMENTS[element].loadsAs, values[index]!))
+          : fromPrimitive(values[index]!);
       return { kind: 'table', name, length: values.length, item, numbers: used };
     }
     case 'array': {
       const { items } = used;
-      const values = items.flatMap((item) =>
-        item.kind === 'primitive' && typeof item.value === 'number' ? [item.value] : [],
-      );
+
       const item = (index: number): Term => termOf(c, items[index]!, `${name}[${index}]`);
-      return {
-        kind: 'table',
-        name,
-        length: items.length,
-        item,
-        numbers: values.length === items.length ? { values } : undefined,
-      };
+      return { kind: 'table', name, length: items.length, item };
     }
     case 'object': {
       const keys = [...used.fields.keys()];
@@ -88,7 +84,9 @@ export function closureOf(c: Compilation, definition: FunctionDefinition): Closu
   const source = Object.defineProperty({ name: definition.label, text: definition.text }, 'origin', {
     value: definition.origin,
   });
-  const node = c.root.at('syntax', source.text).own(() => parseFunction(source));
+  const node = c.root
+    .at('syntax', source.text)
+    .own(() => new Once((): Steps<FunctionNode> => parseFunction(source)));
   return {
     kind: 'closure',
     node,

@@ -38,7 +38,7 @@ export function* interpretInSlices(
   instructions = SLICE_INSTRUCTIONS,
 ): Generator<void, void, void> {
   const { subgroupSize = 32 } = options;
-  const launch = new Launch(expandSubgroups(ir, subgroupSize), options);
+  const launch = new Launch(yield* expandSubgroups(ir, subgroupSize), options);
   const { grid, machine } = launch;
   machine.fuel = instructions;
   for (let group = 0; group < grid.groupCount; group++) {

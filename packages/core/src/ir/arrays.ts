@@ -1,3 +1,4 @@
+import { mapSteps, type Steps } from '../steps.js';
 import type { ArrayInfo, Block, KernelIR, Statement } from './nodes.js';
 import { forEachStatement } from './walk.js';
 
@@ -19,14 +20,14 @@ export function accessedArrays(ir: KernelIR): number[] {
 /** Stands for a number that no i32 can, where an index is needed. */
 export const NO_INDEX: number = -(2 ** 31);
 
-function renumber(block: Block, indices: ReadonlyMap<number, number>): Block {
-  const statements = block.statements.map((statement): Statement => {
-    if (statement.kind === 'loop') return { ...statement, body: renumber(statement.body, indices) };
+function* renumber(block: Block, indices: ReadonlyMap<number, number>): Steps<Block> {
+  const statements = yield* mapSteps(block.statements, function* (statement): Steps<Statement> {
+    if (statement.kind === 'loop') return { ...statement, body: yield* renumber(statement.body, indices) };
     if (statement.kind === 'if') {
       return {
         ...statement,
-        whenTrue: renumber(statement.whenTrue, indices),
-        whenFalse: renumber(statement.whenFalse, indices),
+        whenTrue: yield* renumber(statement.whenTrue, indices),
+        whenFalse: yield* renumber(statement.whenFalse, indices),
       };
     }
     return 'array' in statement ? { ...statement, array: indices.get(statement.array)! } : statement;
@@ -35,10 +36,10 @@ function renumber(block: Block, indices: ReadonlyMap<number, number>): Block {
 }
 
 /** Keeps the buffers, and the other arrays that the body uses. */
-export function withoutUnusedArrays(ir: KernelIR): KernelIR {
+export function* withoutUnusedArrays(ir: KernelIR): Steps<KernelIR> {
   const used = new Set(accessedArrays(ir));
   const kept = [...ir.arrays.entries()].filter(([index, { space }]) => space === 'buffer' || used.has(index));
   if (kept.length === ir.arrays.length) return ir;
-  const body = renumber(ir.body, new Map(kept.map(([old], index) => [old, index])));
+  const body = yield* renumber(ir.body, new Map(kept.map(([old], index) => [old, index])));
   return { ...ir, arrays: kept.map(([, info]) => info), body };
 }

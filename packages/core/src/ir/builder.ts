@@ -18,7 +18,7 @@ export abstract class OperationBuilder {
   /** The place in the source that new instructions belong to. */
   at: SourcePosition;
   #nextId: number;
-  readonly #definitions = new WeakMap<Value, Operation>();
+  readonly #definitions = new Map<Value, Operation>();
 
   constructor(at: SourcePosition, firstId: number) {
     this.at = at;

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { buffer, build, f32 } from '../../test/ir-builder.js';
 import { randomKernel } from '../../test/random-ir.js';
+import { rewrite } from '../at-once.js';
 import { withAliases } from './aliases.js';
 import { printIR } from './print.js';
-import { rewrite } from './rewrite.js';
 import { constant } from './values.js';
 
 test('shows every part of a kernel', () => {

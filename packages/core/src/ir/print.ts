@@ -1,26 +1,43 @@
-import type { ArrayInfo, Block, Instruction, KernelIR, Statement, Value, Variable } from './nodes.js';
+import { finish, isDue, type Steps } from '../steps.js';
+import type {
+  ArrayInfo,
+  Block,
+  Instruction,
+  KernelIR,
+  Statement,
+  TableArray,
+  Value,
+  Variable,
+} from './nodes.js';
 
 /**
  * The IR as text. Two kernels print alike exactly when they differ only in source positions and variable
  * ids, so the text also serves as a cache key.
  */
 export function printIR(ir: KernelIR): string {
+  return `${finish(linesOfIR(ir, ({ values }) => values.map(numberText).join(', '))).join('\n')}\n`;
+}
+
+/** The lines of that text, with `contentsOf` a table in place of its elements. */
+export function* linesOfIR(ir: KernelIR, contentsOf: (table: TableArray) => string): Steps<string[]> {
   const printer = new Printer();
-  printer.block(ir.body, '  ', 'yield');
-  return [
-    `kernel ${JSON.stringify(ir.name)} workgroup(${ir.workgroup.join(', ')}) {`,
-    ...ir.scalars.map(({ name, element }, index) => `  $${index} ${JSON.stringify(name)}: ${element}`),
-    ...ir.arrays.map((array, index) => `  @${index} ${JSON.stringify(array.name)}: ${arrayType(array)}`),
-    ...printer.lines,
-    '}\n',
-  ].join('\n');
+  printer.lines.push(`kernel ${JSON.stringify(ir.name)} workgroup(${ir.workgroup.join(', ')}) {`);
+  for (const [index, { name, element }] of ir.scalars.entries())
+    printer.lines.push(`  $${index} ${JSON.stringify(name)}: ${element}`);
+  for (const [index, array] of ir.arrays.entries()) {
+    printer.lines.push(`  @${index} ${JSON.stringify(array.name)}: ${arrayType(array, contentsOf)}`);
+    if (array.space === 'table') yield;
+  }
+  yield* printer.block(ir.body, '  ', 'yield');
+  printer.lines.push('}');
+  return printer.lines;
 }
 
 function numberText(value: number): string {
   return Object.is(value, -0) ? '-0' : String(value);
 }
 
-function arrayType(array: ArrayInfo): string {
+function arrayType(array: ArrayInfo, contentsOf: (table: TableArray) => string): string {
   switch (array.space) {
     case 'buffer':
       return `${array.access} ${array.element}[] memory(@${array.memory})`;
@@ -28,7 +45,7 @@ function arrayType(array: ArrayInfo): string {
     case 'local':
       return `${array.space} ${array.element}[${array.length}]`;
     case 'table':
-      return `table ${array.element} [${array.values.map(numberText).join(', ')}]`;
+      return `table ${array.element} [${contentsOf(array)}]`;
   }
 }
 
@@ -36,21 +53,24 @@ class Printer {
   readonly lines: string[] = [];
   readonly #numbers = new Map<Variable, number>();
 
-  block(block: Block, indent: string, ending: string): void {
-    for (const statement of block.statements) this.#statement(statement, indent);
+  *block(block: Block, indent: string, ending: string): Steps {
+    for (const statement of block.statements) {
+      yield* this.#statement(statement, indent);
+      if (isDue()) yield;
+    }
     if (block.yields.length > 0) this.lines.push(`${indent}${ending} ${this.#values(block.yields)}`);
   }
 
-  #statement(statement: Statement, indent: string): void {
+  *#statement(statement: Statement, indent: string): Steps {
     const inner = `${indent}  `;
     switch (statement.kind) {
       case 'if': {
         const { results, condition, whenTrue, whenFalse } = statement;
         this.lines.push(`${indent}${this.#assign(results)}if ${this.#value(condition)} {`);
-        this.block(whenTrue, inner, 'yield');
+        yield* this.block(whenTrue, inner, 'yield');
         if (whenFalse.statements.length + whenFalse.yields.length > 0) {
           this.lines.push(`${indent}} else {`);
-          this.block(whenFalse, inner, 'yield');
+          yield* this.block(whenFalse, inner, 'yield');
         }
         this.lines.push(`${indent}}`);
         return;
@@ -61,7 +81,7 @@ class Printer {
           (param, index) => `${this.#typed(param)} = ${this.#value(statement.inits[index]!)}`,
         );
         this.lines.push(`${indent}${results}loop (${params.join(', ')}) {`);
-        this.block(statement.body, inner, 'next');
+        yield* this.block(statement.body, inner, 'next');
         this.lines.push(`${indent}}`);
         return;
       }

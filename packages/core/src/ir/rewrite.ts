@@ -1,3 +1,4 @@
+import { andThen, bracket, isDue, isSteps, type Steps, type Work } from '../steps.js';
 import type {
   Block,
   Instruction,
@@ -10,18 +11,18 @@ import type {
 } from './nodes.js';
 import { OPS, type OpName } from './ops.js';
 import type { SourcePosition } from './source.js';
-import { resultsOf } from './walk.js';
+import { isControl, resultsOf } from './walk.js';
 
 /**
  * Sees each old statement in program order. To replace one, it emits what it likes through `rewriter` and
  * returns new values for the statement's results (`[]` drops a statement whose results nobody reads). To
- * keep one, it returns `undefined`, and the statement's blocks are visited in turn.
+ * keep one, it returns `undefined`, and the statement's blocks are visited in turn. One that visits blocks itself gives steps.
  */
-export type Visitor = (statement: Statement, rewriter: Rewriter) => readonly Value[] | undefined;
+export type Visitor = (statement: Statement, rewriter: Rewriter) => Work<readonly Value[] | undefined>;
 
 /** Rebuilds a kernel's body through `visit`. */
-export function rewrite(ir: KernelIR, visit: Visitor): KernelIR {
-  return { ...ir, body: new Rewriter(visit).block(ir.body) };
+export function* rewrite(ir: KernelIR, visit: Visitor): Steps<KernelIR> {
+  return { ...ir, body: yield* new Rewriter(visit).block(ir.body) };
 }
 
 /**
@@ -73,49 +74,57 @@ export class Rewriter {
     return result;
   }
 
-  /** Visits one old statement into the block being built. */
-  statement(old: Statement): void {
-    this.bind(resultsOf(old), this.#visit(old, this) ?? this.copy(old));
+  /** Visits old statements into the block being built. */
+  *statements(statements: readonly Statement[]): Steps {
+    for (const old of statements) {
+      const work = this.#visit(old, this);
+      const results =
+        (isSteps(work) ? yield* work : work) ??
+        (isControl(old) ? yield* this.copy(old) : this.instruction(old));
+      this.bind(resultsOf(old), results);
+      if (isDue()) yield;
+    }
   }
 
   /** Visits an old block's statements into the block being built, and returns its new yields. */
-  inline(old: Block): Value[] {
-    for (const statement of old.statements) this.statement(statement);
+  *inline(old: Block): Steps<Value[]> {
+    yield* this.statements(old.statements);
     return this.values(old.yields);
   }
 
   /** Visits an old block into a new one. */
-  block(old: Block): Block {
+  block(old: Block): Steps<Block> {
     return this.nested(() => this.inline(old));
   }
 
   /** Collects what `build` emits into a new block, which yields what `build` returns. */
-  nested(build: () => readonly Value[]): Block {
+  nested(build: () => Steps<readonly Value[]>): Steps<Block>;
+  nested(build: () => readonly Value[]): Block;
+  nested(build: () => Work<readonly Value[]>): Work<Block> {
     const outer = this.#statements;
     const statements: Statement[] = (this.#statements = []);
-    const yields = build();
-    this.#statements = outer;
-    return { statements, yields };
+    return andThen(build(), (yields) => {
+      this.#statements = outer;
+      return { statements, yields };
+    });
   }
 
   /** Emits old operations once more. The copies stand for them while `build` runs. */
   repeating<T>(operations: readonly Operation[], build: () => T): T {
     const results = operations.map(({ result }) => result);
     const earlier = this.values(results);
-    for (const operation of operations) this.bind([operation.result], this.copy(operation));
-    const outcome = build();
-    this.bind(results, earlier);
-    return outcome;
+    for (const operation of operations) this.bind([operation.result], this.instruction(operation));
+    return bracket(build, () => this.bind(results, earlier));
   }
 
   /** Emits an old statement as it is, visits its blocks, and returns its new results. */
-  copy(old: Statement): readonly Variable[] {
+  *copy(old: Statement): Steps<readonly Variable[]> {
     const { at } = old;
     switch (old.kind) {
       case 'if': {
         const condition = this.value(old.condition);
-        const whenTrue = this.block(old.whenTrue);
-        const whenFalse = this.block(old.whenFalse);
+        const whenTrue = yield* this.block(old.whenTrue);
+        const whenFalse = yield* this.block(old.whenFalse);
         const results = this.variablesLike(old.results);
         this.emit({ kind: 'if', condition, whenTrue, whenFalse, results, at });
         return results;
@@ -124,7 +133,7 @@ export class Rewriter {
         const inits = this.values(old.inits);
         const params = this.variablesLike(old.params);
         this.bind(old.params, params);
-        const body = this.block(old.body);
+        const body = yield* this.block(old.body);
         const results = this.variablesLike(old.results);
         this.emit({ kind: 'loop', params, inits, body, results, at });
         return results;
@@ -138,12 +147,19 @@ export class Rewriter {
         });
         return [];
       default:
-        return this.instruction(old, this.values(old.args));
+        return this.instruction(old);
     }
   }
 
+  /** As `copy`, at another position. It serves a visitor that inlines a function. */
+  placed(old: Statement, at: SourcePosition): Work<readonly Variable[]> {
+    return isControl(old) ? this.copy({ ...old, at }) : this.instruction({ ...old, at });
+  }
+
   /** Emits an instruction like `old` on the new values `args`, and returns its new results. */
-  instruction(old: Instruction, args: readonly Value[]): readonly Variable[] {
+  instruction(old: Instruction, args: readonly Value[] = this.values(old.args)): readonly Variable[] {
+    // Nearly all are operations, and a spread of objects of many shapes is slow.
+    if (old.kind === 'op') return [this.op(old.op, args, old.at, old.result.type)];
     if (!old.result) {
       this.emit({ ...old, args });
       return [];

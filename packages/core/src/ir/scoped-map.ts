@@ -1,3 +1,5 @@
+import { bracket } from '../steps.js';
+
 /** A map that forgets what was set inside a block once the block ends. */
 export class ScopedMap<K, V> {
   readonly #entries = new Map<K, V | undefined>();
@@ -16,8 +18,8 @@ export class ScopedMap<K, V> {
 
   scope<T>(body: () => T): T {
     const size = this.#keys.length;
-    const result = body();
-    while (this.#keys.length > size) this.#entries.set(this.#keys.pop()!, this.#shadowed.pop());
-    return result;
+    return bracket(body, () => {
+      while (this.#keys.length > size) this.#entries.set(this.#keys.pop()!, this.#shadowed.pop());
+    });
   }
 }

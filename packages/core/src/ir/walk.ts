@@ -1,11 +1,14 @@
+import { isDue, type Steps } from '../steps.js';
 import type { Block, Control, Leaf, Statement, Value, Variable } from './nodes.js';
 
 export function isControl<L extends Leaf>(statement: Statement<L>): statement is Control<L> {
   return statement.kind === 'if' || statement.kind === 'loop' || statement.kind === 'break';
 }
 
+const NONE: readonly never[] = [];
+
 export function blocksOf<L extends Leaf>(statement: Statement<L>): readonly Block<L>[] {
-  if (!isControl(statement) || statement.kind === 'break') return [];
+  if (!isControl(statement) || statement.kind === 'break') return NONE;
   return statement.kind === 'if' ? [statement.whenTrue, statement.whenFalse] : [statement.body];
 }
 
@@ -29,7 +32,21 @@ export function forEachStatement<L extends Leaf>(
 ): void {
   for (const statement of statements) {
     visit(statement);
-    for (const block of blocksOf(statement)) forEachStatement(block.statements, visit);
+    if (isControl(statement))
+      for (const block of blocksOf(statement)) forEachStatement(block.statements, visit);
+  }
+}
+
+/** The same in steps, for a visitor that does more than look. */
+export function* visitStatements<L extends Leaf>(
+  statements: readonly Statement<L>[],
+  visit: (statement: Statement<L>) => void,
+): Steps {
+  for (const statement of statements) {
+    visit(statement);
+    if (isDue()) yield;
+    if (isControl(statement))
+      for (const block of blocksOf(statement)) yield* visitStatements(block.statements, visit);
   }
 }
 
@@ -39,7 +56,8 @@ export function someStatement<L extends Leaf>(
 ): boolean {
   return statements.some(
     (statement) =>
-      test(statement) || blocksOf(statement).some((block) => someStatement(block.statements, test)),
+      test(statement) ||
+      (isControl(statement) && blocksOf(statement).some((block) => someStatement(block.statements, test))),
   );
 }
 
@@ -58,8 +76,9 @@ export function forEachUse<L extends Leaf>(
 export function firstFreeId<L extends Leaf>(block: Block<L>): number {
   let free = 0;
   forEachStatement(block.statements, (statement) => {
-    const params = isControl(statement) && statement.kind === 'loop' ? statement.params : [];
-    for (const { id } of [...resultsOf(statement), ...params]) free = Math.max(free, id + 1);
+    for (const { id } of resultsOf(statement)) free = Math.max(free, id + 1);
+    if (isControl(statement) && statement.kind === 'loop')
+      for (const { id } of statement.params) free = Math.max(free, id + 1);
   });
   return free;
 }

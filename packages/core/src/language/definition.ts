@@ -28,7 +28,8 @@ export type UsedValue =
   | { readonly kind: 'primitive'; readonly value: number | boolean | string | null | undefined }
   | { readonly kind: 'type'; readonly type: NumberType }
   | { readonly kind: 'intrinsic'; readonly op: OpName }
-  | { readonly kind: 'typedArray'; readonly element: TableElement; readonly values: readonly number[] }
+  // A typed array, or a plain one that holds only numbers and so has no element type.
+  | { readonly kind: 'numbers'; readonly element?: TableElement; readonly values: readonly number[] }
   | { readonly kind: 'array'; readonly items: readonly UsedValue[] }
   | { readonly kind: 'object'; readonly fields: ReadonlyMap<string, UsedValue> };
 
@@ -89,6 +90,18 @@ export function textOf(label: string, what: string, body: unknown): string {
   return text;
 }
 
+/** A copy, if every item is a number. `Array.from` takes several times as long. */
+function numbersOf(items: ArrayLike<unknown>): number[] | undefined {
+  const { length } = items;
+  const numbers = Array<number>(length);
+  for (let index = 0; index < length; index++) {
+    const item = items[index];
+    if (typeof item !== 'number') return undefined;
+    numbers[index] = item;
+  }
+  return numbers;
+}
+
 class Snapshot {
   readonly #label: string;
   /** An object that is named twice stays one object, and is copied once. */
@@ -140,13 +153,15 @@ class Snapshot {
     }
     if (Array.isArray(value)) {
       this.#checkLength(value.length, path);
+      const values = numbersOf(value);
+      if (values) return { kind: 'numbers', values };
       return { kind: 'array', items: Array.from(value, (item, index) => this.of(item, `${path}[${index}]`)) };
     }
     const element =
       ArrayBuffer.isView(value) && TABLE_ELEMENTS[Object.prototype.toString.call(value).slice(8, -1)];
     if (element) {
       this.#checkLength((value as Float64Array).length, path);
-      return { kind: 'typedArray', element, values: Array.from(value as Float64Array) };
+      return { kind: 'numbers', element, values: numbersOf(value as Float64Array)! };
     }
     const prototype: unknown = Object.getPrototypeOf(value);
     const plain = prototype === null || Object.getPrototypeOf(prototype) === null;

@@ -1,13 +1,12 @@
 import { compileText } from '../../test/text-kernels.js';
+import { inlineMaths, kernelIR } from '../at-once.js';
 import { printIR } from '../ir/print.js';
 import { expect, test } from 'vitest';
-import { kernelIR } from '../kernel-ir.js';
 import { f32, input, kernel, output } from '../index.js';
 import { interpret } from '../interpreter/interpret.js';
 import { OPS } from '../ir/ops.js';
 import { verify } from '../ir/verify.js';
 import { forEachStatement } from '../ir/walk.js';
-import { inlineMaths } from './inline.js';
 
 const waves = kernelIR(
   kernel(

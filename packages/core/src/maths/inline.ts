@@ -3,6 +3,7 @@ import type { OpName } from '../ir/ops.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import type { SourcePosition } from '../ir/source.js';
 import { compileFunction } from '../numbers/compile-function.js';
+import { Once, type Steps, type Work } from '../steps.js';
 import { cosh, exp, expm1, sinh, tanh } from './exponential.js';
 import { FAST_FORMS } from './fast.js';
 import { formatOf, type FloatType, type Library } from './format.js';
@@ -41,9 +42,12 @@ const LIBRARY: Library = {
 };
 
 /** Each entry is immutable and depends on its key alone, so the memo changes nothing but the time taken. */
-const memo = new Map<string, CompiledFunction>();
+const memo = new Map<string, Once<CompiledFunction>>();
 
-function implementationOf({ op, args, result }: Operation, library: Library): CompiledFunction | undefined {
+function implementationOf(
+  { op, args, result }: Operation,
+  library: Library,
+): Once<CompiledFunction> | undefined {
   const general = library[op];
   if (!general) return undefined;
   const type = result.type as FloatType;
@@ -52,31 +56,37 @@ function implementationOf({ op, args, result }: Operation, library: Library): Co
   const key = `${op} ${type} ${short ? exponent : library === LIBRARY}`;
   let compiled = memo.get(key);
   if (!compiled) {
-    compiled = short
-      ? compileFunction(short, [type])
-      : compileFunction(general(formatOf(type)), Array<FloatType>(args.length).fill(type));
+    compiled = new Once((): Steps<CompiledFunction> =>
+      short
+        ? compileFunction(short, [type])
+        : compileFunction(general(formatOf(type)), Array<FloatType>(args.length).fill(type)),
+    );
     memo.set(key, compiled);
   }
   return compiled;
 }
 
 /** Replaces each library operation, but those in `kept`, with plain arithmetic. */
-export function inlineMaths(ir: KernelIR, kept: readonly OpName[] = []): KernelIR {
+export function inlineMaths(ir: KernelIR, kept: readonly OpName[] = []): Steps<KernelIR> {
   return inlineFrom(LIBRARY, ir, ({ op }) => !kept.includes(op));
 }
 
 /** The same for f64 alone. */
-export function inlineDoubleMaths(ir: KernelIR, kept: readonly OpName[]): KernelIR {
+export function inlineDoubleMaths(ir: KernelIR, kept: readonly OpName[]): Steps<KernelIR> {
   return inlineFrom(LIBRARY, ir, ({ op, result }) => result.type === 'f64' && !kept.includes(op));
 }
 
 /** Replaces each f32 operation that has a fast form. */
-export function inlineFastMaths(ir: KernelIR): KernelIR {
+export function inlineFastMaths(ir: KernelIR): Steps<KernelIR> {
   return inlineFrom(FAST_FORMS, ir, ({ result }) => result.type === 'f32');
 }
 
 /** What is inlined has the position of the call. */
-function inlineFrom(library: Library, ir: KernelIR, isChosen: (operation: Operation) => boolean): KernelIR {
+function* inlineFrom(
+  library: Library,
+  ir: KernelIR,
+  isChosen: (operation: Operation) => boolean,
+): Steps<KernelIR> {
   const arrays = [...ir.arrays];
   let call: { readonly at: SourcePosition; readonly tables: readonly number[] } | undefined;
 
@@ -85,30 +95,34 @@ function inlineFrom(library: Library, ir: KernelIR, isChosen: (operation: Operat
     return arrays.indexOf(table);
   }
 
-  function expand({ args, at }: Operation, compiled: CompiledFunction, rewriter: Rewriter): Value[] {
+  function* expand(
+    { args, at }: Operation,
+    implementation: Once<CompiledFunction>,
+    rewriter: Rewriter,
+  ): Steps<Value[]> {
+    const compiled = yield* implementation.get();
     // A function takes and gives rounded values: no product may fuse across its edge.
     const seal = (value: Value): Value =>
       value.kind === 'constant' ? value : rewriter.op('rounded', [value], at);
     rewriter.bind(compiled.params, rewriter.values(args).map(seal));
     call = { at, tables: compiled.arrays.map(tableIndex) };
-    const results = rewriter.inline(compiled.body);
+    const results = yield* rewriter.inline(compiled.body);
     call = undefined;
     return results.map(seal);
   }
 
-  const { body } = rewrite(ir, (statement, rewriter) => {
+  const { body } = yield* rewrite(ir, (statement, rewriter): Work<readonly Value[] | undefined> => {
     if (call) {
       const { at, tables } = call;
-      return rewriter.copy(
-        statement.kind === 'load'
-          ? { ...statement, at, array: tables[statement.array]! }
-          : { ...statement, at },
+      return rewriter.placed(
+        statement.kind === 'load' ? { ...statement, array: tables[statement.array]! } : statement,
+        at,
       );
     }
     if (statement.kind !== 'op' || !isChosen(statement)) return undefined;
     if (statement.op === 'usually') return rewriter.values(statement.args);
-    const compiled = implementationOf(statement, library);
-    return compiled && expand(statement, compiled, rewriter);
+    const implementation = implementationOf(statement, library);
+    return implementation ? expand(statement, implementation, rewriter) : undefined;
   });
   return { ...ir, arrays, body };
 }

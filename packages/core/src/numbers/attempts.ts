@@ -7,6 +7,7 @@ import type { Block, If, Loop, Statement, Value } from '../ir/nodes.js';
 import type { Rewriter } from '../ir/rewrite.js';
 import { constant, FALSE, TRUE } from '../ir/values.js';
 import { isControl, resultsOf, someStatement } from '../ir/walk.js';
+import { finish } from '../steps.js';
 
 const REPEATABLE: ReadonlySet<Statement['kind']> = new Set([
   'op',
@@ -109,7 +110,7 @@ export class Attempt {
         rewriter.bind(old.results, results);
         return [index + 1, results.at(-1)];
       } else {
-        rewriter.statement(old);
+        finish(rewriter.statements([old]));
         doubts.push(...resultsOf(old).filter((result) => this.#tested.has(result)));
       }
     }

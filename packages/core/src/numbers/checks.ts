@@ -8,6 +8,7 @@ import type { OpName } from '../ir/ops.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import type { SourcePosition } from '../ir/source.js';
 import { binaryExponent, constant, int } from '../ir/values.js';
+import type { Steps } from '../steps.js';
 import { isNumber } from './forms.js';
 import { isSigned } from './proofs.js';
 
@@ -126,7 +127,7 @@ function fractionalIndices(ranges: Ranges): Set<Value> {
 }
 
 /** Gives the same kernel if it needs no check. */
-export function addChecks(ir: KernelIR, ranges: Ranges): KernelIR {
+export function* addChecks(ir: KernelIR, ranges: Ranges): Steps<KernelIR> {
   const [counters, powers, indices] = [
     endlessCounters(ir, ranges),
     fragileUses(ranges),
@@ -155,13 +156,13 @@ export function addChecks(ir: KernelIR, ranges: Ranges): KernelIR {
     });
   };
 
-  return rewrite(ir, (statement, rewriter) => {
+  return yield* rewrite(ir, function* (statement, rewriter) {
     const { at } = statement;
     const op = (name: OpName, ...args: Value[]): Value => rewriter.op(name, args, at);
     if (statement.kind === 'loop' && statement.params.some((param) => counters.has(param))) {
       const [inits, params] = [rewriter.values(statement.inits), rewriter.variablesLike(statement.params)];
       rewriter.bind(statement.params, params);
-      const body = rewriter.nested(() => {
+      const body = yield* rewriter.nested(() => {
         for (const param of statement.params.filter((candidate) => counters.has(candidate)))
           failUnless(rewriter, op('isSmall', rewriter.value(param), int(COUNTER_LIMIT)), 'counter', at);
         return rewriter.inline(statement.body);

@@ -4,6 +4,7 @@ import type { CompiledFunction, ScalarArgument, Variable } from '../ir/nodes.js'
 import { ELEMENTS } from '../ir/values.js';
 import { firstFreeId, operandsOf } from '../ir/walk.js';
 import type { Helper } from '../language/helper.js';
+import { finish, type Steps } from '../steps.js';
 import { narrow } from './narrow.js';
 import { settlePrecision } from './precision.js';
 import type { Routine } from './routine.js';
@@ -12,17 +13,17 @@ import type { Routine } from './routine.js';
  * Compiles a helper for parameters of the given types. An integer result is an i32, and any other number has the
  * type of a float that has no other.
  */
-export function compileFunction(
+export function* compileFunction(
   fn: Helper | ((...args: never) => unknown),
   paramTypes: readonly ScalarArgument['element'][],
-): CompiledFunction {
-  const source = readFunction(fn, paramTypes);
-  const settled = settlePrecision(source.ir, source.usesDoubles);
-  const { arrays, body } = narrow(settled, everyLaunch(settled), {
+): Steps<CompiledFunction> {
+  const source = yield* readFunction(fn, paramTypes);
+  const settled = yield* settlePrecision(source.ir, source.usesDoubles);
+  const { arrays, body } = (yield* narrow(settled, everyLaunch(settled), {
     hasDoubles: true,
     isGuarded: false,
     compileRoutine,
-  }).ir;
+  })).ir;
   const unused = firstFreeId(body);
   const params = paramTypes.map((element, index): Variable => ({
     kind: 'variable',
@@ -39,6 +40,6 @@ export function compileFunction(
 const memo = new Map<Routine, CompiledFunction>();
 
 export function compileRoutine(routine: Routine): CompiledFunction {
-  if (!memo.has(routine)) memo.set(routine, compileFunction(...routine()));
+  if (!memo.has(routine)) memo.set(routine, finish(compileFunction(...routine())));
   return memo.get(routine)!;
 }

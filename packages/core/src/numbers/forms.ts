@@ -9,9 +9,11 @@ import type {
   ArrayInfo,
   Block,
   CompiledFunction,
+  If,
   Instruction,
   KernelIR,
   Load,
+  Loop,
   ScalarType,
   Statement,
   TableArray,
@@ -19,7 +21,9 @@ import type {
   Variable,
 } from '../ir/nodes.js';
 import { Rewriter } from '../ir/rewrite.js';
+import { convertAll } from '../ir/tables.js';
 import { isControl, resultsOf } from '../ir/walk.js';
+import { finish, isDue, type Steps, type Work } from '../steps.js';
 
 /** What each asks of the builder must be the same in both runs, so it must not hang on what the builder gives. */
 export interface Rules<Form extends string> {
@@ -41,16 +45,17 @@ function consumes(statement: Statement): statement is Instruction {
 }
 
 export abstract class FormBuilder<Form extends string> extends OperationBuilder {
-  readonly arrays: ArrayInfo[];
   protected readonly rewriter: Rewriter = new Rewriter((statement) =>
-    this.#isCalling ? this.rewriter.copy({ ...statement, at: this.at }) : this.visit(statement),
+    this.#isCalling ? this.rewriter.placed(statement, this.at) : this.visit(statement),
   );
+  readonly #arrays: ArrayInfo[];
   readonly #tables = new Map<string, number>();
+  readonly #conversions = new Map<number, (value: number) => number>();
   #isCalling = false;
 
   constructor(ir: KernelIR) {
     super(ir.at, 0);
-    this.arrays = [...ir.arrays];
+    this.#arrays = [...ir.arrays];
   }
 
   abstract words(value: Value, form: Form): readonly Value[];
@@ -58,7 +63,7 @@ export abstract class FormBuilder<Form extends string> extends OperationBuilder 
   /** What stands for an old value that is no f64. */
   abstract plain(value: Value): Value;
 
-  protected abstract visit(statement: Statement): readonly Value[] | undefined;
+  protected abstract visit(statement: Statement): Work<readonly Value[] | undefined>;
 
   form(value: Value, form: Form): Value {
     return this.words(value, form)[0]!;
@@ -85,19 +90,30 @@ export abstract class FormBuilder<Form extends string> extends OperationBuilder 
   loadConverted(load: Load, name: string, element: 'f32' | 'i32', convert: (value: number) => number): Value {
     const key = `${load.array} ${name}`;
     if (!this.#tables.has(key)) {
-      const table = this.arrays[load.array] as TableArray;
-      this.#tables.set(key, this.arrays.push({ ...table, element, values: table.values.map(convert) }) - 1);
+      const table = this.#arrays[load.array] as TableArray;
+      this.#tables.set(key, this.#arrays.push({ ...table, element }) - 1);
+      this.#conversions.set(this.#arrays.length - 1, convert);
     }
     const result = this.variable(element);
     this.append({ ...load, array: this.#tables.get(key)!, args: [this.plain(load.args[0]!)], result });
     return result;
   }
 
+  /** The kernel's arrays, and the copies that `loadConverted` has promised. */
+  *finalArrays(): Steps<ArrayInfo[]> {
+    const arrays = [...this.#arrays];
+    for (const [array, convert] of this.#conversions) {
+      const table = arrays[array] as TableArray;
+      arrays[array] = { ...table, values: yield* convertAll(table.values, convert) };
+    }
+    return arrays;
+  }
+
   /** Inlines a function that has no arrays. */
   call({ params, body }: CompiledFunction, ...args: readonly Value[]): Value[] {
     this.rewriter.bind(params, args);
     this.#isCalling = true;
-    const results = this.rewriter.inline(body);
+    const results = finish(this.rewriter.inline(body));
     this.#isCalling = false;
     return results;
   }
@@ -128,22 +144,37 @@ export class Demand<Form extends string> extends FormBuilder<Form> {
   readonly #pending: [Value, Form][] = [];
   #statement: Statement | undefined;
 
-  constructor(ir: KernelIR, definitions: Definitions, rules: Rules<Form>) {
+  static *find<Form extends string>(
+    ir: KernelIR,
+    definitions: Definitions,
+    rules: Rules<Form>,
+  ): Steps<Demand<Form>> {
+    const demand = new Demand(ir, rules);
+    yield* demand.#run(definitions);
+    return demand;
+  }
+
+  private constructor(ir: KernelIR, rules: Rules<Form>) {
     super(ir);
     this.#rules = rules;
+  }
+
+  *#run(definitions: Definitions): Steps {
+    const rules = this.#rules;
     const kept: Variable[] = [];
     for (const statement of definitions.statements) {
+      if (isDue()) yield;
       this.#statement = statement;
       if ((statement.kind === 'load' || statement.kind === 'subgroup') && isNumber(statement.result))
         kept.push(statement.result);
       if (consumes(statement)) rules.consume(this, statement);
     }
-    this.#settle(definitions);
+    yield* this.#settle(definitions);
     for (const result of kept) {
       this.#statement = definitions.of(result);
       if (!this.forms.has(result)) this.words(result, rules.kept(result));
     }
-    this.#settle(definitions);
+    yield* this.#settle(definitions);
   }
 
   words(value: Value, form: Form): readonly Value[] {
@@ -170,8 +201,9 @@ export class Demand<Form extends string> extends FormBuilder<Form> {
 
   protected visit(): undefined {}
 
-  #settle(definitions: Definitions): void {
+  *#settle(definitions: Definitions): Steps {
     for (let next = this.#pending.pop(); next; next = this.#pending.pop()) {
+      if (isDue()) yield;
       const [value, form] = next;
       this.#statement = definitions.of(value);
       if (this.#rules.derive(this, value, form)) continue;
@@ -196,7 +228,8 @@ class Construction<Form extends string> extends FormBuilder<Form> {
   words(value: Value, form: Form): readonly Value[] {
     const built = this.#built.get(value)?.get(form);
     if (built) return built;
-    const words = [this.#rules.derive(this, value, form)!].flat();
+    const derived = this.#rules.derive(this, value, form)!;
+    const words = 'kind' in derived ? [derived] : derived;
     // A constant's forms may take instructions, which another place could not see.
     if (value.kind === 'variable') this.#note(value, form, words);
     return words;
@@ -206,46 +239,52 @@ class Construction<Form extends string> extends FormBuilder<Form> {
     return this.rewriter.value(value);
   }
 
-  /** `targets` take its yields, and `exitTargets` the values of its `break`s. */
-  block(
-    old: Block,
-    targets: readonly Variable[],
-    exitTargets: readonly Variable[] = [],
-    enter?: () => void,
-  ): Block {
-    return this.rewriter.nested(() => {
-      enter?.();
-      for (const statement of old.statements) {
-        if (statement.kind !== 'break') this.rewriter.statement(statement);
+  /** `targets` take its yields. A loop's body is given with its `loop`. */
+  block(old: Block, targets: readonly Variable[], loop?: Loop): Steps<Block> {
+    return this.rewriter.nested(() => this.#fill(old, targets, loop));
+  }
+
+  protected visit(old: Statement): Work<readonly Value[] | undefined> {
+    this.at = old.at;
+    if (old.kind === 'if' || old.kind === 'loop') return this.#merge(old);
+    if (!consumes(old)) return resultsOf(old).some(isNumber) ? this.#define(old) : undefined;
+    const result = this.#rules.consume(this, old);
+    return result ? [result] : [];
+  }
+
+  *#fill({ statements, yields }: Block, targets: readonly Variable[], loop?: Loop): Steps<Value[]> {
+    if (!loop) yield* this.rewriter.statements(statements);
+    else {
+      this.#buildForms(loop.params);
+      for (const statement of statements) {
+        if (statement.kind !== 'break') yield* this.rewriter.statements([statement]);
         else
           this.append({
             ...statement,
             condition: this.plain(statement.condition),
-            values: this.#handed(statement.values, exitTargets),
+            values: this.#handed(statement.values, loop.results),
           });
       }
-      return this.#handed(old.yields, targets);
-    });
+    }
+    return this.#handed(yields, targets);
   }
 
-  protected visit(old: Statement): readonly Value[] | undefined {
-    this.at = old.at;
+  *#merge(old: If | Loop): Steps<Value[]> {
     if (old.kind === 'if') {
       const condition = this.plain(old.condition);
-      const [whenTrue, whenFalse] = [
-        this.block(old.whenTrue, old.results),
-        this.block(old.whenFalse, old.results),
-      ];
+      const whenTrue = yield* this.block(old.whenTrue, old.results);
+      const whenFalse = yield* this.block(old.whenFalse, old.results);
       this.append({ ...old, condition, whenTrue, whenFalse, results: this.#carriers(old.results) });
-    } else if (old.kind === 'loop') {
+    } else {
       const inits = this.#handed(old.inits, old.params);
       const params = this.#carriers(old.params);
-      const body = this.block(old.body, old.params, old.results, () => this.#buildForms(old.params));
+      const body = yield* this.block(old.body, old.params, old);
       this.append({ ...old, params, inits, body, results: this.#carriers(old.results) });
-    } else if (consumes(old)) {
-      const result = this.#rules.consume(this, old);
-      return result ? [result] : [];
-    } else if (!resultsOf(old).some(isNumber)) return undefined;
+    }
+    return this.#define(old);
+  }
+
+  #define(old: Statement): Value[] {
     this.at = old.at;
     this.#buildForms(resultsOf(old));
     return this.rewriter.values(resultsOf(old));
@@ -291,12 +330,12 @@ class Construction<Form extends string> extends FormBuilder<Form> {
   }
 }
 
-export function buildForms<Form extends string>(
+export function* buildForms<Form extends string>(
   ir: KernelIR,
   rules: Rules<Form>,
   demand: Demand<Form>,
-): KernelIR {
+): Steps<KernelIR> {
   const construction = new Construction(ir, rules, demand);
-  const body = construction.block(ir.body, []);
-  return withoutUnusedArrays({ ...ir, arrays: construction.arrays, body });
+  const body = yield* construction.block(ir.body, []);
+  return yield* withoutUnusedArrays({ ...ir, arrays: yield* construction.finalArrays(), body });
 }

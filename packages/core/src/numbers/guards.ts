@@ -10,6 +10,7 @@ import type { KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import { constant, int } from '../ir/values.js';
 import { blocksOf, resultsOf } from '../ir/walk.js';
+import { isDue, toSteps, type Steps } from '../steps.js';
 import { Attempt, canStartOver, type TestEmitter } from './attempts.js';
 import { Cure, type Symptoms } from './cures.js';
 
@@ -38,7 +39,6 @@ class Planner {
     this.#symptoms = symptoms;
     this.#uncured = new Set(symptoms.slow);
     this.#firstScalar = ir.scalars.length;
-    this.#plan(ir.body.statements);
   }
 
   get count(): number {
@@ -46,12 +46,13 @@ class Planner {
   }
 
   /** Outer guards come first, so that a test stands in front of a loop where it can. */
-  #plan(statements: readonly Statement[]): void {
+  *plan(statements: readonly Statement[]): Steps {
     for (let start = 0; start < statements.length;) {
+      if (isDue()) yield;
       const end = this.count < MAX_GUARDS ? this.#guardFrom(statements, start) : start;
       for (const statement of statements.slice(start, Math.max(end, start + 1)))
         if (statement.kind !== 'loop' || !this.#attempt(statement))
-          for (const block of blocksOf(statement)) this.#plan(block.statements);
+          for (const block of blocksOf(statement)) yield* this.plan(block.statements);
       start = Math.max(end, start + 1);
     }
   }
@@ -132,57 +133,59 @@ function emitAttempt(rewriter: Rewriter, definitions: Definitions, guard: Guard)
 }
 
 /** Gives the same kernel if no guard would help. */
-export function addGuards(ir: KernelIR, symptoms: Symptoms): KernelIR {
+export function* addGuards(ir: KernelIR, symptoms: Symptoms): Steps<KernelIR> {
   if (symptoms.slow.size + symptoms.carried.size === 0) return ir;
-  const { guards, attempts, count } = new Planner(ir, symptoms);
+  const planner = new Planner(ir, symptoms);
+  yield* planner.plan(ir.body.statements);
+  const { guards, attempts, count } = planner;
   if (count === 0) return ir;
   const followers = new Set([...guards.values()].flatMap(({ statements }) => statements.slice(1)));
   let isInWideCopy = false;
 
   /** Emits the `if` of a guard, and gives what `statements` define. */
-  function choose(
+  function* choose(
     rewriter: Rewriter,
     isSmall: Value,
     statements: readonly Statement[],
-    narrow: () => Value[],
-  ): Value[] {
+    narrow: () => Steps<Value[]>,
+  ): Steps<Value[]> {
     const { at } = statements[0]!;
     const condition = rewriter.op('usually', [isSmall], at);
     isInWideCopy = true;
-    const whenFalse = rewriter.nested(() => copy(rewriter, statements));
+    const whenFalse = yield* rewriter.nested(() => copy(rewriter, statements));
     isInWideCopy = false;
-    const whenTrue = rewriter.nested(narrow);
+    const whenTrue = yield* rewriter.nested(narrow);
     const results = rewriter.variablesLike(whenFalse.yields);
     rewriter.emit({ kind: 'if', condition, whenTrue, whenFalse, results, at });
     return results;
   }
 
-  function attempted(rewriter: Rewriter, statement: Statement): Value[] | undefined {
+  function* attempted(rewriter: Rewriter, statement: Statement): Steps<Value[] | undefined> {
     const attempt = isInWideCopy ? undefined : attempts.get(statement);
     const tried = attempt && emitAttempt(rewriter, symptoms.ranges.definitions, attempt);
-    return tried && choose(rewriter, tried.at(-1)!, [statement], () => tried.slice(0, -1));
+    return tried && (yield* choose(rewriter, tried.at(-1)!, [statement], () => toSteps(tried.slice(0, -1))));
   }
 
-  function copy(rewriter: Rewriter, statements: readonly Statement[]): Value[] {
+  function* copy(rewriter: Rewriter, statements: readonly Statement[]): Steps<Value[]> {
     for (const inner of statements)
-      rewriter.bind(resultsOf(inner), attempted(rewriter, inner) ?? rewriter.copy(inner));
+      rewriter.bind(resultsOf(inner), (yield* attempted(rewriter, inner)) ?? (yield* rewriter.copy(inner)));
     return rewriter.values(statements.flatMap(resultsOf));
   }
 
-  const { body } = rewrite(ir, (statement, rewriter) => {
+  const { body } = yield* rewrite(ir, function* (statement, rewriter) {
     if (isInWideCopy) return undefined;
     if (followers.has(statement)) return rewriter.values(resultsOf(statement));
     const guard = guards.get(statement);
-    if (!guard) return attempted(rewriter, statement);
+    if (!guard) return yield* attempted(rewriter, statement);
     const { statements, cure } = guard;
-    const results = choose(rewriter, testEmitter(rewriter, guard)([...cure.small]), statements, () =>
+    const results = yield* choose(rewriter, testEmitter(rewriter, guard)([...cure.small]), statements, () =>
       rewriter.repeating(cure.repeated, () => copy(rewriter, statements)),
     );
     rewriter.bind(statements.flatMap(resultsOf), results);
     // A product is fused only into a sum that can see it.
     for (const inner of guard.statements)
       if (inner.kind === 'op' && (inner.op === 'mul' || inner.op === 'neg') && inner.result.type !== 'i32')
-        rewriter.bind([inner.result], rewriter.copy(inner));
+        rewriter.bind([inner.result], rewriter.instruction(inner));
     return rewriter.values(resultsOf(statement));
   });
   const bounds = Array.from({ length: count }, () => ({ name: '(bound)', element: 'i32' as const }));

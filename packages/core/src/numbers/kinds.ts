@@ -9,10 +9,12 @@ import {
   type Range,
 } from '../analysis/values/range.js';
 import { operationRange } from '../analysis/values/transfers.js';
-import type { KernelIR, Operation, Statement, Value } from '../ir/nodes.js';
+import type { Block, KernelIR, Operation, Statement, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
+import { TABLE_PIECE } from '../ir/tables.js';
 import { isConstant, sameValue } from '../ir/values.js';
 import { blocksOf, resultsOf } from '../ir/walk.js';
+import { inPieces, isDue, type Steps } from '../steps.js';
 import { isNumber } from './forms.js';
 
 // Each flag says what a number may be on some path. With none, it is a whole number.
@@ -65,6 +67,14 @@ function constantKind(value: number): number {
   return Math.abs(value) > SMALL && Number.isSafeInteger(value) ? DELICATE : 0;
 }
 
+function* kindOfAll(values: readonly number[]): Steps<number> {
+  let all = 0;
+  yield* inPieces(values.length, TABLE_PIECE, (start, end) => {
+    for (let index = start; index < end; index++) all |= constantKind(values[index]!);
+  });
+  return all;
+}
+
 export function isArithmetic({ op }: Operation): boolean {
   return ARITHMETIC.has(op);
 }
@@ -82,12 +92,27 @@ export class Kinds {
   readonly #ranges = new Map<Value, Range>();
   readonly #tables = new Map<number, number>();
 
-  constructor(ir: KernelIR, definitions: Definitions) {
+  static *find(ir: KernelIR, definitions: Definitions): Steps<Kinds> {
+    const kinds = new Kinds(ir, definitions);
+    yield* kinds.#settle();
+    return kinds;
+  }
+
+  private constructor(ir: KernelIR, definitions: Definitions) {
     this.#ir = ir;
     this.#definitions = definitions;
-    for (const statement of ir.body.statements) this.#noteRanges(statement);
+  }
+
+  *#settle(): Steps {
+    const definitions = this.#definitions;
+    for (const [array, info] of this.#ir.arrays.entries()) {
+      if (info.space === 'table' && info.element === 'f64')
+        this.#tables.set(array, yield* kindOfAll(info.values));
+    }
+    yield* this.#noteRanges(this.#ir.body);
     const stored: Value[] = [];
     for (const statement of definitions.statements) {
+      if (isDue()) yield;
       if (statement.kind === 'store' && isNumber(statement.args[1]!)) stored.push(statement.args[1]!);
       for (const value of definedBy(statement).filter(isNumber)) {
         this.#numbers.push(value);
@@ -97,12 +122,12 @@ export class Kinds {
       }
     }
     const inDoubles = definitions.ancestry(stored, isNumber);
-    this.#spread((value) => {
+    yield* this.#spread((value) => {
       const kind = this.#made(value);
       return kind & FLOAT && inDoubles.has(value) && this.#operands(value).length > 0 ? kind | DOUBLE : kind;
     });
     // These hang on what a number is not, so they wait until that is known.
-    this.#spread((value) => this.#made(value) | this.#late(value));
+    yield* this.#spread((value) => this.#made(value) | this.#late(value));
   }
 
   of(value: Value): number {
@@ -132,10 +157,11 @@ export class Kinds {
     return this.#definitions.sourcesOf(value).filter(isNumber);
   }
 
-  #spread(kindOf: (value: Value) => number): void {
+  *#spread(kindOf: (value: Value) => number): Steps {
     const pending = new Set(this.#numbers);
     // A set's iterator also reaches the members that are added on the way.
     for (const value of pending) {
+      if (isDue()) yield;
       pending.delete(value);
       const kind = this.of(value) | kindOf(value);
       if (kind === this.of(value)) continue;
@@ -222,14 +248,7 @@ export class Kinds {
 
   /** A table that has no type holds literals. A load of any other f64 is wrapped in `rounded`. */
   #tableKind(array: number): number {
-    const info = this.#ir.arrays[array]!;
-    if (info.space !== 'table') return FRACTION | DOUBLE;
-    if (!this.#tables.has(array))
-      this.#tables.set(
-        array,
-        info.values.reduce((all, value) => all | constantKind(value), 0),
-      );
-    return this.#tables.get(array)!;
+    return this.#tables.get(array) ?? FRACTION | DOUBLE;
   }
 
   #bitsKind({ args: [bits], result }: Operation): number {
@@ -246,17 +265,20 @@ export class Kinds {
     value.kind === 'constant' ? constantRange(value) : (this.#ranges.get(value) ?? anyOf(value.type));
 
   /** As far as types and arithmetic tell, with no regard to conditions. */
-  #noteRanges(statement: Statement): void {
-    if (statement.kind === 'load' && statement.result.type === 'i32')
-      this.#ranges.set(statement.result, elementRange(this.#ir.arrays[statement.array]!.element));
-    if (statement.kind === 'op') {
-      const { args, result } = statement;
-      this.#ranges.set(result, operationRange(statement, result.type, args.map(this.#rangeOf)));
+  *#noteRanges({ statements }: Block): Steps {
+    for (const statement of statements) {
+      if (isDue()) yield;
+      if (statement.kind === 'load' && statement.result.type === 'i32')
+        this.#ranges.set(statement.result, elementRange(this.#ir.arrays[statement.array]!.element));
+      if (statement.kind === 'op') {
+        const { args, result } = statement;
+        this.#ranges.set(result, operationRange(statement, result.type, args.map(this.#rangeOf)));
+      }
+      for (const block of blocksOf(statement)) yield* this.#noteRanges(block);
+      if (statement.kind === 'if')
+        for (const result of statement.results)
+          this.#ranges.set(result, this.#definitions.incoming(result)!.map(this.#rangeOf).reduce(union));
     }
-    for (const block of blocksOf(statement)) for (const inner of block.statements) this.#noteRanges(inner);
-    if (statement.kind === 'if')
-      for (const result of statement.results)
-        this.#ranges.set(result, this.#definitions.incoming(result)!.map(this.#rangeOf).reduce(union));
   }
 }
 

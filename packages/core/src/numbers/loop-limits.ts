@@ -2,12 +2,13 @@ import { Effects } from '../analysis/effects.js';
 import { memoryOf, withAliases } from '../ir/aliases.js';
 import type { Block, KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
 import { resultsOf } from '../ir/walk.js';
+import { isDue, type Steps } from '../steps.js';
 
 /**
  * Moves the end of a loop such as `for (...; j < ends[row]; ...)` in front of it, where a guard can test it once. Only
  * what the first pass would do anyway is moved. Which buffers share memory is not known yet, so all are taken to.
  */
-export function hoistLimits(ir: KernelIR): KernelIR {
+export function* hoistLimits(ir: KernelIR): Steps<KernelIR> {
   const aliased = withAliases(
     ir,
     ir.arrays.map(() => 0),
@@ -40,14 +41,22 @@ export function hoistLimits(ir: KernelIR): KernelIR {
     ];
   }
 
-  function block({ statements, yields }: Block): Block {
-    const visit = (statement: Statement): Statement[] => {
-      if (statement.kind === 'loop') return hoisted({ ...statement, body: block(statement.body) });
-      if (statement.kind !== 'if') return [statement];
-      return [{ ...statement, whenTrue: block(statement.whenTrue), whenFalse: block(statement.whenFalse) }];
-    };
-    return { statements: statements.flatMap(visit), yields };
+  function* block({ statements, yields }: Block): Steps<Block> {
+    const moved: Statement[] = [];
+    for (const statement of statements) {
+      if (isDue()) yield;
+      if (statement.kind === 'loop')
+        for (const part of hoisted({ ...statement, body: yield* block(statement.body) })) moved.push(part);
+      else if (statement.kind !== 'if') moved.push(statement);
+      else
+        moved.push({
+          ...statement,
+          whenTrue: yield* block(statement.whenTrue),
+          whenFalse: yield* block(statement.whenFalse),
+        });
+    }
+    return { statements: moved, yields };
   }
 
-  return { ...ir, body: block(ir.body) };
+  return { ...ir, body: yield* block(ir.body) };
 }

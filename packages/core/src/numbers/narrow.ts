@@ -3,9 +3,10 @@ import { Definitions } from '../analysis/values/definitions.js';
 import type { Launches } from '../analysis/values/launches.js';
 import { range } from '../analysis/values/range.js';
 import { Ranges } from '../analysis/values/ranges.js';
-import type { KernelIR, Statement } from '../ir/nodes.js';
-import { operandsOf, resultsOf, someStatement } from '../ir/walk.js';
+import type { KernelIR, Statement, Value } from '../ir/nodes.js';
+import { operandsOf, resultsOf, someStatement, visitStatements } from '../ir/walk.js';
 import { removeDeadArithmetic } from '../passes/dead-code.js';
+import { isDue, type Steps } from '../steps.js';
 import { addChecks } from './checks.js';
 import { sinkColdCode } from './cold-code.js';
 import type { Symptoms } from './cures.js';
@@ -44,73 +45,88 @@ export function hasNumbers({ body }: KernelIR): boolean {
 }
 
 /** The widths that suit some launches. */
-class Choice {
+interface Choice {
   readonly ir: KernelIR;
   readonly proofs: Proofs;
   readonly homes: Homes;
   readonly uses: Uses;
   readonly demand: Demand<Form>;
+}
 
-  constructor(ir: KernelIR, ranges: Ranges, { hasDoubles, compileRoutine }: NarrowingOptions) {
-    this.ir = ir;
-    this.proofs = new Proofs(ranges);
-    this.homes = new Homes(this.proofs, hasDoubles);
-    this.uses = new Uses(new Widths(this.homes, compileRoutine));
-    this.demand = new Demand(ir, ranges.definitions, this.uses);
-    this.proofs.isClosed = true;
+function* choose(
+  ir: KernelIR,
+  ranges: Ranges,
+  { hasDoubles, compileRoutine }: NarrowingOptions,
+): Steps<Choice> {
+  const proofs = new Proofs(ranges);
+  const homes = new Homes(proofs, hasDoubles);
+  const uses = new Uses(new Widths(homes, compileRoutine));
+  const demand = yield* Demand.find(ir, ranges.definitions, uses);
+  proofs.isClosed = true;
+  return { ir, proofs, homes, uses, demand };
+}
+
+function* symptomsOf({ ir, proofs, homes, uses, demand }: Choice): Steps<Symptoms> {
+  const { ranges } = proofs;
+  const { definitions } = ranges;
+  const wide = new Set<Statement>();
+  for (const [statement, forms] of demand.requests) {
+    if (forms.has('double') || forms.has('long')) wide.add(statement);
+    if (isDue()) yield;
   }
-
-  symptoms(): Symptoms {
-    const { ranges } = this.proofs;
-    const { definitions } = ranges;
-    const wide = new Set<Statement>();
-    for (const [statement, forms] of this.demand.requests)
-      if (forms.has('double') || forms.has('long')) wide.add(statement);
-    const slow = definitions.statements.filter((statement) => {
-      if (statement.kind !== 'op') return false;
-      const { op, args, result } = statement;
-      if (isNumber(result))
-        return (
-          wide.has(statement) &&
-          !this.homes.hasOwnBits(result) &&
-          (isSigned(ranges.of(result)) || isUnsigned(ranges.of(result)))
-        );
-      if (op === 'isSmall' || !args.some(isNumber)) return false;
-      // These leave the work to the statement that defines their operand.
-      const passesOn = op === 'toFloat' || (op === 'wrapToInt' && !this.homes.wraps(args[0]!));
+  const isSlow = (statement: Statement): boolean => {
+    if (statement.kind !== 'op') return false;
+    const { op, args, result } = statement;
+    if (isNumber(result))
       return (
-        wide.has(statement) ||
-        this.uses.awkwardTests.has(statement) ||
-        (passesOn && wide.has(definitions.of(args[0]!)!) && !this.homes.hasOwnBits(args[0]!))
+        wide.has(statement) &&
+        !homes.hasOwnBits(result) &&
+        (isSigned(ranges.of(result)) || isUnsigned(ranges.of(result)))
       );
-    });
-    const carried = [...this.demand.forms].flatMap(([value, forms]) =>
+    if (op === 'isSmall' || !args.some(isNumber)) return false;
+    // These leave the work to the statement that defines their operand.
+    const passesOn = op === 'toFloat' || (op === 'wrapToInt' && !homes.wraps(args[0]!));
+    return (
+      wide.has(statement) ||
+      uses.awkwardTests.has(statement) ||
+      (passesOn && wide.has(definitions.of(args[0]!)!) && !homes.hasOwnBits(args[0]!))
+    );
+  };
+  const slow = new Set<Statement>();
+  yield* visitStatements(ir.body.statements, (statement) => isSlow(statement) && slow.add(statement));
+  const carried = new Set<Value>();
+  for (const [value, forms] of demand.forms) {
+    if (
       definitions.loopOf(value) &&
       (forms.get('double') ?? forms.get('long')) &&
       hasNoFraction(ranges.of(value))
-        ? [value]
-        : [],
-    );
-    return { ranges, wide, carried: new Set(carried), slow: new Set(slow) };
+    )
+      carried.add(value);
+    if (isDue()) yield;
   }
+  return { ranges, wide, carried, slow };
 }
 
 /** The result is right for all of `launches`, and for any other in which its claims hold. */
-export function narrow(source: KernelIR, launches: Launches, options: NarrowingOptions): Narrowed {
-  if (!hasNumbers(source)) return { ir: source, claims: [], wide: source, definitions: new Definitions([]) };
-  const ranges = new Ranges(source, launches);
-  const checked = addChecks(source, ranges);
-  let choice = new Choice(checked, checked === source ? ranges : new Ranges(checked, launches), options);
-  const guarded = options.isGuarded ? addGuards(checked, choice.symptoms()) : checked;
+export function* narrow(source: KernelIR, launches: Launches, options: NarrowingOptions): Steps<Narrowed> {
+  if (!hasNumbers(source)) return { ir: source, claims: [], wide: source, definitions: new Definitions() };
+  const ranges = yield* Ranges.find(source, launches);
+  const checked = yield* addChecks(source, ranges);
+  let choice = yield* choose(
+    checked,
+    checked === source ? ranges : yield* Ranges.find(checked, launches),
+    options,
+  );
+  const guarded = options.isGuarded ? yield* addGuards(checked, yield* symptomsOf(choice)) : checked;
   if (guarded !== checked) {
-    const ir = removeDeadArithmetic(guarded);
+    const ir = yield* removeDeadArithmetic(guarded);
     const scalars = ir.scalars.map((_, index) => launches.scalars[index] ?? range(LEAST_BOUND, LEAST_BOUND));
-    choice = new Choice(ir, new Ranges(ir, { ...launches, scalars }), options);
+    choice = yield* choose(ir, yield* Ranges.find(ir, { ...launches, scalars }), options);
   }
   const { ir, proofs, uses, demand } = choice;
-  const built = buildForms(ir, uses, demand);
+  const built = yield* buildForms(ir, uses, demand);
   return {
-    ir: guarded === checked ? removeDeadArithmetic(built) : sinkColdCode(built),
+    ir: guarded === checked ? yield* removeDeadArithmetic(built) : yield* sinkColdCode(built),
     claims: proofs.claims,
     wide: ir,
     definitions: proofs.ranges.definitions,

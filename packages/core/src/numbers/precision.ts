@@ -11,6 +11,7 @@ import type { OpName } from '../ir/ops.js';
 import { errorAt } from '../ir/source.js';
 import { binaryExponent, constant } from '../ir/values.js';
 import { bitcastAdvice } from '../language/element-types.js';
+import type { Steps } from '../steps.js';
 import { buildForms, Demand, type FormBuilder, type Rules } from './forms.js';
 import {
   COMPOUND,
@@ -38,12 +39,16 @@ type Builder = FormBuilder<Form>;
 const SINGLE_WHOLE_MAX = 2 ** 24;
 
 /** `usesDoubles` makes f64 the type of a float that has no other. */
-export function settlePrecision(ir: KernelIR, usesDoubles: boolean): KernelIR {
-  const definitions = new Definitions(ir.body.statements);
-  const rules = new Precision(definitions, new Kinds(ir, definitions), usesDoubles);
+export function* settlePrecision(ir: KernelIR, usesDoubles: boolean): Steps<KernelIR> {
+  const definitions = yield* Definitions.find(ir.body.statements);
+  const rules = new Precision(definitions, yield* Kinds.find(ir, definitions), usesDoubles);
   rules.checkBitcasts();
-  const demand = new Demand(ir, definitions, rules);
-  return buildForms(ir, rules, rules.carryOnce(demand) ? new Demand(ir, definitions, rules) : demand);
+  const demand = yield* Demand.find(ir, definitions, rules);
+  return yield* buildForms(
+    ir,
+    rules,
+    rules.carryOnce(demand) ? yield* Demand.find(ir, definitions, rules) : demand,
+  );
 }
 
 class Precision implements Rules<Form> {
@@ -52,6 +57,7 @@ class Precision implements Rules<Form> {
   readonly #kinds: Kinds;
   readonly #usesDoubles: boolean;
   readonly #carriedInDoubles = new Set<Value>();
+  #tested: ReadonlySet<Value> | undefined;
 
   constructor(definitions: Definitions, kinds: Kinds, usesDoubles: boolean) {
     this.#definitions = definitions;
@@ -156,9 +162,12 @@ class Precision implements Rules<Form> {
 
   /** Whether the kernel asks if an index is out of bounds, and so expects one that is no element's. */
   #isTested(index: Value): boolean {
-    return this.#definitions.statements.some(
-      (statement) => statement.kind === 'op' && statement.op === 'leU' && statement.args[1] === index,
+    this.#tested ??= new Set(
+      this.#definitions.statements.flatMap((test) =>
+        test.kind === 'op' && test.op === 'leU' ? test.args[1]! : [],
+      ),
     );
+    return this.#tested.has(index);
   }
 
   #isDouble(kind: number): boolean {

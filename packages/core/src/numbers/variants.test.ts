@@ -2,16 +2,17 @@
 import { expect, test } from 'vitest';
 import { seeded } from '../../test/random-ir.js';
 import { Definitions, isGuard } from '../analysis/values/definitions.js';
+import { variantsOf } from '../at-once.js';
 import { i32, input, kernel, output, u32 } from '../index.js';
 import { blocksOf, resultsOf } from '../ir/walk.js';
-import { variantsOf } from '../kernel-ir.js';
+import { finish } from '../steps.js';
 
 const ARGS = { w: i32, dx: i32, x: input(i32), seeds: input(u32), out: output(i32) };
 const variantsFor = (body) =>
   variantsOf(kernel({ args: ARGS }, body), { hasDoubles: true, subgroupSize: 32 });
 
 function hasUsualDoubles({ body }) {
-  const definitions = new Definitions(body.statements);
+  const definitions = finish(Definitions.find(body.statements));
   const holdsDoubles = ({ statements }) =>
     statements.some(
       (statement) =>

@@ -5,6 +5,7 @@ import { contains, intersection, range, union, type Range } from '../analysis/va
 import { Ranges } from '../analysis/values/ranges.js';
 import type { KernelIR, Triple } from '../ir/nodes.js';
 import { isControl } from '../ir/walk.js';
+import { finish, type Steps } from '../steps.js';
 import { compileRoutine } from './compile-function.js';
 import { LEAST_BOUND, narrow, type Narrowed } from './narrow.js';
 import { isTrue, type Claim } from './proofs.js';
@@ -72,7 +73,13 @@ export class Variants {
   #searches = 0;
 
   /** `source` has been through `settlePrecision`. */
-  constructor(source: KernelIR, target: NumberTarget) {
+  static *of(source: KernelIR, target: NumberTarget): Steps<Variants> {
+    const variants = new Variants(source, target);
+    yield* variants.#add(variants.#small);
+    return variants;
+  }
+
+  private constructor(source: KernelIR, target: NumberTarget) {
     this.#source = source;
     this.#target = target;
     this.#every = everyLaunch(source);
@@ -81,7 +88,6 @@ export class Variants {
       lengths: this.#every.lengths.map(() => SMALL),
       scalars: this.#every.scalars.map(() => SMALL),
     };
-    this.#add(this.#small);
   }
 
   /** What nearly every launch runs. */
@@ -153,15 +159,15 @@ export class Variants {
     }
     const launches =
       this.#variants.length < MAX_VARIANTS - 1 ? combine(this.#small, close, union) : this.#every;
-    const variant = this.#variants[MAX_VARIANTS - 1] ?? this.#add(launches);
+    const variant = this.#variants[MAX_VARIANTS - 1] ?? finish(this.#add(launches));
     return { ir: variant.ir, bounds: boundsFor(variant, launches)!, launches: tight };
   }
 
-  #add(launches: Launches): Narrowed {
+  *#add(launches: Launches): Steps<Narrowed> {
     const { hasDoubles, subgroupSize } = this.#target;
-    const narrowed = narrow(this.#source, launches, { hasDoubles, isGuarded: true, compileRoutine });
-    const ir = hasDoubles ? narrowed.ir : emulateDoubles(narrowed.ir, subgroupSize);
-    if (ir !== narrowed.ir) checkSize(ir, MAX_EMULATED_INSTRUCTIONS);
+    const narrowed = yield* narrow(this.#source, launches, { hasDoubles, isGuarded: true, compileRoutine });
+    const ir = hasDoubles ? narrowed.ir : yield* emulateDoubles(narrowed.ir, subgroupSize);
+    if (ir !== narrowed.ir) yield* checkSize(ir, MAX_EMULATED_INSTRUCTIONS);
     this.#variants.push({ ...narrowed, ir });
     return this.#variants.at(-1)!;
   }
@@ -187,7 +193,9 @@ function boundsFor(variant: Narrowed, launches: Launches): number[] | undefined 
   const broken = (exponents: readonly number[]): Claim[] => {
     if (claims.length === 0) return [];
     const bounds = exponents.map((exponent) => range(2 ** exponent, 2 ** exponent));
-    const ranges = new Ranges(wide, { ...launches, scalars: [...launches.scalars, ...bounds] }, definitions);
+    const ranges = finish(
+      Ranges.find(wide, { ...launches, scalars: [...launches.scalars, ...bounds] }, definitions),
+    );
     return claims.filter((claim) => !isTrue(ranges, claim));
   };
   const least = wide.scalars.slice(launches.scalars.length).map(() => Math.log2(LEAST_BOUND));

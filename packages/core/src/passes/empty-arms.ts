@@ -3,6 +3,7 @@ import type { KernelIR, Operation, Statement, Value } from '../ir/nodes.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import type { SourcePosition } from '../ir/source.js';
 import { someStatement } from '../ir/walk.js';
+import type { Steps } from '../steps.js';
 import { inverseOf } from './simplify/algebra.js';
 
 /** How far into a tree of `and` and `or` a negation is carried. */
@@ -17,7 +18,7 @@ function isBackwards(statement: Statement): boolean {
 }
 
 /** Turns `if (i >= n) {} else { work }`, which an early return leaves, into `if (i < n) { work }`. */
-export function putEmptyArmsLast(ir: KernelIR): KernelIR {
+export function* putEmptyArmsLast(ir: KernelIR): Steps<KernelIR> {
   if (!someStatement(ir.body.statements, isBackwards)) return ir;
   const definitions = new Map<Value, Operation>();
 
@@ -40,15 +41,15 @@ export function putEmptyArmsLast(ir: KernelIR): KernelIR {
     );
   }
 
-  return rewrite(ir, (statement, rewriter) => {
+  return yield* rewrite(ir, function* (statement, rewriter) {
     if (statement.kind === 'op') definitions.set(statement.result, statement);
     if (statement.kind !== 'if' || !isBackwards(statement)) return undefined;
     if (isGuard((value) => definitions.get(value), statement)) return undefined;
     const condition = hasOpposite(statement.condition, 0)
       ? opposite(statement.condition, statement.at, rewriter)
       : rewriter.op('not', [rewriter.value(statement.condition)], statement.at);
-    const whenTrue = rewriter.block(statement.whenFalse);
-    const whenFalse = rewriter.block(statement.whenTrue);
+    const whenTrue = yield* rewriter.block(statement.whenFalse);
+    const whenFalse = yield* rewriter.block(statement.whenTrue);
     const results = rewriter.variablesLike(statement.results);
     rewriter.emit({ ...statement, condition, whenTrue, whenFalse, results });
     return results;

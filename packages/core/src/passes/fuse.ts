@@ -1,15 +1,16 @@
 import { analyzeUniformity } from '../analysis/uniformity.js';
 import type { KernelIR, Operation, Statement, Value } from '../ir/nodes.js';
 import { rewrite } from '../ir/rewrite.js';
-import { blocksOf, forEachStatement, operandsOf } from '../ir/walk.js';
+import { blocksOf, operandsOf, someStatement, visitStatements } from '../ir/walk.js';
+import { isDue, type Steps } from '../steps.js';
 
 /** Makes `-a * b` of `-(a * b)`, as minifiers do, so that the two fuse alike. It keeps every result. */
-export function negateFactors(ir: KernelIR): KernelIR {
+export function* negateFactors(ir: KernelIR): Steps<KernelIR> {
   const uses = new Map<Value, number>();
   const products = new Map<Value, Operation>();
   const negations: Operation[] = [];
   const count = (value: Value): unknown => uses.set(value, (uses.get(value) ?? 0) + 1);
-  forEachStatement(ir.body.statements, (statement) => {
+  yield* visitStatements(ir.body.statements, (statement) => {
     operandsOf(statement).forEach(count);
     for (const block of blocksOf(statement)) block.yields.forEach(count);
     if (isProduct(statement)) products.set(statement.result, statement);
@@ -20,8 +21,8 @@ export function negateFactors(ir: KernelIR): KernelIR {
   );
   if (moved.size === 0) return ir;
   // Again, for a minus before a minus.
-  return negateFactors(
-    rewrite(ir, (statement, rewriter) => {
+  return yield* negateFactors(
+    yield* rewrite(ir, (statement, rewriter) => {
       if (statement.kind !== 'op') return undefined;
       const { op, args, result, at } = statement;
       if (op === 'neg' && moved.has(args[0]!)) return rewriter.values(args);
@@ -36,12 +37,12 @@ export function negateFactors(ir: KernelIR): KernelIR {
  * A float product that is only ever added or subtracted becomes an `fma` in each of those sums. Where both
  * operands are such products, the left one is fused. This changes results, so it goes by data flow alone.
  */
-export function fuseProducts(ir: KernelIR): KernelIR {
+export function* fuseProducts(ir: KernelIR): Steps<KernelIR> {
   const products = new Map<Value, Operation>();
   const sums: Operation[] = [];
   const otherwiseUsed: Value[] = [];
-  const totals = carriedByUnevenLoops(ir);
-  forEachStatement(ir.body.statements, (statement) => {
+  const totals = yield* carriedByUnevenLoops(ir);
+  yield* visitStatements(ir.body.statements, (statement) => {
     if (isSum(statement) && !statement.args.some((arg) => totals.has(arg))) {
       sums.push(statement);
       return;
@@ -50,11 +51,14 @@ export function fuseProducts(ir: KernelIR): KernelIR {
     for (const value of operandsOf(statement)) otherwiseUsed.push(value);
     for (const block of blocksOf(statement)) for (const value of block.yields) otherwiseUsed.push(value);
   });
-  for (const value of otherwiseUsed) products.delete(value);
+  for (const value of otherwiseUsed) {
+    products.delete(value);
+    if (isDue()) yield;
+  }
   if (products.size === 0) return ir;
   const stillNeeded = new Set(sums.filter(({ args }) => products.has(args[0]!)).map(({ args }) => args[1]));
 
-  return rewrite(ir, (statement, rewriter) => {
+  return yield* rewrite(ir, (statement, rewriter) => {
     if (statement.kind === 'op' && products.has(statement.result) && !stillNeeded.has(statement.result))
       return [];
     if (!isSum(statement)) return undefined;
@@ -74,10 +78,11 @@ export function fuseProducts(ir: KernelIR): KernelIR {
  * Threads whose loops differ in length cannot take turns to hide a wait. Each pass of a running total waits for
  * the last, and a sum is ready sooner than an `fma`.
  */
-function carriedByUnevenLoops(ir: KernelIR): Set<Value> {
-  const uniformity = analyzeUniformity(ir);
+function* carriedByUnevenLoops(ir: KernelIR): Steps<Set<Value>> {
   const carried = new Set<Value>();
-  forEachStatement(ir.body.statements, (loop) => {
+  if (!someStatement(ir.body.statements, ({ kind }) => kind === 'loop')) return carried;
+  const uniformity = yield* analyzeUniformity(ir);
+  yield* visitStatements(ir.body.statements, (loop) => {
     if (loop.kind !== 'loop') return;
     if (loop.body.statements.some((exit) => exit.kind === 'break' && !uniformity.isUniform(exit.condition))) {
       for (const param of loop.params) carried.add(param);

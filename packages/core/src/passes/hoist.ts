@@ -14,6 +14,7 @@ import type {
 } from '../ir/nodes.js';
 import { constant } from '../ir/values.js';
 import { blocksOf, firstFreeId, operandsOf, resultsOf, someStatement } from '../ir/walk.js';
+import { andThen, isDue, mapSteps, toSteps, type Steps, type Work } from '../steps.js';
 
 /** A loop's first test is computed again in front of it only if it is this short. */
 const MAX_TEST_LENGTH = 6;
@@ -22,10 +23,10 @@ const MAX_TEST_LENGTH = 6;
  * Moves what is the same in every pass out of its loop. A load is made only where the loop would have made
  * it, since in unchecked mode one too many may crash.
  */
-export function hoistInvariants(ir: KernelIR): KernelIR {
+export function* hoistInvariants(ir: KernelIR): Steps<KernelIR> {
   if (!someStatement(ir.body.statements, (statement) => statement.kind === 'loop')) return ir;
   const hoister = new Hoister(ir);
-  const body = hoister.block(ir.body);
+  const body = yield* hoister.block(ir.body);
   return hoister.moved ? { ...ir, body } : ir;
 }
 
@@ -45,23 +46,24 @@ class Hoister {
     this.#effects = new Effects(ir);
   }
 
-  block(old: Block): Block {
+  *block(old: Block): Steps<Block> {
     const statements: Statement[] = [];
     for (const statement of old.statements) {
+      if (isDue()) yield;
       if (statement.kind === 'loop')
-        this.#loop({ ...statement, body: this.block(statement.body) }, statements);
+        yield* this.#loop({ ...statement, body: yield* this.block(statement.body) }, statements);
       else if (statement.kind !== 'if') statements.push(statement);
       else
         statements.push({
           ...statement,
-          whenTrue: this.block(statement.whenTrue),
-          whenFalse: this.block(statement.whenFalse),
+          whenTrue: yield* this.block(statement.whenTrue),
+          whenFalse: yield* this.block(statement.whenFalse),
         });
     }
     return { statements, yields: old.yields };
   }
 
-  #loop(loop: Loop, outside: Statement[]): void {
+  *#loop(loop: Loop, outside: Statement[]): Steps {
     const sizeBefore = outside.length;
     const changing = new Set<Value>(loop.params);
     const changedMemories = this.#effects.changedBy(loop);
@@ -75,7 +77,7 @@ class Hoister {
       );
 
     /** Returns what stays of a statement. */
-    const sift = (statement: Statement): Statement[] => {
+    const sift = (statement: Statement): Work<Statement[]> => {
       if (isFixed(statement)) {
         outside.push(statement);
         return [];
@@ -83,8 +85,11 @@ class Hoister {
       for (const result of resultsOf(statement)) changing.add(result);
       if (statement.kind !== 'if' || hasFixedOperands(statement)) return [statement];
       // Under a fixed condition an arm may never run at all, so only the others are sifted.
-      const arm = (block: Block): Block => ({ ...block, statements: block.statements.flatMap(sift) });
-      return [{ ...statement, whenTrue: arm(statement.whenTrue), whenFalse: arm(statement.whenFalse) }];
+      const arm = (block: Block): Steps<Block> =>
+        andThen(mapSteps(block.statements, sift), (parts) => ({ ...block, statements: parts.flat() }));
+      return andThen(mapSteps(blocksOf(statement), arm), ([whenTrue, whenFalse]) => [
+        { ...statement, whenTrue: whenTrue!, whenFalse: whenFalse! },
+      ]);
     };
 
     const staying: Statement[] = [];
@@ -93,6 +98,7 @@ class Hoister {
     let test: readonly Operation[] | undefined;
     let skipsLoop: Value | undefined;
     for (const statement of loop.body.statements) {
+      if (isDue()) yield;
       if (statement.kind === 'break' && exits.push(statement) === 1 && staying.length <= MAX_TEST_LENGTH) {
         test = staying.every((inner) => inner.kind === 'op') ? [...staying] : undefined;
       }
@@ -105,7 +111,7 @@ class Hoister {
           outside.push(statement);
           continue;
         }
-        if (exits.length === 1 && this.#keepsUniformity(statement, exits[0]!)) {
+        if (exits.length === 1 && (yield* this.#keepsUniformity(statement, exits[0]!))) {
           skipsLoop ??= test && this.#firstTest(loop, test, exits[0]!, outside);
           if (skipsLoop) {
             outside.push(this.#unless(skipsLoop, statement));
@@ -113,15 +119,15 @@ class Hoister {
           }
         }
       }
-      staying.push(...sift(statement));
+      staying.push(...(yield* toSteps(sift(statement))));
     }
     this.moved ||= outside.length > sizeBefore;
     outside.push({ ...loop, body: { statements: staying, yields: loop.body.yields } });
   }
 
   /** Under a varying condition, a uniform load would give a varying result. */
-  #keepsUniformity(load: Load, exit: Break): boolean {
-    this.#uniformity ??= analyzeUniformity(this.#ir);
+  *#keepsUniformity(load: Load, exit: Break): Steps<boolean> {
+    this.#uniformity ??= yield* analyzeUniformity(this.#ir);
     return this.#uniformity.isUniform(exit.condition) || !this.#uniformity.isUniform(load.result);
   }
 

@@ -2,9 +2,10 @@ import { usesBarriers } from '../analysis/barriers.js';
 import { writtenArrays } from '../ir/aliases.js';
 import type { Block, KernelIR, Statement } from '../ir/nodes.js';
 import { someStatement } from '../ir/walk.js';
+import { isDue, type Steps } from '../steps.js';
 
 /** Drops a barrier when no thread can affect another between it and the one before, or an end of the kernel. */
-export function removeIdleBarriers(ir: KernelIR): KernelIR {
+export function* removeIdleBarriers(ir: KernelIR): Steps<KernelIR> {
   if (!usesBarriers(ir)) return ir;
   const written = writtenArrays(ir);
   const isCommunal = (statement: Statement): boolean => {
@@ -15,28 +16,30 @@ export function removeIdleBarriers(ir: KernelIR): KernelIR {
   const communicates = (statement: Statement): boolean => someStatement([statement], isCommunal);
 
   /** `idle` says that nothing has been communicated since the last barrier. */
-  function block(old: Block, idle: boolean): Block {
+  function* block(old: Block, idle: boolean): Steps<Block> {
     const statements: Statement[] = [];
     for (const statement of old.statements) {
+      if (isDue()) yield;
       if (statement.kind === 'barrier') {
         if (!idle) statements.push(statement);
         idle = true;
         continue;
       }
-      if (statement.kind === 'loop') statements.push({ ...statement, body: block(statement.body, false) });
+      if (statement.kind === 'loop')
+        statements.push({ ...statement, body: yield* block(statement.body, false) });
       else if (statement.kind !== 'if') statements.push(statement);
       else
         statements.push({
           ...statement,
-          whenTrue: block(statement.whenTrue, idle),
-          whenFalse: block(statement.whenFalse, idle),
+          whenTrue: yield* block(statement.whenTrue, idle),
+          whenFalse: yield* block(statement.whenFalse, idle),
         });
       idle &&= !communicates(statement);
     }
     return { statements, yields: old.yields };
   }
 
-  const { statements } = block(ir.body, true);
+  const { statements } = yield* block(ir.body, true);
   const last = statements.findLastIndex(communicates);
   const kept = statements.filter((statement, index) => index < last || statement.kind !== 'barrier');
   return { ...ir, body: { statements: kept, yields: [] } };

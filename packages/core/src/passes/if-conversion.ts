@@ -1,7 +1,8 @@
-import type { Block, KernelIR, Statement, Value } from '../ir/nodes.js';
+import type { Block, If, KernelIR, Statement, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
-import { rewrite } from '../ir/rewrite.js';
+import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import { someStatement } from '../ir/walk.js';
+import type { Steps, Work } from '../steps.js';
 
 /** Per arm. Computing this many in vain costs about as much as a branch over a vector's lanes. */
 const MAX_OPERATIONS = 6;
@@ -20,27 +21,31 @@ function isQuick({ statements }: Block): boolean {
 }
 
 /** Turns an `if` whose arms are a few quick operations into both arms and a `select` for each result. */
-export function convertIfs(ir: KernelIR): KernelIR {
+export function* convertIfs(ir: KernelIR): Steps<KernelIR> {
   const hasResults = (statement: Statement): boolean =>
     statement.kind === 'if' && statement.results.length > 0;
   if (!someStatement(ir.body.statements, hasResults)) return ir;
 
   // One arm of a guard is nearly always enough.
   const guards = new Set<Value>();
-  return rewrite(ir, (statement, rewriter) => {
+  return yield* rewrite(ir, (statement, rewriter): Work<readonly Value[] | undefined> => {
     if (statement.kind === 'op' && statement.op === 'usually') guards.add(statement.result);
     if (statement.kind !== 'if' || guards.has(statement.condition)) return undefined;
-    const condition = rewriter.value(statement.condition);
-    const whenTrue = rewriter.block(statement.whenTrue);
-    const whenFalse = rewriter.block(statement.whenFalse);
-    if (!isQuick(whenTrue) || !isQuick(whenFalse)) {
-      const results = rewriter.variablesLike(statement.results);
-      rewriter.emit({ ...statement, condition, whenTrue, whenFalse, results });
-      return results;
-    }
-    for (const inner of [...whenTrue.statements, ...whenFalse.statements]) rewriter.emit(inner);
-    return whenTrue.yields.map((value, index) =>
-      rewriter.op('select', [condition, value, whenFalse.yields[index]!], statement.at),
-    );
+    return convert(statement, rewriter);
   });
+}
+
+function* convert(statement: If, rewriter: Rewriter): Steps<Value[]> {
+  const condition = rewriter.value(statement.condition);
+  const whenTrue = yield* rewriter.block(statement.whenTrue);
+  const whenFalse = yield* rewriter.block(statement.whenFalse);
+  if (!isQuick(whenTrue) || !isQuick(whenFalse)) {
+    const results = rewriter.variablesLike(statement.results);
+    rewriter.emit({ ...statement, condition, whenTrue, whenFalse, results });
+    return results;
+  }
+  for (const inner of [...whenTrue.statements, ...whenFalse.statements]) rewriter.emit(inner);
+  return whenTrue.yields.map((value, index) =>
+    rewriter.op('select', [condition, value, whenFalse.yields[index]!], statement.at),
+  );
 }

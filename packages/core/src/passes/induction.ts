@@ -5,36 +5,40 @@ import type { KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
 import { rewrite } from '../ir/rewrite.js';
 import { constant } from '../ir/values.js';
 import { forEachStatement, resultsOf } from '../ir/walk.js';
+import type { Steps } from '../steps.js';
 
 /**
  * In a loop with a barrier, a counter that starts at a varying value and takes uniform steps becomes that
  * start plus a uniform counter. No thread then has to keep it across the barrier, and addresses stay affine.
  */
-export function splitCounters(ir: KernelIR): KernelIR {
+export function* splitCounters(ir: KernelIR): Steps<KernelIR> {
   if (!usesBarriers(ir)) return ir;
-  let uniformity: Uniformity | undefined;
+  const meeting: Loop[] = [];
   const loops = new Map<Statement, (Step | undefined)[]>();
   forEachStatement(ir.body.statements, (statement) => {
-    if (statement.kind !== 'loop' || !containsBarrier([statement])) return;
-    const steps = stepsOf(statement, (uniformity ??= analyzeUniformity(ir)));
-    if (steps.some((step) => step)) loops.set(statement, steps);
+    if (statement.kind === 'loop' && containsBarrier([statement])) meeting.push(statement);
   });
+  let uniformity: Uniformity | undefined;
+  for (const loop of meeting) {
+    const steps = stepsOf(loop, (uniformity ??= yield* analyzeUniformity(ir)));
+    if (steps.some((step) => step)) loops.set(loop, steps);
+  }
   if (loops.size === 0) return ir;
 
-  return rewrite(ir, (loop, rewriter) => {
+  return yield* rewrite(ir, function* (loop, rewriter) {
     const steps = loops.get(loop);
     if (!steps || loop.kind !== 'loop') return undefined;
     const { at } = loop;
     const starts = rewriter.values(loop.inits);
     const params = rewriter.variablesLike(loop.params);
-    const body = rewriter.nested(() => {
+    const body = yield* rewriter.nested(function* () {
       rewriter.bind(
         loop.params,
         params.map((param, index) =>
           steps[index] ? rewriter.op('add', [starts[index]!, param], at) : param,
         ),
       );
-      return rewriter.inline(loop.body).map((next, index) => {
+      return (yield* rewriter.inline(loop.body)).map((next, index) => {
         const step = steps[index];
         return step ? rewriter.op(step.operation.op, [params[index]!, rewriter.value(step.by)], at) : next;
       });

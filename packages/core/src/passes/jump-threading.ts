@@ -1,7 +1,8 @@
 import { needsWholeGroup } from '../analysis/barriers.js';
 import type { Block, If, KernelIR, Statement, Value } from '../ir/nodes.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
-import { blocksOf, forEachStatement } from '../ir/walk.js';
+import { blocksOf, visitStatements } from '../ir/walk.js';
+import { mapSteps, type Steps } from '../steps.js';
 
 /** Each `if` of a chain may double the paths through it. */
 const MAX_CHAIN = 5;
@@ -12,19 +13,19 @@ type Truths = ReadonlyMap<Value, boolean>;
  * Moves an `if` into the arms of the one before it, when they settle its condition and no code is copied.
  * That undoes the flags that `a && b[i]` and early exits leave.
  */
-export function threadJumps(ir: KernelIR): KernelIR {
+export function* threadJumps(ir: KernelIR): Steps<KernelIR> {
   const chains = new Map<Statement, readonly If[]>();
   findChains(ir.body.statements, chains);
-  forEachStatement(ir.body.statements, (statement) => {
+  yield* visitStatements(ir.body.statements, (statement) => {
     for (const block of blocksOf(statement)) findChains(block.statements, chains);
   });
   if (chains.size === 0) return ir;
 
   const followers = new Set<Statement>([...chains.values()].flatMap((chain) => chain.slice(1)));
-  return rewrite(ir, (statement, rewriter) => {
+  return yield* rewrite(ir, function* (statement, rewriter) {
     if (statement.kind !== 'if') return undefined;
     const chain = chains.get(statement);
-    if (chain) emitChain(chain, new Map(), rewriter);
+    if (chain) yield* emitChain(chain, new Map(), rewriter);
     return chain || followers.has(statement) ? rewriter.values(statement.results) : undefined;
   });
 }
@@ -77,22 +78,22 @@ function pathsThrough(branch: If, truths: Truths): { arm: Block; after: Truths }
 }
 
 /** Emits the chain as nested branches, and binds the results of all its members. */
-function emitChain(chain: readonly If[], truths: Truths, rewriter: Rewriter): void {
+function* emitChain(chain: readonly If[], truths: Truths, rewriter: Rewriter): Steps {
   const [first, ...rest] = chain;
   if (!first) return;
   const carried = chain.flatMap((member) => member.results);
-  const follow = ({ arm, after }: { arm: Block; after: Truths }): Value[] => {
-    rewriter.bind(first.results, rewriter.inline(arm));
-    emitChain(rest, after, rewriter);
+  const follow = function* ({ arm, after }: { arm: Block; after: Truths }): Steps<Value[]> {
+    rewriter.bind(first.results, yield* rewriter.inline(arm));
+    yield* emitChain(rest, after, rewriter);
     return rewriter.values(carried);
   };
   const paths = pathsThrough(first, truths);
   if (paths.length === 1) {
-    follow(paths[0]!);
+    yield* follow(paths[0]!);
     return;
   }
   const condition = rewriter.value(first.condition);
-  const [whenTrue, whenFalse] = paths.map((path) => rewriter.nested(() => follow(path)));
+  const [whenTrue, whenFalse] = yield* mapSteps(paths, (path) => rewriter.nested(() => follow(path)));
   const results = rewriter.variablesLike(carried);
   rewriter.emit({ kind: 'if', condition, whenTrue: whenTrue!, whenFalse: whenFalse!, results, at: first.at });
   rewriter.bind(carried, results);

@@ -1,13 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { buffer, build, f32, scratch, type Builder, type Operand } from '../../test/ir-builder.js';
 import { analyzeUniformity } from '../analysis/uniformity.js';
+import { defineNumerics, optimize } from '../at-once.js';
 import { interpret } from '../interpreter/interpret.js';
 import { withAliases } from '../ir/aliases.js';
 import type { KernelIR, Statement, Value } from '../ir/nodes.js';
 import { FALSE, TRUE } from '../ir/values.js';
 import { verify } from '../ir/verify.js';
 import { blocksOf, forEachStatement } from '../ir/walk.js';
-import { defineNumerics, optimize } from './pipeline.js';
+import { finish } from '../steps.js';
 
 const [X, Y, SHARED, LOCAL] = [0, 1, 2, 3];
 const arrays = [
@@ -319,7 +320,7 @@ describe('barriers', () => {
       b.store(Y, id, last!);
     });
     const loop = ir.body.statements.find((statement) => statement.kind === 'loop')!;
-    const uniformity = analyzeUniformity(ir);
+    const uniformity = finish(analyzeUniformity(ir));
     expect(loop.params.map((param) => uniformity.isUniform(param))).toEqual([true, true]);
   });
 

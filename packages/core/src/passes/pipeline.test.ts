@@ -1,18 +1,18 @@
+import { defineNumerics, optimize, variantsOf } from '../at-once.js';
 import type { Kernel } from '../language/kernel.js';
 import { describe, expect, test } from 'vitest';
 import { randomKernel, resultsOf } from '../../test/random-ir.js';
 import { checkBarriers } from '../analysis/barriers.js';
-import { variantsOf } from '../kernel-ir.js';
 import { f32, i32, input, kernel, output } from '../index.js';
 import { interpret } from '../interpreter/interpret.js';
 import type { KernelIR, Triple } from '../ir/nodes.js';
 import { verify } from '../ir/verify.js';
 import { forEachStatement } from '../ir/walk.js';
-import { defineNumerics, optimize } from './pipeline.js';
+import { finish } from '../steps.js';
 
 function checkValid(ir: KernelIR) {
   verify(ir);
-  checkBarriers(ir);
+  finish(checkBarriers(ir));
 }
 
 test('every pass keeps random kernels valid, their barriers uniform and their results the same', () => {

@@ -1,6 +1,7 @@
 import type { KernelIR } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
 import { inlineMaths } from '../maths/inline.js';
+import type { Steps } from '../steps.js';
 import { removeDeadArithmetic, removeDeadCode } from './dead-code.js';
 import { putEmptyArmsLast } from './empty-arms.js';
 import { fuseProducts, negateFactors } from './fuse.js';
@@ -16,7 +17,7 @@ import { removeUnreadArrays } from './unread-arrays.js';
 import { unrollLoops } from './unroll.js';
 
 /** A pass that finds nothing to do may return the kernel that it was given, which saves tidying up. */
-export type Pass = (ir: KernelIR) => KernelIR;
+export type Pass = (ir: KernelIR) => Steps<KernelIR>;
 
 /** Sees the kernel after each pass. */
 export type Observer = (ir: KernelIR, pass: string) => void;
@@ -47,11 +48,12 @@ const OPTIMISATIONS: readonly Stage[] = [
   [putEmptyArmsLast, removeDeadCode],
 ];
 
-function run(stages: readonly Stage[], ir: KernelIR, observe?: Observer): KernelIR {
+function* run(stages: readonly Stage[], ir: KernelIR, observe?: Observer): Steps<KernelIR> {
   for (const stage of stages) {
     const before = ir;
     for (const pass of stage) {
-      ir = pass(ir);
+      ir = yield* pass(ir);
+      yield;
       if (ir === before) break;
       observe?.(ir, pass.name);
     }
@@ -60,8 +62,8 @@ function run(stages: readonly Stage[], ir: KernelIR, observe?: Observer): Kernel
 }
 
 /** Settles each float result, by inlining the maths library and fusing products. A strict run takes this form. */
-export function defineNumerics(ir: KernelIR): KernelIR {
-  return run(NUMERICS, inlineMaths(ir));
+export function* defineNumerics(ir: KernelIR): Steps<KernelIR> {
+  return yield* run(NUMERICS, yield* inlineMaths(ir));
 }
 
 export interface Optimization {
@@ -76,13 +78,16 @@ export interface Optimization {
  * `defineNumerics`, then rewrites that keep every bit of every result, apart from the sign and payload of a
  * NaN that arithmetic makes. Give it the kernel with its aliases.
  */
-export function optimize(ir: KernelIR, { observe, kept = [], fuses = true }: Optimization = {}): KernelIR {
-  const inlined = inlineMaths(ir, kept);
+export function* optimize(
+  ir: KernelIR,
+  { observe, kept = [], fuses = true }: Optimization = {},
+): Steps<KernelIR> {
+  const inlined = yield* inlineMaths(ir, kept);
   observe?.(inlined, inlineMaths.name);
-  return run([...(fuses ? NUMERICS : []), ...OPTIMISATIONS], inlined, observe);
+  return yield* run([...(fuses ? NUMERICS : []), ...OPTIMISATIONS], inlined, observe);
 }
 
 /** Folds and removes what a target's own rewrite of an optimised kernel has left. It keeps every result. */
-export function tidy(ir: KernelIR): KernelIR {
+export function tidy(ir: KernelIR): Steps<KernelIR> {
   return run([TIDY], ir);
 }

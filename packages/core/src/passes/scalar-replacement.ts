@@ -2,7 +2,8 @@ import type { Block, ElementType, KernelIR, Statement, Value, Variable } from '.
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import type { SourcePosition } from '../ir/source.js';
 import { constant, ELEMENTS } from '../ir/values.js';
-import { forEachStatement } from '../ir/walk.js';
+import { forEachStatement, visitStatements } from '../ir/walk.js';
+import type { Steps } from '../steps.js';
 
 /** Far more than fit in registers. Every branch and loop may have to carry them all. */
 const MAX_ELEMENTS = 256;
@@ -11,8 +12,8 @@ const MAX_ELEMENTS = 256;
 type Cells = ReadonlyMap<number, ReadonlyMap<number, Variable>>;
 
 /** Turns a `local` array whose indices are all constants into variables. */
-export function replaceLocalArrays(ir: KernelIR): KernelIR {
-  const cells = findCells(ir);
+export function* replaceLocalArrays(ir: KernelIR): Steps<KernelIR> {
+  const cells = yield* findCells(ir);
   if (cells.size === 0) return ir;
   const reset = (all: readonly Variable[], rewriter: Rewriter): void =>
     rewriter.bind(
@@ -22,7 +23,7 @@ export function replaceLocalArrays(ir: KernelIR): KernelIR {
   /** What each loop that is being built carries. */
   const carriedByLoop: Variable[][] = [];
 
-  return rewrite(ir, (statement, rewriter) => {
+  return yield* rewrite(ir, function* (statement, rewriter) {
     if (statement === ir.body.statements[0])
       for (const array of cells.values()) reset([...array.values()], rewriter);
     switch (statement.kind) {
@@ -46,12 +47,12 @@ export function replaceLocalArrays(ir: KernelIR): KernelIR {
       case 'if': {
         const carried = cellsWritten(statement, cells);
         const before = rewriter.values(carried);
-        const arm = (old: Block): Block => {
+        const arm = (old: Block): Steps<Block> => {
           rewriter.bind(carried, before);
           return rewriter.block({ ...old, yields: [...old.yields, ...carried] });
         };
         const condition = rewriter.value(statement.condition);
-        const [whenTrue, whenFalse] = [arm(statement.whenTrue), arm(statement.whenFalse)];
+        const [whenTrue, whenFalse] = [yield* arm(statement.whenTrue), yield* arm(statement.whenFalse)];
         const results = rewriter.variablesLike(whenTrue.yields);
         rewriter.emit({ ...statement, condition, whenTrue, whenFalse, results });
         rewriter.bind(carried, results.slice(statement.results.length));
@@ -60,7 +61,7 @@ export function replaceLocalArrays(ir: KernelIR): KernelIR {
       case 'loop': {
         const carried = cellsWritten(statement, cells);
         carriedByLoop.push(carried);
-        const results = rewriter.copy({
+        const results = yield* rewriter.copy({
           ...statement,
           params: [...statement.params, ...carried],
           inits: [...statement.inits, ...carried],
@@ -72,17 +73,20 @@ export function replaceLocalArrays(ir: KernelIR): KernelIR {
         return results;
       }
       case 'break':
-        return rewriter.copy({ ...statement, values: [...statement.values, ...carriedByLoop.at(-1)!] });
+        return yield* rewriter.copy({
+          ...statement,
+          values: [...statement.values, ...carriedByLoop.at(-1)!],
+        });
       default:
         return undefined;
     }
   });
 }
 
-function findCells(ir: KernelIR): Cells {
+function* findCells(ir: KernelIR): Steps<Cells> {
   const cells = new Map<number, Map<number, Variable>>();
   const refused = new Set<number>();
-  forEachStatement(ir.body.statements, (statement) => {
+  yield* visitStatements(ir.body.statements, (statement) => {
     if (statement.kind !== 'load' && statement.kind !== 'store') return;
     const array = ir.arrays[statement.array]!;
     if (array.space !== 'local' || array.element === 'f16') return;

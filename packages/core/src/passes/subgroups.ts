@@ -6,6 +6,7 @@ import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import type { SourcePosition } from '../ir/source.js';
 import { constant, int } from '../ir/values.js';
 import { blocksOf, forEachStatement, isControl, someStatement } from '../ir/walk.js';
+import type { Steps } from '../steps.js';
 
 function threadsIn([x, y, z]: Triple): number {
   return x * y * z;
@@ -134,11 +135,11 @@ class Expansion {
  * Leaves `shuffle` as the only subgroup operation, for subgroups of `size` threads. This defines the order in
  * which floats are combined, so all backends that use it at one size give the same bits.
  */
-export function expandSubgroups(ir: KernelIR, size: number): KernelIR {
+export function* expandSubgroups(ir: KernelIR, size: number): Steps<KernelIR> {
   checkSize(size);
   if (!someStatement(ir.body.statements, (found) => found.kind === 'subgroup' && !isShuffle(found)))
     return ir;
-  return rewrite(ir, (statement, rewriter) => {
+  return yield* rewrite(ir, (statement, rewriter) => {
     if (statement.kind !== 'subgroup' || statement.op === 'shuffle') return undefined;
     const { op, args, at } = statement;
     const result = new Expansion(rewriter, ir.workgroup, size, at).resultOf(op, rewriter.values(args));
@@ -169,7 +170,7 @@ function shuffleRuns(ir: KernelIR): Subgroup[][] {
  * Turns each `shuffle` of an expanded kernel into a store to shared memory, a barrier and a load. The shuffles of
  * a run take turns at two arrays, so that only the last needs a second barrier.
  */
-export function emulateShuffles(ir: KernelIR, size: number): KernelIR {
+export function* emulateShuffles(ir: KernelIR, size: number): Steps<KernelIR> {
   checkSize(size);
   const plans = new Map<Statement, { readonly turn: number; readonly isLast: boolean }>();
   for (const run of shuffleRuns(ir)) {
@@ -192,7 +193,7 @@ export function emulateShuffles(ir: KernelIR, size: number): KernelIR {
     return exchanges.get(name)!;
   };
 
-  const { body } = rewrite(ir, (statement, rewriter) => {
+  const { body } = yield* rewrite(ir, (statement, rewriter) => {
     if (!isShuffle(statement)) return undefined;
     const { at } = statement;
     const { turn, isLast } = plans.get(statement)!;

@@ -1,9 +1,10 @@
 import type { KernelIR } from '../ir/nodes.js';
 import { rewrite } from '../ir/rewrite.js';
 import { forEachStatement } from '../ir/walk.js';
+import type { Steps } from '../steps.js';
 
 /** Drops the tables and the shared and local arrays that nothing reads. Buffers keep their numbers. */
-export function removeUnreadArrays(ir: KernelIR): KernelIR {
+export function* removeUnreadArrays(ir: KernelIR): Steps<KernelIR> {
   const read = new Set<number>();
   forEachStatement(ir.body.statements, (statement) => {
     if (statement.kind === 'load' || statement.kind === 'atomic') read.add(statement.array);
@@ -13,10 +14,10 @@ export function removeUnreadArrays(ir: KernelIR): KernelIR {
   );
   if (kept.length === ir.arrays.length) return ir;
   const numbers = new Map(kept.map((old, array) => [old, array]));
-  const { body } = rewrite(ir, (statement, rewriter) => {
+  const { body } = yield* rewrite(ir, (statement, rewriter) => {
     if (!('array' in statement)) return undefined;
     const array = numbers.get(statement.array);
-    return array === undefined ? [] : rewriter.copy({ ...statement, array });
+    return array === undefined ? [] : rewriter.instruction({ ...statement, array });
   });
   return { ...ir, arrays: kept.map((array) => ir.arrays[array]!), body };
 }

@@ -2,6 +2,7 @@ import { evaluate } from '../ir/evaluate.js';
 import type { Break, Constant, KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import { isConstant } from '../ir/values.js';
+import { isDue, type Steps, type Work } from '../steps.js';
 
 const MAX_TRIPS = 32;
 /** In statements. Past these, the C compiler's time grows faster than the kernel's shrinks. */
@@ -21,35 +22,36 @@ interface Course {
 }
 
 /** Writes out the loops whose course follows from constants, inner ones first, and those that never repeat. */
-export function unrollLoops(ir: KernelIR): KernelIR {
+export function* unrollLoops(ir: KernelIR): Steps<KernelIR> {
   const courses = new Map<Statement, Course>();
   const singlePass = new Set<Statement>();
   const sizes = new Map<Statement, number>();
   let kernelSize = 0;
 
   /** Decides for each loop in `statements`, and returns their size afterwards. */
-  function plan(statements: readonly Statement[]): number {
+  function* plan(statements: readonly Statement[]): Steps<number> {
     let total = 0;
     for (const statement of statements) {
+      if (isDue()) yield;
       kernelSize++;
       let size = 1;
       if (statement.kind === 'if')
-        size += plan(statement.whenTrue.statements) + plan(statement.whenFalse.statements);
-      if (statement.kind === 'loop') size = planLoop(statement);
+        size += (yield* plan(statement.whenTrue.statements)) + (yield* plan(statement.whenFalse.statements));
+      if (statement.kind === 'loop') size = yield* planLoop(statement);
       sizes.set(statement, size);
       total += size;
     }
     return total;
   }
 
-  function planLoop(loop: Loop): number {
-    const bodySize = plan(loop.body.statements);
+  function* planLoop(loop: Loop): Steps<number> {
+    const bodySize = yield* plan(loop.body.statements);
     const exits = loop.body.statements.filter((inner) => inner.kind === 'break');
     if (exits.length <= MAX_SINGLE_PASS_EXITS && exits.some((exit) => isConstant(exit.condition, 1))) {
       singlePass.add(loop);
       return bodySize;
     }
-    const course = courseOf(loop);
+    const course = yield* courseOf(loop);
     if (!course) return bodySize + LOOP_WEIGHT;
     const size = course.work.reduce((sum, inner) => sum + sizes.get(inner)!, 0);
     const grows = size > bodySize;
@@ -60,9 +62,9 @@ export function unrollLoops(ir: KernelIR): KernelIR {
     return size;
   }
 
-  plan(ir.body.statements);
+  yield* plan(ir.body.statements);
   if (courses.size + singlePass.size === 0) return ir;
-  return rewrite(ir, (statement, rewriter) => {
+  return yield* rewrite(ir, (statement, rewriter): Work<readonly Value[] | undefined> => {
     if (statement.kind !== 'loop') return undefined;
     const course = courses.get(statement);
     if (course) return emitCourse(statement, course, rewriter);
@@ -73,7 +75,7 @@ export function unrollLoops(ir: KernelIR): KernelIR {
 }
 
 /** Runs the loop on its constants alone. Gives nothing if a `break` needs more, or the loop is too long. */
-function courseOf(loop: Loop): Course | undefined {
+function* courseOf(loop: Loop): Steps<Course | undefined> {
   const known = new Map<Value, Constant | undefined>();
   const valueOf = (value: Value): Constant | undefined =>
     value.kind === 'constant' ? value : known.get(value);
@@ -82,6 +84,7 @@ function courseOf(loop: Loop): Course | undefined {
   for (let passes = 0; passes <= MAX_TRIPS; passes++) {
     loop.params.forEach((param, index) => known.set(param, next[index]));
     for (const statement of loop.body.statements) {
+      if (isDue()) yield;
       if (statement.kind === 'break') {
         const leaves = valueOf(statement.condition);
         if (!leaves) return undefined;
@@ -99,12 +102,12 @@ function courseOf(loop: Loop): Course | undefined {
   return undefined;
 }
 
-function emitCourse(loop: Loop, { passes, exit }: Course, rewriter: Rewriter): Value[] {
+function* emitCourse(loop: Loop, { passes, exit }: Course, rewriter: Rewriter): Steps<Value[]> {
   let next = rewriter.values(loop.inits);
   for (let pass = 0; ; pass++) {
     rewriter.bind(loop.params, next);
     for (const statement of loop.body.statements) {
-      if (statement.kind !== 'break') rewriter.statement(statement);
+      if (statement.kind !== 'break') yield* rewriter.statements([statement]);
       else if (statement === exit && pass === passes) return rewriter.values(exit.values);
     }
     next = rewriter.values(loop.body.yields);
@@ -112,14 +115,14 @@ function emitCourse(loop: Loop, { passes, exit }: Course, rewriter: Rewriter): V
 }
 
 /** What follows a `break` goes into the other arm of an `if`. Some `break` in `statements` always fires. */
-function emitSinglePass(statements: readonly Statement[], rewriter: Rewriter): Value[] {
+function* emitSinglePass(statements: readonly Statement[], rewriter: Rewriter): Steps<Value[]> {
   const position = statements.findIndex((statement) => statement.kind === 'break');
-  for (const statement of statements.slice(0, position)) rewriter.statement(statement);
+  yield* rewriter.statements(statements.slice(0, position));
   const exit = statements[position] as Break;
   const values = rewriter.values(exit.values);
   if (isConstant(exit.condition, 1)) return values;
   const condition = rewriter.value(exit.condition);
-  const whenFalse = rewriter.nested(() => emitSinglePass(statements.slice(position + 1), rewriter));
+  const whenFalse = yield* rewriter.nested(() => emitSinglePass(statements.slice(position + 1), rewriter));
   const results = rewriter.variablesLike(values);
   rewriter.emit({
     kind: 'if',

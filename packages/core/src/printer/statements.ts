@@ -1,5 +1,6 @@
 import type { Block, Control, Leaf, Statement, Value, Variable } from '../ir/nodes.js';
 import { isControl } from '../ir/walk.js';
+import { isDue, type Steps } from '../steps.js';
 
 /** One variable of the target language. */
 export interface Register {
@@ -25,13 +26,13 @@ export interface Dialect<L extends Leaf> {
 const MAX_INDENT = 24;
 
 /** Prints statements as lines, indented by `depth` levels. */
-export function printStatements<L extends Leaf>(
+export function* printStatements<L extends Leaf>(
   dialect: Dialect<L>,
   statements: readonly Statement<L>[],
   depth = 0,
-): string[] {
+): Steps<string[]> {
   const printer = new StatementPrinter(dialect, depth);
-  printer.print(statements, []);
+  yield* printer.print(statements, []);
   return printer.lines;
 }
 
@@ -45,24 +46,25 @@ class StatementPrinter<L extends Leaf> {
     this.#depth = depth;
   }
 
-  print(statements: readonly Statement<L>[], loopResults: readonly Variable[]): void {
+  *print(statements: readonly Statement<L>[], loopResults: readonly Variable[]): Steps {
     for (const statement of statements) {
-      if (isControl(statement)) this.#control(statement, loopResults);
+      if (isDue()) yield;
+      if (isControl(statement)) yield* this.#control(statement, loopResults);
       else for (const line of this.#dialect.instruction(statement)) this.#line(line);
     }
   }
 
-  #control(statement: Control<L>, loopResults: readonly Variable[]): void {
+  *#control(statement: Control<L>, loopResults: readonly Variable[]): Steps {
     const dialect = this.#dialect;
     switch (statement.kind) {
       case 'if': {
         const { condition, whenTrue, whenFalse, results } = statement;
         this.#declare(results);
         this.#line(`if (${dialect.condition(condition)}) {`);
-        this.#arm(whenTrue, results);
+        yield* this.#arm(whenTrue, results);
         if (whenFalse.statements.length + results.length > 0) {
           this.#line('} else {');
-          this.#arm(whenFalse, results);
+          yield* this.#arm(whenFalse, results);
         }
         break;
       }
@@ -72,28 +74,28 @@ class StatementPrinter<L extends Leaf> {
         for (const [register, text] of this.#pairs(params, inits))
           this.#line(dialect.declare(register, text));
         this.#line(`${dialect.endlessLoop} {`);
-        this.#indented(() => {
-          this.print(body.statements, results);
-          this.#advance(params, body.yields);
-        });
+        this.#depth++;
+        yield* this.print(body.statements, results);
+        this.#advance(params, body.yields);
+        this.#depth--;
         break;
       }
       case 'break':
         this.#line(`if (${dialect.condition(statement.condition)}) {`);
-        this.#indented(() => {
-          this.#assign(loopResults, statement.values);
-          this.#line('break;');
-        });
+        this.#depth++;
+        this.#assign(loopResults, statement.values);
+        this.#line('break;');
+        this.#depth--;
         break;
     }
     this.#line('}');
   }
 
-  #arm(block: Block<L>, results: readonly Variable[]): void {
-    this.#indented(() => {
-      this.print(block.statements, []);
-      this.#assign(results, block.yields);
-    });
+  *#arm(block: Block<L>, results: readonly Variable[]): Steps {
+    this.#depth++;
+    yield* this.print(block.statements, []);
+    this.#assign(results, block.yields);
+    this.#depth--;
   }
 
   /** Parameters change all at once, so where one feeds another they pass through temporaries. */
@@ -129,12 +131,6 @@ class StatementPrinter<L extends Leaf> {
         .registers(target)
         .map((register, part): [Register, string] => [register, texts[part]!]);
     });
-  }
-
-  #indented(print: () => void): void {
-    this.#depth++;
-    print();
-    this.#depth--;
   }
 
   #line(text: string): void {

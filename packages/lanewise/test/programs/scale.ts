@@ -7,14 +7,12 @@ const {
   ...options
 } = JSON.parse(process.argv[2]!) as CpuOptions & {
   factor?: number;
-  nested?: 'same' | 'negated' | 'long';
+  nested?: 'same' | 'negated';
 };
 
 const inner = {
   same: (value: number) => value,
   negated: (value: number) => -value,
-  long: (value: number) =>
-    Math.round(Math.exp(Math.log(value)) * Math.hypot(Math.sin(value), Math.cos(value))),
 }[nested];
 const outer = helper({ uses: { inner } }, ({ inner }, value: number) => inner(value));
 const scale = kernel(
@@ -24,7 +22,6 @@ const scale = kernel(
   },
 );
 
-process.on('worker', () => console.error('started a thread'));
 // Left to choose, the CPU would also build a kernel of its own, to try the compiler.
 const device = await openDevice({ engine: 'native', ...options });
 const x = device.upload(new Float32Array([10]));

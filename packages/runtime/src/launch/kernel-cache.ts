@@ -1,18 +1,13 @@
 import type { Kernel } from '@lanewise/core';
-import {
-  describeFound,
-  isKernel,
-  settledIR,
-  variantsOf,
-  type KernelIR,
-  type Variants,
-} from '@lanewise/core/compiler';
+import { describeFound, isKernel, type KernelIR, type Variants } from '@lanewise/core/compiler';
+import { finish, settledIR, variantsOf, type Steps } from '@lanewise/core/stepwise';
 import type { Backend, Mode } from '../backend.js';
 import { invalid } from '../failures.js';
 import type { Logger } from '../logger.js';
 import type { View } from '../memory/view.js';
 import type { BoundBuffers } from './arguments.js';
 import { checkAgainstDevice, signatureOf, supportsType, type Signature } from './signature.js';
+import { inSlices } from './slices.js';
 import { Variant } from './variant.js';
 
 export interface KernelEntry extends Signature {
@@ -31,12 +26,20 @@ export interface KernelEntry extends Signature {
   readonly foundViews: View[];
 }
 
+/** A call of `prepare` whose kernel is still on its way from text to IR. */
+interface Reading {
+  readonly kernel: Kernel;
+  isReleased: boolean;
+  readonly variant: Promise<Variant | undefined>;
+}
+
 /** One device's compiled kernels. A kernel that the program has dropped takes its programs with it. */
 export class KernelCache {
   readonly #backend: Backend;
   readonly #log: Logger;
   readonly #entries = new WeakMap<Kernel, KernelEntry>();
   readonly #held = new Set<Variant>();
+  readonly #readings = new Set<Reading>();
   readonly #compiling = new Set<Variant>();
   readonly #collector = new FinalizationRegistry<Variant[]>((variants) => this.#drop(variants));
 
@@ -47,7 +50,15 @@ export class KernelCache {
 
   /** Throws if the kernel is not valid, or not within the device's limits. */
   entry(kernel: Kernel): KernelEntry {
-    return this.#entries.get(kernel) ?? this.#add(kernel);
+    return this.#entries.get(kernel) ?? finish(this.#add(kernel));
+  }
+
+  /** Compiles the usual variant, and takes every step of that in slices. */
+  async prepare(kernel: Kernel, mode: Mode): Promise<void> {
+    const known = this.#entries.get(kernel);
+    const variant = known ? this.#usual(known, mode) : await this.#read(kernel, mode);
+    await variant?.gate.opened();
+    if (variant?.gate.error) throw variant.gate.error;
   }
 
   /** Starts the compiler if need be. A variant that failed is tried again, as its cause may have passed. */
@@ -73,6 +84,7 @@ export class KernelCache {
 
   release(kernel: Kernel): void {
     checkIsKernel(kernel);
+    for (const reading of this.#readings) reading.isReleased ||= reading.kernel === kernel;
     const entry = this.#entries.get(kernel);
     if (!entry) return;
     entry.lastBuffers = entry.earlierBuffers = undefined;
@@ -81,21 +93,46 @@ export class KernelCache {
 
   /** No launch may be pending. */
   async close(): Promise<void> {
+    await Promise.allSettled([...this.#readings].map(({ variant }) => variant));
     await Promise.all([...this.#compiling].map(({ gate }) => gate.opened()));
     this.#drop([...this.#held]);
   }
 
-  #add(kernel: Kernel): KernelEntry {
+  #usual(entry: KernelEntry, mode: Mode): Variant {
+    return this.variant(entry, entry.widths.usual, mode, entry.apart);
+  }
+
+  /** Gives nothing if the kernel is released meanwhile. */
+  async #read(kernel: Kernel, mode: Mode): Promise<Variant | undefined> {
+    const reading: Reading = {
+      kernel,
+      isReleased: false,
+      variant: inSlices(this.#add(kernel)).then((entry) =>
+        reading.isReleased ? undefined : this.#usual(entry, mode),
+      ),
+    };
+    this.#readings.add(reading);
+    try {
+      return await reading.variant;
+    } finally {
+      this.#readings.delete(reading);
+    }
+  }
+
+  *#add(kernel: Kernel): Steps<KernelEntry> {
     checkIsKernel(kernel);
     const start = performance.now();
     const { info } = this.#backend;
-    const { ir, usesDoubles } = settledIR(kernel);
+    const { ir, usesDoubles } = yield* settledIR(kernel);
     const signature = signatureOf(ir);
     checkAgainstDevice(signature, usesDoubles, info);
-    const widths = variantsOf(kernel, {
+    const widths = yield* variantsOf(kernel, {
       hasDoubles: supportsType(info, 'f64'),
       subgroupSize: info.subgroupSize,
     });
+    // A launch, or another call of `prepare`, may have come between the steps.
+    const known = this.#entries.get(kernel);
+    if (known) return known;
     this.#log('compile', `${signature.label}: text to IR in ${(performance.now() - start).toFixed(1)} ms`);
     const entry: KernelEntry = {
       ir: signature.ir,

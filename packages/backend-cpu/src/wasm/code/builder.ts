@@ -2,6 +2,7 @@
  * One WebAssembly function in SSA form. Engines expect code that is already optimised, so the builder shares equal
  * values and lifts them out of loops itself.
  */
+import { andThen, bracket, type Steps, type Work } from '@lanewise/core/stepwise';
 import { opcodeOf, signed, unsigned, type WasmType } from './opcodes.js';
 
 export interface Scope {
@@ -69,8 +70,11 @@ export function displaced({ base, offset }: Place, bytes: number): Place {
 const MAX_LIFTED_FROM_LOOP = 256;
 
 type Arm = () => readonly Node[] | void;
+type LongArm = () => Work<readonly Node[] | void>;
 /** Leaves the loop with these results if the condition holds. It must stand directly in the loop's body. */
 export type Exit = (condition: Node, results?: readonly Node[]) => void;
+
+type Pass<Next> = (params: readonly Node[], exit: Exit) => Next;
 
 function newScope(parent: Scope | undefined, kind: Scope['kind']): Scope {
   const [depth, loops] = [(parent?.depth ?? -1) + 1, (parent?.loops ?? 0) + Number(kind === 'loop')];
@@ -97,6 +101,11 @@ export class Builder {
 
   constructor(parameters: number) {
     this.parameters = Array.from({ length: parameters }, () => this.#variable('i32', this.root));
+  }
+
+  /** Above the id of every node. */
+  get size(): number {
+    return this.#nextId;
   }
 
   /** The loops around the place that is being written. */
@@ -169,41 +178,65 @@ export class Builder {
   }
 
   /** Nothing is lifted out of the arm that `isLikely` says is seldom taken. */
-  branch(condition: Node, whenTrue: Arm, whenFalse: Arm = () => {}, isLikely = false): readonly Node[] {
-    if (condition.constant !== undefined) return (condition.constant ? whenTrue() : whenFalse()) ?? [];
+  branch(condition: Node, whenTrue: Arm, whenFalse?: Arm, isLikely?: boolean): readonly Node[];
+  branch(condition: Node, whenTrue: LongArm, whenFalse?: LongArm, isLikely?: boolean): Work<readonly Node[]>;
+  branch(
+    condition: Node,
+    whenTrue: LongArm,
+    whenFalse: LongArm = () => {},
+    isLikely = false,
+  ): Work<readonly Node[]> {
+    if (condition.constant !== undefined)
+      return andThen(condition.constant ? whenTrue() : whenFalse(), (values) => values ?? []);
     const outer = this.#scope;
     let targets: readonly Node[] | undefined;
-    const write = (arm: Arm, kind: Scope['kind']): Scope => {
+    const write = (arm: LongArm, kind: Scope['kind']): Work<Scope> => {
       const scope = newScope(outer, kind);
-      const values = this.#within(scope, arm) ?? [];
-      targets ??= values.map(({ type }) => this.#variable(type, outer));
-      scope.steps.push({ kind: 'move', targets, values });
-      return scope;
+      return andThen(this.#within(scope, arm), (given) => {
+        const values = given ?? [];
+        targets ??= values.map(({ type }) => this.#variable(type, outer));
+        scope.steps.push({ kind: 'move', targets, values });
+        return scope;
+      });
     };
-    const arms = {
-      whenTrue: write(whenTrue, 'plain'),
-      whenFalse: write(whenFalse, isLikely ? 'cold' : 'plain'),
-    };
-    outer.steps.push({ kind: 'if', condition, isLikely, ...arms });
-    return targets!;
+    return andThen(write(whenTrue, 'plain'), (first) =>
+      andThen(write(whenFalse, isLikely ? 'cold' : 'plain'), (second) => {
+        outer.steps.push({ kind: 'if', condition, isLikely, whenTrue: first, whenFalse: second });
+        return targets!;
+      }),
+    );
   }
 
   /** `pass` gives the parameters of the next pass. */
   loop(
     inits: readonly Node[],
     resultTypes: readonly WasmType[],
-    pass: (params: readonly Node[], exit: Exit) => readonly Node[],
-  ): readonly Node[] {
+    pass: Pass<Steps<readonly Node[]>>,
+  ): Steps<readonly Node[]>;
+  loop(
+    inits: readonly Node[],
+    resultTypes: readonly WasmType[],
+    pass: Pass<readonly Node[]>,
+  ): readonly Node[];
+  loop(
+    inits: readonly Node[],
+    resultTypes: readonly WasmType[],
+    pass: Pass<Work<readonly Node[]>>,
+  ): Work<readonly Node[]> {
     const outer = this.#scope;
     const body = newScope(outer, 'loop');
     const params = inits.map(({ type }) => this.#variable(type, body));
     const targets = resultTypes.map((type) => this.#variable(type, outer));
     const exit: Exit = (condition, values = []) =>
       void body.steps.push({ kind: 'break', condition, move: { kind: 'move', targets, values } });
-    const next = this.#within(body, () => pass(params, exit));
-    body.steps.push({ kind: 'move', targets: params, values: next });
-    outer.steps.push({ kind: 'move', targets: params, values: inits }, { kind: 'loop', body });
-    return targets;
+    return andThen(
+      this.#within(body, () => pass(params, exit)),
+      (next) => {
+        body.steps.push({ kind: 'move', targets: params, values: next });
+        outer.steps.push({ kind: 'move', targets: params, values: inits }, { kind: 'loop', body });
+        return targets;
+      },
+    );
   }
 
   /** Visits `begin`, `begin + step` and so on, while that is below `end`. Both are read as unsigned. */
@@ -243,8 +276,6 @@ export class Builder {
   #within<T>(scope: Scope, write: () => T): T {
     const outer = this.#scope;
     this.#scope = scope;
-    const outcome = write();
-    this.#scope = outer;
-    return outcome;
+    return bracket(write, () => (this.#scope = outer));
   }
 }

@@ -1,5 +1,6 @@
 /** The code around a program's statements: its parameters, its memory, and the loop over rows. */
-import { ELEMENTS, toHalfBits, type TableArray } from '@lanewise/core/compiler';
+import { ELEMENTS, tableBytes } from '@lanewise/core/compiler';
+import { charge, isDue, toSteps, type Steps } from '@lanewise/core/stepwise';
 import { CACHE_LINE } from '../../limits.js';
 import { identityBits, MAX_PRIVATE_ELEMENTS, PRIVATE_ELEMENTS_PER_THREAD } from '../../private-totals.js';
 import type { Input, VectorProgram } from '../../lowering/program.js';
@@ -13,22 +14,6 @@ const PROBE_DIVISIONS = 32;
 
 const PARAMETERS = ['args', 'scratch', 'tables', 'x', 'y', 'z', 'first', 'row', 'layer', 'count'] as const;
 export type Parameters = Readonly<Record<(typeof PARAMETERS)[number], Node>>;
-
-const TABLE_ARRAYS = {
-  f32: Float32Array,
-  f64: Float64Array,
-  i32: Int32Array,
-  u32: Uint32Array,
-  u8: Uint8Array,
-  i8: Int8Array,
-  f16: Uint16Array,
-};
-
-function tableBytes({ element, values }: TableArray): Uint8Array {
-  return new Uint8Array(
-    new TABLE_ARRAYS[element](element === 'f16' ? values.map(toHalfBits) : values).buffer,
-  );
-}
 
 function wholeLines(bytes: number): number {
   return Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
@@ -109,35 +94,40 @@ export class EntryPoint {
   }
 
   /** Writes the whole function. `writeRun` writes the work for one run of items along a row. */
-  write(writeRun: () => void): void {
+  *write(writeRun: () => Steps): Steps {
+    writeTierProbe(this.#code, this.#parameters);
+    yield* toSteps(
+      this.#code.branch(this.#parameters.count, () => this.#writeRows(writeRun), undefined, true),
+    );
+  }
+
+  *#writeRows(writeRun: () => Steps): Steps {
     const code = this.#code;
     const { first, row, layer, count } = this.#parameters;
-    writeTierProbe(code, this.#parameters);
-    code.branch(
-      count,
-      () => {
-        for (const array of this.#program.arrays.keys()) this.#starts.push(this.#place(array));
-        const [width, height] = this.#program.axes.map((axis) => this.#itemsAlong(axis)) as [Node, Node];
-        code.loop([first, row, layer, count], [], (params, exit) => {
-          const [x, y, z, left] = params as [Node, Node, Node, Node];
-          const length = integerExtreme(code, 'minU', code.op('i32.sub', width, x), left);
-          this.#run = [x, code.op('i32.add', x, length), y, z];
-          writeRun();
-          exit(code.op('i32.eq', length, left));
-          const nextRow = code.op('i32.add', y, code.int(1));
-          const wraps = code.op('i32.eq', nextRow, height);
-          return [
-            code.int(0),
-            code.op('select', code.int(0), nextRow, wraps),
-            code.op('i32.add', z, wraps),
-            code.op('i32.sub', left, length),
-          ];
-        });
-        for (const array of this.#isPrivate.keys()) this.#mergeTotals(array);
-      },
-      undefined,
-      true,
-    );
+    for (const array of this.#program.arrays.keys()) {
+      this.#starts.push(this.#place(array));
+      if (isDue()) yield;
+    }
+    const [width, height] = this.#program.axes.map((axis) => this.#itemsAlong(axis)) as [Node, Node];
+    const startRun = (run: readonly Node[]): Steps => {
+      this.#run = run;
+      return writeRun();
+    };
+    yield* code.loop([first, row, layer, count], [], function* (params, exit) {
+      const [x, y, z, left] = params as [Node, Node, Node, Node];
+      const length = integerExtreme(code, 'minU', code.op('i32.sub', width, x), left);
+      yield* startRun([x, code.op('i32.add', x, length), y, z]);
+      exit(code.op('i32.eq', length, left));
+      const nextRow = code.op('i32.add', y, code.int(1));
+      const wraps = code.op('i32.eq', nextRow, height);
+      return [
+        code.int(0),
+        code.op('select', code.int(0), nextRow, wraps),
+        code.op('i32.add', z, wraps),
+        code.op('i32.sub', left, length),
+      ];
+    });
+    for (const array of this.#isPrivate.keys()) this.#mergeTotals(array);
   }
 
   #threads(axis: number): Node {
@@ -160,6 +150,7 @@ export class EntryPoint {
     if (info.space === 'table') {
       const [offset, bytes] = [this.#tableBytes, tableBytes(info)];
       this.#tables.push([offset, bytes]);
+      charge(info.values.length);
       this.#tableBytes += wholeLines(bytes.length + 1);
       return { base: this.#parameters.tables, offset };
     }

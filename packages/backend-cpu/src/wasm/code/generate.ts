@@ -8,6 +8,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
+import { isDue, toSteps, type Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
 import { estimateItemCycles } from '../../lowering/cost.js';
 import {
@@ -30,19 +31,26 @@ import { testForms } from './sums.js';
 import { updateLanes } from './updates.js';
 import { vectorOperation } from './vector-ops.js';
 
-export function generateWasm(ir: KernelIR, mode: Mode, { isRelaxed, memory }: Target): KernelCode {
-  const program = vectorProgram(ir, { mode, width: WIDTH, fuses: isRelaxed });
+export function* generateWasm(ir: KernelIR, mode: Mode, { isRelaxed, memory }: Target): Steps<KernelCode> {
+  const program = yield* vectorProgram(ir, { mode, width: WIDTH, fuses: isRelaxed });
   const { code, parameters } = newEntry();
   const entry = new EntryPoint(program, code, parameters);
-  entry.write(() => new Encoder(program, new Registers(code, isRelaxed), entry).statements(program.body));
+  yield* entry.write(() =>
+    new Encoder(program, new Registers(code, isRelaxed), entry).statements(program.body),
+  );
   const { span, axes } = program;
   return {
-    bytes: assemble(code, {
+    bytes: yield* assemble(code, {
       memory,
       sink: parameters.scratch,
       result: mayFail(ir) ? code.int(0) : undefined,
     }),
-    shape: { span, axes, workgroup: ir.workgroup, itemCycles: estimateItemCycles(program, WIDTH, Infinity) },
+    shape: {
+      span,
+      axes,
+      workgroup: ir.workgroup,
+      itemCycles: yield* estimateItemCycles(program, WIDTH, Infinity),
+    },
     scratchBytes: entry.scratchBytes,
     tables: entry.tables,
   };
@@ -65,10 +73,11 @@ class Encoder {
     this.#entry = entry;
   }
 
-  statements(statements: readonly VectorStatement[], loop?: OpenLoop): void {
+  *statements(statements: readonly VectorStatement[], loop?: OpenLoop): Steps {
     const registers = this.#registers;
     const { code } = registers;
     for (const statement of statements) {
+      if (isDue()) yield;
       if (!isControl(statement)) {
         const nodes = this.#instruction(statement);
         if (statement.result) registers.define([statement.result], nodes!);
@@ -79,17 +88,19 @@ class Encoder {
         const arm = (block: VectorBlock) => () => this.#block(block, results);
         registers.define(
           results,
-          code.branch(
-            registers.scalar(condition),
-            arm(whenTrue),
-            arm(whenFalse),
-            this.#likely.has(condition),
+          yield* toSteps(
+            code.branch(
+              registers.scalar(condition),
+              arm(whenTrue),
+              arm(whenFalse),
+              this.#likely.has(condition),
+            ),
           ),
         );
       } else {
         const { params, inits, body, results } = statement;
         const types = results.flatMap((result) => registers.typesOf(result));
-        const nodes = code.loop(this.#carried(inits, params), types, (current, exit) => {
+        const nodes = yield* code.loop(this.#carried(inits, params), types, (current, exit) => {
           registers.define(params, current);
           return this.#block(body, params, { exit, results });
         });
@@ -98,8 +109,8 @@ class Encoder {
     }
   }
 
-  #block({ statements, yields }: VectorBlock, targets: readonly Variable[], loop?: OpenLoop): Node[] {
-    this.statements(statements, loop);
+  *#block({ statements, yields }: VectorBlock, targets: readonly Variable[], loop?: OpenLoop): Steps<Node[]> {
+    yield* this.statements(statements, loop);
     return this.#carried(yields, targets);
   }
 

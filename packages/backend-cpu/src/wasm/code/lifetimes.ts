@@ -1,40 +1,50 @@
 /** Finds which of a function's values are needed, and gives each a local. An engine allows 50,000 locals. */
+import { isDue, type Steps } from '@lanewise/core/stepwise';
 import type { Builder, Move, Node, Scope } from './builder.js';
 import type { WasmType } from './opcodes.js';
 
 export interface Lifetimes {
-  /** Only the values that are needed are here. */
-  readonly localOf: ReadonlyMap<Node, number>;
+  /** By a node's id. It is -1 for a value that is not needed. */
+  readonly localOf: Int32Array;
   /** The types of the locals that follow the parameters. */
   readonly locals: readonly WasmType[];
   /** The values that are used in a loop which they were computed outside. */
   readonly invariants: ReadonlySet<Node>;
 }
 
-function neededNodes(root: Scope): Set<Node> {
-  const needed = new Set<Node>();
+/** A flag for each id. */
+function* neededNodes({ root, size }: Builder): Steps<Uint8Array> {
+  const needed = new Uint8Array(size);
+  const pending: Node[] = [];
+  const need = (node: Node): void => {
+    if (!needed[node.id]) pending.push(node);
+    needed[node.id] = 1;
+  };
   const sources = new Map<Node, Node[]>();
   const noteMove = ({ targets, values }: Move): void =>
     targets.forEach((target, index) => sources.set(target, [...(sources.get(target) ?? []), values[index]!]));
-  const visit = ({ steps }: Scope): void => {
+  const visit = function* ({ steps }: Scope): Steps {
     for (const step of steps) {
-      if ('condition' in step) needed.add(step.condition);
+      if (isDue()) yield;
+      if ('condition' in step) need(step.condition);
       if (step.kind === 'move') noteMove(step);
       else if (step.kind === 'break') noteMove(step.move);
-      else if (step.kind === 'loop') visit(step.body);
-      else if (step.kind === 'if') [step.whenTrue, step.whenFalse].forEach(visit);
-      else if (step.nature === 'effect')
-        for (const node of [...step.args, step.result]) if (node) needed.add(node);
+      else if (step.kind === 'loop') yield* visit(step.body);
+      else if (step.kind === 'if') for (const arm of [step.whenTrue, step.whenFalse]) yield* visit(arm);
+      else if (step.nature === 'effect') for (const node of [...step.args, step.result]) if (node) need(node);
     }
   };
-  visit(root);
-  for (const node of needed)
-    for (const source of node.definition?.args ?? sources.get(node) ?? []) needed.add(source);
+  yield* visit(root);
+  for (let node; (node = pending.pop());) {
+    (node.definition?.args ?? sources.get(node))?.forEach(need);
+    if (isDue()) yield;
+  }
   return needed;
 }
 
-export function findLifetimes({ root, parameters }: Builder): Lifetimes {
-  const needed = neededNodes(root);
+export function* findLifetimes(builder: Builder): Steps<Lifetimes> {
+  const { root, parameters, size } = builder;
+  const needed = yield* neededNodes(builder);
   /** Each value is here when it is first assigned, and again whenever it is still wanted. */
   const events: Node[] = [];
   const invariants = new Set<Node>();
@@ -46,40 +56,46 @@ export function findLifetimes({ root, parameters }: Builder): Lifetimes {
     carried[node.scope.loops]?.add(node);
   };
   const move = ({ targets, values }: Move): void => {
-    const kept = [...targets.keys()].filter((index) => needed.has(targets[index]!));
+    const kept = [...targets.keys()].filter((index) => needed[targets[index]!.id]);
     for (const index of kept) use(values[index]!);
     for (const index of kept) events.push(targets[index]!);
   };
-  const visit = ({ steps }: Scope): void => {
+  const visit = function* ({ steps }: Scope): Steps {
     for (const step of steps) {
+      if (isDue()) yield;
       if ('condition' in step) use(step.condition);
       if (step.kind === 'move') move(step);
       else if (step.kind === 'break') move(step.move);
-      else if (step.kind === 'if') [step.whenTrue, step.whenFalse].forEach(visit);
+      else if (step.kind === 'if') for (const arm of [step.whenTrue, step.whenFalse]) yield* visit(arm);
       else if (step.kind === 'loop') {
         carried.push(new Set());
-        visit(step.body);
+        yield* visit(step.body);
         for (const node of carried.pop()!) {
           events.push(node);
           invariants.add(node);
         }
-      } else if (!step.result || needed.has(step.result)) {
+      } else if (!step.result || needed[step.result.id]) {
         step.args.forEach(use);
         if (step.result) events.push(step.result);
       }
     }
   };
-  visit(root);
+  yield* visit(root);
 
-  const lastEvent = new Map(events.map((node, time) => [node, time]));
-  const localOf = new Map(parameters.map((node, index) => [node, index]));
+  const lastEvent = new Int32Array(size);
+  for (let time = 0; time < events.length; time++) {
+    lastEvent[events[time]!.id] = time;
+    if (isDue()) yield;
+  }
+  const localOf = new Int32Array(size).fill(-1);
+  for (const [index, { id }] of parameters.entries()) localOf[id] = index;
   const locals: WasmType[] = [];
   const free: Record<WasmType, number[]> = { i32: [], i64: [], f32: [], f64: [], v128: [] };
-  for (const [time, node] of events.entries()) {
-    const local =
-      localOf.get(node) ?? free[node.type].pop() ?? parameters.length + locals.push(node.type) - 1;
-    localOf.set(node, local);
-    if (lastEvent.get(node) === time && local >= parameters.length) free[node.type].push(local);
+  for (let time = 0; time < events.length; time++) {
+    const { id, type } = events[time]!;
+    if (localOf[id] === -1) localOf[id] = free[type].pop() ?? parameters.length + locals.push(type) - 1;
+    if (lastEvent[id] === time && localOf[id]! >= parameters.length) free[type].push(localOf[id]!);
+    if (isDue()) yield;
   }
   return { localOf, locals, invariants };
 }

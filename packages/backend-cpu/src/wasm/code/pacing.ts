@@ -2,6 +2,7 @@
  * V8 makes all the loads of a straight stretch of code before any of its arithmetic, and spills what it loaded.
  * A store of the running results, every few loads, keeps the two in step.
  */
+import { isDue, type Steps } from '@lanewise/core/stepwise';
 import type { Instruction, Node, Scope, Step } from './builder.js';
 
 /** With the results and a few constants, these fit in 16 vector registers. */
@@ -13,15 +14,22 @@ function operandsOf(step: Step): readonly Node[] {
 }
 
 /** The values to store before some of a scope's own steps. */
-export function paceLoads({ steps }: Scope, isNeeded: (node: Node) => boolean): Map<Step, Node[]> {
-  const kept = steps.filter((step) => step.kind !== 'instruction' || !step.result || isNeeded(step.result));
-  const lastUse = new Map(kept.flatMap((step, at) => operandsOf(step).map((node) => [node, at] as const)));
+export function* paceLoads({ steps }: Scope, isNeeded: (node: Node) => boolean): Steps<Map<Step, Node[]>> {
+  const kept: Step[] = [];
+  const lastUse = new Map<Node, number>();
+  for (const step of steps) {
+    if (isDue()) yield;
+    if (step.kind === 'instruction' && step.result && !isNeeded(step.result)) continue;
+    for (const node of operandsOf(step)) if (node.type === 'v128') lastUse.set(node, kept.length);
+    kept.push(step);
+  }
   const isVectorLoad = ({ nature, result }: Instruction): boolean =>
     nature === 'read' && result!.type === 'v128';
   const stores = new Map<Step, Node[]>();
   let loads = 0;
   let results: Node[] = [];
   for (const [at, step] of kept.entries()) {
+    if (isDue()) yield;
     if (step.kind !== 'instruction') [loads, results] = [0, []];
     else if (!isVectorLoad(step)) {
       if (step.result?.type === 'v128') results.push(step.result);

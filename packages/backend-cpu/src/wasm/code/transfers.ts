@@ -1,4 +1,5 @@
 /** The kernels behind copies and fills. The engines' own bulk instructions are slow on shared memory. */
+import { finish } from '@lanewise/core/stepwise';
 import { PIECE_BYTES, type KernelCode, type Target } from '../kernel-abi.js';
 import { assemble } from './assemble.js';
 import type { Node, Place } from './builder.js';
@@ -36,7 +37,7 @@ export function generateTransfer(kind: 'copy' | 'fill' | 'write', { memory }: Ta
     code.store('i32.store8', at(target, done), code.load('i32.load8_u', at(source, from)));
   });
   return {
-    bytes: assemble(code, { memory }),
+    bytes: finish(assemble(code, { memory })),
     shape: { span: [1, 1, 1], axes: [0, 1, 2], workgroup: [1, 1, 1], itemCycles: PIECE_CYCLES },
     scratchBytes: 0,
     tables: new Uint8Array(0),

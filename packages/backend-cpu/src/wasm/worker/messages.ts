@@ -37,7 +37,14 @@ export interface Resume {
   readonly kind: 'resume';
 }
 
-export type Request = News | Join | Job | Resume;
+/** For a worker that does nothing else. It calls the module for no items, and answers. */
+export interface Priming {
+  readonly kind: 'prime';
+  readonly module: WasmModule;
+  readonly isShared: boolean;
+}
+
+export type Request = News | Join | Job | Resume | Priming;
 
 export type Reply =
   /** The worker's script is running. */

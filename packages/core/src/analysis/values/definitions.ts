@@ -1,5 +1,6 @@
 import type { Break, If, Loop, Operation, Statement, Value, Variable } from '../../ir/nodes.js';
 import { blocksOf, resultsOf } from '../../ir/walk.js';
+import { isDue, type Steps } from '../../steps.js';
 
 /** Finds the statement that defines a value. */
 export type DefinitionOf = (value: Value) => Statement | undefined;
@@ -12,8 +13,10 @@ export class Definitions {
   readonly #spans = new Map<Statement, { start: number; end: number }>();
   readonly #incoming = new Map<Value, readonly Value[]>();
 
-  constructor(statements: readonly Statement[]) {
-    this.#visit(statements);
+  static *find(statements: readonly Statement[]): Steps<Definitions> {
+    const definitions = new Definitions();
+    yield* definitions.#visit(statements);
+    return definitions;
   }
 
   /** A loop defines its parameters and its results. */
@@ -67,13 +70,14 @@ export class Definitions {
     return found;
   }
 
-  #visit(statements: readonly Statement[]): void {
+  *#visit(statements: readonly Statement[]): Steps {
     for (const statement of statements) {
+      if (isDue()) yield;
       const span = { start: this.statements.push(statement) - 1, end: 0 };
       this.#spans.set(statement, span);
       for (const result of resultsOf(statement)) this.#definitions.set(result, statement);
       if (statement.kind === 'if' || statement.kind === 'loop') this.#noteMerges(statement);
-      for (const block of blocksOf(statement)) this.#visit(block.statements);
+      for (const block of blocksOf(statement)) yield* this.#visit(block.statements);
       span.end = this.statements.length;
     }
   }

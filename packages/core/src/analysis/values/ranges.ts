@@ -1,6 +1,7 @@
 /** The range of every number in a kernel, at each place where it is read. */
 import { fixedLength } from '../../ir/arrays.js';
 import type {
+  ArrayInfo,
   Block,
   If,
   Instruction,
@@ -12,6 +13,7 @@ import type {
   Variable,
 } from '../../ir/nodes.js';
 import { ScopedMap } from '../../ir/scoped-map.js';
+import { isDue, type Steps } from '../../steps.js';
 import { factsOf, operandBounds, orderOf, refine, type Fact } from './conditions.js';
 import { Definitions } from './definitions.js';
 import { builtinRange, everyLaunch, scalarRange, type Launches } from './launches.js';
@@ -34,6 +36,7 @@ import {
   type Range,
 } from './range.js';
 import { Recurrences, type Recurrence } from './recurrences.js';
+import { tableRange } from './tables.js';
 import { operationRange } from './transfers.js';
 
 /** A parameter that has grown this often jumps to the next of `THRESHOLDS`, so that the search ends. */
@@ -79,20 +82,24 @@ export class Ranges {
   readonly #below = new ScopedMap<Value, readonly number[]>();
   readonly #facts = [new Map<Value, readonly Fact[]>(), new Map<Value, readonly Fact[]>()];
   readonly #carried = new Map<Variable, Carried>();
+  readonly #tables = new Map<ArrayInfo, Range>();
   readonly #recurrences: Recurrences;
   #search: Search | undefined;
 
   /** They hold for all of `launches`. */
-  constructor(
-    ir: KernelIR,
-    launches: Launches = everyLaunch(ir),
-    definitions: Definitions = new Definitions(ir.body.statements),
-  ) {
+  static *find(ir: KernelIR, launches: Launches = everyLaunch(ir), definitions?: Definitions): Steps<Ranges> {
+    const ranges = new Ranges(ir, launches, definitions ?? (yield* Definitions.find(ir.body.statements)));
+    for (const array of ir.arrays)
+      if (array.space === 'table') ranges.#tables.set(array, yield* tableRange(array.values));
+    yield* ranges.#block(ir.body);
+    return ranges;
+  }
+
+  private constructor(ir: KernelIR, launches: Launches, definitions: Definitions) {
     this.definitions = definitions;
     this.#ir = ir;
     this.#launches = launches;
     this.#recurrences = new Recurrences(definitions, this);
-    this.#block(ir.body);
   }
 
   /** Wherever the value is read. */
@@ -122,10 +129,11 @@ export class Ranges {
   }
 
   /** Gives the ranges of the yields. `exits` collects those of each `break`'s values. */
-  #block({ statements, yields }: Block, exits: Range[][] = []): Range[] {
+  *#block({ statements, yields }: Block, exits: Range[][] = []): Steps<Range[]> {
     for (const statement of statements) {
-      if (statement.kind === 'if') this.#if(statement);
-      else if (statement.kind === 'loop') this.#nest(statement);
+      if (isDue()) yield;
+      if (statement.kind === 'if') yield* this.#if(statement);
+      else if (statement.kind === 'loop') yield* this.#nest(statement);
       else if (statement.kind === 'break') {
         exits.push(this.#given(statement.condition, true, () => statement.values.map(this.#here)));
         this.#assume(statement.condition, false);
@@ -141,9 +149,9 @@ export class Ranges {
     });
   }
 
-  #if({ condition, whenTrue, whenFalse, results }: If): void {
-    const first = this.#given(condition, true, () => this.#block(whenTrue));
-    const second = this.#given(condition, false, () => this.#block(whenFalse));
+  *#if({ condition, whenTrue, whenFalse, results }: If): Steps {
+    const first = yield* this.#given(condition, true, () => this.#block(whenTrue));
+    const second = yield* this.#given(condition, false, () => this.#block(whenFalse));
     results.forEach((result, index) => this.#defined.set(result, union(first[index]!, second[index]!)));
     // Nothing that a launch does after it has failed matters.
     if (whenTrue.statements[0]?.kind === 'fail') this.#assume(condition, false);
@@ -176,7 +184,7 @@ export class Ranges {
       return scalarRange(launches.scalars[instruction.index]!);
     if (instruction.kind !== 'load') return anyOf(type);
     const array = this.#ir.arrays[instruction.array]!;
-    if (array.space === 'table') return tableRange(array.values);
+    if (array.space === 'table') return this.#tables.get(array)!;
     return type === 'i32' ? elementRange(array.element) : ANY_FLOAT;
   }
 
@@ -218,22 +226,22 @@ export class Ranges {
   }
 
   /** All the loops of a nest are settled together, so that the number of walks does not multiply with its depth. */
-  #nest(loop: Loop): void {
-    if (this.#search) return this.#loop(loop);
+  *#nest(loop: Loop): Steps {
+    if (this.#search) return yield* this.#loop(loop);
     const search: Search = (this.#search = { walks: 0, isGrowing: true, hasChanged: true, hasJumped: false });
-    const walk = (): void => {
+    const walk = (): Steps => {
       search.hasChanged = false;
       search.walks++;
-      this.#loop(loop);
+      return this.#loop(loop);
     };
-    while (search.hasChanged) walk();
+    while (search.hasChanged) yield* walk();
     search.isGrowing = false;
     search.hasChanged = search.hasJumped;
-    for (let walks = 0; search.hasChanged && walks <= TIGHTENING_WALKS; walks++) walk();
+    for (let walks = 0; search.hasChanged && walks <= TIGHTENING_WALKS; walks++) yield* walk();
     this.#search = undefined;
   }
 
-  #loop(loop: Loop): void {
+  *#loop(loop: Loop): Steps {
     const { params, inits, body, results } = loop;
     const firsts = inits.map(this.#here);
     params.forEach((param, index) => {
@@ -245,7 +253,7 @@ export class Ranges {
       this.#defined.set(param, isOpen ? ANY_FLOAT : union(first, carried.range ?? first));
     });
     const exits: Range[][] = [];
-    const nexts = this.#scope(() => this.#block(body, exits));
+    const nexts = yield* this.#scope(() => this.#block(body, exits));
     results.forEach((result, index) => {
       const arriving = exits.map((values) => values[index]!);
       this.#defined.set(result, arriving.length > 0 ? arriving.reduce(union) : anyOf(result.type));
@@ -284,18 +292,6 @@ export class Ranges {
     const grown = range(low, high, assumed.may | next.may | (recurrence ? ZERO : 0));
     carried.range = intersection(grown, anyOf(param.type));
   }
-}
-
-const TABLE_RANGES = new WeakMap<readonly number[], Range>();
-
-/** A load out of bounds gives 0. */
-function tableRange(values: readonly number[]): Range {
-  if (!TABLE_RANGES.has(values))
-    TABLE_RANGES.set(
-      values,
-      values.reduce((all, value) => union(all, constantRange({ value })), range(0, 0)),
-    );
-  return TABLE_RANGES.get(values)!;
 }
 
 function subgroupRange({ op, result: { type } }: Subgroup, own: Range): Range {

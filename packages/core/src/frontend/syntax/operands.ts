@@ -12,6 +12,7 @@ import type {
   TemplateElement,
   TemplateLiteral,
 } from 'acorn';
+import { toSteps, type Steps } from '../../steps.js';
 import { asPattern } from './patterns.js';
 import { numberValue, Tokens, unescaped, type NodeOf } from './tokens.js';
 
@@ -37,11 +38,11 @@ export abstract class OperandParser extends Tokens {
   protected flavour: Flavour = { async: false, generator: false };
 
   /** In the head of a `for`, `in` is no operator. */
-  protected abstract assignment(inForHead?: boolean): Expression;
-  protected abstract expression(inForHead?: boolean): Expression;
-  protected abstract chain(): Expression;
-  protected abstract block(): BlockStatement;
-  protected abstract functionBody(): BlockStatement;
+  protected abstract assignment(inForHead?: boolean): Steps<Expression>;
+  protected abstract expression(inForHead?: boolean): Steps<Expression>;
+  protected abstract chain(): Steps<Expression>;
+  protected abstract block(): Steps<BlockStatement>;
+  protected abstract functionBody(): Steps<BlockStatement>;
 
   protected name(): Identifier {
     const { start, kind } = this.token;
@@ -56,14 +57,14 @@ export abstract class OperandParser extends Tokens {
       : node;
   }
 
-  protected element(): Expression | SpreadElement {
+  protected *element(): Steps<Expression | SpreadElement> {
     const { start } = this.token;
     return this.accept('...')
-      ? this.node(start, 'SpreadElement', { argument: this.assignment() })
-      : this.assignment();
+      ? this.node(start, 'SpreadElement', { argument: yield* this.assignment() })
+      : yield* this.assignment();
   }
 
-  protected elements(): (Expression | SpreadElement)[] {
+  protected elements(): Steps<(Expression | SpreadElement)[]> {
     return this.list('(', ')', () => this.element());
   }
 
@@ -73,11 +74,11 @@ export abstract class OperandParser extends Tokens {
     return text === 'function' && !startsLine;
   }
 
-  protected operand(): Expression {
+  protected *operand(): Steps<Expression> {
     const { start, kind, text } = this.token;
     if (kind === 'number') return this.#number();
     if (kind === 'string') return this.#literal(unescaped(text.slice(1, -1)));
-    if (this.atFunction()) return this.function();
+    if (this.atFunction()) return yield* this.function();
     switch (text) {
       case 'true':
       case 'false':
@@ -89,19 +90,21 @@ export abstract class OperandParser extends Tokens {
         this.take();
         return this.node(start, text === 'this' ? 'ThisExpression' : 'Super', {}) as Expression;
       case 'class':
-        return this.class();
+        return yield* this.class();
       case '/':
       case '/=':
         return this.#regularExpression();
       case '`':
-        return this.template();
+        return yield* this.template();
       case '[': {
-        const elements = this.list('[', ']', () => (this.at(',') ? null : this.element()));
+        const elements = yield* this.list('[', ']', (): Steps<Expression | SpreadElement | null> =>
+          this.at(',') ? toSteps(null) : this.element(),
+        );
         return this.node(start, 'ArrayExpression', { elements });
       }
       case '{':
         return this.node(start, 'ObjectExpression', {
-          properties: this.list('{', '}', () => this.property()),
+          properties: yield* this.list('{', '}', () => this.property()),
         });
       default:
         // A private name stands alone before `in`.
@@ -128,7 +131,7 @@ export abstract class OperandParser extends Tokens {
     return this.node(start, 'Literal', { value: new RegExp(regex.pattern, regex.flags), raw, regex });
   }
 
-  protected template(): TemplateLiteral {
+  protected *template(): Steps<TemplateLiteral> {
     const { start } = this.token;
     const quasis: TemplateElement[] = [];
     const expressions: Expression[] = [];
@@ -141,7 +144,7 @@ export abstract class OperandParser extends Tokens {
       const value = { raw, cooked: unescaped(raw) };
       quasis.push({ type: 'TemplateElement', start: from, end: from + text.length, value, tail });
       if (tail) return this.node(start, 'TemplateLiteral', { expressions, quasis });
-      expressions.push(this.expression());
+      expressions.push(yield* this.expression());
     }
   }
 
@@ -153,33 +156,33 @@ export abstract class OperandParser extends Tokens {
     return (kind !== 'sign' || '[*{'.includes(text)) && this.accept(word);
   }
 
-  #memberHead(): MemberHead {
+  *#memberHead(): Steps<MemberHead> {
     const accessor = (['get', 'set'] as const).find((word) => this.#modifier(word));
     const async = this.#modifier('async');
     const generator = this.accept('*');
     const computed = this.accept('[');
     let key: Expression;
     if (computed) {
-      key = this.assignment();
+      key = yield* this.assignment();
       this.expect(']');
-    } else key = this.token.kind === 'name' ? (this.nameOrPrivate() as Expression) : this.operand();
+    } else key = this.token.kind === 'name' ? (this.nameOrPrivate() as Expression) : yield* this.operand();
     return { accessor, async, generator, computed, key };
   }
 
-  property(): Property | SpreadElement {
-    if (this.at('...')) return this.element() as SpreadElement;
+  *property(): Steps<Property | SpreadElement> {
+    if (this.at('...')) return (yield* this.element()) as SpreadElement;
     const { start } = this.token;
-    const head = this.#memberHead();
+    const head = yield* this.#memberHead();
     const { key, computed, accessor } = head;
     const hasBody = this.at('(');
     const shorthand = !hasBody && !this.accept(':');
     let value = hasBody
-      ? this.#functionFrom(this.token.start, null, head)
+      ? yield* this.#functionFrom(this.token.start, null, head)
       : shorthand
         ? key
-        : this.assignment();
+        : yield* this.assignment();
     if (shorthand && this.accept('=')) {
-      const right = this.assignment();
+      const right = yield* this.assignment();
       value = this.node(start, 'AssignmentExpression', { operator: '=', left: asPattern(key), right });
     }
     const method = hasBody && !accessor;
@@ -193,15 +196,15 @@ export abstract class OperandParser extends Tokens {
     }) as Property;
   }
 
-  #within<Result>(flavour: Flavour, parse: () => Result): Result {
+  *#within<Result>(flavour: Flavour, parse: () => Steps<Result>): Steps<Result> {
     const outer = this.flavour;
     this.flavour = flavour;
-    const result = parse();
+    const result = yield* parse();
     this.flavour = outer;
     return result;
   }
 
-  protected function(): FunctionExpression {
+  protected function(): Steps<FunctionExpression> {
     const { start } = this.token;
     const async = this.accept('async');
     this.expect('function');
@@ -209,61 +212,61 @@ export abstract class OperandParser extends Tokens {
     return this.#functionFrom(start, this.at('(') ? null : this.name(), { async, generator });
   }
 
-  #functionFrom(start: number, id: Identifier | null, { async, generator }: Flavour): FunctionExpression {
-    return this.#within({ async, generator }, () => {
-      const params = this.elements().map(asPattern);
-      const body = this.functionBody();
-      return this.node(start, 'FunctionExpression', {
-        id,
-        params,
-        body,
-        async,
-        generator,
-        expression: false,
-      });
-    });
+  *#functionFrom(
+    start: number,
+    id: Identifier | null,
+    { async, generator }: Flavour,
+  ): Steps<FunctionExpression> {
+    const flavour = { async, generator };
+    const params = (yield* this.#within(flavour, () => this.elements())).map(asPattern);
+    const body = yield* this.#within(flavour, () => this.functionBody());
+    return this.node(start, 'FunctionExpression', { id, params, body, expression: false, ...flavour });
   }
 
   /** What follows an arrow's parameters. */
-  protected arrow(
+  protected *arrow(
     start: number,
     parameters: readonly (Expression | SpreadElement)[],
     async: boolean,
     inForHead: boolean,
-  ): ArrowFunctionExpression {
+  ): Steps<ArrowFunctionExpression> {
     this.expect('=>');
     const flavour = { async, generator: false };
     const expression = !this.at('{');
-    const body = this.#within(flavour, () => (expression ? this.assignment(inForHead) : this.functionBody()));
+    const body = yield* this.#within(flavour, (): Steps<Expression | BlockStatement> =>
+      expression ? this.assignment(inForHead) : this.functionBody(),
+    );
     const params = parameters.map(asPattern);
     return this.node(start, 'ArrowFunctionExpression', { id: null, params, body, expression, ...flavour });
   }
 
-  protected class(): ClassExpression {
+  protected *class(): Steps<ClassExpression> {
     const { start } = this.token;
     this.take();
     const id = this.at('{') || this.at('extends') ? null : this.name();
-    const superClass = this.accept('extends') ? this.chain() : null;
+    const superClass = this.accept('extends') ? yield* this.chain() : null;
     const bodyStart = this.token.start;
     const members = [];
-    for (this.expect('{'); !this.accept('}');) if (!this.accept(';')) members.push(this.#classMember());
+    for (this.expect('{'); !this.accept('}');)
+      if (!this.accept(';')) members.push(yield* this.#classMember());
     const body = this.node(bodyStart, 'ClassBody', { body: members });
     return this.node(start, 'ClassExpression', { id, superClass, body });
   }
 
-  #classMember(): NodeOf<'MethodDefinition' | 'PropertyDefinition' | 'StaticBlock'> {
+  *#classMember(): Steps<NodeOf<'MethodDefinition' | 'PropertyDefinition' | 'StaticBlock'>> {
     const { start } = this.token;
     const isStatic = this.#modifier('static');
-    if (isStatic && this.at('{')) return this.node(start, 'StaticBlock', { body: this.block().body });
+    if (isStatic && this.at('{'))
+      return this.node(start, 'StaticBlock', { body: (yield* this.block()).body });
     const isConstructor = !isStatic && this.at('constructor');
-    const head = this.#memberHead();
+    const head = yield* this.#memberHead();
     const member = { static: isStatic, computed: head.computed, key: head.key };
     if (this.at('(')) {
       const kind = isConstructor ? 'constructor' : (head.accessor ?? 'method');
-      const value = this.#functionFrom(this.token.start, null, head);
+      const value = yield* this.#functionFrom(this.token.start, null, head);
       return this.node(start, 'MethodDefinition', { ...member, kind, value });
     }
-    const value = this.accept('=') ? this.assignment() : null;
+    const value = this.accept('=') ? yield* this.assignment() : null;
     this.endStatement();
     return this.node(start, 'PropertyDefinition', { ...member, value });
   }

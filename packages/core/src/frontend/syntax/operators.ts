@@ -6,6 +6,7 @@ import type {
   UnaryOperator,
   UpdateOperator,
 } from 'acorn';
+import { isDue, type Steps } from '../../steps.js';
 import { OperandParser } from './operands.js';
 import { asPattern } from './patterns.js';
 
@@ -36,45 +37,45 @@ export abstract class ExpressionParser extends OperandParser {
   /** The arrow that was read last, if no parenthesis has closed since. No operator may follow it. */
   #bareArrow: Expression | undefined;
 
-  expression(inForHead = false): Expression {
+  *expression(inForHead = false): Steps<Expression> {
     const { start } = this.token;
-    const expressions = [this.assignment(inForHead)];
-    while (this.accept(',')) expressions.push(this.assignment(inForHead));
+    const expressions = [yield* this.assignment(inForHead)];
+    while (this.accept(',')) expressions.push(yield* this.assignment(inForHead));
     return expressions.length > 1 ? this.node(start, 'SequenceExpression', { expressions }) : expressions[0]!;
   }
 
-  protected assignment(inForHead = false): Expression {
+  protected *assignment(inForHead = false): Steps<Expression> {
     const { start } = this.token;
     if (this.flavour.generator && this.accept('yield')) {
       const isBare = this.atStatementEnd() || ')],:'.includes(this.token.text);
       const delegate = !isBare && this.accept('*');
       return this.node(start, 'YieldExpression', {
         delegate,
-        argument: isBare ? null : this.assignment(inForHead),
+        argument: isBare ? null : yield* this.assignment(inForHead),
       });
     }
-    const left = this.#binary(0, inForHead);
+    const left = yield* this.#binary(0, inForHead);
     if (this.accept('?')) {
-      const consequent = this.assignment();
+      const consequent = yield* this.assignment();
       this.expect(':');
-      const alternate = this.assignment(inForHead);
+      const alternate = yield* this.assignment(inForHead);
       return this.node(start, 'ConditionalExpression', { test: left, consequent, alternate });
     }
     if (left === this.#bareArrow || !ASSIGNMENT.test(this.token.text)) return left;
     const operator = this.take() as AssignmentOperator;
-    const right = this.assignment(inForHead);
+    const right = yield* this.assignment(inForHead);
     return this.node(start, 'AssignmentExpression', { operator, left: asPattern(left), right });
   }
 
   /** Takes the operators that bind tighter than `floor`. */
-  #binary(floor: number, inForHead: boolean): Expression {
+  *#binary(floor: number, inForHead: boolean): Steps<Expression> {
     const { start } = this.token;
-    let left = this.#unary(inForHead);
+    let left = yield* this.#unary(inForHead);
     for (;;) {
       const level = PRECEDENCE.get(this.token.text) ?? 0;
       if (level <= floor || left === this.#bareArrow || (inForHead && this.at('in'))) return left;
       const operator = this.take();
-      const right = this.#binary(operator === '**' ? level - 1 : level, inForHead);
+      const right = yield* this.#binary(operator === '**' ? level - 1 : level, inForHead);
       left =
         level <= LAST_LOGICAL
           ? this.node(start, 'LogicalExpression', { left, operator: operator as LogicalOperator, right })
@@ -82,17 +83,18 @@ export abstract class ExpressionParser extends OperandParser {
     }
   }
 
-  #unary(inForHead: boolean): Expression {
+  *#unary(inForHead: boolean): Steps<Expression> {
+    if (isDue()) yield;
     const { start, text } = this.token;
     if (this.flavour.async && this.accept('await')) {
-      return this.node(start, 'AwaitExpression', { argument: this.#unary(inForHead) });
+      return this.node(start, 'AwaitExpression', { argument: yield* this.#unary(inForHead) });
     }
     if (UNARY.test(text)) {
       const operator = this.take() as UnaryOperator;
       return this.node(start, 'UnaryExpression', {
         operator,
         prefix: true,
-        argument: this.#unary(inForHead),
+        argument: yield* this.#unary(inForHead),
       });
     }
     const atUpdate = (): boolean => this.at('++') || this.at('--');
@@ -101,10 +103,10 @@ export abstract class ExpressionParser extends OperandParser {
       return this.node(start, 'UpdateExpression', {
         operator,
         prefix: true,
-        argument: this.#unary(inForHead),
+        argument: yield* this.#unary(inForHead),
       });
     }
-    const argument = this.chain(inForHead);
+    const argument = yield* this.chain(inForHead);
     if (!atUpdate() || this.token.startsLine) return argument;
     return this.node(start, 'UpdateExpression', {
       operator: this.take() as UpdateOperator,
@@ -114,41 +116,43 @@ export abstract class ExpressionParser extends OperandParser {
   }
 
   /** An operand with the members and calls that follow it. The parentheses after `new`'s callee are its own. */
-  protected chain(inForHead = false, isCalleeOfNew = false): Expression {
+  protected *chain(inForHead = false, isCalleeOfNew = false): Steps<Expression> {
     const { start } = this.token;
-    let base = this.#head(inForHead);
+    let base = yield* this.#head(inForHead);
     let isOptional = false;
     while (base !== this.#bareArrow) {
       const optional = this.accept('?.');
       isOptional ||= optional;
       if (this.at('(')) {
         if (isCalleeOfNew) break;
-        const args = this.elements();
+        const args = yield* this.elements();
         // Only `async` can stand before an arrow's parameters.
         base = this.at('=>')
-          ? (this.#bareArrow = this.arrow(start, args, true, inForHead))
+          ? (this.#bareArrow = yield* this.arrow(start, args, true, inForHead))
           : this.node(start, 'CallExpression', { callee: base, arguments: args, optional });
       } else if (this.accept('[')) {
-        const property = this.expression();
+        const property = yield* this.expression();
         this.expect(']');
         base = this.node(start, 'MemberExpression', { object: base, property, computed: true, optional });
       } else if (optional || this.accept('.')) {
         const property = this.nameOrPrivate();
         base = this.node(start, 'MemberExpression', { object: base, property, computed: false, optional });
       } else if (this.at('`')) {
-        base = this.node(start, 'TaggedTemplateExpression', { tag: base, quasi: this.template() });
+        base = this.node(start, 'TaggedTemplateExpression', { tag: base, quasi: yield* this.template() });
       } else break;
     }
     return isOptional ? this.node(start, 'ChainExpression', { expression: base as never }) : base;
   }
 
-  #head(inForHead: boolean): Expression {
-    if (this.at('(')) return this.#parenthesized(inForHead);
-    if (this.at('new') || this.at('import')) return this.#newOrImport();
+  *#head(inForHead: boolean): Steps<Expression> {
+    if (this.at('(')) return yield* this.#parenthesized(inForHead);
+    if (this.at('new') || this.at('import')) return yield* this.#newOrImport();
     const { start } = this.token;
     const async = this.#atAsyncParameter() && this.accept('async');
-    const operand = this.operand();
-    return this.at('=>') ? (this.#bareArrow = this.arrow(start, [operand], async, inForHead)) : operand;
+    const operand = yield* this.operand();
+    return this.at('=>')
+      ? (this.#bareArrow = yield* this.arrow(start, [operand], async, inForHead))
+      : operand;
   }
 
   #atAsyncParameter(): boolean {
@@ -157,30 +161,34 @@ export abstract class ExpressionParser extends OperandParser {
     return next.kind === 'name' && !next.startsLine && this.peek(next).text === '=>';
   }
 
-  #parenthesized(inForHead: boolean): Expression {
+  *#parenthesized(inForHead: boolean): Steps<Expression> {
     const { start } = this.token;
     const innerStart = this.peek().start;
+    let innerEnd = innerStart;
     const expressions: Expression[] = [];
-    let inner: Expression | undefined;
-    this.list('(', ')', () => {
-      const item = this.element() as Expression;
-      inner =
-        expressions.push(item) > 1 ? this.node(innerStart, 'SequenceExpression', { expressions }) : item;
-    });
-    if (this.at('=>')) return (this.#bareArrow = this.arrow(start, expressions, false, inForHead));
+    for (this.expect('('); !this.accept(')');) {
+      expressions.push((yield* this.element()) as Expression);
+      innerEnd = this.lastEnd;
+      if (!this.at(')')) this.expect(',');
+    }
+    if (this.at('=>')) return (this.#bareArrow = yield* this.arrow(start, expressions, false, inForHead));
     this.#bareArrow = undefined;
-    return inner ?? this.fail();
+    if (expressions.length < 2) return expressions[0] ?? this.fail();
+    return { type: 'SequenceExpression', start: innerStart, end: innerEnd, expressions };
   }
 
-  #newOrImport(): Expression {
+  *#newOrImport(): Steps<Expression> {
     const { start } = this.token;
     const meta = this.name();
     if (this.accept('.')) return this.node(start, 'MetaProperty', { meta, property: this.name() });
     if (meta.name === 'import') {
-      const [source, options = null] = this.elements() as Expression[];
+      const [source, options = null] = (yield* this.elements()) as Expression[];
       return this.node(start, 'ImportExpression', { source: source ?? this.fail(), options });
     }
-    const callee = this.chain(false, true);
-    return this.node(start, 'NewExpression', { callee, arguments: this.at('(') ? this.elements() : [] });
+    const callee = yield* this.chain(false, true);
+    return this.node(start, 'NewExpression', {
+      callee,
+      arguments: this.at('(') ? yield* this.elements() : [],
+    });
   }
 }

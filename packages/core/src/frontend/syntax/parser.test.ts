@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { parseExpressionAt } from 'acorn';
 import { expect, test } from 'vitest';
+import { finish } from '../../steps.js';
 import { Parser } from './parser.js';
 import { ParseError } from './tokens.js';
 
@@ -21,7 +22,9 @@ function expectAcornsTree(body: string) {
     allowImportExportEverywhere: true,
     checkPrivateFields: false,
   } as const;
-  const [ours, acorns] = [new Parser(text).expression(), parseExpressionAt(text, 0, options)].map(spell);
+  const [ours, acorns] = [finish(new Parser(text).expression()), parseExpressionAt(text, 0, options)].map(
+    spell,
+  );
   if (ours !== acorns) expect(JSON.parse(ours!)).toEqual(JSON.parse(acorns!));
 }
 
@@ -69,6 +72,6 @@ test.each([
   ['() => `a', 6],
   ['(1) => a', 1],
 ])('%j is refused at %i', (text, position) => {
-  expect(() => new Parser(text).expression()).toThrow(ParseError);
-  expect(() => new Parser(text).expression()).toThrow(expect.objectContaining({ position }));
+  expect(() => finish(new Parser(text).expression())).toThrow(ParseError);
+  expect(() => finish(new Parser(text).expression())).toThrow(expect.objectContaining({ position }));
 });

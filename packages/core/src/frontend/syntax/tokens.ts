@@ -1,4 +1,5 @@
 import type { AnyNode } from 'acorn';
+import { isDue, type Steps } from '../../steps.js';
 
 export class ParseError extends Error {
   readonly position: number;
@@ -128,10 +129,11 @@ export class Tokens {
   }
 
   /** Items with commas between, and perhaps one after, from `open` to `close`. */
-  protected list<Item>(open: string, close: string, item: () => Item): Item[] {
+  protected *list<Item>(open: string, close: string, item: () => Steps<Item>): Steps<Item[]> {
     const items: Item[] = [];
     for (this.expect(open); !this.accept(close);) {
-      items.push(item());
+      if (isDue()) yield;
+      items.push(yield* item());
       if (!this.at(close)) this.expect(',');
     }
     return items;

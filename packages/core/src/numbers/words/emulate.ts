@@ -6,6 +6,7 @@ import { int } from '../../ir/values.js';
 import { someStatement } from '../../ir/walk.js';
 import { inlineDoubleMaths } from '../../maths/inline.js';
 import { expandSubgroups } from '../../passes/subgroups.js';
+import type { Steps } from '../../steps.js';
 import { compileRoutine } from '../compile-function.js';
 import { buildForms, Demand, isNumber, type FormBuilder, type Rules } from '../forms.js';
 import { hasNumbers } from '../narrow.js';
@@ -76,14 +77,16 @@ function consume(b: Builder, instruction: Instruction): Value | undefined {
 }
 
 /** `ir` has no f64 in memory, tables aside, and none among its arguments. */
-export function emulateDoubles(source: KernelIR, subgroupSize: number): KernelIR {
+export function* emulateDoubles(source: KernelIR, subgroupSize: number): Steps<KernelIR> {
   if (!hasNumbers(source)) return source;
   const sharesDoubles = someStatement(
     source.body.statements,
     (statement) => statement.kind === 'subgroup' && isNumber(statement.result),
   );
-  const ir = inlineDoubleMaths(sharesDoubles ? expandSubgroups(source, subgroupSize) : source, ['mod']);
-  const definitions = new Definitions(ir.body.statements);
+  const ir = yield* inlineDoubleMaths(sharesDoubles ? yield* expandSubgroups(source, subgroupSize) : source, [
+    'mod',
+  ]);
+  const definitions = yield* Definitions.find(ir.body.statements);
   const rules: Rules<'words'> = {
     types: { words: ['i32', 'i32'] },
     kept: () => 'words',
@@ -103,5 +106,5 @@ export function emulateDoubles(source: KernelIR, subgroupSize: number): KernelIR
       });
     },
   };
-  return buildForms(ir, rules, new Demand(ir, definitions, rules));
+  return yield* buildForms(ir, rules, yield* Demand.find(ir, definitions, rules));
 }

@@ -1,11 +1,20 @@
 import { Effects } from '../../analysis/effects.js';
 import { elementRange } from '../../analysis/values/range.js';
-import { analyzeUniformity, type Uniformity } from '../../analysis/uniformity.js';
+import type { Uniformity } from '../../analysis/uniformity.js';
 import { memoryOf } from '../../ir/aliases.js';
 import type { KernelIR, Load, Statement, Store, Value } from '../../ir/nodes.js';
 import type { Rewriter } from '../../ir/rewrite.js';
 import { constant, ELEMENTS, valueKey } from '../../ir/values.js';
+import { someStatement } from '../../ir/walk.js';
 import type { KnownValues } from './known-values.js';
+
+/** Only then does `KnownMemory` need uniformity, as a load of a local array always varies. */
+export function storesShared({ arrays, body }: KernelIR): boolean {
+  return someStatement(
+    body.statements,
+    (found) => found.kind === 'store' && arrays[found.array]!.space === 'shared',
+  );
+}
 
 /** What arrays are known to hold at the place being built, so that a load need not be made twice. */
 export class KnownMemory {
@@ -15,9 +24,10 @@ export class KnownMemory {
   readonly #effects: Effects;
   /** Goes up whenever a memory may change, which retires all that was remembered of it. */
   readonly #versions: number[];
-  #uniformity: Uniformity | undefined;
+  readonly #uniformity: Uniformity | undefined;
 
-  constructor(ir: KernelIR, rewriter: Rewriter, known: KnownValues) {
+  constructor(ir: KernelIR, rewriter: Rewriter, known: KnownValues, uniformity: Uniformity | undefined) {
+    this.#uniformity = uniformity;
     this.#ir = ir;
     this.#rewriter = rewriter;
     this.#known = known;
@@ -57,8 +67,8 @@ export class KnownMemory {
   #stored(old: Load, key: string): Value | undefined {
     const value = this.#known.recall(`store ${key}`);
     if (value?.kind !== 'variable') return value;
-    this.#uniformity ??= analyzeUniformity(this.#ir);
-    return this.#uniformity.isUniform(old.result) ? undefined : value;
+
+    return this.#uniformity?.isUniform(old.result) ? undefined : value;
   }
 
   #keyOf(array: number, index: Value): string {

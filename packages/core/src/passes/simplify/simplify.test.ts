@@ -8,6 +8,7 @@ import { OPS, type OpName } from '../../ir/ops.js';
 import { constant, FALSE, TRUE } from '../../ir/values.js';
 import { verify } from '../../ir/verify.js';
 import { forEachStatement } from '../../ir/walk.js';
+import { finish } from '../../steps.js';
 import { removeDeadCode } from '../dead-code.js';
 import { simplify } from './simplify.js';
 
@@ -21,7 +22,7 @@ const arrays = [
 /** The operations, loads and branches that are left. */
 function remains(ir: KernelIR): string {
   const names: string[] = [];
-  forEachStatement(removeDeadCode(simplify(ir)).body.statements, (statement) => {
+  forEachStatement(finish(removeDeadCode(finish(simplify(ir)))).body.statements, (statement) => {
     if (statement.kind === 'op') names.push(statement.op);
     else if (statement.kind === 'load' || statement.kind === 'if') names.push(statement.kind);
   });
@@ -174,7 +175,7 @@ test('small expressions keep their values for every pair of awkward operands', (
         else b.if(b.op(pick(['lt', 'le']), grow('i32', 0), grow('i32', 0)), write, write);
       }
     });
-    const simplified = simplify(ir);
+    const simplified = finish(simplify(ir));
     verify(simplified);
     const [expected, found] = [ir, simplified].map((each) => {
       const out = new Float64Array(side * side * count);

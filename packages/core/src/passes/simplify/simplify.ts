@@ -1,18 +1,21 @@
+import { analyzeUniformity, type Uniformity } from '../../analysis/uniformity.js';
 import { parameterRanges } from '../../analysis/values/counters.js';
 import { builtinRange } from '../../analysis/values/launches.js';
 import { ANY, NON_NEGATIVE, union, type Range } from '../../analysis/values/range.js';
 import type { Block, Break, If, Instruction, KernelIR, Loop, Statement, Value } from '../../ir/nodes.js';
 import { Rewriter } from '../../ir/rewrite.js';
 import { constant, isConstant, sameValue } from '../../ir/values.js';
-import { KnownMemory } from './known-memory.js';
+import { andThen, type Steps, type Work } from '../../steps.js';
+import { KnownMemory, storesShared } from './known-memory.js';
 import { KnownValues } from './known-values.js';
 
 /**
  * One walk that folds constants, applies identities, shares repeated computations and loads, and uses what
  * each branch has found out. They go together because each feeds the others. It leaves dead code behind.
  */
-export function simplify(ir: KernelIR): KernelIR {
-  return { ...ir, body: new Simplifier(ir).rewriter.block(ir.body) };
+export function* simplify(ir: KernelIR): Steps<KernelIR> {
+  const uniformity = storesShared(ir) ? yield* analyzeUniformity(ir) : undefined;
+  return { ...ir, body: yield* new Simplifier(ir, uniformity).rewriter.block(ir.body) };
 }
 
 class Simplifier {
@@ -21,10 +24,10 @@ class Simplifier {
   readonly #known: KnownValues;
   readonly #memory: KnownMemory;
 
-  constructor(ir: KernelIR) {
+  constructor(ir: KernelIR, uniformity: Uniformity | undefined) {
     this.#ir = ir;
     this.#known = new KnownValues(this.rewriter, ir.at);
-    this.#memory = new KnownMemory(ir, this.rewriter, this.#known);
+    this.#memory = new KnownMemory(ir, this.rewriter, this.#known, uniformity);
   }
 
   #value(old: Value): Value {
@@ -35,7 +38,7 @@ class Simplifier {
     return old.map((value) => this.#value(value));
   }
 
-  #statement(old: Statement): readonly Value[] | undefined {
+  #statement(old: Statement): Work<readonly Value[] | undefined> {
     switch (old.kind) {
       case 'op':
         this.#known.at = old.at;
@@ -80,18 +83,18 @@ class Simplifier {
     return value;
   }
 
-  #if(old: If): readonly Value[] {
+  *#if(old: If): Steps<readonly Value[]> {
     const { rewriter } = this;
     const known = this.#known;
     const given = this.#value(old.condition);
-    if (given.kind === 'constant') return rewriter.inline(given.value ? old.whenTrue : old.whenFalse);
+    if (given.kind === 'constant') return yield* rewriter.inline(given.value ? old.whenTrue : old.whenFalse);
 
     // Branches on one question should name it alike, so that they can be merged.
     const opposite = known.earlierOpposite(given);
     const condition = opposite ?? given;
     const variables = rewriter.variablesLike(old.results);
-    const whenTrue = this.#arm(opposite ? old.whenFalse : old.whenTrue, condition, true);
-    const whenFalse = this.#arm(opposite ? old.whenTrue : old.whenFalse, condition, false);
+    const whenTrue = yield* this.#arm(opposite ? old.whenFalse : old.whenTrue, condition, true);
+    const whenFalse = yield* this.#arm(opposite ? old.whenTrue : old.whenFalse, condition, false);
     rewriter.emit({
       kind: 'if',
       condition,
@@ -111,18 +114,21 @@ class Simplifier {
     });
   }
 
-  #arm(old: Block, condition: Value, truth: boolean): { block: Block; ranges: Range[] } {
+  #arm(old: Block, condition: Value, truth: boolean): Steps<{ block: Block; ranges: Range[] }> {
+    const { rewriter } = this;
     const known = this.#known;
     return known.scope(() => {
       known.assume(condition, truth);
-      const block = this.rewriter.nested(() =>
-        this.rewriter.inline(old).map((value) => known.resolve(value)),
-      );
-      return { block, ranges: block.yields.map((value) => known.range(value)) };
+      const fill = (): Steps<Value[]> =>
+        andThen(rewriter.inline(old), (yields) => yields.map((value) => known.resolve(value)));
+      return andThen(rewriter.nested(fill), (block) => ({
+        block,
+        ranges: block.yields.map((value) => known.range(value)),
+      }));
     });
   }
 
-  #loop(old: Loop): readonly Value[] {
+  *#loop(old: Loop): Steps<readonly Value[]> {
     const { rewriter } = this;
     const known = this.#known;
     const inits = this.#values(old.inits);
@@ -137,15 +143,7 @@ class Simplifier {
     this.#memory.forgetChangesBy(old);
 
     const exits: Break[] = [];
-    const body = known.scope(() =>
-      rewriter.nested(() => {
-        for (const statement of old.body.statements) {
-          if (statement.kind !== 'break') rewriter.statement(statement);
-          else if (this.#break(statement, exits) === 'always') return params;
-        }
-        return this.#values(old.body.yields);
-      }),
-    );
+    const body = yield* known.scope(() => rewriter.nested(() => this.#pass(old, params, exits)));
     const loop: Loop = { kind: 'loop', params, inits, body, results, at: old.at };
     rewriter.emit(loop);
 
@@ -156,6 +154,14 @@ class Simplifier {
       const agree = values.length > 0 && values.every((value) => sameValue(value, values[0]!));
       return (agree && visibleBefore(values[0]!, result.id)) || result;
     });
+  }
+
+  *#pass({ body }: Loop, params: readonly Value[], exits: Break[]): Steps<readonly Value[]> {
+    for (const statement of body.statements) {
+      if (statement.kind !== 'break') yield* this.rewriter.statements([statement]);
+      else if (this.#break(statement, exits) === 'always') return params;
+    }
+    return this.#values(body.yields);
   }
 
   #break(old: Break, exits: Break[]): 'never' | 'maybe' | 'always' {

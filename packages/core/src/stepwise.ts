@@ -1,0 +1,24 @@
+/** The compiler as steps, for a caller that must not hold the event loop. `compiler.ts` has the same at once. */
+export {
+  advance,
+  andThen,
+  bracket,
+  charge,
+  finish,
+  inPieces,
+  isDue,
+  mapSteps,
+  toSteps,
+  type Steps,
+  type Work,
+} from './steps.js';
+export { analyzeUniformity } from './analysis/uniformity.js';
+export { linesOfIR } from './ir/print.js';
+export { rewrite } from './ir/rewrite.js';
+export { TABLE_PIECE } from './ir/tables.js';
+export { visitStatements } from './ir/walk.js';
+export { kernelIR, settledIR, variantsOf } from './kernel-ir.js';
+export { emulateDoubles } from './numbers/words/emulate.js';
+export { defineNumerics, optimize, tidy } from './passes/pipeline.js';
+export { emulateShuffles, expandSubgroups } from './passes/subgroups.js';
+export { printStatements } from './printer/statements.js';
