@@ -1,7 +1,9 @@
 import { LanewiseError, type ElementType } from '@lanewise/core';
 import { describeFound, ELEMENTS, fromHalfBits, toHalfBits } from '@lanewise/core/compiler';
+import { inPieces, type Steps } from '@lanewise/core/stepwise';
 import type { HostArray } from '../buffer.js';
 import { formatBytes, invalid } from '../failures.js';
+import { COPIED_BYTES_PER_STEP, ELEMENTS_PER_STEP, unitsToCopy } from './host-work.js';
 
 /** Elements as the device holds them: like a `HostArray`, but with f16 as its bits. */
 export type RawArray = HostArray | Uint16Array;
@@ -133,21 +135,28 @@ export function encode(role: string, data: unknown, type: ElementType): RawArray
   return raw;
 }
 
-export function checkStillThere(into: HostArray, length: number): void {
+export function checkStillThere(into: RawArray, length: number): void {
   if (into.length === length) return;
   throw invalid(
     'The array to read into was detached or resized during the read. Keep it until the read resolves.',
   );
 }
 
+/** What `decode` has to do, in the units of `host-work.ts`. */
+export function unitsToDecode(raw: RawArray, type: ElementType, into?: HostArray): number {
+  if (type === 'f16') return raw.length;
+  return into ? unitsToCopy(raw.byteLength) : 0;
+}
+
 /** Gives `into` if there is one, and otherwise `raw` itself when nothing needs converting. */
-export function decode(raw: RawArray, type: ElementType, into?: HostArray): HostArray {
-  if (into) checkStillThere(into, raw.length);
-  if (type !== 'f16') {
-    if (raw.length > 0) into?.set(raw);
-    return into ?? (raw as HostArray);
-  }
+export function* decode(raw: RawArray, type: ElementType, into?: HostArray): Steps<HostArray> {
+  if (type !== 'f16' && !into) return raw as HostArray;
   const values = into ?? (newRawArray('f32', raw.length) as HostArray);
-  for (let i = 0; i < raw.length; i++) values[i] = fromHalfBits(raw[i]!);
+  const perStep = type === 'f16' ? ELEMENTS_PER_STEP : COPIED_BYTES_PER_STEP / raw.BYTES_PER_ELEMENT;
+  yield* inPieces(raw.length, perStep, (start, end) => {
+    checkStillThere(values, raw.length);
+    if (type !== 'f16') values.set(raw.subarray(start, end), start);
+    else for (let i = start; i < end; i++) values[i] = fromHalfBits(raw[i]!);
+  });
   return values;
 }

@@ -1,4 +1,5 @@
 import type { ElementType } from '@lanewise/core';
+import { inPieces, type Steps } from '@lanewise/core/stepwise';
 import type { Region } from '../backend.js';
 import type { HostArray } from '../buffer.js';
 import type { DeviceContext } from '../context.js';
@@ -7,9 +8,18 @@ import { partOf, type View } from '../memory/view.js';
 import { Gate } from '../scheduling/gate.js';
 import { MAY_WRITE, ONLY_READS, READS, Task, type Access, type Settle } from '../scheduling/task.js';
 import type { Timeline } from '../scheduling/timeline.js';
-import { bytesOf, decode, newRawArray, rawArrayOver, type RawArray } from './host-data.js';
-import { contiguous, MAX_PIECE_BYTES, piecesOf } from './layout.js';
-import { enqueuePieces } from './pieces.js';
+import {
+  bytesOf,
+  checkStillThere,
+  decode,
+  newRawArray,
+  rawArrayOver,
+  unitsToDecode,
+  type RawArray,
+} from './host-data.js';
+import { keepPlace, takeSteps } from './host-work.js';
+import { contiguous, MAX_PIECE_BYTES } from './layout.js';
+import { fetchPieces } from './pieces.js';
 
 /** A direct copy runs on the JavaScript thread and out of turn, which pays only from this size. */
 const MIN_DIRECT_BYTES = 2 ** 14;
@@ -18,18 +28,18 @@ export function suitsDirectCopy({ binding }: View): boolean {
   return binding.bytes >= MIN_DIRECT_BYTES;
 }
 
-/** Pairs all of a view with all of `host`, in pieces that a byte array can span. */
-export function forEachPiece(
+/** Pairs all of a view with all of `host`, piece by piece. `host` may be a user's, and so vanish at a pause. */
+export function copyDirectly(
   view: View,
   host: RawArray,
-  visit: (region: Region, bytes: Uint8Array) => void,
-): void {
-  for (const { deviceOffset, hostOffset, bytes } of piecesOf(
-    contiguous(host.length),
-    host.BYTES_PER_ELEMENT,
-  )) {
-    visit(partOf(view, deviceOffset, bytes).binding, bytesOf(host, hostOffset, bytes));
-  }
+  pieceBytes: number,
+  copy: (region: Region, bytes: Uint8Array) => void,
+): Steps {
+  const { length } = view.binding;
+  return inPieces(view.binding.bytes, pieceBytes, (start, end) => {
+    checkStillThere(host, length);
+    copy(partOf(view, start, end - start).binding, bytesOf(host, start, end - start));
+  });
 }
 
 /**
@@ -53,7 +63,7 @@ export function hold(
 }
 
 /** Runs `use` during a hold, and outside the scheduler. */
-export function whileHeld<Result>(
+function whileHeld<Result>(
   context: DeviceContext,
   timeline: Timeline,
   view: View,
@@ -94,24 +104,21 @@ export function peekView<Element extends ElementType, Result>(
     });
   }
   const host = newRawArray(type, view.binding.length);
-  return new Promise<Error | undefined>((settle) =>
-    enqueuePieces(context, timeline, {
-      direction: 'read',
-      view,
-      runs: contiguous(host.length),
-      host,
-      settle,
-    }),
-  ).then((error) => {
-    if (error) throw error;
-    const data = decode(host, type);
+  const fetched = fetchPieces(context, timeline, view, contiguous(host.length), host);
+  const units = unitsToDecode(host, type);
+  function* inspecting(): Steps<[Result]> {
+    const data = yield* decode(host, type);
     try {
-      return inspect(data as HostArray<Element>);
+      return [inspect(data as HostArray<Element>)];
     } finally {
       // The copy is emptied too, so that a program behaves alike on every backend.
       structuredClone(data.buffer, { transfer: [data.buffer as ArrayBuffer] });
     }
-  });
+  }
+  // In an array, a promise that `inspect` gives does not hold the stream up.
+  return takeSteps(fetched, units, inspecting(), keepPlace(context, timeline, units)).then(
+    ([result]) => result,
+  );
 }
 
 export function exposeNative(context: DeviceContext, timeline: Timeline, view: View): Promise<unknown> {

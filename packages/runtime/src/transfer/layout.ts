@@ -1,8 +1,10 @@
 import { LanewiseError } from '@lanewise/core';
 import { describeFound } from '@lanewise/core/compiler';
+import { inPieces, type Steps } from '@lanewise/core/stepwise';
 import type { Layout } from '../buffer.js';
 import { checkOptions, invalid } from '../failures.js';
 import type { RawArray } from './host-data.js';
+import { ELEMENTS_PER_STEP } from './host-work.js';
 
 const MAX_AXES = 32;
 const MAX_RUN_COMMANDS = 2 ** 20;
@@ -156,13 +158,34 @@ export function repack(
   extent: RawArray,
   packed: RawArray,
   direction: 'gather' | 'scatter',
-): void {
+): Steps {
   const [spread, scale] = asWords(extent);
   const [dense] = asWords(packed);
-  const words = runs.runLength * scale;
-  forEachRun(runs, (from, at) => {
-    if (direction === 'gather')
-      for (let i = 0; i < words; i++) dense[at * scale + i] = spread[from * scale + i]!;
-    else for (let i = 0; i < words; i++) spread[from * scale + i] = dense[at * scale + i]!;
+  // In words, and fastest first.
+  const [line, ...outer] = [
+    ...(runs.runLength * scale > 1 ? [{ size: runs.runLength * scale, stride: 1 }] : []),
+    ...runs.axes.map(({ size, stride }) => ({ size, stride: stride * scale })).toReversed(),
+  ] as [Axis, ...Axis[]];
+  const places = outer.map(() => 0);
+  let lineStart = 0;
+  const nextLine = (): void => {
+    for (let axis = 0; axis < outer.length; axis++) {
+      const { size, stride } = outer[axis]!;
+      lineStart += stride;
+      if (++places[axis]! < size) return;
+      places[axis] = 0;
+      lineStart -= size * stride;
+    }
+  };
+  return inPieces(dense.length, ELEMENTS_PER_STEP, (start, end) => {
+    const { size, stride } = line;
+    for (let at = start, inLine = start % size; at < end; inLine = 0) {
+      const lineEnd = at - inLine + size;
+      const stop = Math.min(lineEnd, end);
+      let from = lineStart + inLine * stride;
+      if (direction === 'gather') for (; at < stop; from += stride) dense[at++] = spread[from]!;
+      else for (; at < stop; from += stride) spread[from] = dense[at++]!;
+      if (at === lineEnd) nextLine();
+    }
   });
 }

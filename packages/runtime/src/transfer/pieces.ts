@@ -41,3 +41,16 @@ export function enqueuePieces(context: DeviceContext, timeline: Timeline, transf
     context.enqueue(task);
   }
 }
+
+/** Fills `host`, and then gives the first failure, if there was one. */
+export function fetchPieces(
+  context: DeviceContext,
+  timeline: Timeline,
+  view: View,
+  runs: Runs,
+  host: RawArray,
+): Promise<LanewiseError | undefined> {
+  return new Promise((settle) =>
+    enqueuePieces(context, timeline, { direction: 'read', view, runs, host, settle }),
+  );
+}

@@ -1,12 +1,16 @@
 import type { ElementType } from '@lanewise/core';
+import { finish } from '@lanewise/core/stepwise';
 import type { DeviceContext } from '../context.js';
 import { callBackend } from '../failures.js';
+import { inSlices } from '../launch/slices.js';
 import type { View } from '../memory/view.js';
 import { Gate } from '../scheduling/gate.js';
+import type { Settle } from '../scheduling/task.js';
 import type { Timeline } from '../scheduling/timeline.js';
 import { newRawArray, type RawArray } from './host-data.js';
-import { forEachPiece, suitsDirectCopy } from './in-place.js';
-import { contiguous, prefersExtent, repack, type Runs } from './layout.js';
+import { isLong } from './host-work.js';
+import { copyDirectly, suitsDirectCopy } from './in-place.js';
+import { contiguous, MAX_PIECE_BYTES, prefersExtent, repack, type Runs } from './layout.js';
 import { enqueuePieces } from './pieces.js';
 import { Staging } from './staging.js';
 
@@ -22,7 +26,9 @@ export interface Write {
 /** Memory that no queued work uses can be written at once: nothing can tell that from its turn in the stream. */
 function writeInPlace(context: DeviceContext, timeline: Timeline, { view, raw }: Write): void {
   const { backend } = context;
-  callBackend('write a buffer', () => forEachPiece(view, raw, backend.writeNow!.bind(backend)));
+  callBackend('write a buffer', () =>
+    finish(copyDirectly(view, raw, MAX_PIECE_BYTES, backend.writeNow!.bind(backend))),
+  );
   timeline.failures.dropSeen();
   view.allocation.owesZeros = false;
   view.allocation.history.lastWriter = timeline;
@@ -48,20 +54,20 @@ export function writeView(context: DeviceContext, timeline: Timeline, write: Wri
   if (!extent)
     return enqueuePieces(context, timeline, { direction: 'write', view, runs, host, settle: endLoan });
   const whole = { view, runs: contiguous(runs.extent, runs.offset), host: extent };
-  if (runs.count === runs.extent) {
-    repack(runs, extent, host, 'scatter');
-    return enqueuePieces(context, timeline, { ...whole, direction: 'write', settle: endLoan });
-  }
-  // Many short runs with gaps: fetch all that they span, put them in, and send it back.
   const merged = new Gate();
-  enqueuePieces(context, timeline, {
-    ...whole,
-    direction: 'read',
-    settle: (error) => {
-      if (!error && host.length === runs.count) repack(runs, extent, host, 'scatter');
+  const merge: Settle = (error) => {
+    const end = (): void => {
       endLoan?.();
       merged.open(error);
-    },
-  });
+    };
+    if (error || host.length !== runs.count) return end();
+    const steps = repack(runs, extent, host, 'scatter');
+    if (isLong(runs.count)) return void inSlices(steps).then(end);
+    finish(steps);
+    end();
+  };
+  // Where the runs have gaps, fetch all that they span, put them in, and send it back.
+  if (runs.count === runs.extent) merge(undefined);
+  else enqueuePieces(context, timeline, { ...whole, direction: 'read', settle: merge });
   enqueuePieces(context, timeline, { ...whole, direction: 'write', gate: merged });
 }
