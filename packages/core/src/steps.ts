@@ -31,7 +31,8 @@ export function advance<T>(steps: Steps<T>): IteratorResult<void, T> {
 }
 
 /** Takes all the steps now. They count towards the step that is running, if one is. */
-export function finish<T>(work: Work<T>): T {
+export function finish<T>(given: T | Generator<unknown, T, void>): T {
+  const work = given as Work<T>;
   if (!isSteps(work)) return work;
   const before = units;
   units = NO_PAUSE;

@@ -1,4 +1,5 @@
-import { finish, LIGHT_PASSES, type Steps } from './pacing.js';
+import { finish } from '@lanewise/core/stepwise';
+import { LIGHT_PASSES, type Steps } from './pacing.js';
 import type { Tensor } from './tensor.js';
 
 /**

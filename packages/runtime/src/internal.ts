@@ -7,6 +7,7 @@ export { Executable, type Recorded } from './graph/executable.js';
 export { Holdings } from './graph/holdings.js';
 export { launchOperation } from './launch/launch.js';
 export { MAX_COUNT } from './launch/size.js';
+export { presentSlice } from './launch/slices.js';
 export type { Allocation } from './memory/allocation.js';
 export type { Ticket } from './memory/collector.js';
 export { createView, partOf, relate, type View } from './memory/view.js';

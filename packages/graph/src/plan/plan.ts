@@ -1,7 +1,8 @@
+import { finish } from '@lanewise/core/stepwise';
 import { kernel, LanewiseError, output, u32, type Kernel } from '@lanewise/core';
 import type { Device, DeviceBuffer, Queue, Stream } from '@lanewise/runtime';
 import { checkOptions, describeValue, invalid, StreamHandle } from '@lanewise/runtime/internal';
-import { finish, paced, type Steps } from '../pacing.js';
+import { paced, type Steps } from '../pacing.js';
 import { RegistryHandle } from '../registry.js';
 import { checkedList, type Tensor } from '../tensor.js';
 import { bind, checkedOutputs, checkInputs, type Bound } from './arguments.js';

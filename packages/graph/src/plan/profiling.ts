@@ -1,5 +1,5 @@
+import { finish } from '@lanewise/core/stepwise';
 import type { Device } from '@lanewise/runtime';
-import { finish } from '../pacing.js';
 import type { Around } from './run.js';
 import type { OperationTime } from './types.js';
 

@@ -12,6 +12,13 @@ interface Job {
   milliseconds: number;
 }
 
+export interface Slice {
+  /** On the clock of `performance.now()`. */
+  readonly ends: number;
+  /** Settles when a new one can begin. */
+  readonly over: Promise<void>;
+}
+
 export interface EventLoop {
   now(): number;
   nextTurn(): Promise<void>;
@@ -23,11 +30,18 @@ export class Slices {
   readonly #fresh: Job[] = [];
   readonly #long: Job[] = [];
   /** It outlasts the jobs, so that those which follow one another through promises share it too. */
-  #slice: { readonly ends: number; readonly over: Promise<void> } | undefined;
+  #slice: Slice | undefined;
   #isWorking = false;
 
   constructor(loop: EventLoop) {
     this.#loop = loop;
+  }
+
+  get present(): Slice {
+    return (this.#slice ??= {
+      ends: this.#loop.now() + SLICE_MILLISECONDS,
+      over: this.#loop.nextTurn().then(() => void (this.#slice = undefined)),
+    });
   }
 
   /** Starts at once if the present slice has time left. */
@@ -51,10 +65,7 @@ export class Slices {
   async #work(): Promise<void> {
     this.#isWorking = true;
     while (this.#fresh.length + this.#long.length > 0) {
-      const { ends, over } = (this.#slice ??= {
-        ends: this.#loop.now() + SLICE_MILLISECONDS,
-        over: this.#loop.nextTurn().then(() => void (this.#slice = undefined)),
-      });
+      const { ends, over } = this.present;
       // Even with time left, what waits for a job runs first, so that it counts against the slice.
       await (this.#loop.now() < ends ? this.#serve(ends) : over);
     }
@@ -75,9 +86,14 @@ export class Slices {
 }
 
 /** A thread has one event loop, so all its devices share this. */
-let shared: Slices | undefined;
+const shared = /* @__PURE__ */ new Slices({ now: () => performance.now(), nextTurn });
 
 /** Takes the steps without holding the event loop, however many compilations are under way. */
 export function inSlices<T>(steps: Steps<T>): Promise<T> {
-  return (shared ??= new Slices({ now: () => performance.now(), nextTurn })).run(steps);
+  return shared.run(steps);
+}
+
+/** For work that takes its own steps, and yet shares each turn with the rest. */
+export function presentSlice(): Slice {
+  return shared.present;
 }
