@@ -103,6 +103,43 @@ test('with no room for a copy of its inputs, a run does not pause', async () => 
   expect(await outputs).toHaveLength(1);
 });
 
+test.each(['evaluate', 'execute'])('%s leaves the room that the run needs', async (name) => {
+  await using small = createDevice(await cpuBackend({ engine: 'check' }), { memoryLimit: 2 ** 18 });
+  const [x, one] = [variable(f32, [18_000]), variable(f32, [1], 1)];
+  // The input and two temporaries of its size fit, but a copy beside them does not.
+  const y = concat([concat([x.add(longChain(one, one))])]).max();
+  const plan = await compile(small, [y]);
+  const inputs = new Map([[x, small.upload(new Float32Array(x.size).fill(5))]]);
+  const outputs = name === 'execute' ? plan.execute(inputs) : evaluate(small, [y], inputs);
+  expect(await valueOf(outputs)).toBe(LAYERS + 6);
+});
+
+test.each(['evaluate', 'execute'])('%s does not fail by an input that it ignores', async (name) => {
+  const [x, unused] = [variable(f32, [1], 1), variable(f32, [1])];
+  const broken = createRegistry().define({
+    name: 'broken',
+    host: () => Promise.reject(new Error('no luck')),
+  });
+  using failing = await compile(device, [broken([x])]);
+  using poisoned = device.alloc(f32, 1);
+  failing.enqueue(device, [], [poisoned]);
+  await expect(device.sync()).rejects.toThrow('no luck');
+
+  const [y, inputs, options] = [longChain(x, x), new Map([[unused, poisoned]]), { ignoreUnusedInputs: true }];
+  using plan = await compile(device, [y], options);
+  const outputs = name === 'execute' ? plan.execute(inputs) : evaluate(device, [y], inputs, options);
+  expect(await valueOf(outputs)).toBe(LAYERS + 1);
+});
+
+test('a plan copies no input that it ignores', async () => {
+  await using dummy = createDevice(new DummyBackend());
+  const [x, unused] = [variable(f32, [1], 1), variable(f32, [2 ** 20])];
+  const plan = await compile(dummy, [longChain(x, x)], { ignoreUnusedInputs: true });
+  const buffer = dummy.alloc(f32, unused.size);
+  await plan.execute([[unused, buffer]]);
+  expect(dummy.memoryUsage().peakBytesInUse).toBeLessThan(2 * buffer.byteLength);
+});
+
 test('runs that pause draw the seeded series in the order of their calls', async () => {
   const noise = uniform([1], { seed: 3 });
   using short = await compile(device, [noise]);

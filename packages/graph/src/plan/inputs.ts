@@ -20,6 +20,8 @@ export type HostData = Float32Array | Int32Array;
 
 /** Copying more than this would cost a run too much time and memory, so it is enqueued without a pause. */
 const MAX_DETACHED_BYTES = 2 ** 26;
+/** The run itself may need the rest of the free memory, and a copy cannot be undone once it has paused. */
+const MAX_DETACHED_SHARE = 1 / 16;
 
 const NO_DATA = { f32: new Float32Array(0), i32: new Int32Array(0) };
 
@@ -37,6 +39,7 @@ export function checkedView(device: Device, role: string, tensor: Tensor, buffer
 export class Inputs implements Disposable {
   /** Host data is a copy. */
   readonly given = new Map<Tensor, TensorBuffer | HostData>();
+  readonly #device: Device;
   readonly #copies: DeviceBuffer[] = [];
   readonly #moment: Moment;
 
@@ -56,6 +59,7 @@ export class Inputs implements Disposable {
       if (value instanceof BufferHandle) checkedView(device, 'An input', key, value);
       this.given.set(key, value instanceof BufferHandle ? (value as TensorBuffer) : checkedData(key, value));
     }
+    this.#device = device;
     this.#moment = new Moment();
   }
 
@@ -71,10 +75,23 @@ export class Inputs implements Disposable {
     return upload(leaf.size > 0 ? this.storedIn(leaf)! : NO_DATA[leaf.type.name], true);
   }
 
-  get areCheapToDetach(): boolean {
+  /** Forgets those that no step reads, so that they are never copied. */
+  keepOnly(read: ReadonlyMap<Tensor, unknown>): void {
+    for (const key of this.given.keys()) if (!read.has(key)) this.given.delete(key);
+  }
+
+  get mayDetach(): boolean {
     let bytes = 0;
-    for (const value of this.given.values()) if (!ArrayBuffer.isView(value)) bytes += value.byteLength;
-    return bytes <= MAX_DETACHED_BYTES;
+    for (const value of this.given.values()) {
+      if (ArrayBuffer.isView(value)) continue;
+      const { allocation, start, end } = viewOf(value, 'An input');
+      // Its copy would fail the run, which may turn out not to read it.
+      if (allocation.poison?.causeWithin(start, end)) return false;
+      bytes += end - start;
+    }
+    const { settings, allocator } = StreamHandle.contextOf(this.#device)!;
+    const free = settings.memoryLimit - allocator.usage.bytesInUse;
+    return bytes <= Math.min(MAX_DETACHED_BYTES, MAX_DETACHED_SHARE * free);
   }
 
   /** Puts copies in the place of the caller's buffers, which may then change. Gives whether there was room. */

@@ -59,8 +59,9 @@ class PlanHandle implements Plan {
   async execute(given: PlanInputs = []): Promise<TensorBuffer[]> {
     this.#checkLive();
     using request = new Request(this.device, given);
+    this.#admit(request.inputs);
     // New outputs mean a new recording, which for a long plan would hold the event loop.
-    if (this.#schedule.operandCount > MAX_OPERANDS_AT_ONCE && request.inputs.areCheapToDetach)
+    if (this.#schedule.operandCount > MAX_OPERANDS_AT_ONCE && request.inputs.mayDetach)
       await request.pace(this.launch(request));
     else {
       const stream = this.#streamOfRun();
@@ -98,7 +99,7 @@ class PlanHandle implements Plan {
     { around, prepares }: { readonly around?: Around; readonly prepares?: boolean } = {},
   ): Steps {
     const [schedule, uploads, { inputs }] = [this.#schedule, this.#uploads, request];
-    checkInputs(schedule, inputs, this.#ignoresUnused);
+    this.#admit(inputs);
     // A profile covers the device's own stream.
     const stream = around ? this.device : this.#streamOfRun();
     const draw = this.#nextDraw();
@@ -156,6 +157,11 @@ class PlanHandle implements Plan {
   #checkLive(): void {
     if (this.#isDisposed)
       throw new LanewiseError('disposed', 'This plan has been disposed. Compile the graph again.');
+  }
+
+  #admit(inputs: Inputs): void {
+    checkInputs(this.#schedule, inputs, this.#ignoresUnused);
+    inputs.keepOnly(this.#schedule.lastRead);
   }
 
   #streamOfRun(): Stream {

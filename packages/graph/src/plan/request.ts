@@ -33,7 +33,7 @@ export class Request implements Disposable {
 
   pace(steps: Steps): Promise<void> {
     const [device, { inputs }] = [this.#device, this];
-    return paced(steps, () => inputs.areCheapToDetach && this.add(device, () => inputs.detach(device)));
+    return paced(steps, () => inputs.mayDetach && this.add(device, () => inputs.detach(device)));
   }
 
   /** Gives what `enqueue` does, or throws what it throws. */
