@@ -1,23 +1,26 @@
-import type { Stored } from './operations/sources.js';
+/** Its data is replaced through `Moment.replace`, and never changed. */
+interface Cell<Data> {
+  data: Data;
+}
 
-/** A variable belongs to no device, so this cannot be a device's. */
+/** Variables and registries belong to no device, so this cannot be a device's. */
 const open = new Set<Moment>();
 
-/** The data of all leaves as it was at one time, for a run that finds out later which of them it needs. */
+/** The data of all cells as it was at one time, for a call that finds out later which of them it needs. */
 export class Moment implements Disposable {
-  readonly #replaced = new Map<Stored, Stored['data']>();
+  readonly #replaced = new Map<Cell<unknown>, unknown>();
 
   constructor() {
     open.add(this);
   }
 
-  static replace(stored: Stored, data: Stored['data']): void {
-    for (const moment of open) if (!moment.#replaced.has(stored)) moment.#replaced.set(stored, stored.data);
-    stored.data = data;
+  static replace<Data>(cell: Cell<Data>, data: NoInfer<Data>): void {
+    for (const moment of open) if (!moment.#replaced.has(cell)) moment.#replaced.set(cell, cell.data);
+    cell.data = data;
   }
 
-  dataOf(stored: Stored): Stored['data'] {
-    return this.#replaced.has(stored) ? this.#replaced.get(stored) : stored.data;
+  dataOf<Data>(cell: Cell<Data>): Data {
+    return this.#replaced.has(cell) ? (this.#replaced.get(cell) as Data) : cell.data;
   }
 
   [Symbol.dispose](): void {

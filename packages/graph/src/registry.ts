@@ -2,6 +2,7 @@ import { LanewiseError } from '@lanewise/core';
 import { describeFound, tieToThisCopy } from '@lanewise/core/compiler';
 import type { DeviceBuffer, DeviceInfo, Queue } from '@lanewise/runtime';
 import { checkOptions, invalid } from '@lanewise/runtime/internal';
+import { Moment } from './moment.js';
 import type { Operation, TensorData, TensorElement, TensorType } from './operation.js';
 import { CONVOLUTIONS } from './operations/convolution.js';
 import { ELEMENTWISE } from './operations/elementwise.js';
@@ -89,7 +90,8 @@ export type Method =
 
 interface Entry {
   readonly operation: Operation;
-  readonly kernels: Map<string, Method>;
+  /** By backend. It has no data once the operation is removed. */
+  readonly kernels: { data: ReadonlyMap<string, Method> | undefined };
   readonly host: Method | undefined;
 }
 
@@ -110,6 +112,8 @@ export class RegistryHandle implements Registry {
   }
 
   readonly #entries = new Map<string, Entry>();
+  /** With those that have been removed, which a call that is under way may still need. */
+  readonly #byOperation = new WeakMap<Operation, Entry>();
 
   constructor() {
     const tables = [
@@ -125,12 +129,7 @@ export class RegistryHandle implements Registry {
       NOISE,
     ];
     for (const operation of tables.flatMap((table): Operation[] => Object.values(table))) {
-      if (operation.isPrivate) continue;
-      this.#entries.set(operation.name, {
-        operation,
-        kernels: new Map([['any', BUILT_IN]]),
-        host: undefined,
-      });
+      if (!operation.isPrivate) this.#add(operation, new Map([['any', BUILT_IN]]), undefined);
     }
   }
 
@@ -170,7 +169,7 @@ export class RegistryHandle implements Registry {
         },
       }),
     };
-    this.#entries.set(name, { operation, kernels: new Map(), host: host && { kind: 'host', host } });
+    this.#add(operation, new Map(), host && { kind: 'host', host });
     for (const [backend, kernel] of Object.entries(kernels)) this.defineKernel(name, backend, kernel);
     return (given, attributes) => {
       const inputs = checkedList(name, given);
@@ -186,6 +185,8 @@ export class RegistryHandle implements Registry {
   }
 
   remove(name: string): boolean {
+    const entry = this.#entries.get(name);
+    if (entry) Moment.replace(entry.kernels, undefined);
     return this.#entries.delete(name);
   }
 
@@ -198,17 +199,21 @@ export class RegistryHandle implements Registry {
         `A kernel's backend must be a name such as 'cpu' or 'any', but is ${describeFound(backend)}.`,
       );
     checkFunction(`The kernel of ${name}() for ${backend}`, kernel);
-    entry.kernels.set(backend, { kind: 'kernel', kernel });
+    Moment.replace(entry.kernels, new Map(entry.kernels.data).set(backend, { kind: 'kernel', kernel }));
   }
 
   removeKernel(name: string, backend: string): boolean {
-    return this.#entries.get(name)?.kernels.delete(backend) ?? false;
+    const kernels = this.#entries.get(name)?.kernels;
+    const rest = new Map(kernels?.data);
+    if (!kernels || !rest.delete(backend)) return false;
+    Moment.replace(kernels, rest);
+    return true;
   }
 
   list(): OperationListing[] {
     return Array.from(this.#entries, ([name, { operation, kernels, host }]) => ({
       name,
-      kernels: [...kernels.keys()],
+      kernels: [...kernels.data!.keys()],
       hasHost: host !== undefined,
       hasGradient: operation.gradient !== undefined,
     }));
@@ -219,22 +224,30 @@ export class RegistryHandle implements Registry {
     registry: RegistryHandle | undefined,
     operation: UserOperation,
     { backend }: DeviceInfo,
+    moment: Moment,
   ): Method {
     const owner = operation.home ?? registry;
     if (!owner || operation.isPrivate) return BUILT_IN;
     const { name } = operation;
-    const entry = owner.#entries.get(name);
-    if (entry?.operation !== operation)
+    const entry = owner.#byOperation.get(operation);
+    const kernels = entry && moment.dataOf(entry.kernels);
+    if (!kernels)
       throw new LanewiseError(
         'unsupported',
         `The graph uses ${name}(), which has been removed from its registry.`,
       );
-    const method = entry.kernels.get(backend) ?? entry.kernels.get('any') ?? entry.host;
+    const method = kernels.get(backend) ?? kernels.get('any') ?? entry.host;
     if (method) return method;
     throw new LanewiseError(
       'unsupported',
       `${name}() has no kernel for the backend ${JSON.stringify(backend)}, and no host function. Add a kernel with defineKernel().`,
     );
+  }
+
+  #add(operation: Operation, kernels: ReadonlyMap<string, Method>, host: Method | undefined): void {
+    const entry = { operation, kernels: { data: kernels }, host };
+    this.#entries.set(operation.name, entry);
+    this.#byOperation.set(operation, entry);
   }
 }
 

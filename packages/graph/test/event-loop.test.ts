@@ -140,6 +140,28 @@ test('a plan copies no input that it ignores', async () => {
   expect(dummy.memoryUsage().peakBytesInUse).toBeLessThan(2 * buffer.byteLength);
 });
 
+test.each(['compile', 'evaluate'])('%s sees a registry as it was at the call', async (name) => {
+  const registry = createRegistry();
+  const own = registry.define({ name: 'own', host: () => [1000] });
+  const x = variable(f32, [1], 1);
+  const y = longChain(own([x]).add(x.neg()), x);
+  const run = async () => {
+    if (name === 'evaluate') return await valueOf(evaluate(device, [y], [], { registry }));
+    using plan = await compile(device, [y], { registry });
+    return await valueOf(plan.execute());
+  };
+  const results = [run()];
+  registry.defineKernel('own', 'any', (queue, { output }) => queue.fill(output, 2000));
+  results.push(run());
+  registry.defineKernel('neg', 'cpu', (queue, { output }) => queue.fill(output, 7));
+  results.push(run());
+  registry.removeKernel('own', 'any');
+  results.push(run());
+  registry.remove('own');
+  expect(await Promise.all(results)).toEqual([999, 1999, 2007, 1007].map((start) => start + LAYERS));
+  await expect(run()).rejects.toThrow('has been removed');
+});
+
 test('runs that pause draw the seeded series in the order of their calls', async () => {
   const noise = uniform([1], { seed: 3 });
   using short = await compile(device, [noise]);

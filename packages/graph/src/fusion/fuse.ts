@@ -1,5 +1,6 @@
 /** Decides which tensors get a buffer, and computes the others inside the kernels that read them. */
 import type { DeviceInfo } from '@lanewise/runtime';
+import type { Moment } from '../moment.js';
 import { operandsOf } from '../operation.js';
 import { CONSTANT, LITERAL, VARIABLE } from '../operations/sources.js';
 import type { Steps } from '../pacing.js';
@@ -21,6 +22,8 @@ export interface FusionOptions {
   readonly info: DeviceInfo;
   readonly registry: RegistryHandle | undefined;
   readonly fuses: boolean;
+  /** When the plan was asked for. Later changes to a registry do not count. */
+  readonly moment: Moment;
 }
 
 /** More arrays than this in one loop fight over the caches. */
@@ -60,7 +63,7 @@ class Fusion {
   /** All who read the tensor have been decided. */
   #decide(tensor: Tensor): void {
     const { operation, inputs } = tensor;
-    const { registry, info, fuses } = this.#options;
+    const { registry, info, fuses, moment } = this.#options;
     const terms = this.#termsOf.get(tensor) ?? [];
     const isStored = this.#stored.has(tensor);
     if (
@@ -81,7 +84,7 @@ class Fusion {
       if (isStored || !readsThrough) this.#stored.add(inputs[0]!);
       return;
     }
-    const method = RegistryHandle.methodOf(registry, operation, info);
+    const method = RegistryHandle.methodOf(registry, operation, info, moment);
     const mayInline = fuses && !isStored;
     if (method.kind === 'built-in' && operation.view) {
       const view = operation.view(tensor);

@@ -2,6 +2,7 @@ import { finish } from '@lanewise/core/stepwise';
 import { kernel, LanewiseError, output, u32, type Kernel } from '@lanewise/core';
 import type { Device, DeviceBuffer, Queue, Stream } from '@lanewise/runtime';
 import { checkOptions, describeValue, invalid, StreamHandle } from '@lanewise/runtime/internal';
+import { Moment } from '../moment.js';
 import { paced, type Steps } from '../pacing.js';
 import { RegistryHandle } from '../registry.js';
 import { checkedList, type Tensor } from '../tensor.js';
@@ -239,7 +240,12 @@ function planning(
   const fusion = { info: device.info, registry: registry as RegistryHandle | undefined, fuses: fuse };
   const roots = checkedList(caller, outputs);
   return (function* () {
-    return new PlanHandle(device, yield* Schedule.of(device, roots, fusion), ignoreUnusedInputs);
+    using moment = new Moment();
+    return new PlanHandle(
+      device,
+      yield* Schedule.of(device, roots, { ...fusion, moment }),
+      ignoreUnusedInputs,
+    );
   })();
 }
 
