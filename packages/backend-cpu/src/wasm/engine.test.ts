@@ -44,7 +44,7 @@ describe.each([
 
   test('data above 2 GiB is written, copied, computed on and read, and the memory ends in an error', async () => {
     await using device = await open();
-    device.alloc(u8, 2.25 * GiB);
+    using _belowTheData = device.alloc(u8, 2.25 * GiB);
     const upload = (values: number[]) => {
       const buffer = device.alloc(i32, values.length, { persistent: true });
       device.write(buffer, values);
