@@ -107,6 +107,50 @@ test('a loop that fails in one way at each pass is one failure', async () => {
   await device.dispose();
 });
 
+const MEETINGS: Record<string, (device: Device) => Promise<unknown>> = {
+  'the parts of one buffer': (device) => failInParts(device).read(),
+  'the runs of a layout': (device) =>
+    device.read(failInParts(device, 2 ** 16), { layout: { shape: [3], strides: [2 ** 16] } }),
+  'the buffers of readAll': (device) => device.readAll([fail(device), fail(device), fail(device)]),
+  'the passes of a loop': (device) => {
+    const out = device.alloc(i32, 1);
+    for (let pass = 0; pass < 3; pass++) device.copy(fail(device), out);
+    return out.read();
+  },
+  'an output that an earlier request left poisoned': async (device) => {
+    const [a, out] = [device.alloc(i32, 1), fail(device)];
+    await failureOf(() => out.read());
+    device.launch(add, { k: -1, a, b: a, out }, ONE);
+    return out.read();
+  },
+  'the inputs of a launch': (device) => {
+    const out = device.alloc(i32, 1);
+    device.launch(add, { k: 1, a: fail(device), b: fail(device), out }, ONE);
+    return out.read();
+  },
+};
+
+function failInParts(device: Device, length = 1) {
+  const whole = device.alloc(i32, 3 * length);
+  for (let at = 0; at < whole.length; at += length)
+    device.launch(bump, { k: -1, out: whole.subarray(at, at + length) }, ONE);
+  return whole;
+}
+
+test.each(Object.entries(MEETINGS))('a read answers for one way of failing in %s', async (_, request) => {
+  const device = open();
+  expect(await messageOf(() => request(device))).toBe('k is -1');
+  fail(device, 1);
+  await device.sync();
+  await device.dispose();
+});
+
+test('a read that meets two ways of failing leaves the second to be told', async () => {
+  const device = open();
+  expect(await messageOf(() => device.readAll([fail(device), fail(device, -2)]))).toBe('k is -1');
+  expect(await messageOf(() => device.dispose())).toBe('k is -2');
+});
+
 test('sync tells of work that was skipped for a failure which a read had reported', async () => {
   const device = open();
   const out = fail(device);

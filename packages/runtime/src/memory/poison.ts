@@ -31,6 +31,10 @@ export class Poison {
     return first?.cause;
   }
 
+  causesWithin(start: number, end: number): LanewiseError[] {
+    return this.#ranges.slice(...this.#overlapping(start, end)).map(({ cause }) => cause);
+  }
+
   /** Bytes that are poisoned already keep their first cause. */
   add(start: number, end: number, cause: LanewiseError): void {
     const order = this.#failures++;

@@ -57,6 +57,13 @@ export function poisonedInput(task: Task): LanewiseError | undefined {
   return graph?.poisonedInput();
 }
 
+/** All failures whose poison is in the task's inputs. */
+export function poisonOfInputs({ views, access }: Task): LanewiseError[] {
+  return views
+    .filter((_, i) => access[i]! & READS)
+    .flatMap(({ allocation, start, end }) => allocation.poison?.causesWithin(start, end) ?? []);
+}
+
 /** The failures that left the task's outputs without a value, before it ran. */
 export function poisonOfOutputs({ views, access }: Task): (LanewiseError | undefined)[] {
   return views

@@ -4,13 +4,26 @@ import type { DeviceSettings } from '../device-options.js';
 import { asLanewiseError } from '../failures.js';
 import { recordSpan } from '../profile.js';
 import { BackendQueue, type Flight } from './backend-queue.js';
-import { canSend, poisonedInput, poisonOfOutputs, trackDependencies, updatePoison } from './dependencies.js';
+import {
+  canSend,
+  poisonedInput,
+  poisonOfInputs,
+  poisonOfOutputs,
+  trackDependencies,
+  updatePoison,
+} from './dependencies.js';
 import { WRITES, type Task } from './task.js';
 import { isReached, type Timeline } from './timeline.js';
-import { failureListOf, isSeen, noteUnseen } from './unseen.js';
+import { failureListOf, isSeen, noteRepeat, noteUnseen } from './unseen.js';
 
 /** The most streams that are offered a turn in one batch. The others are first in line for the next. */
 const MAX_SHARING = 64;
+
+/** A task fails with one cause among its inputs, and poison keeps its first cause. Each hides others from a read. */
+function noteRepeats(task: Task, error: LanewiseError): void {
+  for (const cause of poisonOfInputs(task)) noteRepeat(error, cause);
+  for (const cause of poisonOfOutputs(task)) if (cause) noteRepeat(cause, error);
+}
 
 /** Moves tasks from timelines to a backend's queues, and their outcomes back. */
 export class Scheduler {
@@ -201,6 +214,7 @@ export class Scheduler {
       this.#lose(own);
     if (error) {
       this.#hasFailed = true;
+      noteRepeats(task, error);
       // A read of poisoned memory tells its own caller, and leaves nothing undone on the stream.
       if (!inherited) this.#noteFailure(task, error);
       else if (task.access.some((access) => access & WRITES)) timeline.fail(task, error, true);

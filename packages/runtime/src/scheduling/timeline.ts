@@ -97,9 +97,9 @@ export class Timeline {
    * tell, and so does this one if it is given more work on the poison.
    */
   markSeen(error: unknown): void {
-    if (!(error instanceof Error)) return;
-    this.#knownUntil.set(error, this.enqueued);
-    this.failures.dismiss(error);
-    markSeen(error);
+    for (const each of markSeen(error)) {
+      this.#knownUntil.set(each, this.enqueued);
+      this.failures.dismiss(each);
+    }
   }
 }

@@ -4,10 +4,13 @@ import { host } from '#host';
 /** Enough that a report is sure, where a program fails for ever and never looks. */
 const MAX_LISTED = 1024;
 const MAX_PRINTED = 5;
+const MAX_CAUSES = 8;
 
 /** The lists that each unseen failure leaves once it is seen. */
 const listsOf = new WeakMap<object, FailureList[]>();
 const seen = new WeakSet<object>();
+/** The failures that are seen along with each one. */
+const repeatsOf = new WeakMap<object, Set<Error>>();
 
 /** Failures that wait to be reported, oldest first. */
 export class FailureList {
@@ -29,6 +32,10 @@ export class FailureList {
     this.#errors.delete(error);
   }
 
+  has(error: Error): boolean {
+    return this.#errors.has(error);
+  }
+
   takeAll(): Error[] {
     const { all } = this;
     this.#errors.clear();
@@ -46,7 +53,12 @@ export class StreamFailures extends FailureList {
   }
 
   override dismiss(error: Error): void {
-    (this.#seen ??= new Set()).add(error);
+    if (this.has(error)) (this.#seen ??= new Set()).add(error);
+  }
+
+  override takeAll(): Error[] {
+    this.#seen = undefined;
+    return super.takeAll();
   }
 
   dropSeen(): void {
@@ -77,8 +89,17 @@ export function failureListOf(device: object): FailureList {
   return list;
 }
 
+/** Until its stack is read, an error holds the objects in its frames, and through them its device. */
+function dropFrames(error: Error): void {
+  let link: unknown = error;
+  for (let depth = 0; depth < MAX_CAUSES && link instanceof Error; depth++, link = link.cause)
+    // A minifier would remove a plain read.
+    Reflect.get(link, 'stack');
+}
+
 /** Lists a failure where it arose, and for the end of the process. */
 export function noteUnseen(error: Error, ...lists: FailureList[]): void {
+  dropFrames(error);
   if (!ofProcess) host.atExit(printUnseen.bind(undefined, (ofProcess = new FailureList())));
   const all = new Set([...(listsOf.get(error) ?? []), ...lists, ofProcess]);
   for (const list of [...lists, ofProcess]) list.add(error);
@@ -91,12 +112,27 @@ export function noteUnawaited(error: unknown): void {
   if (error instanceof Error && !listsOf.has(error) && !seen.has(error)) noteUnseen(error);
 }
 
-export function markSeen(error: unknown): void {
-  const lists = listsOf.get(error as object);
-  if (!lists) return;
-  for (const list of lists) list.dismiss(error as Error);
-  listsOf.delete(error as object);
-  seen.add(error as object);
+/** Work that meets several failures tells only of `first`, which then stands for those that say the same. */
+export function noteRepeat(first: Error, other: Error): void {
+  if (other === first || other.message !== first.message) return;
+  let repeats = repeatsOf.get(first);
+  if (!repeats) repeatsOf.set(first, (repeats = new Set()));
+  if (repeats.size < MAX_LISTED) repeats.add(other);
+}
+
+/** Gives the failures that are seen by this: the error and its repeats. */
+export function markSeen(error: unknown): Set<Error> {
+  const all = new Set(error instanceof Error ? [error] : []);
+  for (const each of all) {
+    for (const repeat of repeatsOf.get(each) ?? []) all.add(repeat);
+    repeatsOf.delete(each);
+    const lists = listsOf.get(each);
+    if (!lists) continue;
+    for (const list of lists) list.dismiss(each);
+    listsOf.delete(each);
+    seen.add(each);
+  }
+  return all;
 }
 
 export function isSeen(error: Error): boolean {

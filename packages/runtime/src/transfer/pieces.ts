@@ -4,6 +4,7 @@ import { partOf, type View } from '../memory/view.js';
 import type { Gate } from '../scheduling/gate.js';
 import { ONLY_OVERWRITES, ONLY_READS, Task, type Settle } from '../scheduling/task.js';
 import type { Timeline } from '../scheduling/timeline.js';
+import { noteRepeat } from '../scheduling/unseen.js';
 import { bytesOf, type RawArray } from './host-data.js';
 import { piecesOf, type Runs } from './layout.js';
 
@@ -27,6 +28,7 @@ export function enqueuePieces(context: DeviceContext, timeline: Timeline, transf
   if (left === 0) settle?.(undefined);
   const settlePiece: Settle = (error) => {
     first ??= error;
+    if (error) noteRepeat(first!, error);
     if (--left === 0) settle!(first);
   };
   for (const { deviceOffset, hostOffset, bytes } of pieces) {

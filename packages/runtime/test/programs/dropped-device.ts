@@ -3,7 +3,8 @@ import { i32, LanewiseError } from '@lanewise/core';
 import { openMock, turn } from '../mock-backend.js';
 
 async function fail(message: string) {
-  const { device } = openMock({ fail: () => new LanewiseError('data-race', message) });
+  // An error that is made inside `submit` has the device's own objects in its frames.
+  const { device } = openMock({ pace: 'now', fail: () => new LanewiseError('data-race', message) });
   const buffer = device.upload([1], i32);
   await (message === 'handled' ? buffer.read().catch(() => {}) : device.recordEvent().sync());
 }
