@@ -4,10 +4,11 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 
 /** Rejects unless the program ends by itself with code 0. */
-async function run(name: string) {
+async function run(name: string, limits = ':') {
   const program = fileURLToPath(new URL(`programs/${name}.ts`, import.meta.url));
   const flags = ['--expose-gc', '--conditions=lanewise-source', '--import=tsx'];
-  const { stdout, stderr } = await promisify(execFile)(process.execPath, [...flags, program], {
+  const command = ['-c', `${limits} && exec "$@"`, 'sh', process.execPath, ...flags, program];
+  const { stdout, stderr } = await promisify(execFile)('sh', command, {
     timeout: 100_000,
   });
   return { ...JSON.parse(stdout), stderr };
@@ -29,9 +30,21 @@ test('the failure of a device that is collected is printed then, and one that wa
   });
 });
 
+test('failures that were handled are not kept', async () => {
+  expect(await run('handled-failures')).toEqual({ kept: 0, stderr: '' });
+});
+
 test('dropped buffers do not pile up, in a program that never runs out of memory', async () => {
   expect((await run('wasteful')).peakBytesInUse).toBeLessThan(2 ** 30);
 });
+
+test.runIf(process.platform === 'linux')(
+  'prompting the collector takes no address space where that is limited',
+  async () => {
+    // Ample, as each WebAssembly memory of the loader sets 10 GiB aside.
+    expect((await run('growing', `ulimit -v ${2 ** 27}`)).hostBytes).toBeLessThan(2 ** 24);
+  },
+);
 
 test('a million launches and allocations leave memory flat', async () => {
   const { growth, allocations, peakBytesReserved } = await run('endurance');

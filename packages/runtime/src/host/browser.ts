@@ -28,6 +28,7 @@ function createScope<Value>(): CallScope<Value> {
 export const host: Host = {
   trace: (object) => traceOf(new WeakRef(object)),
   collectAll: () => dropBallast(REFUSED_BYTES),
+  hasRoomForBallast: () => true,
   scopesLast: false,
   createScope,
   atExit: () => {},

@@ -16,6 +16,8 @@ export interface Host {
   readonly collectYoung?: () => void;
   /** Collects all garbage before it returns, if the host can. */
   readonly collectAll: () => void;
+  /** Whether memory that is never touched costs nothing. */
+  readonly hasRoomForBallast: () => boolean;
   /** Whether a scope lasts across `await`. */
   readonly scopesLast: boolean;
   readonly createScope: <Value>() => CallScope<Value>;

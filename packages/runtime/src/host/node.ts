@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { readFileSync } from 'node:fs';
 import { inspect } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
@@ -7,6 +8,7 @@ import type { Host } from './host.js';
 type Collect = (isMinor?: boolean) => unknown;
 
 let collect: Collect | undefined;
+let isLimited: boolean | undefined;
 
 /** The flag acts on new contexts alone, so the program's own globals stay as they are. */
 function findCollector(): Collect {
@@ -19,6 +21,15 @@ function findCollector(): Collect {
   } catch {
     // Other runtimes have Node's modules without V8's flags. They collect in their own time.
     return () => {};
+  }
+}
+
+/** Under `ulimit -v`, ballast can take the pages that a collection needs, and V8 then aborts. */
+function limitsAddressSpace(): boolean {
+  try {
+    return /^Max address space +\d/m.test(readFileSync('/proc/self/limits', 'utf8'));
+  } catch {
+    return false;
   }
 }
 
@@ -35,6 +46,7 @@ export const host: Host = {
   trace: (object) => isEmpty.bind(undefined, new WeakSet().add(object)),
   collectYoung: () => void (collect ??= findCollector())(true),
   collectAll: () => void (collect ??= findCollector())(),
+  hasRoomForBallast: () => !(isLimited ??= limitsAddressSpace()),
   scopesLast: true,
   createScope: () => new AsyncLocalStorage(),
   atExit: (listener) => void process.once('exit', listener),

@@ -1,3 +1,4 @@
+import { host } from '#host';
 import { dropBallast } from '../host/ballast.js';
 
 /** V8 starts to collect when arrays have grown by 64 MiB. */
@@ -7,7 +8,7 @@ const GROWTH = 1 / 4;
 
 /** Has the engine start a collection in the background. */
 export function promptCollector(): void {
-  dropBallast(2 * STEP_BYTES);
+  if (host.hasRoomForBallast()) dropBallast(2 * STEP_BYTES);
 }
 
 /**
