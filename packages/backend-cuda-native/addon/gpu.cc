@@ -266,8 +266,11 @@ class Gpu : public Napi::ObjectWrap<Gpu> {
     completions_->releaseLoop(call.Env());
   }
 
+  Napi::Value isBusy(Call call) { return Napi::Boolean::New(call.Env(), card_ && traffic()->isRunning()); }
+
   Napi::Value close(Call call) {
-    Traffic* const freeing = traffic();
+    // What still runs is another device's or was abandoned, and may never end.
+    Traffic* const freeing = card_ && !traffic()->isRunning() ? traffic() : nullptr;
     letGo();
     return later(call, []() -> Outcome { return [](Napi::Env env) { return env.Undefined(); }; }, freeing);
   }
@@ -387,6 +390,7 @@ Napi::Function defineGpu(Napi::Env env) {
                               Gpu::InstanceMethod<&Gpu::hasSucceeded>("hasSucceeded"),
                               Gpu::InstanceMethod<&Gpu::reportMemory>("reportMemory"),
                               Gpu::InstanceMethod<&Gpu::interrupt>("interrupt"),
+                              Gpu::InstanceMethod<&Gpu::isBusy>("isBusy"),
                               Gpu::InstanceMethod<&Gpu::close>("close"),
                           });
 }

@@ -30,8 +30,7 @@ void Queue::submit(Batch batch) {
       BatchResult result = std::move(flight->result);
       // Whoever hears the report may close the device, and count on being its last owner.
       flight.reset();
-      report(std::move(result));
-      traffic.leave();
+      traffic.leave([&] { report(std::move(result)); });
     });
   });
 }

@@ -15,9 +15,12 @@ void Traffic::enter() {
   std::unique_lock lock(mutex_);
   jobEnded_.wait(lock, [&] { return jobs_.empty(); });
   batches_++;
+  running_++;
 }
 
-void Traffic::leave() {
+void Traffic::leave(const std::function<void()>& report) {
+  running_--;
+  report();
   std::unique_lock lock(mutex_);
   if (--batches_ == 0) runJobs(lock);
 }

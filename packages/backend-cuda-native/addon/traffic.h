@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -19,9 +20,11 @@ class Traffic {
   // It is never destroyed.
   static Traffic& of(CUctx_st* context);
 
-  // A batch enters before its first call, and leaves once the card has finished it.
+  // A batch enters before its first call, and leaves once the card has finished it. `report` tells of its
+  // end, when it no longer counts as running and before the jobs that waited for it.
   void enter();
-  void leave();
+  void leave(const std::function<void()>& report);
+  bool isRunning() const { return running_ > 0; }
 
   // Never waits for the card. Jobs run in order, on this thread or on that of the last batch to leave, and
   // must not throw.
@@ -35,6 +38,7 @@ class Traffic {
   std::mutex mutex_;
   std::condition_variable jobEnded_;
   size_t batches_ = 0;
+  std::atomic<size_t> running_ = 0;
   size_t frees_ = 0;
   // The first stays here while it runs.
   std::deque<std::pair<Job, std::function<void()>>> jobs_;

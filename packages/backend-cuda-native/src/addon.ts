@@ -122,7 +122,9 @@ export interface Gpu {
   hasSucceeded(queue: number, batch: number): boolean;
   /** Ends graphs' loops, and skips the commands that the driver has not been given. No promise holds the process after it. */
   interrupt(): void;
-  /** Settles when the driver has been given everything back. */
+  /** Whether the card is running a batch of any of the process's devices. */
+  isBusy(): boolean;
+  /** Settles when the driver has been given everything back. A busy card gets it later, and is not waited for. */
   close(): Promise<void>;
 }
 

@@ -114,6 +114,10 @@ class CudaBackend implements Backend<Address, CudaKernel> {
     return new CudaGraphRunner(this.#card, this.#queues, control);
   }
 
+  isHeldUp(): boolean {
+    return this.#loader.isHeldUp;
+  }
+
   /** The driver cannot take back a launch. So those that it has run on, and the card is given back after them. */
   interrupt(): void {
     this.#card.gpu.interrupt();

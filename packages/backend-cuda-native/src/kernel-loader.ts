@@ -33,9 +33,15 @@ export class KernelLoader {
   readonly #card: Card;
   #cache: DiskCache | undefined;
   #control: Promise<LoadedModule> | undefined;
+  #loads = 0;
 
   constructor(card: Card) {
     this.#card = card;
+  }
+
+  /** Whether a module is built, and waits for the card to be idle. */
+  get isHeldUp(): boolean {
+    return this.#loads > 0 && this.#card.gpu.isBusy();
   }
 
   async load(ir: KernelIR, { mode, log }: CompileOptions): Promise<CudaKernel> {
@@ -103,10 +109,13 @@ export class KernelLoader {
       },
       load: async (path) => {
         const image = readFileSync(path);
+        this.#loads++;
         try {
           return await gpu.load(image, entries, sharedBytes);
         } catch (error) {
           throw driverFailure(`Kernel ${quoted} was built but did not load`, error);
+        } finally {
+          this.#loads--;
         }
       },
     });

@@ -202,6 +202,9 @@ export interface Backend<Memory = unknown, Program = unknown> {
    */
   interrupt?(): void;
 
+  /** Whether `compile` is waiting for another device's work. That time counts towards `disposeTimeout`. */
+  isHeldUp?(): boolean;
+
   /** Called once, last, when every batch has settled and every block and program has been given back. */
   dispose(): void | Promise<void>;
 

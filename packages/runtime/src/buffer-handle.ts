@@ -200,6 +200,8 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
 
   #look<Result>(role: string, start: (timeline: Timeline, view: View) => Promise<Result>): Promise<Result> {
     const timeline = this.#context.timelineToRead(this.#view);
-    return started(() => start(timeline, viewOf(this, role)), timeline);
+    // While a host function runs, a read is not on the stream that made the data.
+    const witness = this.#view?.allocation.history.lastWriter ?? timeline;
+    return started(() => start(timeline, viewOf(this, role)), witness);
   }
 }

@@ -76,7 +76,8 @@ export class DeviceContext {
   }
 
   checkUsable(): void {
-    if (this.isDisposed) {
+    // `dispose` waits for a host function, which still needs its device.
+    if (this.isDisposed && !this.hostCalls.mayBeCalling) {
       throw new LanewiseError('disposed', 'This device has been disposed. Open another one.');
     }
     const { lost } = this.scheduler;
@@ -134,11 +135,9 @@ export class DeviceContext {
     this.scheduler.enqueue(task);
   }
 
-  /** Waits for what every stream has now, and leaves failures for `sync` to report. */
-  async drain(): Promise<void> {
-    await Promise.all(
-      this.scheduler.busyTimelines.map((timeline) => new Promise((resolve) => this.after(timeline, resolve))),
-    );
+  /** Waits for what these streams have now, and leaves failures for `sync` to report. */
+  async drain(timelines = this.scheduler.busyTimelines): Promise<void> {
+    await Promise.all(timelines.map((timeline) => new Promise((resolve) => this.after(timeline, resolve))));
   }
 
   #defer(fences: readonly Fence[], action: () => void): Fence {

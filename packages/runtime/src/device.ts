@@ -99,7 +99,10 @@ class DeviceHandle extends StreamHandle implements Device {
 
   async trimMemory(): Promise<void> {
     this.#context.checkUsable();
-    await this.#context.drain();
+    const { hostCalls } = this.#context;
+    // The other streams may be waiting for the host function that calls.
+    const own = hostCalls.mayBeCalling ? [hostCalls.timeline ?? hostCalls.createTimeline()] : undefined;
+    await this.#context.drain(own);
     this.#context.allocator.collector.reclaim('views');
     this.#context.allocator.trim();
   }
@@ -124,7 +127,7 @@ class DeviceHandle extends StreamHandle implements Device {
     devicesLeftOpen = Math.max(0, devicesLeftOpen - 1);
     await drainOrInterrupt(context);
     for (const holder of context.holders) holder.release();
-    await context.kernels.close();
+    context.kernels.close();
     try {
       context.allocator.close();
       await context.backend.dispose();

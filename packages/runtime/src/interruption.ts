@@ -4,14 +4,15 @@ import type { DeviceContext } from './context.js';
 /** Time is counted in ticks, so that a blocked event loop, which hears of no batch's end, uses up only one. */
 const TICK_MILLISECONDS = 50;
 
-/** Waits for all work, unless it outlasts `disposeTimeout` and can be stopped. A compiler's time does not count. */
+/** Waits for all work and compilers, unless work outlasts `disposeTimeout` and can be stopped. Compiling does not count. */
 export async function drainOrInterrupt(context: DeviceContext): Promise<void> {
   const { backend, scheduler, hostCalls } = context;
   const { disposeTimeout } = context.settings;
   let { pending } = scheduler;
   let waited = 0;
   const watch = (): void => {
-    const canStop = scheduler.isRunning ? backend.interrupt !== undefined : hostCalls.areRunning;
+    const isOnBackend = scheduler.isRunning || backend.isHeldUp?.();
+    const canStop = isOnBackend ? backend.interrupt !== undefined : hostCalls.areRunning;
     waited = canStop && scheduler.pending === pending ? waited + TICK_MILLISECONDS : 0;
     pending = scheduler.pending;
     if (waited < disposeTimeout) return;
@@ -24,6 +25,9 @@ export async function drainOrInterrupt(context: DeviceContext): Promise<void> {
     hostCalls.abandon(error);
   };
   const timer = disposeTimeout < Infinity ? setInterval(watch, TICK_MILLISECONDS) : undefined;
-  await context.drain();
+  // A host function may add work meanwhile.
+  do await context.drain();
+  while (scheduler.pending > 0);
+  await context.kernels.settle();
   clearInterval(timer);
 }

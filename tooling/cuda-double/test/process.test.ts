@@ -36,6 +36,12 @@ describeWith(nvrtc, 'a process on the test double', ({ include }) => {
     expect(await run('held kernel', double)).toBe('disposed');
   });
 
+  test("closes later devices, and ends, though an earlier one's kernel does not", async () => {
+    const { double } = await rig(include);
+    double.holdKernels();
+    expect(await run('held neighbour', double)).toEqual(['disposed', 'disposed']);
+  });
+
   test('works in a host that allows no external buffers, and no large change in external memory', async () => {
     const { double } = await rig(include, { memoryBytes: 40 * 2 ** 30 });
     expect(await run('strict host', double, await strictHost())).toEqual({

@@ -91,10 +91,14 @@ export class KernelCache {
     this.#drop(entry.variants.splice(0));
   }
 
-  /** No launch may be pending. */
-  async close(): Promise<void> {
+  /** Waits for the kernels that are being compiled. */
+  async settle(): Promise<void> {
     await Promise.allSettled([...this.#readings].map(({ variant }) => variant));
     await Promise.all([...this.#compiling].map(({ gate }) => gate.opened()));
+  }
+
+  /** No launch or compilation may be pending. */
+  close(): void {
     this.#drop([...this.#held]);
   }
 

@@ -33,6 +33,11 @@ export class HostCalls {
     return this.#current?.timeline;
   }
 
+  /** Where scopes end at an `await`, any caller may be a host function that is running. */
+  get mayBeCalling(): boolean {
+    return host.scopesLast ? this.#current !== undefined : this.areRunning;
+  }
+
   get #current(): HostCall | undefined {
     const call = this.areRunning ? this.#scope!.getStore() : undefined;
     return call?.gate.isOpen ? undefined : call;

@@ -72,6 +72,22 @@ const SCENARIOS: Record<string, () => Promise<unknown>> = {
     return read;
   },
 
+  async 'held neighbour'() {
+    const device = await open({ disposeTimeout: 100 });
+    device.launch(bump, { y: device.alloc(i32, 1) }, { threads: [1] });
+    await until(() => remarks().includes('held a kernel'));
+    await device.dispose();
+
+    // `listDevices`, and `openDevice` after a test that hung, open the card only to close it.
+    await (await open()).dispose();
+    const [launching, preparing] = [await open({ disposeTimeout: 100 }), await open({ disposeTimeout: 100 })];
+    const y = launching.alloc(i32, 1);
+    launching.launch(other, { y }, { threads: [1] });
+    const codes = Promise.all([codeOf(y.read()), codeOf(preparing.prepare(other))]);
+    await Promise.all([launching.dispose(), preparing.dispose()]);
+    return codes;
+  },
+
   async 'strict host'() {
     const backend = await cudaBackend({ driver, nvrtc });
     const device = createDevice(backend);
