@@ -92,7 +92,7 @@ export class HostCalls {
     gate.open(
       new LanewiseError(
         'invalid-state',
-        `${label} used a buffer that later work has claimed, and that work waits for the function's result. Pass the buffer's data in as an input, or give the function a buffer of its own.`,
+        `${label} used a buffer that later work has claimed, and that work waits for the function's result. Pass the buffer's data in as an input, or give the function a buffer of its own. If it is its own, memory is short: allocate it before the run.`,
       ),
     );
   }
