@@ -15,8 +15,7 @@ export {
 export { analyzeUniformity } from './analysis/uniformity.js';
 export { linesOfIR } from './ir/print.js';
 export { rewrite } from './ir/rewrite.js';
-export { TABLE_PIECE } from './ir/tables.js';
-export { visitStatements } from './ir/walk.js';
+export { mapBlocks, visitStatements } from './ir/walk.js';
 export { kernelIR, settledIR, variantsOf } from './kernel-ir.js';
 export { emulateDoubles } from './numbers/words/emulate.js';
 export { defineNumerics, optimize, tidy } from './passes/pipeline.js';

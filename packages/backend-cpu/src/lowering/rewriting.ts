@@ -1,5 +1,5 @@
-import { blocksOf, isControl, operandsOf, type Value } from '@lanewise/core/compiler';
-import { andThen, isDue, mapSteps, toSteps, type Steps, type Work } from '@lanewise/core/stepwise';
+import { isControl, operandsOf, type Value } from '@lanewise/core/compiler';
+import { andThen, isDue, mapBlocks, toSteps, type Steps, type Work } from '@lanewise/core/stepwise';
 import type { VectorBlock, VectorInstruction, VectorStatement } from './program.js';
 
 /** A copy of the statements without the instructions that `isUnwanted` names. It sees them last to first. */
@@ -16,10 +16,8 @@ export function* without(
   for (const statement of statements.toReversed()) {
     if (isDue()) yield;
     if (!isControl(statement) && isUnwanted(statement)) continue;
-    const blocks = isControl(statement) ? yield* mapSteps(blocksOf(statement), inside) : undefined;
+    kept.push(isControl(statement) ? yield* mapBlocks(statement, inside) : statement);
     operandsOf(statement).forEach(onUse);
-    if (statement.kind === 'if') kept.push({ ...statement, whenTrue: blocks![0]!, whenFalse: blocks![1]! });
-    else kept.push(statement.kind === 'loop' ? { ...statement, body: blocks![0]! } : statement);
   }
   return kept.toReversed();
 }
@@ -32,16 +30,8 @@ export function* rewriteLists(
   const inside = (block: VectorBlock): Steps<VectorBlock> =>
     andThen(rewriteLists(block.statements, rewrite), (list) => ({ ...block, statements: list }));
   const rewritten: VectorStatement[] = [];
-  for (const statement of statements) {
-    if (statement.kind === 'loop') rewritten.push({ ...statement, body: yield* inside(statement.body) });
-    else if (statement.kind !== 'if') rewritten.push(statement);
-    else
-      rewritten.push({
-        ...statement,
-        whenTrue: yield* inside(statement.whenTrue),
-        whenFalse: yield* inside(statement.whenFalse),
-      });
-  }
+  for (const statement of statements)
+    rewritten.push(isControl(statement) ? yield* mapBlocks(statement, inside) : statement);
   return yield* toSteps(rewrite(rewritten));
 }
 

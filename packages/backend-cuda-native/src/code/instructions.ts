@@ -2,7 +2,6 @@
 import {
   isControl,
   type Atomic,
-  type Block,
   type Control,
   type Instruction,
   type Leaf,
@@ -14,7 +13,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
-import { andThen, type Steps } from '@lanewise/core/stepwise';
+import { andThen, mapBlocks, type Steps } from '@lanewise/core/stepwise';
 
 export interface RangedOperation extends Operation {
   /** One for each of `args`. */
@@ -71,13 +70,8 @@ export function* withBlocks<Old extends Leaf, Same extends Old & CudaInstruction
   statement: Control<Old> | Same,
   change: (statements: readonly Statement<Old>[]) => Steps<readonly CudaStatement[]>,
 ): Steps<CudaStatement> {
-  if (!isControl<Old>(statement) || statement.kind === 'break') return statement;
-  const changed = (block: Block<Old>): Steps<Block<CudaInstruction>> =>
-    andThen(change(block.statements), (statements) => ({ ...block, statements }));
-  if (statement.kind === 'loop') return { ...statement, body: yield* changed(statement.body) };
-  return {
-    ...statement,
-    whenTrue: yield* changed(statement.whenTrue),
-    whenFalse: yield* changed(statement.whenFalse),
-  };
+  if (!isControl<Old>(statement)) return statement;
+  return yield* mapBlocks<Old, CudaInstruction>(statement, (block) =>
+    andThen(change(block.statements), (statements) => ({ ...block, statements })),
+  );
 }

@@ -1,6 +1,6 @@
-import { mapSteps, type Steps } from '../steps.js';
+import { mapSteps, type Steps, type Work } from '../steps.js';
 import type { ArrayInfo, Block, KernelIR, Statement } from './nodes.js';
-import { forEachStatement } from './walk.js';
+import { forEachStatement, isControl, mapBlocks } from './walk.js';
 
 /** A buffer has none until the launch. */
 export function fixedLength(array: ArrayInfo): number | undefined {
@@ -21,15 +21,8 @@ export function accessedArrays(ir: KernelIR): number[] {
 export const NO_INDEX: number = -(2 ** 31);
 
 function* renumber(block: Block, indices: ReadonlyMap<number, number>): Steps<Block> {
-  const statements = yield* mapSteps(block.statements, function* (statement): Steps<Statement> {
-    if (statement.kind === 'loop') return { ...statement, body: yield* renumber(statement.body, indices) };
-    if (statement.kind === 'if') {
-      return {
-        ...statement,
-        whenTrue: yield* renumber(statement.whenTrue, indices),
-        whenFalse: yield* renumber(statement.whenFalse, indices),
-      };
-    }
+  const statements = yield* mapSteps(block.statements, (statement): Work<Statement> => {
+    if (isControl(statement)) return mapBlocks(statement, (inner) => renumber(inner, indices));
     return 'array' in statement ? { ...statement, array: indices.get(statement.array)! } : statement;
   });
   return { statements, yields: block.yields };

@@ -12,6 +12,20 @@ export function blocksOf<L extends Leaf>(statement: Statement<L>): readonly Bloc
   return statement.kind === 'if' ? [statement.whenTrue, statement.whenFalse] : [statement.body];
 }
 
+/** The statement with each of its blocks changed, in order. */
+export function* mapBlocks<Old extends Leaf, New extends Leaf = Old>(
+  control: Control<Old>,
+  change: (block: Block<Old>) => Steps<Block<New>>,
+): Steps<Control<New>> {
+  if (control.kind === 'break') return control;
+  if (control.kind === 'loop') return { ...control, body: yield* change(control.body) };
+  return {
+    ...control,
+    whenTrue: yield* change(control.whenTrue),
+    whenFalse: yield* change(control.whenFalse),
+  };
+}
+
 /** The values that the statement itself reads, without those that its blocks read or yield. */
 export function operandsOf<L extends Leaf>(statement: Statement<L>): readonly Value[] {
   if (!isControl(statement)) return statement.args;

@@ -1,7 +1,7 @@
 import { Effects } from '../analysis/effects.js';
 import { memoryOf, withAliases } from '../ir/aliases.js';
 import type { Block, KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
-import { resultsOf } from '../ir/walk.js';
+import { isControl, mapBlocks, resultsOf } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
 
 /**
@@ -45,15 +45,9 @@ export function* hoistLimits(ir: KernelIR): Steps<KernelIR> {
     const moved: Statement[] = [];
     for (const statement of statements) {
       if (isDue()) yield;
-      if (statement.kind === 'loop')
-        for (const part of hoisted({ ...statement, body: yield* block(statement.body) })) moved.push(part);
-      else if (statement.kind !== 'if') moved.push(statement);
-      else
-        moved.push({
-          ...statement,
-          whenTrue: yield* block(statement.whenTrue),
-          whenFalse: yield* block(statement.whenFalse),
-        });
+      const changed = isControl(statement) ? yield* mapBlocks(statement, block) : statement;
+      if (changed.kind === 'loop') for (const part of hoisted(changed)) moved.push(part);
+      else moved.push(changed);
     }
     return { statements: moved, yields };
   }

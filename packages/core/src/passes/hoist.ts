@@ -13,7 +13,15 @@ import type {
   Variable,
 } from '../ir/nodes.js';
 import { constant } from '../ir/values.js';
-import { blocksOf, firstFreeId, operandsOf, resultsOf, someStatement } from '../ir/walk.js';
+import {
+  blocksOf,
+  firstFreeId,
+  isControl,
+  mapBlocks,
+  operandsOf,
+  resultsOf,
+  someStatement,
+} from '../ir/walk.js';
 import { andThen, isDue, mapSteps, toSteps, type Steps, type Work } from '../steps.js';
 
 /** A loop's first test is computed again in front of it only if it is this short. */
@@ -50,15 +58,11 @@ class Hoister {
     const statements: Statement[] = [];
     for (const statement of old.statements) {
       if (isDue()) yield;
-      if (statement.kind === 'loop')
-        yield* this.#loop({ ...statement, body: yield* this.block(statement.body) }, statements);
-      else if (statement.kind !== 'if') statements.push(statement);
-      else
-        statements.push({
-          ...statement,
-          whenTrue: yield* this.block(statement.whenTrue),
-          whenFalse: yield* this.block(statement.whenFalse),
-        });
+      const changed = isControl(statement)
+        ? yield* mapBlocks(statement, (inner) => this.block(inner))
+        : statement;
+      if (changed.kind === 'loop') yield* this.#loop(changed, statements);
+      else statements.push(changed);
     }
     return { statements, yields: old.yields };
   }
@@ -87,9 +91,7 @@ class Hoister {
       // Under a fixed condition an arm may never run at all, so only the others are sifted.
       const arm = (block: Block): Steps<Block> =>
         andThen(mapSteps(block.statements, sift), (parts) => ({ ...block, statements: parts.flat() }));
-      return andThen(mapSteps(blocksOf(statement), arm), ([whenTrue, whenFalse]) => [
-        { ...statement, whenTrue: whenTrue!, whenFalse: whenFalse! },
-      ]);
+      return andThen(mapBlocks(statement, arm), (sifted) => [sifted]);
     };
 
     const staying: Statement[] = [];
