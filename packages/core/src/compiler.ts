@@ -28,6 +28,7 @@ export { failureOf, mayFail } from './ir/failures.js';
 export { fromHalfBits, toHalfBits } from './ir/half.js';
 export { logText } from './ir/log-text.js';
 export { printIR } from './ir/print.js';
+export { STORAGE_CLASSES, type StorageArray, type StorageClass } from './ir/storage.js';
 export { tableBytes } from './ir/tables.js';
 export { verify } from './ir/verify.js';
 export { interpret, interpretInSlices, type InterpreterOptions } from './interpreter/interpret.js';

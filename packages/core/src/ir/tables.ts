@@ -2,19 +2,10 @@
 import { inPieces, type Steps } from '../steps.js';
 import { toHalfBits } from './half.js';
 import type { TableArray } from './nodes.js';
+import { STORAGE_CLASSES } from './storage.js';
 
 /** Under a millisecond of arithmetic. */
 export const TABLE_PIECE: number = 2 ** 14;
-
-const STORAGE = {
-  f32: Float32Array,
-  f64: Float64Array,
-  i32: Int32Array,
-  u32: Uint32Array,
-  u8: Uint8Array,
-  i8: Int8Array,
-  f16: Uint16Array,
-};
 
 export function* convertAll(values: ArrayLike<number>, convert: (value: number) => number): Steps<number[]> {
   const converted = Array<number>(values.length);
@@ -26,5 +17,7 @@ export function* convertAll(values: ArrayLike<number>, convert: (value: number) 
 
 /** As the elements lie in memory. */
 export function tableBytes({ element, values }: TableArray): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(new STORAGE[element](element === 'f16' ? values.map(toHalfBits) : values).buffer);
+  return new Uint8Array(
+    new STORAGE_CLASSES[element](element === 'f16' ? values.map(toHalfBits) : values).buffer,
+  );
 }

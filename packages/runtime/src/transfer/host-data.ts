@@ -1,5 +1,5 @@
 import { LanewiseError, type ElementType } from '@lanewise/core';
-import { describeFound, ELEMENTS, fromHalfBits, toHalfBits } from '@lanewise/core/compiler';
+import { describeFound, ELEMENTS, fromHalfBits, STORAGE_CLASSES, toHalfBits } from '@lanewise/core/compiler';
 import { inPieces, type Steps } from '@lanewise/core/stepwise';
 import type { HostArray } from '../buffer.js';
 import { formatBytes, invalid } from '../failures.js';
@@ -7,21 +7,6 @@ import { COPIED_BYTES_PER_STEP, ELEMENTS_PER_STEP, unitsToCopy } from './host-wo
 
 /** Elements as the device holds them: like a `HostArray`, but with f16 as its bits. */
 export type RawArray = HostArray | Uint16Array;
-
-interface ArrayClass {
-  new (length: number): RawArray;
-  new (memory: ArrayBufferLike, offset: number, length: number): RawArray;
-}
-
-const RAW_CLASSES = {
-  f32: Float32Array,
-  f64: Float64Array,
-  i32: Int32Array,
-  u32: Uint32Array,
-  u8: Uint8Array,
-  i8: Int8Array,
-  f16: Uint16Array,
-} as Readonly<Record<ElementType, ArrayClass>>;
 
 const ELEMENT_OF_CLASS: Readonly<Record<string, ElementType>> = {
   Float32Array: 'f32',
@@ -73,7 +58,7 @@ export function checkHostArray(role: string, data: unknown, type: ElementType): 
   const travelsAs = type === 'f16' ? 'f32' : type;
   if (elementOfArray(data) === travelsAs) return;
   throw invalid(
-    `${role} must be ${type[0] === 'i' ? 'an' : 'a'} ${RAW_CLASSES[travelsAs].name}, as the buffer holds ${type}, but is ${describeFound(data)}.`,
+    `${role} must be ${type[0] === 'i' ? 'an' : 'a'} ${STORAGE_CLASSES[travelsAs].name}, as the buffer holds ${type}, but is ${describeFound(data)}.`,
   );
 }
 
@@ -86,7 +71,7 @@ export function checkHostLength(role: string, found: number, expected: number): 
 
 export function newRawArray(type: ElementType, length: number): RawArray {
   try {
-    return new RAW_CLASSES[type](length);
+    return new STORAGE_CLASSES[type](length);
   } catch (cause) {
     throw new LanewiseError(
       'out-of-memory',
@@ -102,7 +87,7 @@ export function rawArrayOver(
 ): RawArray {
   const length = byteLength / ELEMENTS[type].bytes;
   try {
-    return new RAW_CLASSES[type](buffer, byteOffset, length);
+    return new STORAGE_CLASSES[type](buffer, byteOffset, length);
   } catch (cause) {
     throw new LanewiseError(
       'limit-exceeded',
