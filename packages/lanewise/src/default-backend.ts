@@ -1,7 +1,7 @@
 import { mayHaveGpu } from '#host';
 import { LanewiseError } from '@lanewise/core';
 import type { Backend, DeviceInfo, Logger } from '@lanewise/runtime';
-import { environmentLogger } from '@lanewise/runtime/kit';
+import { environmentLogger, neverThrowing } from '@lanewise/runtime/kit';
 import type { BackendName, OpenOptions } from './options.js';
 import { isSoftware, reasonFrom, startBackend } from './start-backend.js';
 import { testedBackend } from './tested-backend.js';
@@ -42,23 +42,13 @@ async function tryGpu(
   };
 }
 
-function guarded(log: Logger): Logger {
-  return (topic, message) => {
-    try {
-      log(topic, message);
-    } catch {
-      // As in a device, a logger that throws stops nothing. createDevice refuses one that is no function.
-    }
-  };
-}
-
 export function withNote(info: DeviceInfo, note: string): DeviceInfo {
   return { ...info, notes: [note, ...info.notes] };
 }
 
 /** Starts the best backend here. After a GPU has failed its test, no other way to that GPU is tried. */
 export async function chooseDefault(options: OpenOptions): Promise<DefaultChoice> {
-  const log = guarded(options.log ?? environmentLogger());
+  const log = neverThrowing(options.log ?? environmentLogger());
   const reasons: string[] = [];
   const passOver = (name: BackendName, reason: string): void => {
     reasons.push(`${name}: ${reason}`);

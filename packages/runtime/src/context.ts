@@ -71,7 +71,7 @@ export class DeviceContext {
    * stream may be held up by a host function that is waiting for this very read.
    */
   timelineToRead(view: View | undefined): Timeline {
-    if (this.hostCalls.areRunning) return this.hostCalls.timeline ?? this.hostCalls.createTimeline();
+    if (this.hostCalls.areRunning) return this.hostCalls.freeTimeline();
     return view?.allocation.history.lastWriter ?? this.defaultTimeline;
   }
 

@@ -1,7 +1,7 @@
 import { describeFound } from '@lanewise/core/compiler';
 import type { Backend } from './backend.js';
 import { checkOptions, invalid } from './failures.js';
-import { environmentLogger, type Logger } from './logger.js';
+import { environmentLogger, neverThrowing, type Logger } from './logger.js';
 
 export interface DeviceOptions {
   /** The most bytes that the pools may reserve. The default is all of the device's memory. */
@@ -73,12 +73,6 @@ export function settingsFor(backend: Backend, options: DeviceOptions): DeviceSet
     maxQueued: positive('maxQueued', options.maxQueued, 2 ** 20),
     scheduling,
     disposeTimeout: positive('disposeTimeout', options.disposeTimeout, Infinity),
-    log: (topic, message) => {
-      try {
-        log(topic, message);
-      } catch {
-        // Lines are logged in the middle of scheduling, which a broken logger must not stop.
-      }
-    },
+    log: neverThrowing(log),
   };
 }

@@ -101,7 +101,7 @@ class DeviceHandle extends StreamHandle implements Device {
     this.#context.checkUsable();
     const { hostCalls } = this.#context;
     // The other streams may be waiting for the host function that calls.
-    const own = hostCalls.mayBeCalling ? [hostCalls.timeline ?? hostCalls.createTimeline()] : undefined;
+    const own = hostCalls.mayBeCalling ? [hostCalls.freeTimeline()] : undefined;
     await this.#context.drain(own);
     this.#context.allocator.collector.reclaim('views');
     this.#context.allocator.trim();

@@ -7,7 +7,7 @@ import { MAX_COUNT } from './launch/size.js';
 export { MAX_COUNT } from './launch/size.js';
 export { inSlices } from './launch/slices.js';
 export { LogWarning } from './log-warning.js';
-export { environmentLogger } from './logger.js';
+export { environmentLogger, neverThrowing } from './logger.js';
 export { nextTurn } from './next-turn.js';
 
 /** For each option, what it must be in words, and the test of that. */

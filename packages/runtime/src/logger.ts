@@ -14,3 +14,14 @@ export function environmentLogger(): Logger {
     if (all || topics.has(topic)) console.error(`lanewise ${topic}: ${message}`);
   };
 }
+
+/** Lines are logged in the middle of work, such as scheduling, which a broken logger must not stop. */
+export function neverThrowing(log: Logger): Logger {
+  return (topic, message) => {
+    try {
+      log(topic, message);
+    } catch {
+      // There is nowhere left to report it.
+    }
+  };
+}

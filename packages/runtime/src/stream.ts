@@ -82,21 +82,17 @@ export class StreamHandle implements Stream {
     return new StreamHandle(context, context.hostCalls.createTimeline());
   }
 
-  /** Waits for the work that `enqueue` adds to a stream, and answers for its failures and no others. */
-  static async outcomeOf(stream: Stream, enqueue: () => void): Promise<void> {
+  /** The function that this gives must be called. It waits for the work added since, and answers for no other failures. */
+  static watch(stream: Stream): () => Promise<void> {
     const handle = stream as StreamHandle;
     const timeline = handle.#timeline;
     const watch = watchFailures(timeline);
-    try {
-      enqueue();
-    } catch (error) {
-      timeline.watches.delete(watch);
-      throw error;
-    }
-    const errors = await endWatch(handle.#context, timeline, watch);
-    for (const error of errors) timeline.markSeen(error);
-    timeline.failures.dropSeen();
-    if (errors[0]) throw errors[0];
+    return async () => {
+      const errors = await endWatch(handle.#context, timeline, watch);
+      for (const error of errors) timeline.markSeen(error);
+      timeline.failures.dropSeen();
+      if (errors[0]) throw errors[0];
+    };
   }
 
   get #timeline(): Timeline {

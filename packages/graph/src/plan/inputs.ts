@@ -1,5 +1,5 @@
 import { LanewiseError } from '@lanewise/core';
-import type { Device, DeviceBuffer, Stream } from '@lanewise/runtime';
+import type { Device, Stream } from '@lanewise/runtime';
 import {
   BufferHandle,
   describeValue,
@@ -13,6 +13,7 @@ import { Moment } from '../moment.js';
 import { describeTensor } from '../operation.js';
 import type { Stored } from '../operations/sources.js';
 import { Tensor } from '../tensor.js';
+import { Holder } from './holder.js';
 import type { TensorBuffer } from './steps.js';
 import type { PlanInputs } from './types.js';
 
@@ -40,7 +41,7 @@ export class Inputs implements Disposable {
   /** Host data is a copy. */
   readonly given = new Map<Tensor, TensorBuffer | HostData>();
   readonly #device: Device;
-  readonly #copies: DeviceBuffer[] = [];
+  readonly #copies = new Holder();
   readonly #moment: Moment;
 
   constructor(device: Device, inputs: PlanInputs) {
@@ -109,15 +110,12 @@ export class Inputs implements Disposable {
       if (error instanceof LanewiseError && error.code === 'out-of-memory') return false;
       throw error;
     }
-    for (const [leaf, copy] of copies) {
-      this.given.set(leaf, copy);
-      this.#copies.push(copy);
-    }
+    for (const [leaf, copy] of copies) this.given.set(leaf, this.#copies.add(copy));
     return true;
   }
 
   [Symbol.dispose](): void {
     this.#moment[Symbol.dispose]();
-    for (const copy of this.#copies.splice(0)) copy.dispose();
+    this.#copies[Symbol.dispose]();
   }
 }

@@ -1,6 +1,7 @@
 import type { ElementType, NumberType } from '@lanewise/core';
 import type { DeviceBuffer } from '@lanewise/runtime';
 import { BufferHandle, viewOf } from '@lanewise/runtime/internal';
+import { Holder } from './holder.js';
 
 class Loan<Element extends ElementType> extends BufferHandle<Element> {
   readonly #loans: Loans;
@@ -22,16 +23,8 @@ class Loan<Element extends ElementType> extends BufferHandle<Element> {
 }
 
 /** Buffers for a user's kernel. They end with all views of them, so the plan alone decides how long its memory lives. */
-export class Loans implements Disposable {
-  readonly #lent: DeviceBuffer[] = [];
-
+export class Loans extends Holder {
   lend<Element extends ElementType>(buffer: DeviceBuffer<Element>): DeviceBuffer<Element> {
-    const loan = new Loan(buffer, this);
-    this.#lent.push(loan);
-    return loan;
-  }
-
-  [Symbol.dispose](): void {
-    for (const loan of this.#lent) loan.dispose();
+    return this.add(new Loan(buffer, this));
   }
 }

@@ -38,19 +38,12 @@ export class Request implements Disposable {
 
   /** Gives what `enqueue` does, or throws what it throws. */
   add<Result>(stream: Stream, enqueue: () => Result): Result {
-    let outcome!: () => Result;
-    const part = StreamHandle.outcomeOf(stream, () => {
-      try {
-        const result = enqueue();
-        outcome = () => result;
-      } catch (error) {
-        outcome = () => {
-          throw error;
-        };
-      }
-    });
-    this.#parts.push(part.catch((error: unknown) => void this.#errors.push(error)));
-    return outcome();
+    const outcome = StreamHandle.watch(stream);
+    try {
+      return enqueue();
+    } finally {
+      this.#parts.push(outcome().catch((error: unknown) => void this.#errors.push(error)));
+    }
   }
 
   /** The steps must wait for nothing. */

@@ -33,6 +33,11 @@ export class HostCalls {
     return this.#current?.timeline;
   }
 
+  /** One that no host function holds up: the caller's own, or else a new one. */
+  freeTimeline(): Timeline {
+    return this.timeline ?? this.createTimeline();
+  }
+
   /** Where scopes end at an `await`, any caller may be a host function that is running. */
   get mayBeCalling(): boolean {
     return host.scopesLast ? this.#current !== undefined : this.areRunning;
