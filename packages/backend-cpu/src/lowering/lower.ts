@@ -28,8 +28,8 @@ import type { VectorProgram } from './program.js';
 import { shuffleRecords } from './records.js';
 import { newRegion, splitAtBarriers, type SplitKernel } from './regions.js';
 import { withoutUnused } from './rewriting.js';
-import { lowerRegion, paddedRow, type Tiling } from './threads.js';
-import { chooseTiling } from './tiling.js';
+import { lowerRegion } from './threads.js';
+import { chooseTiling, paddedRow, type Tiling } from './tiling.js';
 
 export interface LoweringOptions {
   readonly checked: boolean;

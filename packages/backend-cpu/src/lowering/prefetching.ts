@@ -17,7 +17,7 @@ import {
 } from '@lanewise/core/compiler';
 import type { Frame, KernelContext } from './frame.js';
 import { asAffine, type Layout, type Shape } from './shapes.js';
-import type { Tiling } from './threads.js';
+import type { Tiling } from './tiling.js';
 
 /** In elements: a page of 32-bit ones. */
 const LEAST_LEAP = 1024;

@@ -5,10 +5,8 @@ import {
   plus,
   scale,
   TRUE,
-  type Axis,
   type Linear,
   type Statement,
-  type Triple,
   type Value,
 } from '@lanewise/core/compiler';
 import { toSteps, type Steps } from '@lanewise/core/stepwise';
@@ -19,31 +17,7 @@ import { lowerInstruction, threadCount } from './instructions.js';
 import type { Region } from './regions.js';
 import { affine, type Shape } from './shapes.js';
 import { Speculation } from './speculation.js';
-
-/** How the grid is cut into items, and an item into vectors. */
-export interface Tiling {
-  /** Whether an item is a group. Otherwise the threads do not cooperate, and lanes run across groups. */
-  readonly isGroup: boolean;
-  /** Whether every item has all of its threads. */
-  readonly isWhole: boolean;
-  readonly span: Triple;
-  /** Lanes lie along the first. */
-  readonly axes: readonly [Axis, Axis, Axis];
-  readonly lanes: number;
-  /** The lanes of the version that runs when the fast one's assumptions fail. */
-  readonly generalLanes: number;
-}
-
-const MIN_VECTOR = 4;
-
-/** The fewest lanes, of at most `most`, that cover `threads` in one vector. */
-export function lanesFor(threads: number, most: number): number {
-  return threads <= 2 ? 1 : Math.min(most, Math.max(MIN_VECTOR, 2 ** Math.ceil(Math.log2(threads))));
-}
-
-export function paddedRow({ span, axes, lanes }: Tiling): number {
-  return Math.ceil(span[axes[0]] / lanes) * lanes;
-}
+import { lanesFor, paddedRow, type Tiling } from './tiling.js';
 
 /** `item` is the item's place along x, y and z. */
 export function* lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[], region: Region): Steps {

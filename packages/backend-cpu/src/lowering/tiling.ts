@@ -16,7 +16,31 @@ import { estimateItemCycles } from './cost.js';
 import { kernelWithoutFailures, programWithoutFailures } from './failure-tests.js';
 import { lanesOf, type VectorProgram } from './program.js';
 import { hasShuffles } from './shuffles.js';
-import { lanesFor, type Tiling } from './threads.js';
+
+/** How the grid is cut into items, and an item into vectors. */
+export interface Tiling {
+  /** Whether an item is a group. Otherwise the threads do not cooperate, and lanes run across groups. */
+  readonly isGroup: boolean;
+  /** Whether every item has all of its threads. */
+  readonly isWhole: boolean;
+  readonly span: Triple;
+  /** Lanes lie along the first. */
+  readonly axes: readonly [Axis, Axis, Axis];
+  readonly lanes: number;
+  /** The lanes of the version that runs when the fast one's assumptions fail. */
+  readonly generalLanes: number;
+}
+
+const MIN_VECTOR = 4;
+
+/** The fewest lanes, of at most `most`, that cover `threads` in one vector. */
+export function lanesFor(threads: number, most: number): number {
+  return threads <= 2 ? 1 : Math.min(most, Math.max(MIN_VECTOR, 2 ** Math.ceil(Math.log2(threads))));
+}
+
+export function paddedRow({ span, axes, lanes }: Tiling): number {
+  return Math.ceil(span[axes[0]] / lanes) * lanes;
+}
 
 interface Constraints extends Pick<Tiling, 'isGroup' | 'isWhole'> {
   readonly width: number;
