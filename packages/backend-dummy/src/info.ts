@@ -30,6 +30,7 @@ const DEFAULT_INFO: DeviceInfo = {
   computeUnits: 128,
   peakFlops: 1e14,
   vectorWidths: [1, 2, 4],
+  vectorLanes: 0,
   subgroupSize: 32,
   matrixUnits: [{ input: 'f16', output: 'f32', m: 16, n: 16, k: 16 }],
   types: {

@@ -7,10 +7,10 @@ import { createDevice, type Queue } from '@lanewise/runtime';
 import { describe, expect, test } from 'vitest';
 
 describe.each([
-  ['a GPU', [1]],
-  ['vector units', [8]],
-])('on %s', (_, vectorWidths) => {
-  const device = createDevice(new DummyBackend({ info: { vectorWidths } }));
+  ['a GPU', 0],
+  ['vector units', 8],
+])('on %s', (_, vectorLanes) => {
+  const device = createDevice(new DummyBackend({ info: { vectorLanes } }));
   const z = (length: number) => device.alloc(f32, length);
 
   /** The commands of a call, through a queue that has nothing but what `Queue` promises. */

@@ -5,8 +5,8 @@ import { allCases } from './cases/all.js';
 import { openTarget } from './cases/target.js';
 
 describe.each([
-  ['a GPU', [1]],
-  ['vector units', [4]],
-])('the variants for %s', async (_, vectorWidths) => {
-  allCases(openTarget(await cpuBackend({ engine: 'check' }), { large: false, vectorWidths }));
+  ['a GPU', 0],
+  ['vector units', 4],
+])('the variants for %s', async (_, vectorLanes) => {
+  allCases(openTarget(await cpuBackend({ engine: 'check' }), { large: false, vectorLanes }));
 });

@@ -49,6 +49,11 @@ export interface DeviceInfo {
   readonly peakFlops?: number;
   /** The f32 lanes of each vector size that the device computes with. */
   readonly vectorWidths: readonly number[];
+  /**
+   * Where a core runs a group's threads in the lanes of its vectors, how many f32 lanes one has. Absent or 0 on a GPU,
+   * and on whatever stands in for one.
+   */
+  readonly vectorLanes?: number;
   /** 1 where there are no subgroups. */
   readonly subgroupSize: number;
   readonly matrixUnits: readonly MatrixUnit[];

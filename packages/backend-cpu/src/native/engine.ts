@@ -90,6 +90,7 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
       features: { f64: true, subgroups: true, timestamps: true },
       computeUnits: threads,
       vectorWidths: [lanes],
+      vectorLanes: lanes,
       subgroupSize: SUBGROUP_SIZE,
       matrixUnits: [],
       types: ELEMENT_SUPPORT,

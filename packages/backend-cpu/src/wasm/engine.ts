@@ -58,6 +58,7 @@ export class WasmEngine implements Backend<Address, LoadedKernel> {
       features: { f64: true, subgroups: true, timestamps: true },
       computeUnits: workers.size,
       vectorWidths: [WIDTH],
+      vectorLanes: WIDTH,
       subgroupSize: SUBGROUP_SIZE,
       matrixUnits: [],
       types: ELEMENT_SUPPORT,

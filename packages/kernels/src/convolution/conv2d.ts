@@ -2,7 +2,6 @@ import { f32, type KernelArgs } from '@lanewise/core';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { CallChecks } from '../call-checks.js';
 import { checkedHook, type Epilogue } from '../fusion.js';
-import { vectorLanes } from '../hardware.js';
 import { sumOfParts, type Destination } from '../matmul/split-depth.js';
 import { convolutionResult } from '../mending/convolution-result.js';
 import { withMending } from '../mending/mend.js';
@@ -70,7 +69,7 @@ function convolve<Args extends KernelArgs>(
 
   if (out.length === 0) return;
   if (a.length === 0 || b.length === 0) return sumOfParts(queue, f32, 0, { out, epilogue }, () => {});
-  const convolver = vectorLanes(queue.device.info) ? VECTOR_CONVOLVER : GPU_CONVOLVER;
+  const convolver = queue.device.info.vectorLanes ? VECTOR_CONVOLVER : GPU_CONVOLVER;
   const convolution = { ...sliding, images, channels, filters };
   const enqueue = (destination: Destination): void => convolver[step](queue, convolution, a, b, destination);
   const addsZeros = step === 'inputGradient' || sliding.padY > 0 || sliding.padX > 0;

@@ -2,7 +2,6 @@
 import { f32 } from '@lanewise/core';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { stridedCopy } from '../copy/strided-copy.js';
-import { vectorLanes } from '../hardware.js';
 import { packPanels, type PanelSource, type Run } from '../matmul/panels.js';
 import { registerTile, standardTile, type RegisterTile } from '../matmul/register-tile.js';
 import { sumOfParts, type Destination } from '../matmul/split-depth.js';
@@ -27,7 +26,7 @@ function run(size: number, stride: number): Run {
 }
 
 function tileFor(queue: Queue, columns: number): RegisterTile {
-  const lanes = vectorLanes(queue.device.info)!;
+  const lanes = queue.device.info.vectorLanes!;
   return columns <= lanes ? registerTile(lanes, 8, 1) : standardTile(lanes);
 }
 

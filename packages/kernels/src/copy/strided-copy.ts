@@ -1,5 +1,4 @@
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
-import { vectorLanes } from '../hardware.js';
 import { sizeOf } from '../shapes.js';
 import { axisNames, elementCopy, rowCopy, ROWS_PER_THREAD, tileCopy } from './copy-kernels.js';
 
@@ -64,7 +63,7 @@ export function stridedCopy(
   const plane = { width: x.size, height: y.size, fromX: x.from, toX: x.to, fromY: y.from, toY: y.to };
   const args = { ...scalars, ...plane, fromStart, toStart, source, target };
 
-  const isOnVectors = vectorLanes(queue.device.info) !== undefined;
+  const isOnVectors = Boolean(queue.device.info.vectorLanes);
   const [side, rowsAtOnce] = isOnVectors ? VECTOR_TILE : GPU_TILE;
   if (y.from === 1 && x.to === 1 && Math.min(x.size, y.size) >= (isOnVectors ? side : side / 2)) {
     const groups = [Math.ceil(x.size / side), Math.ceil(y.size / side), planes];

@@ -1,6 +1,5 @@
 /** Which ways of computing a product a device has, and which of them is likely to be the fastest. */
 import type { DeviceInfo } from '@lanewise/runtime';
-import { vectorLanes } from '../hardware.js';
 import { byDots } from './by-dots.js';
 import { byPanels } from './by-panels.js';
 import { byStreaming, MAX_STREAMED_ROWS } from './by-streaming.js';
@@ -95,6 +94,6 @@ function gpuVariants(info: DeviceInfo, problem: Problem): Variants {
 }
 
 export function variantsFor(info: DeviceInfo, problem: Problem): Variants {
-  const lanes = vectorLanes(info);
+  const lanes = info.vectorLanes;
   return lanes ? vectorVariants(lanes, problem) : gpuVariants(info, problem);
 }

@@ -12,7 +12,6 @@ import {
 } from '@lanewise/core';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { loadHook, NO_HOOK, type BoundHook, type Hook } from '../fusion.js';
-import { vectorLanes } from '../hardware.js';
 import type { Destination } from '../matmul/split-depth.js';
 import { memoized } from '../memoized.js';
 import { foldingOf } from '../reduce/operations.js';
@@ -75,7 +74,7 @@ const markPicker = memoized((SPAN: number): Picker => ({
 /** The product sets a bit for each result that is NaN. */
 export const NANS: Suspects = (queue, scratch, { out, epilogue }) => {
   const marks = scratch.alloc(i32, Math.ceil(out.length / 32));
-  const span = vectorLanes(queue.device.info) ? 32 : 1;
+  const span = queue.device.info.vectorLanes ? 32 : 1;
   return {
     picker: markPicker(span),
     values: { marks },
@@ -115,7 +114,7 @@ export function planesOfWildWeights(
     const axes = [...shape.keys()].filter((other) => other !== axis);
     const folding = foldingOf('sum', f32);
     enqueueReduction(queue, { folding, shape, axes, read: loadHook(weights), finish: NO_HOOK, out: sums });
-    const sharers = vectorLanes(queue.device.info) ? 1 : area;
+    const sharers = queue.device.info.vectorLanes ? 1 : area;
     return {
       picker: PLANE_PICKER,
       values: { sums, area, sharers },

@@ -2,7 +2,6 @@
 import { f32, i32, kernel, output, type NumberType } from '@lanewise/core';
 import type { DeviceBuffer, DeviceInfo, Queue } from '@lanewise/runtime';
 import { NO_HOOK, type BoundHook, type Hook } from '../fusion.js';
-import { vectorLanes } from '../hardware.js';
 import { memoized } from '../memoized.js';
 import type { Lines } from '../shapes.js';
 import type { Folding, Total } from './operations.js';
@@ -152,7 +151,7 @@ const groupKernel = memoized(
 /** How many threads share a part of up to `length` elements. */
 function threadsPerPart(info: DeviceInfo, length: number, inner: number): number {
   if (length < SMALL_GROUP || inner >= MIN_NEIGHBOURS) return 1;
-  return vectorLanes(info) || length < 4 * LARGE_GROUP ? SMALL_GROUP : LARGE_GROUP;
+  return info.vectorLanes || length < 4 * LARGE_GROUP ? SMALL_GROUP : LARGE_GROUP;
 }
 
 export function longestChunk(info: DeviceInfo, { length, inner }: Lines): number {

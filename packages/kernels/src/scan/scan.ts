@@ -1,7 +1,6 @@
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { CallChecks } from '../call-checks.js';
 import { loadHook } from '../fusion.js';
-import { vectorLanes } from '../hardware.js';
 import { foldingOf, REDUCIBLE_TYPES } from '../reduce/operations.js';
 import { partsOf, reducePass } from '../reduce/pass.js';
 import { withScratch } from '../scratch.js';
@@ -33,7 +32,7 @@ export function enqueueScan(
 ): void {
   const { outer, length, inner } = lines;
   const folding = foldingOf(operation, x.type);
-  const byGroup = !vectorLanes(queue.device.info) && inner === 1 && length >= MIN_GROUP_LINE;
+  const byGroup = !queue.device.info.vectorLanes && inner === 1 && length >= MIN_GROUP_LINE;
   const chunk = byGroup ? GROUP_CHUNK : THREAD_CHUNK;
   const parts = partsOf(length, chunk);
   withScratch(queue, (scratch) => {

@@ -2,7 +2,6 @@ import { i32, input, output, u32 } from '@lanewise/core';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { CallChecks } from '../call-checks.js';
 import { bindHook, NO_HOOK, type BoundHook } from '../fusion.js';
-import { vectorLanes } from '../hardware.js';
 import { enqueueScan } from '../scan/scan.js';
 import { withScratch } from '../scratch.js';
 import { groupPass } from './group-pass.js';
@@ -71,7 +70,7 @@ export function sort<Key extends Word>(
     };
 
     const [isFloat, { hook }] = [type.name === 'f32', valuesIn(0)];
-    const { bits, block, count, move } = vectorLanes(info)
+    const { bits, block, count, move } = info.vectorLanes
       ? serialPass(isFloat, hook, length, info.computeUnits)
       : groupPass(isFloat, hook);
     const groups = [Math.ceil(length / block)];

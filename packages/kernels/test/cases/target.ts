@@ -10,12 +10,12 @@ export interface Target {
   readonly large: boolean;
 }
 
-/** With `vectorWidths`, the device poses as other hardware and so gets that hardware's variants. */
+/** With `vectorLanes`, the device poses as other hardware and so gets that hardware's variants. */
 export function openTarget(
   backend: Backend,
-  { everyForm = false, large = true, vectorWidths = backend.info.vectorWidths } = {},
+  { everyForm = false, large = true, vectorLanes = backend.info.vectorLanes } = {},
 ): Target {
-  const device = createDevice(Object.assign(backend, { info: { ...backend.info, vectorWidths } }));
+  const device = createDevice(Object.assign(backend, { info: { ...backend.info, vectorLanes } }));
   afterEach(() => {
     for (const buffer of held.splice(0)) buffer.dispose();
     expect(device.memoryUsage().bytesInUse, 'scratch memory that was not disposed').toBe(0);
