@@ -54,9 +54,6 @@ importers:
         specifier: 0.6.2
         version: 0.6.2
     devDependencies:
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../../tooling/config
       '@lanewise/real-parts':
         specifier: workspace:*
         version: link:../../tooling/real-parts
@@ -112,9 +109,6 @@ importers:
         specifier: ^3.35.1
         version: 3.35.1
     devDependencies:
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../../tooling/config
       '@lanewise/real-parts':
         specifier: workspace:*
         version: link:../../tooling/real-parts
@@ -124,6 +118,15 @@ importers:
       vite:
         specifier: ^8.4.5
         version: 8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(terser@5.51.4)(tsx@4.23.16)
+
+  packages/addon-kit:
+    dependencies:
+      node-addon-api:
+        specifier: ^8.9.0
+        version: 8.9.2
+      node-api-headers:
+        specifier: ^1.9.0
+        version: 1.9.0
 
   packages/backend-cpu:
     dependencies:
@@ -136,10 +139,10 @@ importers:
     devDependencies:
       '@lanewise/addon-kit':
         specifier: workspace:*
-        version: link:../../tooling/addon-kit
-      '@lanewise/config':
+        version: link:../addon-kit
+      '@lanewise/strict-host':
         specifier: workspace:*
-        version: link:../../tooling/config
+        version: link:../../tooling/strict-host
       esbuild:
         specifier: ^0.28.0
         version: 0.28.2
@@ -155,10 +158,7 @@ importers:
     devDependencies:
       '@lanewise/addon-kit':
         specifier: workspace:*
-        version: link:../../tooling/addon-kit
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../../tooling/config
+        version: link:../addon-kit
       '@lanewise/conformance':
         specifier: workspace:*
         version: link:../conformance
@@ -174,10 +174,6 @@ importers:
       '@lanewise/runtime':
         specifier: workspace:*
         version: link:../runtime
-    devDependencies:
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../../tooling/config
 
   packages/backend-webgpu:
     dependencies:
@@ -191,9 +187,6 @@ importers:
       '@lanewise/command-buffer':
         specifier: workspace:*
         version: link:../command-buffer
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../../tooling/config
       '@lanewise/conformance':
         specifier: workspace:*
         version: link:../conformance
@@ -219,9 +212,6 @@ importers:
       '@lanewise/backend-dummy':
         specifier: workspace:*
         version: link:../backend-dummy
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../../tooling/config
       '@viz-js/viz':
         specifier: ^3.11.0
         version: 3.31.0
@@ -238,18 +228,12 @@ importers:
         specifier: workspace:*
         version: link:../runtime
     devDependencies:
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../../tooling/config
       vitest:
         specifier: ^4.1.0
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(terser@5.51.4)(tsx@4.23.16))
 
   packages/core:
     devDependencies:
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../../tooling/config
       acorn:
         specifier: ^8.19.0
         version: 8.19.2
@@ -281,9 +265,6 @@ importers:
       '@lanewise/backend-webgpu':
         specifier: workspace:*
         version: link:../backend-webgpu
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../../tooling/config
       '@lanewise/cuda-double':
         specifier: workspace:*
         version: link:../../tooling/cuda-double
@@ -315,9 +296,6 @@ importers:
       '@lanewise/backend-webgpu':
         specifier: workspace:*
         version: link:../backend-webgpu
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../../tooling/config
       '@lanewise/cuda-double':
         specifier: workspace:*
         version: link:../../tooling/cuda-double
@@ -358,9 +336,6 @@ importers:
         specifier: ^0.6.2
         version: 0.6.2
     devDependencies:
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../../tooling/config
       '@lanewise/conformance':
         specifier: workspace:*
         version: link:../conformance
@@ -391,19 +366,6 @@ importers:
       '@lanewise/core':
         specifier: workspace:*
         version: link:../core
-    devDependencies:
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../../tooling/config
-
-  tooling/addon-kit:
-    dependencies:
-      node-addon-api:
-        specifier: ^8.9.0
-        version: 8.9.2
-      node-api-headers:
-        specifier: ^1.9.0
-        version: 1.9.0
 
   tooling/bench:
     dependencies:
@@ -417,9 +379,6 @@ importers:
         specifier: workspace:*
         version: link:../../packages/lanewise
     devDependencies:
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../config
       '@lanewise/cuda-double':
         specifier: workspace:*
         version: link:../cuda-double
@@ -493,13 +452,11 @@ importers:
         specifier: ^0.163.0
         version: 0.163.0
 
-  tooling/config: {}
-
   tooling/cuda-double:
     dependencies:
       '@lanewise/addon-kit':
         specifier: workspace:*
-        version: link:../addon-kit
+        version: link:../../packages/addon-kit
     devDependencies:
       '@lanewise/backend-cuda-native':
         specifier: workspace:*
@@ -507,9 +464,6 @@ importers:
       '@lanewise/command-buffer':
         specifier: workspace:*
         version: link:../../packages/command-buffer
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../config
       '@lanewise/conformance':
         specifier: workspace:*
         version: link:../../packages/conformance
@@ -522,6 +476,9 @@ importers:
       '@lanewise/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@lanewise/strict-host':
+        specifier: workspace:*
+        version: link:../strict-host
 
   tooling/fuzz:
     dependencies:
@@ -544,9 +501,6 @@ importers:
         specifier: ^5.51.0
         version: 5.51.4
     devDependencies:
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../config
       '@lanewise/cuda-double':
         specifier: workspace:*
         version: link:../cuda-double
@@ -591,9 +545,6 @@ importers:
         specifier: workspace:*
         version: link:../../packages/core
     devDependencies:
-      '@lanewise/config':
-        specifier: workspace:*
-        version: link:../config
       '@lanewise/real-parts':
         specifier: workspace:*
         version: link:../real-parts
@@ -606,6 +557,12 @@ importers:
       vitest:
         specifier: ^4.1.0
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(terser@5.51.4)(tsx@4.23.16))
+
+  tooling/strict-host:
+    dependencies:
+      '@lanewise/addon-kit':
+        specifier: workspace:*
+        version: link:../../packages/addon-kit
 
   tooling/suite-runner:
     dependencies:

@@ -4,7 +4,7 @@ import { constants } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { strictHost } from '@lanewise/addon-kit/strict-host';
+import { strictHost } from '@lanewise/strict-host';
 import { cpuBackend } from '@lanewise/backend-cpu';
 import { f32, u8 } from '@lanewise/core';
 import { createDevice } from '@lanewise/runtime';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 
 const PACKAGES = join(import.meta.dirname, '../..');
-const NAMES = readdirSync(PACKAGES).filter((name) => name !== 'conformance');
+const NAMES = readdirSync(PACKAGES).filter((name) => name !== 'conformance' && name !== 'addon-kit');
 
 /** Lays the current source out in `folder` as an install would be, so that a test can run it and change it. */
 export async function installCopy(folder: string) {

@@ -33,6 +33,7 @@ export async function packPackages(folder: string): Promise<Tarballs> {
   const report = await runIn(ROOT, [
     pnpm,
     '--filter=./packages/*',
+    '--filter=!@lanewise/addon-kit',
     'pack',
     '--json',
     '--pack-destination',

@@ -88,6 +88,22 @@ export function layerFaults({ folder, manifest, sources }: Package): string[] {
   return faults;
 }
 
+/** Tooling stands above the packages, so no build of theirs may read it. The addon kit stands below them all. */
+export function buildFaults(files: ReadonlyMap<string, string>): string[] {
+  return [...files].flatMap(([path, text]) => {
+    const own = path.split('/', 2).join('/');
+    const needs = path.endsWith('.json')
+      ? [(JSON.parse(text) as { extends: string }).extends]
+      : importsOf(path, text).all;
+    const isBelow = (specifier: string): boolean => {
+      if (!specifier.startsWith('.')) return specifier === '@lanewise/addon-kit' || !OURS.test(specifier);
+      const target = join(dirname(path), specifier);
+      return target === 'tsconfig.base.json' || target.startsWith(`${own}/`);
+    };
+    return needs.filter((need) => !isBelow(need)).map((need) => `${path} builds from ${need}`);
+  });
+}
+
 /** The Node modules that loading a package's entry point loads. A browser has none of them. */
 export function eagerNodeImports({ sources }: Package): string[] {
   const reached = new Set(['src/index.ts']);

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -33,11 +34,20 @@ function readPackage(folder: string): Package {
   };
 }
 
+/** Those with a `src`. That leaves out the addon kit, which only builds others and is not published. */
 export function readPackages(parent: 'packages' | 'apps'): Package[] {
   return readdirSync(join(ROOT, parent))
     .map((name) => `${parent}/${name}`)
-    .filter((folder) => existsSync(join(ROOT, folder, 'package.json')))
+    .filter((folder) => existsSync(join(ROOT, folder, 'src')))
     .map(readPackage);
+}
+
+/** The text of each script and compiler setting that builds something under `packages/`, by its path from the root. */
+export function readBuildFiles(): Map<string, string> {
+  const patterns = ['packages/*.js', 'packages/*/tsconfig.json', ':!packages/*/test/*'];
+  const listed = execFileSync('git', ['ls-files', '-z', ...patterns], { cwd: ROOT, encoding: 'utf8' });
+  const paths = listed.split('\0').filter(Boolean);
+  return new Map(paths.map((path) => [path, readFileSync(join(ROOT, path), 'utf8')]));
 }
 
 export interface EntryPoint {

@@ -1,13 +1,30 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { eagerNodeImports, layerFaults } from '../src/layers.js';
-import { readPackages, ROOT } from '../src/workspace.js';
+import { buildFaults, eagerNodeImports, layerFaults } from '../src/layers.js';
+import { readBuildFiles, readPackages, ROOT } from '../src/workspace.js';
 
 const packages = [...readPackages('packages'), ...readPackages('apps')];
 
 test.each(packages)('$folder imports only what its layer allows', (found) => {
   expect(layerFaults(found)).toEqual([]);
+});
+
+test('no package is built from tooling', () => {
+  const files = readBuildFiles();
+  expect([...files.keys()]).toEqual(
+    expect.arrayContaining(['packages/addon-kit/build.js', 'packages/backend-cpu/addon/build.js']),
+  );
+  expect(buildFaults(files)).toEqual([]);
+});
+
+test.each([
+  ['packages/backend-cpu/addon/build.js', "import '@lanewise/strict-host';"],
+  ['packages/addon-kit/build.js', "import '../../tooling/scripts/set-up.js';"],
+  ['packages/addon-kit/build.js', "import '@lanewise/core';"],
+  ['packages/core/tsconfig.json', '{ "extends": "../../tooling/tsconfig.json" }'],
+])('%s may not hold %s', (path, text) => {
+  expect(buildFaults(new Map([[path, text]]))).toHaveLength(1);
 });
 
 test('runtime loads no Node module', () => {

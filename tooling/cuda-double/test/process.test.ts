@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { strictHost } from '@lanewise/addon-kit/strict-host';
+import { strictHost } from '@lanewise/strict-host';
 import { nvrtc } from '@lanewise/real-parts';
 import { describeWith } from '@lanewise/real-parts/vitest';
 import { expect, test } from 'vitest';

@@ -18,13 +18,7 @@ describe.runIf(hasGlibc)('an addon', () => {
     ['backend-cpu', 'lanewise-cpu.node'],
     ['backend-cuda-native', 'lanewise-cuda.node'],
   ])('of %s needs no newer libraries than Node does', (name, file) => {
-    const path = join(
-      import.meta.dirname,
-      '../../../packages',
-      name,
-      `prebuilds/linux-${process.arch}`,
-      file,
-    );
+    const path = join(import.meta.dirname, '../..', name, `prebuilds/linux-${process.arch}`, file);
     const symbols = execFileSync('readelf', ['--dyn-syms', '--wide', path], { encoding: 'utf8' });
     const needs = [...symbols.matchAll(/\S+@(GLIBC|GLIBCXX|CXXABI|GCC)_([\d.]+)/g)];
     const tooNew = needs.filter(
