@@ -84,6 +84,9 @@ importers:
       '@jridgewell/sourcemap-codec':
         specifier: ^1.6.0
         version: 1.6.0
+      '@lanewise/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
       '@lezer/highlight':
         specifier: ^1.2.5
         version: 1.2.5

@@ -1,1 +1,1 @@
-export * from '@lanewise/runtime/tuning';
+export { autotune, tunedChoice, type TuningOptions, type TuningRequest } from '@lanewise/runtime/tuning';

@@ -8,7 +8,7 @@ const BASE = ['core', 'runtime'];
 const LIBRARIES = [...BASE, 'command-buffer', 'kernels', 'graph'];
 const BACKENDS = ['backend-cpu', 'backend-webgpu', 'backend-cuda-native', 'backend-dummy'];
 
-/** Which of our packages each folder under `packages/` may import. An app may import only `lanewise`. */
+/** Which of our packages each folder under `packages/` may import. */
 const MAY_IMPORT: Readonly<Record<string, readonly string[]>> = {
   core: [],
   runtime: ['core'],
@@ -19,6 +19,10 @@ const MAY_IMPORT: Readonly<Record<string, readonly string[]>> = {
   conformance: LIBRARIES,
   lanewise: [...LIBRARIES, ...BACKENDS],
 };
+
+/** An app imports what a user would. The playground also has a backend of its own. */
+const forApp = (name: string): string[] =>
+  name === 'playground' ? ['lanewise', '@lanewise/runtime'] : ['lanewise'];
 
 interface Imports {
   /** What loads with the file. */
@@ -56,7 +60,7 @@ function resolveRelative(from: string, specifier: string): string {
 /** Each way in which a package's manifest or source leaves its layer. */
 export function layerFaults({ folder, manifest, sources }: Package): string[] {
   const [parent, name = ''] = folder.split('/');
-  const allowed = parent === 'apps' ? ['lanewise'] : MAY_IMPORT[name]?.map((other) => `@lanewise/${other}`);
+  const allowed = parent === 'apps' ? forApp(name) : MAY_IMPORT[name]?.map((other) => `@lanewise/${other}`);
   if (!allowed) return [`${folder} has no layer. Add it to MAY_IMPORT.`];
 
   const named = Object.keys({

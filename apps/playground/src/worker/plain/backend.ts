@@ -1,13 +1,5 @@
-import {
-  DummyBackend,
-  LanewiseError,
-  type Backend,
-  type Batch,
-  type BatchResult,
-  type Command,
-  type DeviceInfo,
-  type Region,
-} from 'lanewise';
+import type { Backend, Batch, BatchResult, Command, DeviceInfo, Region } from '@lanewise/runtime';
+import { DummyBackend, LanewiseError } from 'lanewise';
 import type { Bound, PlainFunctions } from './functions.js';
 import { ARRAYS, Threads, type Triple } from './threads.js';
 
