@@ -31,6 +31,7 @@ export { printIR } from './ir/print.js';
 export { STORAGE_CLASSES, type StorageArray, type StorageClass } from './ir/storage.js';
 export { tableBytes } from './ir/tables.js';
 export { verify } from './ir/verify.js';
+export { Folder, type Computation } from './passes/simplify/folder.js';
 export { interpret, interpretInSlices, type InterpreterOptions } from './interpreter/interpret.js';
 export type { Dialect, Register } from './printer/statements.js';
 export { commentText, floatText } from './printer/text.js';

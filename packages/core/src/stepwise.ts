@@ -18,6 +18,7 @@ export { rewrite } from './ir/rewrite.js';
 export { mapBlocks, visitStatements } from './ir/walk.js';
 export { kernelIR, settledIR, variantsOf } from './kernel-ir.js';
 export { emulateDoubles } from './numbers/words/emulate.js';
+export { withoutDeadCode } from './passes/dead-code.js';
 export { defineNumerics, optimize, tidy } from './passes/pipeline.js';
 export { emulateShuffles, expandSubgroups } from './passes/subgroups.js';
 export { printStatements } from './printer/statements.js';

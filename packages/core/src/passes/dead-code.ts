@@ -1,35 +1,67 @@
 import { isCollective } from '../analysis/subgroups.js';
-import type { Block, If, KernelIR, Statement, Value } from '../ir/nodes.js';
+import type { Block, Break, If, Instruction, KernelIR, Leaf, Statement, Value } from '../ir/nodes.js';
+import { isControl } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
 
-/** Removes what no effect depends on, down to single results and parameters. Loops stay: they may not end. */
+function hasEffect({ kind, result }: Instruction): boolean {
+  return !result || kind === 'atomic';
+}
+
 export function* removeDeadCode(ir: KernelIR): Steps<KernelIR> {
-  return { ...ir, body: yield* sweep(yield* findLive(ir, false), ir.body) };
+  return { ...ir, body: yield* withoutDeadCode(ir.body, hasEffect) };
 }
 
-/** The same, but loads and subgroup operations stay, so that fault can still be found with them. */
+/** Loads and subgroup operations stay, so that fault can still be found with them. */
 export function* removeDeadArithmetic(ir: KernelIR): Steps<KernelIR> {
-  return { ...ir, body: yield* sweep(yield* findLive(ir, true), ir.body) };
+  const isKept = (leaf: Instruction): boolean =>
+    hasEffect(leaf) || leaf.kind === 'load' || isCollective(leaf);
+  return { ...ir, body: yield* withoutDeadCode(ir.body, isKept) };
 }
 
-type Node = Value | Statement;
+/**
+ * Removes what neither the block's yields nor a kept instruction depends on, down to single results and parameters.
+ * Loops stay: they may not end.
+ */
+export function* withoutDeadCode<L extends Leaf>(
+  block: Block<L>,
+  isKept: (leaf: L) => boolean,
+): Steps<Block<L>> {
+  const graph: Graph<L> = { live: new Set(block.yields), needs: new Map(), isKept };
+  const { live, needs } = graph;
+  yield* noteNeeds(graph, block.statements, undefined);
+  // A set's iterator also reaches the members that are added on the way.
+  for (const node of live) {
+    for (const needed of needs.get(node) ?? []) live.add(needed);
+    if (isDue()) yield;
+  }
+  return yield* sweep(live, block, block.yields);
+}
 
-interface Graph {
+type Node = Value | Statement<Leaf>;
+
+interface Graph<L> {
   readonly live: Set<Node>;
   readonly needs: Map<Node, readonly Node[]>;
-  readonly keepChecked: boolean;
+  readonly isKept: (leaf: L) => boolean;
 }
 
 /** A statement that stays keeps the `if` around it. A result's `if` stays for the result's own sake. */
-function* noteNeeds(graph: Graph, statements: readonly Statement[], parent: If | undefined): Steps {
-  const { live, needs, keepChecked } = graph;
-  const keep = (statement: Statement, operands: readonly Value[]): void => {
+function* noteNeeds<L extends Leaf>(
+  graph: Graph<L>,
+  statements: readonly Statement<L>[],
+  parent: If<L> | undefined,
+): Steps {
+  const { live, needs, isKept } = graph;
+  const keep = (statement: Statement<L>, operands: readonly Value[]): void => {
     live.add(statement);
     needs.set(statement, parent ? [parent, ...operands] : operands);
   };
   for (const statement of statements) {
     if (isDue()) yield;
-    if (statement.kind === 'if') {
+    if (!isControl(statement)) {
+      if (isKept(statement)) keep(statement, statement.args);
+      else needs.set(statement.result!, statement.args);
+    } else if (statement.kind === 'if') {
       const { condition, whenTrue, whenFalse, results } = statement;
       needs.set(statement, parent ? [parent, condition] : [condition]);
       results.forEach((result, index) =>
@@ -39,7 +71,7 @@ function* noteNeeds(graph: Graph, statements: readonly Statement[], parent: If |
       yield* noteNeeds(graph, whenFalse.statements, statement);
     } else if (statement.kind === 'loop') {
       const { params, inits, body, results } = statement;
-      const exits = body.statements.filter((inner) => inner.kind === 'break');
+      const exits = body.statements.filter((inner): inner is Break => inner.kind === 'break');
       keep(
         statement,
         exits.map((exit) => exit.condition),
@@ -52,46 +84,28 @@ function* noteNeeds(graph: Graph, statements: readonly Statement[], parent: If |
         ),
       );
       yield* noteNeeds(graph, body.statements, undefined);
-    } else if (statement.kind !== 'break') {
-      const isChecked = statement.kind === 'load' || isCollective(statement);
-      if (!statement.result || statement.kind === 'atomic' || (keepChecked && isChecked)) {
-        keep(statement, statement.args);
-      } else {
-        needs.set(statement.result, statement.args);
-      }
     }
   }
 }
 
-function* findLive(ir: KernelIR, keepChecked: boolean): Steps<ReadonlySet<Node>> {
-  const live = new Set<Node>();
-  const needs = new Map<Node, readonly Node[]>();
-
-  yield* noteNeeds({ live, needs, keepChecked }, ir.body.statements, undefined);
-  // A set's iterator also reaches the members that are added on the way.
-  for (const node of live) {
-    for (const needed of needs.get(node) ?? []) live.add(needed);
-    if (isDue()) yield;
-  }
-  return live;
-}
-
 /** `targets` take the block's yields, and `exitTargets` the values of its `break`s. */
-function* sweep(
+function* sweep<L extends Leaf>(
   live: ReadonlySet<Node>,
-  old: Block,
-  targets: readonly Value[] = [],
+  old: Block<L>,
+  targets: readonly Value[],
   exitTargets: readonly Value[] = [],
-): Steps<Block> {
+): Steps<Block<L>> {
   /** The values that feed live `targets`. */
   function feeding<T extends Value>(values: readonly T[], targets: readonly Value[]): T[] {
     return values.filter((_, index) => live.has(targets[index]!));
   }
 
-  const statements: Statement[] = [];
+  const statements: Statement<L>[] = [];
   for (const statement of old.statements) {
     if (isDue()) yield;
-    if (statement.kind === 'break') {
+    if (!isControl(statement)) {
+      if (live.has(statement) || live.has(statement.result!)) statements.push(statement);
+    } else if (statement.kind === 'break') {
       statements.push({ ...statement, values: feeding(statement.values, exitTargets) });
     } else if (statement.kind === 'loop') {
       const { params, inits, body, results } = statement;
@@ -102,8 +116,7 @@ function* sweep(
         body: yield* sweep(live, body, params, results),
         results: feeding(results, results),
       });
-    } else if (statement.kind === 'if') {
-      if (!live.has(statement)) continue;
+    } else if (live.has(statement)) {
       const { whenTrue, whenFalse, results } = statement;
       statements.push({
         ...statement,
@@ -111,8 +124,6 @@ function* sweep(
         whenFalse: yield* sweep(live, whenFalse, results),
         results: feeding(results, results),
       });
-    } else if (live.has(statement) || live.has(statement.result!)) {
-      statements.push(statement);
     }
   }
   return { statements, yields: feeding(old.yields, targets) };

@@ -1,41 +1,13 @@
 import { refine } from '../../analysis/values/conditions.js';
 import { ANY, constantRange, intersection, type Range } from '../../analysis/values/range.js';
-import { operationRange } from '../../analysis/values/transfers.js';
-import { evaluate } from '../../ir/evaluate.js';
-import type { Operation, ScalarType, Value } from '../../ir/nodes.js';
+import type { ScalarType, Value, Variable } from '../../ir/nodes.js';
 import type { OpName } from '../../ir/ops.js';
-import { resultType, type Rewriter } from '../../ir/rewrite.js';
+import type { Rewriter } from '../../ir/rewrite.js';
 import { ScopedMap } from '../../ir/scoped-map.js';
 import type { SourcePosition } from '../../ir/source.js';
-import { constant, FALSE, TRUE, valueKey } from '../../ir/values.js';
-import { inverseOf, type Algebra, type Identities } from './algebra.js';
-import { FLOAT_IDENTITIES } from './float-identities.js';
-import { INTEGER_IDENTITIES } from './integer-identities.js';
-import { LOGIC_IDENTITIES } from './logic-identities.js';
-
-/** By the type of the first operand. */
-const IDENTITIES: Readonly<Record<ScalarType, Identities>> = {
-  bool: LOGIC_IDENTITIES,
-  i32: INTEGER_IDENTITIES,
-  f32: FLOAT_IDENTITIES,
-  f64: FLOAT_IDENTITIES,
-};
-
-/** In their first two operands. */
-const COMMUTATIVE: ReadonlySet<OpName> = new Set([
-  'add',
-  'mul',
-  'fma',
-  'min',
-  'max',
-  'minU',
-  'maxU',
-  'and',
-  'or',
-  'xor',
-  'eq',
-  'ne',
-]);
+import { FALSE, TRUE } from '../../ir/values.js';
+import { inverseOf } from './algebra.js';
+import { Folder, keyOf, type Computation } from './folder.js';
 
 /** How far into a tree of `and`, `or` and `not` an assumption is followed. */
 const MAX_ASSUMPTION_DEPTH = 4;
@@ -47,24 +19,18 @@ export interface Choice {
   readonly whenFalse: Value | undefined;
 }
 
-function keyOf(op: OpName, args: readonly Value[], type: ScalarType): string {
-  const keys = args.map(valueKey);
-  if (COMMUTATIVE.has(op) && keys[0]! > keys[1]!) keys.unshift(...keys.splice(1, 1));
-  return `${op} ${type} ${keys.join()}`;
-}
-
 /** What is known of the new code's values at the place being built. It emits operations in their simplest form. */
-export class KnownValues implements Algebra {
+export class KnownValues extends Folder {
   /** Where the operations that it emits come from. */
   at: SourcePosition;
   readonly #rewriter: Rewriter;
-  readonly #definitions = new Map<Value, Pick<Operation, 'op' | 'args'>>();
   readonly #choices = new Map<Value, Choice>();
   /** From a computation's key to its result, and from a condition to its truth. */
   readonly #equals = new ScopedMap<string | Value, Value>();
   readonly #ranges = new ScopedMap<Value, Range>();
 
   constructor(rewriter: Rewriter, at: SourcePosition) {
+    super();
     this.#rewriter = rewriter;
     this.at = at;
   }
@@ -72,11 +38,6 @@ export class KnownValues implements Algebra {
   /** Forgets afterwards what `body` computed and assumed. */
   scope<T>(body: () => T): T {
     return this.#equals.scope(() => this.#ranges.scope(body));
-  }
-
-  match(value: Value, op: OpName): readonly Value[] | undefined {
-    const definition = this.#definitions.get(value);
-    return definition?.op === op ? definition.args : undefined;
   }
 
   range(value: Value): Range {
@@ -121,7 +82,7 @@ export class KnownValues implements Algebra {
   assume(condition: Value, truth: boolean, depth = 0): void {
     if (condition.kind === 'constant' || depth > MAX_ASSUMPTION_DEPTH) return;
     this.#equals.set(condition, truth ? TRUE : FALSE);
-    const definition = this.#definitions.get(condition);
+    const definition = this.definitionOf(condition);
     if (!definition) return;
     const { op, args } = definition;
     if (op === 'not') this.assume(args[0]!, !truth, depth + 1);
@@ -130,60 +91,34 @@ export class KnownValues implements Algebra {
     if (inverseKey) this.#equals.set(this.#computed(inverseKey) ?? inverseKey, truth ? FALSE : TRUE);
     if (args[0]!.type !== 'i32') return;
     const refined = refine({ test: definition, truth }, this.range(args[0]!), this.range(args[1]!));
-    refined.forEach((range, index) => this.#narrow(args[index]!, range));
+    refined.forEach((range, index) => this.narrow(args[index]!, range));
   }
 
-  op(op: OpName, ...args: Value[]): Value {
-    return this.operation(op, args, resultType(op, args));
+  override operation(op: OpName, operands: readonly Value[], type: ScalarType): Value {
+    return this.resolve(super.operation(op, operands, type));
   }
 
-  operation(op: OpName, operands: readonly Value[], type: ScalarType): Value {
-    const folded = evaluate(op, operands, type);
-    if (folded) return folded;
-    const swapped = operands[0]!.kind === 'constant' && COMMUTATIVE.has(op);
-    const args = swapped ? [operands[1]!, operands[0]!, ...operands.slice(2)] : operands;
-    const [a, b, c] = args as [Value, Value, Value];
-    if (op === 'toFloat' && a.type === type) return a;
-    if (op === 'toFloatU' && this.range(a).low >= 0) return this.operation('toFloat', args, type);
-    const simpler = IDENTITIES[a.type][op]?.(this, a, b, c);
-    if (simpler) return simpler;
+  narrow(value: Value, bounds: Range): void {
+    if (value.kind === 'variable' && bounds !== ANY)
+      this.#ranges.set(value, intersection(this.range(value), bounds));
+  }
 
-    const range =
-      type === 'i32' && (op === 'select' || a.type === 'i32')
-        ? operationRange(
-            { op, args },
-            type,
-            args.map((arg) => this.range(arg)),
-          )
-        : ANY;
-    if (range.low === range.high) return constant('i32', range.low);
-    const key = keyOf(op, args, type);
-    const earlier = this.#equals.get(key);
-    if (earlier) {
-      this.#narrow(earlier, range);
-      return this.resolve(earlier);
-    }
+  protected define({ op, args }: Computation, type: ScalarType, key: string): Variable {
     const result = this.#rewriter.op(op, args, this.at, type);
     this.#equals.set(key, result);
-    this.#definitions.set(result, { op, args });
-    this.setRange(result, range);
-    if (op === 'select') this.#choices.set(result, { condition: a, whenTrue: b, whenFalse: c });
+    if (op === 'select')
+      this.#choices.set(result, { condition: args[0]!, whenTrue: args[1], whenFalse: args[2] });
     return result;
   }
 
   #inverseKey(condition: Value): string | undefined {
-    const definition = this.#definitions.get(condition);
+    const definition = this.definitionOf(condition);
     const inverse = definition && inverseOf(definition.op, definition.args);
-    return inverse && keyOf(inverse.op, inverse.args, 'bool');
+    return inverse && keyOf(inverse, 'bool');
   }
 
   #computed(key: string | undefined): Value | undefined {
     const value = key === undefined ? undefined : this.#equals.get(key);
     return value?.kind === 'variable' ? value : undefined;
-  }
-
-  #narrow(value: Value, bounds: Range): void {
-    if (value.kind === 'variable' && bounds !== ANY)
-      this.#ranges.set(value, intersection(this.range(value), bounds));
   }
 }
