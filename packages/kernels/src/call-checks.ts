@@ -1,6 +1,7 @@
 import { LanewiseError, type ElementType } from '@lanewise/core';
 import { describeFound, isNumberType } from '@lanewise/core/compiler';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
+import { supportsType, unsupportedType } from '@lanewise/runtime/internal';
 import { shapeText, sizeOf, type Shape } from './shapes.js';
 
 export function isBuffer(value: unknown): value is DeviceBuffer {
@@ -93,6 +94,14 @@ export class CallChecks {
     if (new Set(axes).size < axes.length)
       throw this.error(`${name} names an axis twice: ${listText(value)}.`);
     return axes;
+  }
+
+  /** A type that is given by itself, where no buffer shows that the device has it. */
+  type(name: string, value: unknown, allowed: readonly ElementType[]): void {
+    const given = isNumberType(value) ? value.name : undefined;
+    this.oneOf(name, given, allowed);
+    const { info } = this.#queue.device;
+    if (!supportsType(info, given!)) throw unsupportedType(info, this.#routine, given!);
   }
 
   /** With no `types` any will do, and with no `shape` any length. */

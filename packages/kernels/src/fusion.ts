@@ -42,7 +42,7 @@ export interface FusedInput<Args extends KernelArgs = KernelArgs> extends Fused<
   [anchor: number]
 > {
   /** What each element is converted to. */
-  readonly type: NumberType<'f32' | 'i32' | 'u32'>;
+  readonly type: NumberType<'f32' | 'f64' | 'i32' | 'u32'>;
 }
 
 /** What a kernel needs to call fused code. Equal hooks are one object. */

@@ -1,6 +1,6 @@
 /** What a routine asks of its queue, and what it refuses. Nothing here is computed. */
 import { DummyBackend } from '@lanewise/backend-dummy';
-import { f32, i32, input, u32, type Kernel, type NumberType } from '@lanewise/core';
+import { f32, f64, i32, input, u32, type Kernel, type NumberType } from '@lanewise/core';
 import { isBufferArgument } from '@lanewise/core/compiler';
 import * as kernels from '@lanewise/kernels';
 import { createDevice, type Queue } from '@lanewise/runtime';
@@ -96,6 +96,24 @@ describe.each([
     });
     expect(floats.args['epilogue.extra']).not.toEqual(integers.args['epilogue.extra']);
   });
+});
+
+test('f64 is refused by name on a device that lacks it', async () => {
+  const device = createDevice(new DummyBackend({ info: { features: { f64: false } } }));
+  const refusal = (routine: string) =>
+    expect.objectContaining({
+      code: 'unsupported',
+      message: expect.stringContaining(`${routine} uses f64, which the device`),
+    });
+  expect(() =>
+    kernels.reduce(device, 'sum', { type: f64, apply: Math.abs }, device.alloc(f32, 1), {
+      shape: [4],
+      epilogue: { apply: Math.abs },
+    }),
+  ).toThrow(refusal('reduce'));
+  await expect(kernels.tuneMatmul(device, { aShape: [2, 2], bShape: [2, 2], type: f64 })).rejects.toThrow(
+    refusal('tuneMatmul'),
+  );
 });
 
 describe('a bad call throws before it enqueues anything', () => {

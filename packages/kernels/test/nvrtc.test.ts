@@ -1,5 +1,5 @@
 import { DummyBackend } from '@lanewise/backend-dummy';
-import { f32, input, type Kernel } from '@lanewise/core';
+import { f32, f64, input, type Kernel, type NumberType } from '@lanewise/core';
 import { conv2d, matmul } from '@lanewise/kernels';
 import { nvrtc } from '@lanewise/real-parts';
 import { describeWith } from '@lanewise/real-parts/vitest';
@@ -8,7 +8,7 @@ import { expect, test } from 'vitest';
 import { buildCubin, cudaOf } from '../../backend-cuda-native/test/real-nvrtc.js';
 
 const device = createDevice(new DummyBackend());
-const z = (length: number) => device.alloc(f32, length);
+const z = (length: number, type: NumberType = f32) => device.alloc(type, length);
 const [side, area] = [4096, 4096 ** 2];
 const square = { aShape: [side, side], bShape: [side, side] };
 const epilogue = {
@@ -20,6 +20,7 @@ const epilogue = {
 describeWith(nvrtc, "under NVIDIA's NVRTC", ({ library }) => {
   test.each<[string, number, (queue: Queue) => void]>([
     ['a product', 90, (q) => matmul(q, z(area), z(area), z(area), square)],
+    ['a product of f64', 90, (q) => matmul(q, z(area, f64), z(area, f64), z(area, f64), square)],
     ['a gradient', 90, (q) => matmul(q, z(area), z(area), z(area), { ...square, zeroAbsorbs: true })],
     [
       'a product with an epilogue',

@@ -1,5 +1,6 @@
 import { cpuBackend } from '@lanewise/backend-cpu';
 import { DummyBackend } from '@lanewise/backend-dummy';
+import { f32 } from '@lanewise/core';
 import { matmul, tuneMatmul } from '@lanewise/kernels';
 import { createDevice } from '@lanewise/runtime';
 import { autotune } from '@lanewise/runtime/tuning';
@@ -15,7 +16,7 @@ const { device } = openTarget(await cpuBackend({ engine: 'wasm' }));
 
 function problemOf(shapes) {
   const { problem } = checkedShapes(new CallChecks('test', device, {}, []), shapes);
-  return { key: tuningKey('f32', problem), ...variantsFor(device.info, problem) };
+  return { key: tuningKey(f32, problem), ...variantsFor(device.info, f32, problem) };
 }
 
 async function kernelsOf(shapes) {

@@ -6,6 +6,7 @@ export { checkOptions, invalid, isThenable } from './failures.js';
 export { Executable, type Recorded } from './graph/executable.js';
 export { Holdings } from './graph/holdings.js';
 export { launchOperation } from './launch/launch.js';
+export { supportsType, unsupportedType } from './launch/signature.js';
 export { MAX_COUNT } from './launch/size.js';
 export { presentSlice } from './launch/slices.js';
 export type { Allocation } from './memory/allocation.js';

@@ -80,6 +80,7 @@ function convolve<Args extends KernelArgs>(
       : planesOfWildWeights(b, weights, step === 'forward' ? 0 : 1, sizeOf(shapes[tensor].slice(2)));
   withMending(
     queue,
+    f32,
     convolutionResult(step, convolution, [a, b], zeroAbsorbs),
     suspects,
     { out, epilogue },

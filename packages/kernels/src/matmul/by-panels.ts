@@ -7,6 +7,7 @@ import { integerArgs } from '../integer-args.js';
 import { memoized } from '../memoized.js';
 import { withScratch } from '../scratch.js';
 import { upTo } from '../shapes.js';
+import { wordsOf } from '../words.js';
 import { packPanels } from './panels.js';
 import type { Variant } from './problem.js';
 import { tileSteps, type RegisterTile } from './register-tile.js';
@@ -18,7 +19,7 @@ const MAX_CHUNK = 4096;
 /** A shorter part does not repay the summing. */
 const MIN_CHUNK = 256;
 /** A transposed A is first copied if it is larger than this and meets more columns than this. */
-const MAX_CACHED_ELEMENTS = 2 ** 15;
+const MAX_CACHED_WORDS = 2 ** 15;
 const MAX_COLUMNS_IN_PLACE = 128;
 
 /** In the plain form A's rows are dense and B is packed, so each step is a constant. */
@@ -101,12 +102,12 @@ const panelKernel = memoized(
 export function byPanels(tile: RegisterTile, packs: boolean): Variant {
   return (queue, problem, { a, b, ...destination }) => {
     const { batch, m, n, k } = problem;
-    const { width } = tile;
+    const [{ width }, words] = [tile, wordsOf(a.type)];
     const panels = Math.ceil(n / width);
     const down = Math.ceil(m / tile.rows);
     const toFill = Math.min(groupsToFill(queue.device.info) / (batch * panels * down), k / MIN_CHUNK);
     const { parts, chunk } = splitDepth(problem, Math.max(toFill, k / MAX_CHUNK));
-    const blocks = Math.ceil(panels / Math.ceil(BLOCK_BYTES / (4 * width * chunk)));
+    const blocks = Math.ceil(panels / Math.ceil(BLOCK_BYTES / (4 * words * width * chunk)));
     const across = Math.ceil(panels / blocks);
 
     withScratch(queue, (scratch) => {
@@ -132,7 +133,7 @@ export function byPanels(tile: RegisterTile, packs: boolean): Variant {
         };
       }
       let left = { a, aBatch: problem.a.batch, aLine: problem.a.line, aDepth: problem.a.depth };
-      if (left.aDepth !== 1 && m * k > MAX_CACHED_ELEMENTS && n > MAX_COLUMNS_IN_PLACE) {
+      if (left.aDepth !== 1 && m * k * words > MAX_CACHED_WORDS && n > MAX_COLUMNS_IN_PLACE) {
         left = { ...left, a: scratch.alloc(a.type, a.length), aLine: k, aDepth: 1 };
         stridedCopy(queue, a, left.a, [
           { size: a.length / (m * k), from: m * k, to: m * k },

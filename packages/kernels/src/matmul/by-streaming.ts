@@ -8,18 +8,20 @@ import { groupsToFill } from '../hardware.js';
 import { integerArgs } from '../integer-args.js';
 import { memoized } from '../memoized.js';
 import { upTo } from '../shapes.js';
+import { wordsOf } from '../words.js';
 import type { Variant } from './problem.js';
 import { splitDepth, sumOfParts } from './split-depth.js';
 
 export const MAX_STREAMED_ROWS = 16;
 /** The rows of B that are held in registers at once. */
 const DEPTH = 4;
-/** A page of each row of B. */
-const STRIP = 1024;
 /** Keeps the rows of sums out of each other's cache sets. */
-const PITCH = STRIP + 16;
+const PADDING = 16;
 const MIN_CHUNK = 128;
 const MAX_CHUNK = 4096;
+
+/** A page of each row of B. */
+const stripOf = (type: NumberType): number => 1024 / wordsOf(type);
 
 const streamKernel = memoized((ROWS: number, TYPE: NumberType, outType: NumberType, epilogue: Hook) =>
   kernel(
@@ -32,8 +34,8 @@ const streamKernel = memoized((ROWS: number, TYPE: NumberType, outType: NumberTy
         b: input(TYPE),
         out: output(outType),
       },
-      workgroup: [STRIP],
-      uses: { TYPE, ROWS, PITCH, STEPS: upTo(DEPTH), finish: epilogue.call },
+      workgroup: [stripOf(TYPE)],
+      uses: { TYPE, ROWS, PITCH: stripOf(TYPE) + PADDING, STEPS: upTo(DEPTH), finish: epilogue.call },
     },
     (
       args,
@@ -82,7 +84,7 @@ const streamKernel = memoized((ROWS: number, TYPE: NumberType, outType: NumberTy
 /** B's columns must be neighbours. */
 export const byStreaming: Variant = (queue, problem, { a, b, ...destination }) => {
   const { batch, m, n, k } = problem;
-  const strips = Math.ceil(n / STRIP);
+  const strips = Math.ceil(n / stripOf(a.type));
   // Strips differ in width, so each core gets several.
   const toFill = Math.min((4 * groupsToFill(queue.device.info)) / (batch * strips), k / MIN_CHUNK);
   const { parts, chunk } = splitDepth(problem, Math.max(toFill, k / MAX_CHUNK));

@@ -10,7 +10,7 @@ import { NANS } from '../mending/suspects.js';
 import { withScratch, type Scratch } from '../scratch.js';
 import { sizeOf, stridesOf, type Shape } from '../shapes.js';
 import { chosenVariant } from './choice.js';
-import { checkedShapes, SHAPE_OPTIONS, type MatmulShapes } from './problem.js';
+import { checkedShapes, PRODUCT_TYPES, SHAPE_OPTIONS, type MatmulShapes } from './problem.js';
 import { sumOfParts, type Destination } from './split-depth.js';
 
 export interface MatmulOptions<Args extends KernelArgs = KernelArgs> extends MatmulShapes {
@@ -43,7 +43,7 @@ function broadcast(
   return repeated;
 }
 
-/** Multiplies batches of f32 or i32 matrices. `out` has the shape `[...batch, m, n]`. */
+/** Multiplies batches of f32, f64 or i32 matrices. `out` has the shape `[...batch, m, n]`. */
 export function matmul<Args extends KernelArgs>(
   queue: Queue,
   a: DeviceBuffer,
@@ -55,22 +55,22 @@ export function matmul<Args extends KernelArgs>(
   const { problem, aShape, bShape, outShape } = checkedShapes(checks, options);
   const zeroAbsorbs = checks.flag('zeroAbsorbs', options.zeroAbsorbs);
   const epilogue = checkedHook(checks, 'epilogue', options.epilogue);
-  checks.buffer('a', a, ['f32', 'i32'], options.aShape);
+  checks.buffer('a', a, PRODUCT_TYPES, options.aShape);
   checks.buffer('b', b, [a.type.name], options.bShape);
   checks.buffer('out', out, options.epilogue ? undefined : [a.type.name], outShape);
   checks.apart('out', out, [a, b]);
   if (out.length === 0) return;
   if (problem.k === 0) return sumOfParts(queue, a.type, 0, { out, epilogue }, () => {});
 
-  const variant = chosenVariant(queue.device, a.type.name, problem);
+  const variant = chosenVariant(queue.device, a.type, problem);
   withScratch(queue, (scratch) => {
     const left = broadcast(queue, scratch, a, aShape, outShape);
     const right = broadcast(queue, scratch, b, bShape, outShape);
     const enqueue = (destination: Destination): void =>
       variant(queue, problem, { a: left, b: right, ...destination });
-    if (!zeroAbsorbs || a.type.name !== 'f32') return enqueue({ out, epilogue });
+    if (!zeroAbsorbs || a.type.name === 'i32') return enqueue({ out, epilogue });
     const result = matmulResult(problem, left, right);
     if (out.length * problem.k <= MAX_SMALL_TERMS) oneByOne(queue, result, { out, epilogue });
-    else withMending(queue, result, NANS, { out, epilogue }, enqueue);
+    else withMending(queue, a.type, result, NANS, { out, epilogue }, enqueue);
   });
 }

@@ -12,6 +12,8 @@ export interface MatmulShapes {
   readonly transposeB?: boolean | undefined;
 }
 
+export const PRODUCT_TYPES = ['f32', 'f64', 'i32'] as const;
+
 export const SHAPE_OPTIONS = ['aShape', 'bShape', 'transposeA', 'transposeB'];
 
 /** How an operand lies in memory. A line is a row of A or a column of B, and depth runs along it. */
@@ -21,7 +23,7 @@ export interface Strides {
   readonly depth: number;
 }
 
-/** All that the choice of a variant depends on. */
+/** All that the choice of a variant depends on, beside the type. */
 export interface Problem {
   readonly batch: number;
   readonly m: number;

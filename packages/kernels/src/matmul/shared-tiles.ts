@@ -6,6 +6,7 @@ import { groupsToFill } from '../hardware.js';
 import { integerArgs } from '../integer-args.js';
 import { memoized } from '../memoized.js';
 import { upTo } from '../shapes.js';
+import { wordsOf } from '../words.js';
 import { splitDepth, sumOfParts, type Destination } from './split-depth.js';
 
 interface Sizes {
@@ -33,7 +34,7 @@ export interface TiledProduct extends Sizes {
 /** A group is a square of this many threads a side. */
 const SPAN = 16;
 const DEPTH = 8;
-/** Keeps rows aligned for loads of four, and spreads a column over the banks. */
+/** Keeps rows aligned for loads of four words, and spreads a column over the banks. */
 const PADDING = 4;
 const MIN_CHUNK = 128;
 const MAX_CHUNK = 2 ** 14;
@@ -79,7 +80,7 @@ const tileKernel = memoized(
           STEPS: upTo(DEPTH / 2),
           OWN: upTo(SIDE / SPAN),
           LOADS: upTo((SIDE * DEPTH) / SPAN ** 2),
-          RUN: Math.min(SIDE / SPAN, 4),
+          RUN: Math.min(SIDE / SPAN, 4 / wordsOf(TYPE)),
           readA: a.call,
           readB: b.call,
           placeOf: place.call,
@@ -184,8 +185,8 @@ const tileKernel = memoized(
 );
 
 /** The sides of the tiles that the device has room for, the largest first. */
-export function tileSides({ limits }: DeviceInfo): number[] {
-  return [128, 64, 32].filter((side) => 4 * sharedLength(side) <= limits.maxSharedBytes);
+export function tileSides({ limits }: DeviceInfo, type: NumberType): number[] {
+  return [128, 64, 32].filter((side) => 4 * wordsOf(type) * sharedLength(side) <= limits.maxSharedBytes);
 }
 
 function tileCount({ batch, m, n }: Sizes, side: number): number {
@@ -193,8 +194,8 @@ function tileCount({ batch, m, n }: Sizes, side: number): number {
 }
 
 /** The largest tile that is more than half used, and of which there are enough to fill the device. */
-export function preferredSide(info: DeviceInfo, sizes: Sizes): number {
-  const sides = tileSides(info);
+export function preferredSide(info: DeviceInfo, sizes: Sizes & { readonly type: NumberType }): number {
+  const sides = tileSides(info, sizes.type);
   const suits = (side: number): boolean =>
     Math.min(sizes.m, sizes.n) > side / 2 && tileCount(sizes, side) >= groupsToFill(info);
   return sides.find(suits) ?? sides.at(-1)!;

@@ -4,7 +4,7 @@ import { autotune, type TuningOptions } from '@lanewise/runtime/tuning';
 import { CallChecks } from '../call-checks.js';
 import { NO_HOOK } from '../fusion.js';
 import { tuningKey } from './choice.js';
-import { checkedShapes, SHAPE_OPTIONS, type MatmulShapes, type Operands } from './problem.js';
+import { checkedShapes, PRODUCT_TYPES, SHAPE_OPTIONS, type MatmulShapes, type Operands } from './problem.js';
 import { variantsFor } from './variants.js';
 
 /**
@@ -13,13 +13,13 @@ import { variantsFor } from './variants.js';
  */
 export async function tuneMatmul(
   device: Device,
-  shapes: MatmulShapes & { readonly type?: NumberType<'f32' | 'i32'> | undefined },
+  shapes: MatmulShapes & { readonly type?: NumberType<(typeof PRODUCT_TYPES)[number]> | undefined },
   options?: TuningOptions,
 ): Promise<string | undefined> {
   const checks = new CallChecks('tuneMatmul', device, shapes, [...SHAPE_OPTIONS, 'type']);
   const { problem } = checkedShapes(checks, shapes);
   const { type = f32 } = shapes;
-  checks.oneOf('type', type.name, ['f32', 'i32']);
+  checks.type('type', type, PRODUCT_TYPES);
   const { batch, m, n, k } = problem;
   if (batch * m * n * k === 0) return undefined;
 
@@ -40,7 +40,7 @@ export async function tuneMatmul(
       epilogue: NO_HOOK,
     });
 
-  const { byName, preferred } = variantsFor(device.device.info, problem);
+  const { byName, preferred } = variantsFor(device.device.info, type, problem);
   const candidates = Object.fromEntries(
     Object.entries(byName).map(([name, variant]) => [
       name,
@@ -48,7 +48,7 @@ export async function tuneMatmul(
     ]),
   );
   try {
-    return await autotune(device, { key: tuningKey(type.name, problem), candidates, preferred }, options);
+    return await autotune(device, { key: tuningKey(type, problem), candidates, preferred }, options);
   } finally {
     for (const buffer of held) buffer.dispose();
   }

@@ -1,5 +1,7 @@
 /** Which ways of computing a product a device has, and which of them is likely to be the fastest. */
+import type { NumberType } from '@lanewise/core';
 import type { DeviceInfo } from '@lanewise/runtime';
+import { wordsOf } from '../words.js';
 import { byDots } from './by-dots.js';
 import { byPanels } from './by-panels.js';
 import { byStreaming, MAX_STREAMED_ROWS } from './by-streaming.js';
@@ -15,10 +17,10 @@ const MAX_UNPACKED_COLUMNS = 64;
 /** With more rows, packing costs too little to matter, and it makes the steps constants. */
 const MANY_ROWS = 256;
 const MIN_STREAMED_COLUMNS = 512;
-/** A B of this many elements stays in the caches however it lies. */
-const MAX_CACHED_ELEMENTS = 2 ** 15;
+/** A B of this many words stays in the caches however it lies. */
+const MAX_CACHED_WORDS = 2 ** 15;
 /** Processors with sixteen lanes have a second-level cache of at least 1 MiB. */
-const MAX_CACHED_ELEMENTS_AT_16 = 2 ** 17;
+const MAX_CACHED_WORDS_AT_16 = 2 ** 17;
 /** A step of a tile costs its vector products, and about this many more. */
 const STEP_OVERHEAD = 4;
 /** Shorter dot products spend their time on adding up lanes. */
@@ -36,23 +38,34 @@ function swapped(variant: Variant): Variant {
     variant(queue, { ...problem, m: n, n: m, a: b, b: a }, { ...operands, a: operands.b, b: operands.a });
 }
 
-/** The larger tiles are for processors with thirty-two registers. */
-function tilesFor(lanes: number): RegisterTile[] {
+/**
+ * The standard tile comes first, and the larger ones are for processors with thirty-two registers. A vector of
+ * elements of two words takes two registers, so a tile has half as many.
+ */
+function tilesFor(lanes: number, words: number): RegisterTile[] {
   const wider = lanes === 4 ? registerTile(lanes, 2, 4) : registerTile(lanes, lanes === 8 ? 4 : 8, 3);
-  return [standardTile(lanes), wider, registerTile(lanes, 6, 4)];
+  return [standardTile(lanes), wider, registerTile(lanes, 6, 4)]
+    .filter(({ vectors }) => vectors % words === 0)
+    .map(({ rows, vectors }) => registerTile(lanes, rows, vectors / words));
 }
 
 /** A larger tile loads less for each product, and computes more in vain at the edges. */
-function cheapestTile(tiles: readonly RegisterTile[], { m, n }: Problem): RegisterTile {
+function cheapestTile(tiles: readonly RegisterTile[], words: number, { m, n }: Problem): RegisterTile {
   const cost = ({ rows, vectors, width }: RegisterTile): number =>
-    Math.ceil(m / rows) * Math.ceil(n / width) * (rows * vectors + STEP_OVERHEAD);
+    Math.ceil(m / rows) * Math.ceil(n / width) * (rows * vectors * words + STEP_OVERHEAD);
   return tiles.reduce((best, tile) => (cost(tile) < cost(best) ? tile : best));
 }
 
-function vectorVariants(lanes: number, problem: Problem): Variants {
+/** The rows and columns whose sums and operands fit in the registers together. */
+function dotTile(lanes: number, words: number): [number, number] {
+  if (lanes === 4) return [2 / words, 3];
+  return lanes === 8 && words === 2 ? [2, 2] : [3, 3];
+}
+
+function vectorVariants(lanes: number, words: number, problem: Problem): Variants {
   const { m, n, k, a, b } = problem;
   if (n === 1 && a.depth !== 1) {
-    const { byName, preferred } = vectorVariants(lanes, { ...problem, m: n, n: m, a: b, b: a });
+    const { byName, preferred } = vectorVariants(lanes, words, { ...problem, m: n, n: m, a: b, b: a });
     return {
       byName: Object.fromEntries(Object.entries(byName).map(([name, variant]) => [name, swapped(variant)])),
       preferred,
@@ -63,37 +76,37 @@ function vectorVariants(lanes: number, problem: Problem): Variants {
   const canReadInPlace = (tile: RegisterTile): boolean => b.line === 1 && n >= tile.width;
   const nameOf = (tile: RegisterTile, packs: boolean): string =>
     `${packs ? 'packed' : 'in place'} ${tile.rows}x${tile.width}`;
-  const tiles = tilesFor(lanes);
+  const tiles = tilesFor(lanes, words);
   for (const tile of tiles) {
     byName[nameOf(tile, true)] = byPanels(tile, true);
     if (canReadInPlace(tile)) byName[nameOf(tile, false)] = byPanels(tile, false);
   }
   if (hasDenseLines(problem)) {
-    byName['dots'] =
-      m === 1 ? byDots(lanes, 1, 4) : n === 1 ? byDots(lanes, 4, 1) : byDots(lanes, lanes === 4 ? 2 : 3, 3);
+    const [rows, columns] = m === 1 ? [1, 4] : n === 1 ? [4, 1] : dotTile(lanes, words);
+    byName['dots'] = byDots(lanes, rows, columns);
     if (k >= MIN_DOT_DEPTH && (m <= MAX_DOT_ROWS || n < lanes)) return { byName, preferred: 'dots' };
   }
-  const isCached = n * k <= (lanes === 16 ? MAX_CACHED_ELEMENTS_AT_16 : MAX_CACHED_ELEMENTS);
+  const isCached = n * k * words <= (lanes === 16 ? MAX_CACHED_WORDS_AT_16 : MAX_CACHED_WORDS);
   if (b.line === 1 && m <= MAX_STREAMED_ROWS) {
     byName['streamed'] = byStreaming;
     if (!isCached && n >= MIN_STREAMED_COLUMNS) return { byName, preferred: 'streamed' };
   }
   const isWorthPacking = m > MANY_ROWS || (m > MAX_UNPACKED_ROWS && n > MAX_UNPACKED_COLUMNS && !isCached);
-  const tile = lanes === 16 ? cheapestTile(tiles, problem) : standardTile(lanes);
+  const tile = lanes === 16 ? cheapestTile(tiles, words, problem) : tiles[0]!;
   return { byName, preferred: nameOf(tile, isWorthPacking || !canReadInPlace(tile)) };
 }
 
-function gpuVariants(info: DeviceInfo, problem: Problem): Variants {
+function gpuVariants(info: DeviceInfo, type: NumberType, problem: Problem): Variants {
   const { m, n, k } = problem;
-  const byName = Object.fromEntries(tileSides(info).map((side) => [`tiles ${side}`, byTiles(side)]));
+  const byName = Object.fromEntries(tileSides(info, type).map((side) => [`tiles ${side}`, byTiles(side)]));
   if (hasDenseLines(problem) && Math.min(m, n) === 1) {
     byName['dots'] = byDots(WARP, 1, 1);
     if (k >= MIN_DOT_DEPTH) return { byName, preferred: 'dots' };
   }
-  return { byName, preferred: `tiles ${preferredSide(info, problem)}` };
+  return { byName, preferred: `tiles ${preferredSide(info, { ...problem, type })}` };
 }
 
-export function variantsFor(info: DeviceInfo, problem: Problem): Variants {
+export function variantsFor(info: DeviceInfo, type: NumberType, problem: Problem): Variants {
   const lanes = info.vectorLanes;
-  return lanes ? vectorVariants(lanes, problem) : gpuVariants(info, problem);
+  return lanes ? vectorVariants(lanes, wordsOf(type), problem) : gpuVariants(info, type, problem);
 }

@@ -1,5 +1,5 @@
 /** One result of a matrix product, for mending. */
-import { helper, type ArgumentValues } from '@lanewise/core';
+import { helper, input, type ArgumentValues } from '@lanewise/core';
 import type { DeviceBuffer } from '@lanewise/runtime';
 import { bindHook, type BoundHook } from '../fusion.js';
 import { integerArgs } from '../integer-args.js';
@@ -34,8 +34,8 @@ const resultAt = helper(
 export function matmulResult(problem: Problem, a: DeviceBuffer, b: DeviceBuffer): BoundHook {
   const { m, n, k } = problem;
   const values = {
-    a: a as DeviceBuffer<'f32'>,
-    b: b as DeviceBuffer<'f32'>,
+    a,
+    b,
     zeroAbsorbs: 1,
     m,
     n,
@@ -47,5 +47,6 @@ export function matmulResult(problem: Problem, a: DeviceBuffer, b: DeviceBuffer)
     bLine: problem.b.line,
     bDepth: problem.b.depth,
   };
-  return bindHook<[number], typeof ARGS>('result', { apply: resultAt, args: ARGS, values });
+  const args = { ...ARGS, a: input(a.type), b: input(b.type) };
+  return bindHook<[number], typeof args>('result', { apply: resultAt, args, values });
 }

@@ -2,7 +2,7 @@
  * A zero times an infinity is NaN, and the fast loops multiply by zeros that should not count, such as padding. So a
  * second kernel adds up the suspect results again, from the terms that do count.
  */
-import { f32, kernel, output, type NumberType } from '@lanewise/core';
+import { kernel, output, type NumberType } from '@lanewise/core';
 import { isBufferArgument } from '@lanewise/core/compiler';
 import type { Queue } from '@lanewise/runtime';
 import { relate, viewOf } from '@lanewise/runtime/internal';
@@ -69,14 +69,15 @@ function canRunAgain({ device }: Queue, { out, epilogue: { hook, values } }: Des
 /** `result` gives the one at a flat index. `enqueue` computes the product into the destination that it gets. */
 export function withMending(
   queue: Queue,
+  type: NumberType,
   result: BoundHook,
   suspects: Suspects,
   destination: Destination,
   enqueue: (destination: Destination) => void,
 ): void {
   if (!canRunAgain(queue, destination))
-    return throughParts(queue, f32, 1, destination, (part) =>
-      withMending(queue, result, suspects, part, enqueue),
+    return throughParts(queue, type, 1, destination, (part) =>
+      withMending(queue, type, result, suspects, part, enqueue),
     );
   withScratch(queue, (scratch) => {
     const picking = suspects(queue, scratch, destination);

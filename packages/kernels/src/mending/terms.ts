@@ -1,4 +1,4 @@
-/** Adds up the terms of one result of a product, plainly and slowly. */
+/** Adds up the terms of one result of a product, plainly and slowly. A sum starts as f32, and f64 terms widen it. */
 import { f32, helper, i32, input, type Helper, type ReadonlyKernelArray } from '@lanewise/core';
 
 export const FACTORS = { a: input(f32), b: input(f32), zeroAbsorbs: i32 };

@@ -3,7 +3,9 @@ import { memoized } from '../memoized.js';
 
 export type ReduceOperation = 'sum' | 'mean' | 'product' | 'min' | 'max' | 'argmin' | 'argmax';
 
-export const REDUCIBLE_TYPES = ['f32', 'i32', 'u32'] as const;
+export const REDUCIBLE_TYPES = ['f32', 'f64', 'i32', 'u32'] as const;
+
+export type ReducibleType = (typeof REDUCIBLE_TYPES)[number];
 
 /** What has been made of some elements. */
 export interface Total {
@@ -33,8 +35,9 @@ export const OPERATIONS: Readonly<Record<ReduceOperation, Definition>> = {
   argmax: { identity: (least) => least, beats: (a, b) => a > b || (a !== a && b === b) },
 };
 
-const EXTREMES: Readonly<Record<string, readonly [number, number]>> = {
+const EXTREMES: Readonly<Record<ReducibleType, readonly [number, number]>> = {
   f32: [-Infinity, Infinity],
+  f64: [-Infinity, Infinity],
   i32: [-(2 ** 31), 2 ** 31 - 1],
   u32: [0, 2 ** 32 - 1],
 };
@@ -81,7 +84,10 @@ function locating(beats: NonNullable<Definition['beats']>): Steps {
   };
 }
 
-/** The plain sum keeps the smallest numbers, and the shrunken one cannot overflow in fewer than 2¹⁶ elements. */
+/**
+ * The plain sum keeps the smallest numbers, and the shrunken one cannot overflow in fewer than 2¹⁶ elements. Between
+ * f32's limit and f64's they agree, so both types can change over at the first.
+ */
 const AVERAGING: Steps = {
   extraOf: (value) => value * 2 ** -16,
   fold: helper({}, (_, total: Total, value: number, shrunken: number) => {
@@ -98,7 +104,14 @@ export const foldingOf = memoized((operation: ReduceOperation, TYPE: NumberType)
   const { identity, combine, beats } = OPERATIONS[operation];
   const EXTRA = beats ? i32 : TYPE;
   const empty = helper(
-    { uses: { TYPE, EXTRA, IDENTITY: identity(...EXTREMES[TYPE.name]!), NONE: beats ? 2 ** 31 - 1 : 0 } },
+    {
+      uses: {
+        TYPE,
+        EXTRA,
+        IDENTITY: identity(...EXTREMES[TYPE.name as ReducibleType]),
+        NONE: beats ? 2 ** 31 - 1 : 0,
+      },
+    },
     ({ TYPE, EXTRA, IDENTITY, NONE }) => ({ value: TYPE(IDENTITY), extra: EXTRA(NONE) }),
   );
   const steps = beats ? locating(beats) : combine ? combining(TYPE, combine) : AVERAGING;

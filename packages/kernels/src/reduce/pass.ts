@@ -1,7 +1,8 @@
 /** One launch of a reduction. It cuts each line into parts of `chunk` elements, and gives a total for each. */
-import { f32, i32, kernel, output, type NumberType } from '@lanewise/core';
+import { f32, f64, kernel, output, type NumberType } from '@lanewise/core';
 import type { DeviceBuffer, DeviceInfo, Queue } from '@lanewise/runtime';
 import { NO_HOOK, type BoundHook, type Hook } from '../fusion.js';
+import { integerArgs } from '../integer-args.js';
 import { memoized } from '../memoized.js';
 import type { Lines } from '../shapes.js';
 import type { Folding, Total } from './operations.js';
@@ -30,7 +31,15 @@ const LARGE_GROUP = 256;
 /** With this many lines side by side, threads that each take one read memory well. */
 const MIN_NEIGHBOURS = 8;
 
-const SIZES = { length: i32, inner: i32, chunk: i32, parts: i32, divisor: f32 };
+const sizesFor = ({
+  TYPE,
+}: Folding): Record<
+  'length' | 'inner' | 'chunk' | 'parts' | 'divisor',
+  NumberType<'f32' | 'f64' | 'i32'>
+> => ({
+  ...integerArgs('length', 'inner', 'chunk', 'parts'),
+  divisor: TYPE.name === 'f64' ? f64 : f32,
+});
 
 const threadKernel = memoized(
   (
@@ -45,7 +54,14 @@ const threadKernel = memoized(
     kernel(
       {
         name: 'reduce-by-thread',
-        args: { ...read.args, ...locate.args, ...keep.args, ...finish.args, ...SIZES, out: output(type) },
+        args: {
+          ...read.args,
+          ...locate.args,
+          ...keep.args,
+          ...finish.args,
+          ...sizesFor(folding),
+          out: output(type),
+        },
         uses: {
           ...folding,
           IS_DENSE,
@@ -91,7 +107,14 @@ const groupKernel = memoized(
     kernel(
       {
         name: 'reduce-by-group',
-        args: { ...read.args, ...locate.args, ...keep.args, ...finish.args, ...SIZES, out: output(type) },
+        args: {
+          ...read.args,
+          ...locate.args,
+          ...keep.args,
+          ...finish.args,
+          ...sizesFor(folding),
+          out: output(type),
+        },
         workgroup: [size],
         uses: {
           ...folding,

@@ -116,9 +116,9 @@ export function enqueueReduction(queue: Queue, { folding, shape, axes, read, fin
 }
 
 /**
- * Reduces any axes of an f32, i32 or u32 tensor. `out` has the remaining axes and the type of `x`, or i32 for
+ * Reduces any axes of an f32, f64, i32 or u32 tensor. `out` has the remaining axes and the type of `x`, or i32 for
  * `argmin` and `argmax`, which give the first best position among the reduced axes. NaN beats every number.
- * `mean` is of f32 alone.
+ * `mean` is of floats alone.
  */
 export function reduce<InputArgs extends KernelArgs, EpilogueArgs extends KernelArgs>(
   queue: Queue,
@@ -132,9 +132,9 @@ export function reduce<InputArgs extends KernelArgs, EpilogueArgs extends Kernel
   const shape = checks.shape('shape', options.shape);
   const axes = checks.axes('axes', options.axes ?? upTo(shape.length), shape);
   const isFused = !isBuffer(x) && Object.hasOwn(Object(x) as object, 'apply');
-  const types = operation === 'mean' ? (['f32'] as const) : REDUCIBLE_TYPES;
+  const types = operation === 'mean' ? (['f32', 'f64'] as const) : REDUCIBLE_TYPES;
   if (isFused) {
-    checks.oneOf('input.type', (x as Partial<FusedInput>).type?.name, types);
+    checks.type('input.type', x.type, types);
     checks.count('the size of a fused input', sizeOf(shape), 2 ** 31 - 1);
   } else checks.buffer('x', x, types, shape);
   const read = isBuffer(x) ? loadHook(x) : checkedHook(checks, 'input', x);

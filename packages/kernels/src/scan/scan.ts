@@ -1,7 +1,7 @@
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { CallChecks } from '../call-checks.js';
 import { loadHook } from '../fusion.js';
-import { foldingOf, REDUCIBLE_TYPES } from '../reduce/operations.js';
+import { foldingOf, REDUCIBLE_TYPES, type ReducibleType } from '../reduce/operations.js';
 import { partsOf, reducePass } from '../reduce/pass.js';
 import { withScratch } from '../scratch.js';
 import { linesAlong, type Lines, type Shape } from '../shapes.js';
@@ -49,8 +49,8 @@ export function enqueueScan(
   });
 }
 
-/** Running totals along one axis of an f32, i32 or u32 tensor. `out` may be `x`. */
-export function scan<Element extends 'f32' | 'i32' | 'u32'>(
+/** Running totals along one axis of an f32, f64, i32 or u32 tensor. `out` may be `x`. */
+export function scan<Element extends ReducibleType>(
   queue: Queue,
   operation: ScanOperation,
   x: DeviceBuffer<Element>,

@@ -4,27 +4,28 @@ import { CallChecks } from '../call-checks.js';
 import { bindHook, NO_HOOK, type BoundHook } from '../fusion.js';
 import { enqueueScan } from '../scan/scan.js';
 import { withScratch } from '../scratch.js';
+import { wordsOf } from '../words.js';
 import { groupPass } from './group-pass.js';
-import { moveValue } from './radix-pass.js';
+import { moverOf } from './radix-pass.js';
 import { serialPass } from './serial-pass.js';
 
-type Word = 'f32' | 'i32' | 'u32';
+const TYPES = ['f32', 'f64', 'i32', 'u32'] as const;
+
+type Sortable = (typeof TYPES)[number];
 
 export interface SortOptions {
   /** One for each key. */
-  readonly values?: DeviceBuffer<Word> | undefined;
+  readonly values?: DeviceBuffer<Sortable> | undefined;
   /** Gets `values` in the order of the sorted keys. It may be `values`. */
-  readonly sortedValues?: DeviceBuffer<Word> | undefined;
+  readonly sortedValues?: DeviceBuffer<Sortable> | undefined;
   readonly descending?: boolean | undefined;
 }
-
-const WORDS = ['f32', 'i32', 'u32'] as const;
 
 /**
  * A stable radix sort. Floats go as `Float32Array.prototype.sort` has them: -0 before 0, and NaN after Infinity.
  * `sortedKeys` may be `keys`.
  */
-export function sort<Key extends Word>(
+export function sort<Key extends Sortable>(
   queue: Queue,
   keys: DeviceBuffer<Key>,
   sortedKeys: DeviceBuffer<NoInfer<Key>>,
@@ -32,17 +33,18 @@ export function sort<Key extends Word>(
 ): void {
   const checks = new CallChecks('sort', queue, options, ['values', 'sortedValues', 'descending']);
   const { values, sortedValues } = options;
-  checks.buffer('keys', keys, WORDS);
+  checks.buffer('keys', keys, TYPES);
   const { length, type } = keys;
   checks.buffer('sortedKeys', sortedKeys, [type.name], [length]);
   if (values !== undefined || sortedValues !== undefined) {
-    checks.buffer('values', values, WORDS, [length]);
+    checks.buffer('values', values, TYPES, [length]);
     checks.buffer('sortedValues', sortedValues, [values!.type.name], [length]);
     if (sortedValues === sortedKeys) throw checks.error('sortedKeys and sortedValues must be two buffers.');
   }
   const descending = checks.flag('descending', options.descending);
   if (length === 0) return;
 
+  const words = wordsOf(type);
   const flip = ((type.name === 'i32' ? 2 ** 31 : 0) ^ (descending ? -1 : 0)) >>> 0;
   const { info } = queue.device;
   withScratch(queue, (scratch) => {
@@ -54,7 +56,7 @@ export function sort<Key extends Word>(
       const [first, last, spare] = [
         scratch.view(given, u32),
         scratch.view(sorted, u32),
-        scratch.alloc(u32, length),
+        scratch.alloc(u32, length * wordsOf(given.type)),
       ];
       return (pass) => (pass % 2 === 1 ? [spare, last] : [pass === 0 ? first : last, spare]);
     };
@@ -63,19 +65,19 @@ export function sort<Key extends Word>(
       if (!valueRoute) return NO_HOOK;
       const [values, sorted] = valueRoute(pass);
       return bindHook('values', {
-        apply: moveValue,
+        apply: moverOf(values.length / length),
         args: { values: input(u32), sorted: output(u32) },
         values: { values, sorted },
       });
     };
 
-    const [isFloat, { hook }] = [type.name === 'f32', valuesIn(0)];
+    const [isFloat, { hook }] = [type.name === 'f32' || type.name === 'f64', valuesIn(0)];
     const { bits, block, count, move } = info.vectorLanes
-      ? serialPass(isFloat, hook, length, info.computeUnits)
-      : groupPass(isFloat, hook);
+      ? serialPass(isFloat, words, hook, length, info.computeUnits)
+      : groupPass(isFloat, words, hook);
     const groups = [Math.ceil(length / block)];
     const counts = scratch.alloc(i32, groups[0]! * 2 ** bits);
-    for (let pass = 0; pass * bits < 32; pass++) {
+    for (let pass = 0; pass * bits < 32 * words; pass++) {
       const [source, sorted] = keyRoute(pass);
       const digits = { shift: pass * bits, flip, block, keys: source, counts };
       queue.launch(count, digits, { groups });

@@ -76,8 +76,9 @@ const addBias = (value, index, { bias, scale, seen }) => {
   return Math.max(value * scale + bias[index % bias.length], 0);
 };
 
-export function matmulCases({ device, everyForm, large }: Target) {
+export function matmulCases({ device, everyForm, large, floats }: Target) {
   const random = seeded(1);
+  const eachFloat = test.each(floats.map((type) => [type.name, type] as const));
   function operands(shapes: MatmulShapes, type: NumberType = f32) {
     const [a, b] = [shapes.aShape, shapes.bShape].map((shape) => random.values(sizeOf(shape), type));
     return { a: put(device, a, type), b: put(device, b, type), expected: product(a, b, shapes, type) };
@@ -89,31 +90,36 @@ export function matmulCases({ device, everyForm, large }: Target) {
     await expectClose(out, expected, 1e-4, shapes);
   }
 
-  test('every variant of matmul gives the product', async () => {
+  eachFloat('every variant of matmul gives the product in %s', async (_, type) => {
     const problems = [shapesOf(3, 67, 9), shapesOf(1, 5, 70, 'b', [2]), shapesOf(7, 5, 19, 'b')];
     if (large) problems.push(shapesOf(131, 149, 37, '', [2]), shapesOf(2, 130, 1100), shapesOf(70, 1, 300));
     if (everyForm) problems.push(shapesOf(35, 1, 9, 'a'), shapesOf(27, 33, 5, 'ab', [2], []));
     for (const shapes of problems) {
-      const { a, b, expected } = operands(shapes);
+      const { a, b, expected } = operands(shapes, type);
       const { problem } = checkedShapes(new CallChecks('test', device, {}, []), shapes);
-      const { byName, preferred } = variantsFor(device.info, problem);
+      const { byName, preferred } = variantsFor(device.info, type, problem);
       expect(Object.keys(byName)).toContain(preferred);
       for (const [name, variant] of Object.entries(byName)) {
-        const out = dirty(device, expected.length);
+        const out = dirty(device, expected.length, type);
         variant(device, problem, { a, b, out, epilogue: NO_HOOK });
         await expectClose(out, expected, 1e-4, [name, shapes]);
       }
       // The edges of a tile must not spread an infinity.
-      const [x, y] = [a, b].map(({ length }) => random.wildValues(length));
+      const [x, y] = [a, b].map(({ length }) => random.wildValues(length, type));
       for (const [name, variant] of Object.entries(byName)) {
-        const out = dirty(device, expected.length);
-        variant(device, problem, { a: put(device, x), b: put(device, y), out, epilogue: NO_HOOK });
+        const out = dirty(device, expected.length, type);
+        variant(device, problem, {
+          a: put(device, x, type),
+          b: put(device, y, type),
+          out,
+          epilogue: NO_HOOK,
+        });
         await expectClose(out, product(x, y, shapes), 1e-4, [name, shapes]);
       }
     }
   });
 
-  test('matmul takes any size, transposed and batched', async () => {
+  eachFloat('matmul of %s takes any size, transposed and batched', async (_, type) => {
     const sizes = large ? [0, 1, 2, 5, 16, 17, 31, 49, 70] : [0, 1, 2, 5, 9];
     const batches = [
       [[], []],
@@ -130,12 +136,12 @@ export function matmulCases({ device, everyForm, large }: Target) {
     for (let count = 0; count < (large ? 60 : 10); count++) {
       const [m, n, k] = [0, 0, 0].map(() => random.pick(sizes));
       const [aBatch, bBatch] = random.pick(batches);
-      await check(shapesOf(m, n, k, random.pick(['', 'a', 'b', 'ab']), aBatch, bBatch));
+      await check(shapesOf(m, n, k, random.pick(['', 'a', 'b', 'ab']), aBatch, bBatch), type);
     }
   });
 
-  test('matmul splits a long depth, and goes through wide operands in blocks', async () => {
-    await check(shapesOf(2, 3, 600));
+  eachFloat('matmul of %s splits a long depth, and goes through wide operands in blocks', async (_, type) => {
+    await check(shapesOf(2, 3, 600), type);
     if (!large) return;
     for (const shapes of [
       shapesOf(9, 17, 9001),
@@ -146,7 +152,7 @@ export function matmulCases({ device, everyForm, large }: Target) {
       shapesOf(15, 1030, 35),
       shapesOf(1, 1030, 35, '', [2]),
     ])
-      await check(shapes);
+      await check(shapes, type);
   });
 
   test('an epilogue can add to what the output holds', async () => {
@@ -165,7 +171,7 @@ export function matmulCases({ device, everyForm, large }: Target) {
     );
   });
 
-  test('with zeroAbsorbs, a zero takes an infinity or a NaN out of the sum', async () => {
+  eachFloat('with zeroAbsorbs, a zero takes an infinity or a NaN out of a sum of %s', async (_, type) => {
     const addOld = (value, index, { old }) => old[index] + value;
     const problems = [
       shapesOf(3, 4, 5, 'a', [2, 1], [1, 2]),
@@ -174,14 +180,18 @@ export function matmulCases({ device, everyForm, large }: Target) {
     ];
     if (large) problems.push(shapesOf(70, 1, 300, 'a'), shapesOf(33, 70, 9001));
     for (const shapes of problems) {
-      const [a, b] = [shapes.aShape, shapes.bShape].map((shape) => random.wildValues(sizeOf(shape)));
+      const [a, b] = [shapes.aShape, shapes.bShape].map((shape) => random.wildValues(sizeOf(shape), type));
       const expected = product(a, b, shapes, f32, absorbingProduct);
       for (const addend of ['none', 'another buffer', 'a view of out']) {
-        const out = dirty(device, expected.length);
-        using old = (addend === 'a view of out' ? out : dirty(device, out.length)).subarray();
+        const out = dirty(device, expected.length, type);
+        using old = (addend === 'a view of out' ? out : dirty(device, out.length, type)).subarray();
         const epilogue =
-          addend === 'none' ? undefined : { apply: addOld, args: { old: input(f32) }, values: { old } };
-        matmul(device, put(device, a), put(device, b), out, { ...shapes, zeroAbsorbs: true, epilogue });
+          addend === 'none' ? undefined : { apply: addOld, args: { old: input(type) }, values: { old } };
+        matmul(device, put(device, a, type), put(device, b, type), out, {
+          ...shapes,
+          zeroAbsorbs: true,
+          epilogue,
+        });
         await expectClose(
           out,
           expected.map((sum) => sum + (epilogue ? 77 : 0)),
@@ -197,18 +207,18 @@ export function matmulCases({ device, everyForm, large }: Target) {
     if (everyForm) await check(shapesOf(1, 3, 75, 'b'), i32);
   });
 
-  test('an epilogue sees each result once, with its index and arguments', async () => {
+  eachFloat('an epilogue sees each %s result once, with its index and arguments', async (_, type) => {
     for (const shapes of [
       shapesOf(7, 19, 5, '', [2]),
       shapesOf(2, 3, 0),
       shapesOf(1, 2, 67, 'b'),
       shapesOf(2, 3, large ? 5000 : 600),
     ]) {
-      const { a, b, expected } = operands(shapes);
-      const bias = random.values(shapes.bShape.at(shapes.transposeB ? -2 : -1)!);
-      const [out, seen] = [dirty(device, expected.length), dirty(device, expected.length, i32)];
-      const args = { bias: input(f32), scale: f32, seen: output(i32) };
-      const epilogue = { apply: addBias, args, values: { bias: put(device, bias), scale: 0.5, seen } };
+      const { a, b, expected } = operands(shapes, type);
+      const bias = random.values(shapes.bShape.at(shapes.transposeB ? -2 : -1)!, type);
+      const [out, seen] = [dirty(device, expected.length, type), dirty(device, expected.length, i32)];
+      const args = { bias: input(type), scale: f32, seen: output(i32) };
+      const epilogue = { apply: addBias, args, values: { bias: put(device, bias, type), scale: 0.5, seen } };
       matmul(device, a, b, out, { ...shapes, epilogue });
       await expectClose(
         out,

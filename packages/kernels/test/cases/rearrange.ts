@@ -1,18 +1,23 @@
-import { f32, i32, u32, u8, type NumberType } from '@lanewise/core';
+import { f32, f64, i32, u32, u8, type NumberType } from '@lanewise/core';
 import { sort, transpose } from '@lanewise/kernels';
 import { expect, test } from 'vitest';
 import { coordinatesOf, dirty, expectClose, indexOf, put, seeded, sizeOf, type Target } from './target.js';
+
+/** As f64, neighbours among these differ only in their low words. */
+const CLOSE = [0.1, 0.1 + 2 ** -50, 0.1 + 2 ** -25, 2 ** -1074].flatMap((value) => [value, -value]);
 
 function ascending(a: number, b: number) {
   if (Number.isNaN(a) || Number.isNaN(b)) return Number(Number.isNaN(a)) - Number(Number.isNaN(b));
   return a === b ? Number(Object.is(b, -0)) - Number(Object.is(a, -0)) : a - b;
 }
 
-export function rearrangeCases({ device, everyForm, large }: Target) {
+export function rearrangeCases({ device, everyForm, large, floats }: Target) {
   const random = seeded(3);
 
   async function checkTranspose(shape: number[], axes: number[], type: NumberType = f32) {
-    const x = Array.from({ length: sizeOf(shape) }, (_, i) => (type === u8 ? i % 251 : i));
+    const x = Array.from({ length: sizeOf(shape) }, (_, i) =>
+      type === u8 ? i % 251 : type === f64 ? i + 0.1 : i,
+    );
     const outShape = axes.map((axis) => shape[axis]);
     const expected = x.map((_, i) => {
       const at = coordinatesOf(i, outShape);
@@ -34,6 +39,8 @@ export function rearrangeCases({ device, everyForm, large }: Target) {
     await checkTranspose([2, 35, 17], [0, 2, 1]);
     if (large) await checkTranspose([2, 67, 131], [0, 2, 1]);
     await checkTranspose([19, 33], [1, 0], u8);
+    for (const shape of [[3, 9], large ? [67, 131] : [17, 35]])
+      await checkTranspose(shape, [1, 0], floats.at(-1));
     await checkTranspose([2, 3, 2, 3, 2], [4, 2, 0, 3, 1]);
     for (let count = 0; count < (large ? 25 : 4); count++) {
       const shape = Array.from({ length: 1 + random.below(4) }, () =>
@@ -47,28 +54,30 @@ export function rearrangeCases({ device, everyForm, large }: Target) {
     }
   });
 
-  test.each([
-    ['f32', f32],
-    ['i32', i32],
-    ['u32', u32],
-  ] as const)('sort of %s keys is stable both ways', async (_, type) => {
-    const special =
-      type === f32 ? [NaN, 0, -0, Infinity, -Infinity, 2 ** -140] : [0, type(-Infinity), type(Infinity)];
-    for (const length of large ? [0, 1, 37, 20_011] : [0, 1, type === f32 ? 1001 : 37]) {
-      const keys = random.values(length, type).map((key) => (random.below(4) ? key : random.pick(special)));
-      const descending = length % 2 === 1 && type !== u32 && length !== 37;
-      const order = [...keys.keys()].toSorted((a, b) => ascending(keys[a], keys[b]) * (descending ? -1 : 1));
-      const [source, values] = [put(device, keys, type), put(device, [...keys.keys()], i32)];
-      const sorted = dirty(device, length, type);
-      sort(device, source, sorted, { values, sortedValues: values, descending });
-      expect(Array.from(await values.read())).toEqual(order);
-      expect(Array.from(await sorted.read())).toEqual(order.map((i) => keys[i]));
-      if (type !== f32 && !(everyForm && large)) continue;
-      const expected = (await source.read()).toSorted();
-      sort(device, source, source);
-      expect(await source.read()).toEqual(expected);
-    }
-  });
+  test.each([...floats, i32, u32].map((type) => [type.name, type] as const))(
+    'sort of %s keys is stable both ways',
+    async (_, type) => {
+      const special = floats.includes(type)
+        ? [NaN, 0, -0, Infinity, -Infinity, 2 ** -140, ...CLOSE.map(type)]
+        : [0, type(-Infinity), type(Infinity)];
+      for (const length of large ? [0, 1, 37, 20_011] : [0, 1, floats.includes(type) ? 1001 : 37]) {
+        const keys = random.values(length, type).map((key) => (random.below(4) ? key : random.pick(special)));
+        const descending = length % 2 === 1 && type !== u32 && length !== 37;
+        const order = [...keys.keys()].toSorted(
+          (a, b) => ascending(keys[a], keys[b]) * (descending ? -1 : 1),
+        );
+        const [source, values] = [put(device, keys, type), put(device, [...keys.keys()], i32)];
+        const sorted = dirty(device, length, type);
+        sort(device, source, sorted, { values, sortedValues: values, descending });
+        expect(Array.from(await values.read())).toEqual(order);
+        expect(Array.from(await sorted.read())).toEqual(order.map((i) => keys[i]));
+        if (!floats.includes(type) && !(everyForm && large)) continue;
+        const expected = (await source.read()).toSorted();
+        sort(device, source, source);
+        expect(await source.read()).toEqual(expected);
+      }
+    },
+  );
 
   test('a NaN of either sign sorts last and keeps its bits', async () => {
     const bits = put(device, [0xffc00001, 0x7f800000, 0x7fc00002, 0xff800000], u32);
@@ -76,4 +85,29 @@ export function rearrangeCases({ device, everyForm, large }: Target) {
     sort(device, keys, keys);
     expect(Array.from(await bits.read())).toEqual([0xff800000, 0x7f800000, 0xffc00001, 0x7fc00002]);
   });
+
+  if (floats.includes(f64)) {
+    test('a NaN of f64 sorts last, even if only its low word tells it from an infinity', async () => {
+      const [nan, negativeNan, infinity, least] = [
+        [1, 0x7ff00000],
+        [2 ** 31, 0xfff00000],
+        [0, 0x7ff00000],
+        [0, 0xfff00000],
+      ];
+      const bits = put(device, [nan, infinity, negativeNan, least].flat(), u32);
+      using keys = bits.view(f64);
+      sort(device, keys, keys);
+      expect(Array.from(await bits.read())).toEqual([least, infinity, nan, negativeNan].flat());
+    });
+
+    test('values of f64 go with keys of either width', async () => {
+      for (const type of floats) {
+        const [keys, values] = [random.values(71, type), random.values(71, f64)];
+        const [source, sortedValues] = [put(device, keys, type), dirty(device, 71, f64)];
+        sort(device, source, source, { values: put(device, values, f64), sortedValues });
+        const order = [...keys.keys()].toSorted((a, b) => keys[a] - keys[b]);
+        expect(Array.from(await sortedValues.read())).toEqual(order.map((i) => values[i]));
+      }
+    });
+  }
 }

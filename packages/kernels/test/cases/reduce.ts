@@ -1,4 +1,4 @@
-import { f32, helper, i32, input, u32, type NumberType } from '@lanewise/core';
+import { f32, f64, helper, i32, input, u32, type NumberType } from '@lanewise/core';
 import {
   logSoftmax,
   reduce,
@@ -21,7 +21,8 @@ function groupsOf(shape: number[], axes: number[]) {
 function arithmetic(operation: ScanOperation, type: NumberType): [(a: number, b: number) => number, number] {
   const wrap = (value: number) => (type === i32 ? value | 0 : type === u32 ? value >>> 0 : value);
   if (operation === 'sum') return [(a, b) => wrap(a + b), 0];
-  if (operation === 'product') return [(a, b) => (type === f32 ? a * b : wrap(Math.imul(a, b))), 1];
+  if (operation === 'product')
+    return [(a, b) => (type === f32 || type === f64 ? a * b : wrap(Math.imul(a, b))), 1];
   return operation === 'min'
     ? [(a, b) => Math.min(a, b), type(Infinity)]
     : [(a, b) => Math.max(a, b), type(-Infinity)];
@@ -34,17 +35,19 @@ function totalOf(operation: ReduceOperation, type: NumberType, values: number[])
 }
 
 const squaredDifference = (index, { x, y }) => (x[index] - y[index % y.length]) ** 2;
+const tenthOfRoot = (sum) => 0.1 * Math.sqrt(sum);
 const roundedMean = helper({}, ({ i32 }, sum, index, { x }) => i32(Math.round(sum / x)) + index);
 
-export function reduceCases({ device, everyForm, large }: Target) {
+export function reduceCases({ device, everyForm, large, floats }: Target) {
   const random = seeded(2);
   const valuesFor = (operation: ReduceOperation, type: NumberType, length: number) =>
     random.values(length, type).map((value) => {
       // Few distinct values make ties, and factors near 1 or odd keep a product alive.
+      if (operation.startsWith('arg') && type === f64) return 1 + Math.round(value * 20) / 2 ** 40;
       if (operation.startsWith('arg'))
         return type === f32 ? Math.round(value * 20) : value - (value % 2 ** 27);
       if (operation !== 'product') return value;
-      return type === f32 ? Math.fround(1 + value / 256) : value - Math.abs(value % 2) + 1;
+      return floats.includes(type) ? type(1 + value / 256) : value - Math.abs(value % 2) + 1;
     });
   async function check(
     operation: ReduceOperation,
@@ -69,14 +72,16 @@ export function reduceCases({ device, everyForm, large }: Target) {
     ]);
   }
 
-  const types = [f32, i32, u32];
+  const types = [...floats, i32, u32];
   const reductions: [ReduceOperation, NumberType][] = everyForm
     ? (['sum', 'product', 'min', 'max', 'argmin', 'argmax'] as const).flatMap((operation) =>
         types.map((type) => [operation, type]),
       )
     : [
-        ['sum', f32],
-        ['argmax', f32],
+        ...floats.flatMap((type) => [
+          ['sum', type],
+          ['argmax', type],
+        ]),
         ['min', i32],
       ];
   const layouts = [
@@ -155,7 +160,7 @@ export function reduceCases({ device, everyForm, large }: Target) {
           Array(length).fill(-Infinity),
           Array(length).fill(Infinity),
         ];
-        await check(operation, f32, [3, length], [1], rows.flat());
+        for (const type of floats) await check(operation, type, [3, length], [1], rows.flat());
       }
     }
   });
@@ -205,6 +210,57 @@ export function reduceCases({ device, everyForm, large }: Target) {
     });
   }
 
+  if (floats.includes(f64)) {
+    test.each([1, 1e38, 1e308, 1e-305])(
+      'a mean of f64 near %s keeps its range and its digits',
+      async (scale) => {
+        for (const length of [7, 77, large ? 40_001 : 4099]) {
+          const factors = random.values(length, f64).map((value) => 1 + value / 8);
+          const out = dirty(device, 1, f64);
+          reduce(
+            device,
+            'mean',
+            put(
+              device,
+              factors.map((factor) => scale * factor),
+              f64,
+            ),
+            out,
+            { shape: [length] },
+          );
+          expect((await out.read())[0] / scale).toBeCloseTo(factors.reduce((a, b) => a + b) / length, 12);
+        }
+      },
+    );
+
+    test('a fused input and an epilogue compute in f64', async () => {
+      for (const length of [5, large ? 5001 : 51]) {
+        const [x, y, out] = [random.values(length, f64), [0.1, 0.7], dirty(device, 1, f64)];
+        const [args, values] = [
+          { x: input(f64), y: input(f64) },
+          { x: put(device, x, f64), y: put(device, y, f64) },
+        ];
+        reduce(device, 'sum', { type: f64, apply: squaredDifference, args, values }, out, {
+          shape: [length],
+          epilogue: { apply: tenthOfRoot },
+        });
+        await expectClose(
+          out,
+          [tenthOfRoot(x.reduce((sum, value, i) => sum + (value - y[i % 2]) ** 2, 0))],
+          1e-5,
+        );
+      }
+    });
+
+    if (large) {
+      test('a mean of f64 divides by a count that f32 cannot hold', async () => {
+        const out = dirty(device, 1, f64);
+        reduce(device, 'mean', { type: f64, apply: (index) => index % 2 }, out, { shape: [2 ** 24 + 1] });
+        expect((await out.read())[0]).toBe(2 ** 23 / (2 ** 24 + 1));
+      });
+    }
+  }
+
   const scans: [ScanOperation, NumberType][] = everyForm
     ? [
         ['sum', f32],
@@ -219,6 +275,7 @@ export function reduceCases({ device, everyForm, large }: Target) {
         ['sum', f32],
         ['sum', i32],
       ];
+  if (floats.includes(f64)) scans.push(['sum', f64], ['min', f64]);
   test.each(scans.map(([operation, type]) => [operation, type.name, type] as const))(
     'the running %s of %s',
     async (operation, _, type) => {

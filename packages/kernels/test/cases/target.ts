@@ -1,4 +1,4 @@
-import { f32, i32, u32, type NumberType } from '@lanewise/core';
+import { f32, f64, i32, u32, type NumberType } from '@lanewise/core';
 import { createDevice, type Backend, type Device, type DeviceBuffer } from '@lanewise/runtime';
 import { afterAll, afterEach, expect } from 'vitest';
 
@@ -8,6 +8,8 @@ export interface Target {
   readonly everyForm: boolean;
   /** The interpreter gets no large inputs. */
   readonly large: boolean;
+  /** f32, and f64 where the device has it. */
+  readonly floats: readonly NumberType[];
 }
 
 /** With `vectorLanes`, the device poses as other hardware and so gets that hardware's variants. */
@@ -21,7 +23,7 @@ export function openTarget(
     expect(device.memoryUsage().bytesInUse, 'scratch memory that was not disposed').toBe(0);
   });
   afterAll(() => device.dispose());
-  return { device, everyForm, large };
+  return { device, everyForm, large, floats: device.info.features.f64 ? [f32, f64] : [f32] };
 }
 
 const held: DeviceBuffer[] = [];
@@ -65,21 +67,25 @@ export function seeded(seed: number) {
   return {
     below,
     /** Many zeros, and a few infinities and NaNs. */
-    wildValues: (length: number) =>
+    wildValues: (length: number, type: NumberType = f32) =>
       Array.from({ length }, () => {
         if (below(length) < 2) return [Infinity, -Infinity, Infinity, NaN][below(4)]!;
-        return below(3) === 0 ? 0 : Math.fround(2 * next() - 1);
+        return below(3) === 0 ? 0 : type(2 * next() - 1);
       }),
     pick: <T>(items: readonly T[]) => items[below(items.length)]!,
-    /** Floats from -1 to 1, or integers of the type's whole range. */
+    /** Floats from -1 to 1 that use all of their bits, or integers of the type's whole range. */
     values: (length: number, type: NumberType = f32) =>
       Array.from({ length }, () =>
-        type === i32 ? below(2 ** 32) | 0 : type === u32 ? below(2 ** 32) : Math.fround(2 * next() - 1),
+        type === i32
+          ? below(2 ** 32) | 0
+          : type === u32
+            ? below(2 ** 32)
+            : type(2 * next() - 1 + (type === f64 ? next() / 2 ** 32 : 0)),
       ),
   };
 }
 
-/** Within `tolerance` times 1 or the expected magnitude. Integers must be equal. */
+/** Within `tolerance` times 1 or the expected magnitude, and 2²⁴ times closer in f64. Integers must be equal. */
 export async function expectClose(
   buffer: DeviceBuffer,
   expected: ArrayLike<number>,
@@ -88,7 +94,7 @@ export async function expectClose(
 ) {
   const found = await buffer.read();
   expect(found.length).toBe(expected.length);
-  const allowed = buffer.type === f32 ? tolerance : 0;
+  const allowed = buffer.type === f32 ? tolerance : buffer.type === f64 ? tolerance / 2 ** 24 : 0;
   const wrong = found.findIndex((value, i) => {
     const wanted = expected[i]!;
     if (!Number.isFinite(wanted)) return !Object.is(value, wanted);
