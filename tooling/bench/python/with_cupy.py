@@ -133,6 +133,7 @@ serve(
         "blur": blur,
         "matmul-16x16": matmul,
         "matmul": any_matmul,
+        "matmul-f64": any_matmul,
         "reduction": reduction,
         "histogram": histogram,
         "csr": csr,

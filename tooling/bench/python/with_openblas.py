@@ -27,7 +27,7 @@ def chain(a, b, c, y):
 
 serve(
     f"NumPy {numpy.__version__} on {os.path.basename(paths[0])}, {sys.argv[1]} threads",
-    {"matmul": matmul, "chain": chain},
+    {"matmul": matmul, "matmul-f64": matmul, "chain": chain},
     upload=lambda array: array,
     download=lambda array: array,
     wait=lambda: None,

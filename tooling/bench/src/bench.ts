@@ -111,7 +111,7 @@ async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<
       const names = rivals.map(({ name }) => name);
       const results: RoutineResult[] = [];
       meeting.print(`\n${raceHeading(set, names)}`);
-      for (const routine of (set === 'routines' ? routinesAt : graphsAt)(size)) {
+      for (const routine of set === 'routines' ? routinesAt(size, engine) : graphsAt(size)) {
         const result = await raceRoutine(routine, size, rivals, rounds);
         results.push(result);
         meeting.print(raceRow(result, names));

@@ -1,6 +1,6 @@
 import type { Kernel } from 'lanewise';
 
-export type HostArray = Float32Array | Int32Array | Uint32Array;
+export type HostArray = Float32Array | Float64Array | Int32Array | Uint32Array;
 export type HostArgs = Readonly<Record<string, number | HostArray>>;
 
 /** Says what is wrong with an output, or nothing when it is right. */

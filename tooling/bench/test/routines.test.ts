@@ -7,7 +7,7 @@ import { graphsAt, raceRoutine, routineFigures, routinesAt } from '../src/routin
 const settings = { engine: 'wasm', mode: 'checked' } as const;
 const peers = routinePeers([await lanewisePeer(settings), javascriptPeer], settings);
 
-test.each([...routinesAt('small'), ...graphsAt('small')])(
+test.each([...routinesAt('small', settings.engine), ...graphsAt('small')])(
   '$title passes its check, which refuses a routine that does nothing',
   async (routine) => {
     expect((await raceRoutine(routine, 'small', peers, 1)).faults).toEqual({});

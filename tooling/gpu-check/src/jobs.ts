@@ -104,7 +104,7 @@ async function runBench(gpu: Gpu, tell: Tell): Promise<void> {
     const rivals = routinePeers(peers, settings);
     if (settings.engine === 'cuda' && rivals.length === 1)
       tell({ kind: 'note', text: 'matmul is not compared with cuBLAS, which needs CuPy or PyTorch' });
-    const routines = routinesAt(size);
+    const routines = routinesAt(size, settings.engine);
     const products = routines.filter(({ kernel }) => kernel.name === 'matmul');
     await raceRoutines(isSampled ? products.slice(0, 1) : products, gpu, size, rivals, tell);
     for (const workload of KERNELS) {

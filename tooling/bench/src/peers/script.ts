@@ -81,7 +81,9 @@ function enter(conversation: Conversation, { kernel }: Workload, problem: Proble
   for (const [name, value] of Object.entries(problem.args)) {
     if (typeof value === 'number') numbers[name] = value;
     else {
-      arrays[name] = { path: join(folder, name), type: value instanceof Float32Array ? 'float32' : 'int32' };
+      const isFloat = value instanceof Float32Array || value instanceof Float64Array;
+      const type = `${isFloat ? 'float' : 'int'}${8 * value.BYTES_PER_ELEMENT}`;
+      arrays[name] = { path: join(folder, name), type };
       writeFileSync(arrays[name].path, value);
     }
   }

@@ -16,31 +16,39 @@ const SHAPES: Readonly<Record<Size, string>> = {
     16384x64x2048 64x16384x2048 4096x4096x64 256x256x65536`,
 };
 
+const DOUBLE_SIDES: Readonly<Record<Size, number>> = { small: 35, medium: 256, full: 1024, large: 4096 };
+
 const SAMPLES = 2 ** 10;
 
-function product(m: number, n: number, k: number): Routine {
+function product(m: number, n: number, k: number, isDouble = false): Routine {
+  const Floats = isDouble ? Float64Array : Float32Array;
   return {
-    kernel: { name: 'matmul' },
-    title: `${m}×${n}×${k}`,
+    kernel: { name: isDouble ? 'matmul-f64' : 'matmul' },
+    title: `${m}×${n}×${k}${isDouble ? ' f64' : ''}`,
     flops: 2 * m * n * k,
     enqueue: (queue, buffer) =>
       matmul(queue, buffer('a'), buffer('b'), buffer('product'), { aShape: [m, k], bShape: [k, n] }),
     problem() {
-      const [a, b] = [uniform(1, m * k, -1, 1), uniform(2, k * n, -1, 1)];
+      const [a, b] = [new Floats(uniform(1, m * k, -1, 1)), new Floats(uniform(2, k * n, -1, 1))];
       const answer = (i: number): number => {
         const [row, column] = [Math.floor(i / n), i % n];
         let sum = 0;
         for (let depth = 0; depth < k; depth++) sum += a[row * k + depth]! * b[depth * n + column]!;
         return sum;
       };
-      // The error of a sum in f32 grows with its length.
-      const tolerance = Math.max(1e-5, 2e-7 * k);
+      // The error of a sum grows with its length.
+      const tolerance = Math.max(1e-5, 2e-7 * k) * (isDouble ? 1e-7 : 1);
       return {
-        args: { m, n, k, a, b, product: new Float32Array(m * n) },
+        args: { m, n, k, a, b, product: new Floats(m * n) },
         expected: { product: near(m * n, answer, tolerance, 0, SAMPLES) },
       };
     },
   };
+}
+
+export function doubleMatmul(size: Size): Routine {
+  const side = DOUBLE_SIDES[size];
+  return product(side, side, side, true);
 }
 
 export function matmuls(size: Size): Routine[] {

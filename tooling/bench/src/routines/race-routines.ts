@@ -7,7 +7,7 @@ import { geometricMean } from '../statistics.js';
 import { speedup, type Figure } from '../targets.js';
 import type { Size } from '../workload.js';
 import { convolutions } from './convolution.js';
-import { matmuls } from './matmul.js';
+import { doubleMatmul, matmuls } from './matmul.js';
 import type { Routine } from './routine.js';
 import { sorts } from './sort.js';
 
@@ -29,8 +29,9 @@ const TARGETS: Readonly<Record<Engine, Readonly<Record<string, Partial<Record<Pe
   cuda: { matmul: { cupy: 0.7, torch: 0.7 } },
 };
 
-export function routinesAt(size: Size): Routine[] {
-  return [...matmuls(size), ...sorts(size), ...convolutions(size)];
+export function routinesAt(size: Size, engine: Engine): Routine[] {
+  const doubles = engine === 'webgpu' ? [] : [doubleMatmul(size)];
+  return [...matmuls(size), ...doubles, ...sorts(size), ...convolutions(size)];
 }
 
 export function graphsAt(size: Size): Routine[] {
