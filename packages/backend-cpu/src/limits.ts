@@ -1,4 +1,5 @@
 /** What the engines have in common, so that a kernel which passes on `check` also runs on the others. */
+import { byElement, ELEMENTS, isBigIntType } from '@lanewise/core/compiler';
 import type { DeviceInfo, DeviceLimits } from '@lanewise/runtime';
 
 export const MAX_THREADS_PER_AXIS = 2 ** 31 - 1;
@@ -9,15 +10,9 @@ export const CACHE_LINE = 64;
 /** A queue costs nothing while it is idle. */
 export const MAX_STREAMS = 64;
 
-export const ELEMENT_SUPPORT: DeviceInfo['types'] = {
-  f32: 'native',
-  f64: 'native',
-  i32: 'native',
-  u32: 'native',
-  u8: 'native',
-  i8: 'native',
-  f16: 'emulated',
-};
+export const ELEMENT_SUPPORT: DeviceInfo['types'] = byElement((type) =>
+  ELEMENTS[type].coding || isBigIntType(type) ? 'emulated' : 'native',
+);
 
 export function cpuLimits(memoryBytes: number, maxBufferBytes = Infinity): DeviceLimits {
   return {

@@ -1,3 +1,4 @@
+import { byElement, isBigIntType } from '@lanewise/core/compiler';
 import type { DeviceInfo } from '@lanewise/runtime';
 import { capabilityOf, tooOldForGraphs, type Card } from './card.js';
 import { WARP_SIZE } from './code/kernel-abi.js';
@@ -46,15 +47,7 @@ export function infoOf(card: Card): DeviceInfo {
     vectorWidths: [1],
     subgroupSize: WARP_SIZE,
     matrixUnits: [],
-    types: {
-      f32: 'native',
-      f64: 'native',
-      i32: 'native',
-      u32: 'native',
-      u8: 'native',
-      i8: 'native',
-      f16: 'native',
-    },
+    types: byElement((type) => (type === 'bf16' || isBigIntType(type) ? 'emulated' : 'native')),
     notes: notesOn(card),
   };
 }

@@ -1,5 +1,5 @@
 import { LanewiseError } from '@lanewise/core';
-import { describeFound } from '@lanewise/core/compiler';
+import { byElement, describeFound } from '@lanewise/core/compiler';
 import type { DeviceInfo } from '@lanewise/runtime';
 
 type Tables = 'limits' | 'features' | 'types';
@@ -33,15 +33,7 @@ const DEFAULT_INFO: DeviceInfo = {
   vectorLanes: 0,
   subgroupSize: 32,
   matrixUnits: [{ input: 'f16', output: 'f32', m: 16, n: 16, k: 16 }],
-  types: {
-    f32: 'native',
-    f64: 'native',
-    i32: 'native',
-    u32: 'native',
-    u8: 'native',
-    i8: 'native',
-    f16: 'native',
-  },
+  types: byElement(() => 'native'),
   looseFloats: false,
   dryRun: true,
   notes: ['This device holds no data: kernels do nothing, and reads give zeros.'],

@@ -1,3 +1,4 @@
+import { byElement, ELEMENTS } from '@lanewise/core/compiler';
 import type { DeviceInfo } from '@lanewise/runtime';
 
 /** What WGSL promises to every function. */
@@ -5,6 +6,9 @@ const MAX_LOCAL_BYTES = 8192;
 
 /** A folded grid is numbered in 32 bits, over two axes. */
 const MAX_GROUPS_PER_AXIS = 65535;
+
+/** A ballot has a bit for each lane. */
+const MAX_SUBGROUP_SIZE = 32;
 
 export function isSoftware({ adapterInfo }: GPUDevice): boolean {
   const { isFallbackAdapter, architecture, description } = adapterInfo;
@@ -44,17 +48,9 @@ export function infoOf(device: GPUDevice): DeviceInfo {
     looseFloats: true,
     computeUnits: 1,
     vectorWidths: [1],
-    subgroupSize: subgroups ? subgroupMinSize : 1,
+    subgroupSize: subgroups ? Math.min(subgroupMinSize, MAX_SUBGROUP_SIZE) : 1,
     matrixUnits: [],
-    types: {
-      f32: 'native',
-      f64: 'none',
-      i32: 'native',
-      u32: 'native',
-      u8: 'emulated',
-      i8: 'emulated',
-      f16: 'emulated',
-    },
+    types: { ...byElement((type) => (ELEMENTS[type].bytes === 4 ? 'native' : 'emulated')), f64: 'none' },
     notes: isSoftware(device) ? ['This WebGPU adapter is software. The CPU backend is faster.'] : [],
   };
 }

@@ -109,8 +109,7 @@ export class RecorderHandle implements Recorder {
     checkType(context, 'alloc()', type);
     checkLength('alloc()', length);
     checkOptions('An allocation', options, ['persistent', 'zeroed']);
-    const count = Math.abs(length);
-    const bytes = count * ELEMENTS[type.name].bytes;
+    const bytes = Math.abs(length) * ELEMENTS[type.name].bytes;
     let view!: View;
     draft.addScratch(
       bytes,
@@ -120,7 +119,7 @@ export class RecorderHandle implements Recorder {
         return allocation;
       },
       (allocation) => {
-        view = createView(allocation, 0, bytes, count);
+        view = createView(allocation, 0, bytes, type.name);
         const zero = operationOn(
           'alloc',
           { kind: 'fill', target: view.binding, pattern: ZERO },
@@ -151,7 +150,7 @@ export class RecorderHandle implements Recorder {
     return this.#draft.add(stepOf('copy', copyOperation(this.#draft.context, source, target), this.#scope));
   }
 
-  fill(buffer: DeviceBuffer, value: number): CommandId {
+  fill(buffer: DeviceBuffer, value: number | bigint): CommandId {
     this.#draft.admit();
     return this.#draft.add(stepOf('fill', fillOperation(this.#draft.context, buffer, value), this.#scope));
   }

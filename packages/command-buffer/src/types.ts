@@ -55,7 +55,7 @@ export interface Recorder extends Queue {
     source: DeviceBuffer<Element>,
     target: DeviceBuffer<NoInfer<Element>>,
   ): CommandId;
-  fill(buffer: DeviceBuffer, value: number): CommandId;
+  fill(buffer: DeviceBuffer, value: number | bigint): CommandId;
 
   /** Runs `then` if `flag[0]` is not 0, and `otherwise` if it is. */
   if(flag: WordBuffer, then: Builder, otherwise?: Builder): CommandId;

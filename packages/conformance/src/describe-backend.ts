@@ -9,6 +9,7 @@ import { Subject } from './subject.js';
 import { testBarriers } from './suites/barriers.js';
 import { testCommands } from './suites/commands.js';
 import { testControlFlow } from './suites/control-flow.js';
+import { testElements } from './suites/elements.js';
 import { testErrors } from './suites/errors.js';
 import { testFailingCommands, testFailingLaunches } from './suites/failing-launches.js';
 import { testGrowingCommands } from './suites/growing-commands.js';
@@ -23,6 +24,7 @@ const TIMEOUT_MS = 120_000;
 const SUITES: Readonly<Record<Part, (subject: Subject) => void>> = {
   language: (subject) => testCases(subject, LANGUAGE_CASES),
   numerics: (subject) => testCases(subject, NUMERIC_CASES),
+  elements: testElements,
   barriers: testBarriers,
   atomics: (subject) => testCases(subject, ATOMIC_CASES),
   subgroups: testSubgroups,

@@ -5,6 +5,7 @@ import type { Mode } from '@lanewise/runtime';
 const PARTS = [
   'language',
   'numerics',
+  'elements',
   'barriers',
   'atomics',
   'subgroups',

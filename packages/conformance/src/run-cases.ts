@@ -3,6 +3,7 @@ import type { Device, DeviceBuffer, DeviceInfo, Mode } from '@lanewise/runtime';
 import { describe, expect, test } from 'vitest';
 import type { Answer, Case } from './cases/case.js';
 import type { Subject } from './subject.js';
+import { contentsOf, lacksType } from './suites/expectations.js';
 
 /** Every buffer is a view at element 1, between values that no kernel may change. All types can hold them. */
 const BEFORE = [101];
@@ -27,7 +28,7 @@ async function launch(device: Device, { kernel, args, size }: Case, mode: Mode):
 
   const contents = new Map<string, readonly number[]>();
   for (const [name, whole] of wholes) {
-    const values = [...(await whole.read())];
+    const values = await contentsOf(whole);
     const outside = [...values.splice(0, BEFORE.length), ...values.splice(-AFTER.length)];
     expect(outside, `the elements on each side of ${name}`).toEqual([...BEFORE, ...AFTER]);
     contents.set(name, values);
@@ -58,11 +59,12 @@ function faultsIn(contents: Contents, answer: Answer, info: DeviceInfo): string[
 }
 
 /** Why the device cannot run the case, if its `info` says that it cannot. */
-function obstacle({ kernel, needs = [] }: Case, { features, limits, types }: DeviceInfo): string | undefined {
+function obstacle({ kernel, needs = [] }: Case, info: DeviceInfo): string | undefined {
+  const { features, limits } = info;
   const feature = needs.find((name) => !features[name]);
   if (feature) return `info.features.${feature} is false`;
   const buffers = Object.values(kernel.args).filter(isBufferArgument);
-  const lacking = buffers.find(({ type }) => types[type.name] === 'none');
+  const lacking = buffers.find(({ type }) => lacksType(info, type));
   if (lacking) return `info.types.${lacking.type.name} is 'none'`;
   const [x, y, z] = kernel.workgroup;
   const fits = kernel.workgroup.every((threads, axis) => threads <= limits.maxGroupSize[axis]!);

@@ -2,9 +2,9 @@
 export type * from './ir/nodes.js';
 export * from './at-once.js';
 export { evaluate } from './ir/evaluate.js';
-export { OPS, type OpName } from './ir/ops.js';
+export { OPS, type Emit, type KeptOp, type OpName, type TargetOp } from './ir/ops.js';
 export { errorAt, lineAndColumn, type SourcePosition, type SourceText } from './ir/source.js';
-export { constant, ELEMENTS, FALSE, int, isConstant, normalize, TRUE, valueKey } from './ir/values.js';
+export { constant, FALSE, int, isConstant, normalize, TRUE, valueKey } from './ir/values.js';
 export {
   blocksOf,
   firstFreeId,
@@ -16,7 +16,8 @@ export {
   someStatement,
 } from './ir/walk.js';
 export { isBufferArgument } from './language/arguments.js';
-export { isNumberType } from './language/element-types.js';
+export { withClampedOutputs } from './language/clamped.js';
+export { isNumberType, NUMBER_TYPES } from './language/element-types.js';
 export { helperFromText } from './language/helper.js';
 export { isKernel } from './language/kernel.js';
 export { containsBarrier, needsWholeGroup, usesBarriers } from './analysis/barriers.js';
@@ -25,10 +26,10 @@ export type { Uniformity } from './analysis/uniformity.js';
 export { memoryOf, withAliases, writtenArrays } from './ir/aliases.js';
 export { accessedArrays, fixedLength } from './ir/arrays.js';
 export { failureOf, mayFail } from './ir/failures.js';
-export { fromHalfBits, toHalfBits } from './ir/half.js';
 export { logText } from './ir/log-text.js';
 export { printIR } from './ir/print.js';
-export { STORAGE_CLASSES, type StorageArray, type StorageClass } from './ir/storage.js';
+export * from './ir/elements.js';
+export { declaredType, indexedBytes } from './ir/word-pairs.js';
 export { tableBytes } from './ir/tables.js';
 export { verify } from './ir/verify.js';
 export { Folder, type Computation } from './passes/simplify/folder.js';

@@ -1,11 +1,11 @@
 /** Writes IR by hand, for tests that must not depend on the front end. */
+import { ELEMENTS, type ElementType } from '../src/ir/elements.js';
 import type {
   ArrayInfo,
   AtomicOp,
   Axis,
   Block,
   BuiltinName,
-  ElementType,
   KernelIR,
   ScalarArgument,
   ScalarType,
@@ -16,7 +16,7 @@ import type {
 import type { OpName } from '../src/ir/ops.js';
 import { Rewriter } from '../src/ir/rewrite.js';
 import type { SourcePosition } from '../src/ir/source.js';
-import { constant, ELEMENTS } from '../src/ir/values.js';
+import { constant } from '../src/ir/values.js';
 import { verify } from '../src/ir/verify.js';
 
 /** A plain number is an i32. */

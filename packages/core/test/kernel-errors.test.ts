@@ -134,7 +134,7 @@ describe('what cannot be compiled is an error that quotes its place', () => {
 
   it.each([
     ['({ y }, c) => { if (c.localId.x < 4) c.barrier(); }', /barrier/],
-    ['({ y }, c) => { c.atomicMin(y, 0, 1); }', /atomicAdd on f32/],
+    ['({ y }, c) => { c.atomicXor(y, 0, 1); }', /atomicMax on f32 and f64/],
     ['({ y }, c) => { c.atomicAdd(c.local(c.i32, 1), 0, 1); }', /output buffer or a shared array/],
     ['({ y }, { SCALE }) => { y[0] = SCALE; }', /`SCALE` is neither a built-in nor a key of `uses`/],
     ['({ z }) => { z[0] = 1; }', /no `z` in `args`, which has y/],
@@ -198,7 +198,6 @@ describe('definitions', () => {
     [define({ workgroupSize: [64] }), /no option "workgroupSize"/],
     [define({ args: { x: 'f32' } }), /args\.x is "f32"/],
     [define({ args: { x: u8 } }), /only arrays can hold/],
-    [define({ uses: { barrier: 1 } }), /name of a built-in/],
     [define({ uses: { m: new Map() } }), /uses\.m is an instance of Map/],
     [define({ uses: { cyclic } }), /contains itself/],
     [define({ uses: { f: parseFloat } }), /bound or built-in/],

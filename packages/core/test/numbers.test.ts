@@ -1,5 +1,5 @@
 import { f16, f32, i32, input, output, u8 } from '@lanewise/core';
-import { defineNumerics, fromHalfBits, interpret } from '@lanewise/core/compiler';
+import { defineNumerics, ELEMENTS, interpret } from '@lanewise/core/compiler';
 import { describe, expect, it } from 'vitest';
 import { compileText, runAsJavaScript, runBody, type Row } from './text-kernels.js';
 
@@ -220,7 +220,7 @@ describe('the rules that differ from JavaScript', () => {
       scalars: [1.5],
       strict: true,
     });
-    expect([bytes[0], fromHalfBits(halves[0]!)]).toEqual([44, 66.6875]);
+    expect([bytes[0], ELEMENTS.f16.coding!.fromBits(halves[0]!)]).toEqual([44, 66.6875]);
   });
 });
 

@@ -19,7 +19,9 @@ import { asTensor, checkedType, checkTensor, make, Tensor, type Operand } from '
 export function checkedData(tensor: TensorType, data: unknown): Float32Array | Int32Array {
   const size = sizeOf(tensor.shape);
   const role = `The data for ${describeTensor(tensor)}`;
-  const values = encode(role, typeof data === 'number' ? [data] : data, tensor.type.name);
+  const values = encode(role, typeof data === 'number' ? [data] : data, tensor.type.name) as
+    | Float32Array
+    | Int32Array;
   const copy = tensor.type.name === 'f32' ? new Float32Array(size) : new Int32Array(size);
   if (typeof data === 'number') return copy.fill(values[0]!);
   if (values.length !== size) throw invalid(`${role} must have ${size} elements, but has ${values.length}.`);

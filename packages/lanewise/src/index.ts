@@ -2,17 +2,22 @@
 
 // Kernels
 export {
+  bf16,
   f16,
   f32,
   f64,
   helper,
+  i16,
   i32,
+  i64,
   i8,
   input,
   kernel,
   LanewiseError,
   output,
+  u16,
   u32,
+  u64,
   u8,
   type ArgumentValues,
   type BufferArgument,
@@ -28,6 +33,7 @@ export {
   type NumberType,
   type ReadonlyKernelArray,
   type SourcePosition,
+  type WideType,
 } from '@lanewise/core';
 export { emit, type EmitTarget } from './emit.js';
 

@@ -42,7 +42,7 @@ for (const [tool, code] of Object.entries(builds)) {
   const { describeBackend } = loadCommonJS<typeof conformance>(code, modules);
   for (const engine of ['native', 'check'] as const) {
     describeBackend(`${engine} after ${tool}`, () => cpuBackend({ engine }), {
-      parts: ['language', 'numerics', 'barriers', 'atomics'],
+      parts: ['language', 'numerics', 'elements', 'barriers', 'atomics'],
       modes: ['checked'],
     });
   }

@@ -4,7 +4,7 @@ import { clang } from '@lanewise/real-parts';
 import { describeWith } from '@lanewise/real-parts/vitest';
 import { cpuBackend } from 'lanewise';
 
-const parts: Part[] = ['language', 'numerics', 'barriers', 'atomics'];
+const parts: Part[] = ['language', 'numerics', 'elements', 'barriers', 'atomics'];
 
 describeBackend('4 lanes', () => cpuBackend({ lanes: 4 }), { parts, modes: ['unchecked'] });
 

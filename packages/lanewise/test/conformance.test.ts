@@ -3,7 +3,7 @@ import { cpuBackend } from 'lanewise';
 
 // A mode costs a second compilation. The tests of other targets run the remaining parts unchecked.
 describeBackend('native', () => cpuBackend({ engine: 'native' }), {
-  parts: ['barriers', 'atomics', 'memory', 'streams', 'errors', 'commands'],
+  parts: ['elements', 'barriers', 'atomics', 'memory', 'streams', 'errors', 'commands'],
 });
 describeBackend('native', () => cpuBackend({ engine: 'native' }), {
   parts: ['language', 'numerics', 'subgroups'],

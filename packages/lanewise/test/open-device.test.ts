@@ -163,6 +163,6 @@ test('importing the package loads no addon', async () => {
 
 test('the package exports these values, each of which is a promise to its users', () => {
   expect(Object.keys(lanewise).toSorted().join(' ')).toBe(
-    'DummyBackend LanewiseError adam compile concat constant cpuBackend createCommandBuffer createDevice createRegistry cudaBackend emit evaluate f16 f32 f64 grad helper i32 i8 input kernel listDevices normal openDevice output record sgd stopGradient toTrace u32 u8 uniform variable webgpuBackend where',
+    'DummyBackend LanewiseError adam bf16 compile concat constant cpuBackend createCommandBuffer createDevice createRegistry cudaBackend emit evaluate f16 f32 f64 grad helper i16 i32 i64 i8 input kernel listDevices normal openDevice output record sgd stopGradient toTrace u16 u32 u64 u8 uniform variable webgpuBackend where',
   );
 });

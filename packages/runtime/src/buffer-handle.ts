@@ -5,7 +5,7 @@ import type { DeviceContext } from './context.js';
 import { callBackend, checkOptions, invalid } from './failures.js';
 import { supportsType, unsupportedType } from './launch/signature.js';
 import { Claim } from './memory/claim.js';
-import { createView, type View } from './memory/view.js';
+import { createView, lengthOf, type View } from './memory/view.js';
 import { started } from './outcome.js';
 import type { AllocOptions, Device } from './queue.js';
 import type { Timeline } from './scheduling/timeline.js';
@@ -61,7 +61,7 @@ export function allocateBuffer<Element extends ElementType>(
   const bytes = Math.abs(length) * ELEMENTS[type.name].bytes;
   const allocation = context.allocator.allocate(bytes, Boolean(options?.persistent));
   if (options?.zeroed === false) allocation.owesZeros = false;
-  return new BufferHandle(context, type, createView(allocation, 0, bytes, Math.abs(length)));
+  return new BufferHandle(context, type, createView(allocation, 0, bytes, type.name));
 }
 
 export function wrapBuffer<Element extends ElementType>(
@@ -100,6 +100,7 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
   readonly #context: DeviceContext;
   /** A function's `name` is slow to read, and each launch needs it. */
   readonly #element: Element;
+  #clamps = false;
   /** These three go when it is disposed. */
   #view: View | undefined;
   #claim: Claim | undefined;
@@ -112,9 +113,9 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
     claim = new Claim(context.allocator, view.allocation),
   ) {
     this.type = type;
-    this.length = view.binding.length;
     this.#context = context;
     this.#element = type.name;
+    this.length = lengthOf(view, this.#element);
     this.#view = view;
     this.#claim = this.#claimOfLastView = claim;
   }
@@ -122,6 +123,15 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
   static liveView(value: unknown, context: DeviceContext, element: ElementType): View | undefined {
     if (!(value instanceof BufferHandle)) return undefined;
     return value.#context === context && value.#element === element ? value.#view : undefined;
+  }
+
+  /** For a buffer that was made from a `Uint8ClampedArray`. Its subarrays follow it, and its other views do not. */
+  static clampStores(buffer: BufferHandle): void {
+    buffer.#clamps = true;
+  }
+
+  static clamps(value: unknown): boolean {
+    return value instanceof BufferHandle && value.#clamps;
   }
 
   static contextOf(buffer: DeviceBuffer): DeviceContext {
@@ -138,7 +148,7 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
 
   subarray(start = 0, end = this.length): DeviceBuffer<Element> {
     const view = viewOf(this, 'The buffer');
-    const { length } = view.binding;
+    const { length } = this;
     const from = start < 0 ? start + length : start;
     const to = end < 0 ? end + length : end;
     if (!Number.isInteger(start) || !Number.isInteger(end) || from < 0 || from > to || to > length) {
@@ -147,11 +157,15 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
       );
     }
     const { bytes } = ELEMENTS[this.#element];
-    const count = Math.abs(to - from);
-    return this.#derive(
-      this.type,
-      createView(view.allocation, view.start + from * bytes, count * bytes, count),
+    const part = createView(
+      view.allocation,
+      view.start + from * bytes,
+      Math.abs(to - from) * bytes,
+      this.#element,
     );
+    const derived = this.#derive(this.type, part);
+    derived.#clamps = this.#clamps;
+    return derived;
   }
 
   view<Other extends ElementType>(type: NumberType<Other>): DeviceBuffer<Other> {
@@ -163,7 +177,7 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
         `A view as ${type.name} needs an offset and a size that are multiples of ${bytes} bytes, but this buffer has ${binding.bytes} bytes at offset ${start}. Take a subarray that lines up first.`,
       );
     }
-    return this.#derive(type, createView(allocation, start, binding.bytes, binding.bytes / bytes));
+    return this.#derive(type, createView(allocation, start, binding.bytes, type.name));
   }
 
   read<Into>(into?: unknown): Promise<Into> {

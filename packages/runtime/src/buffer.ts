@@ -1,14 +1,18 @@
 import type { ElementType, NumberType } from '@lanewise/core';
+import type { BigIntType, CodedType } from '@lanewise/core/compiler';
 import type { Device } from './queue.js';
 
-interface HostArrays<Memory extends ArrayBufferLike> {
+interface HostArrays<Memory extends ArrayBufferLike> extends Record<CodedType, Float32Array<Memory>> {
   f32: Float32Array<Memory>;
   f64: Float64Array<Memory>;
   i32: Int32Array<Memory>;
   u32: Uint32Array<Memory>;
+  i64: BigInt64Array<Memory>;
+  u64: BigUint64Array<Memory>;
+  i16: Int16Array<Memory>;
+  u16: Uint16Array<Memory>;
   u8: Uint8Array<Memory>;
   i8: Int8Array<Memory>;
-  f16: Float32Array<Memory>;
 }
 
 /** The typed array that an element type travels as. */
@@ -21,7 +25,14 @@ export type HostArray<
 export type HostData<Element extends ElementType = ElementType> =
   | HostArray<Element>
   | (Element extends 'u8' ? Uint8ClampedArray : never)
-  | readonly number[];
+  | (Element extends BigIntType ? readonly bigint[] : readonly number[]);
+
+/** The type of the buffer that a typed array makes. */
+export type ElementOf<Data> = {
+  [Element in Exclude<ElementType, CodedType>]: [Extract<Data, HostData<Element>>] extends [never]
+    ? never
+    : Element;
+}[Exclude<ElementType, CodedType>];
 
 /**
  * Picks elements of a buffer: index `[i, j]` is element `offset + i * strides[0] + j * strides[1]`.

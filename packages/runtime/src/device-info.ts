@@ -58,7 +58,8 @@ export interface DeviceInfo {
   readonly subgroupSize: number;
   readonly matrixUnits: readonly MatrixUnit[];
   /** Whether a buffer can hold each type, and whether the hardware loads and stores it unaided. */
-  readonly types: Readonly<Record<ElementType, 'native' | 'emulated' | 'none'>>;
+  /** A type that is left out is one that the device lacks. */
+  readonly types: { readonly [Type in ElementType]?: 'native' | 'emulated' | 'none' };
   /** f32 follows WGSL and not IEEE 754: division and roots may be off, subnormals may flush, zeros may lose their sign. */
   readonly looseFloats?: boolean;
   /** Kernels do nothing here, so their times mean nothing. */

@@ -15,7 +15,7 @@ import { started } from './outcome.js';
 import type { Device, Stream } from './queue.js';
 import { reportFirst } from './scheduling/waiting.js';
 import { StreamHandle } from './stream.js';
-import { newRawArray, rawArrayOver } from './transfer/host-data.js';
+import { isConverted, newRawArray, rawArrayOver } from './transfer/host-data.js';
 import { MAX_PIECE_BYTES } from './transfer/layout.js';
 import { Staging } from './transfer/staging.js';
 
@@ -53,9 +53,9 @@ class DeviceHandle extends StreamHandle implements Device {
     this.#context.checkUsable();
     checkType(this.#context, 'createStaging()', type);
     checkLength('createStaging()', length);
-    if (type.name === 'f16') {
+    if (isConverted(type.name)) {
       throw invalid(
-        'f16 is converted as it travels, so it cannot be staged. Stage u8, and transfer buffer.view(u8).',
+        `${type.name} is converted as it travels, so it cannot be staged. Stage u16, and transfer buffer.view(u16).`,
       );
     }
     const bytes = length * ELEMENTS[type.name].bytes;

@@ -1,6 +1,7 @@
 import type { ElementType, Kernel, KernelArgs, NumberType } from '@lanewise/core';
+import type { CodedType } from '@lanewise/core/compiler';
 import type { Mode } from './backend.js';
-import type { DeviceBuffer, HostArray, HostData, Layout, StagingBuffer } from './buffer.js';
+import type { DeviceBuffer, ElementOf, HostArray, HostData, Layout, StagingBuffer } from './buffer.js';
 import type { DeviceInfo } from './device-info.js';
 import type { MemoryUsage } from './memory/allocator.js';
 import type { Profile } from './profile.js';
@@ -51,7 +52,8 @@ export interface Queue {
     source: DeviceBuffer<Element>,
     target: DeviceBuffer<NoInfer<Element>>,
   ): void;
-  fill(buffer: DeviceBuffer, value: number): void;
+  /** A buffer of 64-bit integers takes a `bigint`. */
+  fill(buffer: DeviceBuffer, value: number | bigint): void;
 }
 
 /** A place in a stream. */
@@ -70,14 +72,11 @@ export interface Stream extends Queue {
   /** False from a failure until `sync` has reported it, or another call has and the stream has new work. */
   readonly healthy: boolean;
 
-  /** A new buffer that holds `data`. Its type is the array's unless one is given. */
-  upload(data: Float32Array): DeviceBuffer<'f32'>;
-  upload(data: Float64Array): DeviceBuffer<'f64'>;
-  upload(data: Int32Array): DeviceBuffer<'i32'>;
-  upload(data: Uint32Array): DeviceBuffer<'u32'>;
-  upload(data: Uint8Array | Uint8ClampedArray): DeviceBuffer<'u8'>;
-  upload(data: Int8Array): DeviceBuffer<'i8'>;
-  upload(data: HostArray): DeviceBuffer;
+  /**
+   * A new buffer that holds `data`. Its type is the array's unless one is given. A kernel's stores to one that
+   * was made from a `Uint8ClampedArray` clamp and round as that array's do.
+   */
+  upload<Data extends HostArray | Uint8ClampedArray>(data: Data): DeviceBuffer<ElementOf<Data>>;
   upload<Element extends ElementType>(
     data: HostData<NoInfer<Element>>,
     type: NumberType<Element>,
@@ -122,7 +121,7 @@ export interface Device extends Stream, AsyncDisposable {
   /** The command buffers that can be submitted, and the disposed ones that are still queued or running. */
   readonly liveGraphs: number;
   createStream(): Stream;
-  createStaging<Element extends Exclude<ElementType, 'f16'>>(
+  createStaging<Element extends Exclude<ElementType, CodedType>>(
     type: NumberType<Element>,
     length: number,
   ): StagingBuffer<Element>;

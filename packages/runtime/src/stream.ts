@@ -1,6 +1,13 @@
-import { f32, f64, i32, i8, u32, u8, type ElementType, type Kernel, type NumberType } from '@lanewise/core';
-import { describeFound, tieToThisCopy } from '@lanewise/core/compiler';
-import { allocateBuffer, checkLength, checkType, describeValue, viewOf } from './buffer-handle.js';
+import type { ElementType, Kernel, NumberType } from '@lanewise/core';
+import { describeFound, NUMBER_TYPES, tieToThisCopy } from '@lanewise/core/compiler';
+import {
+  allocateBuffer,
+  BufferHandle,
+  checkLength,
+  checkType,
+  describeValue,
+  viewOf,
+} from './buffer-handle.js';
 import type { DeviceBuffer, HostArray, Layout } from './buffer.js';
 import type { DeviceContext } from './context.js';
 import { checkOptions, invalid, isThenable } from './failures.js';
@@ -14,14 +21,12 @@ import type { FailureWatch, Timeline } from './scheduling/timeline.js';
 import { endWatch, synchronize, watchFailures } from './scheduling/waiting.js';
 import { enqueueCopy } from './transfer/copy.js';
 import { fillOperation } from './transfer/fill.js';
-import { checkHostLength, elementOfArray, encode } from './transfer/host-data.js';
+import { checkHostLength, elementOfArray, encode, isClampedArray } from './transfer/host-data.js';
 import { contiguous, runsOf } from './transfer/layout.js';
 import { readBuffers } from './transfer/read-all.js';
 import { readView } from './transfer/read.js';
 import { Staging } from './transfer/staging.js';
 import { writeView } from './transfer/write.js';
-
-const ARRAY_TYPES: Partial<Record<ElementType, NumberType>> = { f32, f64, i32, u32, u8, i8 };
 
 class RecordedEvent implements StreamEvent {
   static {
@@ -126,15 +131,16 @@ export class StreamHandle implements Stream {
     const context = this.#context;
     context.admitWrite();
     const element = elementOfArray(data);
-    const type = given ?? (element && (ARRAY_TYPES[element] as NumberType<Element>));
+    const type = given ?? (element && (NUMBER_TYPES[element] as NumberType as NumberType<Element>));
     if (!type) {
       throw invalid(
-        `upload() takes a Float32Array, Float64Array, Int32Array, Uint32Array, Uint8Array or Int8Array, or a plain array and its type, but got ${describeValue(data)}.`,
+        `upload() takes a typed array such as a Float32Array, or a plain array and its type, but got ${describeValue(data)}.`,
       );
     }
     checkType(context, 'upload()', type);
     const raw = encode('The data to upload', data, type.name);
     const buffer = allocateBuffer(context, type, raw.length, options);
+    if (isClampedArray(data)) BufferHandle.clampStores(buffer);
     try {
       const view = viewOf(buffer, 'The new buffer');
       const owner = raw === data ? 'user' : 'nobody';
@@ -156,7 +162,7 @@ export class StreamHandle implements Stream {
     enqueueCopy(this.#context, this.#timeline, source, target);
   }
 
-  fill(buffer: DeviceBuffer, value: number): void {
+  fill(buffer: DeviceBuffer, value: number | bigint): void {
     this.#context.admit();
     this.#context.perform(this.#timeline, fillOperation(this.#context, buffer, value));
   }
@@ -165,7 +171,7 @@ export class StreamHandle implements Stream {
     this.#context.admitWrite();
     const view = viewOf(buffer, 'The buffer to write', this.#context);
     const type = buffer.type.name;
-    const runs = runsOf(layout, view.binding.length, 'write');
+    const runs = runsOf(layout, buffer.length, 'write');
     const staging = data instanceof Staging ? data : undefined;
     const array: unknown = staging ? staging.data : data;
     const raw = encode('The data to write', array, type);

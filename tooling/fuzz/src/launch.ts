@@ -1,26 +1,28 @@
 /** Sizes and data for a generated kernel. */
-import { f16 } from '@lanewise/core';
-import type { ElementType, Triple } from '@lanewise/core/compiler';
+import { ELEMENTS, NUMBER_TYPES, type ArrayElement, type Triple } from '@lanewise/core/compiler';
 import { wordsOf } from './code.js';
 import type { BufferParameter, Program, ScalarName } from './generator/program.js';
 import { Random } from './random.js';
 
-/** f16 travels as f32. */
+/** Narrow floats travel as f32. */
 export const HOST_ARRAYS = {
   f32: Float32Array,
   f64: Float64Array,
   f16: Float32Array,
+  bf16: Float32Array,
+  i16: Int16Array,
+  u16: Uint16Array,
   i32: Int32Array,
   u32: Uint32Array,
   u8: Uint8Array,
   i8: Int8Array,
 } as const;
 
-export type HostArray = InstanceType<(typeof HOST_ARRAYS)[ElementType]>;
+export type HostArray = InstanceType<(typeof HOST_ARRAYS)[ArrayElement]>;
 
 /** An argument is `data` from `start` to `end`. The elements around it must stay as they are. */
 export interface View {
-  readonly element: ElementType;
+  readonly element: ArrayElement;
   readonly data: HostArray;
   readonly start: number;
   readonly end: number;
@@ -79,11 +81,11 @@ function threadCounts(random: Random, { style }: Program): Triple {
   }
 }
 
-function valueSource(random: Random, element: ElementType, threads: number): () => number {
+function valueSource(random: Random, element: ArrayElement, threads: number): () => number {
   const oddness = random.pick([0, 0, 0.02, 0.2]);
-  if (element.startsWith('f')) {
+  if (!ELEMENTS[element].integer) {
     const scale = random.pick([1, 4, 100]);
-    const round = element === 'f16' ? f16 : Number;
+    const round = ELEMENTS[element].coding ? NUMBER_TYPES[element] : Number;
     return () =>
       round(random.chance(oddness) ? random.pick(ODD_FLOATS) : (2 * random.fraction() - 0.8) * scale);
   }

@@ -78,7 +78,7 @@ export class Trainer {
       for (let done = 1; done <= steps; done++) {
         step.submit();
         if (done % STEPS_PER_LOOK === 0 || done === steps)
-          report({ epoch, step: done, loss: (await state.get(lossSum)!.read())[0]! / done });
+          report({ epoch, step: done, loss: Number((await state.get(lossSum)!.read())[0]) / done });
       }
     }
   }

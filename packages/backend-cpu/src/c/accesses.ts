@@ -28,7 +28,8 @@ import { VectorFunctions } from './vector-functions.js';
 const WIDENING_LOADS: Partial<Record<ElementType, string>> = {
   u8: 'vpmovzxbd',
   i8: 'vpmovsxbd',
-  f16: 'vpmovzxwd',
+  u16: 'vpmovzxwd',
+  i16: 'vpmovsxwd',
 };
 
 /** Accesses to one array by a vector of `lanes`. */
@@ -51,7 +52,7 @@ export class Accesses {
     this.#prelude = registers.prelude;
     this.#element = element;
     this.#lanes = lanes;
-    this.#valueType = element === 'f16' ? 'i32' : ELEMENTS[element].loadsAs;
+    this.#valueType = ELEMENTS[element].loadsAs;
     this.#count = registers.lanesPer(this.#valueType, lanes);
     this.#indexCount = registers.lanesPer('i32', lanes);
     this.#stored = scalarType(element);

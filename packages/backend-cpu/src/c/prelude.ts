@@ -1,9 +1,9 @@
 import type { ElementType } from '@lanewise/core/compiler';
 
-/** What a lane of a C vector can be. f16 is held as its bits. */
-export type LaneType = ElementType | 'i64' | 'u64';
+/** What a lane of a C vector can be. Narrow floats have become u16 by now. */
+export type LaneType = ElementType;
 
-const LANE_TYPES: Readonly<Record<LaneType, { c: string; bytes: number }>> = {
+const LANE_TYPES: Partial<Record<LaneType, { c: string; bytes: number }>> = {
   f32: { c: 'float', bytes: 4 },
   f64: { c: 'double', bytes: 8 },
   i32: { c: 'int', bytes: 4 },
@@ -12,15 +12,16 @@ const LANE_TYPES: Readonly<Record<LaneType, { c: string; bytes: number }>> = {
   u64: { c: 'unsigned long long', bytes: 8 },
   u8: { c: 'unsigned char', bytes: 1 },
   i8: { c: 'signed char', bytes: 1 },
-  f16: { c: 'unsigned short', bytes: 2 },
+  u16: { c: 'unsigned short', bytes: 2 },
+  i16: { c: 'short', bytes: 2 },
 };
 
 export function scalarType(lane: LaneType): string {
-  return LANE_TYPES[lane].c;
+  return LANE_TYPES[lane]!.c;
 }
 
 export function bytesOf(lane: LaneType, count = 1): number {
-  return LANE_TYPES[lane].bytes * count;
+  return LANE_TYPES[lane]!.bytes * count;
 }
 
 /** A body that applies where its preprocessor condition holds. */

@@ -1,5 +1,5 @@
 /** A kernel's tables as C. */
-import { constant, ELEMENTS, tableBytes, toHalfBits, type TableArray } from '@lanewise/core/compiler';
+import { constant, ELEMENTS, tableBytes, type TableArray } from '@lanewise/core/compiler';
 import { inPieces, type Steps } from '@lanewise/core/stepwise';
 import { CACHE_LINE } from '../limits.js';
 import { scalarType } from './prelude.js';
@@ -15,8 +15,7 @@ export function isLong({ values }: TableArray): boolean {
 }
 
 export function shortTable(name: string, { element, values }: TableArray): string {
-  const text = (value: number): string =>
-    element === 'f16' ? `${toHalfBits(value)}` : constantText(constant(ELEMENTS[element].loadsAs, value));
+  const text = (value: number): string => constantText(constant(ELEMENTS[element].loadsAs, value));
   return `static const ${scalarType(element)} ${name}[] = {${values.length === 0 ? '0' : values.map(text).join(', ')}};`;
 }
 

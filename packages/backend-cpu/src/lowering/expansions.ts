@@ -64,31 +64,3 @@ function vectorQuotient(e: Emitter, op: 'div' | 'divU', a: Value, b: Value): Val
 function remainderFrom(e: Emitter, quotient: Value | undefined, a: Value, b: Value): Value | undefined {
   return quotient && e.op('select', e.op('eq', b, int(0)), int(0), e.op('sub', a, e.op('mul', quotient, b)));
 }
-
-export function widenHalf(e: Emitter, half: Value): Value {
-  const magnitude = e.op('and', half, int(0x7fff));
-  const moved = e.op('shl', magnitude, int(13));
-  const normal = e.op(
-    'add',
-    moved,
-    e.op('select', e.op('lt', magnitude, int(0x7c00)), int(112 << 23), int(224 << 23)),
-  );
-  const tiny = e.op('mul', e.typedOp('toFloat', 'f32', [magnitude]), constant('f32', 2 ** -24));
-  const bits = e.op('select', e.op('lt', magnitude, int(0x400)), e.op('bitcast', tiny), normal);
-  return e.op('bitcast', e.op('or', bits, e.op('shl', e.op('and', half, int(0x8000)), int(16))));
-}
-
-/** Rounds to nearest, ties to even. */
-export function narrowToHalf(e: Emitter, value: Value): Value {
-  const bits = e.op('bitcast', value);
-  const magnitude = e.op('and', bits, int(0x7fffffff));
-  const odd = e.op('and', e.op('shrU', magnitude, int(13)), int(1));
-  const rebased = e.op('add', e.op('add', magnitude, int(0xfff - (112 << 23))), odd);
-  const normal = e.op('min', e.op('shr', rebased, int(13)), int(0x7c00));
-  // Adding a half leaves a float whose last place is that of the smallest f16, so the addition rounds for us.
-  const lifted = e.op('add', e.op('bitcast', magnitude), constant('f32', 0.5));
-  const tiny = e.op('sub', e.op('bitcast', lifted), int(126 << 23));
-  const finite = e.op('select', e.op('lt', magnitude, int(113 << 23)), tiny, normal);
-  const half = e.op('select', e.op('lt', int(0x7f800000), magnitude), int(0x7e00), finite);
-  return e.op('or', half, e.op('and', e.op('shrU', bits, int(16)), int(0x8000)));
-}

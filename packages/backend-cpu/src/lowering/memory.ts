@@ -6,7 +6,6 @@ import {
   linearOf,
   minus,
   NON_NEGATIVE,
-  range,
   shift,
   TRUE,
   variablesOf,
@@ -17,15 +16,11 @@ import {
 } from '@lanewise/core/compiler';
 import { applyInt } from './arithmetic.js';
 import type { Emitter } from './emitter.js';
-import { narrowToHalf, widenHalf } from './expansions.js';
 import type { Frame } from './frame.js';
 import { prefetchAhead } from './prefetching.js';
 import { lanesOf, type IndexPattern, type VectorInstruction } from './program.js';
 import { isRecordStride, recordStart } from './records.js';
 import { affine, asAffine, highestLane, lowestLane, type Affine, type Shape, type Spaced } from './shapes.js';
-
-/** An f16 travels as its bits. */
-const HALF_BITS = range(0, 0xffff);
 
 export function lengthOf({ context, emitter }: Frame, array: number): Value {
   const info = context.memory.arrays[array]!;
@@ -38,15 +33,14 @@ export function lowerLoad(frame: Frame, array: number, index: Shape): Value {
   const loaded = new Access(frame, array, index).load();
   const { element, space } = frame.context.memory.arrays[array]!;
   if (space !== 'local' && lanesOf(loaded) > 1) frame.emitter.fromMemory.add(loaded);
-  frame.emitter.narrow(loaded, element === 'f16' ? HALF_BITS : elementRange(element));
-  return element === 'f16' ? widenHalf(frame.emitter, loaded) : loaded;
+  frame.emitter.narrow(loaded, elementRange(element));
+  return loaded;
 }
 
 export function lowerStore(frame: Frame, array: number, index: Shape, shape: Shape): void {
   const value = frame.valueOf(shape);
-  const isHalf = frame.context.memory.arrays[array]!.element === 'f16';
   prefetchAhead(frame, array, index);
-  new Access(frame, array, index).store(isHalf ? narrowToHalf(frame.emitter, value) : value);
+  new Access(frame, array, index).store(value);
 }
 
 /** Whether the index is a vector's `^` with a scalar, plus scalars. */
@@ -78,7 +72,7 @@ export class Access {
     this.#frame = frame;
     this.#array = array;
     this.#length = lengthOf(frame, array);
-    this.#type = element === 'f16' ? 'i32' : ELEMENTS[element].loadsAs;
+    this.#type = ELEMENTS[element].loadsAs;
     // Loads ignore the mask where they can, and an inactive lane's index may be anything.
     this.#isChecked = frame.context.checked || frame.mask.kind !== 'constant';
     this.index = this.#interleave(index);

@@ -6,30 +6,26 @@ import {
   fixedLength,
   memoryOf,
   someStatement,
-  toHalfBits,
   writtenArrays,
-  type ElementType,
+  type ArrayElement,
   type KernelIR,
   type ScratchArray,
   type TableArray,
 } from '@lanewise/core/compiler';
 import { inPieces, type Steps } from '@lanewise/core/stepwise';
-import { literal } from './operations.js';
+import { literal, TYPE_NAMES } from './operations.js';
 
 const MAX_STATIC_SHARED_BYTES = 48 * 1024;
 const WIDEST_BYTES = 16;
 const VALUES_PER_LINE = 8;
 const LINES_PER_PIECE = 128;
 
-export const STORAGE_TYPES: Readonly<Record<ElementType, string>> = {
-  f32: 'float',
-  f64: 'double',
-  i32: 'int',
-  u32: 'int',
-  u8: 'unsigned char',
-  i8: 'signed char',
-  f16: 'unsigned short',
-};
+/** `optimize` has left no narrow floats. */
+export function storageType(element: ArrayElement): string {
+  const { bytes, loadsAs, integer } = ELEMENTS[element];
+  if (bytes >= 4) return TYPE_NAMES[loadsAs];
+  return `${integer!.isSigned ? 'signed' : 'unsigned'} ${bytes === 1 ? 'char' : 'short'}`;
+}
 
 function bytesOf({ element, length }: ScratchArray): number {
   return length * ELEMENTS[element].bytes;
@@ -127,7 +123,7 @@ export class Arrays {
   }
 
   #typeOf(index: number): string {
-    return STORAGE_TYPES[this.#ir.arrays[index]!.element];
+    return storageType(this.#ir.arrays[index]!.element);
   }
 
   #aliasesOf(index: number): number[] {
@@ -140,10 +136,9 @@ export class Arrays {
 function* tableText(index: number, { name, element, values }: TableArray): Steps<string> {
   const type = ELEMENTS[element].loadsAs;
   const text = (value: number): string => {
-    if (element === 'f16') return String(toHalfBits(value));
     if (Number.isFinite(value)) return literal(type, value);
     // An initialiser must be a constant expression, which a cast of bits is not.
-    return `(${STORAGE_TYPES[element]})${Number.isNaN(value) ? '__builtin_nan("")' : `${value < 0 ? '-' : ''}__builtin_huge_val()`}`;
+    return `(${storageType(element)})${Number.isNaN(value) ? '__builtin_nan("")' : `${value < 0 ? '-' : ''}__builtin_huge_val()`}`;
   };
   const rows: string[] = [];
   yield* inPieces(values.length, VALUES_PER_LINE * LINES_PER_PIECE, (start, end) => {
@@ -157,6 +152,6 @@ function* tableText(index: number, { name, element, values }: TableArray): Steps
       );
     rows.push(lines.join('\n'));
   });
-  const head = `static __device__ const ${STORAGE_TYPES[element]} a${index}[${Math.max(values.length, 1)}] = {`;
+  const head = `static __device__ const ${storageType(element)} a${index}[${Math.max(values.length, 1)}] = {`;
   return [`${head}  // ${commentText(name)}`, ...rows, '};'].join('\n');
 }

@@ -99,7 +99,9 @@ export class CudaDialect implements Dialect<CudaInstruction> {
         return ['__syncthreads();'];
       case 'subgroup':
         // All the others have been expanded to shuffles.
-        return define(`__shfl_sync(warp_lanes, ${instruction.args.map(valueText).join(', ')})`);
+        return define(
+          `__${instruction.op === 'ballot' ? 'ballot' : 'shfl'}_sync(warp_lanes, ${instruction.args.map(valueText).join(', ')})`,
+        );
       case 'fail': {
         const report = `${this.#functions.call('report_failure', 'refusal', 'tag', `${instruction.site}u`)};`;
         // The others would wait for a thread that has left.

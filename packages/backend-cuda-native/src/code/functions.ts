@@ -85,6 +85,16 @@ const FUNCTIONS = {
     seen = found;
   }
 }`,
+  atomic_update: `template <typename Float, typename Word, Float (*combine)(Float, Float)>
+${INLINE} Float atomic_update(Float* element, Float value) {
+  union { Word word; Float number; } seen, next;
+  for (seen.word = atomicOr((Word*)element, (Word)0);;) {
+    next.number = combine(seen.number, value);
+    const Word found = next.word == seen.word ? seen.word : atomicCAS((Word*)element, seen.word, next.word);
+    if (found == seen.word) return seen.number;
+    seen.word = found;
+  }
+}`,
   load_or_zero: `template <typename Element>
 ${INLINE} Element load_or_zero(const Element* array, unsigned index, unsigned length) {
   // Loads that need no branch are started together.

@@ -8,6 +8,7 @@ import { functionsAround } from './entries.js';
 import { Functions } from './functions.js';
 import { layOutParameters, WARP_SIZE, type KernelAbi } from './kernel-abi.js';
 import { versionLoops } from './loop-versions.js';
+import { KEPT_OPS } from './operations.js';
 import { widenLoads } from './wide-loads.js';
 
 const MAX_NAME_LENGTH = 60;
@@ -21,7 +22,7 @@ export interface GeneratedCuda {
 /** `source` has its aliases applied, and is not yet optimised. */
 export function* generateCuda(source: KernelIR, { mode }: { readonly mode: Mode }): Steps<GeneratedCuda> {
   const parameters = layOutParameters(source);
-  const ir = yield* optimize(yield* expandSubgroups(source, WARP_SIZE));
+  const ir = yield* optimize(yield* expandSubgroups(source, WARP_SIZE, ['ballot']), { kept: KEPT_OPS });
   const statements = yield* widenLoads(
     ir,
     yield* versionLoops(yield* proveBounds(ir, mode), firstFreeId(ir.body)),

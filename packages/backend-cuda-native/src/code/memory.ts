@@ -1,6 +1,6 @@
 /** Loads, stores and atomics as C++. */
 import { ELEMENTS, isConstant, type Atomic, type AtomicOp, type KernelIR } from '@lanewise/core/compiler';
-import { STORAGE_TYPES, type Arrays } from './arrays.js';
+import { storageType, type Arrays } from './arrays.js';
 import type { Functions } from './functions.js';
 import type { Access, WideLoad } from './instructions.js';
 import { literal, TYPE_NAMES, valueText } from './operations.js';
@@ -40,9 +40,9 @@ export class MemoryPrinter {
     const head = `const ${TYPE_NAMES[type]} ${valueText(access.result)}`;
     if (test && access.kind === 'load' && this.#arrays.isReadOnlyBuffer(array)) {
       const stored = this.#functions.call('load_or_zero', `a${array}`, valueText(args[0]!), `length${array}`);
-      return `${head} = ${this.#widened(array, stored)};`;
+      return `${head} = ${stored};`;
     }
-    const value = access.kind === 'load' ? this.#widened(array, element) : this.#atomic(access, element);
+    const value = access.kind === 'load' ? element : this.#atomic(access, element);
     return `${head} = ${test ? `${test} ? ${value} : ${literal(type, 0)}` : value};`;
   }
 
@@ -51,19 +51,19 @@ export class MemoryPrinter {
     const { array, result } = loads[0]!;
     const { element } = this.#ir.arrays[array]!;
     const first = `first${result.id}`;
-    const vector = `${this.#functions.use('Vector')}<${STORAGE_TYPES[element]}, ${width}>`;
+    const vector = `${this.#functions.use('Vector')}<${storageType(element)}, ${width}>`;
     const guarded = loads.some((load) => load.guarded);
     const tests = [`(unsigned long long)a${array} % ${width * ELEMENTS[element].bytes} == 0`];
     if (guarded) tests.push(`${first} + ${loads.length}ull <= length${array}`);
     const whole = loads.flatMap((load, place) => {
       const [part, lane] = [Math.floor(place / width), place % width];
-      const take = `${valueText(load.result)} = ${this.#widened(array, `part${part}.at[${lane}]`)};`;
+      const take = `${valueText(load.result)} = part${part}.at[${lane}];`;
       if (lane > 0) return [take];
       return [`const ${vector} part${part} = ((const ${vector}*)(a${array} + ${first}))[${part}];`, take];
     });
     const single = loads.map((load, place) => {
       const index = `${first} + ${place}`;
-      const value = this.#widened(array, `a${array}[${index}]`);
+      const value = `a${array}[${index}]`;
       const test = `${index} < length${array}`;
       return `${valueText(load.result)} = ${load.guarded ? `${test} ? ${value} : ${literal(result.type, 0)}` : value};`;
     });
@@ -82,14 +82,9 @@ export class MemoryPrinter {
     return `(unsigned)${index} < ${this.#arrays.lengthText(array)}`;
   }
 
-  #widened(array: number, stored: string): string {
-    return this.#ir.arrays[array]!.element === 'f16' ? this.#functions.call('from_half', stored) : stored;
-  }
-
   #narrowed(array: number, value: string): string {
     const { element } = this.#ir.arrays[array]!;
-    if (element === 'f16') return this.#functions.call('to_half', value);
-    return ELEMENTS[element].bytes === 1 ? `(${STORAGE_TYPES[element]})${value}` : value;
+    return ELEMENTS[element].bytes < 4 ? `(${storageType(element)})${value}` : value;
   }
 
   #atomic({ op, array, args }: Atomic, place: string): string {
@@ -98,7 +93,12 @@ export class MemoryPrinter {
     if (element === 'u32' && (op === 'min' || op === 'max')) {
       return `(int)${ATOMICS[op]}((unsigned*)&${place}, (unsigned)${operands[0]})`;
     }
-    const address = `${this.#arrays.isPunned(array) ? `(${STORAGE_TYPES[element]}*)` : ''}&${place}`;
+    const address = `${this.#arrays.isPunned(array) ? `(${storageType(element)}*)` : ''}&${place}`;
+    if ((element === 'f32' || element === 'f64') && (op === 'min' || op === 'max')) {
+      const extreme = this.#functions.use(`${op}_${element}`);
+      const word = element === 'f32' ? 'unsigned' : 'unsigned long long';
+      return `${this.#functions.use('atomic_update')}<${storageType(element)}, ${word}, ${extreme}>(${address}, ${operands[0]})`;
+    }
     const name =
       element === 'f32' && space === 'buffer' ? this.#functions.use('atomic_add_f32') : ATOMICS[op];
     return `${name}(${address}, ${operands.join(', ')})`;

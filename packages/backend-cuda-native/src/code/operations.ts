@@ -1,5 +1,5 @@
 /** Values and operations as C++ expressions. Every operand is a name or a literal. */
-import { floatText, type OpName, type ScalarType, type Value } from '@lanewise/core/compiler';
+import { floatText, type ScalarType, type TargetOp, type Value } from '@lanewise/core/compiler';
 import type { Functions } from './functions.js';
 import type { RangedOperation } from './instructions.js';
 
@@ -89,8 +89,11 @@ function extreme(name: 'min' | 'max'): Spelling {
     type === 'i32' ? `${name}(${a}, ${b})` : functions.call(`${name}_${floatOf(type)}`, a, b);
 }
 
-/** The library's operations are gone by now. */
-const SPELLINGS: Partial<Record<OpName, Spelling>> = {
+export const KEPT_OPS = ['popcount', 'ctz', 'mulHigh', 'mulHighU', 'toHalf', 'fromHalf'] as const;
+
+type CudaOp = TargetOp<(typeof KEPT_OPS)[number]>;
+
+const SPELLINGS: Readonly<Record<CudaOp, Spelling>> = {
   add: arithmetic('+'),
   sub: arithmetic('-'),
   mul: arithmetic('*'),
@@ -117,6 +120,10 @@ const SPELLINGS: Partial<Record<OpName, Spelling>> = {
   shr: shift('', '>>'),
   shrU: shift('(unsigned)', '>>'),
   clz: ({ a }) => `__clz(${a})`,
+  ctz: ({ a }) => `__clz(__brev(${a}))`,
+  popcount: ({ a }) => `__popc(${a})`,
+  mulHigh: ({ a, b }) => `__mulhi(${a}, ${b})`,
+  mulHighU: ({ a, b }) => `__umulhi(${a}, ${b})`,
 
   eq: infix('=='),
   ne: infix('!='),
@@ -141,11 +148,20 @@ const SPELLINGS: Partial<Record<OpName, Spelling>> = {
   highWord: ({ a }) => `__double2hiint(${a})`,
   lowWord: ({ a }) => `__double2loint(${a})`,
   fromWords: ({ a, b }) => `__hiloint2double(${a}, ${b})`,
+  toHalf: ({ a, functions }) => functions.call('to_half', a),
+  fromHalf: ({ a, functions }) => functions.call('from_half', a),
   rounded: ({ a }) => a,
 };
 
 /** An unsigned result becomes an `int` where it is assigned, which keeps its bits. */
 export function operationText(operation: RangedOperation, functions: Functions): string {
   const [a = '', b = '', c = ''] = operation.args.map(valueText);
-  return SPELLINGS[operation.op]!({ ...operation, a, b, c, type: operation.args[0]!.type, functions });
+  return SPELLINGS[operation.op as CudaOp]({
+    ...operation,
+    a,
+    b,
+    c,
+    type: operation.args[0]!.type,
+    functions,
+  });
 }

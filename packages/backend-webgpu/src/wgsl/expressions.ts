@@ -30,6 +30,8 @@ const BUILTIN: Partial<Record<Operation['op'], string>> = {
   min: 'min',
   max: 'max',
   clz: 'countLeadingZeros',
+  ctz: 'countTrailingZeros',
+  popcount: 'countOneBits',
   floor: 'floor',
   ceil: 'ceil',
   trunc: 'trunc',

@@ -70,22 +70,6 @@ const FUNCTIONS = {
   }
   return bitcast<f32>(size | (bitcast<u32>(a) & 0x80000000));
 }`,
-
-  // pack2x16float may round either way, and leaves overflow open.
-  to_half: `fn to_half(a: f32) -> i32 {
-  let bits = bitcast<i32>(a);
-  let size = bits & 0x7fffffff;
-  let shift = u32(clamp(126 - (size >> 23), 13, 25));
-  let digits = select((size & 0x7fffff) | 0x800000, size - 0x38000000, size >= 0x38800000);
-  let rounded = (digits + (1i << (shift - 1)) - 1 + ((digits >> shift) & 1)) >> shift;
-  return ((bits >> 16) & 0x8000) | select(min(rounded, 0x7c00), 0x7e00, size > 0x7f800000);
-}`,
-
-  from_half: `fn from_half(half: i32) -> f32 {
-  let size = half & 0x7fff;
-  let normal = (size << 13) + select(0x38000000, 0x70000000, size >= 0x7c00);
-  return bitcast<f32>(select(normal, bitcast<i32>(f32(size) * 0x1p-24f), size < 0x400) | ((half & 0x8000) << 16));
-}`,
 };
 
 /** Floats order as their bits do, except that two negative ones order the other way. */

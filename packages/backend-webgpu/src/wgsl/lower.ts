@@ -62,6 +62,8 @@ export function* lower(ir: KernelIR, mode: Mode, subgroupSize: number): Steps<Ke
   refuseDoubles(ir);
   const silent = yield* rewrite(ir, ({ kind }) => (kind === 'log' ? [] : undefined));
   // The library's `%` needs a correctly rounded division, which WGSL does not promise.
-  const optimized = yield* optimize(yield* expandSubgroups(silent, subgroupSize), { kept: ['mod'] });
+  const optimized = yield* optimize(yield* expandSubgroups(silent, subgroupSize), {
+    kept: ['mod', 'popcount', 'ctz'],
+  });
   return mode === 'checked' ? yield* tidy(yield* guardAccesses(optimized)) : optimized;
 }

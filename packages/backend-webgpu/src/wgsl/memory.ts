@@ -168,21 +168,20 @@ export class Memory {
     if (space === 'table' || ELEMENTS[element].bytes === 4) return cast(text, word, result.type);
     text = cast(text, word, 'i32');
     if (packing > 0) text = `(${text} >> ${shift})`;
-    if (element === 'f16') return this.#functions.call('from_half', text);
-    return element === 'u8' ? `${text} & 255` : `(${text} << 24) >> 24`;
+    const { bytes, integer } = ELEMENTS[element];
+    return integer!.isSigned
+      ? `(${text} << ${32 - 8 * bytes}) >> ${32 - 8 * bytes}`
+      : `${text} & ${integer!.limit - 1}`;
   }
 
   store({ array, args }: Store): string[] {
     const [index, value] = args as [Value, Value];
     const { word, atomic, packing } = this.#places.get(array)!;
     const { cell, shift } = this.#locate(array, index);
-    const isHalf = this.#ir.arrays[array]!.element === 'f16';
-    const text = isHalf
-      ? cast(this.#functions.call('to_half', valueText(value)), 'i32', word)
-      : cast(valueText(value), value.type, word);
+    const text = cast(valueText(value), value.type, word);
     if (packing === 0) return [atomic ? `atomicStore(&${cell}, ${text});` : `${cell} = ${text};`];
     // Only bits that differ change, so threads that store one value to one element never disturb each other.
-    const mask = `${word}(${isHalf ? '0xffff' : '0xff'})`;
+    const mask = `${word}(${packing === 1 ? '0xffff' : '0xff'})`;
     return [
       '{',
       `  let cell = &${cell};`,
@@ -222,7 +221,8 @@ export class Memory {
     const isOrdered = op === 'min' || op === 'max';
     if (element === 'f32' || (isOrdered && element !== word)) {
       const [held, given] = [cast(old, word, element), operand(1, element)];
-      const next = isOrdered ? `${op}(${held}, ${given})` : `${held} + ${given}`;
+      let next = isOrdered ? `${op}(${held}, ${given})` : `${held} + ${given}`;
+      if (isOrdered && element === 'f32') next = this.#functions.call(`${op}_f32`, held, given);
       return retry(`atomicLoad(${pointer})`, cast(next, element, word), '');
     }
     return [

@@ -1,4 +1,4 @@
-import { f32, i32, input, kernel, output, u32, type NumberType } from '@lanewise/core';
+import { f32, f64, i32, input, kernel, output, u32, type NumberType } from '@lanewise/core';
 import { RAGGED, scattered, sum, tabulate, zeros, type Answer, type Case } from './case.js';
 
 /** Enough threads that several cores meet on one element. */
@@ -149,7 +149,88 @@ const untaken: Case = {
   },
 };
 
+/** Sums of these are exact in any order. */
+function floatsCase(type: NumberType<'f32' | 'f64'>): Case {
+  const x = scattered(CROWD, -1000, 1000).map(
+    (eighths) => eighths / 8 + (type.name === 'f64' ? 2 ** -30 : 0),
+  );
+  const columns = [
+    x,
+    x.map((_, i) => (i % 3 === 1 ? 0 : -0)),
+    x.with(CROWD >> 1, NaN),
+    x.map((value) => -1 - Math.abs(value)),
+  ];
+  const groups = Math.ceil(CROWD / 64);
+  const inGroups = (fold: (...values: number[]) => number): number[] =>
+    tabulate(groups, (group) => fold(0, ...x.slice(64 * group, 64 * group + 64)));
+  return {
+    kernel: kernel(
+      {
+        name: `${type.name} extremes and sums`,
+        args: {
+          x: input(type),
+          low: output(type),
+          high: output(type),
+          total: output(type),
+          parts: output(type),
+          old: output(type),
+        },
+        uses: { type, CROWD },
+      },
+      ({ x, low, high, total, parts, old }, context) => {
+        const { globalId, localId, groupId, groupCount, atomicAdd, atomicMin, atomicMax, CROWD } = context;
+        const [i, part] = [globalId.x, context.shared(context.type, 3)];
+        if (i < CROWD) {
+          for (let column = 0; column < 4; column++) {
+            atomicMin(low, column, x[column * CROWD + i]!);
+            atomicMax(high, column, x[column * CROWD + i]!);
+          }
+          atomicAdd(total, 0, x[i]!);
+          atomicMin(part, 0, x[i]!);
+          atomicMax(part, 1, x[i]!);
+          atomicAdd(part, 2, x[i]!);
+          const first = atomicMin(old, i, x[i]!);
+          const second = atomicAdd(old, i, 1);
+          old[i] = first + second + atomicMax(old, i, 0.5);
+        }
+        context.barrier();
+        if (localId.x < 3) parts[localId.x * groupCount.x + groupId.x] = part[localId.x]!;
+      },
+    ),
+    args: {
+      x: columns.flat(),
+      low: columns.map(() => Infinity),
+      high: columns.map(() => -Infinity),
+      total: [0.5],
+      parts: zeros(3 * groups),
+      old: x.map(() => 2),
+    },
+    size: { groups: [groups] },
+    tests: {
+      [`atomicMin on ${type.name} is Math.min`]: {
+        buffer: 'low',
+        values: columns.map((column) => Math.min(...column)),
+      },
+      [`atomicMax on ${type.name} is Math.max`]: {
+        buffer: 'high',
+        values: columns.map((column) => Math.max(...column)),
+      },
+      [`atomicAdd sums ${type.name} exactly`]: { buffer: 'total', values: [0.5 + sum(x)] },
+      [`atomics on a shared array of ${type.name}`]: {
+        buffer: 'parts',
+        values: [Math.min, Math.max, (...values: number[]) => sum(values)].flatMap(inGroups),
+      },
+      [`atomics on ${type.name} give the old element`]: {
+        buffer: 'old',
+        values: x.map((value) => 3 + 2 * Math.min(value, 2)),
+      },
+    },
+  };
+}
+
 export const ATOMIC_CASES: readonly Case[] = [
+  floatsCase(f32),
+  floatsCase(f64),
   operationsCase(i32),
   operationsCase(u32),
   oldValues,

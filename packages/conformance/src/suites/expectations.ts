@@ -1,9 +1,13 @@
-import type { ErrorCode } from '@lanewise/core';
-import type { DeviceBuffer } from '@lanewise/runtime';
+import type { ErrorCode, NumberType } from '@lanewise/core';
+import type { DeviceBuffer, DeviceInfo } from '@lanewise/runtime';
 import { expect } from 'vitest';
 
 export async function contentsOf(buffer: DeviceBuffer): Promise<number[]> {
-  return [...(await buffer.read())];
+  return Array.from<number | bigint, number>(await buffer.read(), Number);
+}
+
+export function lacksType({ types }: DeviceInfo, { name }: NumberType): boolean {
+  return (types[name] ?? 'none') === 'none';
 }
 
 /** Matches a `LanewiseError` with this code, whose message holds `text`. */

@@ -1,7 +1,7 @@
-import { f16, f32, f64, i32, i8, u32, u8, type NumberType } from '@lanewise/core';
+import { bf16, f16, f32, f64, i16, i32, i8, u16, u32, u8, type NumberType } from '@lanewise/core';
 import { expect, test } from 'vitest';
 import type { Subject } from '../subject.js';
-import { contentsOf } from './expectations.js';
+import { contentsOf, lacksType } from './expectations.js';
 
 /** Every host has it, but the language's own types do not. */
 declare const WebAssembly: { Memory: new (pages: { initial: number }) => { buffer: ArrayBuffer } };
@@ -13,6 +13,9 @@ const SAMPLES: readonly (readonly [NumberType, number])[] = [
   [u8, 200],
   [i8, -100],
   [f16, -1.0009765625],
+  [bf16, -1.0078125],
+  [i16, -0x0102],
+  [u16, 0xf1f2],
   [i32, -0x01020304],
   [u32, 0xf1f2f3f4],
   [f32, Math.fround(0.123)],
@@ -23,7 +26,7 @@ export function testTransfers(subject: Subject): void {
   for (const [type, value] of SAMPLES) {
     test(`${type.name} is filled, copied, written and read at odd offsets`, async ({ skip }) => {
       const device = await subject.shared();
-      if (device.info.types[type.name] === 'none') skip(`info.types.${type.name} is 'none'`);
+      if (lacksType(device.info, type)) skip(`info.types.${type.name} is 'none'`);
       const buffer = device.upload([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], type);
       device.fill(buffer.subarray(1, 4), value);
       device.copy(buffer.subarray(3, 6), buffer.subarray(7, 10));

@@ -1,7 +1,7 @@
 import { accessedArrays } from '../ir/arrays.js';
+import { ELEMENTS } from '../ir/elements.js';
 import type { KernelIR } from '../ir/nodes.js';
 import { errorAt, type SourcePosition } from '../ir/source.js';
-import { ELEMENTS } from '../ir/values.js';
 import { MAX_LOCAL_BYTES, MAX_SHARED_BYTES } from './limits.js';
 
 /** Holds scratch memory to its limits. A walk with a wrong guess may have made arrays that the kernel does not use. */

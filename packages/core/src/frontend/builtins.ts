@@ -1,12 +1,14 @@
 /** What a kernel's second parameter holds. A new built-in is one entry here, and its type in `Builtins`. */
-import type { AtomicOp, Axis, BuiltinName, ElementType, Value } from '../ir/nodes.js';
-import { constant, ELEMENTS, FALSE, int, isConstant } from '../ir/values.js';
+import { byElement, ELEMENTS, hasAtomic, type ArrayElement, type ElementType } from '../ir/elements.js';
+import type { AtomicOp, Axis, BuiltinName, Value } from '../ir/nodes.js';
+import { constant, FALSE, int, isConstant } from '../ir/values.js';
 import type { Builtins } from '../language/context.js';
 import { bitcastAdvice, NUMBER_TYPES } from '../language/element-types.js';
 import type { Compilation } from './compilation.js';
-import { cast, loadedAs, singleOf, toStored } from './conversions.js';
+import { cast, loadedAs, numberElement, singleOf, toStored } from './conversions.js';
 import type { Draft } from './draft.js';
 import { distribute } from './flow.js';
+import { onBits } from './globals.js';
 import { addArray, indexInto, requireWritable } from './memory.js';
 import { bitsOf, compute, constantOf, float, fromBits, wrapsInCasts } from './numbers.js';
 import { toNumber } from './operands.js';
@@ -52,12 +54,12 @@ function conversion(element: ElementType): Builtin {
     kind: 'primitive',
     name,
     element,
-    call: (c, args) => cast(c, toNumber(c, argument(args, 0)), element),
+    call: (c, args) => cast(c, toNumber(c, argument(args, 0)), numberElement(c, element)),
   });
 }
 
-function elementOf(c: Compilation, term: Term): ElementType {
-  if (term.kind === 'primitive' && term.element) return term.element;
+function elementOf(c: Compilation, term: Term): ArrayElement {
+  if (term.kind === 'primitive' && term.element) return numberElement(c, term.element);
   if (term.kind === 'choice') throw c.invalid('A type must be a constant. Choose it in `uses`.');
   throw c.invalid(mismatch('a type', term, 'Write one such as f32 or i32, taken from the second parameter.'));
 }
@@ -123,7 +125,8 @@ function scratch(space: 'shared' | 'local'): Builtin {
 }
 
 /** A number that is too large to win a minimum, or too small to win a maximum, must not wrap into one that does. */
-function withinReach(c: Compilation, op: AtomicOp, number: Numeric, element: ElementType): Numeric {
+function withinReach(c: Compilation, op: AtomicOp, number: Numeric, element: ArrayElement): Numeric {
+  if (!ELEMENTS[element].integer) return number;
   if (op !== 'min' && (op !== 'max' || element === 'u32')) return number;
   const limit = NUMBER_TYPES[element](op === 'min' ? Infinity : -Infinity);
   return float(compute(c, op, number, literal(limit)));
@@ -144,9 +147,9 @@ function atomic(op: AtomicOp): Builtin {
       }
       requireWritable(c, target);
       const { element, name } = target.info;
-      if (element !== 'i32' && element !== 'u32' && !(element === 'f32' && op === 'add')) {
+      if (!hasAtomic(element, op)) {
         throw c.invalid(
-          `Atomics work on i32 and u32, and atomicAdd on f32 too, but \`${name}\` holds ${element}. Keep the values in an i32 array.`,
+          `Atomics work on i32 and u32, and atomicAdd, atomicMin and atomicMax on f32 and f64 too, but \`${name}\` holds ${element}. Keep the values in an i32 array.`,
         );
       }
       const index = indexInto(c, target, argument(args, 1));
@@ -190,13 +193,11 @@ const BUILTINS: Readonly<Record<keyof Builtins, Builtin>> = {
   atomicXor: atomic('xor'),
   atomicExchange: atomic('exchange'),
   atomicCompareExchange: atomic('compareExchange'),
-  f32: conversion('f32'),
-  f64: conversion('f64'),
-  f16: conversion('f16'),
-  i32: conversion('i32'),
-  u32: conversion('u32'),
-  u8: conversion('u8'),
-  i8: conversion('i8'),
+  ...byElement(conversion),
+  popcount: callable(onBits('popcount')),
+  countTrailingZeros: callable(onBits('ctz')),
+  mulHigh: callable(onBits('mulHigh')),
+  mulHighUnsigned: callable(onBits('mulHighU', 'unsigned')),
   bitcast: callable(bitcast),
   subgroupSize: subgroups.subgroupSize,
   subgroupLane: subgroups.subgroupLane,
@@ -209,6 +210,7 @@ const BUILTINS: Readonly<Record<keyof Builtins, Builtin>> = {
   subgroupXor: callable(subgroups.bitwise('xor')),
   subgroupAll: callable(subgroups.vote('and')),
   subgroupAny: callable(subgroups.vote('or')),
+  subgroupBallot: callable(subgroups.ballot),
   subgroupInclusiveAdd: callable(subgroups.arithmetic('inclusiveAdd')),
   subgroupExclusiveAdd: callable(subgroups.arithmetic('exclusiveAdd')),
   subgroupBroadcast: callable(subgroups.shuffle(subgroups.namedLane)),

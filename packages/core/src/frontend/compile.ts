@@ -6,9 +6,9 @@
  */
 import { LanewiseError } from '../errors.js';
 import { withoutUnusedArrays } from '../ir/arrays.js';
+import { ELEMENTS } from '../ir/elements.js';
 import type { ArrayInfo, KernelIR, ScalarArgument, Triple, Value } from '../ir/nodes.js';
 import { errorAt } from '../ir/source.js';
-import { ELEMENTS } from '../ir/values.js';
 import { someStatement } from '../ir/walk.js';
 import { isBufferArgument, type KernelArgs } from '../language/arguments.js';
 import { hasBrand } from '../language/brand.js';
@@ -22,7 +22,7 @@ import { checkScratch } from './arrays.js';
 import { builtinsOf } from './builtins.js';
 import { inline } from './calls.js';
 import { Compilation } from './compilation.js';
-import { loadedAs, toStored } from './conversions.js';
+import { loadedAs, numberElement, toStored } from './conversions.js';
 import { evaluateExpression } from './expressions.js';
 import { spreadItems } from './members.js';
 import { addArray } from './memory.js';
@@ -86,14 +86,20 @@ function declareArguments(c: Compilation, args: KernelArgs): { scalars: ScalarAr
       const info: ArrayInfo = {
         space: 'buffer',
         name,
-        element: declared.type.name,
+        element: numberElement(c, declared.type.name),
         access: declared.access,
         memory: c.arrays.length,
       };
       const [array, result] = [addArray(c, info), c.variable('i32')];
       c.noteType(info.element);
       c.append({ kind: 'length', array, args: [], result, at: c.at });
-      members.set(name, { kind: 'memory', array, info, length: fromBits(c, result) });
+      members.set(name, {
+        kind: 'memory',
+        array,
+        info,
+        length: fromBits(c, result),
+        clamps: declared.clamps,
+      });
     } else {
       const element = declared.name;
       const result = c.variable(ELEMENTS[element].loadsAs);

@@ -6,7 +6,17 @@ import { compareNumbers, isAbsent } from './comparisons.js';
 import type { Compilation } from './compilation.js';
 import { cast } from './conversions.js';
 import { distribute } from './flow.js';
-import { areIntegers, bitsOf, compute, doubleOf, float, fromBits, integer, joinNumbers } from './numbers.js';
+import {
+  areIntegers,
+  bitsOf,
+  compute,
+  constantOf,
+  doubleOf,
+  float,
+  fromBits,
+  integer,
+  joinNumbers,
+} from './numbers.js';
 import { toNumber } from './operands.js';
 import { applyBinary } from './operators.js';
 import { argument, namespace, primitives, type Call } from './primitives.js';
@@ -66,12 +76,14 @@ const hypot: Call = (c, args) => {
   return numbers.reduce((a, b) => float(compute(c, 'hypot', a, b)));
 };
 
-function onBits(op: 'mul' | 'clz'): Call {
+/** An operation on the low 32 bits of each argument. */
+export function onBits(op: OpName, reading: 'signed' | 'unsigned' = 'signed'): Call {
   return (c, args) => {
     const numbers = OPS[op].signatures[0]![0].map((_, i) => toNumber(c, argument(args, i)));
     const bits = c.op(op, ...numbers.map((number) => bitsOf(c, number)));
     const areLiterals = numbers.every(({ kind }) => kind === 'literal');
-    return areLiterals && bits.kind === 'constant' ? literal(bits.value) : fromBits(c, bits);
+    const result = fromBits(c, bits, reading);
+    return areLiterals && bits.kind === 'constant' ? literal(constantOf(c, result)!) : result;
   };
 }
 

@@ -1,13 +1,14 @@
 /** Loads and stores: of buffers, shared and local arrays, and tables. */
 import { NO_INDEX } from '../ir/arrays.js';
+import { ELEMENTS } from '../ir/elements.js';
 import { evaluate } from '../ir/evaluate.js';
 import type { ArrayInfo, Value } from '../ir/nodes.js';
 import { convertAll } from '../ir/tables.js';
-import { ELEMENTS, FALSE, int, isConstant } from '../ir/values.js';
+import { FALSE, int, isConstant } from '../ir/values.js';
 import type { TableElement } from '../language/definition.js';
 import { charge, finish } from '../steps.js';
 import type { Compilation } from './compilation.js';
-import { loadedAs, toStored } from './conversions.js';
+import { loadedAs, toClamped, toStored } from './conversions.js';
 import type { Emitter } from './emitter.js';
 import { bitsOf, constantOf, doubleOf, float, sourceBits } from './numbers.js';
 import { toNumber } from './operands.js';
@@ -57,7 +58,8 @@ export function requireWritable(e: Emitter, { info }: Memory): void {
 export function store(c: Compilation, memory: Memory, key: Term, term: Term): void {
   const index = indexInto(c, memory, key);
   requireWritable(c, memory);
-  const value = toStored(c, toNumber(c, term), memory.info.element);
+  const number = toNumber(c, term);
+  const value = memory.clamps ? toClamped(c, number) : toStored(c, number, memory.info.element);
   c.append({ kind: 'store', array: memory.array, args: [index, value], at: c.at });
 }
 

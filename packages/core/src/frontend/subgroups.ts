@@ -58,6 +58,9 @@ export function vote(op: 'and' | 'or'): Call {
   return (c, args) => bool(meet(c, op, truthOf(c, argument(args, 0))));
 }
 
+export const ballot: Call = (c, args) =>
+  fromBits(c, emit(c, 'ballot', 'i32', truthOf(c, argument(args, 0))), 'unsigned');
+
 /** Gives the lane to read from, by a call's second argument. */
 type Source = (c: Compilation, term: Term) => Value;
 

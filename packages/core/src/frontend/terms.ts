@@ -1,6 +1,7 @@
 /** A term is what the compiler knows of a JavaScript value. Only its numbers and booleans reach the IR. */
 import type { Function as FunctionNode } from 'acorn';
-import type { ArrayInfo, ElementType, Value } from '../ir/nodes.js';
+import type { ElementType } from '../ir/elements.js';
+import type { ArrayInfo, Value } from '../ir/nodes.js';
 import type { SourceText } from '../ir/source.js';
 import { FALSE, TRUE } from '../ir/values.js';
 import type { TableElement } from '../language/definition.js';
@@ -64,6 +65,8 @@ export interface Memory {
   readonly kind: 'memory';
   readonly array: number;
   readonly info: ArrayInfo;
+  /** Its stores clamp and round, as those to a `Uint8ClampedArray` do. */
+  readonly clamps?: true | undefined;
   readonly length: Numeric;
   readonly site?: Site;
 }

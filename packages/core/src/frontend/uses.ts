@@ -1,8 +1,8 @@
 /** Turns what a definition's `uses` holds into terms, each when it is first read. */
 import type { Function as FunctionNode } from 'acorn';
-import type { ElementType } from '../ir/nodes.js';
+import { ELEMENTS, type ArrayElement } from '../ir/elements.js';
 import { OPS, type OpName } from '../ir/ops.js';
-import { constant, ELEMENTS } from '../ir/values.js';
+import { constant } from '../ir/values.js';
 import type { FunctionDefinition, UsedValue } from '../language/definition.js';
 import { Once, type Steps } from '../steps.js';
 import { builtinsOf } from './builtins.js';
@@ -17,9 +17,9 @@ import { fromPrimitive, lacking, missing, type Closure, type Namespace, type Ter
 function callIntrinsic(c: Compilation, op: OpName, args: readonly Term[]): Term {
   const [types, type] = OPS[op].signatures.at(-1)!;
   const values = types.map((operand, i) =>
-    toStored(c, toNumber(c, argument(args, i)), operand as ElementType),
+    toStored(c, toNumber(c, argument(args, i)), operand as ArrayElement),
   );
-  return loadedAs(c, type as ElementType, c.convert(op, type, ...values));
+  return loadedAs(c, type as ArrayElement, c.convert(op, type, ...values));
 }
 
 function createTerm(c: Compilation, used: Exclude<UsedValue, { kind: 'primitive' }>, name: string): Term {
@@ -76,7 +76,8 @@ function contextOf(c: Compilation, { label, uses }: FunctionDefinition): Namespa
       )
     );
   };
-  return { kind: 'namespace', name: 'the context', keys: [...builtins.keys(), ...(uses?.keys() ?? [])], get };
+  const keys = new Set([...builtins.keys(), ...(uses?.keys() ?? [])]);
+  return { kind: 'namespace', name: 'the context', keys: [...keys], get };
 }
 
 export function closureOf(c: Compilation, definition: FunctionDefinition): Closure {

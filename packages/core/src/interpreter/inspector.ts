@@ -30,11 +30,14 @@ export class Inspector {
 
   outOfBounds(site: number, index: number, length: number): LanewiseError {
     const access = this.#sites[site] as MemoryAccess;
-    const place = index === NO_INDEX ? 'an index that is fractional, NaN or past 32 bits' : `index ${index}`;
+    const shift = this.#shiftOf(access);
+    let place =
+      index === NO_INDEX ? 'an index that is fractional, NaN or past 32 bits' : `index ${index >> shift}`;
+    if (shift > 0 && index < 0) place = 'an index that is negative, fractional, NaN or past 30 bits';
     return errorAt(
       'out-of-bounds',
       `Out of bounds: the thread at ${this.#grid.describe(this.races.thread)} ${VERBS[access.kind]} ${place} of ` +
-        `${this.#nameOf(access)}, whose length is ${length}. Test the index first, or launch fewer threads.`,
+        `${this.#nameOf(access)}, whose length is ${length >> shift}. Test the index first, or launch fewer threads.`,
       access.at,
     );
   }
@@ -50,11 +53,16 @@ export class Inspector {
       : 'Nothing orders different groups: make both atomic, or write to another buffer, or use two launches.';
     return errorAt(
       'data-race',
-      `Data race: the thread at ${this.#grid.describe(this.races.thread)} ${VERBS[access.kind]} index ${index} of ` +
+      `Data race: the thread at ${this.#grid.describe(this.races.thread)} ${VERBS[access.kind]} index ${index >> this.#shiftOf(access)} of ` +
         `${this.#nameOf(access)}, and the thread at ${this.#grid.describe(conflict.thread)} ${VERBS[other.kind]} ` +
         `${what}. ${advice}\n  the other access is in ${quoteSource(other.at)}`,
       access.at,
     );
+  }
+
+  /** From words to the elements that the kernel's author counts. */
+  #shiftOf({ array }: MemoryAccess): number {
+    return this.#ir.arrays[array]!.pairs ? 1 : 0;
   }
 
   #nameOf({ array }: MemoryAccess): string {

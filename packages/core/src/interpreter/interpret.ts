@@ -1,6 +1,8 @@
 /** The interpreter, which defines what the IR means. */
+import { ELEMENTS } from '../ir/elements.js';
 import type { KernelIR, ScalarArgument, Triple } from '../ir/nodes.js';
-import { ELEMENTS, normalize } from '../ir/values.js';
+import { tableBytes } from '../ir/tables.js';
+import { normalize } from '../ir/values.js';
 import { expandSubgroups } from '../passes/subgroups.js';
 import { assemble, ID_REGISTERS } from './assemble.js';
 import { Grid } from './grid.js';
@@ -11,7 +13,7 @@ import { Thread, type Machine } from './thread.js';
 export interface InterpreterOptions {
   /** Exactly these threads run: the last group along an axis may be partial. */
   readonly threads: Triple;
-  /** Each buffer argument's bytes, in order, changed in place. f16 elements are their bits. */
+  /** Each buffer argument's bytes, in order, changed in place. Narrow floats are their bits. */
   readonly buffers: readonly ArrayBufferView[];
   readonly scalars?: readonly number[];
   /** Throw at the first access out of bounds or data race. Otherwise the run is as in checked mode. */
@@ -88,7 +90,9 @@ class Launch {
     this.#ir = ir;
     this.#memories = ir.arrays.map((array, index) => {
       if (array.space === 'buffer') return new Memory(array.element, buffers[index]!);
-      return array.space === 'table' ? Memory.ofTable(array) : Memory.zeros(array.element, array.length);
+      return array.space === 'table'
+        ? new Memory(array.element, tableBytes(array))
+        : Memory.zeros(array.element, array.length);
     });
     const program = assemble(
       ir,

@@ -1,22 +1,6 @@
-import { fromHalfBits, toHalfBits } from '../ir/half.js';
-import type { AtomicOp, ElementType, TableArray } from '../ir/nodes.js';
-import { ELEMENTS } from '../ir/values.js';
+import { ELEMENTS, type ArrayElement, type Coding, type NumberArray } from '../ir/elements.js';
+import type { AtomicOp } from '../ir/nodes.js';
 import type { Registers } from './registers.js';
-
-type Elements = Int32Array | Uint8Array | Int8Array | Uint16Array | Float64Array;
-
-/** f32 and f16 are held as their bits, and u32 as signed, as in a register. */
-const STORAGE: Readonly<
-  Record<ElementType, new (buffer: ArrayBuffer, offset: number, length: number) => Elements>
-> = {
-  f32: Int32Array,
-  f64: Float64Array,
-  i32: Int32Array,
-  u32: Int32Array,
-  u8: Uint8Array,
-  i8: Int8Array,
-  f16: Uint16Array,
-};
 
 const ATOMICS: Readonly<Record<AtomicOp, (old: number, value: number, expected: number) => number>> = {
   add: (old, value) => old + value,
@@ -33,23 +17,22 @@ const ATOMICS: Readonly<Record<AtomicOp, (old: number, value: number, expected: 
 /** One array's elements. Callers check the bounds. */
 export class Memory {
   readonly length: number;
-  readonly #element: ElementType;
-  readonly #data: Elements;
+  readonly #element: ArrayElement;
+  readonly #coding: Coding | undefined;
+  readonly #data: NumberArray;
 
-  constructor(element: ElementType, bytes: ArrayBufferView) {
-    this.length = Math.floor(bytes.byteLength / ELEMENTS[element].bytes);
+  constructor(element: ArrayElement, bytes: ArrayBufferView) {
+    const { bytes: size, storage, coding } = ELEMENTS[element];
+    this.length = Math.floor(bytes.byteLength / size);
     this.#element = element;
-    this.#data = new STORAGE[element](bytes.buffer as ArrayBuffer, bytes.byteOffset, this.length);
+    this.#coding = coding;
+    // As in a register, an f32 is held as its bits and a u32 as signed.
+    const held = size === 4 ? ELEMENTS.i32.storage : storage;
+    this.#data = new held(bytes.buffer, bytes.byteOffset, this.length);
   }
 
-  static zeros(element: ElementType, length: number): Memory {
+  static zeros(element: ArrayElement, length: number): Memory {
     return new Memory(element, new Uint8Array(length * ELEMENTS[element].bytes));
-  }
-
-  static ofTable({ element, values }: TableArray): Memory {
-    if (element === 'f64') return new Memory('f64', Float64Array.from(values));
-    if (ELEMENTS[element].loadsAs === 'f32') return new Memory('f32', Float32Array.from(values));
-    return new Memory('i32', Int32Array.from(values));
   }
 
   clear(): void {
@@ -57,18 +40,17 @@ export class Memory {
   }
 
   load(index: number, registers: Registers, target: number): void {
-    if (this.#element === 'f32') registers.setF32Bits(target, this.#data[index]!);
-    else if (this.#element === 'f16') registers.values[target] = fromHalfBits(this.#data[index]!);
-    else registers.values[target] = this.#data[index]!;
+    const held = this.#data[index]!;
+    if (this.#element === 'f32') registers.setF32Bits(target, held);
+    else registers.values[target] = this.#coding ? this.#coding.fromBits(held) : held;
   }
 
   /** Returns whether the element changed. */
   store(index: number, registers: Registers, source: number): boolean {
-    const data = this.#data;
+    const [data, value] = [this.#data, registers.values[source]!];
     const old = data[index]!;
     if (this.#element === 'f32') data[index] = registers.f32Bits(source);
-    else if (this.#element === 'f16') data[index] = toHalfBits(registers.values[source]!);
-    else data[index] = registers.values[source]!;
+    else data[index] = this.#coding ? this.#coding.toBits(value) : value;
     return !Object.is(old, data[index]);
   }
 
@@ -82,17 +64,13 @@ export class Memory {
     source: number,
   ): void {
     const { values } = registers;
-    if (this.#element === 'f32') {
-      const old = this.#data[index]!;
-      registers.setF32Bits(target, old);
-      values[target] = values[target]! + values[source]!;
-      this.store(index, registers, target);
-      registers.setF32Bits(target, old);
-      return;
-    }
     const read = (register: number): number =>
-      this.#element === 'u32' ? values[register]! >>> 0 : values[register]! | 0;
-    values[target] = this.#data[index]!;
-    this.#data[index] = ATOMICS[op](read(target), read(source), read(expected));
+      this.#element === 'u32' ? values[register]! >>> 0 : values[register]!;
+    const old = this.#data[index]!;
+    this.load(index, registers, target);
+    values[target] = ATOMICS[op](read(target), read(source), read(expected));
+    this.store(index, registers, target);
+    if (this.#element === 'f32') registers.setF32Bits(target, old);
+    else values[target] = old;
   }
 }

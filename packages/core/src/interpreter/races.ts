@@ -1,6 +1,6 @@
 import { memoryOf, writtenArrays } from '../ir/aliases.js';
+import { ELEMENTS } from '../ir/elements.js';
 import type { KernelIR } from '../ir/nodes.js';
-import { ELEMENTS } from '../ir/values.js';
 
 export const READ = 0;
 export const WRITE = 1;

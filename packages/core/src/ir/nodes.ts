@@ -9,11 +9,11 @@
  * - An index is out of bounds when, read as unsigned, it is not below the length. In checked mode a load or
  *   an atomic then gives 0, and nothing is written.
  */
+import type { ArrayElement, BigIntType } from './elements.js';
 import type { OpName } from './ops.js';
 import type { SourcePosition } from './source.js';
 
 export type ScalarType = 'bool' | 'i32' | 'f32' | 'f64';
-export type ElementType = 'f32' | 'f64' | 'i32' | 'u32' | 'u8' | 'i8' | 'f16';
 export type Axis = 0 | 1 | 2;
 export type Triple = readonly [number, number, number];
 
@@ -33,10 +33,15 @@ export interface Constant {
 
 export type Value = Variable | Constant;
 
-interface Named {
+export interface Holding {
+  readonly element: ArrayElement;
+  /** Each two words are one element of this type to the kernel's author. See `word-pairs.ts`. */
+  readonly pairs?: BigIntType;
+}
+
+interface Named extends Holding {
   /** The user's text: never print it into code as it stands. */
   readonly name: string;
-  readonly element: ElementType;
 }
 
 export interface BufferArray extends Named {
@@ -63,8 +68,8 @@ export interface TableArray extends Named {
 
 export type ArrayInfo = BufferArray | ScratchArray | TableArray;
 
-export interface ScalarArgument {
-  readonly name: string;
+/** A 64-bit integer is two of these in a row, with one name and the low word first. */
+export interface ScalarArgument extends Named {
   readonly element: 'f32' | 'f64' | 'i32' | 'u32';
 }
 
@@ -112,7 +117,7 @@ export interface Load extends Leaf {
   readonly result: Variable;
 }
 
-/** `args` is `[index, value]`. u8 and i8 keep the low bits; f16 rounds to nearest, ties to even. */
+/** `args` is `[index, value]`. A narrow integer keeps the low bits, and a narrow float rounds to nearest, ties to even. */
 export interface Store extends Leaf {
   readonly kind: 'store';
   readonly array: number;
@@ -122,7 +127,8 @@ export type AtomicOp = 'add' | 'sub' | 'min' | 'max' | 'and' | 'or' | 'xor' | 'e
 
 /**
  * `args` is `[index, value]`, or `[index, expected, value]` for `compareExchange`. Gives the old element.
- * The array is a buffer or shared, of i32 or u32 (which decides how `min` and `max` compare), or f32 for `add`.
+ * The array is a buffer or shared, and `hasAtomic` says of what. Its element type decides how `min` and `max`
+ * compare, which for floats is as the operations of those names do.
  */
 export interface Atomic extends Leaf {
   readonly kind: 'atomic';
@@ -145,6 +151,7 @@ export type SubgroupOp =
   | 'size'
   | 'lane'
   | 'elect'
+  | 'ballot'
   | 'add'
   | 'mul'
   | 'min'
@@ -164,6 +171,7 @@ export type SubgroupOp =
  * `size` and `lane`, the whole group must reach the instruction. It orders no memory.
  *
  * - `size`, `lane` and `elect`, which is true in lane 0, have no `args`.
+ * - `ballot` has bit `n` set if lane `n`, of the first 32, holds its `[condition]`.
  * - The names of binary operations, and the scans, combine `[value]` in the order that `expandSubgroups` gives.
  * - `shuffleOrOwn` gives `[value, lane]`'s value in that lane, or the thread's own if there is no such lane.
  * - `shuffle` is what the others expand to. Its lane exists, and its value is no bool.

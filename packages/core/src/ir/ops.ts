@@ -1,5 +1,6 @@
 import { fmaF32, fmaF64 } from './fma.js';
-import type { ScalarType } from './nodes.js';
+import { fromHalfBits, toHalfBits } from './half.js';
+import type { ScalarType, Value } from './nodes.js';
 
 /** Operand types, then the result's type. */
 export type Signature = readonly [args: readonly ScalarType[], result: ScalarType];
@@ -84,8 +85,22 @@ function fromWords(high: number, low: number): number {
   return bits.getFloat64(0);
 }
 
-/** A name that ends in `U` reads its integers as unsigned; the others read them as signed. */
-const TABLE = {
+function countOnes(word: number): number {
+  let count = 0;
+  for (let rest = word; rest !== 0; rest &= rest - 1) count++;
+  return count;
+}
+
+function highProduct(a: number, b: number): number {
+  // Each product with 16 bits of `b` is exact in a double.
+  const low = b & 0xffff;
+  return Math.floor((a * ((b - low) / 2 ** 16) + Math.floor((a * low) / 2 ** 16)) / 2 ** 16);
+}
+
+type Table = Record<string, OpDefinition>;
+
+/** Every target has these. A name that ends in `U` reads its integers as unsigned, and the others as signed. */
+const BASIC = {
   add: closed(2, NUMBERS, (_, a, b) => a + b),
   sub: closed(2, NUMBERS, (_, a, b) => a - b),
   mul: closed(2, NUMBERS, (type, a, b) => (type === 'i32' ? Math.imul(a, b) : a * b)),
@@ -151,13 +166,30 @@ const TABLE = {
 
   /** Keeps the value, and stops a product from being fused into a sum. */
   rounded: closed(1, FLOATS, (_, a) => a),
+} satisfies Table;
 
+/** A target keeps those that it has instructions for. `passes/expansions.ts` writes out the others. */
+const OPTIONAL = {
+  popcount: closed(1, INT, (_, a) => countOnes(a)),
+  /** The zeros below the lowest one, or 32. */
+  ctz: closed(1, INT, (_, a) => countOnes(~a & (a - 1))),
+  /** The upper 32 bits of the 64-bit product. */
+  mulHigh: closed(2, INT, (_, a, b) => highProduct(a, b)),
+  mulHighU: closed(2, INT, (_, a, b) => highProduct(a >>> 0, b >>> 0)),
+  /** To the 16 bits of the nearest f16, with ties to even, and from them. */
+  toHalf: conversion(['f32'], INT, (_, a) => toHalfBits(a)),
+  fromHalf: conversion(INT, ['f32'], (_, a) => fromHalfBits(a)),
+} satisfies Table;
+
+const HINTS = {
   /**
    * Gives its operand, or false. It guards the quicker of two arms that do the same, so a target that keeps it may
    * give false in all the lanes of a vector when the operand is false in one.
    */
   usually: { ...closed(1, ['bool'], (_, a) => a), library: true },
+} satisfies Table;
 
+const EARLY = {
   /** A product that is never fused, and whose low 32 bits are exact whatever its size. */
   product: early(['f64', 'f64'], 'f64', (_, a, b) => a * b),
   /** Of whole numbers. It is exact where a double can be. */
@@ -173,7 +205,9 @@ const TABLE = {
   isTruthy: early(['f64'], 'bool', (_, a) => (a ? 1 : 0)),
   /** `[number, bound]`. The bound is positive. */
   isSmall: early(['f64', 'i32'], 'bool', (_, a, bound) => Number(a >= -bound && a < bound)),
+} satisfies Table;
 
+const LIBRARY = {
   /** JavaScript's `%`. */
   mod: library(2, (a, b) => a % b),
   round: library(1, Math.round),
@@ -200,8 +234,19 @@ const TABLE = {
   asinh: library(1, Math.asinh),
   acosh: library(1, Math.acosh),
   atanh: library(1, Math.atanh),
-} satisfies Record<string, OpDefinition>;
+} satisfies Table;
+
+const TABLE = { ...BASIC, ...OPTIONAL, ...HINTS, ...EARLY, ...LIBRARY };
 
 export type OpName = keyof typeof TABLE;
+export type OptionalOp = keyof typeof OPTIONAL;
+export type LibraryOp = keyof typeof LIBRARY;
+/** What a target may ask `optimize` to leave to it. */
+export type KeptOp = OptionalOp | LibraryOp | keyof typeof HINTS;
+/** All that `optimize` leaves. A target's table is a `Record` of these, so that it cannot lack one. */
+export type TargetOp<Kept extends KeptOp = never> = keyof typeof BASIC | Kept;
 
 export const OPS: Readonly<Record<OpName, OpDefinition>> = TABLE;
+
+/** Writes one operation, for code that serves any builder. A conversion to a float gives f32. */
+export type Emit = (op: OpName, ...args: Value[]) => Value;

@@ -9,7 +9,7 @@ import type {
   Value,
   Variable,
 } from './nodes.js';
-import { OPS, type OpName } from './ops.js';
+import { OPS, type Emit, type OpName } from './ops.js';
 import type { SourcePosition } from './source.js';
 import { isControl, resultsOf } from './walk.js';
 
@@ -72,6 +72,10 @@ export class Rewriter {
     const result = this.variable(type);
     this.emit({ kind: 'op', op, args, result, at });
     return result;
+  }
+
+  emitter(at: SourcePosition): Emit {
+    return (op, ...args) => this.op(op, args, at);
   }
 
   /** Visits old statements into the block being built. */

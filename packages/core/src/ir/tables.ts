@@ -1,8 +1,7 @@
 /** A table may have a million elements, so it is walked by plain loops, a piece at a time. */
 import { inPieces, type Steps } from '../steps.js';
-import { toHalfBits } from './half.js';
+import { ELEMENTS } from './elements.js';
 import type { TableArray } from './nodes.js';
-import { STORAGE_CLASSES } from './storage.js';
 
 /** Under a millisecond of arithmetic. */
 export const TABLE_PIECE: number = 2 ** 14;
@@ -17,7 +16,8 @@ export function* convertAll(values: ArrayLike<number>, convert: (value: number) 
 
 /** As the elements lie in memory. */
 export function tableBytes({ element, values }: TableArray): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(
-    new STORAGE_CLASSES[element](element === 'f16' ? values.map(toHalfBits) : values).buffer,
-  );
+  const { storage, coding } = ELEMENTS[element];
+  const elements = new storage(values.length);
+  elements.set(coding ? values.map(coding.toBits) : values);
+  return new Uint8Array(elements.buffer);
 }

@@ -1,4 +1,4 @@
-import type { Constant, ElementType, ScalarType, Value } from './nodes.js';
+import type { Constant, ScalarType, Value } from './nodes.js';
 
 /** Makes a constant, wrapped or rounded to its type. */
 export function constant(type: ScalarType, value: number): Constant {
@@ -35,17 +35,6 @@ export function valueKey(value: Value): string {
   if (value.kind === 'variable') return `%${value.id}`;
   return `${Object.is(value.value, -0) ? '-0' : value.value}:${value.type}`;
 }
-
-/** The size of each element type, and the type that it loads as. */
-export const ELEMENTS: Readonly<Record<ElementType, { bytes: number; loadsAs: ScalarType }>> = {
-  f32: { bytes: 4, loadsAs: 'f32' },
-  f64: { bytes: 8, loadsAs: 'f64' },
-  i32: { bytes: 4, loadsAs: 'i32' },
-  u32: { bytes: 4, loadsAs: 'i32' },
-  u8: { bytes: 1, loadsAs: 'i32' },
-  i8: { bytes: 1, loadsAs: 'i32' },
-  f16: { bytes: 2, loadsAs: 'f32' },
-};
 
 export function sameValue(a: Value, b: Value): boolean {
   return a === b || (b.kind === 'constant' && a.type === b.type && isConstant(a, b.value));

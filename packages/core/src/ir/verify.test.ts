@@ -7,7 +7,7 @@ test.each<[string, (b: Builder) => unknown]>([
   ['add has no form', (b) => b.op('add', 1, f32(1))],
   ['does not work on an input', (b) => b.store(0, 0, f32(1))],
   ['operands of store', (b) => b.store(1, 0, 1)],
-  ['no atomic min on f32', (b) => b.atomic('min', 1, 0, f32(1))],
+  ['no atomic xor on f32', (b) => b.atomic('xor', 1, 0, f32(1))],
   ['directly in a loop', (b) => b.loop([], () => void b.if(TRUE, () => b.break(TRUE)))],
   [
     "block's yields",

@@ -1,3 +1,4 @@
+import { ELEMENTS, hasAtomic } from './elements.js';
 import type {
   ArrayInfo,
   Block,
@@ -12,7 +13,7 @@ import type {
 } from './nodes.js';
 import { OPS } from './ops.js';
 import { errorAt, type SourcePosition } from './source.js';
-import { ELEMENTS, normalize } from './values.js';
+import { normalize } from './values.js';
 import { operandsOf, resultsOf } from './walk.js';
 
 /** Throws an `internal` error at the first place where `ir` breaks a rule of the IR. */
@@ -48,6 +49,7 @@ function demandTypes(
 function subgroupSignature({ op, result: { type }, at }: Subgroup): [ScalarType[], ScalarType[]] {
   if (op === 'size' || op === 'lane') return [[], ['i32']];
   if (op === 'elect') return [[], ['bool']];
+  if (op === 'ballot') return [['bool'], ['i32']];
   if (op === 'shuffle' || op === 'shuffleOrOwn') {
     demand(op === 'shuffleOrOwn' || type !== 'bool', 'a shuffle does not work on a bool', at);
     return [[type, 'i32'], [type]];
@@ -159,9 +161,7 @@ class Verifier {
         ];
       case 'atomic': {
         const { element } = this.#array(instruction, ['buffer', 'shared']);
-        const allowed =
-          element === 'i32' || element === 'u32' || (element === 'f32' && instruction.op === 'add');
-        demand(allowed, `there is no atomic ${instruction.op} on ${element}`, at);
+        demand(hasAtomic(element, instruction.op), `there is no atomic ${instruction.op} on ${element}`, at);
         const type = ELEMENTS[element].loadsAs;
         return [instruction.op === 'compareExchange' ? ['i32', type, type] : ['i32', type], [type]];
       }

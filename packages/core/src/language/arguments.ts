@@ -1,5 +1,5 @@
 import { LanewiseError } from '../errors.js';
-import type { ElementType } from '../ir/nodes.js';
+import type { ElementType } from '../ir/elements.js';
 import { brand, hasBrand, type Branded } from './brand.js';
 import type { KernelArray, ReadonlyKernelArray } from './context.js';
 import { describeFound } from './describe.js';
@@ -12,6 +12,8 @@ export interface BufferArgument<
 > extends Branded<'buffer argument'> {
   readonly access: Access;
   readonly type: NumberType<Element>;
+  /** Set by `withClampedOutputs` alone. */
+  readonly clamps?: true;
 }
 
 /** A scalar argument is declared by its type alone, which is f32, f64, i32 or u32. */

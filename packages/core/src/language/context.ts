@@ -1,5 +1,4 @@
-import type { ElementType } from '../ir/nodes.js';
-import type { NumberType } from './element-types.js';
+import type { NumberType, NumberTypes } from './element-types.js';
 
 /** An input buffer or a constant table, as a kernel sees it. */
 export interface ReadonlyKernelArray extends Iterable<number> {
@@ -49,6 +48,8 @@ interface SubgroupBuiltins {
   readonly subgroupXor: Combine;
   readonly subgroupAll: (condition: boolean | number) => boolean;
   readonly subgroupAny: (condition: boolean | number) => boolean;
+  /** A whole number whose bit `n` is set if the condition holds in lane `n`. */
+  readonly subgroupBallot: (condition: boolean | number) => number;
   /** The sum over this lane and those below it. */
   readonly subgroupInclusiveAdd: Combine;
   /** The sum over the lanes below this one. */
@@ -69,10 +70,8 @@ interface SubgroupBuiltins {
   readonly subgroupShuffleDown: Shuffle;
 }
 
-type Conversions = { readonly [Name in ElementType]: NumberType<Name> };
-
 /** What a kernel's second parameter, and a helper's first, holds besides the keys of `uses`. */
-export interface Builtins extends Conversions, SubgroupBuiltins {
+export interface Builtins extends NumberTypes, SubgroupBuiltins {
   /** This thread's place in the whole launch. */
   readonly globalId: Axes;
   /** This thread's place in its group. */
@@ -87,7 +86,7 @@ export interface Builtins extends Conversions, SubgroupBuiltins {
   readonly local: (type: NumberType, length: number) => KernelArray;
   /** Waits for the whole group, and orders its reads and writes of shared and buffer memory. */
   readonly barrier: () => void;
-  /** Takes f32 arrays too. The other atomics take i32 and u32. */
+  /** Atomics take i32 and u32. This one, `atomicMin` and `atomicMax` take f32 and f64 too. */
   readonly atomicAdd: Atomic;
   readonly atomicSub: Atomic;
   readonly atomicMin: Atomic;
@@ -103,57 +102,17 @@ export interface Builtins extends Conversions, SubgroupBuiltins {
     expected: number,
     value: number,
   ) => number;
+  /** The ones among the low 32 bits. */
+  readonly popcount: (value: number) => number;
+  /** The zeros below the lowest one among the low 32 bits, or 32. */
+  readonly countTrailingZeros: (value: number) => number;
+  /** The upper half of the 64-bit product whose lower half `Math.imul` gives. */
+  readonly mulHigh: (a: number, b: number) => number;
+  /** The same for `a >>> 0` and `b >>> 0`. */
+  readonly mulHighUnsigned: (a: number, b: number) => number;
   /** Reads the same 32 bits as another type. */
   readonly bitcast: (type: NumberType<'f32' | 'i32' | 'u32'>, value: number) => number;
 }
-
-export const BUILTIN_NAMES: readonly string[] = Object.keys({
-  globalId: true,
-  localId: true,
-  groupId: true,
-  groupSize: true,
-  groupCount: true,
-  shared: true,
-  local: true,
-  barrier: true,
-  atomicAdd: true,
-  atomicSub: true,
-  atomicMin: true,
-  atomicMax: true,
-  atomicAnd: true,
-  atomicOr: true,
-  atomicXor: true,
-  atomicExchange: true,
-  atomicCompareExchange: true,
-  f32: true,
-  f64: true,
-  f16: true,
-  i32: true,
-  u32: true,
-  u8: true,
-  i8: true,
-  bitcast: true,
-  subgroupSize: true,
-  subgroupLane: true,
-  subgroupAdd: true,
-  subgroupMul: true,
-  subgroupMin: true,
-  subgroupMax: true,
-  subgroupAnd: true,
-  subgroupOr: true,
-  subgroupXor: true,
-  subgroupAll: true,
-  subgroupAny: true,
-  subgroupInclusiveAdd: true,
-  subgroupExclusiveAdd: true,
-  subgroupBroadcast: true,
-  subgroupBroadcastFirst: true,
-  subgroupElect: true,
-  subgroupShuffle: true,
-  subgroupShuffleXor: true,
-  subgroupShuffleUp: true,
-  subgroupShuffleDown: true,
-} satisfies Record<keyof Builtins, true>);
 
 /** Lets a type be seen as another from inside a kernel. Only the type checker knows of it. */
 export interface SeenInKernel<T> {
@@ -172,7 +131,7 @@ export type Used<T> =
           ? { readonly [Key in keyof T]: Used<T[Key]> }
           : T;
 
-/** A kernel's second parameter, and a helper's first. */
-export type Context<Uses extends object = object> = Builtins & {
+/** A kernel's second parameter, and a helper's first. A key of `uses` hides a built-in of its name. */
+export type Context<Uses extends object = object> = {
   readonly [Key in keyof Uses]: Used<Uses[Key]>;
-};
+} & Builtins;

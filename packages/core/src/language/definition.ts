@@ -2,7 +2,6 @@
 import { LanewiseError } from '../errors.js';
 import type { OpName } from '../ir/ops.js';
 import { hasBrand } from './brand.js';
-import { BUILTIN_NAMES } from './context.js';
 import { describeFound } from './describe.js';
 import { isNumberType, type NumberType } from './element-types.js';
 import { isIntrinsic } from './intrinsic.js';
@@ -204,14 +203,7 @@ function snapshotUses(label: string, uses: unknown): ReadonlyMap<string, UsedVal
     );
   }
   const snapshot = new Snapshot(label);
-  const copies = new Map<string, UsedValue>();
-  for (const [key, value] of Object.entries(uses)) {
-    if (!BUILTIN_NAMES.includes(key)) copies.set(key, snapshot.of(value, `uses.${key}`));
-    else if (!isNumberType(value) || value.name !== key) {
-      throw invalidDefinition(label, `uses.${key} has the name of a built-in. Give it another key.`);
-    }
-  }
-  return copies;
+  return new Map(Object.entries(uses).map(([key, value]) => [key, snapshot.of(value, `uses.${key}`)]));
 }
 
 /** The stack starts with this function, and then `kernel()` or `helper()`. */

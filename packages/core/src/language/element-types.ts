@@ -1,6 +1,6 @@
-import type { ElementType } from '../ir/nodes.js';
+import { byElement, ELEMENTS, isBigIntType, type BigIntType, type ElementType } from '../ir/elements.js';
+import { normalize } from '../ir/values.js';
 import { brand, hasBrand, type Branded } from './brand.js';
-import { roundToHalf } from './half.js';
 
 /**
  * Names an element type, and converts to it when called. Outside a kernel a number has no type, so a call
@@ -11,35 +11,42 @@ export interface NumberType<Name extends ElementType = ElementType> extends Bran
   readonly name: Name;
 }
 
-function numberType<Name extends ElementType>(
-  name: Name,
-  convert: (value: number) => number,
-): NumberType<Name> {
-  const token = (value: number | boolean): number => convert(Number(value));
-  return brand('type', Object.defineProperty(token, 'name', { value: name })) as NumberType<Name>;
-}
+/** A call keeps the low 64 bits of a whole number, and truncates a fraction. */
+export type WideType<Name extends BigIntType = BigIntType> = ((value: bigint | number | boolean) => bigint) &
+  NumberType<Name>;
 
-function saturating(low: number, high: number): (value: number) => number {
-  return (value) => Math.min(Math.max(Math.trunc(value), low), high) || 0;
-}
-
-export const f32: NumberType<'f32'> = numberType('f32', Math.fround);
-export const f64: NumberType<'f64'> = numberType('f64', (value) => value);
-export const f16: NumberType<'f16'> = numberType('f16', roundToHalf);
-export const i32: NumberType<'i32'> = numberType('i32', saturating(-(2 ** 31), 2 ** 31 - 1));
-export const u32: NumberType<'u32'> = numberType('u32', saturating(0, 2 ** 32 - 1));
-export const u8: NumberType<'u8'> = numberType('u8', saturating(0, 255));
-export const i8: NumberType<'i8'> = numberType('i8', saturating(-128, 127));
-
-export const NUMBER_TYPES: { readonly [Name in ElementType]: NumberType<Name> } = {
-  f32,
-  f64,
-  f16,
-  i32,
-  u32,
-  u8,
-  i8,
+export type NumberTypes = {
+  readonly [Name in ElementType]: Name extends BigIntType ? WideType<Name> : NumberType<Name>;
 };
+
+function conversionTo(name: ElementType): (value: bigint | number | boolean) => bigint | number {
+  const { integer, coding, loadsAs } = ELEMENTS[name];
+  if (coding) return (value) => coding.fromBits(coding.toBits(Number(value)));
+  if (!integer) return (value) => normalize(loadsAs, Number(value));
+  if (!isBigIntType(name))
+    return (value) => Math.min(Math.max(Math.trunc(Number(value)), integer.least), integer.limit - 1) || 0;
+  return (value) => {
+    const whole = BigInt(typeof value === 'number' ? Math.trunc(value) : value);
+    return integer.isSigned ? BigInt.asIntN(64, whole) : BigInt.asUintN(64, whole);
+  };
+}
+
+export const NUMBER_TYPES: NumberTypes = byElement((name) =>
+  brand('type', Object.defineProperty(conversionTo(name), 'name', { value: name })),
+) as unknown as NumberTypes;
+
+export const f32: NumberType<'f32'> = NUMBER_TYPES.f32;
+export const f64: NumberType<'f64'> = NUMBER_TYPES.f64;
+export const f16: NumberType<'f16'> = NUMBER_TYPES.f16;
+export const bf16: NumberType<'bf16'> = NUMBER_TYPES.bf16;
+export const i64: WideType<'i64'> = NUMBER_TYPES.i64;
+export const u64: WideType<'u64'> = NUMBER_TYPES.u64;
+export const i32: NumberType<'i32'> = NUMBER_TYPES.i32;
+export const u32: NumberType<'u32'> = NUMBER_TYPES.u32;
+export const i16: NumberType<'i16'> = NUMBER_TYPES.i16;
+export const u16: NumberType<'u16'> = NUMBER_TYPES.u16;
+export const i8: NumberType<'i8'> = NUMBER_TYPES.i8;
+export const u8: NumberType<'u8'> = NUMBER_TYPES.u8;
 
 export function isNumberType(value: unknown): value is NumberType {
   return hasBrand(value, 'type');

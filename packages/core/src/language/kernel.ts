@@ -1,4 +1,5 @@
 import { LanewiseError } from '../errors.js';
+import { ELEMENTS } from '../ir/elements.js';
 import type { Triple } from '../ir/nodes.js';
 import { isBufferArgument, type ArgumentValues, type KernelArgs } from './arguments.js';
 import { brand, hasBrand, type Branded } from './brand.js';
@@ -77,7 +78,7 @@ function checkedArgs(label: string, args: unknown): KernelArgs {
     if (!SCALAR_TYPES.includes(type.name)) {
       throw invalidDefinition(
         label,
-        `args.${name} is a scalar of type ${type.name}, which only arrays can hold. Declare it as ${type.name === 'f16' ? 'f32' : 'i32'}.`,
+        `args.${name} is a scalar of type ${type.name}, which only arrays can hold. Declare it as ${ELEMENTS[type.name].loadsAs}.`,
       );
     }
   }

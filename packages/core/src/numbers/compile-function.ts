@@ -1,7 +1,7 @@
 import { everyLaunch } from '../analysis/values/launches.js';
 import { readFunction } from '../frontend/compile.js';
+import { ELEMENTS } from '../ir/elements.js';
 import type { CompiledFunction, ScalarArgument, Variable } from '../ir/nodes.js';
-import { ELEMENTS } from '../ir/values.js';
 import { firstFreeId, operandsOf } from '../ir/walk.js';
 import type { Helper } from '../language/helper.js';
 import { finish, type Steps } from '../steps.js';

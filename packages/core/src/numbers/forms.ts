@@ -32,7 +32,7 @@ export interface Rules<Form extends string> {
   derive(builder: FormBuilder<Form>, value: Value, form: Form): Value | readonly Value[] | undefined;
   /** Builds an instruction that reads an f64 and gives none, and gives its result. */
   consume(builder: FormBuilder<Form>, instruction: Instruction): Value | undefined;
-  /** The form of a load or a subgroup operation that stays although nothing reads it. */
+  /** The form of an access or a subgroup operation that stays although nothing reads it. */
   kept(result: Variable): Form;
 }
 
@@ -165,7 +165,12 @@ export class Demand<Form extends string> extends FormBuilder<Form> {
     for (const statement of definitions.statements) {
       if (isDue()) yield;
       this.#statement = statement;
-      if ((statement.kind === 'load' || statement.kind === 'subgroup') && isNumber(statement.result))
+      if (
+        !isControl(statement) &&
+        statement.kind !== 'op' &&
+        statement.kind !== 'scalar' &&
+        statement.result?.type === 'f64'
+      )
         kept.push(statement.result);
       if (consumes(statement)) rules.consume(this, statement);
     }

@@ -113,7 +113,7 @@ export class Kinds {
     const stored: Value[] = [];
     for (const statement of definitions.statements) {
       if (isDue()) yield;
-      if (statement.kind === 'store' && isNumber(statement.args[1]!)) stored.push(statement.args[1]!);
+      if ('array' in statement) stored.push(...statement.args.filter(isNumber));
       for (const value of definedBy(statement).filter(isNumber)) {
         this.#numbers.push(value);
         for (const source of this.#operands(value)) {
@@ -175,7 +175,7 @@ export class Kinds {
     const kinds = this.#operands(value).map((operand) => this.of(operand));
     const all = kinds.reduce((a, b) => a | b, 0) & ~(MIXED | PARTLY_WHOLE);
     const name = nameOf(definition);
-    if (definition.kind === 'load') return this.#tableKind(definition.array);
+    if ('array' in definition) return this.#tableKind(definition.array);
     if (definition.kind === 'if' || definition.kind === 'loop' || CHOICES.has(name)) return all;
     const used = all & CONSTANT_FRACTION ? (all | LOOSE) & ~CONSTANT_FRACTION : all;
     if (name === 'div' && !(all & FRACTION) && this.#leavesNothing(definition as Operation)) return all;

@@ -1,5 +1,5 @@
 import type { KernelIR } from '../ir/nodes.js';
-import type { OpName } from '../ir/ops.js';
+import type { KeptOp } from '../ir/ops.js';
 import { inlineMaths } from '../maths/inline.js';
 import type { Steps } from '../steps.js';
 import { removeDeadArithmetic, removeDeadCode } from './dead-code.js';
@@ -10,6 +10,7 @@ import { removeIdleBarriers } from './idle-barriers.js';
 import { convertIfs } from './if-conversion.js';
 import { splitCounters } from './induction.js';
 import { threadJumps } from './jump-threading.js';
+import { legalize } from './legalize.js';
 import { replaceLocalArrays } from './scalar-replacement.js';
 import { simplify } from './simplify/simplify.js';
 import { splitExits } from './split-exits.js';
@@ -43,6 +44,9 @@ const OPTIMISATIONS: readonly Stage[] = [
   [splitExits, ...TIDY],
   [hoistInvariants, ...TIDY],
   [splitCounters, ...TIDY, hoistInvariants],
+];
+
+const CLOSING: readonly Stage[] = [
   [removeUnreadArrays, removeDeadCode],
   [removeIdleBarriers],
   [putEmptyArmsLast, removeDeadCode],
@@ -68,15 +72,15 @@ export function* defineNumerics(ir: KernelIR): Steps<KernelIR> {
 
 export interface Optimization {
   readonly observe?: Observer | undefined;
-  /** The operations of the maths library that the target implements by itself. */
-  readonly kept?: readonly OpName[];
+  /** The operations that the target has, beyond those that all have. `TargetOp` names what is then left. */
+  readonly kept?: readonly KeptOp[];
   /** False for a target with no fused multiply and add. Every product is then rounded. */
   readonly fuses?: boolean;
 }
 
 /**
  * `defineNumerics`, then rewrites that keep every bit of every result, apart from the sign and payload of a
- * NaN that arithmetic makes. Give it the kernel with its aliases.
+ * NaN that arithmetic makes. No array of the result holds narrow floats. Give it the kernel with its aliases.
  */
 export function* optimize(
   ir: KernelIR,
@@ -84,7 +88,12 @@ export function* optimize(
 ): Steps<KernelIR> {
   const inlined = yield* inlineMaths(ir, kept);
   observe?.(inlined, inlineMaths.name);
-  return yield* run([...(fuses ? NUMERICS : []), ...OPTIMISATIONS], inlined, observe);
+  const fitTarget: Pass = (optimised) => legalize(optimised, kept);
+  return yield* run(
+    [...(fuses ? NUMERICS : []), ...OPTIMISATIONS, [fitTarget, ...TIDY, hoistInvariants], ...CLOSING],
+    inlined,
+    observe,
+  );
 }
 
 /** Folds and removes what a target's own rewrite of an optimised kernel has left. It keeps every result. */

@@ -1,7 +1,7 @@
-import type { Block, ElementType, KernelIR, Statement, Value, Variable } from '../ir/nodes.js';
+import { asLoaded, ELEMENTS } from '../ir/elements.js';
+import type { Block, KernelIR, Statement, Variable } from '../ir/nodes.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
-import type { SourcePosition } from '../ir/source.js';
-import { constant, ELEMENTS } from '../ir/values.js';
+import { constant } from '../ir/values.js';
 import { forEachStatement, visitStatements } from '../ir/walk.js';
 import type { Steps } from '../steps.js';
 
@@ -36,7 +36,7 @@ export function* replaceLocalArrays(ir: KernelIR): Steps<KernelIR> {
         if (!cells.has(statement.array)) return undefined;
         const { element } = ir.arrays[statement.array]!;
         rewriter.bind(cellsTouched(statement, cells), [
-          narrow(rewriter.value(statement.args[1]!), element, statement.at, rewriter),
+          asLoaded(rewriter.emitter(statement.at), element, rewriter.value(statement.args[1]!)),
         ]);
         return [];
       }
@@ -89,7 +89,7 @@ function* findCells(ir: KernelIR): Steps<Cells> {
   yield* visitStatements(ir.body.statements, (statement) => {
     if (statement.kind !== 'load' && statement.kind !== 'store') return;
     const array = ir.arrays[statement.array]!;
-    if (array.space !== 'local' || array.element === 'f16') return;
+    if (array.space !== 'local') return;
     const used = cells.get(statement.array) ?? new Map<number, Variable>();
     cells.set(statement.array, used);
     const index = statement.args[0]!;
@@ -117,12 +117,4 @@ function cellsWritten(control: Statement, cells: Cells): Variable[] {
     for (const cell of cellsTouched(statement, cells)) written.add(cell);
   });
   return [...written];
-}
-
-/** What a load would give back of a stored value. */
-function narrow(value: Value, element: ElementType, at: SourcePosition, rewriter: Rewriter): Value {
-  if (element === 'u8') return rewriter.op('and', [value, constant('i32', 255)], at);
-  if (element !== 'i8') return value;
-  const spare = constant('i32', 24);
-  return rewriter.op('shr', [rewriter.op('shl', [value, spare], at), spare], at);
 }

@@ -1,6 +1,15 @@
 /** Two steps down from subgroup operations: to shuffles alone, and from those to shared memory. */
 import { LanewiseError } from '../errors.js';
-import type { ArrayInfo, Axis, KernelIR, Statement, Subgroup, Triple, Value } from '../ir/nodes.js';
+import type {
+  ArrayInfo,
+  Axis,
+  KernelIR,
+  Statement,
+  Subgroup,
+  SubgroupOp,
+  Triple,
+  Value,
+} from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import type { SourcePosition } from '../ir/source.js';
@@ -70,6 +79,10 @@ class Expansion {
         return this.#lane;
       case 'elect':
         return this.#op('eq', this.#lane, int(0));
+      case 'ballot': {
+        const votes = this.#op('and', value!, this.#op('lt', this.#lane, int(32)));
+        return this.#reduce('or', this.#op('select', votes, this.#op('shl', int(1), this.#lane), int(0)));
+      }
       case 'shuffle':
         return this.#shuffle(value!, source!);
       case 'shuffleOrOwn':
@@ -132,15 +145,20 @@ class Expansion {
 }
 
 /**
- * Leaves `shuffle` as the only subgroup operation, for subgroups of `size` threads. This defines the order in
+ * Leaves no subgroup operation but `shuffle` and `kept`, for subgroups of `size` threads. This defines the order in
  * which floats are combined, so all backends that use it at one size give the same bits.
  */
-export function* expandSubgroups(ir: KernelIR, size: number): Steps<KernelIR> {
+export function* expandSubgroups(
+  ir: KernelIR,
+  size: number,
+  kept: readonly SubgroupOp[] = [],
+): Steps<KernelIR> {
   checkSize(size);
-  if (!someStatement(ir.body.statements, (found) => found.kind === 'subgroup' && !isShuffle(found)))
-    return ir;
+  const isExpanded = (found: Statement): found is Subgroup =>
+    found.kind === 'subgroup' && found.op !== 'shuffle' && !kept.includes(found.op);
+  if (!someStatement(ir.body.statements, isExpanded)) return ir;
   return yield* rewrite(ir, (statement, rewriter) => {
-    if (statement.kind !== 'subgroup' || statement.op === 'shuffle') return undefined;
+    if (!isExpanded(statement)) return undefined;
     const { op, args, at } = statement;
     const result = new Expansion(rewriter, ir.workgroup, size, at).resultOf(op, rewriter.values(args));
     // No product may fuse across the operation, or results would depend on when this pass runs.

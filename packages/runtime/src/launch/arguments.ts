@@ -1,5 +1,5 @@
 import { LanewiseError } from '@lanewise/core';
-import { describeFound } from '@lanewise/core/compiler';
+import { describeFound, isBigIntType } from '@lanewise/core/compiler';
 import type { Binding, LaunchCommand } from '../backend.js';
 import { BufferHandle, describeValue, viewOf } from '../buffer-handle.js';
 import type { DeviceContext } from '../context.js';
@@ -32,7 +32,7 @@ export interface BoundBuffers {
 }
 
 function namesOf({ ir, buffers }: Signature): string[] {
-  return [...ir.scalars, ...buffers].map(({ name }) => name);
+  return [...new Set([...ir.scalars, ...buffers].map(({ name }) => name))];
 }
 
 function wrongArgument(signature: Signature, name: string, expected: string, found: unknown): LanewiseError {
@@ -49,7 +49,7 @@ export function checkNames(signature: Signature, args: unknown): asserts args is
   }
   let count = 0;
   for (const _ in args) count++;
-  if (count <= signature.buffers.length + signature.ir.scalars.length) return;
+  if (count <= signature.argumentCount) return;
   const names = namesOf(signature);
   const extra = Object.keys(args).find((name) => !names.includes(name));
   if (extra === undefined) return;
@@ -63,9 +63,11 @@ export function bindScalars(entry: KernelEntry, args: Arguments): readonly numbe
   const last = entry.lastScalars;
   let fresh: number[] | undefined = last ? undefined : [];
   for (let i = 0; i < scalars.length; i++) {
-    const { name, element } = scalars[i]!;
-    const given = args[name];
-    if (!fitsType(element, given)) throw wrongArgument(entry, name, rangeOf(element), given);
+    const { name, element, pairs } = scalars[i]!;
+    let given = args[name] as number;
+    if (!fitsType(pairs ?? element, given))
+      throw wrongArgument(entry, name, rangeOf(pairs ?? element), given);
+    if (pairs) given = Number(BigInt.asIntN(32, BigInt(given) >> (scalars[i - 1]?.name === name ? 32n : 0n)));
     // Adding 0 turns an integer's -0 into 0.
     const value = element === 'f32' ? Math.fround(given) : element === 'f64' ? given : given + 0;
     if (!fresh && Object.is(value, last![i])) continue;
@@ -76,7 +78,7 @@ export function bindScalars(entry: KernelEntry, args: Arguments): readonly numbe
 }
 
 function rejectBuffer(context: DeviceContext, entry: KernelEntry, index: number, given: unknown): never {
-  const { name, element } = entry.buffers[index]!;
+  const { name, type: element } = entry.buffers[index]!;
   if (!(given instanceof BufferHandle) || given.type.name !== element) {
     const hint = ArrayBuffer.isView(given) ? ' from device.upload(array)' : '';
     throw wrongArgument(entry, name, `a buffer of ${element}${hint}`, given);
@@ -84,7 +86,7 @@ function rejectBuffer(context: DeviceContext, entry: KernelEntry, index: number,
   viewOf(given, `The argument "${name}" of ${entry.label}`, context);
   throw new LanewiseError(
     'limit-exceeded',
-    `The argument "${name}" of ${entry.label} has ${given.length} elements, and a kernel can index ${MAX_COUNT}. Launch over subarrays of it.`,
+    `The argument "${name}" of ${entry.label} has ${given.length} elements, and a kernel can index ${MAX_COUNT >> Number(isBigIntType(element))}. Launch over subarrays of it.`,
   );
 }
 
@@ -93,9 +95,9 @@ export function bindBuffers(context: DeviceContext, entry: KernelEntry, args: Ar
   let isLast = last !== undefined;
   let isEarlier = earlier !== undefined;
   for (let i = 0; i < buffers.length; i++) {
-    const { name, element } = buffers[i]!;
+    const { name, type } = buffers[i]!;
     const given = args[name];
-    const view = BufferHandle.liveView(given, context, element);
+    const view = BufferHandle.liveView(given, context, type);
     if (!view || view.binding.length > MAX_COUNT) rejectBuffer(context, entry, i, given);
     isLast &&= view === last!.views[i];
     isEarlier &&= view === earlier!.views[i];

@@ -1,5 +1,11 @@
 import type { Kernel } from '@lanewise/core';
-import { describeFound, isKernel, type KernelIR, type Variants } from '@lanewise/core/compiler';
+import {
+  describeFound,
+  isKernel,
+  withClampedOutputs,
+  type KernelIR,
+  type Variants,
+} from '@lanewise/core/compiler';
 import { finish, settledIR, variantsOf, type Steps } from '@lanewise/core/stepwise';
 import type { Backend, Mode } from '../backend.js';
 import { invalid } from '../failures.js';
@@ -14,6 +20,9 @@ export interface KernelEntry extends Signature {
   /** Its IR for launches of each size. */
   readonly widths: Variants;
   readonly variants: Variant[];
+  readonly byteOutputs: readonly string[];
+  /** The kernel for each choice of those that clamp. */
+  readonly clampedForms: Map<string, Kernel>;
   /** The aliases of buffers that share no memory. */
   readonly apart: readonly number[];
   /** The last launch's arguments. The next one often repeats them, and then shares their arrays. */
@@ -53,6 +62,13 @@ export class KernelCache {
     return this.#entries.get(kernel) ?? finish(this.#add(kernel));
   }
 
+  /** The entry for launches in which these outputs clamp their stores. */
+  clampedEntry(kernel: Kernel, outputs: readonly string[]): KernelEntry {
+    const [{ clampedForms }, key] = [this.entry(kernel), JSON.stringify(outputs)];
+    if (!clampedForms.has(key)) clampedForms.set(key, withClampedOutputs(kernel, outputs));
+    return this.entry(clampedForms.get(key)!);
+  }
+
   /** Compiles the usual variant, and takes every step of that in slices. */
   async prepare(kernel: Kernel, mode: Mode): Promise<void> {
     const known = this.#entries.get(kernel);
@@ -87,6 +103,7 @@ export class KernelCache {
     for (const reading of this.#readings) reading.isReleased ||= reading.kernel === kernel;
     const entry = this.#entries.get(kernel);
     if (!entry) return;
+    for (const form of entry.clampedForms.values()) this.release(form);
     entry.lastBuffers = entry.earlierBuffers = undefined;
     this.#drop(entry.variants.splice(0));
   }
@@ -142,7 +159,12 @@ export class KernelCache {
       ir: signature.ir,
       label: signature.label,
       buffers: signature.buffers,
+      argumentCount: signature.argumentCount,
       needsWholeGroups: signature.needsWholeGroups,
+      byteOutputs: signature.buffers
+        .filter(({ type, access }) => type === 'u8' && access === 'output')
+        .map(({ name }) => name),
+      clampedForms: new Map(),
       widths,
       variants: [],
       apart: signature.buffers.map((_, i) => i),

@@ -1,6 +1,7 @@
 import type { Kernel } from '@lanewise/core';
 import type { LaunchValues } from '@lanewise/core/compiler';
 import type { Mode } from '../backend.js';
+import { BufferHandle } from '../buffer-handle.js';
 import type { DeviceContext } from '../context.js';
 import { nothingToDo, type StreamOperation } from '../operation.js';
 import type { LaunchSize } from '../queue.js';
@@ -34,8 +35,12 @@ export function launchOperation(
   args: unknown,
   size: LaunchSize,
 ): StreamOperation {
-  const entry = context.kernels.entry(kernel);
+  let entry = context.kernels.entry(kernel);
   checkNames(entry, args);
+  if (entry.byteOutputs.length > 0) {
+    const clamped = entry.byteOutputs.filter((output) => BufferHandle.clamps(args[output]));
+    if (clamped.length > 0) entry = context.kernels.clampedEntry(kernel, clamped);
+  }
   const given = bindScalars(entry, args);
   const bound = bindBuffers(context, entry, args);
   const unit = unitOf(entry, size);

@@ -1,5 +1,6 @@
 import { LanewiseError, type ElementType } from '@lanewise/core';
 import {
+  declaredType,
   ELEMENTS,
   forEachStatement,
   needsWholeGroup,
@@ -11,6 +12,7 @@ import {
 import type { DeviceInfo } from '../device-info.js';
 
 export interface BufferParameter extends BufferArray {
+  readonly type: ElementType;
   /** The kernel loads from it somewhere. */
   readonly isLoaded: boolean;
   /** Every thread stores to element `globalId.x`, so a launch as long as the buffer replaces all of it. */
@@ -23,6 +25,7 @@ export interface Signature {
   /** How messages refer to the kernel. */
   readonly label: string;
   readonly buffers: readonly BufferParameter[];
+  readonly argumentCount: number;
   readonly needsWholeGroups: boolean;
 }
 
@@ -39,18 +42,23 @@ export function signatureOf(ir: KernelIR): Signature {
     }
     if (statement.kind === 'store' && threadIndices.has(statement.args[0]!)) covered.add(statement.array);
   }
+  const buffers = ir.arrays.filter((array) => array.space === 'buffer');
   return {
     ir,
     label: `kernel ${JSON.stringify(ir.name)}`,
-    buffers: ir.arrays
-      .filter((array) => array.space === 'buffer')
-      .map((array, i) => ({ ...array, isLoaded: loaded.has(i), isCovered: covered.has(i) })),
+    buffers: buffers.map((array, i) => ({
+      ...array,
+      type: declaredType(array),
+      isLoaded: loaded.has(i),
+      isCovered: covered.has(i),
+    })),
+    argumentCount: buffers.length + new Set(ir.scalars.map(({ name }) => name)).size,
     needsWholeGroups: needsWholeGroup(ir.body.statements),
   };
 }
 
 export function supportsType({ features, types }: DeviceInfo, type: ElementType): boolean {
-  return types[type] !== 'none' && (type !== 'f64' || features.f64);
+  return (types[type] ?? 'none') !== 'none' && (type !== 'f64' || features.f64);
 }
 
 export function unsupportedType(info: DeviceInfo, user: string, type: ElementType): LanewiseError {
@@ -111,7 +119,7 @@ export function checkAgainstDevice(
   }
   // A table of f64 may only hold literals, which any device takes.
   const types = new Set(
-    [...ir.arrays.filter(({ space }) => space !== 'table'), ...ir.scalars].map(({ element }) => element),
+    [...ir.arrays.filter(({ space }) => space !== 'table'), ...ir.scalars].map(declaredType),
   );
   if (usesDoubles) types.add('f64');
   for (const type of types) if (!supportsType(info, type)) throw unsupportedType(info, label, type);

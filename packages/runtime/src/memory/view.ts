@@ -1,3 +1,4 @@
+import { ELEMENTS, indexedBytes, type ElementType } from '@lanewise/core/compiler';
 import type { Binding } from '../backend.js';
 import type { Allocation } from './allocation.js';
 
@@ -9,12 +10,23 @@ export interface View {
   readonly binding: Binding;
 }
 
-export function createView(allocation: Allocation, start: number, bytes: number, length = bytes): View {
+export function createView(
+  allocation: Allocation,
+  start: number,
+  bytes: number,
+  type: ElementType = 'u8',
+): View {
+  const length = bytes / indexedBytes(type);
   const { memory, offset, unbound } = allocation.slice;
   // A checked load may read element 0 and discard it, and an empty view can start where its block ends.
   const binding = { memory, offset: offset + (bytes > 0 ? start : 0), bytes, length };
   unbound?.push(binding);
   return { allocation, start, end: start + bytes, binding };
+}
+
+/** In elements, where a binding's length counts the words of 64-bit integers. */
+export function lengthOf({ binding }: View, type: ElementType): number {
+  return binding.bytes / ELEMENTS[type].bytes;
 }
 
 /** `offset` counts from the view's own start. */

@@ -6,7 +6,11 @@ import { nothingToDo, type StreamOperation } from '../operation.js';
 import { ONLY_OVERWRITES } from '../scheduling/task.js';
 import { bytesOf, encode, fitsType, rangeOf } from './host-data.js';
 
-export function fillOperation(context: DeviceContext, buffer: DeviceBuffer, value: number): StreamOperation {
+export function fillOperation(
+  context: DeviceContext,
+  buffer: DeviceBuffer,
+  value: number | bigint,
+): StreamOperation {
   const view = viewOf(buffer, 'The buffer to fill', context);
   const type = buffer.type.name;
   if (!fitsType(type, value)) {

@@ -5,7 +5,7 @@ import { asLanewiseError } from '../failures.js';
 import { Gate } from '../scheduling/gate.js';
 import { noteUnseen } from '../scheduling/unseen.js';
 import { StreamHandle } from '../stream.js';
-import { checkHostLength, encode, newRawArray } from './host-data.js';
+import { checkHostLength, copyElements, encode, newRawArray } from './host-data.js';
 import { contiguous } from './layout.js';
 import { enqueuePieces } from './pieces.js';
 import { readBuffers } from './read-all.js';
@@ -36,7 +36,7 @@ export function enqueueHostCall(
       const role = `${label}'s result`;
       const result = encode(role, given, type.name);
       checkHostLength(role, result.length, length);
-      host.set(result);
+      copyElements(result, host);
       computed.open();
     } catch (thrown) {
       if (computed.isOpen) return;

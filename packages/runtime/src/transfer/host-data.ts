@@ -1,64 +1,65 @@
 import { LanewiseError, type ElementType } from '@lanewise/core';
-import { describeFound, ELEMENTS, fromHalfBits, STORAGE_CLASSES, toHalfBits } from '@lanewise/core/compiler';
+import {
+  describeFound,
+  ELEMENT_TYPES,
+  ELEMENTS,
+  isBigIntType,
+  type NumberArray,
+} from '@lanewise/core/compiler';
 import { inPieces, type Steps } from '@lanewise/core/stepwise';
 import type { HostArray } from '../buffer.js';
 import { formatBytes, invalid } from '../failures.js';
 import { COPIED_BYTES_PER_STEP, ELEMENTS_PER_STEP, unitsToCopy } from './host-work.js';
 
-/** Elements as the device holds them: like a `HostArray`, but with f16 as its bits. */
-export type RawArray = HostArray | Uint16Array;
+/** Elements as the device holds them: like a `HostArray`, but with a narrow float as its bits. */
+export type RawArray = HostArray;
 
-const ELEMENT_OF_CLASS: Readonly<Record<string, ElementType>> = {
-  Float32Array: 'f32',
-  Float64Array: 'f64',
-  Int32Array: 'i32',
-  Uint32Array: 'u32',
-  Uint8Array: 'u8',
-  Uint8ClampedArray: 'u8',
-  Int8Array: 'i8',
-};
+/** Whether elements are converted on their way, and so cannot be used where they lie. */
+export function isConverted(type: ElementType): boolean {
+  return ELEMENTS[type].coding !== undefined;
+}
 
-const INTEGER_RANGES: Partial<Record<ElementType, readonly [number, number]>> = {
-  i32: [-(2 ** 31), 2 ** 31 - 1],
-  u32: [0, 2 ** 32 - 1],
-  u8: [0, 255],
-  i8: [-128, 127],
-};
+const ELEMENT_OF_CLASS: ReadonlyMap<string, ElementType> = new Map([
+  ...ELEMENT_TYPES.filter((type) => !isConverted(type)).map(
+    (type) => [ELEMENTS[type].storage.name, type] as const,
+  ),
+  [Uint8ClampedArray.name, 'u8'],
+]);
 
-export function fitsType(type: ElementType, value: unknown): value is number {
-  if (typeof value !== 'number') return false;
-  switch (type) {
-    case 'i32':
-      return (value | 0) === value;
-    case 'u32':
-      return value >>> 0 === value;
-    case 'u8':
-      return (value & 255) === value;
-    case 'i8':
-      return (value << 24) >> 24 === value;
-    case 'f16':
-    case 'f32':
-    case 'f64':
-      return true;
-  }
+export function fitsType(type: ElementType, value: unknown): boolean {
+  const { integer, bytes } = ELEMENTS[type];
+  if (!integer) return typeof value === 'number';
+  const isWhole = bytes === 8 ? typeof value === 'bigint' : Number.isInteger(value);
+  return isWhole && (value as number) >= integer.least && (value as number) < integer.limit;
 }
 
 /** In words, what `fitsType` accepts. */
 export function rangeOf(type: ElementType): string {
-  const range = INTEGER_RANGES[type];
-  return range ? `a whole number from ${range[0]} to ${range[1]} (${type})` : `a number (${type})`;
+  const { integer } = ELEMENTS[type];
+  if (!integer) return `a number (${type})`;
+  const kind = isBigIntType(type) ? 'bigint' : 'whole number';
+  return `a ${kind} from ${BigInt(integer.least)} to ${BigInt(integer.limit) - 1n} (${type})`;
 }
 
 /** Goes by the array's tag, which holds for an array from another realm too. */
+function classOf(data: unknown): string {
+  return ArrayBuffer.isView(data) ? (data as HostArray)[Symbol.toStringTag] : '';
+}
+
 export function elementOfArray(data: unknown): ElementType | undefined {
-  return ArrayBuffer.isView(data) ? ELEMENT_OF_CLASS[(data as HostArray)[Symbol.toStringTag]] : undefined;
+  return ELEMENT_OF_CLASS.get(classOf(data));
+}
+
+export function isClampedArray(data: unknown): boolean {
+  return classOf(data) === 'Uint8ClampedArray';
 }
 
 export function checkHostArray(role: string, data: unknown, type: ElementType): asserts data is HostArray {
-  const travelsAs = type === 'f16' ? 'f32' : type;
+  const travelsAs = isConverted(type) ? 'f32' : type;
   if (elementOfArray(data) === travelsAs) return;
+  const { name } = ELEMENTS[travelsAs].storage;
   throw invalid(
-    `${role} must be ${type[0] === 'i' ? 'an' : 'a'} ${STORAGE_CLASSES[travelsAs].name}, as the buffer holds ${type}, but is ${describeFound(data)}.`,
+    `${role} must be ${name[0] === 'I' ? 'an' : 'a'} ${name}, as the buffer holds ${type}, but is ${describeFound(data)}.`,
   );
 }
 
@@ -71,7 +72,7 @@ export function checkHostLength(role: string, found: number, expected: number): 
 
 export function newRawArray(type: ElementType, length: number): RawArray {
   try {
-    return new STORAGE_CLASSES[type](length);
+    return new ELEMENTS[type].storage(length);
   } catch (cause) {
     throw new LanewiseError(
       'out-of-memory',
@@ -87,7 +88,7 @@ export function rawArrayOver(
 ): RawArray {
   const length = byteLength / ELEMENTS[type].bytes;
   try {
-    return new STORAGE_CLASSES[type](buffer, byteOffset, length);
+    return new ELEMENTS[type].storage(buffer, byteOffset, length);
   } catch (cause) {
     throw new LanewiseError(
       'limit-exceeded',
@@ -101,8 +102,13 @@ export function bytesOf(array: ArrayBufferView, offset = 0, bytes = array.byteLe
   return new Uint8Array(array.buffer, array.byteOffset + offset, bytes);
 }
 
+export function copyElements(source: RawArray, target: RawArray, start = 0): void {
+  (target as Int32Array).set(source as Int32Array, start);
+}
+
 /** Checks host data and gives it as the device holds it. That is `data` itself when nothing needs converting. */
 export function encode(role: string, data: unknown, type: ElementType): RawArray {
+  const { coding } = ELEMENTS[type];
   if (Array.isArray(data)) {
     const wrong = data.findIndex((value) => !fitsType(type, value));
     if (wrong >= 0)
@@ -111,12 +117,12 @@ export function encode(role: string, data: unknown, type: ElementType): RawArray
       );
   } else {
     checkHostArray(role, data, type);
-    if (type !== 'f16') return data;
+    if (!coding) return data;
   }
   const values = data as ArrayLike<number>;
-  const raw = newRawArray(type, values.length);
-  if (type !== 'f16') raw.set(values);
-  else for (let i = 0; i < raw.length; i++) raw[i] = toHalfBits(values[i]!);
+  const raw = newRawArray(type, values.length) as NumberArray;
+  if (!coding) raw.set(values);
+  else for (let i = 0; i < raw.length; i++) raw[i] = coding.toBits(values[i]!);
   return raw;
 }
 
@@ -129,19 +135,20 @@ export function checkStillThere(into: RawArray, length: number): void {
 
 /** What `decode` has to do, in the units of `host-work.ts`. */
 export function unitsToDecode(raw: RawArray, type: ElementType, into?: HostArray): number {
-  if (type === 'f16') return raw.length;
+  if (isConverted(type)) return raw.length;
   return into ? unitsToCopy(raw.byteLength) : 0;
 }
 
 /** Gives `into` if there is one, and otherwise `raw` itself when nothing needs converting. */
 export function* decode(raw: RawArray, type: ElementType, into?: HostArray): Steps<HostArray> {
-  if (type !== 'f16' && !into) return raw as HostArray;
-  const values = into ?? (newRawArray('f32', raw.length) as HostArray);
-  const perStep = type === 'f16' ? ELEMENTS_PER_STEP : COPIED_BYTES_PER_STEP / raw.BYTES_PER_ELEMENT;
+  const { coding } = ELEMENTS[type];
+  if (!coding && !into) return raw;
+  const values = into ?? newRawArray('f32', raw.length);
+  const perStep = coding ? ELEMENTS_PER_STEP : COPIED_BYTES_PER_STEP / raw.BYTES_PER_ELEMENT;
   yield* inPieces(raw.length, perStep, (start, end) => {
     checkStillThere(values, raw.length);
-    if (type !== 'f16') values.set(raw.subarray(start, end), start);
-    else for (let i = start; i < end; i++) values[i] = fromHalfBits(raw[i]!);
+    if (!coding) copyElements(raw.subarray(start, end), values, start);
+    else for (let i = start; i < end; i++) values[i] = coding.fromBits(raw[i] as number);
   });
   return values;
 }

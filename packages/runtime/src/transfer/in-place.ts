@@ -4,7 +4,7 @@ import type { Region } from '../backend.js';
 import type { HostArray } from '../buffer.js';
 import type { DeviceContext } from '../context.js';
 import { callBackend } from '../failures.js';
-import { partOf, type View } from '../memory/view.js';
+import { lengthOf, partOf, type View } from '../memory/view.js';
 import { Gate } from '../scheduling/gate.js';
 import { MAY_WRITE, ONLY_READS, READS, Task, type Access, type Settle } from '../scheduling/task.js';
 import type { Timeline } from '../scheduling/timeline.js';
@@ -12,6 +12,7 @@ import {
   bytesOf,
   checkStillThere,
   decode,
+  isConverted,
   newRawArray,
   rawArrayOver,
   unitsToDecode,
@@ -93,7 +94,12 @@ export function peekView<Element extends ElementType, Result>(
 ): Promise<Result> {
   const { backend } = context;
   const { bytes } = view.binding;
-  if (backend.map && type !== 'f16' && bytes > 0 && bytes <= (backend.maxMappedBytes ?? MAX_PIECE_BYTES)) {
+  if (
+    backend.map &&
+    !isConverted(type) &&
+    bytes > 0 &&
+    bytes <= (backend.maxMappedBytes ?? MAX_PIECE_BYTES)
+  ) {
     return whileHeld(context, timeline, view, () => {
       const mapping = callBackend('map a buffer', () => backend.map!(view.binding));
       try {
@@ -103,7 +109,7 @@ export function peekView<Element extends ElementType, Result>(
       }
     });
   }
-  const host = newRawArray(type, view.binding.length);
+  const host = newRawArray(type, lengthOf(view, type));
   const fetched = fetchPieces(context, timeline, view, contiguous(host.length), host);
   const units = unitsToDecode(host, type);
   function* inspecting(): Steps<[Result]> {

@@ -4,13 +4,14 @@ import type { Steps } from '@lanewise/core/stepwise';
 import type { HostArray, Layout } from '../buffer.js';
 import type { DeviceContext } from '../context.js';
 import { callBackend } from '../failures.js';
-import type { View } from '../memory/view.js';
+import { lengthOf, type View } from '../memory/view.js';
 import type { Gate } from '../scheduling/gate.js';
 import type { Timeline } from '../scheduling/timeline.js';
 import {
   checkHostArray,
   checkHostLength,
   decode,
+  isConverted,
   newRawArray,
   unitsToDecode,
   type RawArray,
@@ -34,7 +35,7 @@ export function readView(
   type: ElementType,
   options: { readonly into?: unknown; readonly layout?: Layout | undefined },
 ): Promise<HostArray> {
-  const runs = runsOf(options.layout, view.binding.length, 'read');
+  const runs = runsOf(options.layout, lengthOf(view, type), 'read');
   const staging = options.into instanceof Staging ? options.into : undefined;
   const into: unknown = staging ? staging.data : options.into;
   if (into !== undefined) {
@@ -46,11 +47,11 @@ export function readView(
     into &&
     !staging &&
     !options.layout &&
-    type !== 'f16' &&
+    !isConverted(type) &&
     suitsDirectCopy(view)
   )
     return readDirectly(context, timeline, view, into);
-  const inPlace = staging !== undefined && type !== 'f16';
+  const inPlace = staging !== undefined && !isConverted(type);
   const packed = inPlace ? into! : newRawArray(type, runs.count);
   const extent = prefersExtent(runs, ELEMENTS[type].bytes) ? newRawArray(type, runs.extent) : undefined;
   const endLoan = staging && Staging.lend(staging);

@@ -3,11 +3,11 @@ import { finish } from '@lanewise/core/stepwise';
 import type { DeviceContext } from '../context.js';
 import { callBackend } from '../failures.js';
 import { inSlices } from '../launch/slices.js';
-import type { View } from '../memory/view.js';
+import { lengthOf, type View } from '../memory/view.js';
 import { Gate } from '../scheduling/gate.js';
 import type { Settle } from '../scheduling/task.js';
 import type { Timeline } from '../scheduling/timeline.js';
-import { newRawArray, type RawArray } from './host-data.js';
+import { copyElements, newRawArray, type RawArray } from './host-data.js';
 import { isLong } from './host-work.js';
 import { copyDirectly, suitsDirectCopy } from './in-place.js';
 import { contiguous, MAX_PIECE_BYTES, prefersExtent, repack, type Runs } from './layout.js';
@@ -35,10 +35,14 @@ function writeInPlace(context: DeviceContext, timeline: Timeline, { view, raw }:
   view.allocation.poison?.clear(view.start, view.end);
 }
 
-function canWriteInPlace(context: DeviceContext, timeline: Timeline, { view, runs, owner }: Write): boolean {
+function canWriteInPlace(
+  context: DeviceContext,
+  timeline: Timeline,
+  { view, type, runs, owner }: Write,
+): boolean {
   const { allocation, binding } = view;
   if (!context.backend.writeNow || owner !== 'user' || timeline.profiles) return false;
-  if (runs.axes.length > 0 || runs.count !== binding.length || !suitsDirectCopy(view)) return false;
+  if (runs.axes.length > 0 || runs.count !== lengthOf(view, type) || !suitsDirectCopy(view)) return false;
   if (allocation.slice.failure) return false;
   return allocation.history.isIdle && (!allocation.owesZeros || binding.bytes === allocation.bytes);
 }
@@ -48,7 +52,7 @@ export function writeView(context: DeviceContext, timeline: Timeline, write: Wri
   if (runs.count === 0) return;
   if (canWriteInPlace(context, timeline, write)) return writeInPlace(context, timeline, write);
   const host = owner === 'user' ? newRawArray(type, raw.length) : raw;
-  if (host !== raw) host.set(raw);
+  if (host !== raw) copyElements(raw, host);
   const extent = prefersExtent(runs, host.BYTES_PER_ELEMENT) ? newRawArray(type, runs.extent) : undefined;
   const endLoan = owner instanceof Staging ? Staging.lend(owner) : undefined;
   if (!extent)

@@ -45,6 +45,13 @@ inline float min(float a, float b) { return fminf(a, b); }
 inline float max(float a, float b) { return fmaxf(a, b); }
 inline int __clz(int a) { return a == 0 ? 32 : __builtin_clz(a); }
 inline int __ffs(int a) { return a == 0 ? 0 : 32 - __clz(a & (0u - a)); }
+inline unsigned __brev(unsigned a) {
+  unsigned reversed = 0;
+  for (int bit = 0; bit < 32; bit++) reversed |= (a >> bit & 1) << (31 - bit);
+  return reversed;
+}
+inline int __mulhi(int a, int b) { return (long long)a * b >> 32; }
+inline unsigned __umulhi(unsigned a, unsigned b) { return (unsigned long long)a * b >> 32; }
 inline int __popc(unsigned a) { return a == 0 ? 0 : 1 + __popc(a & (a - 1)); }
 
 UNWATCHED inline int __float_as_int(float a) { return __builtin_bit_cast(int, a); }

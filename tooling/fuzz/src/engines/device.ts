@@ -1,7 +1,22 @@
-import { f16, f32, f64, i32, i8, openDevice, u32, u8, type Device, type Kernel, type Mode } from 'lanewise';
+import {
+  bf16,
+  f16,
+  f32,
+  f64,
+  i16,
+  i32,
+  i8,
+  openDevice,
+  u16,
+  u32,
+  u8,
+  type Device,
+  type Kernel,
+  type Mode,
+} from 'lanewise';
 import { bindViews, type Contents, type Launch } from '../launch.js';
 
-export const TYPES = { f16, f32, f64, i32, u32, u8, i8 };
+export const TYPES = { bf16, f16, f32, f64, i32, u32, i16, u16, u8, i8 };
 
 export interface NativeTarget {
   readonly compiler: string;

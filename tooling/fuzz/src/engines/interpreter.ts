@@ -1,11 +1,10 @@
 import type { Kernel } from '@lanewise/core';
 import {
   defineNumerics,
-  fromHalfBits,
+  ELEMENTS,
   inlineMaths,
   interpret,
   kernelIR,
-  toHalfBits,
   type KernelIR,
 } from '@lanewise/core/compiler';
 import type { ScalarName } from '../generator/program.js';
@@ -31,8 +30,9 @@ export function runInterpreter(
 export function runIR(ir: KernelIR, launch: Launch, subgroupSize?: number): Contents {
   const names = ir.arrays.filter(({ space }) => space === 'buffer').map(({ name }) => name);
   const memories = bindViews(launch, names, ({ element, data, start, end }) => {
-    const whole = element === 'f16' ? Uint16Array.from(data, toHalfBits) : data.slice();
-    return { whole, view: whole.subarray(start, end) };
+    const { coding } = ELEMENTS[element];
+    const whole = coding ? Uint16Array.from(data, coding.toBits) : data.slice();
+    return { coding, whole, view: whole.subarray(start, end) };
   });
   interpret(ir, {
     threads: launch.threads,
@@ -41,9 +41,9 @@ export function runIR(ir: KernelIR, launch: Launch, subgroupSize?: number): Cont
     scalars: ir.scalars.map(({ name }) => launch.scalars[name as ScalarName]),
   });
   return new Map(
-    [...memories].map(([name, { whole }]) => [
+    [...memories].map(([name, { coding, whole }]) => [
       name,
-      whole instanceof Uint16Array ? Array.from(whole, fromHalfBits) : whole,
+      coding ? Array.from(whole, coding.fromBits) : whole,
     ]),
   );
 }

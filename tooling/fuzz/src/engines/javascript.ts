@@ -1,6 +1,6 @@
 /** Runs a kernel's text as plain JavaScript, with nothing of the compiler. Barriers become yields. */
-import { f16, f32, f64, i32, i8, u32, u8, type NumberType } from '@lanewise/core';
-import type { ElementType, Triple } from '@lanewise/core/compiler';
+import type { NumberType } from '@lanewise/core';
+import { ELEMENTS, NUMBER_TYPES, type ArrayElement, type Triple } from '@lanewise/core/compiler';
 import { bindViews, HOST_ARRAYS, type Contents, type HostArray, type Launch } from '../launch.js';
 import { runScript } from './script.js';
 
@@ -11,17 +11,15 @@ interface Definition {
   readonly body: (args: object, context: object) => Generator;
 }
 
-const TYPES = { f16, f32, f64, i32, u32, u8, i8 };
-
 /** Out of bounds, a load gives 0 and a store is dropped. */
-function checked(array: HostArray, element: ElementType): HostArray {
+function checked(array: HostArray, element: ArrayElement): HostArray {
   return new Proxy(array, {
     get: (_, key) => {
       if (key === Symbol.iterator) return () => array.values();
       return key === 'length' ? array.length : (array[Number(key)] ?? 0);
     },
     set: (_, key, value: number) => {
-      array[Number(key)] = element === 'f16' ? f16(value) : value;
+      array[Number(key)] = ELEMENTS[element].coding ? NUMBER_TYPES[element](value) : value;
       return true;
     },
   });
@@ -36,7 +34,7 @@ function withCheckedTables(uses: object): object {
   );
 }
 
-function zeros({ name }: NumberType, length: number): HostArray {
+function zeros({ name }: NumberType<ArrayElement>, length: number): HostArray {
   return checked(new HOST_ARRAYS[name](length), name);
 }
 
@@ -49,7 +47,7 @@ function atomic(update: (old: number, a: number, b: number) => number) {
 }
 
 const BUILTINS = {
-  ...TYPES,
+  ...NUMBER_TYPES,
   local: zeros,
   bitcast: ({ name }: NumberType, value: number): number =>
     name === 'f32'
@@ -72,7 +70,7 @@ function definitionOf(script: string, running: () => object): Definition {
     .replace(/^( {4})(\(\{.*\}\)) => \{$/m, '$1function* $2 {')
     .replaceAll('barrier()', 'yield');
   return runScript(resumable, {
-    ...TYPES,
+    ...NUMBER_TYPES,
     input: String,
     output: String,
     kernel: (definition: object, body: unknown) => ({ ...definition, body }),
@@ -115,7 +113,7 @@ export function runJavaScript(script: string, launch: Launch): Contents {
       const global = local.map((id, axis) => group[axis]! * workgroup[axis]! + id);
       if (global.some((id, axis) => id >= launch.threads[axis]!)) return [];
       let declared = 0;
-      const shared = (type: NumberType, length: number): HostArray =>
+      const shared = (type: NumberType<ArrayElement>, length: number): HostArray =>
         (sharedArrays[declared++] ??= zeros(type, length));
       const ids = { shared, globalId: axes(global), localId: axes(local), groupId: axes(group) };
       const context: object = Object.setPrototypeOf(ids, common);

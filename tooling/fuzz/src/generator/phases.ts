@@ -2,7 +2,7 @@
  * Code with barriers. It is a series of phases that each end in one, and within a phase each shared array
  * has a single race-free use.
  */
-import type { ElementType } from '@lanewise/core/compiler';
+import type { ArrayElement } from '@lanewise/core/compiler';
 import { code, line, sealed, type Code } from '../code.js';
 import { anyValue, expression } from './expressions.js';
 import { extent } from './indices.js';
@@ -22,7 +22,7 @@ import { subgroupDeclaration } from './subgroups.js';
 
 export interface SharedArray {
   readonly name: string;
-  readonly element: ElementType;
+  readonly element: ArrayElement;
   readonly length: number;
 }
 

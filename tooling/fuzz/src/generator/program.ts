@@ -1,5 +1,5 @@
 /** Makes whole kernels, which end and are free of races by construction. */
-import type { ElementType, Triple } from '@lanewise/core/compiler';
+import type { ArrayElement, Triple } from '@lanewise/core/compiler';
 import { code, line, textOf, wordsOf, type Code } from '../code.js';
 import { Random } from '../random.js';
 import { callTo, helperFunction, innerFunction } from './functions.js';
@@ -11,7 +11,7 @@ import { SUBGROUP_BUILTINS, subgroupDeclaration } from './subgroups.js';
 
 export interface BufferParameter {
   readonly name: string;
-  readonly element: ElementType;
+  readonly element: ArrayElement;
   readonly access: 'input' | 'output';
   /** About how many elements it needs for each thread. */
   readonly spread: number;
@@ -35,7 +35,7 @@ const WORKGROUPS: readonly (readonly number[])[] = [
     .map((shape) => shape.split('x').map(Number)),
 ];
 
-const INPUTS: Readonly<Record<string, ElementType>> = {
+const INPUTS: Readonly<Record<string, ArrayElement>> = {
   starts: 'i32',
   order: 'i32',
   tiny: 'i8',
@@ -103,7 +103,7 @@ function styleOf(random: Random): Style {
   };
 }
 
-function anyElement(random: Random, style: Style): ElementType {
+function anyElement(random: Random, style: Style): ArrayElement {
   return random.pick(['i32', 'i32', 'i32', 'u32', 'u8', 'i8', 'f16', ...style.floats, ...style.floats]);
 }
 
@@ -122,7 +122,7 @@ function parameters(random: Random, style: Style): { buffers: BufferParameter[];
     { name: 'WEIGHTS', element: 'f32', use: 'read' },
     ...inputs.map(([name, element]): Access => ({ name, element, use: 'read' })),
   ];
-  const output = (name: string, element: ElementType, spread: number): void => {
+  const output = (name: string, element: ArrayElement, spread: number): void => {
     buffers.push({ name, element, access: 'output', spread });
   };
   for (const name of ['trace', 'perGroup', 'exchange']) output(name, 'i32', 1);

@@ -1,4 +1,4 @@
-import type { ElementType, Triple } from '@lanewise/core/compiler';
+import { ELEMENTS, type ArrayElement, type Triple } from '@lanewise/core/compiler';
 import type { Code } from '../code.js';
 import type { Random } from '../random.js';
 
@@ -32,7 +32,7 @@ export interface Variable {
 }
 
 /** How an array may be used without a race. */
-export type Access = { readonly name: string; readonly element: ElementType } &
+export type Access = { readonly name: string; readonly element: ArrayElement } &
   /** One that `varies` is not the same array for all threads. */
   (
     | { readonly use: 'read'; readonly varies?: boolean }
@@ -104,8 +104,8 @@ export function pickVariable(scope: Scope, accepts: (variable: Variable) => bool
   return found[Math.floor(Math.sqrt(scope.random.fraction()) * found.length)];
 }
 
-export function kindOf(element: ElementType): NumberKind {
-  return element === 'f16' ? 'f32' : element === 'u8' || element === 'i8' ? 'i32' : element;
+export function kindOf(element: ArrayElement): NumberKind {
+  return element === 'u32' ? element : ELEMENTS[element].loadsAs;
 }
 
 export function anyKind({ random, style }: Scope): Kind {

@@ -47,7 +47,8 @@ export function runPlain({ args, workgroup, uses, body }: PlainKernel, launch: L
     ...uses,
     groupSize: { x: size },
     groupCount: { x: Math.ceil(threads / size) },
-    local: ({ name }: NumberType, length: number) => watched(new HOST_ARRAYS[name](length)),
+    local: ({ name }: NumberType, length: number) =>
+      watched(new HOST_ARRAYS[name as keyof typeof HOST_ARRAYS](length)),
   };
   for (let x = 0; x < threads; x++) {
     body(values, {

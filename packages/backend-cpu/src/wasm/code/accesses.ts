@@ -15,7 +15,8 @@ import { placeOf } from './sums.js';
 const NARROW_LOADS: Partial<Record<ElementType, string>> = {
   u8: 'i32.load8_u',
   i8: 'i32.load8_s',
-  f16: 'i32.load16_u',
+  u16: 'i32.load16_u',
+  i16: 'i32.load16_s',
 };
 
 type Places = (lane: number) => Place;
@@ -36,7 +37,7 @@ export class Accesses {
     this.#start = start;
     this.#element = element;
     this.#lanes = lanes;
-    this.#type = element === 'f16' ? 'i32' : laneOf(ELEMENTS[element].loadsAs);
+    this.#type = laneOf(ELEMENTS[element].loadsAs);
     this.#bytes = ELEMENTS[element].bytes;
     this.#count = lanesPerRegister(this.#type);
   }
@@ -163,8 +164,9 @@ export class Accesses {
   #loadWhole(place: Place): Node {
     const { code } = this.#registers;
     if (this.#bytes >= 4) return code.load('v128.load', place);
-    if (this.#bytes === 2) return code.op('i32x4.extend_low_i16x8_u', code.load('v128.load64_zero', place));
-    const sign = this.#element === 'i8' ? 's' : 'u';
+    const sign = ELEMENTS[this.#element].integer!.isSigned ? 's' : 'u';
+    if (this.#bytes === 2)
+      return code.op(`i32x4.extend_low_i16x8_${sign}`, code.load('v128.load64_zero', place));
     const halves = code.op(`i16x8.extend_low_i8x16_${sign}`, code.load('v128.load32_zero', place));
     return code.op(`i32x4.extend_low_i16x8_${sign}`, halves);
   }
@@ -179,8 +181,8 @@ export class Accesses {
           ? code.load(`v128.load${bits}_zero`, places(first))
           : code.load(`v128.load${bits}_lane`, places(first + lane), vector, this.#slotOf(lane));
     }
-    if (this.#element !== 'i8') return vector;
-    return code.op('i32x4.shr_s', code.op('i32x4.shl', vector, code.int(24)), code.int(24));
+    if (bits >= 32 || !ELEMENTS[this.#element].integer!.isSigned) return vector;
+    return code.op('i32x4.shr_s', code.op('i32x4.shl', vector, code.int(32 - bits)), code.int(32 - bits));
   }
 
   #storeWhole(places: Places, value: Value): void {

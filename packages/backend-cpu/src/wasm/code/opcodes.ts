@@ -28,7 +28,7 @@ type Runs = Readonly<Record<number, string>>;
 const PLAIN: Runs = {
   0x0f: 'return',
   0x1a: 'drop select',
-  0x28: 'i32.load i64.load f32.load f64.load i32.load8_s i32.load8_u - i32.load16_u',
+  0x28: 'i32.load i64.load f32.load f64.load i32.load8_s i32.load8_u i32.load16_s i32.load16_u',
   0x36: 'i32.store i64.store f32.store f64.store i32.store8 i32.store16',
   0x41: 'i32.const i64.const f32.const f64.const i32.eqz i32.eq i32.ne i32.lt_s i32.lt_u - - i32.le_s i32.le_u',
   0x53: 'i64.lt_s - - - i64.le_s - - - f32.eq f32.ne f32.lt - f32.le - f64.eq f64.ne f64.lt - f64.le',

@@ -1,4 +1,5 @@
-import type { Constant, ElementType, ScalarType } from '../../ir/nodes.js';
+import { ELEMENTS, type ElementType } from '../../ir/elements.js';
+import type { Constant, ScalarType } from '../../ir/nodes.js';
 
 /** What a number can be. An i32 is read as signed. */
 export interface Range {
@@ -56,8 +57,8 @@ export function constantRange({ value }: Pick<Constant, 'value'>): Range {
 
 /** For an element that loads as an i32. */
 export function elementRange(element: ElementType): Range {
-  if (element === 'u8') return between(0, 255);
-  return element === 'i8' ? between(-128, 127) : ANY;
+  const { integer } = ELEMENTS[element];
+  return integer ? between(integer.least, integer.limit - 1) : ANY;
 }
 
 export function union(a: Range, b: Range): Range {

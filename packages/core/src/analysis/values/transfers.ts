@@ -85,6 +85,9 @@ const INTEGER_TRANSFERS: Transfers = {
     return a.low >= 0 ? between(a.low >> most, a.high >> fewest) : between(0, -1 >>> fewest);
   },
   clz: () => between(0, 32),
+  ctz: () => between(0, 32),
+  popcount: () => between(0, 32),
+  mulHighU: belowBoth,
   select: (_, a, b) => union(a, b),
 };
 

@@ -2,9 +2,10 @@ import { Effects } from '../../analysis/effects.js';
 import { elementRange } from '../../analysis/values/range.js';
 import type { Uniformity } from '../../analysis/uniformity.js';
 import { memoryOf } from '../../ir/aliases.js';
+import { ELEMENTS } from '../../ir/elements.js';
 import type { KernelIR, Load, Statement, Store, Value } from '../../ir/nodes.js';
 import type { Rewriter } from '../../ir/rewrite.js';
-import { constant, ELEMENTS, valueKey } from '../../ir/values.js';
+import { constant, valueKey } from '../../ir/values.js';
 import { someStatement } from '../../ir/walk.js';
 import type { KnownValues } from './known-values.js';
 
