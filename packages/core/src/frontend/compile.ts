@@ -1,8 +1,8 @@
 /**
  * From a function's text to IR.
  *
- * The text is run abstractly (`statements.ts`, `expressions.ts`): calls are inlined, objects dissolve, and only
- * operations on numbers are recorded, in a draft with jumps. `structure.ts` then gives the draft the IR's form.
+ * The text is run abstractly (`walk/`): calls are inlined, objects dissolve, and only
+ * operations on numbers are recorded, in a draft with jumps. `draft/structure.ts` then gives the draft the IR's form.
  */
 import { LanewiseError } from '../errors.js';
 import { withoutUnusedArrays } from '../ir/arrays.js';
@@ -18,22 +18,22 @@ import type { Helper } from '../language/helper.js';
 import type { DefinedKernel } from '../language/kernel.js';
 import { removeDeadArithmetic } from '../passes/dead-code.js';
 import type { Steps } from '../steps.js';
-import { checkScratch } from './arrays.js';
-import { builtinsOf } from './builtins.js';
-import { inline } from './calls.js';
-import { Compilation } from './compilation.js';
-import { loadedAs, numberElement, toStored } from './conversions.js';
-import { evaluateExpression } from './expressions.js';
-import { spreadItems } from './members.js';
-import { addArray } from './memory.js';
-import { areIntegers, fromBits } from './numbers.js';
-import { toNumber } from './operands.js';
-import { namespace, noSuchKey } from './primitives.js';
-import { executeStatement } from './statements.js';
-import { structure } from './structure.js';
-import type { Namespace, Term } from './terms.js';
-import { guardTestedLoads } from './tested-loads.js';
-import { closureOf } from './uses.js';
+import { checkScratch } from './draft/scratch-limits.js';
+import { builtinsOf } from './context/builtins.js';
+import { inline } from './walk/calls.js';
+import { Compilation } from './paths/compilation.js';
+import { loadedAs, numberElement, toStored } from './scalars/conversions.js';
+import { evaluateExpression } from './walk/expressions.js';
+import { spreadItems } from './objects/members.js';
+import { addArray } from './objects/memory.js';
+import { areIntegers, fromBits } from './scalars/numbers.js';
+import { toNumber } from './operators/operands.js';
+import { namespace, noSuchKey } from './terms/primitives.js';
+import { executeStatement } from './walk/statements.js';
+import { structure } from './draft/structure.js';
+import type { Namespace, Term } from './terms/terms.js';
+import { guardTestedLoads } from './draft/tested-loads.js';
+import { closureOf } from './context/uses.js';
 
 /** IR in which every number is an f64, with conversions wherever one is loaded, stored or cast. */
 export interface SourceIR {

@@ -1,0 +1,79 @@
+/**
+ * Finds what loops hand from one pass to the next, by walking them until their guesses hold.
+ *
+ * All the loops of a nest are settled together, so the number of walks grows with its depth and not
+ * exponentially. A walk that has missed a change can suggest too much of a number: while a counter is still taken
+ * for the literal 1, `i / 2` is no quotient of integers. So finding a new cell, or a new kind of thing in one, makes
+ * the nest forget what it has learnt of numbers.
+ */
+import type { LanewiseError } from '../../errors.js';
+import { plainSlot, slotKey, type Layout, type Slot } from '../scalars/layouts.js';
+import { joinNumbers, type NumberSlot } from '../scalars/numbers.js';
+import { isNumeric, literal, optionsOf, type Cell, type Numeric, type Term } from '../terms/terms.js';
+
+const LEAST = joinNumbers([literal(0)], true);
+
+/** What has been seen in a cell at the end of a pass. */
+interface Arrivals {
+  readonly others: Map<unknown, Slot>;
+  number: NumberSlot | undefined;
+}
+
+export type LoopHeader = Map<Cell, Arrivals>;
+
+/** The layout of a cell at the start of every pass. `initial` is missing for a field of a carried object. */
+export function headerLayout({ others, number }: Arrivals, initial: Term | undefined): Layout {
+  const slots = new Map(others);
+  const numbers: (NumberSlot | Numeric)[] = number ? [number] : [];
+  for (const { term } of initial ? optionsOf(initial) : []) {
+    if (isNumeric(term)) numbers.push(term);
+    else slots.set(slotKey(term), plainSlot(term));
+  }
+  if (numbers.length > 0) slots.set('number', joinNumbers(numbers, true));
+  return { slots };
+}
+
+export class LoopNest {
+  /** The first error of this walk. */
+  fault: LanewiseError | undefined;
+  readonly #known = new Set<Arrivals>();
+  #discovered = false;
+  #widenings: (() => void)[] = [];
+
+  discover(): void {
+    this.#discovered = true;
+  }
+
+  /** Notes what a cell holds at the end of a pass, and tells how that compares with the guess. */
+  learn(header: LoopHeader, cell: Cell, guess: Layout | undefined, term: Term): 'fits' | 'wider' | 'new' {
+    const arrivals = header.get(cell) ?? { others: new Map(), number: undefined };
+    header.set(cell, arrivals);
+    this.#known.add(arrivals);
+    const options = optionsOf(term).map((option) => option.term);
+    for (const option of options) {
+      if (isNumeric(option)) arrivals.number ??= LEAST;
+      else arrivals.others.set(slotKey(option), plainSlot(option));
+    }
+    if (!guess || options.some((option) => !guess.slots.has(slotKey(option)))) {
+      this.discover();
+      return 'new';
+    }
+    const numbers = options.filter(isNumeric);
+    const guessed = guess.slots.get('number') as NumberSlot | undefined;
+    const needed = guessed && joinNumbers([guessed, ...numbers], true);
+    if (JSON.stringify(needed) === JSON.stringify(guessed)) return 'fits';
+    this.#widenings.push(() => void (arrivals.number = needed));
+    return 'wider';
+  }
+
+  /** Ends a walk of the whole nest. Tells whether its guesses were right, and otherwise improves them. */
+  settle(): boolean {
+    if (!this.#discovered && this.#widenings.length === 0) return true;
+    if (this.#discovered) for (const arrivals of this.#known) arrivals.number &&= LEAST;
+    else for (const apply of this.#widenings) apply();
+    this.#widenings = [];
+    this.#discovered = false;
+    this.fault = undefined;
+    return false;
+  }
+}
