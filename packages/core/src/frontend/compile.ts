@@ -18,22 +18,22 @@ import type { Helper } from '../language/helper.js';
 import type { DefinedKernel } from '../language/kernel.js';
 import { removeDeadArithmetic } from '../passes/dead-code.js';
 import type { Steps } from '../steps.js';
-import { checkScratch } from './draft/scratch-limits.js';
 import { builtinsOf } from './context/builtins.js';
-import { inline } from './walk/calls.js';
-import { Compilation } from './paths/compilation.js';
-import { loadedAs, numberElement, toStored } from './scalars/conversions.js';
-import { evaluateExpression } from './walk/expressions.js';
+import { closureOf } from './context/uses.js';
+import { checkScratch } from './draft/scratch-limits.js';
+import { structure } from './draft/structure.js';
+import { guardTestedLoads } from './draft/tested-loads.js';
 import { spreadItems } from './objects/members.js';
 import { addArray } from './objects/memory.js';
-import { areIntegers, fromBits } from './scalars/numbers.js';
 import { toNumber } from './operators/operands.js';
-import { namespace, noSuchKey } from './terms/primitives.js';
-import { executeStatement } from './walk/statements.js';
-import { structure } from './draft/structure.js';
+import { Compilation } from './paths/compilation.js';
+import { loadedAs, numberElement, toStored } from './scalars/conversions.js';
+import { areIntegers, fromBits } from './scalars/numbers.js';
+import { namespace, noSuchKey } from './terms/namespaces.js';
 import type { Namespace, Term } from './terms/terms.js';
-import { guardTestedLoads } from './draft/tested-loads.js';
-import { closureOf } from './context/uses.js';
+import { inline } from './walk/calls.js';
+import { evaluateExpression } from './walk/expressions.js';
+import { executeStatement } from './walk/statements.js';
 
 /** IR in which every number is an f64, with conversions wherever one is loaded, stored or cast. */
 export interface SourceIR {

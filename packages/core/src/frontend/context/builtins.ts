@@ -4,15 +4,14 @@ import type { AtomicOp, Axis, BuiltinName, Value } from '../../ir/nodes.js';
 import { constant, FALSE, int, isConstant } from '../../ir/values.js';
 import type { Builtins } from '../../language/context.js';
 import { bitcastAdvice, NUMBER_TYPES } from '../../language/element-types.js';
-import type { Compilation } from '../paths/compilation.js';
-import { cast, loadedAs, numberElement, singleOf, toStored } from '../scalars/conversions.js';
 import type { Draft } from '../draft/draft.js';
-import { distribute } from '../paths/flow.js';
-import { onBits } from './globals.js';
 import { addArray, indexInto, requireWritable } from '../objects/memory.js';
-import { bitsOf, compute, constantOf, float, fromBits, wrapsInCasts } from '../scalars/numbers.js';
 import { toNumber } from '../operators/operands.js';
-import { argument, namespace, noSuchKey, type Call } from '../terms/primitives.js';
+import type { Compilation } from '../paths/compilation.js';
+import { distribute } from '../paths/flow.js';
+import { cast, loadedAs, numberElement, singleOf, toStored } from '../scalars/conversions.js';
+import { bitsOf, compute, constantOf, float, fromBits, wrapsInCasts } from '../scalars/numbers.js';
+import { namespace, noSuchKey } from '../terms/namespaces.js';
 import {
   isNumeric,
   literal,
@@ -23,6 +22,8 @@ import {
   type Numeric,
   type Term,
 } from '../terms/terms.js';
+import { onBits } from './globals.js';
+import { argument, primitive, type Call } from './primitives.js';
 import * as subgroups from './subgroups.js';
 
 /** Runs once, at the start of the kernel. What it emits is dropped if nothing uses it. */
@@ -31,7 +32,7 @@ type Builtin = (c: Compilation, name: string) => Term;
 const AXES = ['x', 'y', 'z'];
 
 function callable(call: Call): Builtin {
-  return (_, name) => ({ kind: 'primitive', name, call });
+  return (c, name) => primitive(c, name, call);
 }
 
 function axes(name: string, along: (axis: Axis) => Term): Namespace {
@@ -50,11 +51,11 @@ function ids(name: BuiltinName): Builtin {
 }
 
 function conversion(element: ElementType): Builtin {
-  return (_, name) => ({
+  return (c, name) => ({
     kind: 'primitive',
     name,
     element,
-    call: (c, args) => cast(c, toNumber(c, argument(args, 0)), numberElement(c, element)),
+    call: (args) => cast(c, toNumber(c, argument(args, 0)), numberElement(c, element)),
   });
 }
 

@@ -3,9 +3,11 @@ import type { Log, Value } from '../../ir/nodes.js';
 import { OPS, type OpName } from '../../ir/ops.js';
 import { FALSE } from '../../ir/values.js';
 import { compareNumbers, isAbsent } from '../operators/comparisons.js';
+import { toNumber } from '../operators/operands.js';
+import { applyBinary } from '../operators/operators.js';
 import type { Compilation } from '../paths/compilation.js';
-import { cast } from '../scalars/conversions.js';
 import { distribute } from '../paths/flow.js';
+import { cast } from '../scalars/conversions.js';
 import {
   areIntegers,
   bitsOf,
@@ -17,9 +19,7 @@ import {
   integer,
   joinNumbers,
 } from '../scalars/numbers.js';
-import { toNumber } from '../operators/operands.js';
-import { applyBinary } from '../operators/operators.js';
-import { argument, namespace, primitives, type Call } from '../terms/primitives.js';
+import { namespace } from '../terms/namespaces.js';
 import {
   bool,
   isNullish,
@@ -28,9 +28,11 @@ import {
   literal,
   UNDEFINED,
   type Computed,
+  type Namespace,
   type Numeric,
   type Term,
 } from '../terms/terms.js';
+import { argument, primitive, type Call } from './primitives.js';
 
 /** A function of numbers that is one operation. `describe` makes the term for its result. */
 function operation(op: OpName, describe: (c: Compilation, result: Value, numbers: Numeric[]) => Term): Call {
@@ -106,8 +108,10 @@ const NUMBER_TESTS = {
     ),
 } satisfies Record<string, (c: Compilation, number: Numeric) => Value>;
 
+type NumberTest = keyof typeof NUMBER_TESTS;
+
 /** Those of `Number` are false for all but numbers. The global ones convert first, and `undefined` becomes NaN. */
-function numberTest(name: keyof typeof NUMBER_TESTS, converts: boolean): Call {
+function numberTest(name: NumberTest, converts: boolean): Call {
   return (c, args) =>
     distribute(c, argument(args, 0), (term) => {
       const ofUndefined = converts && name === 'isNaN';
@@ -147,7 +151,7 @@ const FLOATING = [
 ] as const;
 
 const MATH_FUNCTIONS: Readonly<Record<string, Call>> = {
-  ...Object.fromEntries(FLOATING.map((op) => [op, floating(op)])),
+  ...tableOf(FLOATING, floating),
   floor: dividing('floor'),
   ceil: dividing('ceil'),
   trunc: dividing('trunc'),
@@ -191,58 +195,62 @@ const log: Call = (c, terms) => {
   return UNDEFINED;
 };
 
-export const GLOBALS: ReadonlyMap<string, Term> = new Map<string, Term>([
-  ['Infinity', literal(Infinity)],
-  ['NaN', literal(NaN)],
-  ['undefined', UNDEFINED],
-  ...primitives({ isNaN: numberTest('isNaN', true), isFinite: numberTest('isFinite', true) }),
-  [
-    'Math',
-    namespace(
-      '`Math`',
-      new Map<string, Term>([
-        ...primitives(MATH_FUNCTIONS, 'Math.'),
-        ...MATH_CONSTANTS.map((name) => [name, literal(Math[name])] as const),
-      ]),
-      (key) =>
-        lacking(
-          Math,
-          key,
-          key === 'random'
-            ? 'A kernel cannot use Math.random. Hash globalId with a seed from the arguments.'
-            : `\`Math.${key}\` does not exist.`,
-        ),
+/** `Math` or the like. `absent` gives what any other key reads as. */
+function holder(
+  c: Compilation,
+  name: string,
+  members: Readonly<Record<string, Call | number>>,
+  absent: (key: string) => Term,
+): Namespace {
+  const terms = Object.entries(members).map(([key, member]): [string, Term] => [
+    key,
+    typeof member === 'number' ? literal(member) : primitive(c, `${name}.${key}`, member),
+  ]);
+  return namespace(`\`${name}\``, new Map(terms), absent);
+}
+
+function tableOf<Key extends string, Entry>(
+  keys: readonly Key[],
+  entry: (key: Key) => Entry,
+): Record<string, Entry> {
+  return Object.fromEntries(keys.map((key) => [key, entry(key)]));
+}
+
+const GLOBALS: Readonly<Record<string, (c: Compilation, name: string) => Term>> = {
+  Infinity: () => literal(Infinity),
+  NaN: () => literal(NaN),
+  undefined: () => UNDEFINED,
+  isNaN: (c, name) => primitive(c, name, numberTest('isNaN', true)),
+  isFinite: (c, name) => primitive(c, name, numberTest('isFinite', true)),
+  Math: (c, name) =>
+    holder(c, name, { ...MATH_FUNCTIONS, ...tableOf(MATH_CONSTANTS, (key) => Math[key]) }, (key) =>
+      lacking(
+        Math,
+        key,
+        key === 'random'
+          ? 'A kernel cannot use Math.random. Hash globalId with a seed from the arguments.'
+          : `\`Math.${key}\` does not exist.`,
+      ),
     ),
-  ],
-  [
-    'Number',
-    namespace(
-      '`Number`',
-      new Map<string, Term>([
-        ...primitives(
-          Object.fromEntries(
-            Object.keys(NUMBER_TESTS).map((name) => [
-              name,
-              numberTest(name as keyof typeof NUMBER_TESTS, false),
-            ]),
-          ),
-          'Number.',
-        ),
-        ...NUMBER_CONSTANTS.map((name) => [name, literal(Number[name])] as const),
-      ]),
-      (key) =>
-        lacking(
-          Number,
-          key,
-          `A kernel has the constants of \`Number\` and its tests, such as \`isNaN\`, but not \`Number.${key}\`.`,
-        ),
-    ),
-  ],
-  [
-    'console',
-    namespace('`console`', primitives({ log }, 'console.'), (key) => ({
+  Number: (c, name) => {
+    const tests = tableOf(Object.keys(NUMBER_TESTS) as NumberTest[], (key) => numberTest(key, false));
+    return holder(c, name, { ...tests, ...tableOf(NUMBER_CONSTANTS, (key) => Number[key]) }, (key) =>
+      lacking(
+        Number,
+        key,
+        `A kernel has the constants of \`Number\` and its tests, such as \`isNaN\`, but not \`Number.${key}\`.`,
+      ),
+    );
+  },
+  console: (c, name) =>
+    holder(c, name, { log }, (key) => ({
       kind: 'unusable',
       why: `A kernel has no \`console.${key}\`. Write console.log.`,
     })),
-  ],
-]);
+};
+
+export function globalNamed(c: Compilation, name: string): Term | undefined {
+  return Object.hasOwn(GLOBALS, name)
+    ? c.root.at('global', name).own(() => GLOBALS[name]!(c, name))
+    : undefined;
+}

@@ -1,12 +1,12 @@
 /** The built-ins in which the threads of a subgroup exchange values. */
 import type { ScalarType, SubgroupOp, Value } from '../../ir/nodes.js';
 import { int } from '../../ir/values.js';
-import type { Compilation } from '../paths/compilation.js';
 import { toIndex } from '../objects/memory.js';
-import { bitsOf, compute, doubleOf, float, fromBits, integer, joinNumbers } from '../scalars/numbers.js';
 import { toNumber, truthOf } from '../operators/operands.js';
-import { argument, type Call } from '../terms/primitives.js';
+import type { Compilation } from '../paths/compilation.js';
+import { bitsOf, compute, doubleOf, float, fromBits, integer, joinNumbers } from '../scalars/numbers.js';
 import { bool, optionsOf, type Term } from '../terms/terms.js';
+import { argument, type Call } from './primitives.js';
 
 /** A subgroup is no larger than a group. */
 const MAX_SIZE = 1024;

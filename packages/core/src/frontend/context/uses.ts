@@ -5,13 +5,14 @@ import { OPS, type OpName } from '../../ir/ops.js';
 import { constant } from '../../ir/values.js';
 import type { FunctionDefinition, UsedValue } from '../../language/definition.js';
 import { Once, type Steps } from '../../steps.js';
-import { builtinsOf } from './builtins.js';
-import type { Compilation } from '../paths/compilation.js';
-import { loadedAs, toStored } from '../scalars/conversions.js';
 import { toNumber } from '../operators/operands.js';
 import { parseFunction } from '../parse.js';
-import { argument, noSuchKey } from '../terms/primitives.js';
+import type { Compilation } from '../paths/compilation.js';
+import { loadedAs, toStored } from '../scalars/conversions.js';
+import { noSuchKey } from '../terms/namespaces.js';
 import { fromPrimitive, lacking, missing, type Closure, type Namespace, type Term } from '../terms/terms.js';
+import { builtinsOf } from './builtins.js';
+import { argument, primitive } from './primitives.js';
 
 /** At its widest signature. */
 function callIntrinsic(c: Compilation, op: OpName, args: readonly Term[]): Term {
@@ -27,7 +28,7 @@ function createTerm(c: Compilation, used: Exclude<UsedValue, { kind: 'primitive'
     case 'type':
       return builtinsOf(c).get(used.type.name)!;
     case 'intrinsic':
-      return { kind: 'primitive', name, call: (caller, args) => callIntrinsic(caller, used.op, args) };
+      return primitive(c, name, (_, args) => callIntrinsic(c, used.op, args));
     case 'function':
       return closureOf(c, used);
     case 'numbers': {

@@ -5,7 +5,8 @@
  */
 import type { Instruction, Value, Variable } from '../../ir/nodes.js';
 import type { SourcePosition } from '../../ir/source.js';
-import type { Facts } from '../terms/store.js';
+import type { Facts, State } from '../terms/store.js';
+import type { Term } from '../terms/terms.js';
 
 /** Where jumps from earlier statements, at this depth or deeper, go on. */
 export interface Label {
@@ -52,3 +53,18 @@ export interface Repeat {
 }
 
 export type Draft = Instruction | Label | Exit | Branch | Dispatch | Repeat;
+
+/** A path on its way to a merge, with the value of the expression or call that it ends. */
+export interface Edge {
+  readonly exit: Exit;
+  readonly state: State;
+  readonly term: Term;
+}
+
+export interface Target {
+  readonly label: Label;
+  readonly edges: Edge[];
+}
+
+/** What a merged value is on each path into its merge. One that is missing may be anything. */
+export type Merged = readonly { readonly exit: Exit; readonly value: Value | undefined }[];

@@ -3,8 +3,8 @@ import { OperationBuilder } from '../../ir/builder.js';
 import type { ArrayInfo } from '../../ir/nodes.js';
 import { errorAt, type SourcePosition } from '../../ir/source.js';
 import { bracket, charge } from '../../steps.js';
-import type { Draft } from './draft.js';
 import { CHARACTERS_PER_STEP, MAX_STEPS } from '../limits.js';
+import type { Draft } from './draft.js';
 
 /** Collects the draft of one kernel. */
 export class Emitter extends OperationBuilder {

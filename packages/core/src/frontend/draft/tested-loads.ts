@@ -4,8 +4,8 @@ import { rewrite } from '../../ir/rewrite.js';
 import { constant } from '../../ir/values.js';
 import { resultsOf, someStatement, visitStatements } from '../../ir/walk.js';
 import type { Steps } from '../../steps.js';
-import type { Emitter } from './emitter.js';
 import type { Term } from '../terms/terms.js';
+import type { Emitter } from './emitter.js';
 
 /** Notes that the kernel asks whether a number is `undefined`, with a log of nothing that keeps the answer alive. */
 export function tested(e: Emitter, isUndefined: Value): Value {

@@ -4,13 +4,14 @@
  */
 import type { Value } from '../../ir/nodes.js';
 import { FALSE, isConstant } from '../../ir/values.js';
-import { aggregateAt } from './aggregates.js';
-import type { Compilation } from '../paths/compilation.js';
-import { choose } from '../scalars/layouts.js';
 import { MAX_CARRIED_DEPTH } from '../limits.js';
+import type { Compilation } from '../paths/compilation.js';
 import { narrowed } from '../paths/narrowing.js';
+import { choose } from '../scalars/layouts.js';
+import type { Cell } from '../terms/scopes.js';
 import type { Site } from '../terms/sites.js';
-import { optionsOf, type Aggregate, type Cell, type Option, type Single, type Term } from '../terms/terms.js';
+import { optionsOf, type Aggregate, type Option, type Single, type Term } from '../terms/terms.js';
+import { aggregateAt } from './aggregates.js';
 
 const LOST: Single = {
   kind: 'unusable',

@@ -1,10 +1,9 @@
 /** Elements of array literals and of tables from `uses`, at constant and at variable indices. */
 import type { Value } from '../../ir/nodes.js';
 import { FALSE, int } from '../../ir/values.js';
+import { MAX_DISSOLVED_LENGTH } from '../limits.js';
 import type { Compilation } from '../paths/compilation.js';
 import { choose } from '../scalars/layouts.js';
-import { MAX_DISSOLVED_LENGTH } from '../limits.js';
-import { loadConstant, probeBounds, toIndex } from './memory.js';
 import { knownKey, sourceBits } from '../scalars/numbers.js';
 import {
   describeTerm,
@@ -21,6 +20,7 @@ import {
   type Table,
   type Term,
 } from '../terms/terms.js';
+import { loadConstant, probeBounds, toIndex } from './memory.js';
 
 const LITERAL_NAME = 'array literal';
 

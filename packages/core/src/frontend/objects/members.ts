@@ -1,22 +1,12 @@
 /** Reading and writing the parts of objects and arrays. */
 import { int } from '../../ir/values.js';
+import { MAX_DISSOLVED_LENGTH, MAX_NESTING } from '../limits.js';
 import type { Compilation } from '../paths/compilation.js';
 import { distribute } from '../paths/flow.js';
-import { choose } from '../scalars/layouts.js';
-import { MAX_DISSOLVED_LENGTH, MAX_NESTING } from '../limits.js';
-import {
-  isList,
-  lengthOf,
-  loadFromRows,
-  noArrayMember,
-  readItem,
-  selectItem,
-  writeAtVariable,
-} from './lists.js';
-import { load, loadConstant, store, toIndex } from './memory.js';
 import { narrowed, shapeOf } from '../paths/narrowing.js';
+import { choose } from '../scalars/layouts.js';
 import { knownKey } from '../scalars/numbers.js';
-import { noSuchKey } from '../terms/primitives.js';
+import { noSuchKey } from '../terms/namespaces.js';
 import {
   isNumeric,
   isSameTerm,
@@ -30,6 +20,16 @@ import {
   type Single,
   type Term,
 } from '../terms/terms.js';
+import {
+  isList,
+  lengthOf,
+  loadFromRows,
+  noArrayMember,
+  readItem,
+  selectItem,
+  writeAtVariable,
+} from './lists.js';
+import { load, loadConstant, store, toIndex } from './memory.js';
 
 export function textKey(value: string): Term {
   return { kind: 'string', value };

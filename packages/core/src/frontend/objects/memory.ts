@@ -7,11 +7,11 @@ import { convertAll } from '../../ir/tables.js';
 import { FALSE, int, isConstant } from '../../ir/values.js';
 import type { TableElement } from '../../language/definition.js';
 import { charge, finish } from '../../steps.js';
+import type { Emitter } from '../draft/emitter.js';
+import { toNumber } from '../operators/operands.js';
 import type { Compilation } from '../paths/compilation.js';
 import { loadedAs, toClamped, toStored } from '../scalars/conversions.js';
-import type { Emitter } from '../draft/emitter.js';
 import { bitsOf, constantOf, doubleOf, float, sourceBits } from '../scalars/numbers.js';
-import { toNumber } from '../operators/operands.js';
 import { mismatch, optionsOf, type Computed, type Memory, type Term } from '../terms/terms.js';
 
 /** The i32 that is the term's value if that is an index below `length`, and otherwise out of bounds too. */

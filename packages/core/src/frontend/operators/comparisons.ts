@@ -1,10 +1,10 @@
 /** Comparisons, and the tests for `undefined` and `null`. */
 import type { Value } from '../../ir/nodes.js';
 import { FALSE, TRUE } from '../../ir/values.js';
+import { tested } from '../draft/tested-loads.js';
 import type { Compilation } from '../paths/compilation.js';
 import { distribute } from '../paths/flow.js';
 import { areIntegers, constantOf, doubleOf } from '../scalars/numbers.js';
-import { toNumber } from './operands.js';
 import {
   bool,
   isNullish,
@@ -17,7 +17,7 @@ import {
   type Term,
   type Text,
 } from '../terms/terms.js';
-import { tested } from '../draft/tested-loads.js';
+import { toNumber } from './operands.js';
 
 export type Relation = 'lt' | 'le' | 'eq';
 

@@ -1,8 +1,8 @@
 /** Reads terms as the numbers and conditions that operators need. */
 import type { Value } from '../../ir/nodes.js';
 import { FALSE, int, isConstant, TRUE } from '../../ir/values.js';
-import type { Compilation } from '../paths/compilation.js';
 import type { Emitter } from '../draft/emitter.js';
+import type { Compilation } from '../paths/compilation.js';
 import { distribute } from '../paths/flow.js';
 import { choose } from '../scalars/layouts.js';
 import { areIntegers, constantOf, fromBits } from '../scalars/numbers.js';

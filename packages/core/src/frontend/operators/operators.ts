@@ -2,12 +2,10 @@
 import type { BinaryOperator } from 'acorn';
 import { OPS } from '../../ir/ops.js';
 import { isConstant } from '../../ir/values.js';
-import { areEqual, compareNumbers, compareTexts, type Relation } from './comparisons.js';
-import type { Compilation } from '../paths/compilation.js';
 import type { Emitter } from '../draft/emitter.js';
+import type { Compilation } from '../paths/compilation.js';
 import { distribute } from '../paths/flow.js';
 import { areIntegers, bitsOf, compute, doubleOf, float, fromBits, integer } from '../scalars/numbers.js';
-import { toNumber } from './operands.js';
 import {
   bool,
   isNumeric,
@@ -17,6 +15,8 @@ import {
   type Single,
   type Term,
 } from '../terms/terms.js';
+import { areEqual, compareNumbers, compareTexts, type Relation } from './comparisons.js';
+import { toNumber } from './operands.js';
 
 type Binary = (c: Compilation, a: Term, b: Term) => Term;
 type Fold = (a: number, b: number) => number;

@@ -3,15 +3,14 @@ import { LanewiseError } from '../../errors.js';
 import type { Triple, Value } from '../../ir/nodes.js';
 import type { SourcePosition, SourceText } from '../../ir/source.js';
 import { bracket, everyStep, isDue, type Steps } from '../../steps.js';
+import type { Merged, Target } from '../draft/draft.js';
 import { Emitter } from '../draft/emitter.js';
-import type { Target } from './flow.js';
 import { MAX_NESTING } from '../limits.js';
-import type { LoopNest } from './loop-types.js';
-import type { Merged } from './narrowing.js';
 import type { Scope } from '../terms/scopes.js';
 import { Site } from '../terms/sites.js';
 import { Store } from '../terms/store.js';
 import type { Closure, Term } from '../terms/terms.js';
+import type { LoopNest } from './loop-types.js';
 
 /** A statement that `break` or `continue` can name. */
 export interface Enclosing {

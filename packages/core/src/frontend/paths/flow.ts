@@ -2,33 +2,21 @@
 import type { Value } from '../../ir/nodes.js';
 import { FALSE, isConstant, sameValue, TRUE } from '../../ir/values.js';
 import { andThen, finish, toSteps, type Steps, type Work } from '../../steps.js';
-import type { Compilation } from './compilation.js';
-import type { Draft, Exit, Label } from '../draft/draft.js';
+import type { Draft, Edge, Exit, Target } from '../draft/draft.js';
 import { assemble, layoutOf, partsOf, partTypes, slotKey } from '../scalars/layouts.js';
-import { narrowed } from './narrowing.js';
+import type { Cell } from '../terms/scopes.js';
 import { changesSince, commonAncestor, type State } from '../terms/store.js';
 import {
   isNumeric,
   isSameTerm,
   optionsOf,
   UNDEFINED,
-  type Cell,
   type Choice,
   type Single,
   type Term,
 } from '../terms/terms.js';
-
-/** A path on its way to a merge, with the value of the expression or call that it ends. */
-export interface Edge {
-  readonly exit: Exit;
-  readonly state: State;
-  readonly term: Term;
-}
-
-export interface Target {
-  readonly label: Label;
-  readonly edges: Edge[];
-}
+import type { Compilation } from './compilation.js';
+import { narrowed } from './narrowing.js';
 
 /** A condition, and the state in which each answer leaves the variables. */
 export interface Test {

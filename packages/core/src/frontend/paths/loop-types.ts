@@ -9,7 +9,8 @@
 import type { LanewiseError } from '../../errors.js';
 import { plainSlot, slotKey, type Layout, type Slot } from '../scalars/layouts.js';
 import { joinNumbers, type NumberSlot } from '../scalars/numbers.js';
-import { isNumeric, literal, optionsOf, type Cell, type Numeric, type Term } from '../terms/terms.js';
+import type { Cell } from '../terms/scopes.js';
+import { isNumeric, literal, optionsOf, type Numeric, type Term } from '../terms/terms.js';
 
 const LEAST = joinNumbers([literal(0)], true);
 

@@ -5,19 +5,16 @@
 import type { Value } from '../../ir/nodes.js';
 import type { OpName } from '../../ir/ops.js';
 import { FALSE, TRUE, valueKey } from '../../ir/values.js';
-import type { Compilation } from './compilation.js';
-import type { Exit } from '../draft/draft.js';
+import type { Exit, Merged } from '../draft/draft.js';
 import { commonAncestor, type Facts } from '../terms/store.js';
 import { isNumeric, narrow, type Single, type Term } from '../terms/terms.js';
+import type { Compilation } from './compilation.js';
 
 const MAX_FACTS = 64;
 /** Cases within cases that a search tells apart. */
 const MAX_SPLITS = 3;
 /** A search that takes more steps than this gives up, and rules nothing out. */
 const MAX_STEPS = 128;
-
-/** What a merged value is on each path into its merge. One that is missing may be anything. */
-export type Merged = readonly { readonly exit: Exit; readonly value: Value | undefined }[];
 
 /** What a boolean is, or which path into a merge was taken. The first path stands for the merge. */
 type Claim = readonly [Value, boolean] | readonly [Exit, Exit];

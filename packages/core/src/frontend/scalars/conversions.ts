@@ -4,6 +4,7 @@ import type { Value } from '../../ir/nodes.js';
 import { constant, int, isConstant } from '../../ir/values.js';
 import { NUMBER_TYPES } from '../../language/element-types.js';
 import type { Emitter } from '../draft/emitter.js';
+import type { Computed, Numeric } from '../terms/terms.js';
 import {
   areIntegers,
   bitsOf,
@@ -15,7 +16,6 @@ import {
   fromFloat,
   wrapsInCasts,
 } from './numbers.js';
-import type { Computed, Numeric } from '../terms/terms.js';
 
 export function numberElement(e: Emitter, type: ElementType): ArrayElement {
   if (!isBigIntType(type)) return type;

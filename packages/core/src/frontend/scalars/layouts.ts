@@ -5,7 +5,6 @@
 import type { ScalarType, Value } from '../../ir/nodes.js';
 import { FALSE, isConstant } from '../../ir/values.js';
 import type { Emitter } from '../draft/emitter.js';
-import { doubleOf, joinNumbers, wrapsInCasts, type NumberSlot } from './numbers.js';
 import {
   bool,
   fromPrimitive,
@@ -18,6 +17,7 @@ import {
   type Single,
   type Term,
 } from '../terms/terms.js';
+import { doubleOf, joinNumbers, wrapsInCasts, type NumberSlot } from './numbers.js';
 
 export type Slot = NumberSlot | { readonly kind: 'bool' } | { readonly kind: 'fixed'; readonly term: Single };
 

@@ -1,5 +1,9 @@
 import type { AnyNode, Function as FunctionNode, Pattern, VariableDeclaration } from 'acorn';
-import type { Cell } from './terms.js';
+
+/** A variable or a field. The store holds its value. */
+export interface Cell {
+  readonly name: string;
+}
 
 export interface Binding extends Cell {
   readonly isConst: boolean;

@@ -1,5 +1,6 @@
 import type { Value } from '../../ir/nodes.js';
-import { UNDEFINED, type Cell, type Term } from './terms.js';
+import type { Cell } from './scopes.js';
+import { UNDEFINED, type Term } from './terms.js';
 
 interface Link<Self> {
   readonly previous: Self | undefined;

@@ -6,8 +6,7 @@ import type { SourceText } from '../../ir/source.js';
 import { FALSE, TRUE } from '../../ir/values.js';
 import type { TableElement } from '../../language/definition.js';
 import type { Once } from '../../steps.js';
-import type { Compilation } from '../paths/compilation.js';
-import type { Scope } from './scopes.js';
+import type { Cell, Scope } from './scopes.js';
 import type { Site } from './sites.js';
 
 /** A number known in double precision, which takes its type from what it meets. */
@@ -89,11 +88,6 @@ export interface Namespace {
   readonly get: (key: string) => Term;
 }
 
-/** A variable or a field. The store holds its value. */
-export interface Cell {
-  readonly name: string;
-}
-
 /** An object or array literal. */
 export interface Aggregate {
   readonly kind: 'aggregate';
@@ -118,7 +112,7 @@ export interface Closure {
 export interface Primitive {
   readonly kind: 'primitive';
   readonly name: string;
-  readonly call: (c: Compilation, args: readonly Term[]) => Term;
+  readonly call: (args: readonly Term[]) => Term;
   /** The type that it names, if it is a conversion. */
   readonly element?: ElementType;
 }

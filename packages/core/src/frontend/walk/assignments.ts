@@ -13,9 +13,6 @@ import type {
 } from 'acorn';
 import { andThen, toSteps, type Steps, type Work } from '../../steps.js';
 import { createArray, createObject } from '../objects/aggregates.js';
-import type { Compilation } from '../paths/compilation.js';
-import { orElse, shortCircuit } from './conditions.js';
-import { plainTest } from '../paths/flow.js';
 import {
   iterableLength,
   readMember,
@@ -24,10 +21,13 @@ import {
   textKey,
   writeMember,
 } from '../objects/members.js';
-import { knownKey } from '../scalars/numbers.js';
 import { toNumber, truthOf } from '../operators/operands.js';
 import { applyBinary } from '../operators/operators.js';
+import type { Compilation } from '../paths/compilation.js';
+import { plainTest } from '../paths/flow.js';
+import { knownKey } from '../scalars/numbers.js';
 import { isNullish, literal, optionsOf, type Term } from '../terms/terms.js';
+import { orElse, shortCircuit } from './conditions.js';
 import { assignVariable, initialize, readVariable } from './variables.js';
 
 /** A place that can be read and written, with its object and key already evaluated. */

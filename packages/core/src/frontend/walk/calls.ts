@@ -2,10 +2,9 @@
 import type { CallExpression, Expression, Function as FunctionNode, SpreadElement } from 'acorn';
 import { toSteps, type Steps, type Work } from '../../steps.js';
 import { createArray } from '../objects/aggregates.js';
-import { bind, memberKey } from './assignments.js';
+import { readMember, spreadItems } from '../objects/members.js';
 import type { Compilation, Frame } from '../paths/compilation.js';
 import { arrive, createTarget, distributeChoice } from '../paths/flow.js';
-import { readMember, spreadItems } from '../objects/members.js';
 import { hoistedNames, namesIn, type Binding } from '../terms/scopes.js';
 import {
   mismatch,
@@ -16,6 +15,7 @@ import {
   type Single,
   type Term,
 } from '../terms/terms.js';
+import { bind, memberKey } from './assignments.js';
 import { freeNameMessage, namedFunction, OLD_TARGET_ADVICE } from './transpiled.js';
 import { inBlock, initialize, inScope, noteReturn, readVariable, unassigned } from './variables.js';
 
@@ -160,7 +160,7 @@ function callSingle(
   receiver: Term | undefined,
 ): Work<Term> {
   if (callee.kind === 'closure') return inline(c, callee, args, receiver);
-  if (callee.kind === 'primitive') return callee.call(c, args);
+  if (callee.kind === 'primitive') return callee.call(args);
   if (callee.kind === 'outOfBounds') return callee;
   const advice =
     callee.kind === 'namespace' && callee.name === '`Number`'

@@ -1,12 +1,12 @@
 /** Conditions. `a && (x = f())` has assigned `x` wherever it is true, so each answer gets its own state. */
-import { andThen, type Steps } from '../../steps.js';
-import { discard } from '../draft/tested-loads.js';
 import type { Expression, LogicalExpression, LogicalOperator } from 'acorn';
+import { andThen, type Steps } from '../../steps.js';
+import type { Draft, Edge } from '../draft/draft.js';
+import { discard } from '../draft/tested-loads.js';
 import { isAbsent } from '../operators/comparisons.js';
-import type { Compilation } from '../paths/compilation.js';
-import type { Draft } from '../draft/draft.js';
-import { branch, leave, mergeStates, mergeTerms, plainTest, type Edge, type Test } from '../paths/flow.js';
 import { knownTruth, toNumber, truthOf } from '../operators/operands.js';
+import type { Compilation } from '../paths/compilation.js';
+import { branch, leave, mergeStates, mergeTerms, plainTest, type Test } from '../paths/flow.js';
 import type { State } from '../terms/store.js';
 import { bool, narrow, optionsOf, UNDEFINED, type Bool, type Single, type Term } from '../terms/terms.js';
 

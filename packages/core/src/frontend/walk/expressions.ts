@@ -1,5 +1,3 @@
-import { andThen, mapSteps, toSteps, type Steps } from '../../steps.js';
-import { discard } from '../draft/tested-loads.js';
 import type {
   BinaryExpression,
   Expression,
@@ -9,18 +7,20 @@ import type {
   TemplateLiteral,
   UnaryExpression,
 } from 'acorn';
+import { andThen, mapSteps, toSteps, type Steps } from '../../steps.js';
+import { discard } from '../draft/tested-loads.js';
 import { createArray, createObject } from '../objects/aggregates.js';
-import { evaluateAssignment, evaluateUpdate, memberKey, propertyName } from './assignments.js';
-import { call, evaluateCall, evaluateList } from './calls.js';
-import { isAbsent } from '../operators/comparisons.js';
-import type { Compilation } from '../paths/compilation.js';
-import { orElse, rejoin, shortCircuit, test } from './conditions.js';
-import { branch, distribute, plainTest } from '../paths/flow.js';
 import { readIndexed, spreadFields, textKey } from '../objects/members.js';
-import { knownKey } from '../scalars/numbers.js';
+import { isAbsent } from '../operators/comparisons.js';
 import { toNumber } from '../operators/operands.js';
 import { applyBinary, complement, negate, typeOf } from '../operators/operators.js';
+import type { Compilation } from '../paths/compilation.js';
+import { branch, distribute, plainTest } from '../paths/flow.js';
+import { knownKey } from '../scalars/numbers.js';
 import { fromPrimitive, isNullish, narrow, optionsOf, UNDEFINED, type Term } from '../terms/terms.js';
+import { evaluateAssignment, evaluateUpdate, memberKey, propertyName } from './assignments.js';
+import { call, evaluateCall, evaluateList } from './calls.js';
+import { orElse, rejoin, shortCircuit, test } from './conditions.js';
 import { isCoverageCounter } from './transpiled.js';
 import { createClosure, readVariable } from './variables.js';
 

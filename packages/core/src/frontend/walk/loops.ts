@@ -2,32 +2,23 @@ import type { DoWhileStatement, Expression, ForOfStatement, ForStatement, Node, 
 import type { Value, Variable } from '../../ir/nodes.js';
 import { constant, isConstant } from '../../ir/values.js';
 import { andThen, everyStep, toSteps, type Steps } from '../../steps.js';
-import { bind } from './assignments.js';
-import { handOver } from '../objects/carried-objects.js';
-import type { Compilation } from '../paths/compilation.js';
-import { test } from './conditions.js';
-import type { Draft } from '../draft/draft.js';
-import { branch, createTarget, leave, plainTest, resume, type Target, type Test } from '../paths/flow.js';
-import { assemble, partsOf, partTypes, type Layout } from '../scalars/layouts.js';
+import type { Draft, Target } from '../draft/draft.js';
 import { MAX_LOOP_DEPTH } from '../limits.js';
-import { headerLayout, LoopNest, type LoopHeader } from '../paths/loop-types.js';
+import { handOver } from '../objects/carried-objects.js';
 import { iterableLength, readMember } from '../objects/members.js';
-import { narrowed } from '../paths/narrowing.js';
 import { truthOf } from '../operators/operands.js';
 import { applyBinary } from '../operators/operators.js';
-import { lexicalBindings } from '../terms/scopes.js';
+import type { Compilation } from '../paths/compilation.js';
+import { branch, createTarget, leave, plainTest, resume, type Test } from '../paths/flow.js';
+import { headerLayout, LoopNest, type LoopHeader } from '../paths/loop-types.js';
+import { narrowed } from '../paths/narrowing.js';
+import { assemble, partsOf, partTypes, type Layout } from '../scalars/layouts.js';
+import { lexicalBindings, type Cell } from '../terms/scopes.js';
 import type { Site } from '../terms/sites.js';
 import { changesSince } from '../terms/store.js';
-import {
-  isNullish,
-  isSameTerm,
-  literal,
-  narrow,
-  optionsOf,
-  UNDEFINED,
-  type Cell,
-  type Term,
-} from '../terms/terms.js';
+import { isNullish, isSameTerm, literal, narrow, optionsOf, UNDEFINED, type Term } from '../terms/terms.js';
+import { bind } from './assignments.js';
+import { test } from './conditions.js';
 import { inBlock, initialize, inScope } from './variables.js';
 
 /** A table of numbers up to this long is unrolled, so that its elements stay literals. */

@@ -1,5 +1,3 @@
-import { andThen, mapSteps, type Steps, type Work } from '../../steps.js';
-import { discard } from '../draft/tested-loads.js';
 import type {
   BreakStatement,
   ContinueStatement,
@@ -10,13 +8,15 @@ import type {
 } from 'acorn';
 import type { Value } from '../../ir/nodes.js';
 import { FALSE } from '../../ir/values.js';
-import { bind } from './assignments.js';
-import type { Compilation, Enclosing } from '../paths/compilation.js';
-import { test } from './conditions.js';
-import { branch, createTarget, dispatch, leave, plainTest, resume } from '../paths/flow.js';
-import { executeForOf, executeLoop } from './loops.js';
+import { andThen, mapSteps, type Steps, type Work } from '../../steps.js';
+import { discard } from '../draft/tested-loads.js';
 import { applyBinary } from '../operators/operators.js';
+import type { Compilation, Enclosing } from '../paths/compilation.js';
+import { branch, createTarget, dispatch, leave, plainTest, resume } from '../paths/flow.js';
 import { bool, identityOf, missing, UNDEFINED, type Bool, type Term } from '../terms/terms.js';
+import { bind } from './assignments.js';
+import { test } from './conditions.js';
+import { executeForOf, executeLoop } from './loops.js';
 import { OLD_TARGET_ADVICE } from './transpiled.js';
 import { inBlock, noteReturn, unassigned } from './variables.js';
 

@@ -1,8 +1,8 @@
 /** What build tools add to a function's text. Each is known by its shape, since a minifier may rename it. */
 import type { AnyNode, CallExpression, Expression, Node, UpdateExpression } from 'acorn';
 import { builtinsOf } from '../context/builtins.js';
+import { globalNamed } from '../context/globals.js';
 import type { Compilation } from '../paths/compilation.js';
-import { GLOBALS } from '../context/globals.js';
 
 export const OLD_TARGET_ADVICE =
   'If you did not write this, your build lowered newer syntax such as ** or spread for an old target: set the build target to es2020 or later.';
@@ -11,7 +11,7 @@ export const OLD_TARGET_ADVICE =
 function isForeign(c: Compilation, node: AnyNode): boolean {
   let root = node.type === 'SequenceExpression' ? node.expressions.at(-1)! : node;
   while (root.type === 'MemberExpression' && !root.computed) root = root.object;
-  return root.type === 'Identifier' && !c.place.scope?.find(root.name) && !GLOBALS.has(root.name);
+  return root.type === 'Identifier' && !c.place.scope?.find(root.name) && !globalNamed(c, root.name);
 }
 
 /** The function in `__name(f, "f")`, or in the `defineProperty(f, "name", { ... })` that it stands for. */

@@ -1,7 +1,7 @@
 /** Declaring, reading and assigning variables. */
 import type { AnyNode, Function as FunctionNode, Identifier, Node } from 'acorn';
+import { globalNamed } from '../context/globals.js';
 import type { Compilation } from '../paths/compilation.js';
-import { GLOBALS } from '../context/globals.js';
 import { narrowed } from '../paths/narrowing.js';
 import { lexicalBindings, Scope, type Binding } from '../terms/scopes.js';
 import { isNullish, missing, optionsOf, type Closure, type Term } from '../terms/terms.js';
@@ -52,7 +52,7 @@ export function initialize(c: Compilation, name: string, term: Term): void {
 export function readVariable(c: Compilation, node: Identifier, isCalled = false): Term {
   const { name } = node;
   const binding = c.place.scope?.find(name);
-  const term = binding ? c.store.read(binding) : GLOBALS.get(name);
+  const term = binding ? c.store.read(binding) : globalNamed(c, name);
   if (term) return narrowed(c, term);
   if (binding)
     throw c.invalidAt(node, `\`${name}\` is used before its declaration. Move the declaration up.`);
