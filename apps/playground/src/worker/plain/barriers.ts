@@ -8,7 +8,8 @@ import {
 } from 'acorn';
 import { base, recursive } from 'acorn-walk';
 import { LanewiseError } from 'lanewise';
-import type { PlainFunction } from './functions.js';
+
+export type PlainFunction = (...args: never[]) => unknown;
 
 /** What a barrier does where `asGenerator` could not see it. */
 export function refuseToWait(): never {

@@ -8,9 +8,7 @@ import {
   type KernelArgs,
   type KernelDefinition,
 } from 'lanewise';
-import { asGenerator, refuseToWait } from './barriers.js';
-
-export type PlainFunction = (...args: never[]) => unknown;
+import { asGenerator, refuseToWait, type PlainFunction } from './barriers.js';
 
 interface Definition {
   readonly body: PlainFunction;
