@@ -21,4 +21,5 @@ export { emulateDoubles } from './numbers/words/emulate.js';
 export { withoutDeadCode } from './passes/dead-code.js';
 export { defineNumerics, optimize, tidy } from './passes/pipeline.js';
 export { emulateShuffles, expandSubgroups } from './passes/subgroups.js';
+export { accessWords, type InWords } from './passes/word-accesses.js';
 export { printStatements } from './printer/statements.js';

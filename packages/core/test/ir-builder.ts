@@ -1,5 +1,5 @@
 /** Writes IR by hand, for tests that must not depend on the front end. */
-import { ELEMENTS, type ElementType } from '../src/ir/elements.js';
+import { ELEMENTS, type ArrayElement } from '../src/ir/elements.js';
 import type {
   ArrayInfo,
   AtomicOp,
@@ -31,11 +31,15 @@ export interface Shape {
 
 export const f32 = (value: number): Value => constant('f32', value);
 
-export function buffer(name: string, element: ElementType, access: 'input' | 'output' = 'output'): ArrayInfo {
+export function buffer(
+  name: string,
+  element: ArrayElement,
+  access: 'input' | 'output' = 'output',
+): ArrayInfo {
   return { name, element, space: 'buffer', access, memory: -1 };
 }
 
-export function scratch(space: 'shared' | 'local', element: ElementType, length: number): ArrayInfo {
+export function scratch(space: 'shared' | 'local', element: ArrayElement, length: number): ArrayInfo {
   return { name: space, element, space, length };
 }
 

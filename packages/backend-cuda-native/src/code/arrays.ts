@@ -4,6 +4,7 @@ import {
   commentText,
   ELEMENTS,
   fixedLength,
+  hasEffect,
   memoryOf,
   someStatement,
   writtenArrays,
@@ -44,9 +45,8 @@ export class Arrays {
   constructor(ir: KernelIR) {
     this.#ir = ir;
     this.#written = writtenArrays(ir);
-    this.#communicates = someStatement(
-      ir.body.statements,
-      ({ kind }) => kind === 'barrier' || kind === 'atomic',
+    this.#communicates = someStatement(ir.body.statements, (statement) =>
+      hasEffect(statement, 'synchronises'),
     );
     this.#used = new Set(accessedArrays(ir));
     // In this order each array starts at a multiple of its element's size, with no padding.

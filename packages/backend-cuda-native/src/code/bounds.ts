@@ -2,6 +2,7 @@
 import {
   ANY,
   fixedLength,
+  hasEffect,
   int,
   Ranges,
   type Atomic,
@@ -29,7 +30,7 @@ export function* proveBounds(ir: KernelIR, mode: Mode): Steps<readonly CudaState
   }
 
   function prove(old: Statement): Work<CudaStatement> {
-    if (old.kind === 'load' || old.kind === 'store' || old.kind === 'atomic') return access(old);
+    if (hasEffect(old, 'indexes')) return access(old);
     if (old.kind !== 'op')
       return withBlocks<Instruction, UnchangedInstruction>(old, (statements) => mapSteps(statements, prove));
     return {

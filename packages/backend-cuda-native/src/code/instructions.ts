@@ -61,10 +61,6 @@ export type CudaInstruction = UnchangedInstruction | RangedOperation | Access | 
 
 export type CudaStatement = Statement<CudaInstruction>;
 
-export function isAccess(statement: CudaStatement): statement is Access {
-  return statement.kind === 'load' || statement.kind === 'store' || statement.kind === 'atomic';
-}
-
 /** The statement, with `change` applied to the statements of each of its blocks. */
 export function* withBlocks<Old extends Leaf, Same extends Old & CudaInstruction>(
   statement: Control<Old> | Same,

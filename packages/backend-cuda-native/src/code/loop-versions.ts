@@ -3,6 +3,7 @@ import {
   ANY,
   constant,
   factsOf,
+  hasEffect,
   limitsIn,
   resultsOf,
   someStatement,
@@ -18,7 +19,6 @@ import {
 } from '@lanewise/core/compiler';
 import { isDue, type Steps } from '@lanewise/core/stepwise';
 import {
-  isAccess,
   withBlocks,
   type Affine,
   type CudaInstruction,
@@ -66,7 +66,7 @@ function canBeCopied({ body }: CudaLoop): boolean {
   let length = 0;
   return !someStatement(
     body.statements,
-    ({ kind }) => ++length > MAX_LOOP_LENGTH || kind === 'loop' || kind === 'barrier' || kind === 'subgroup',
+    (inner) => ++length > MAX_LOOP_LENGTH || inner.kind === 'loop' || hasEffect(inner, 'meets'),
   );
 }
 
@@ -99,7 +99,7 @@ class Versions {
     // An access under a condition is left alone: the condition is often what keeps it in bounds.
     const statements = loop.body.statements.map((statement, place): CudaStatement => {
       if (statement === step.operation && place > exit) return { ...statement, wraps: false };
-      if (place < exit || !isAccess(statement) || !statement.guarded) return statement;
+      if (place < exit || !hasEffect(statement, 'indexes') || !statement.guarded) return statement;
       const exactIndex = this.#formOf(statement.args[0]!);
       if (!exactIndex) return statement;
       const { array } = statement;

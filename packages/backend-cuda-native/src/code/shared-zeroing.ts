@@ -1,6 +1,7 @@
 /** Finds the shared arrays whose zeros can be seen, by following one group's indices through the kernel. */
 import {
   forEachStatement,
+  hasEffect,
   normalize,
   OPS,
   type Atomic,
@@ -44,8 +45,7 @@ class Rehearsal {
     this.#ir = ir;
     this.#threads = Array.from({ length: width * height * depth }, (_, thread) => thread);
     forEachStatement(ir.body.statements, (statement) => {
-      if ((statement.kind !== 'load' && statement.kind !== 'atomic') || this.#writers.has(statement.array))
-        return;
+      if (!hasEffect(statement, 'reads') || this.#writers.has(statement.array)) return;
       const array = ir.arrays[statement.array]!;
       if (array.space === 'shared')
         this.#writers.set(statement.array, new Int16Array(array.length).fill(UNWRITTEN));
@@ -73,7 +73,7 @@ class Rehearsal {
     else if (statement.kind === 'if') this.#branch(statement, active);
     else if (statement.kind === 'loop') this.#loop(statement, active);
     else if (statement.kind === 'barrier') this.#settle();
-    else if (statement.kind === 'load' || statement.kind === 'store' || statement.kind === 'atomic') {
+    else if (hasEffect(statement, 'indexes')) {
       this.#access(statement, active);
     }
   }

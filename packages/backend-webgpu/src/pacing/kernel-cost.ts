@@ -1,5 +1,5 @@
 /** How long a launch may keep the device busy. All times are in milliseconds. */
-import { forEachStatement, type KernelIR } from '@lanewise/core/compiler';
+import { forEachStatement, hasEffect, type KernelIR } from '@lanewise/core/compiler';
 import type { Dispatch, IndirectDispatch } from '../steps.js';
 
 /** For one thread, on about the slowest adapter. */
@@ -38,7 +38,7 @@ function threadTimeOf({ body, arrays }: KernelIR): number {
     const { kind } = statement;
     const retries = statement.kind === 'atomic' && arrays[statement.array]!.element === 'f32';
     if (kind === 'loop' || kind === 'clear' || retries) time = Infinity;
-    else time += kind === 'load' || kind === 'store' || kind === 'atomic' ? ACCESS_TIME : STATEMENT_TIME;
+    else time += hasEffect(statement, 'indexes') ? ACCESS_TIME : STATEMENT_TIME;
   });
   return time;
 }

@@ -2,6 +2,7 @@
 import {
   containsBarrier,
   firstFreeId,
+  hasEffect,
   isConstant,
   memoryOf,
   needsWholeGroup,
@@ -88,8 +89,7 @@ export function barriersOrderBuffers(ir: KernelIR): boolean {
   const touched = new Set<number>();
   let beforeBarrier = new Set<number>();
   const memoryTouched = (statement: Statement): number | undefined => {
-    if (statement.kind !== 'load' && statement.kind !== 'store' && statement.kind !== 'atomic')
-      return undefined;
+    if (!hasEffect(statement, 'indexes')) return undefined;
     const { array } = statement;
     return ir.arrays[array]!.space === 'buffer' && written.has(array) ? memoryOf(ir, array) : undefined;
   };

@@ -1,56 +1,20 @@
 /** Values and operations as WGSL. Every integer is an `i32`, and is converted for an unsigned operation. */
-import { LanewiseError } from '@lanewise/core';
 import {
   floatText,
   forEachStatement,
   type KernelIR,
   type Operation,
+  type OpName,
+  type ScalarType,
+  type TargetOp,
   type Value,
 } from '@lanewise/core/compiler';
 import type { FunctionName, Functions } from './functions.js';
 
 const MIN_NORMAL = 2 ** -126;
 
-const INFIX: Partial<Record<Operation['op'], string>> = {
-  add: '+',
-  sub: '-',
-  mul: '*',
-  div: '/',
-  and: '&',
-  or: '|',
-  xor: '^',
-  eq: '==',
-  lt: '<',
-  le: '<=',
-};
-
-const BUILTIN: Partial<Record<Operation['op'], string>> = {
-  fma: 'fma',
-  abs: 'abs',
-  min: 'min',
-  max: 'max',
-  clz: 'countLeadingZeros',
-  ctz: 'countTrailingZeros',
-  popcount: 'countOneBits',
-  floor: 'floor',
-  ceil: 'ceil',
-  trunc: 'trunc',
-  nearest: 'round',
-  sqrt: 'sqrt',
-  toFloat: 'f32',
-};
-
-const FLOAT_FUNCTIONS: Partial<Record<Operation['op'], FunctionName>> = {
-  min: 'min_f32',
-  max: 'max_f32',
-  mod: 'mod_f32',
-  toInt: 'to_i32',
-  toIntU: 'to_u32',
-  wrapToInt: 'wrap_to_i32',
-};
-
 /** The last place of an operand can change these by a whole unit. */
-const ROUNDINGS: readonly Operation['op'][] = ['floor', 'ceil', 'trunc', 'toInt', 'toIntU', 'wrapToInt'];
+const ROUNDINGS: readonly OpName[] = ['floor', 'ceil', 'trunc', 'toInt', 'toIntU', 'wrapToInt'];
 
 export function floatBits(value: number): number {
   return new Int32Array(Float32Array.of(value).buffer)[0]!;
@@ -81,6 +45,149 @@ export function unsignedText(value: Value): string {
   return value.kind === 'constant' ? `${value.value >>> 0}u` : `u32(${valueText(value)})`;
 }
 
+interface Operands extends Pick<Operation, 'op' | 'args' | 'result'> {
+  readonly texts: readonly string[];
+  readonly a: string;
+  readonly b: string;
+  /** The same two as `u32`. */
+  readonly x: string;
+  readonly y: string;
+  /** Whether the result goes on to a rounding. */
+  readonly isMadeWhole: boolean;
+  readonly functions: Functions;
+}
+
+type Spelling = (operands: Operands) => string;
+
+function infix(operator: string): Spelling {
+  return ({ texts }) => texts.join(` ${operator} `);
+}
+
+function builtin(name: string): Spelling {
+  return ({ texts }) => `${name}(${texts.join(', ')})`;
+}
+
+function own(name: FunctionName): Spelling {
+  return ({ texts, functions }) => functions.call(name, ...texts);
+}
+
+/** By the type of the first operand. */
+function either(type: ScalarType, special: Spelling, usual: Spelling): Spelling {
+  return (operands) => (operands.args[0]!.type === type ? special : usual)(operands);
+}
+
+/** Drivers fold `x * 0`, `x + 0`, `x - x` and `x / x`, and multiply by the reciprocal of a constant. */
+function unfoldable(spell: Spelling): Spelling {
+  return (operands) => {
+    const { op, args, texts, functions } = operands;
+    if (args[0]!.type !== 'f32') return spell(operands);
+    const allConstant = args.slice(0, 2).every(({ kind }) => kind === 'constant');
+    const hidden = args.map((arg, index) => {
+      const [text, isSecond] = [texts[index]!, index === 1];
+      if (arg.kind === 'constant')
+        return arg.value === 0 || (isSecond && (op === 'div' || allConstant)) ? hiddenFloat(arg.value) : text;
+      const cancels = isSecond && arg === args[0] && (op === 'sub' || op === 'div');
+      return cancels ? functions.call('pin', text, 'zero') : text;
+    });
+    return spell({ ...operands, texts: hidden });
+  };
+}
+
+/** A driver takes a float to equal itself. `sign` makes that comparison of the test for NaN. */
+function comparison(sign: '' | '!', usual: Spelling): Spelling {
+  return (operands) => {
+    const { a, args, functions } = operands;
+    return args[0]!.type === 'f32' && args[0] === args[1]
+      ? sign + functions.call('is_nan', a)
+      : usual(operands);
+  };
+}
+
+/** A constant divisor of 0 is an error. */
+function division(plain: Spelling, total: Spelling): Spelling {
+  return (operands) => {
+    const divisor = operands.args[1]!;
+    return (divisor.kind === 'constant' && divisor.value > 0 ? plain : total)(operands);
+  };
+}
+
+function unsigned(spell: Spelling): Spelling {
+  return (operands) => `i32(${spell({ ...operands, texts: [operands.x, operands.y] })})`;
+}
+
+/** A constant count of 32 or more is an error. */
+function shift(operator: string): Spelling {
+  return ({ texts, y, args: [, count] }) =>
+    `${texts[0]} ${operator} ${count!.kind === 'constant' ? `${count!.value & 31}u` : y}`;
+}
+
+/** The library's `%` needs a correctly rounded division, which WGSL does not promise. */
+export const KEPT_OPS = ['mod', 'popcount', 'ctz'] as const;
+
+/** There is no f64 to take apart. */
+type WgslOp = Exclude<TargetOp<(typeof KEPT_OPS)[number]>, 'highWord' | 'lowWord' | 'fromWords'>;
+
+const SPELLINGS: Readonly<Record<WgslOp, Spelling>> = {
+  add: unfoldable(infix('+')),
+  sub: unfoldable(infix('-')),
+  mul: unfoldable(infix('*')),
+  div: either(
+    'f32',
+    unfoldable((operands) => (operands.isMadeWhole ? own('div_whole') : infix('/'))(operands)),
+    division(infix('/'), own('div_i32')),
+  ),
+  divU: unsigned(division(infix('/'), own('div_u32'))),
+  rem: division(({ a, b }) => `${a} - ${a} / ${b} * ${b}`, own('rem_i32')),
+  remU: unsigned(division(infix('%'), own('rem_u32'))),
+  mod: own('mod_f32'),
+  fma: unfoldable(builtin('fma')),
+  neg: ({ a }) => `-${a}`,
+  abs: builtin('abs'),
+  min: either('f32', own('min_f32'), builtin('min')),
+  max: either('f32', own('max_f32'), builtin('max')),
+  minU: unsigned(builtin('min')),
+  maxU: unsigned(builtin('max')),
+
+  and: infix('&'),
+  or: infix('|'),
+  xor: either('bool', infix('!='), infix('^')),
+  not: ({ a, result }) => `${result.type === 'bool' ? '!' : '~'}${a}`,
+  shl: shift('<<'),
+  shr: shift('>>'),
+  shrU: unsigned(shift('>>')),
+  clz: builtin('countLeadingZeros'),
+  ctz: builtin('countTrailingZeros'),
+  popcount: builtin('countOneBits'),
+
+  eq: comparison('!', infix('==')),
+  // `!=` is false for a NaN on Vulkan.
+  ne: comparison(
+    '',
+    either('f32', ({ a, b }) => `!(${a} == ${b})`, infix('!=')),
+  ),
+  lt: infix('<'),
+  le: comparison('!', infix('<=')),
+  ltU: ({ x, y }) => `${x} < ${y}`,
+  leU: ({ x, y }) => `${x} <= ${y}`,
+  select: ({ texts }) => `select(${texts.toReversed().join(', ')})`,
+
+  floor: builtin('floor'),
+  ceil: builtin('ceil'),
+  trunc: builtin('trunc'),
+  nearest: builtin('round'),
+  sqrt: builtin('sqrt'),
+
+  toFloat: builtin('f32'),
+  // Some drivers round a u32 twice. Each piece converts exactly, so only their sum rounds.
+  toFloatU: ({ a, x }) => `f32(${x} >> 8u) * 256.0 + f32(${a} & 255)`,
+  toInt: own('to_i32'),
+  toIntU: own('to_u32'),
+  wrapToInt: own('wrap_to_i32'),
+  bitcast: ({ a, args: [value], result }) =>
+    `bitcast<${result.type}>(${a}${value!.kind === 'constant' && value!.type === 'i32' ? ' | zero' : ''})`,
+  rounded: ({ a }) => a,
+};
+
 export class Expressions {
   readonly #functions: Functions;
   readonly #pinned: ReadonlySet<Value>;
@@ -95,98 +202,11 @@ export class Expressions {
     });
   }
 
-  operation(operation: Operation): string {
-    const { op, args, result } = operation;
-    const texts = args.map(valueText);
-    if (op === 'select') return `select(${texts.toReversed().join(', ')})`;
-    if (op === 'bitcast') {
-      const [value] = args as [Value];
-      return `bitcast<${result.type}>(${texts[0]}${value.kind === 'constant' && value.type === 'i32' ? ' | zero' : ''})`;
-    }
-    const special = args[0]!.type === 'f32' ? this.#float(operation, texts) : this.#integer(operation, texts);
-    const text = special ?? plain(operation, texts);
-    return this.#pinned.has(result) ? this.#pin(text) : text;
+  operation({ op, args, result }: Operation): string {
+    const [texts, functions] = [args.map(valueText), this.#functions];
+    const [[a = '', b = ''], [x = '', y = '']] = [texts, args.map(unsignedText)];
+    const isMadeWhole = this.#madeWhole.has(result);
+    const text = SPELLINGS[op as WgslOp]({ op, args, result, texts, a, b, x, y, isMadeWhole, functions });
+    return this.#pinned.has(result) ? functions.call('pin', text, 'zero') : text;
   }
-
-  #pin(text: string): string {
-    return this.#functions.call('pin', text, 'zero');
-  }
-
-  #float(operation: Operation, texts: readonly string[]): string | undefined {
-    const { op, args } = operation;
-    const name = FLOAT_FUNCTIONS[op];
-    if (name) return this.#functions.call(name, ...texts);
-    const twice = args[0] === args[1];
-    if (twice && (op === 'eq' || op === 'ne' || op === 'le')) {
-      return `${op === 'ne' ? '' : '!'}${this.#functions.call('is_nan', texts[0]!)}`;
-    }
-    // `!=` is false for a NaN on Vulkan.
-    if (op === 'ne') return `!(${texts[0]} == ${texts[1]})`;
-    if (op !== 'add' && op !== 'sub' && op !== 'mul' && op !== 'div' && op !== 'fma') return undefined;
-    // Drivers fold `x * 0`, `x + 0`, `x - x` and `x / x`, and multiply by the reciprocal of a constant.
-    const allConstant = args.slice(0, 2).every(({ kind }) => kind === 'constant');
-    const hidden = args.map((arg, index) => {
-      const isSecond = index === 1;
-      if (arg.kind === 'constant') {
-        return arg.value === 0 || (isSecond && (op === 'div' || allConstant))
-          ? hiddenFloat(arg.value)
-          : texts[index]!;
-      }
-      return isSecond && twice && (op === 'sub' || op === 'div') ? this.#pin(texts[index]!) : texts[index]!;
-    });
-    if (op === 'div' && this.#madeWhole.has(operation.result))
-      return this.#functions.call('div_whole', ...hidden);
-    return plain(operation, hidden);
-  }
-
-  #integer({ op, args }: Operation, [a, b]: readonly string[]): string | undefined {
-    const [first, second = first] = args as [Value, Value?];
-    const [x, y] = [unsignedText(first), unsignedText(second)];
-    // A constant count of 32 or more is an error, and so is a constant divisor of 0.
-    const count = second.kind === 'constant' ? `${second.value & 31}u` : y;
-    const isSafeDivisor = second.kind === 'constant' && second.value > 0;
-    const functions = this.#functions;
-    switch (op) {
-      case 'div':
-        return isSafeDivisor ? undefined : functions.call('div_i32', a!, b!);
-      case 'divU':
-        return `i32(${isSafeDivisor ? `${x} / ${y}` : functions.call('div_u32', x, y)})`;
-      case 'rem':
-        return isSafeDivisor ? `${a} - ${a} / ${b} * ${b}` : functions.call('rem_i32', a!, b!);
-      case 'remU':
-        return `i32(${isSafeDivisor ? `${x} % ${y}` : functions.call('rem_u32', x, y)})`;
-      case 'minU':
-      case 'maxU':
-        return `i32(${op.slice(0, -1)}(${x}, ${y}))`;
-      case 'shl':
-        return `${a} << ${count}`;
-      case 'shr':
-        return `${a} >> ${count}`;
-      case 'shrU':
-        return `i32(${x} >> ${count})`;
-      case 'ltU':
-        return `${x} < ${y}`;
-      case 'leU':
-        return `${x} <= ${y}`;
-      case 'toFloatU':
-        // Some drivers round a u32 twice. Each piece converts exactly, so only their sum rounds.
-        return `f32(${x} >> 8u) * 256.0 + f32(${a} & 255)`;
-      case 'ne':
-        return `${a} != ${b}`;
-      case 'xor':
-        return first.type === 'bool' ? `${a} != ${b}` : undefined;
-      case 'not':
-        return `${first.type === 'bool' ? '!' : '~'}${a}`;
-      default:
-        return undefined;
-    }
-  }
-}
-
-function plain({ op }: Operation, texts: readonly string[]): string {
-  if (INFIX[op]) return texts.join(` ${INFIX[op]} `);
-  if (BUILTIN[op]) return `${BUILTIN[op]}(${texts.join(', ')})`;
-  if (op === 'neg') return `-${texts[0]}`;
-  if (op === 'rounded') return texts[0]!;
-  throw new LanewiseError('internal', `The operation ${op} was not lowered for WGSL.`);
 }

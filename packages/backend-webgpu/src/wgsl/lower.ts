@@ -2,6 +2,7 @@ import { LanewiseError } from '@lanewise/core';
 import {
   constant,
   fixedLength,
+  hasEffect,
   resultsOf,
   someStatement,
   type KernelIR,
@@ -9,6 +10,7 @@ import {
 } from '@lanewise/core/compiler';
 import { expandSubgroups, optimize, rewrite, tidy, type Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
+import { KEPT_OPS } from './expressions.js';
 
 function refuseDoubles(ir: KernelIR): void {
   const hasDoubles =
@@ -27,8 +29,7 @@ function refuseDoubles(ir: KernelIR): void {
  */
 function guardAccesses(ir: KernelIR): Steps<KernelIR> {
   return rewrite(ir, (statement, rewriter) => {
-    if (statement.kind !== 'load' && statement.kind !== 'store' && statement.kind !== 'atomic')
-      return undefined;
+    if (!hasEffect(statement, 'indexes')) return undefined;
     const { array, at, result } = statement;
     const fixed = fixedLength(ir.arrays[array]!);
     const args = rewriter.values(statement.args);
@@ -61,9 +62,8 @@ function guardAccesses(ir: KernelIR): Steps<KernelIR> {
 export function* lower(ir: KernelIR, mode: Mode, subgroupSize: number): Steps<KernelIR> {
   refuseDoubles(ir);
   const silent = yield* rewrite(ir, ({ kind }) => (kind === 'log' ? [] : undefined));
-  // The library's `%` needs a correctly rounded division, which WGSL does not promise.
-  const optimized = yield* optimize(yield* expandSubgroups(silent, subgroupSize), {
-    kept: ['mod', 'popcount', 'ctz'],
+  const optimized = yield* optimize(yield* expandSubgroups(silent, subgroupSize, ['ballot']), {
+    kept: KEPT_OPS,
   });
   return mode === 'checked' ? yield* tidy(yield* guardAccesses(optimized)) : optimized;
 }

@@ -1,4 +1,4 @@
-/** Where each array lives in a shader, and how its elements are reached. */
+/** Where each array of words lives in a shader, and how its elements are reached. */
 import {
   accessedArrays,
   commentText,
@@ -15,6 +15,7 @@ import {
   type TableArray,
   type Value,
 } from '@lanewise/core/compiler';
+import type { InWords } from '@lanewise/core/stepwise';
 import { unsignedText, valueText } from './expressions.js';
 import type { Functions } from './functions.js';
 import { FIRST_STORAGE_BINDING } from './launch-layout.js';
@@ -29,8 +30,6 @@ export interface MemoryOptions {
   readonly slots: readonly Slot[];
   /** These tables lie end to end in one more binding. The others are constants. */
   readonly boundTables: readonly number[];
-  /** Narrow shared arrays share words, which is slower and smaller than a word for each element. */
-  readonly packsShared: boolean;
 }
 
 type Word = 'i32' | 'u32' | 'f32';
@@ -40,10 +39,8 @@ interface Place {
   readonly word: Word;
   /** WGSL allows nothing but atomic functions on such words. */
   readonly atomic: boolean;
-  /** Elements to a word, as a power of two. */
-  readonly packing: number;
   /** What is added to each index. */
-  readonly offset?: string;
+  readonly offset?: string | undefined;
 }
 
 /** The slots of a launch whose arguments lie in different buffers, but for those that are the same view. */
@@ -65,10 +62,6 @@ export function tableWords({ element, values }: TableArray): Int32Array<ArrayBuf
     : new Int32Array(values);
 }
 
-function packingOf({ element }: ArrayInfo): number {
-  return 2 - Math.log2(ELEMENTS[element].bytes);
-}
-
 function cast(text: string, from: string, to: string): string {
   return from === to ? text : `bitcast<${to}>(${text})`;
 }
@@ -83,36 +76,28 @@ export class Memory {
   readonly #functions: Functions;
   readonly #places = new Map<number, Place>();
 
-  constructor(ir: KernelIR, { slots, boundTables, packsShared }: MemoryOptions, functions: Functions) {
+  constructor({ ir, offsetBuffers }: InWords, { slots, boundTables }: MemoryOptions, functions: Functions) {
     this.#ir = ir;
     this.#functions = functions;
-    const [atomics, stored] = [new Set<number>(), new Set<number>()];
+    const atomics = new Set<number>();
     forEachStatement(ir.body.statements, (statement) => {
       if (statement.kind === 'atomic') atomics.add(statement.array);
-      if (statement.kind === 'store') stored.add(statement.array);
     });
-    const needsAtomics = (array: number, packing: number): boolean =>
-      atomics.has(array) || (packing > 0 && stored.has(array));
 
     slots.forEach(({ arrays, writable }, slot) => {
       const infos = arrays.map((array) => ir.arrays[array]!);
-      const atomic = arrays.some((array, at) => needsAtomics(array, packingOf(infos[at]!)));
+      const atomic = arrays.some((array) => atomics.has(array));
       const word = wordFor(infos, atomic);
       const name = `buffer${slot}`;
       this.globals.push(
         `@group(0) @binding(${FIRST_STORAGE_BINDING + slot}) var<storage, ${writable ? 'read_write' : 'read'}> ` +
           `${name}: array<${atomic ? `atomic<${word}>` : word}>; ${comment(infos)}`,
       );
-      arrays.forEach((array, at) => {
-        this.locals.push(`let offset${array} = launch.offset${array};`);
-        this.#places.set(array, {
-          name,
-          word,
-          atomic,
-          packing: packingOf(infos[at]!),
-          offset: `offset${array}`,
-        });
-      });
+      for (const array of arrays) {
+        const offset = offsetBuffers.includes(array) ? undefined : `offset${array}`;
+        if (offset) this.locals.push(`let ${offset} = launch.${offset};`);
+        this.#places.set(array, { name, word, atomic, offset });
+      }
     });
 
     let tableOffset = 0;
@@ -121,7 +106,6 @@ export class Memory {
         name: 'tables',
         word: 'i32',
         atomic: false,
-        packing: 0,
         offset: `${tableOffset}u`,
       });
       tableOffset += (ir.arrays[array] as TableArray).values.length;
@@ -141,15 +125,14 @@ export class Memory {
         this.globals.push(
           `const ${name} = array<i32, ${words.length}>(${words.join(', ')}); ${comment([info])}`,
         );
-        this.#places.set(array, { name, word: 'i32', atomic: false, packing: 0 });
+        this.#places.set(array, { name, word: 'i32', atomic: false });
         continue;
       }
-      const packing = info.space === 'shared' && packsShared ? packingOf(info) : 0;
-      const atomic = needsAtomics(array, packing);
+      const atomic = atomics.has(array);
       const word = wordFor([info], atomic);
-      const words = Math.max(1, Math.ceil(info.length / 2 ** packing));
+      const words = Math.max(1, info.length);
       const declared = `${name}: array<${atomic ? `atomic<${word}>` : word}, ${words}>; ${comment([info])}`;
-      this.#places.set(array, { name, word, atomic, packing });
+      this.#places.set(array, { name, word, atomic });
       if (info.space === 'local') this.locals.push(`var ${declared}`);
       else this.addShared(declared, words);
     }
@@ -161,36 +144,16 @@ export class Memory {
   }
 
   load({ array, args, result }: Load): string {
-    const { element, space } = this.#ir.arrays[array]!;
-    const { word, atomic, packing } = this.#places.get(array)!;
-    const { cell, shift } = this.#locate(array, args[0]!);
-    let text = atomic ? `atomicLoad(&${cell})` : cell;
-    if (space === 'table' || ELEMENTS[element].bytes === 4) return cast(text, word, result.type);
-    text = cast(text, word, 'i32');
-    if (packing > 0) text = `(${text} >> ${shift})`;
-    const { bytes, integer } = ELEMENTS[element];
-    return integer!.isSigned
-      ? `(${text} << ${32 - 8 * bytes}) >> ${32 - 8 * bytes}`
-      : `${text} & ${integer!.limit - 1}`;
+    const { word, atomic } = this.#places.get(array)!;
+    const cell = this.#cell(array, args[0]!);
+    return cast(atomic ? `atomicLoad(&${cell})` : cell, word, result.type);
   }
 
-  store({ array, args }: Store): string[] {
+  store({ array, args }: Store): string {
     const [index, value] = args as [Value, Value];
-    const { word, atomic, packing } = this.#places.get(array)!;
-    const { cell, shift } = this.#locate(array, index);
-    const text = cast(valueText(value), value.type, word);
-    if (packing === 0) return [atomic ? `atomicStore(&${cell}, ${text});` : `${cell} = ${text};`];
-    // Only bits that differ change, so threads that store one value to one element never disturb each other.
-    const mask = `${word}(${packing === 1 ? '0xffff' : '0xff'})`;
-    return [
-      '{',
-      `  let cell = &${cell};`,
-      `  let shift = ${shift};`,
-      `  let bits = (${text} & ${mask}) << shift;`,
-      `  atomicAnd(cell, bits | ~(${mask} << shift));`,
-      '  atomicOr(cell, bits);',
-      '}',
-    ];
+    const { word, atomic } = this.#places.get(array)!;
+    const [cell, text] = [this.#cell(array, index), cast(valueText(value), value.type, word)];
+    return atomic ? `atomicStore(&${cell}, ${text});` : `${cell} = ${text};`;
   }
 
   clear(array: number): string {
@@ -201,7 +164,7 @@ export class Memory {
   atomic({ op, array, args, result }: Atomic): string[] {
     const { element } = this.#ir.arrays[array]!;
     const { word } = this.#places.get(array)!;
-    const pointer = `&${this.#locate(array, args[0]!).cell}`;
+    const pointer = `&${this.#cell(array, args[0]!)}`;
     const operand = (at: number, type: string): string => cast(valueText(args[at]!), args[at]!.type, type);
     const old = `old${result.id}`;
     const finish = `let ${valueText(result)} = ${cast(old, word, result.type)};`;
@@ -235,17 +198,12 @@ export class Memory {
     return fixedLength(this.#ir.arrays[array]!) ?? Infinity;
   }
 
-  /** The word that holds an element, and the element's first bit in it. */
-  #locate(array: number, index: Value): { cell: string; shift: string } {
-    const { name, packing, offset } = this.#places.get(array)!;
+  #cell(array: number, index: Value): string {
+    const { name, offset } = this.#places.get(array)!;
     // A constant index past a fixed array rejects the shader, even where it is never reached.
     const strays = index.kind === 'constant' && index.value >>> 0 >= this.#lengthOf(array);
     const own = strays ? '0u' : unsignedText(index);
-    const at = offset ? `${offset} + ${own}` : own;
-    return {
-      cell: `${name}[${packing === 0 ? at : `(${at}) >> ${packing}`}]`,
-      shift: `(((${at}) & ${2 ** packing - 1}) << ${5 - packing})`,
-    };
+    return `${name}[${offset ? `${offset} + ${own}` : own}]`;
   }
 }
 

@@ -7,9 +7,9 @@ import {
   type Builtin,
   type Dialect,
   type KernelIR,
-  type Value,
+  type Subgroup,
 } from '@lanewise/core/compiler';
-import { finish, printStatements, type Steps } from '@lanewise/core/stepwise';
+import { accessWords, finish, printStatements, type Steps } from '@lanewise/core/stepwise';
 import { barriersOrderBuffers, proveUniformity, type WgslInstruction } from './barriers.js';
 import { Expressions, valueText } from './expressions.js';
 import { findPinnedFloats } from './float-order.js';
@@ -17,12 +17,14 @@ import { Functions } from './functions.js';
 import { GRID_BINDING, GRID_STRUCT, LAUNCH_BINDING, launchStruct, sitesBinding } from './launch-layout.js';
 import { lower } from './lower.js';
 import { Memory, separateSlots, type MemoryOptions } from './memory.js';
-import { laneCheck, shuffleFunction, SUBGROUP_PARAMETER } from './subgroups.js';
+import { ballotFunction, laneCheck, shuffleFunction, SUBGROUP_PARAMETER } from './subgroups.js';
 
 export interface ShaderOptions extends MemoryOptions {
   /** The sizes are in the `grid` uniform, which an earlier dispatch wrote. */
   readonly indirect: boolean;
   readonly subgroupSize: number;
+  /** Narrow shared arrays share words, which is slower and smaller than a word for each element. */
+  readonly packsShared: boolean;
 }
 
 export interface Shader {
@@ -50,21 +52,29 @@ function findGroup(indirect: boolean): string[] {
 }
 
 /** Prints a kernel that `lower` has been over. */
-export function* printShader(ir: KernelIR, options: ShaderOptions): Steps<Shader> {
+export function* printShader(lowered: KernelIR, options: ShaderOptions): Steps<Shader> {
   const { indirect, subgroupSize } = options;
+  const words = yield* accessWords(lowered, options.packsShared);
+  const { ir } = words;
   const { workgroup } = ir;
   const functions = new Functions();
   const expressions = new Expressions(ir, yield* findPinnedFloats(ir), functions);
-  const memory = new Memory(ir, options, functions);
+  const memory = new Memory(words, options, functions);
   const { statements } = yield* proveUniformity(ir, options.slots);
   const threadsMeet = needsWholeGroup(ir.body.statements);
   const sizes = indirect ? 'grid' : 'launch';
   const barrier = ['workgroupBarrier();', ...(barriersOrderBuffers(ir) ? ['storageBarrier();'] : [])];
 
+  const scalars = [
+    ...lowered.scalars.map((_, index) => `launch.scalar${index}`),
+    ...words.offsetBuffers.map((array) => `i32(launch.offset${array})`),
+  ];
+
   const builtin = ({ name, axis }: Builtin): string =>
     `i32(${{ globalId: 'global', localId: 'local', groupId: 'group', groupCount: `${sizes}.groups` }[name]}.${AXES[axis]})`;
 
-  function shuffle([value, source]: readonly Value[]): string {
+  function subgroup({ op, args: [value, source] }: Subgroup): string {
+    if (op === 'ballot') return `ballot(${valueText(value!)}, thread, lane, in_order)`;
     const bits = `bitcast<i32>(${valueText(value!)})`;
     return `bitcast<${value!.type}>(shuffle(${bits}, ${valueText(source!)}, thread, lane, in_order))`;
   }
@@ -77,13 +87,13 @@ export function* printShader(ir: KernelIR, options: ShaderOptions): Steps<Shader
       case 'builtin':
         return define(builtin(leaf));
       case 'scalar':
-        return define(`launch.scalar${leaf.index}`);
+        return define(scalars[leaf.index]!);
       case 'length':
         return define(`launch.length${leaf.array}`);
       case 'load':
         return define(memory.load(leaf));
       case 'store':
-        return memory.store(leaf);
+        return [memory.store(leaf)];
       case 'atomic':
         return memory.atomic(leaf);
       case 'clear':
@@ -91,7 +101,7 @@ export function* printShader(ir: KernelIR, options: ShaderOptions): Steps<Shader
       case 'barrier':
         return barrier;
       case 'subgroup':
-        return define(shuffle(leaf.args));
+        return define(subgroup(leaf));
       case 'agree':
         return [
           `if (thread == 0) { agreed = ${valueText(leaf.args[0]!)}; }`,
@@ -121,11 +131,12 @@ export function* printShader(ir: KernelIR, options: ShaderOptions): Steps<Shader
   };
   const body = yield* printStatements(dialect, statements, 1);
 
+  const threads = workgroup[0] * workgroup[1] * workgroup[2];
   const shuffles = usesSubgroups(ir);
+  const votes = someStatement(statements, (found) => found.kind === 'subgroup' && found.op === 'ballot');
   const agrees = shuffles || someStatement(statements, ({ kind }) => kind === 'agree');
   if (agrees) memory.addShared('agreed: bool;', 1);
   if (shuffles) {
-    const threads = workgroup[0] * workgroup[1] * workgroup[2];
     memory.addShared(`exchange: array<i32, ${threads}>;`, threads);
     memory.addShared('disorder: atomic<u32>;', 1);
   }
@@ -149,7 +160,8 @@ export function* printShader(ir: KernelIR, options: ShaderOptions): Steps<Shader
   const lines = [
     `// ${commentText(ir.name)}`,
     ...(shuffles ? ['enable subgroups;', shuffleFunction(subgroupSize)] : []),
-    ...launchStruct(ir),
+    ...(votes ? [ballotFunction(subgroupSize, threads)] : []),
+    ...launchStruct(lowered),
     `@group(0) @binding(${LAUNCH_BINDING}) var<uniform> launch: Launch;`,
     ...(indirect ? [GRID_STRUCT, `@group(0) @binding(${GRID_BINDING}) var<uniform> grid: Grid;`] : []),
     ...memory.globals,

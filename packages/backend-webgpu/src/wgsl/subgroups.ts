@@ -18,6 +18,20 @@ export function shuffleFunction(size: number): string {
 }`;
 }
 
+/** Needs `exchange` too. */
+export function ballotFunction(size: number, threads: number): string {
+  return `fn ballot(vote: bool, thread: u32, lane: u32, in_order: bool) -> i32 {
+  if (in_order) { return i32(extractBits(subgroupBallot(vote)[lane >> 5], lane & ${32 - size}, ${size})); }
+  exchange[thread] = i32(vote);
+  workgroupBarrier();
+  let first = thread & ~${size - 1}u;
+  var bits = 0;
+  for (var at = first; at < min(first + ${size}, ${threads}); at++) { bits |= exchange[at] << (at - first); }
+  workgroupBarrier();
+  return bits;
+}`;
+}
+
 /** Defines `in_order`. Needs `disorder`, a shared atomic, and `agreed`, a shared `bool`. */
 export function laneCheck(size: number): string[] {
   return [

@@ -1,21 +1,27 @@
+import { hasEffect } from '../ir/effects.js';
 import type { Break, If, KernelIR, Statement } from '../ir/nodes.js';
 import { errorAt, quoteSource } from '../ir/source.js';
 import { isConstant } from '../ir/values.js';
 import { someStatement } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
-import { isCollective } from './subgroups.js';
 import { analyzeUniformity } from './uniformity.js';
 
 export function containsBarrier(statements: readonly Statement[]): boolean {
   return someStatement(statements, (statement) => statement.kind === 'barrier');
 }
 
+export function usesSubgroups(ir: KernelIR): boolean {
+  return someStatement(ir.body.statements, ({ kind }) => kind === 'subgroup');
+}
+
 export function usesBarriers(ir: KernelIR): boolean {
   return containsBarrier(ir.body.statements);
 }
 
-function isMeeting(statement: Statement): boolean {
-  return statement.kind === 'barrier' || isCollective(statement);
+/** A subgroup's `size` and `lane` are only ids. */
+export function isMeeting(statement: Statement): boolean {
+  const isId = statement.kind === 'subgroup' && (statement.op === 'size' || statement.op === 'lane');
+  return hasEffect(statement, 'meets') && !isId;
 }
 
 /** Whether the statements hold a barrier or a subgroup operation, which every thread of a group must reach. */

@@ -1,3 +1,4 @@
+import { hasEffect } from '../ir/effects.js';
 import type { Instruction, KernelIR, Load, Value, Variable } from '../ir/nodes.js';
 import type { SourcePosition } from '../ir/source.js';
 import { valueKey } from '../ir/values.js';
@@ -84,6 +85,5 @@ function alwaysVaries(ir: KernelIR, instruction: Instruction): boolean {
   if (instruction.kind === 'builtin')
     return instruction.name === 'localId' || instruction.name === 'globalId';
   if (instruction.kind === 'load') return ir.arrays[instruction.array]!.space === 'local';
-  if (instruction.kind === 'subgroup') return instruction.op !== 'size';
-  return instruction.kind === 'atomic';
+  return hasEffect(instruction, 'varies') && instruction.op !== 'size';
 }

@@ -1,3 +1,4 @@
+import { hasEffect } from './effects.js';
 import type { KernelIR, Statement } from './nodes.js';
 import { forEachStatement } from './walk.js';
 
@@ -22,9 +23,7 @@ export function writtenArrays(
 ): ReadonlySet<number> {
   const memories = new Set<number>();
   forEachStatement(statements, (statement) => {
-    if (statement.kind === 'store' || statement.kind === 'atomic' || statement.kind === 'clear') {
-      memories.add(memoryOf(ir, statement.array));
-    }
+    if (hasEffect(statement, 'writes')) memories.add(memoryOf(ir, statement.array));
   });
   return new Set([...ir.arrays.keys()].filter((array) => memories.has(memoryOf(ir, array))));
 }

@@ -1,4 +1,5 @@
 import { mapSteps, type Steps, type Work } from '../steps.js';
+import { hasEffect } from './effects.js';
 import type { ArrayInfo, Block, KernelIR, Statement } from './nodes.js';
 import { forEachStatement, isControl, mapBlocks } from './walk.js';
 
@@ -12,9 +13,18 @@ export function fixedLength(array: ArrayInfo): number | undefined {
 export function accessedArrays(ir: KernelIR): number[] {
   const accessed = new Set<number>();
   forEachStatement(ir.body.statements, (statement) => {
-    if ('array' in statement && statement.kind !== 'length') accessed.add(statement.array);
+    if (hasEffect(statement, 'reads') || hasEffect(statement, 'writes')) accessed.add(statement.array);
   });
   return [...accessed].sort((a, b) => a - b);
+}
+
+/** The arrays whose elements a kernel reads. */
+export function readArrays(ir: KernelIR): ReadonlySet<number> {
+  const read = new Set<number>();
+  forEachStatement(ir.body.statements, (statement) => {
+    if (hasEffect(statement, 'reads')) read.add(statement.array);
+  });
+  return read;
 }
 
 /** Stands for a number that no i32 can, where an index is needed. */

@@ -1,3 +1,4 @@
+import { hasEffect } from './effects.js';
 import { ELEMENTS, hasAtomic } from './elements.js';
 import type {
   ArrayInfo,
@@ -190,7 +191,7 @@ class Verifier {
     demand(array !== undefined, `there is no array ${instruction.array}`, at);
     demand(spaces.includes(array.space), `${kind} does not work on a ${array.space} array`, at);
     const readOnly = array.space === 'buffer' && array.access === 'input';
-    demand(!readOnly || kind === 'load' || kind === 'length', `${kind} does not work on an input`, at);
+    demand(!readOnly || !hasEffect(instruction, 'writes'), `${kind} does not work on an input`, at);
     return array;
   }
 }

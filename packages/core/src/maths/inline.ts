@@ -1,5 +1,5 @@
 import type { ArrayInfo, CompiledFunction, KernelIR, Operation, Value } from '../ir/nodes.js';
-import type { OpName } from '../ir/ops.js';
+import type { LibraryOp, OpName } from '../ir/ops.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import type { SourcePosition } from '../ir/source.js';
 import { compileFunction } from '../numbers/compile-function.js';
@@ -13,7 +13,7 @@ import { cbrt, hypot, pow, powOfConstant } from './power.js';
 import { mod, round, sign } from './rounding.js';
 import { cos, sin, tan } from './trigonometry.js';
 
-const LIBRARY: Library = {
+const LIBRARY: Required<Pick<Library, LibraryOp>> = {
   mod,
   round,
   sign,

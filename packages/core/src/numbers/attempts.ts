@@ -3,26 +3,15 @@
  * tries it, and tests those numbers as it goes. At the first that is large it gives up, and the wide loop starts over.
  */
 import type { Definitions } from '../analysis/values/definitions.js';
+import { hasEffect } from '../ir/effects.js';
 import type { Block, If, Loop, Statement, Value } from '../ir/nodes.js';
 import type { Rewriter } from '../ir/rewrite.js';
 import { constant, FALSE, TRUE } from '../ir/values.js';
 import { isControl, resultsOf, someStatement } from '../ir/walk.js';
 import { finish } from '../steps.js';
 
-const REPEATABLE: ReadonlySet<Statement['kind']> = new Set([
-  'op',
-  'builtin',
-  'scalar',
-  'length',
-  'load',
-  'fail',
-  'if',
-  'loop',
-  'break',
-]);
-
 export function canStartOver(loop: Loop): boolean {
-  return !someStatement([loop], ({ kind }) => !REPEATABLE.has(kind));
+  return !someStatement([loop], (inner) => !isControl(inner) && !hasEffect(inner, 'repeatable'));
 }
 
 /** Emits the test that some of the old values are small. */

@@ -5,6 +5,7 @@
 import type { Definitions } from '../analysis/values/definitions.js';
 import { withoutUnusedArrays } from '../ir/arrays.js';
 import { OperationBuilder } from '../ir/builder.js';
+import { hasEffect } from '../ir/effects.js';
 import type {
   ArrayInfo,
   Block,
@@ -165,12 +166,7 @@ export class Demand<Form extends string> extends FormBuilder<Form> {
     for (const statement of definitions.statements) {
       if (isDue()) yield;
       this.#statement = statement;
-      if (
-        !isControl(statement) &&
-        statement.kind !== 'op' &&
-        statement.kind !== 'scalar' &&
-        statement.result?.type === 'f64'
-      )
+      if ((hasEffect(statement, 'reads') || statement.kind === 'subgroup') && isNumber(statement.result))
         kept.push(statement.result);
       if (consumes(statement)) rules.consume(this, statement);
     }

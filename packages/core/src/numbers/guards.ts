@@ -6,6 +6,7 @@
  */
 import { needsWholeGroup } from '../analysis/barriers.js';
 import type { Definitions } from '../analysis/values/definitions.js';
+import { hasEffect } from '../ir/effects.js';
 import type { KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import { constant, int } from '../ir/values.js';
@@ -74,7 +75,7 @@ class Planner {
       const cured = slow.filter((inner) => cure.extendTo(inner));
       for (const inner of cured) this.#uncured.delete(inner);
       // An access goes with its index, which a vector unit would otherwise no longer see to be evenly spaced.
-      const isAccess = 'array' in statement && cure.covers(statement.args[0]);
+      const isAccess = hasEffect(statement, 'indexes') && cure.covers(statement.args[0]);
       if (cured.length > 0 || isAccess) end = index + 1;
       else if (this.#uncured.has(statement) && new Cure(this.#symptoms, statement).extendTo(statement)) break;
     }

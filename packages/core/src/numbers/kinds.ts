@@ -9,6 +9,7 @@ import {
   type Range,
 } from '../analysis/values/range.js';
 import { operationRange } from '../analysis/values/transfers.js';
+import { hasEffect } from '../ir/effects.js';
 import type { Block, KernelIR, Operation, Statement, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
 import { TABLE_PIECE } from '../ir/tables.js';
@@ -113,7 +114,7 @@ export class Kinds {
     const stored: Value[] = [];
     for (const statement of definitions.statements) {
       if (isDue()) yield;
-      if ('array' in statement) stored.push(...statement.args.filter(isNumber));
+      if (hasEffect(statement, 'writes')) stored.push(...statement.args.filter(isNumber));
       for (const value of definedBy(statement).filter(isNumber)) {
         this.#numbers.push(value);
         for (const source of this.#operands(value)) {
@@ -175,7 +176,7 @@ export class Kinds {
     const kinds = this.#operands(value).map((operand) => this.of(operand));
     const all = kinds.reduce((a, b) => a | b, 0) & ~(MIXED | PARTLY_WHOLE);
     const name = nameOf(definition);
-    if ('array' in definition) return this.#tableKind(definition.array);
+    if (hasEffect(definition, 'reads')) return this.#tableKind(definition.array);
     if (definition.kind === 'if' || definition.kind === 'loop' || CHOICES.has(name)) return all;
     const used = all & CONSTANT_FRACTION ? (all | LOOSE) & ~CONSTANT_FRACTION : all;
     if (name === 'div' && !(all & FRACTION) && this.#leavesNothing(definition as Operation)) return all;
@@ -254,7 +255,7 @@ export class Kinds {
   #bitsKind({ args: [bits], result }: Operation): number {
     if (this.#magnitude(result) <= SMALL) return 0;
     const source = this.#definitions.of(bits!);
-    return source?.kind === 'load' || source?.kind === 'atomic' ? LOADED : 0;
+    return source && hasEffect(source, 'reads') ? LOADED : 0;
   }
 
   #magnitude(value: Value): number {

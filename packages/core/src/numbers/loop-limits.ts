@@ -1,4 +1,4 @@
-import { Effects } from '../analysis/effects.js';
+import { Changes } from '../analysis/changes.js';
 import { memoryOf, withAliases } from '../ir/aliases.js';
 import type { Block, KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
 import { isControl, mapBlocks, resultsOf } from '../ir/walk.js';
@@ -13,7 +13,7 @@ export function* hoistLimits(ir: KernelIR): Steps<KernelIR> {
     ir,
     ir.arrays.map(() => 0),
   );
-  const effects = new Effects(aliased);
+  const effects = new Changes(aliased);
 
   function hoisted(loop: Loop): Statement[] {
     const { statements } = loop.body;
@@ -25,7 +25,7 @@ export function* hoistLimits(ir: KernelIR): Steps<KernelIR> {
       ),
     );
     if (!head.some(({ kind }) => kind === 'load')) return [loop];
-    const changed = effects.changedBy(loop);
+    const changed = effects.madeBy(loop);
     const changing = new Set<Value>(loop.params);
     const fixed = new Set<Statement>();
     for (const statement of head) {

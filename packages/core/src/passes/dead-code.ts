@@ -1,20 +1,17 @@
-import { isCollective } from '../analysis/subgroups.js';
+import { isMeeting } from '../analysis/barriers.js';
+import { hasEffect } from '../ir/effects.js';
 import type { Block, Break, If, Instruction, KernelIR, Leaf, Statement, Value } from '../ir/nodes.js';
 import { isControl } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
 
-function hasEffect({ kind, result }: Instruction): boolean {
-  return !result || kind === 'atomic';
-}
-
 export function* removeDeadCode(ir: KernelIR): Steps<KernelIR> {
-  return { ...ir, body: yield* withoutDeadCode(ir.body, hasEffect) };
+  return { ...ir, body: yield* withoutDeadCode(ir.body, (leaf) => !hasEffect(leaf, 'removable')) };
 }
 
 /** Loads and subgroup operations stay, so that fault can still be found with them. */
 export function* removeDeadArithmetic(ir: KernelIR): Steps<KernelIR> {
   const isKept = (leaf: Instruction): boolean =>
-    hasEffect(leaf) || leaf.kind === 'load' || isCollective(leaf);
+    isMeeting(leaf) || hasEffect(leaf, 'reads') || !hasEffect(leaf, 'removable');
   return { ...ir, body: yield* withoutDeadCode(ir.body, isKept) };
 }
 

@@ -1,6 +1,7 @@
-import { Effects } from '../analysis/effects.js';
+import { Changes } from '../analysis/changes.js';
 import { analyzeUniformity, type Uniformity } from '../analysis/uniformity.js';
 import { memoryOf } from '../ir/aliases.js';
+import { hasEffect } from '../ir/effects.js';
 import type {
   Block,
   Break,
@@ -38,20 +39,16 @@ export function* hoistInvariants(ir: KernelIR): Steps<KernelIR> {
   return hoister.moved ? { ...ir, body } : ir;
 }
 
-function isPure({ kind }: Statement): boolean {
-  return kind === 'op' || kind === 'builtin' || kind === 'scalar' || kind === 'length';
-}
-
 class Hoister {
   moved = false;
   readonly #ir: KernelIR;
-  readonly #effects: Effects;
+  readonly #changes: Changes;
   #uniformity: Uniformity | undefined;
   #nextId: number | undefined;
 
   constructor(ir: KernelIR) {
     this.#ir = ir;
-    this.#effects = new Effects(ir);
+    this.#changes = new Changes(ir);
   }
 
   *block(old: Block): Steps<Block> {
@@ -70,11 +67,11 @@ class Hoister {
   *#loop(loop: Loop, outside: Statement[]): Steps {
     const sizeBefore = outside.length;
     const changing = new Set<Value>(loop.params);
-    const changedMemories = this.#effects.changedBy(loop);
+    const changedMemories = this.#changes.madeBy(loop);
     const hasFixedOperands = (statement: Statement): boolean =>
       !operandsOf(statement).some((value) => changing.has(value));
     const isFixed = (statement: Statement): boolean =>
-      (isPure(statement) || statement.kind === 'if') &&
+      (hasEffect(statement, 'pure') || statement.kind === 'if') &&
       hasFixedOperands(statement) &&
       blocksOf(statement).every(
         (block) => block.statements.every(isFixed) && !block.yields.some((value) => changing.has(value)),

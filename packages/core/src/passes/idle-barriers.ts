@@ -1,5 +1,6 @@
 import { usesBarriers } from '../analysis/barriers.js';
 import { writtenArrays } from '../ir/aliases.js';
+import { hasEffect } from '../ir/effects.js';
 import type { Block, KernelIR, Statement } from '../ir/nodes.js';
 import { someStatement } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
@@ -9,8 +10,7 @@ export function* removeIdleBarriers(ir: KernelIR): Steps<KernelIR> {
   if (!usesBarriers(ir)) return ir;
   const written = writtenArrays(ir);
   const isCommunal = (statement: Statement): boolean => {
-    if (statement.kind !== 'load' && statement.kind !== 'store' && statement.kind !== 'atomic')
-      return statement.kind === 'log';
+    if (!hasEffect(statement, 'indexes')) return statement.kind === 'log';
     return written.has(statement.array) && ir.arrays[statement.array]!.space !== 'local';
   };
   const communicates = (statement: Statement): boolean => someStatement([statement], isCommunal);

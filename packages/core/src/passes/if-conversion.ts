@@ -1,3 +1,4 @@
+import { hasEffect } from '../ir/effects.js';
 import type { Block, If, KernelIR, Statement, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
@@ -11,9 +12,7 @@ const SLOW: ReadonlySet<OpName> = new Set(['div', 'divU', 'rem', 'remU', 'sqrt',
 
 function costOf(statement: Statement): number {
   if (statement.kind === 'op') return SLOW.has(statement.op) ? Infinity : 1;
-  return statement.kind === 'builtin' || statement.kind === 'scalar' || statement.kind === 'length'
-    ? 0
-    : Infinity;
+  return hasEffect(statement, 'pure') ? 0 : Infinity;
 }
 
 function isQuick({ statements }: Block): boolean {

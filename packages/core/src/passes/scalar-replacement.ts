@@ -1,3 +1,4 @@
+import { hasEffect } from '../ir/effects.js';
 import { asLoaded, ELEMENTS } from '../ir/elements.js';
 import type { Block, KernelIR, Statement, Variable } from '../ir/nodes.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
@@ -87,7 +88,7 @@ function* findCells(ir: KernelIR): Steps<Cells> {
   const cells = new Map<number, Map<number, Variable>>();
   const refused = new Set<number>();
   yield* visitStatements(ir.body.statements, (statement) => {
-    if (statement.kind !== 'load' && statement.kind !== 'store') return;
+    if (!hasEffect(statement, 'indexes')) return;
     const array = ir.arrays[statement.array]!;
     if (array.space !== 'local') return;
     const used = cells.get(statement.array) ?? new Map<number, Variable>();
@@ -113,7 +114,7 @@ function cellsTouched(statement: Extract<Statement, { array: number }>, cells: C
 function cellsWritten(control: Statement, cells: Cells): Variable[] {
   const written = new Set<Variable>();
   forEachStatement([control], (statement) => {
-    if (statement.kind !== 'store' && statement.kind !== 'clear') return;
+    if (!hasEffect(statement, 'writes')) return;
     for (const cell of cellsTouched(statement, cells)) written.add(cell);
   });
   return [...written];

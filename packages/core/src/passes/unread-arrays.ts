@@ -1,14 +1,11 @@
+import { readArrays } from '../ir/arrays.js';
 import type { KernelIR } from '../ir/nodes.js';
 import { rewrite } from '../ir/rewrite.js';
-import { forEachStatement } from '../ir/walk.js';
 import type { Steps } from '../steps.js';
 
 /** Drops the tables and the shared and local arrays that nothing reads. Buffers keep their numbers. */
 export function* removeUnreadArrays(ir: KernelIR): Steps<KernelIR> {
-  const read = new Set<number>();
-  forEachStatement(ir.body.statements, (statement) => {
-    if (statement.kind === 'load' || statement.kind === 'atomic') read.add(statement.array);
-  });
+  const read = readArrays(ir);
   const kept = [...ir.arrays.keys()].filter(
     (array) => read.has(array) || ir.arrays[array]!.space === 'buffer',
   );

@@ -5,6 +5,7 @@ import {
   between,
   constant,
   evaluate,
+  hasEffect,
   linearOf,
   linearRange,
   offsetOnly,
@@ -91,7 +92,7 @@ class Walk {
           forms.set(result, this.#formOf(taken.yields[i]!));
       } else if ('array' in statement && statement.array === this.#array) {
         const index = this.#formOf(statement.args[0]!);
-        if (statement.kind !== 'store') this.seesOldData ||= !index || !stored.has(keyOf(index));
+        if (hasEffect(statement, 'reads')) this.seesOldData ||= !index || !stored.has(keyOf(index));
         else if (index) for (const set of [stored, this.indices]) set.set(keyOf(index), index);
       }
     }

@@ -2,8 +2,8 @@ import { LanewiseError, type ElementType } from '@lanewise/core';
 import {
   declaredType,
   ELEMENTS,
-  forEachStatement,
   needsWholeGroup,
+  readArrays,
   usesSubgroups,
   type BufferArray,
   type KernelIR,
@@ -30,10 +30,7 @@ export interface Signature {
 }
 
 export function signatureOf(ir: KernelIR): Signature {
-  const loaded = new Set<number>();
-  forEachStatement(ir.body.statements, (statement) => {
-    if (statement.kind === 'load' || statement.kind === 'atomic') loaded.add(statement.array);
-  });
+  const loaded = readArrays(ir);
   const threadIndices = new Set<Value>();
   const covered = new Set<number>();
   for (const statement of ir.body.statements) {

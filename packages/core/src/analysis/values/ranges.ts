@@ -1,5 +1,6 @@
 /** The range of every number in a kernel, at each place where it is read. */
 import { fixedLength } from '../../ir/arrays.js';
+import { hasEffect } from '../../ir/effects.js';
 import type {
   ArrayInfo,
   Block,
@@ -161,7 +162,7 @@ export class Ranges {
     const { args, result } = instruction;
     const operands = args.map(this.#here);
     if (args.some((arg) => this.#refined.get(arg))) this.#operands.set(instruction, operands);
-    if ('array' in instruction && args.length > 0) this.#noteAccess(instruction, operands[0]!);
+    if (hasEffect(instruction, 'indexes')) this.#noteAccess(instruction, operands[0]!);
     if (result && result.type !== 'bool')
       this.#defined.set(result, this.#resultOf(instruction, result, operands));
   }

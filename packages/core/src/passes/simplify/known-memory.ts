@@ -1,4 +1,4 @@
-import { Effects } from '../../analysis/effects.js';
+import { Changes } from '../../analysis/changes.js';
 import { elementRange } from '../../analysis/values/range.js';
 import type { Uniformity } from '../../analysis/uniformity.js';
 import { memoryOf } from '../../ir/aliases.js';
@@ -22,7 +22,7 @@ export class KnownMemory {
   readonly #ir: KernelIR;
   readonly #rewriter: Rewriter;
   readonly #known: KnownValues;
-  readonly #effects: Effects;
+  readonly #changes: Changes;
   /** Goes up whenever a memory may change, which retires all that was remembered of it. */
   readonly #versions: number[];
   readonly #uniformity: Uniformity | undefined;
@@ -32,12 +32,12 @@ export class KnownMemory {
     this.#ir = ir;
     this.#rewriter = rewriter;
     this.#known = known;
-    this.#effects = new Effects(ir);
+    this.#changes = new Changes(ir);
     this.#versions = ir.arrays.map(() => 0);
   }
 
   forgetChangesBy(statement: Statement): void {
-    for (const memory of this.#effects.changedBy(statement)) this.#versions[memory]!++;
+    for (const memory of this.#changes.madeBy(statement)) this.#versions[memory]!++;
   }
 
   load(old: Load, index: Value): Value {
