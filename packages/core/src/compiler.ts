@@ -18,7 +18,8 @@ export {
 export { isBufferArgument } from './language/arguments.js';
 export { withClampedOutputs } from './language/clamped.js';
 export { isNumberType, NUMBER_TYPES } from './language/element-types.js';
-export { helperFromText } from './language/helper.js';
+export { FunctionBuilder } from './language/function-builder.js';
+export { kernelFromIR } from './language/kernel-from-ir.js';
 export { isKernel } from './language/kernel.js';
 export { containsBarrier, needsWholeGroup, usesBarriers, usesSubgroups } from './analysis/barriers.js';
 export type { Uniformity } from './analysis/uniformity.js';

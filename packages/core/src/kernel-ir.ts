@@ -4,6 +4,8 @@ import { everyLaunch } from './analysis/values/launches.js';
 import { LanewiseError } from './errors.js';
 import { readKernel, type SourceIR } from './frontend/compile.js';
 import type { KernelIR } from './ir/nodes.js';
+import { errorAt } from './ir/source.js';
+import { DEFINITION, type FunctionDefinition } from './language/definition.js';
 import { describeFound } from './language/describe.js';
 import { isKernel, type DefinedKernel, type Kernel } from './language/kernel.js';
 import { inlineFastMaths } from './maths/inline.js';
@@ -46,8 +48,14 @@ export function settledIR(kernel: Kernel): Steps<SourceIR> {
 }
 
 function* settle(kernel: Kernel): Steps<SourceIR> {
-  const { ir: source, usesDoubles } = yield* readKernel(kernel as DefinedKernel);
-  const precise = yield* settlePrecision(yield* settleSentinels(source), usesDoubles);
+  const body = (kernel as DefinedKernel)[DEFINITION] as FunctionDefinition | SourceIR;
+  if ('ir' in body && Object.values(kernel.args).some((argument) => 'clamps' in argument)) {
+    const message =
+      'A kernel that was made from IR cannot clamp its stores. Make its output from a Uint8Array.';
+    throw errorAt('unsupported', message, body.ir.at);
+  }
+  const { ir: source, usesDoubles } = 'ir' in body ? body : yield* readKernel(kernel as DefinedKernel);
+  const precise = 'ir' in body ? source : yield* settlePrecision(yield* settleSentinels(source), usesDoubles);
   const ir = yield* hoistLimits(yield* removeDeadArithmetic(precise));
   yield* checkSize(ir);
   yield* checkBarriers(ir);

@@ -7,7 +7,7 @@ import {
   type KernelArgs,
   type NumberType,
 } from '@lanewise/core';
-import { describeFound, helperFromText, isBufferArgument, isNumberType } from '@lanewise/core/compiler';
+import { describeFound, FunctionBuilder, isBufferArgument, isNumberType } from '@lanewise/core/compiler';
 import type { DeviceBuffer, LaunchArguments } from '@lanewise/runtime';
 import type { CallChecks } from './call-checks.js';
 import { memoized } from './memoized.js';
@@ -77,11 +77,6 @@ function withRole<Value>(role: string, fields: Readonly<Record<string, Value>>):
   return renamed;
 }
 
-function ownArguments(role: string, names: readonly string[]): Helper<(args: Fields) => Fields> {
-  const fields = names.map((name) => `[${JSON.stringify(name)}]: args[${JSON.stringify(`${role}.${name}`)}]`);
-  return helperFromText(role, `(_, args) => ({ ${fields.join(', ')} })`, {});
-}
-
 const hooksOf = memoized((_role: string, _apply: object) => new Map<string, Hook>());
 
 /** `role` is unique among the hooks of a kernel. */
@@ -95,13 +90,14 @@ export function bindHook<Params extends number[], Args extends KernelArgs>(
   for (const [name, type] of Object.entries(declared))
     signature += `${name}: ${isBufferArgument(type) ? `${type.access} ${type.type.name}` : type.name};`;
   if (!hooks.has(signature)) {
+    const names = Object.fromEntries(Object.keys(declared).map((name) => [name, `${role}.${name}`]));
     const uses = {
       fused: apply as unknown as (...params: unknown[]) => number,
-      own: ownArguments(role, Object.keys(declared)),
+      own: new FunctionBuilder().returnArguments(names).helper<(args: object) => Fields>(role),
       IS_INPUT: role === 'input',
     };
     const call = helper({ uses }, ({ fused, own, IS_INPUT }, args: object, ...params: number[]) =>
-      IS_INPUT ? fused(params[0], own(args as Fields), params[1]) : fused(...params, own(args as Fields)),
+      IS_INPUT ? fused(params[0], own(args), params[1]) : fused(...params, own(args)),
     );
     hooks.set(signature, { args: withRole(role, declared), call });
   }

@@ -30,7 +30,7 @@ export function verify(ir: KernelIR): void {
 }
 
 function demand(holds: boolean, rule: string, at: SourcePosition): asserts holds {
-  if (!holds) throw errorAt('internal', `The compiler made invalid IR: ${rule}.`, at);
+  if (!holds) throw errorAt('internal', `This is invalid IR: ${rule}.`, at);
 }
 
 function typesOf(values: readonly Value[]): ScalarType[] {

@@ -1,5 +1,6 @@
 /** Checks and copies what `kernel()` and `helper()` are given, so that later changes cannot reach the compiler. */
 import { LanewiseError } from '../errors.js';
+import type { Builtin, Leaf, Operation, Variable } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
 import { hasBrand } from './brand.js';
 import { describeFound } from './describe.js';
@@ -18,7 +19,18 @@ export interface FunctionDefinition {
   readonly uses?: ReadonlyMap<string, UsedValue>;
   /** Gives the file and line of the call that defined it. */
   readonly origin?: () => string | undefined;
+  /** Present if a program built it. `text` then only lists these, for messages. */
+  readonly built?: { readonly statements: readonly BuiltStatement[]; readonly argsAt: number };
 }
+
+/** Straight-line IR, and what joins it to other code. `name` and the values of `fields` are keys of `args`. */
+export type BuiltStatement =
+  | Operation
+  | Builtin
+  | (Leaf & { readonly kind: 'param'; readonly position: number; readonly result: Variable })
+  | (Leaf & { readonly kind: 'scalar' | 'load' | 'store'; readonly name: string })
+  | (Leaf & { readonly kind: 'call'; readonly name: string; readonly result: Variable })
+  | (Leaf & { readonly kind: 'return'; readonly fields?: Readonly<Record<string, string>> });
 
 export type TableElement = 'f32' | 'f64' | 'i32' | 'u32';
 
@@ -195,7 +207,7 @@ function helperLabel(path: string): string {
   return `helper ${JSON.stringify(path.slice('uses.'.length))}`;
 }
 
-function snapshotUses(label: string, uses: unknown): ReadonlyMap<string, UsedValue> {
+export function snapshotUses(label: string, uses: unknown): ReadonlyMap<string, UsedValue> {
   if (typeof uses !== 'object' || uses === null || Symbol.iterator in uses) {
     throw invalidDefinition(
       label,

@@ -36,10 +36,3 @@ export function helper<Params extends unknown[], Result, Uses extends object = o
   const defined: Branded<'helper'> = brand('helper', { [DEFINITION]: defineFunction(label, body, uses) });
   return defined as Helper<(...params: Params) => Result>;
 }
-
-/** For code generators: a helper whose body is given as the text of a function. Nothing evaluates the text. */
-export function helperFromText<Signature>(name: string, text: string, uses: object): Helper<Signature> {
-  const definition = { ...defineFunction(`helper ${JSON.stringify(name)}`, () => {}, uses), text };
-  const defined: Branded<'helper'> = brand('helper', { [DEFINITION]: definition });
-  return defined as Helper<Signature>;
-}

@@ -38,6 +38,8 @@ export interface Kernel<Args extends KernelArgs = KernelArgs> extends Branded<'k
   readonly fastMath: boolean;
 }
 
+type Head<Args extends KernelArgs> = Omit<Kernel<Args>, symbol>;
+
 /** A kernel as the compiler sees it. */
 export type DefinedKernel = Kernel & Defined;
 
@@ -99,25 +101,33 @@ export function kernel<Args extends KernelArgs, Uses extends object = object>(
       `kernel() takes a definition first, but got ${describeFound(definition)}. Write kernel({ name, args, workgroup }, (args, context) => { ... }).`,
     );
   }
-  const { name = 'kernel', args, workgroup = DEFAULT_WORKGROUP, uses, fastMath = false } = definition;
+  const head = checkedHead(definition);
+  return kernelOf(head, defineFunction(kernelLabel(head.name), body, definition.uses));
+}
+
+export function kernelLabel(name: string): string {
+  return `kernel ${JSON.stringify(name)}`;
+}
+
+export function checkedHead<Args extends KernelArgs>(definition: KernelDefinition<Args, object>): Head<Args> {
+  const { name = 'kernel', args, workgroup = DEFAULT_WORKGROUP, fastMath = false } = definition;
   if (typeof name !== 'string')
     throw invalidDefinition('a kernel', `name must be a string, but is ${describeFound(name)}.`);
-  const label = `kernel ${JSON.stringify(name)}`;
+  const label = kernelLabel(name);
   checkOptions(label, definition, ['name', 'args', 'workgroup', 'uses', 'fastMath']);
   if (typeof fastMath !== 'boolean')
     throw invalidDefinition(label, `fastMath must be true or false, but is ${describeFound(fastMath)}.`);
-  const visible = {
+  return {
     name,
     args: checkedArgs(label, args) as Args,
     workgroup: checkedWorkgroup(label, workgroup),
     fastMath,
   };
-  return brand(
-    'kernel',
-    Object.defineProperties(visible, {
-      [DEFINITION]: { value: defineFunction(label, body, uses) },
-    }),
-  );
+}
+
+/** `body` is a `FunctionDefinition`, or the kernel's settled IR. */
+export function kernelOf<Args extends KernelArgs>(head: Head<Args>, body: object): Kernel<Args> {
+  return brand('kernel', Object.defineProperty(head, DEFINITION, { value: body }));
 }
 
 export function isKernel(value: unknown): value is Kernel {

@@ -1,5 +1,4 @@
-import { kernel, output, type Helper, type Kernel, type NumberType } from '@lanewise/core';
-import { helperFromText } from '@lanewise/core/compiler';
+import type { Helper, Kernel } from '@lanewise/core';
 import type { Device } from '@lanewise/runtime';
 import type { Code } from './code.js';
 
@@ -24,23 +23,11 @@ export function fusedName(names: readonly string[]): string {
   return [...names.slice(0, MAX_NAMED_OPERATIONS), ...(rest > 0 ? [`${rest} more`] : [])].join('+') || 'copy';
 }
 
-export function helperFor<Signature>(device: Device, { text, uses, names }: Code): Helper<Signature> {
-  return remembered(device, text, () => helperFromText<Signature>(fusedName(names), text, uses));
+export function helperFor(device: Device, { builder, names }: Code): Helper<never> {
+  return remembered(device, builder.listing, () => builder.helper(fusedName(names)));
 }
 
-export function kernelFor(device: Device, code: Code, type: NumberType): Kernel {
-  const types = Object.values(code.args).map(
-    (argument) => ('type' in argument ? argument.type : argument).name,
-  );
-  return remembered(device, `${type.name} ${types.join()} ${code.text}`, () =>
-    kernel(
-      {
-        name: fusedName(code.names),
-        args: { ...code.args, out: output(type) },
-        workgroup: [code.threads.length > 1 ? 64 : 256],
-        uses: { compute: helperFor<(args: object, id: object) => void>(device, code) },
-      },
-      (args, { globalId, compute }) => compute(args, globalId),
-    ),
-  );
+export function kernelFor(device: Device, { builder, names, threads }: Code): Kernel {
+  const workgroup = [threads.length > 1 ? 64 : 256];
+  return remembered(device, builder.listing, () => builder.kernel(fusedName(names), workgroup));
 }

@@ -17,6 +17,11 @@ export interface Term {
   operands: readonly Term[];
 }
 
+export function beneathViews(term: Term): Term {
+  while (term.kind === 'same') term = term.operands[0]!;
+  return term;
+}
+
 /** Longer formulas save little traffic, and take long to compile. */
 const MAX_OPERATIONS = 64;
 

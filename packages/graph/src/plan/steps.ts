@@ -4,8 +4,8 @@ import type { Device, DeviceBuffer, Queue } from '@lanewise/runtime';
 import { invalid } from '@lanewise/runtime/internal';
 import { inOrder, sameAccess } from '../fusion/access.js';
 import { fusedName, helperFor, kernelFor } from '../fusion/cache.js';
-import { writeCode, type Code, type Role, type Source } from '../fusion/code.js';
-import type { Formula, Term } from '../fusion/formula.js';
+import { buildCode, type Code, type Role, type Source } from '../fusion/code.js';
+import { beneathViews, type Formula, type Term } from '../fusion/formula.js';
 import type { Task } from '../fusion/fuse.js';
 import { operandsOf, type Access, type Call, type TensorElement } from '../operation.js';
 import { TRANSPOSE } from '../operations/views.js';
@@ -45,8 +45,8 @@ function valuesOf(
 }
 
 function launcher(device: Device, source: Source, target: Access): { code: Code; run: (site: Site) => void } {
-  const code = writeCode(source, { kind: 'kernel', target });
-  const kernel = kernelFor(device, code, source.result.tensor.type);
+  const code = buildCode(source, { kind: 'kernel', target });
+  const kernel = kernelFor(device, code);
   const { threads } = code;
   return {
     code,
@@ -60,20 +60,19 @@ function hook(
   formula: Formula,
   role: Exclude<Role, { kind: 'kernel' }>,
 ): { code: Code; bind: (site: Site) => Epilogue & FusedInput } {
-  const code = writeCode(formula, role);
-  const apply = helperFor<never>(device, code);
+  const code = buildCode(formula, role);
+  const [apply, { args }] = [helperFor(device, code), code.builder];
   const type = role.kind === 'input' ? { type: formula.result.tensor.type } : {};
   return {
     code,
     bind: ({ bufferOf }) =>
-      ({ apply, args: code.args, values: valuesOf(code, bufferOf), ...type }) as Epilogue & FusedInput,
+      ({ apply, args, values: valuesOf(code, bufferOf), ...type }) as Epilogue & FusedInput,
   };
 }
 
 /** The one tensor that a formula reads whole and unchanged, if that is all that it does. */
 function plainInput({ result, order }: Formula): Tensor | undefined {
-  let term = result;
-  while (term.kind === 'same') term = term.operands[0]!;
+  const term = beneathViews(result);
   return term.kind === 'load' && term.tensor.size === result.tensor.size && sameAccess(term.access, order)
     ? term.tensor
     : undefined;

@@ -96,5 +96,6 @@ export function closureOf(c: Compilation, definition: FunctionDefinition): Closu
     scope: undefined,
     isPlain: !definition.uses,
     context: definition.uses && contextOf(c, definition),
+    built: definition.built,
   };
 }

@@ -4,7 +4,7 @@ import type { ElementType } from '../../ir/elements.js';
 import type { ArrayInfo, Value } from '../../ir/nodes.js';
 import type { SourceText } from '../../ir/source.js';
 import { FALSE, TRUE } from '../../ir/values.js';
-import type { TableElement } from '../../language/definition.js';
+import type { FunctionDefinition, TableElement } from '../../language/definition.js';
 import type { Once } from '../../steps.js';
 import type { Cell, Scope } from './scopes.js';
 import type { Site } from './sites.js';
@@ -106,6 +106,7 @@ export interface Closure {
   readonly context?: Namespace;
   /** Its text is that of a function in `uses` that has no context. */
   readonly isPlain: boolean;
+  readonly built?: FunctionDefinition['built'];
   readonly site?: Site;
 }
 

@@ -16,6 +16,7 @@ import {
   type Term,
 } from '../terms/terms.js';
 import { bind, memberKey } from './assignments.js';
+import { runBuilt } from './built.js';
 import { freeNameMessage, namedFunction, OLD_TARGET_ADVICE } from './transpiled.js';
 import { inBlock, initialize, inScope, noteReturn, readVariable, unassigned } from './variables.js';
 
@@ -121,6 +122,7 @@ export function* inline(
   given: readonly Term[],
   receiver: Term = NO_RECEIVER,
 ): Steps<Term> {
+  if (closure.built) return yield* runBuilt(c, closure, given, inline);
   const { context } = closure;
   const node = 'type' in closure.node ? closure.node : yield* closure.node.get();
   const args = context ? [context, ...given] : given;

@@ -1,0 +1,152 @@
+import { OperationBuilder } from '../ir/builder.js';
+import { ELEMENTS, type ArrayElement } from '../ir/elements.js';
+import type { Axis, BuiltinName, ScalarType, Value, Variable } from '../ir/nodes.js';
+import { OPS, type Emit, type OpName } from '../ir/ops.js';
+import { valueKey } from '../ir/values.js';
+import { input, output, type ArgumentType, type KernelArgs } from './arguments.js';
+import { brand, hasBrand } from './brand.js';
+import { DEFINITION, invalidDefinition, snapshotUses, type BuiltStatement } from './definition.js';
+import type { FunctionDefinition } from './definition.js';
+import { describeFound } from './describe.js';
+import { isNumberType, type NumberType } from './element-types.js';
+import type { Helper } from './helper.js';
+import { checkedHead, kernelLabel, kernelOf, type Kernel } from './kernel.js';
+
+type ValueType = NumberType<'f32' | 'f64' | 'i32'>;
+
+const LABEL = 'a built function';
+
+/** Builds a kernel or a helper as straight-line IR. For a branch or a loop, it calls a function that has one. */
+export class FunctionBuilder extends OperationBuilder {
+  /** A line for each statement, which messages quote. With the functions that it names, it says all that the code does. */
+  listing: string;
+  readonly #argsAt: number;
+  readonly #args = new Map<string, ArgumentType>();
+  readonly #callees = new Map<string, object>();
+  readonly #statements: BuiltStatement[] = [];
+  readonly #defined = new Set<Value | undefined>();
+
+  /** A helper finds its scalars and buffers in the parameter at `argsAt`. */
+  constructor(argsAt = 0) {
+    super({ source: { name: LABEL, text: '' }, start: 0, end: 0 }, 0);
+    this.listing = `args = param ${(this.#argsAt = argsAt)}`;
+  }
+
+  /** The scalars and buffers, in the order of their first use. */
+  get args(): KernelArgs {
+    return Object.fromEntries(this.#args);
+  }
+
+  id(name: BuiltinName, axis: Axis): Variable {
+    return this.#define('i32', { kind: 'builtin', name, axis, args: [] }, `${name} ${axis}`);
+  }
+
+  /** A helper's parameter, cast to `type`. */
+  param(position: number, type: ValueType): Variable {
+    return this.#define(type.name, { kind: 'param', position, args: [] }, `param ${position}`);
+  }
+
+  scalar(name: string, type: ValueType): Variable {
+    return this.#define(type.name, { kind: 'scalar', name, args: [] }, this.#declare('scalar', name, type));
+  }
+
+  load(name: string, type: NumberType<ArrayElement>, index: Value): Variable {
+    const text = this.#declare('load', name, input(type));
+    return this.#define(ELEMENTS[type.name].loadsAs, { kind: 'load', name, args: [index] }, text);
+  }
+
+  store(name: string, type: NumberType<ArrayElement>, index: Value, value: Value): void {
+    const text = this.#declare('store', name, output(type));
+    this.append({ kind: 'store', name, args: [index, value], at: this.at }, text);
+  }
+
+  /** Inlines a helper or a function with no free names, and casts its result to `type`. */
+  call(
+    name: string,
+    callee: Helper | ((...args: never) => unknown),
+    type: ValueType,
+    ...args: Value[]
+  ): Variable {
+    if ((typeof callee !== 'function' && !hasBrand(callee, 'helper')) || isNumberType(callee))
+      throw invalidDefinition(LABEL, `call takes a helper or a function, but got ${describeFound(callee)}.`);
+    if ((this.#callees.get(name) ?? callee) !== callee)
+      throw invalidDefinition(LABEL, `it calls two functions by the name ${describeFound(name)}.`);
+    this.#callees.set(name, callee);
+    return this.#define(type.name, { kind: 'call', name, args }, `call ${JSON.stringify(name)}`);
+  }
+
+  return(value: Value): this {
+    return this.append({ kind: 'return', args: [value], at: this.at }, 'return');
+  }
+
+  /** Returns an object, each of whose keys stands for the argument that `fields` names. */
+  returnArguments(fields: Readonly<Record<string, string>>): this {
+    const text = `return ${JSON.stringify(fields)}`;
+    return this.append({ kind: 'return', fields: { ...fields }, args: [], at: this.at }, text);
+  }
+
+  helper<Signature>(name: string): Helper<Signature> {
+    const definition = this.#definition(`helper ${JSON.stringify(name)}`);
+    return brand('helper', { [DEFINITION]: definition }) as object as Helper<Signature>;
+  }
+
+  kernel(name: string, workgroup?: readonly number[]): Kernel {
+    return kernelOf(checkedHead({ name, args: this.args, workgroup }), this.#definition(kernelLabel(name)));
+  }
+
+  override readonly op: Emit = (op, ...args) => this.convert(op, this.#resultType(op, args), ...args);
+
+  override convert(op: OpName, type: ScalarType, ...args: Value[]): Value {
+    return super.convert(op, this.#resultType(op, args, type), ...args);
+  }
+
+  append(statement: BuiltStatement, text: string = statement.kind === 'op' ? statement.op : ''): this {
+    const { args, result } = statement;
+    if (args.some((arg) => arg?.kind !== 'constant' && !this.#defined.has(arg ?? null)))
+      throw invalidDefinition(
+        LABEL,
+        `an operand of ${text} is neither a constant nor a value of this builder.`,
+      );
+    const start = this.listing.length + 1;
+    this.listing += `\n${result ? `${valueKey(result)}: ${result.type} = ` : ''}${text}(${args.map(valueKey).join(', ')})`;
+    this.#statements.push({ ...statement, at: { ...this.at, start, end: this.listing.length } });
+    if (result) this.#defined.add(result);
+    return this;
+  }
+
+  #define(type: ScalarType, fields: object, text: string): Variable {
+    const result = this.variable(type);
+    this.append({ ...fields, result, at: this.at } as BuiltStatement, text);
+    return result;
+  }
+
+  #resultType(op: OpName, args: readonly Value[], wanted?: ScalarType): ScalarType {
+    const found = args.map((arg) => arg?.type).join(', ');
+    const form = OPS[op]?.signatures.find(
+      ([types, type]) => types.join(', ') === found && type === (wanted ?? type),
+    );
+    if (form) return form[1];
+    throw invalidDefinition(
+      LABEL,
+      `there is no operation ${op}(${found})${wanted ? ` that gives ${wanted}` : ''}.`,
+    );
+  }
+
+  /** Gives the text for the listing. */
+  #declare(use: string, name: string, argument: ArgumentType): string {
+    const [kindOf, known] = [
+      (it: ArgumentType): string => ('type' in it ? `${it.type.name}[]` : it.name),
+      this.#args.get(name),
+    ];
+    if (known && kindOf(known) !== kindOf(argument))
+      throw invalidDefinition(LABEL, `args.${name} is used as ${kindOf(known)} and as ${kindOf(argument)}.`);
+    if (!known || use === 'store') this.#args.set(name, argument);
+    return `${use} ${kindOf(argument)} ${JSON.stringify(name)}`;
+  }
+
+  #definition(label: string): FunctionDefinition {
+    const uses = snapshotUses(label, Object.fromEntries(this.#callees));
+    const built = { statements: [...this.#statements], argsAt: this.#argsAt };
+    return { kind: 'function', label, text: this.listing, uses, built };
+  }
+}

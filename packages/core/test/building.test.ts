@@ -1,0 +1,172 @@
+import { f32, helper, i32, input, kernel, output, u8, type Kernel } from '@lanewise/core';
+import {
+  constant,
+  FunctionBuilder,
+  int,
+  interpret,
+  kernelFromIR,
+  kernelIR,
+  rewrite,
+  settledIR,
+  verify,
+  withClampedOutputs,
+  type KernelIR,
+  type Value,
+} from '@lanewise/core/compiler';
+import { describe, expect, test } from 'vitest';
+import { randomKernel, resultsOf, seeded } from './random-ir.js';
+
+function run(made: Kernel, buffers: (Float32Array | Int32Array | Uint8Array)[], scalars: number[] = []) {
+  const ir = kernelIR(made);
+  verify(ir);
+  interpret(ir, { threads: [buffers.at(-1)!.length, 1, 1], buffers, scalars, strict: true });
+  return [...buffers.at(-1)!];
+}
+
+const refusal = (message: RegExp) =>
+  expect.objectContaining({ code: 'invalid-kernel', message: expect.stringMatching(message) });
+
+describe('FunctionBuilder', () => {
+  const collatz = (start: number) => {
+    let steps = 0;
+    for (let n = (start & 63) + 1; n !== 1; n = n & 1 ? 3 * n + 1 : n >> 1) steps++;
+    return steps;
+  };
+  const STEPS: [(b: FunctionBuilder, x: Value, y: Value) => Value, (x: number, y: number) => number][] = [
+    [(b, x, y) => b.op('add', x, y), (x, y) => (x + y) | 0],
+    [(b, x, y) => b.op('mul', x, y), Math.imul],
+    [(b, x, y) => b.op('div', x, y), (x, y) => (x / y) | 0],
+    [(b, x, y) => b.select(b.op('ltU', x, y), x, int(-7)), (x, y) => (x >>> 0 < y >>> 0 ? x : -7)],
+    [(b, x) => b.call('collatz', collatz, i32, x), collatz],
+    [(b, x, y) => b.call('max', Math.max, i32, x, y), Math.max],
+    [
+      (b, x) => b.op('toInt', b.op('mul', b.convert('toFloat', 'f32', x), constant('f32', 0.3))),
+      (x) => i32(f32(f32(x) * f32(0.3))),
+    ],
+  ];
+
+  test.each([1, 2, 3, 4, 5, 6, 7, 8])('random program %i agrees with JavaScript', (seed) => {
+    const random = seeded(seed);
+    const below = (count: number) => Math.floor(random() * count);
+    const x = Int32Array.from({ length: 16 }, () => below(2 ** (1 + below(32))));
+    const b = new FunctionBuilder();
+    const id = b.id('globalId', 0);
+    const values: Value[] = [b.load('x', i32, id), b.scalar('n', i32), id];
+    const expected = Array.from(x, (element, i) => [element, -12345, i]);
+    for (let step = 0; step < 20; step++) {
+      const [build, mean] = STEPS[below(STEPS.length)]!;
+      const other = below(values.length);
+      values.push(b.op('xor', values[0]!, build(b, values.at(-1)!, values[other]!)));
+      for (const row of expected) row.push(row[0]! ^ mean(row.at(-1)!, row[other]!));
+    }
+    b.store('y', i32, id, values.at(-1)!);
+    expect(run(b.kernel('random'), [x, new Int32Array(16)], [-12345])).toEqual(
+      expected.map((row) => row.at(-1)),
+    );
+  });
+
+  test('a helper takes parameters and arguments, and may be called in a branch, a loop and another', () => {
+    const inner = new FunctionBuilder(1);
+    inner.return(inner.op('mul', inner.param(0, f32), inner.scalar('gain', f32)));
+    const own = new FunctionBuilder().returnArguments({ gain: 'outer.gain' });
+    const half = new FunctionBuilder();
+    const halve = helper({ uses: { HALF: 0.5 } }, ({ HALF }, value: number) => value * HALF);
+    half.return(half.call('halve', halve, f32, half.param(0, i32)));
+    const outer = new FunctionBuilder();
+    outer.return(outer.call('half', half.helper('half'), i32, outer.param(0, i32)));
+    const uses = {
+      scale: inner.helper<(value: number, args: object) => number>('scale'),
+      own: own.helper<(args: object) => object>('own'),
+      half: outer.helper<(value: number) => number>('outer'),
+    };
+    const made = kernel(
+      { args: { 'outer.gain': f32, y: output(f32) }, uses },
+      (args, { globalId: { x }, scale, own, half }) => {
+        let value = 1;
+        for (let i = 0; i < x; i++) if (i !== 1) value = scale(value, own(args));
+        args.y[x] = value + half(x);
+      },
+    );
+    expect(run(made, [new Float32Array(5)], [3])).toEqual([1, 3, 4, 10, 29]);
+  });
+
+  test('a buffer that is loaded and stored is one output, and a narrow one wraps or clamps', () => {
+    const b = new FunctionBuilder();
+    const id = b.id('globalId', 0);
+    b.store('"\n', u8, id, b.op('add', b.load('"\n', u8, id), int(10)));
+    expect(b.args).toEqual({ '"\n': output(u8) });
+    const made = b.kernel('bytes');
+    expect(run(made, [Uint8Array.of(1, 250)])).toEqual([11, 4]);
+    expect(run(withClampedOutputs(made, ['"\n']), [Uint8Array.of(1, 250)])).toEqual([11, 255]);
+    expect(() => kernelIR(withClampedOutputs(kernelFromIR(settledIR(made)), ['"\n']))).toThrow(
+      /cannot clamp/,
+    );
+  });
+
+  test('a fault at run time quotes the statement', () => {
+    const b = new FunctionBuilder();
+    b.store('y', f32, int(0), b.load('x', f32, int(9)));
+    expect(() => run(b.kernel('far'), [new Float32Array(1), new Float32Array(1)])).toThrow(
+      /kernel "far", line 2.*\n.*load f32\[\] "x"/,
+    );
+  });
+
+  test.each<[RegExp, (b: FunctionBuilder) => unknown]>([
+    [/no operation add\(i32, f32\)/, (b) => b.op('add', int(1), b.scalar('a', f32))],
+    [/no operation neg\(i32, i32\)/, (b) => b.op('neg', int(1), int(2))],
+    [/no operation plus/, (b) => b.op('plus' as never, int(1))],
+    [/no operation toInt\(f32\) that gives f32/, (b) => b.convert('toInt', 'f32', b.scalar('a', f32))],
+    [/nor a value of this builder/, (b) => b.return(new FunctionBuilder().scalar('a', f32))],
+    [/nor a value of this builder/, (b) => b.load('x', f32, 0 as never)],
+    [/args.x is used as f32 and as f32\[\]/, (b) => [b.scalar('x', f32), b.load('x', f32, int(0))]],
+    [/two functions by the name "f"/, (b) => [b.call('f', Math.sin, f32), b.call('f', Math.cos, f32)]],
+    [/a helper or a function, but got 3/, (b) => b.call('f', 3 as never, f32)],
+    [/workgroup must be/, (b) => b.kernel('k', [0])],
+  ])('misuse is refused with %s', (message, misuse) => {
+    expect(() => misuse(new FunctionBuilder())).toThrow(refusal(message));
+  });
+});
+
+describe('kernelFromIR', () => {
+  const sum = kernel(
+    { name: 'sum', args: { x: input(f32), n: i32, y: output(f32) } },
+    ({ x, n, y }, { globalId }) => {
+      for (let i = 0; i < n; i++) y[globalId.x]! += x[globalId.x]!;
+    },
+  );
+
+  test('runs what a pass made of another kernel', () => {
+    const source = settledIR(sum);
+    const ir = rewrite(source.ir, (old, rewriter) =>
+      old.kind === 'op' && old.op === 'add' && old.result.type === 'f32'
+        ? [rewriter.op('sub', rewriter.values(old.args), old.at)]
+        : undefined,
+    );
+    const made = kernelFromIR({ ...source, ir });
+    expect(made).toMatchObject({ name: 'sum', args: sum.args, workgroup: sum.workgroup });
+    expect(run(made, [Float32Array.of(1, 2), new Float32Array(2)], [3])).toEqual([-3, -6]);
+  });
+
+  test('keeps the meaning of random IR', () => {
+    for (let seed = 1; seed <= 60; seed++) {
+      const ir = randomKernel(seed);
+      const made = kernelFromIR({ ir, usesDoubles: true });
+      expect(resultsOf(kernelIR(made), seed), `seed ${seed}`).toEqual(resultsOf(ir, seed));
+    }
+  });
+
+  test.each<[RegExp, (ir: KernelIR) => object]>([
+    [
+      /kernel "sum".*not visible/,
+      ({ body }) => ({ body: { ...body, statements: body.statements.slice(-1) } }),
+    ],
+    [/there is no scalar 0/, () => ({ scalars: [] })],
+    [/have one name/, () => ({ scalars: [{ name: 'x', element: 'i32' }] })],
+    [/its own `memory`/, ({ arrays }) => ({ arrays: arrays.map((array) => ({ ...array, memory: 0 })) })],
+    [/workgroup must be/, () => ({ workgroup: [0, 1, 1] })],
+    [/expected \{ ir, usesDoubles \}/, () => ({ body: undefined })],
+  ])('refuses IR with %s', (message, change) => {
+    const { ir, usesDoubles } = settledIR(sum);
+    expect(() => kernelFromIR({ ir: { ...ir, ...change(ir) }, usesDoubles })).toThrow(refusal(message));
+  });
+});
