@@ -35,6 +35,7 @@ test('a planted fault is found, and its kernel is reduced', async () => {
 test('the generator reaches each part of the language', () => {
   const text = Array.from({ length: 300 }, (_, seed) => programText(generateProgram(seed))).join('\n');
   const parts = `while ( ¦ continue loop ¦ switch ( ¦ barrier() ¦ = shared( ¦ local(f16 ¦ atomicCompareExchange( ¦ subgroupShuffle
-    ¦ = helper0( ¦ this.p ¦ ...o ¦ ??= ¦ var o ¦ twice(o ¦ output(i8) ¦ u8( ¦ GRID[ ¦ ** ¦ const stage ¦ const fresh`;
+    ¦ = helper0( ¦ this.p ¦ ...o ¦ ??= ¦ var o ¦ twice(o ¦ output(i8) ¦ u8( ¦ GRID[ ¦ ** ¦ const stage ¦ const fresh
+    ¦ output(bf16) ¦ local(i16 ¦ popcount( ¦ mulHigh( ¦ subgroupBallot(`;
   expect(parts.split(/\s+¦\s+/).filter((part) => !text.includes(part))).toEqual([]);
 });

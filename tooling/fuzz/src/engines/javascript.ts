@@ -49,6 +49,10 @@ function atomic(update: (old: number, a: number, b: number) => number) {
 const BUILTINS = {
   ...NUMBER_TYPES,
   local: zeros,
+  popcount: (word: number): number => (word >>> 0).toString(2).replaceAll('0', '').length,
+  countTrailingZeros: (word: number): number => (word | 0 ? 31 - Math.clz32(word & -word) : 32),
+  mulHigh: (a: number, b: number): number => Number((BigInt(a | 0) * BigInt(b | 0)) >> 32n),
+  mulHighUnsigned: (a: number, b: number): number => Number((BigInt(a >>> 0) * BigInt(b >>> 0)) >> 32n),
   bitcast: ({ name }: NumberType, value: number): number =>
     name === 'f32'
       ? new Float32Array(Int32Array.of(value).buffer)[0]!

@@ -16,7 +16,7 @@ function flushingSubnormals(ir: KernelIR): KernelIR {
       const isTiny = rewriter.op('lt', [rewriter.op('abs', [value], at), constant('f32', 2 ** -126)], at);
       return rewriter.op('select', [isTiny, rewriter.op('mul', [value, constant('f32', 0)], at), value], at);
     };
-    if (statement.kind === 'atomic' && statement.result.type === 'f32') {
+    if (statement.kind === 'atomic' && statement.op === 'add' && statement.result.type === 'f32') {
       // The interpreter runs one thread at a time, so these three steps are still atomic.
       const { array, result } = statement;
       const [index, value] = rewriter.values(statement.args) as [Value, Value];

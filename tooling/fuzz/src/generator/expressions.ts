@@ -127,7 +127,14 @@ function signed(scope: Scope, { of, right }: Operands): Code {
     [1, () => code`((${of(either())} % ${right(either())}) | 0)`],
     [1.5, () => code`Math.${random.pick(['min', 'max'])}(${of('i32')}, ${right('i32')})`],
     [0.4, () => code`(Math.${random.pick(['min', 'max'])}(${of('i32')}, ${of('u32')}) | 0)`],
-    [1.5, () => wrap(code`${random.pick(['-', '~', 'Math.abs', 'Math.sign', 'Math.clz32'])}(${of('i32')})`)],
+    [
+      1.5,
+      () =>
+        wrap(
+          code`${random.pick(['-', '~', 'Math.abs', 'Math.sign', 'Math.clz32', 'popcount', 'countTrailingZeros'])}(${of('i32')})`,
+        ),
+    ],
+    [0.4, () => code`mulHigh(${of(either())}, ${right(either())})`],
     [1, () => code`i32(${float()})`],
     [0.7, () => code`(${float()} | 0)`],
     [0.7, () => code`(${of('bool')} ${random.pick(['? 1 : 0', '| 0'])})`],
@@ -136,7 +143,7 @@ function signed(scope: Scope, { of, right }: Operands): Code {
     [
       0.6,
       () =>
-        code`${random.pick(['u8', 'i8'])}(${style.exact || random.chance(0.5) ? surelyFloat(scope, { of }) : of(either())})`,
+        code`${random.pick(['u8', 'i8', 'u16', 'i16'])}(${style.exact || random.chance(0.5) ? surelyFloat(scope, { of }) : of(either())})`,
     ],
     [0.5, () => code`(${quotient()} | 0)`],
     [0.2, () => code`(-(${of(either())} % ${right(either())}) | 0)`],
@@ -155,6 +162,7 @@ function unsigned(scope: Scope, { of, right }: Operands): Code {
     [1, () => wrap(product(scope, of('u32'), right('u32')))],
     [3, () => code`(${of(random.pick(['i32', 'u32']))} >>> ${right('i32')})`],
     [1, () => code`Math.${random.pick(['min', 'max'])}(${of('u32')}, ${right('u32')})`],
+    [0.4, () => code`mulHighUnsigned(${of('i32')}, ${right('u32')})`],
     [1, () => wrap(of('i32'))],
     [1, () => code`u32(${surelyFloat(scope, { of })})`],
     [0.5, () => code`(${of(random.pick(style.floats))} >>> 0)`],
@@ -183,7 +191,7 @@ function floating(scope: Scope, kind: Kind, { of, right }: Operands): Code {
     [0.3, () => code`(${of(kind)} % ${right(kind)})`],
     [2.5, () => code`${cast}(${of(random.pick(['i32', 'i32', 'u32', ...style.floats]))})`],
     [kind === 'f32' && 0.2, () => code`bitcast(f32, ${of('i32')})`],
-    [kind === 'f32' && 0.5, () => code`f16(${of(kind)})`],
+    [kind === 'f32' && 0.5, () => code`${random.pick(['f16', 'bf16'])}(${of(kind)})`],
     [kind === 'f64' && 1, () => round(code`${of('f32')} ${random.pick(['+', '*', '/'])} ${of(kind)}`)],
     [0.5, () => code`${cast}(${of('bool')} ? ${of(random.pick(['i32', 'u32']))} : ${of(kind)})`],
     [

@@ -1,4 +1,5 @@
 /** Stores and atomics, and the layouts that give each thread cells of its own. */
+import { ELEMENTS } from '@lanewise/core/compiler';
 import { code, line, type Code } from '../code.js';
 import type { Random } from '../random.js';
 import { anyValue, expression, isFree, literal, placeIn } from './expressions.js';
@@ -66,16 +67,17 @@ function store(scope: Scope, { name, element }: Access, place: Code): Code {
   const { random, style } = scope;
   const kind = kindOf(element);
   const isFloat = kind === 'f32' || kind === 'f64';
+  const isNarrowFloat = ELEMENTS[element].coding !== undefined;
   const updates = isFloat ? (style.exact ? ['+=', '-='] : ['+=', '-=', '*=']) : ['+=', '-=', '^=', '|='];
   const converted = isFloat
-    ? element === 'f16'
+    ? isNarrowFloat
       ? kind
       : random.pick(style.floats)
     : random.pick(['i32', 'u32', 'f32']);
-  // JavaScript would round a sum straight to f16, and a kernel rounds it to f32 first.
+  // JavaScript would round a sum straight to 16 bits, and a kernel rounds it to f32 first.
   return random.choose(
     [5, () => code`${name}[${place}] = ${anyValue(scope, kind)};`],
-    [element !== 'f16' && 3, () => code`${name}[${place}] ${random.pick(updates)} ${anyValue(scope, kind)};`],
+    [!isNarrowFloat && 3, () => code`${name}[${place}] ${random.pick(updates)} ${anyValue(scope, kind)};`],
     [1, () => code`${name}[${place}] = ${anyValue(scope, converted)};`],
     [0.7, () => code`${name}[${place}] = ${literal(scope, kind)};`],
     [!isFloat && 0.5, () => code`${name}[${place}]++;`],
@@ -84,7 +86,7 @@ function store(scope: Scope, { name, element }: Access, place: Code): Code {
 
 function privateAtomic(scope: Scope, { name, element }: Access, place: Code): Code {
   const kind = kindOf(element);
-  const operation = kind === 'f32' ? 'Add' : scope.random.pick(ATOMICS);
+  const operation = scope.random.pick(kind === 'f32' ? ['Add', 'Min', 'Max'] : ATOMICS);
   const expected = operation === 'CompareExchange' ? code`${scope.random.between(0, 3)}, ` : '';
   const call = code`atomic${operation}(${name}, ${place}, ${expected}${anyValue(scope, kind)})`;
   const target = pickVariable(scope, (variable) => variable.kind === kind && isFree(variable));

@@ -1,11 +1,11 @@
 /** Makes whole kernels, which end and are free of races by construction. */
-import type { ArrayElement, Triple } from '@lanewise/core/compiler';
+import { ELEMENT_TYPES, type ArrayElement, type Triple } from '@lanewise/core/compiler';
 import { code, line, textOf, wordsOf, type Code } from '../code.js';
 import { Random } from '../random.js';
 import { callTo, helperFunction, innerFunction } from './functions.js';
 import { COMMUTING, ownedLayout, write } from './memory.js';
 import { CONTROL, phases, stretch, type SharedArray } from './phases.js';
-import { groupThreads, type Access, type Scope, type Style, type Variable } from './scope.js';
+import { anyNarrow, groupThreads, type Access, type Scope, type Style, type Variable } from './scope.js';
 import { declaration, observe, statements } from './statements.js';
 import { SUBGROUP_BUILTINS, subgroupDeclaration } from './subgroups.js';
 
@@ -40,7 +40,9 @@ const INPUTS: Readonly<Record<string, ArrayElement>> = {
   order: 'i32',
   tiny: 'i8',
   bytes: 'u8',
+  shorts: 'i16',
   halves: 'f16',
+  brains: 'bf16',
   words: 'u32',
   doubles: 'f64',
   ints: 'i32',
@@ -77,11 +79,12 @@ const USES: Readonly<Record<string, string>> = {
 };
 
 const BUILTINS = [
-  'globalId localId groupId groupSize groupCount shared local barrier bitcast f32 f64 f16 i32 u32 u8 i8',
+  'globalId localId groupId groupSize groupCount shared local barrier bitcast',
+  'popcount countTrailingZeros mulHigh mulHighUnsigned',
   'atomicAdd atomicSub atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExchange atomicCompareExchange',
 ]
   .flatMap((names) => names.split(' '))
-  .concat(SUBGROUP_BUILTINS);
+  .concat(ELEMENT_TYPES, SUBGROUP_BUILTINS);
 
 function styleOf(random: Random): Style {
   const shape = random.pick(WORKGROUPS);
@@ -104,7 +107,17 @@ function styleOf(random: Random): Style {
 }
 
 function anyElement(random: Random, style: Style): ArrayElement {
-  return random.pick(['i32', 'i32', 'i32', 'u32', 'u8', 'i8', 'f16', ...style.floats, ...style.floats]);
+  return random.pick([
+    'i32',
+    'i32',
+    'i32',
+    'u32',
+    anyNarrow(random),
+    anyNarrow(random),
+    anyNarrow(random),
+    ...style.floats,
+    ...style.floats,
+  ]);
 }
 
 function parameters(random: Random, style: Style): { buffers: BufferParameter[]; arrays: Access[] } {
@@ -144,7 +157,7 @@ function parameters(random: Random, style: Style): { buffers: BufferParameter[];
       name: 'bins',
       element,
       use: 'combine',
-      operations: element === 'f32' ? ['Add'] : random.pick(COMMUTING),
+      operations: element === 'f32' ? [random.pick(['Add', 'Add', 'Min', 'Max'])] : random.pick(COMMUTING),
     });
   }
   random.several(1, 3, (count) => {
@@ -284,7 +297,7 @@ export function programText({ style, buffers, helpers, body }: Program): string 
   const uses = [...words].filter((name) => Object.hasOwn(USES, name) || /^helper\d+$/.test(name));
   const context = [...BUILTINS.filter((name) => words.has(name)), ...uses];
   return [
-    'function define({ kernel, helper, input, output, f32, f64, f16, i32, u32, u8, i8 }) {',
+    `function define({ kernel, helper, input, output, ${ELEMENT_TYPES.join(', ')} }) {`,
     ...Object.entries(USES)
       .filter(([name]) => words.has(name) || helperWords.has(name))
       .map(([name, value]) => `  const ${name} = ${value};`),

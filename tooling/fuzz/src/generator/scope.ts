@@ -1,4 +1,4 @@
-import { ELEMENTS, type ArrayElement, type Triple } from '@lanewise/core/compiler';
+import { ELEMENT_TYPES, ELEMENTS, type ArrayElement, type Triple } from '@lanewise/core/compiler';
 import type { Code } from '../code.js';
 import type { Random } from '../random.js';
 
@@ -102,6 +102,10 @@ export function pickVariable(scope: Scope, accepts: (variable: Variable) => bool
     (variable) => accepts(variable) && (variable.uniform || !scope.uniform),
   );
   return found[Math.floor(Math.sqrt(scope.random.fraction()) * found.length)];
+}
+
+export function anyNarrow(random: Random): ArrayElement {
+  return random.pick(ELEMENT_TYPES.filter((type) => ELEMENTS[type].bytes < 4)) as ArrayElement;
 }
 
 export function kindOf(element: ArrayElement): NumberKind {

@@ -6,6 +6,7 @@ import { write, writeTo } from './memory.js';
 import { objectStatement } from './objects.js';
 import {
   anyKind,
+  anyNarrow,
   innerScope,
   pickVariable,
   uniformly,
@@ -57,7 +58,15 @@ export function declaration(scope: Scope, kind = anyKind(scope)): Code {
 
 function localArray(scope: Scope): Code {
   const name = scope.freshName('own');
-  const element = scope.random.pick(['i32', 'i32', 'u32', 'u8', 'i8', 'f16', ...scope.style.floats]);
+  const element = scope.random.pick([
+    'i32',
+    'i32',
+    'u32',
+    anyNarrow(scope.random),
+    anyNarrow(scope.random),
+    anyNarrow(scope.random),
+    ...scope.style.floats,
+  ]);
   scope.arrays.push({ name, element, use: 'private', atomics: false, fixed: scope.random.chance(0.3) });
   const length = scope.random.pick([1, 2, 4, 5, 8, 33]);
   return code`const ${name} = local(${element}, ${length});\n${line(writeTo(scope, scope.arrays.at(-1)!))}`;

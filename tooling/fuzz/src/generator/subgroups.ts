@@ -14,7 +14,7 @@ export const SUBGROUP_BUILTINS: readonly string[] = [
   ...BITWISE,
   ...VOTES,
   ...SHUFFLES,
-  ...prefixed('Size Lane Elect'),
+  ...prefixed('Size Lane Elect Ballot'),
 ];
 
 /** It may stand only where the whole group is together. */
@@ -34,6 +34,7 @@ export function subgroupDeclaration(scope: Scope): Code {
     [kind === 'bool' && 2, () => code`${random.pick(VOTES)}(${value})`],
     [kind === 'bool' && 0.5, () => code`subgroupElect()`],
     [kind === 'i32' && 1, () => code`${random.pick(['subgroupLane', 'subgroupSize - subgroupLane'])}`],
+    [kind === 'u32' && 1, () => code`subgroupBallot(${anyValue(scope, 'bool')})`],
     [3, shuffle],
   );
   const name = scope.freshName('v');
