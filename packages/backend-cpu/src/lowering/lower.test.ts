@@ -218,6 +218,46 @@ test('accesses are prefetched in a grid-stride loop and in a tile of many rows, 
   ).toEqual(new Set());
 });
 
+describe('a loop that is the same for a whole group', () => {
+  /** How many loops lie around the loop that steps by 256. The first is over items, and any other over vectors. */
+  function depthOfLoop(statements) {
+    const loops = likelyPath(statements).filter(({ kind }) => kind === 'loop');
+    const leaps = ({ body }) =>
+      body.statements.some(({ op, args }) => op === 'add' && args.some(({ value }) => value === 256));
+    const inner = loops.find(leaps);
+    return loops.filter(({ body }) => likelyPath(body.statements).includes(inner)).length;
+  }
+
+  test('goes in step, so that its vectors walk a buffer once', () => {
+    const { body } = lower([256], ({ w, a, out }, { localId, barrier }) => {
+      out[localId.x] = 1;
+      barrier();
+      for (let at = 0; at < w; at += 256) out[at + localId.x] += a[at + localId.x];
+    });
+    expect(depthOfLoop(body)).toBe(1);
+  });
+
+  test('stays inside each vector if it carries a sum', () => {
+    const { body } = lower([256], ({ w, a, out }, { localId, barrier }) => {
+      out[localId.x] = 1;
+      barrier();
+      let sum = 0;
+      for (let at = 0; at < w; at += 256) sum += a[at + localId.x];
+      out[255 - localId.x] += sum;
+    });
+    expect(depthOfLoop(body)).toBe(2);
+  });
+
+  test('divides an index once for each vector', () => {
+    const program = lower([8], ({ w, a, out }, { globalId, localId, barrier }) => {
+      out[localId.x] = 1;
+      barrier();
+      for (let row = 0; row < w; row++) out[row * w + globalId.x] += a[(row * w + globalId.x) % a.length];
+    });
+    expect(summary(program)).toMatchObject({ byLane: 0, masks: 0 });
+  });
+});
+
 test('a transpose walks square tiles', () => {
   const program = lower(
     [16, 16],

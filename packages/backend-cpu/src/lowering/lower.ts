@@ -20,6 +20,7 @@ import { lowerBlock } from './control.js';
 import { Emitter } from './emitter.js';
 import { guessConditions } from './expectations.js';
 import { Frame, type KernelContext } from './frame.js';
+import { loopsInStep } from './in-step.js';
 import { lowerInstruction } from './instructions.js';
 import { delayScalarLoads } from './late-loads.js';
 import { planMemory } from './memory-plan.js';
@@ -51,7 +52,7 @@ export function* lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions):
   const isGroup =
     isWhole || someStatement(statements, (s) => 'array' in s && ir.arrays[s.array]!.space === 'shared');
   const split: SplitKernel = isWhole
-    ? yield* splitAtBarriers(ir, uniformity)
+    ? yield* splitAtBarriers(ir, uniformity, loopsInStep(ir, uniformity))
     : { arrays: ir.arrays, body: [newRegion(ir.at, [...statements])] };
 
   return yield* chooseTiling(ir, { width, isGroup, isWhole }, function* (tiling) {

@@ -44,8 +44,13 @@ export function newRegion(at: SourcePosition, body: Statement[] = []): Region {
   return { kind: 'region', args: [], at, body, copies: [] };
 }
 
-export function* splitAtBarriers(ir: KernelIR, uniformity: Uniformity): Steps<SplitKernel> {
-  const splitter = new Splitter(ir, uniformity);
+/** A loop that `goesInStep` runs once for the group too. */
+export function* splitAtBarriers(
+  ir: KernelIR,
+  uniformity: Uniformity,
+  goesInStep: (loop: Loop) => boolean,
+): Steps<SplitKernel> {
+  const splitter = new Splitter(ir, uniformity, goesInStep);
   const body = (yield* splitter.split(ir.body.statements)).close();
   return { body, arrays: splitter.slots.connect() };
 }
@@ -59,13 +64,15 @@ function countUses(statements: readonly Statement[]): Map<Value, number> {
 class Splitter {
   readonly slots: Slots<Region>;
   readonly #uniformity: Uniformity;
+  readonly #goesInStep: (loop: Loop) => boolean;
   readonly #written: ReadonlySet<number>;
   readonly #uses: ReadonlyMap<Value, number>;
   readonly #at: SourcePosition;
 
-  constructor(ir: KernelIR, uniformity: Uniformity) {
+  constructor(ir: KernelIR, uniformity: Uniformity, goesInStep: (loop: Loop) => boolean) {
     this.slots = new Slots(ir);
     this.#uniformity = uniformity;
+    this.#goesInStep = goesInStep;
     this.#written = writtenArrays(ir);
     this.#uses = countUses(ir.body.statements);
     this.#at = ir.at;
@@ -80,7 +87,7 @@ class Splitter {
       else if (statement.kind === 'break') this.#splitBreak(sequence, statement, loop!);
       else if (statement.kind === 'if' && containsBarrier([statement]))
         yield* this.#splitIf(sequence, statement);
-      else if (statement.kind === 'loop' && containsBarrier([statement]))
+      else if (statement.kind === 'loop' && (containsBarrier([statement]) || this.#goesInStep(statement)))
         yield* this.#splitLoop(sequence, statement);
       else if (this.#isForGroup(statement, sequence)) sequence.done.push(statement);
       else this.slots.place(statement, sequence.region());

@@ -103,8 +103,6 @@ const productKernel = memoized((tile: RegisterTile, outType: NumberType, epilogu
           const [row, column] = [first + localId.x, done + localId.y];
           const place = (groupId.z * n + left + column) * m + top + row;
           if (row < rows && column < columns) out[place] = finish(args, stack[row * WIDTH + column]!, place);
-          // Each vector is now judged alone, so an epilogue's `index / area` is one scalar division.
-          barrier();
         }
       }
     },

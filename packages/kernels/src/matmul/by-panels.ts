@@ -83,7 +83,7 @@ const panelKernel = memoized(
         for (let step = 0; step < count; step++)
           addProducts(sums, a, starts, step * aDepth, b, bStart + step * bDepth);
         share(sums, results, 0);
-        // Past a barrier, the masks of an edge do not slow the loop above.
+        // In a tile that has moved back, a thread's columns were added up by others.
         barrier();
 
         const rows = Math.min(ROWS.length, m - top);

@@ -65,7 +65,7 @@ const streamKernel = memoized((ROWS: number, TYPE: NumberType, outType: NumberTy
             sums[row * PITCH + localId.x] = sum;
           }
         }
-        // The whole strip goes through these rows of B before any thread goes on.
+        // The next step overwrites the factors.
         barrier();
       };
       const whole = end - ((end - start) % STEPS.length);
@@ -75,7 +75,6 @@ const streamKernel = memoized((ROWS: number, TYPE: NumberType, outType: NumberTy
       for (let row = 0; row < rows; row++) {
         const place = (groupId.y * m + row) * n + left + localId.x;
         if (localId.x < columns) out[place] = finish(args, sums[row * PITCH + localId.x]!, place);
-        barrier();
       }
     },
   ),

@@ -154,14 +154,11 @@ const groupKernel = memoized(
         for (let step = 0; step < whole; step += groupSize.x) take(own, step + thread);
         values[thread] = own.value;
         extras[thread] = own.extra;
-        // This barrier lets a CPU run the loop above with no masks.
-        barrier();
         if (thread < count - whole) update((total) => take(total, whole + thread));
         for (let half = groupSize.x >> 1; half > 0; half >>= 1) {
           barrier();
           if (thread < half) update((total) => fold(total, values[thread + half]!, extras[thread + half]!));
         }
-        barrier();
         if (thread === 0) {
           const place = (groupId.z * parts + groupId.y) * inner + groupId.x;
           keep(args, values[0]!, place);

@@ -69,7 +69,7 @@ export const keyStepsOf = memoized((IS_FLOAT: boolean, WORDS: number, bits: numb
 
 export const countKernel = memoized((steps: KeySteps) =>
   kernel(
-    { name: 'sort-count', args: COUNT_ARGS, uses: { ...steps } },
+    { name: 'sort-count', args: COUNT_ARGS, workgroup: [Math.max(steps.DIGITS, 64)], uses: { ...steps } },
     (
       args,
       { groupId, groupCount, groupSize, localId, shared, barrier, atomicAdd, i32, WORDS, DIGITS, digitAt },
@@ -80,11 +80,7 @@ export const countKernel = memoized((steps: KeySteps) =>
       const count = Math.min(block, i32(keys.length / WORDS) - start);
       const whole = count - (count % groupSize.x);
       const tally = (at: number): number => atomicAdd(seen, digitAt(keys, start + at + localId.x, args), 1);
-      for (let at = 0; at < whole; at += groupSize.x) {
-        tally(at);
-        // This keeps a CPU's vectors in step, so that they go through the block once between them.
-        barrier();
-      }
+      for (let at = 0; at < whole; at += groupSize.x) tally(at);
       if (localId.x < count - whole) tally(whole);
       barrier();
       for (let digit = localId.x; digit < DIGITS; digit += groupSize.x)
