@@ -262,7 +262,7 @@ function divide(frame: Frame, a: Affine, b: Affine): Division | undefined {
 
   const quotient = emitter.op('divU', first, divisor);
   emitter.narrow(divisor, range(reach + 1, INT_MAX));
-  emitter.narrow(remainder, range(0, emitter.rangeOf(divisor).high - reach - 1));
+  emitter.narrow(remainder, range(0, emitter.range(divisor).high - reach - 1));
   emitter.narrow(quotient, NON_NEGATIVE);
   // The form keeps the remainder's alignment, for the next division.
   const unit = isAligned && step <= MAX_COEFFICIENT ? step : 1;

@@ -54,7 +54,7 @@ export function derivedBounds(
   }
 
   function times({ low, high }: CounterBounds, factor: Value): CounterBounds {
-    const float = (value: Value): Value => emitter.typedOp('toFloat', 'f32', [value]);
+    const float = (value: Value): Value => emitter.operation('toFloat', [value], 'f32');
     const [first, last] = [low, high].map((end) => {
       const value = emitter.evaluate(end);
       if (isConstant(value, 0)) return value;

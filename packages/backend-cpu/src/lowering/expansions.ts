@@ -7,7 +7,7 @@ type Expansion = (e: Emitter, type: ScalarType, a: Value, b: Value) => Value | u
 
 /** Writes one operation, as several where an engine could not print it. */
 export function expand(emitter: Emitter, op: OpName, type: ScalarType, args: readonly Value[]): Value {
-  return EXPANSIONS[op]?.(emitter, type, args[0]!, args[1]!) ?? emitter.typedOp(op, type, args);
+  return EXPANSIONS[op]?.(emitter, type, args[0]!, args[1]!) ?? emitter.operation(op, args, type);
 }
 
 const EXPANSIONS: Partial<Record<OpName, Expansion>> = {
@@ -19,7 +19,7 @@ const EXPANSIONS: Partial<Record<OpName, Expansion>> = {
   clz(e, _, a) {
     // Clearing the bit eight below the top one keeps the conversion from rounding up to the next power.
     const thinned = e.op('and', a, e.op('not', e.op('shrU', a, int(8))));
-    const exponent = e.op('shrU', e.op('bitcast', e.typedOp('toFloat', 'f32', [thinned])), int(23));
+    const exponent = e.op('shrU', e.op('bitcast', e.operation('toFloat', [thinned], 'f32')), int(23));
     return e.op('max', e.op('min', e.op('sub', int(158), exponent), int(32)), int(0));
   },
 
@@ -36,7 +36,7 @@ const EXPANSIONS: Partial<Record<OpName, Expansion>> = {
 };
 
 function unsignedToDouble(e: Emitter, a: Value): Value {
-  const centred = e.typedOp('toFloat', 'f64', [e.op('xor', a, int(INT_MIN))]);
+  const centred = e.operation('toFloat', [e.op('xor', a, int(INT_MIN))], 'f64');
   return e.op('add', centred, constant('f64', 2 ** 31));
 }
 
@@ -52,7 +52,7 @@ function vectorQuotient(e: Emitter, op: 'div' | 'divU', a: Value, b: Value): Val
   if (lanesOf(a) + lanesOf(b) === 2 || (b.kind === 'constant' && b.value !== 0 && b.value !== -1))
     return undefined;
   const widen = (value: Value): Value =>
-    op === 'div' ? e.typedOp('toFloat', 'f64', [value]) : unsignedToDouble(e, value);
+    op === 'div' ? e.operation('toFloat', [value], 'f64') : unsignedToDouble(e, value);
   const real = e.op('div', widen(a), widen(b));
   const quotient =
     op === 'div'

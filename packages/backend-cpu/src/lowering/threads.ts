@@ -30,7 +30,7 @@ export function* lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[
     emitter.op('min', activeLimit(group, tiling, region.body) ?? int(row), int(row)),
     int(0),
   );
-  const lanes = lanesFor(emitter.rangeOf(limit).high, tiling.lanes);
+  const lanes = lanesFor(emitter.range(limit).high, tiling.lanes);
   const vectors = emitter.op('divU', emitter.op('add', limit, int(lanes - 1)), int(lanes));
 
   yield* emitter.count(int(0), int(tiling.span[depth]), (z) =>

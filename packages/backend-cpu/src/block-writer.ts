@@ -1,0 +1,233 @@
+import {
+  ANY,
+  constantRange,
+  Folder,
+  int,
+  intersection,
+  isConstant,
+  range,
+  type Block,
+  type Control,
+  type Leaf,
+  type Range,
+  type ScalarType,
+  type SourcePosition,
+  type Statement,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
+import { andThen, bracket, type Steps, type Work } from '@lanewise/core/stepwise';
+import type { Likely, VectorVariable } from './lowering/program.js';
+
+/** A block that is still being written, with the pure values that it can reuse. */
+export interface Scope<L extends Leaf> {
+  readonly statements: Statement<L>[];
+  readonly reusable: Map<string, Variable>;
+  readonly parent: Scope<L> | undefined;
+  /** A `cold` one is the arm that is seldom taken. */
+  readonly kind: 'plain' | 'loop' | 'cold';
+  readonly depth: number;
+}
+
+/** A loop whose body is being written. */
+export interface OpenLoop<L extends Leaf> {
+  readonly body: Scope<L>;
+  readonly params: readonly Variable[];
+  /** Leaves the loop with these results if the condition holds. It must stand directly in the body. */
+  exit(condition: Value, results?: readonly Value[]): void;
+  /** Adds a parameter. `next` is written at the end of the body. */
+  carry(init: Value, next: (param: Variable) => Value): Variable;
+}
+
+type Unplaced<S> = S extends unknown ? Omit<S, 'at'> : never;
+export type Unfinished<S> = S extends unknown ? Omit<S, 'at' | 'result'> : never;
+
+type Arm = () => readonly Value[] | void;
+type LongArm = () => Work<readonly Value[] | void>;
+
+export function newScope<L extends Leaf>(parent?: Scope<L>, kind: Scope<L>['kind'] = 'plain'): Scope<L> {
+  return { statements: [], reusable: new Map(), parent, kind, depth: (parent?.depth ?? -1) + 1 };
+}
+
+/** Writes core's control flow around the instructions `L`, and tracks the range of each integer. */
+export abstract class BlockWriter<L extends Leaf> extends Folder {
+  /** Given to every statement that is written. */
+  at: SourcePosition;
+  #scope: Scope<L> = newScope();
+  readonly #ranges = new Map<Variable, Range>();
+  readonly #earlierRanges: [Variable, Range][] = [];
+  readonly #likely = new Set<Value>();
+  #nextId = 0;
+
+  constructor(at: SourcePosition) {
+    super();
+    this.at = at;
+  }
+
+  /** A new variable that can hold any of `sources`. */
+  abstract derived(type: ScalarType, sources: readonly Value[]): Variable;
+
+  get scope(): Scope<L> {
+    return this.#scope;
+  }
+
+  get nextId(): number {
+    return this.#nextId;
+  }
+
+  variable(type: ScalarType, lanes = 1): Variable {
+    const id = this.#nextId++;
+    if (lanes === 1) return { kind: 'variable', id, type };
+    const vector: VectorVariable = { kind: 'variable', id, type, lanes };
+    return vector;
+  }
+
+  emit(statement: Unplaced<L> | Unplaced<Control<L>>): void {
+    this.#scope.statements.push({ at: this.at, ...statement } as Statement<L>);
+  }
+
+  newScope(kind?: Scope<L>['kind']): Scope<L> {
+    return newScope(this.#scope, kind);
+  }
+
+  within<T>(scope: Scope<L>, write: () => T): T {
+    const outer = this.#scope;
+    this.#scope = scope;
+    return bracket(write, () => (this.#scope = outer));
+  }
+
+  block(write: Arm, scope?: Scope<L>): Block<L>;
+  block(write: () => Steps<readonly Value[] | void>, scope?: Scope<L>): Steps<Block<L>>;
+  block(write: LongArm, scope?: Scope<L>): Work<Block<L>>;
+  block(write: LongArm, scope: Scope<L> = this.newScope()): Work<Block<L>> {
+    return andThen(this.within(scope, write), (yields) => ({
+      yields: yields ?? [],
+      statements: scope.statements,
+    }));
+  }
+
+  /** An `if` on a scalar. */
+  branch(condition: Value, whenTrue: Arm, whenFalse?: Arm): readonly Value[];
+  branch(condition: Value, whenTrue: LongArm, whenFalse?: LongArm): Work<readonly Value[]>;
+  branch(condition: Value, whenTrue: LongArm, whenFalse: LongArm = (): void => {}): Work<readonly Value[]> {
+    if (condition.kind === 'constant')
+      return andThen(condition.value ? whenTrue() : whenFalse(), (values) => values ?? []);
+    return andThen(this.block(whenTrue), (first) =>
+      andThen(
+        this.block(whenFalse, this.newScope(this.#likely.has(condition) ? 'cold' : 'plain')),
+        (second) => {
+          const results = first.yields.map((value, index) =>
+            this.derived(value.type, [value, second.yields[index]!]),
+          );
+          this.emit({ kind: 'if', condition, whenTrue: first, whenFalse: second, results });
+          return results;
+        },
+      ),
+    );
+  }
+
+  /** `pass` gives the parameters of the next pass. */
+  loop(
+    starts: readonly Value[],
+    pass: (loop: OpenLoop<L>) => Steps<readonly Value[]>,
+  ): Steps<readonly Value[]>;
+  loop(starts: readonly Value[], pass: (loop: OpenLoop<L>) => readonly Value[]): readonly Value[];
+  loop(starts: readonly Value[], pass: (loop: OpenLoop<L>) => Work<readonly Value[]>): Work<readonly Value[]>;
+  loop(
+    starts: readonly Value[],
+    pass: (loop: OpenLoop<L>) => Work<readonly Value[]>,
+  ): Work<readonly Value[]> {
+    const [outer, scope] = [this.#scope, this.newScope('loop')];
+    const like = (home: Scope<L>, values: readonly Value[]): Variable[] =>
+      this.within(home, () => values.map((value) => this.derived(value.type, [value])));
+    const [inits, params] = [[...starts], like(scope, starts)];
+    const carried: (() => Value)[] = [];
+    let results: Variable[] | undefined;
+    const open: OpenLoop<L> = {
+      body: scope,
+      params: [...params],
+      exit: (condition, values = []) => {
+        results ??= like(outer, values);
+        this.emit({ kind: 'break', condition, values });
+      },
+      carry: (init, next) => {
+        const param = like(scope, [init])[0]!;
+        inits.push(init);
+        params.push(param);
+        carried.push(() => next(param));
+        return param;
+      },
+    };
+    const write: LongArm = () => andThen(pass(open), (next) => [...next, ...carried.map((one) => one())]);
+    return andThen(this.block(write, scope), (body) => {
+      this.emit({ kind: 'loop', params, inits, body, results: results ?? [] });
+      return results ?? [];
+    });
+  }
+
+  /** Counts from `begin` to just below `end`, both at least 0. */
+  count(begin: Value, end: Value, visit: (index: Value) => Steps): Steps;
+  count(begin: Value, end: Value, visit: (index: Value) => void): void;
+  count(begin: Value, end: Value, visit: (index: Value) => Work<void>): Work<void> {
+    if (begin.kind === 'constant' && isConstant(end, begin.value + 1)) return visit(begin);
+    const counting = this.loop([begin], ({ params: [index], exit }): Work<readonly Value[]> => {
+      exit(this.op('le', end, index!));
+      this.narrow(index!, range(this.range(begin).low, this.range(end).high - 1));
+      return andThen(visit(index!), () => [this.op('add', index!, int(1))]);
+    });
+    return andThen(counting, () => {});
+  }
+
+  likely(condition: Value): Value {
+    if (condition.kind === 'constant' || this.#likely.has(condition)) return condition;
+    const result = this.pure(`likely ${condition.id}`, () => this.variable('bool'), {
+      kind: 'likely',
+      args: [condition],
+    });
+    this.#likely.add(result);
+    return result;
+  }
+
+  recall(key: string): Variable | undefined {
+    for (let scope: Scope<L> | undefined = this.#scope; scope; scope = scope.parent) {
+      const known = scope.reusable.get(key);
+      if (known) return known;
+    }
+    return undefined;
+  }
+
+  range(value: Value): Range {
+    return value.kind === 'constant' ? constantRange(value) : (this.#ranges.get(value) ?? ANY);
+  }
+
+  narrow(value: Value, bounds: Range): void {
+    if (bounds === ANY || value.kind === 'constant') return;
+    const known = this.range(value);
+    if (bounds.low <= known.low && bounds.high >= known.high) return;
+    this.#earlierRanges.push([value, known]);
+    this.#ranges.set(value, intersection(known, bounds));
+  }
+
+  /** Returns a function that forgets every range learnt from now on, as they may rest on an assumption. */
+  checkpoint(): () => void {
+    const count = this.#earlierRanges.length;
+    return () => {
+      for (const [variable, known] of this.#earlierRanges.splice(count).toReversed())
+        this.#ranges.set(variable, known);
+    };
+  }
+
+  /** Writes an instruction whose result depends only on its operands, unless an equal one can be reused. */
+  protected pure(
+    key: string,
+    create: () => Variable,
+    instruction: Unfinished<L> | Unfinished<Likely>,
+  ): Variable {
+    const known = this.recall(key);
+    if (known) return known;
+    const result = create();
+    this.#scope.statements.push({ ...instruction, result, at: this.at } as unknown as L);
+    this.#scope.reusable.set(key, result);
+    return result;
+  }
+}
