@@ -1,11 +1,9 @@
 import { LanewiseError } from '@lanewise/core';
 import { tieToThisCopy } from '@lanewise/core/compiler';
 import type { Device, Stream } from '@lanewise/runtime';
+import { checkOptions, demand, describeValue, invalid } from '@lanewise/runtime/checks';
 import {
-  checkOptions,
-  describeValue,
   Executable,
-  invalid,
   StreamHandle,
   type DeviceContext,
   type Recorded,
@@ -158,13 +156,10 @@ class CommandBufferHandle implements CommandBuffer {
   setEnabled(id: CommandId, enabled: boolean): void {
     this.#require('setEnabled()', 'finalized');
     const { steps } = this.#parts.recording!;
-    if (!Number.isInteger(id) || !steps[id] || steps[id].between) {
-      throw invalid(
-        `setEnabled() takes the id of a command that is not a barrier, below ${steps.length}, but got ${describeValue(id)}.`,
-      );
-    }
-    if (typeof enabled !== 'boolean')
-      throw invalid(`setEnabled() takes true or false, but got ${describeValue(enabled)}.`);
+    const isCommand = Number.isInteger(id) && steps[id] !== undefined && !steps[id].between;
+    const expected = `the id of a command that is not a barrier, below ${steps.length}`;
+    demand(isCommand, 'The first argument of setEnabled()', expected, id);
+    demand(typeof enabled === 'boolean', 'The second argument of setEnabled()', 'true or false', enabled);
     this.#switches.set(id, enabled);
     this.#recorded = undefined;
   }
@@ -259,9 +254,8 @@ export function createCommandBuffer(device: Device, options: CommandBufferOption
   context.checkUsable();
   checkOptions('A command buffer', options, ['mode', 'name']);
   const { mode = 'primary', name = 'commands' } = options;
-  if (mode !== 'primary' && mode !== 'nested')
-    throw invalid(`mode must be 'primary' or 'nested', but is ${describeValue(mode)}.`);
-  if (typeof name !== 'string') throw invalid(`name must be a string, but is ${describeValue(name)}.`);
+  demand(mode === 'primary' || mode === 'nested', 'mode', "'primary' or 'nested'", mode);
+  demand(typeof name === 'string', 'name', 'a string', name);
   return new CommandBufferHandle(context, name, mode);
 }
 

@@ -2,18 +2,21 @@ import type { ElementType, Kernel, NumberType } from '@lanewise/core';
 import { ELEMENTS } from '@lanewise/core/compiler';
 import type { AllocOptions, Device, DeviceBuffer, GraphCommand, LaunchSize } from '@lanewise/runtime';
 import {
-  BufferHandle,
+  checkedCount,
   checkLength,
   checkOptions,
   checkType,
-  copyOperation,
-  createView,
+  demand,
   describeValue,
-  fillOperation,
   invalid,
   isThenable,
+} from '@lanewise/runtime/checks';
+import {
+  BufferHandle,
+  copyOperation,
+  createView,
+  fillOperation,
   launchOperation,
-  MAX_COUNT,
   nothingToDo,
   ONLY_OVERWRITES,
   ONLY_READS,
@@ -37,18 +40,10 @@ export interface Nestable {
 }
 
 const ZERO = new Uint8Array(1);
-const WORD_BYTES = 4;
-
-function checkBuilder(role: string, builder: unknown): void {
-  if (typeof builder === 'function') return;
-  throw invalid(
-    `${role} must be a function that records commands, such as (c) => {}, but is ${describeValue(builder)}.`,
-  );
-}
 
 /** `role` starts a sentence. */
 export function build(role: string, builder: Builder, recorder: Recorder): void {
-  checkBuilder(role, builder);
+  demand(typeof builder === 'function', role, 'a function that records commands, such as (c) => {}', builder);
   const outcome = builder(recorder);
   if (typeof outcome === 'function' || Object.prototype.toString.call(outcome) === '[object Generator]') {
     throw invalid(
@@ -63,14 +58,9 @@ export function build(role: string, builder: Builder, recorder: Recorder): void 
   );
 }
 
-function checkPasses(role: string, passes: number): void {
-  if (Number.isInteger(passes) && passes >= 0 && passes <= MAX_COUNT) return;
-  throw invalid(`${role} must be a whole number from 0 to ${MAX_COUNT}, but is ${describeValue(passes)}.`);
-}
-
 function checkScopeName(name: unknown): string {
-  if (typeof name === 'string') return name;
-  throw invalid(`A scope's name must be a string, but is ${describeValue(name)}.`);
+  demand(typeof name === 'string', "A scope's name", 'a string', name);
+  return name;
 }
 
 function operationOn(name: string, command: GraphCommand, view: View, access = ONLY_READS): Operation {
@@ -177,7 +167,7 @@ export class RecorderHandle implements Recorder {
   }
 
   for(passes: number, counter: DeviceBuffer, body: Builder): CommandId {
-    checkPasses('The passes of for()', passes);
+    checkedCount('The passes of for()', passes);
     const view = this.#word('The counter of for()', counter);
     const loop = { kind: 'loop', flag: undefined, counter: view.binding, maxPasses: passes } as const;
     return this.#control('for', operationOn('for', loop, view, ONLY_OVERWRITES), [
@@ -190,7 +180,7 @@ export class RecorderHandle implements Recorder {
     const view = this.#word('The flag of while()', flag);
     checkOptions('while()', options, ['maxIterations', 'condition']);
     const { maxIterations: maxPasses = Infinity, condition = (): void => {} } = options;
-    if (maxPasses !== Infinity) checkPasses('maxIterations', maxPasses);
+    if (maxPasses !== Infinity) checkedCount('maxIterations', maxPasses);
     const loop = { kind: 'loop', flag: view.binding, counter: undefined, maxPasses } as const;
     return this.#control('while', operationOn('while', loop, view), [
       ['The condition of while()', condition],
@@ -236,9 +226,9 @@ export class RecorderHandle implements Recorder {
   #word(role: string, buffer: DeviceBuffer): View {
     this.#draft.admit();
     const view = viewOf(buffer, role, this.#draft.context);
-    if ((buffer.type.name === 'i32' || buffer.type.name === 'u32') && buffer.length > 0)
-      return partOf(view, 0, WORD_BYTES);
-    throw invalid(`${role} must be an i32 or u32 buffer with an element, but is ${describeValue(buffer)}.`);
+    const isWord = (buffer.type.name === 'i32' || buffer.type.name === 'u32') && buffer.length > 0;
+    demand(isWord, role, 'an i32 or u32 buffer with an element', buffer);
+    return partOf(view, 0, ELEMENTS.i32.bytes);
   }
 
   #control(

@@ -1,5 +1,5 @@
 /** What an update must keep: the kind and the scope of each command, its bodies, and each barrier's scopes. */
-import { invalid } from '@lanewise/runtime/internal';
+import { invalid } from '@lanewise/runtime/checks';
 import { bodyName, lengthOf, type Step } from './step.js';
 
 function describe(step: Step): string {

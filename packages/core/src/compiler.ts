@@ -37,7 +37,7 @@ export { Folder, type Computation } from './passes/simplify/folder.js';
 export { interpret, interpretInSlices, type InterpreterOptions } from './interpreter/interpret.js';
 export type { Dialect, Register } from './printer/statements.js';
 export { commentText, floatText } from './printer/text.js';
-export { describeFound, tieToThisCopy } from './language/describe.js';
+export { checkOptions, describeFound, tieToThisCopy } from './language/describe.js';
 export type { KernelVariant, LaunchValues, NumberTarget, Variants } from './numbers/variants.js';
 export { factsOf, settledComparison } from './analysis/values/conditions.js';
 export { limitsIn, stepOf, type Limit, type Step } from './analysis/values/counters.js';

@@ -1,6 +1,5 @@
 /** Batch normalisation over axis 1, made of other operations. */
-import { describeFound } from '@lanewise/core/compiler';
-import { checkOptions, invalid } from '@lanewise/runtime/internal';
+import { checkOptions, describeValue, invalid } from '@lanewise/runtime/checks';
 import { BatchStatistics } from './batch-statistics.js';
 import { checkFloats, describeTensor } from './operation.js';
 import { checkRange } from './ranges.js';
@@ -41,7 +40,7 @@ export function perChannel(caller: string, name: string, x: Tensor, values: Tens
   if (isTensor && values.type.name === 'f32' && values.shape.length === 1 && values.size === channels)
     return values.reshape(x.shape.slice(1).map((length, axis) => (axis === 0 ? length : 1)));
   throw invalid(
-    `${caller}() needs a ${name} of f32 [${channels}] for ${shapeText(x.shape)}, but got ${isTensor ? describeTensor(values) : describeFound(values)}.`,
+    `${caller}() needs a ${name} of f32 [${channels}] for ${shapeText(x.shape)}, but got ${isTensor ? describeTensor(values) : describeValue(values)}.`,
   );
 }
 

@@ -1,6 +1,6 @@
 /** The ways to make a tensor that are no method of another. */
 import { f32, type NumberType } from '@lanewise/core';
-import { describeValue, encode, invalid } from '@lanewise/runtime/internal';
+import { demand, encode, invalid } from '@lanewise/runtime/checks';
 import { Moment } from './moment.js';
 import { describeTensor, type TensorData, type TensorElement, type TensorType } from './operation.js';
 import { concatNode } from './operations/placing.js';
@@ -13,7 +13,7 @@ import {
   type Stored,
 } from './operations/sources.js';
 import { checkedShape, sizeOf, type Shape } from './shapes.js';
-import { asTensor, checkedType, checkTensor, make, Tensor, type Operand } from './tensor.js';
+import { asTensor, checkedList, checkedType, checkTensor, make, Tensor, type Operand } from './tensor.js';
 
 /** Gives a copy. */
 export function checkedData(tensor: TensorType, data: unknown): Float32Array | Int32Array {
@@ -89,11 +89,9 @@ export function where(condition: Tensor, a: Operand, b: Operand): Tensor {
 }
 
 export function concat(tensors: readonly Tensor[], axis = 0): Tensor {
-  const list: unknown = tensors;
-  if (!Array.isArray(list) || list.length === 0)
-    throw invalid(`concat() needs an array of one or more tensors, but got ${describeValue(tensors)}.`);
-  for (const tensor of tensors) checkTensor('concat', tensor);
-  return make(concatNode([...tensors], axis));
+  const list = checkedList('concat', tensors);
+  demand(list.length > 0, 'concat(): the tensors', 'one or more', list);
+  return make(concatNode(list, axis));
 }
 
 /** The same values, which `grad` takes for a constant. */

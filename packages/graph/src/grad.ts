@@ -1,5 +1,5 @@
 import { f32, LanewiseError } from '@lanewise/core';
-import { describeValue, invalid } from '@lanewise/runtime/internal';
+import { demand, describeValue, invalid } from '@lanewise/runtime/checks';
 import { constant } from './create.js';
 import { checkFloats, describeTensor, floatNode, type Operation } from './operation.js';
 import { STOP_GRADIENT } from './operations/views.js';
@@ -34,10 +34,12 @@ function backwardThrough(
   const { operation, inputs, attributes } = output;
   if (!operation.gradient) throw noGradient(output, '');
   const found: unknown = operation.gradient({ inputs, attributes, output, dy, make });
-  if (!Array.isArray(found))
-    throw invalid(
-      `The gradient of ${operation.name}() must give an array with a tensor for each input, but gave ${describeValue(found)}.`,
-    );
+  demand(
+    Array.isArray(found),
+    `The gradient of ${operation.name}()`,
+    'an array with a tensor for each input',
+    found,
+  );
   return inputs.map((input, i) => {
     const share: unknown = found[i];
     if (!wanted.has(input)) return undefined;

@@ -2,7 +2,7 @@
 import { f32, type Helper, type NumberType } from '@lanewise/core';
 import type { Epilogue, FusedInput } from '@lanewise/kernels';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
-import { invalid } from '@lanewise/runtime/internal';
+import { invalid } from '@lanewise/runtime/checks';
 import type { Steps } from './pacing.js';
 import { shapeText, type Shape } from './shapes.js';
 import type { Tensor } from './tensor.js';

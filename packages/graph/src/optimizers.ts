@@ -1,6 +1,6 @@
 /** An optimizer gives the next value of each parameter, and of each variable that it keeps for itself. */
 import { f32 } from '@lanewise/core';
-import { checkOptions, invalid } from '@lanewise/runtime/internal';
+import { checkOptions, invalid } from '@lanewise/runtime/checks';
 import { constant, variable, Variable } from './create.js';
 import { grad } from './grad.js';
 import { describeTensor } from './operation.js';

@@ -1,5 +1,4 @@
-import { describeFound } from '@lanewise/core/compiler';
-import { invalid } from '@lanewise/runtime/internal';
+import { demand } from '@lanewise/runtime/checks';
 
 const IS_LOW_ENOUGH = {
   'from 0': (value: number) => value < Infinity,
@@ -14,7 +13,7 @@ export function checkRange(
   values: Readonly<Record<string, unknown>>,
 ): void {
   for (const [name, value] of Object.entries(values)) {
-    if (typeof value === 'number' && value >= 0 && IS_LOW_ENOUGH[range](value)) continue;
-    throw invalid(`${caller}() needs ${name} to be a number ${range}, but got ${describeFound(value)}.`);
+    const holds = typeof value === 'number' && value >= 0 && IS_LOW_ENOUGH[range](value);
+    demand(holds, `${caller}(): ${name}`, `a number ${range}`, value);
   }
 }

@@ -1,7 +1,7 @@
 import { LanewiseError } from '@lanewise/core';
-import { describeFound, tieToThisCopy } from '@lanewise/core/compiler';
+import { tieToThisCopy } from '@lanewise/core/compiler';
 import type { DeviceBuffer, DeviceInfo, Queue } from '@lanewise/runtime';
-import { checkOptions, invalid } from '@lanewise/runtime/internal';
+import { checkOptions, demand, describeValue, invalid } from '@lanewise/runtime/checks';
 import { Moment } from './moment.js';
 import type { Operation, TensorData, TensorElement, TensorType } from './operation.js';
 import { CONVOLUTIONS } from './operations/convolution.js';
@@ -101,9 +101,10 @@ interface UserOperation extends Operation {
 
 const BUILT_IN: Method = { kind: 'built-in' };
 
-function checkFunction(role: string, value: unknown): void {
-  if (typeof value !== 'function')
-    throw invalid(`${role} must be a function, but is ${describeFound(value)}.`);
+function kernelMethod(name: string, backend: string, kernel: OperationKernel): Method {
+  demand(typeof backend === 'string', "A kernel's backend", "a name such as 'cpu' or 'any'", backend);
+  demand(typeof kernel === 'function', `The kernel of ${name}() for ${backend}`, 'a function', kernel);
+  return { kind: 'kernel', kernel };
 }
 
 export class RegistryHandle implements Registry {
@@ -144,20 +145,22 @@ export class RegistryHandle implements Registry {
       host,
       gradient,
     } = definition as OperationDefinition<unknown>;
-    if (typeof name !== 'string' || name === '')
-      throw invalid(`An operation needs a name, but got ${describeFound(name)}.`);
+    demand(typeof name === 'string' && name !== '', 'define(): name', 'a string that is not empty', name);
     if (this.#entries.has(name))
       throw invalid(
         `The operation ${JSON.stringify(name)} is defined already. Remove it first, or use defineKernel().`,
       );
-    if (typeof kernels !== 'object' || kernels === null)
-      throw invalid(
-        `The kernels of ${name}() must be an object such as { any: (queue, call) => {} }, but are ${describeFound(kernels)}.`,
-      );
+    demand(
+      typeof kernels === 'object' && kernels !== null,
+      `${name}(): kernels`,
+      '{ any: (queue, call) => {} } or the like',
+      kernels,
+    );
     for (const [key, value] of Object.entries({ infer, host, gradient }))
-      if (value !== undefined) checkFunction(`The ${key} of ${name}()`, value);
-    for (const [backend, kernel] of Object.entries(kernels))
-      checkFunction(`The kernel of ${name}() for ${backend}`, kernel);
+      demand(value === undefined || typeof value === 'function', `${name}(): ${key}`, 'a function', value);
+    const methods = new Map(
+      Object.entries(kernels).map(([backend, it]) => [backend, kernelMethod(name, backend, it)]),
+    );
 
     const operation: UserOperation = {
       name,
@@ -169,8 +172,7 @@ export class RegistryHandle implements Registry {
         },
       }),
     };
-    this.#add(operation, new Map(), host && { kind: 'host', host });
-    for (const [backend, kernel] of Object.entries(kernels)) this.defineKernel(name, backend, kernel);
+    this.#add(operation, methods, host && { kind: 'host', host });
     return (given, attributes) => {
       const inputs = checkedList(name, given);
       const result = infer(inputs, attributes) as Partial<TensorType> | undefined;
@@ -193,13 +195,11 @@ export class RegistryHandle implements Registry {
   defineKernel(name: string, backend: string, kernel: OperationKernel): void {
     const entry = this.#entries.get(name);
     if (!entry)
-      throw invalid(`This registry has no operation ${describeFound(name)}. list() shows those that it has.`);
-    if (typeof backend !== 'string')
-      throw invalid(
-        `A kernel's backend must be a name such as 'cpu' or 'any', but is ${describeFound(backend)}.`,
-      );
-    checkFunction(`The kernel of ${name}() for ${backend}`, kernel);
-    Moment.replace(entry.kernels, new Map(entry.kernels.data).set(backend, { kind: 'kernel', kernel }));
+      throw invalid(`This registry has no operation ${describeValue(name)}. list() shows those that it has.`);
+    Moment.replace(
+      entry.kernels,
+      new Map(entry.kernels.data).set(backend, kernelMethod(name, backend, kernel)),
+    );
   }
 
   removeKernel(name: string, backend: string): boolean {

@@ -1,6 +1,6 @@
 import { f32, i32, type NumberType } from '@lanewise/core';
-import { describeFound, isNumberType, tieToThisCopy } from '@lanewise/core/compiler';
-import { describeValue, invalid } from '@lanewise/runtime/internal';
+import { isNumberType, tieToThisCopy } from '@lanewise/core/compiler';
+import { checkedAxis, checkedCount, demand, describeValue, invalid } from '@lanewise/runtime/checks';
 import {
   batchNorm,
   batchNormTraining,
@@ -36,9 +36,7 @@ import {
 import { withGradientNode, type Shares } from './operations/with-gradient.js';
 import {
   broadcastShapes,
-  checkedAxis,
   checkedShape,
-  isCount,
   sameShape,
   shapeText,
   sizeOf,
@@ -54,16 +52,12 @@ export function make(node: Node): Tensor {
 }
 
 export function checkTensor(caller: string, value: unknown): asserts value is Tensor {
-  if (value instanceof Tensor) return;
-  throw invalid(
-    `${caller}() needs a tensor, from variable(), constant() or an operation, but got ${describeValue(value)}.`,
-  );
+  if (!(value instanceof Tensor))
+    throw invalid(`${caller}() needs a tensor, such as variable() gives, but got ${describeValue(value)}.`);
 }
 
 export function checkedList(caller: string, tensors: readonly Tensor[]): readonly Tensor[] {
-  const list: unknown = tensors;
-  if (!Array.isArray(list))
-    throw invalid(`${caller}() needs an array of tensors, such as [loss], but got ${describeValue(list)}.`);
+  demand(Array.isArray(tensors as unknown), `${caller}(): the tensors`, 'an array, such as [loss]', tensors);
   for (const tensor of tensors) checkTensor(caller, tensor);
   return [...tensors];
 }
@@ -72,7 +66,7 @@ export function checkedType(caller: string, type: unknown): NumberType<TensorEle
   if (isNumberType(type) && (type.name === 'f32' || type.name === 'i32'))
     return type.name === 'f32' ? f32 : i32;
   throw invalid(
-    `${caller}() needs the type f32 or i32, but got ${isNumberType(type) ? type.name : describeFound(type)}.`,
+    `${caller}() needs the type f32 or i32, but got ${isNumberType(type) ? type.name : describeValue(type)}.`,
   );
 }
 
@@ -295,11 +289,10 @@ export class Tensor implements TensorType {
 
   /** Repeats each element in place, as numpy does. With no axis, the tensor is flattened first. */
   repeat(count: number, axis?: number): Tensor {
-    if (!isCount(count))
-      throw invalid(`repeat() needs a whole number from 0, but got ${describeFound(count)}.`);
+    checkedCount('repeat(): count', count);
     if (axis === undefined) return this.reshape([this.size]).repeat(count, 0);
     const { shape } = this;
-    const at = checkedAxis('repeat', axis, shape);
+    const at = checkedAxis('repeat(): axis', axis, shape);
     const spread = this.reshape(shape.toSpliced(at + 1, 0, 1)).broadcastTo(shape.toSpliced(at + 1, 0, count));
     return spread.reshape(shape.with(at, shape[at]! * count));
   }

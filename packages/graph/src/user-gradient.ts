@@ -1,7 +1,7 @@
 /** Makes the gradient that a user wrote keep the rule of the built-in ones: what the loss does not use gives 0. */
-import { Tensor, make } from './tensor.js';
 import type { Backward } from './operation.js';
 import { sorted } from './sort.js';
+import { make, Tensor } from './tensor.js';
 
 /** A kernel cannot be looked into. But its gradient is linear in `dy`, so where all of that is 0 a NaN stands for 0. */
 function guarded(result: Tensor, dy: Tensor): Tensor {

@@ -67,9 +67,9 @@ test.each<[() => unknown, string]>([
   [() => sgd(a.sum(), [a], {} as never), 'learningRate'],
   [() => adam(a.sum(), [a], { beta1: 1 }), 'beta1'],
   [() => sgd(a.sum(), [a], { learningRate: a }), 'learningRate of one f32, but got f32 [2, 3]'],
-  [() => a.mean(2), 'mean() needs an axis'],
-  [() => a.batchNormTraining({ eps: -1 }), 'eps to be a number from 0'],
-  [() => a.batchNormTraining({ momentum: 9 }), 'momentum to be a number from 0 to 1'],
+  [() => a.mean(2), 'mean(): axes must be an axis'],
+  [() => a.batchNormTraining({ eps: -1 }), 'eps must be a number from 0'],
+  [() => a.batchNormTraining({ momentum: 9 }), 'momentum must be a number from 0 to 1'],
 ])('%s is refused with "%s"', (build, text) => {
   expect(build).toThrow(
     expect.objectContaining({ name: 'LanewiseError', message: expect.stringContaining(text) }),

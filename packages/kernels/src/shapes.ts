@@ -1,17 +1,6 @@
-export type Shape = readonly number[];
+import { sizeOf, type Shape } from '@lanewise/runtime/checks';
 
-export function sizeOf(shape: Shape): number {
-  return shape.reduce((size, length) => size * length, 1);
-}
-
-/** Row-major, in elements. */
-export function stridesOf(shape: Shape): number[] {
-  return shape.map((_, axis) => sizeOf(shape.slice(axis + 1)));
-}
-
-export function shapeText(shape: Shape): string {
-  return `[${shape.join(', ')}]`;
-}
+export { shapeText, sizeOf, stridesOf, type Shape } from '@lanewise/runtime/checks';
 
 /** A tensor as `outer × inner` lines of `length` elements, which lie `inner` apart. */
 export interface Lines {

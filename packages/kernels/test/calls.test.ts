@@ -129,8 +129,8 @@ describe('a bad call throws before it enqueues anything', () => {
 
   test.each<[string, (queue: Queue) => void]>([
     ['matmul: the first argument must be a device', () => matmul(z(4), z(4), z(4), square)],
-    ['the last argument must be an object with aShape', (q) => matmul(q, z(4), z(4), z(4))],
-    ['has no field "transposed"', (q) => matmul(q, z(4), z(4), z(4), { ...square, transposed: true })],
+    ['the last argument takes an object with aShape', (q) => matmul(q, z(4), z(4), z(4))],
+    ['has no option "transposed"', (q) => matmul(q, z(4), z(4), z(4), { ...square, transposed: true })],
     [
       'cannot multiply [2, 3] by [2, 3]: the inner sizes are 3 and 2',
       (q) => matmul(q, z(6), z(6), z(4), { aShape: [2, 3], bShape: [2, 3] }),
@@ -162,11 +162,14 @@ describe('a bad call throws before it enqueues anything', () => {
     ],
     ['the operation must be one of sum', (q) => reduce(q, 'median', z(4), z(1), { shape: [4] })],
     ['there is no max of zero elements', (q) => reduce(q, 'max', z(0), z(2), { shape: [2, 0], axes: [1] })],
-    ['axes names an axis twice', (q) => reduce(q, 'sum', z(4), z(2), { shape: [2, 2], axes: [1, -1] })],
+    [
+      'axes must be a list that names no axis twice',
+      (q) => reduce(q, 'sum', z(4), z(2), { shape: [2, 2], axes: [1, -1] }),
+    ],
     ['out must hold i32', (q) => reduce(q, 'argmin', z(4), z(1), { shape: [4] })],
     ['input.type must be one of', (q) => reduce(q, 'sum', { apply: Math.abs }, z(1), { shape: [4] })],
     [
-      'axis is 2, which is no axis of the shape [2, 2]',
+      'axis must be an axis of the shape [2, 2], but is 2',
       (q) => softmax(q, z(4), z(4), { shape: [2, 2], axis: 2 }),
     ],
     ['exclusive must be one of true, false', (q) => scan(q, 'sum', z(4), z(4), { exclusive: 1 })],

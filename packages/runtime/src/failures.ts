@@ -1,5 +1,6 @@
 import { LanewiseError, type ErrorCode } from '@lanewise/core';
-import { describeFound } from '@lanewise/core/compiler';
+
+export { checkOptions } from '@lanewise/core/compiler';
 
 export function invalid(message: string): LanewiseError {
   return new LanewiseError('invalid-argument', message);
@@ -26,18 +27,6 @@ export function callBackend<Result>(what: string, call: () => Result): Result {
 /** A promise from an addon or another realm need not be an instance of this realm's `Promise`. */
 export function isThenable(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === 'function';
-}
-
-/** A misspelt option would otherwise be ignored. */
-export function checkOptions(owner: string, options: unknown, known: readonly string[]): void {
-  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
-    throw invalid(`${owner} takes an object with ${known.join(', ')}, but got ${describeFound(options)}.`);
-  }
-  for (const name in options) {
-    if (!known.includes(name)) {
-      throw invalid(`${owner} has no option ${JSON.stringify(name)}. Its options are ${known.join(', ')}.`);
-    }
-  }
 }
 
 export function formatBytes(bytes: number): string {

@@ -1,13 +1,10 @@
 /** What the command buffers and tensor graphs of the same version build on. It is no part of the public API. */
-export { BufferHandle, checkLength, checkType, describeValue, viewOf } from './buffer-handle.js';
+export { BufferHandle, viewOf } from './buffer-handle.js';
 export type { DeviceContext } from './context.js';
 export { dotLabel } from './dot-label.js';
-export { checkOptions, invalid, isThenable } from './failures.js';
 export { Executable, type Recorded } from './graph/executable.js';
 export { Holdings } from './graph/holdings.js';
 export { launchOperation } from './launch/launch.js';
-export { supportsType, unsupportedType } from './launch/signature.js';
-export { MAX_COUNT } from './launch/size.js';
 export { presentSlice } from './launch/slices.js';
 export type { Allocation } from './memory/allocation.js';
 export type { Ticket } from './memory/collector.js';
@@ -19,4 +16,3 @@ export { StreamHandle } from './stream.js';
 export { copyOperation } from './transfer/copy.js';
 export { fillOperation } from './transfer/fill.js';
 export { enqueueHostCall } from './transfer/host-call.js';
-export { encode } from './transfer/host-data.js';

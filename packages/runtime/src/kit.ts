@@ -1,7 +1,8 @@
 /** What backends share, so that they refuse the same things in the same words. */
 import { LanewiseError } from '@lanewise/core';
-import { describeFound, type Triple } from '@lanewise/core/compiler';
-import { checkOptions, invalid } from './failures.js';
+import type { Triple } from '@lanewise/core/compiler';
+import { demand } from './checks/values.js';
+import { checkOptions } from './failures.js';
 import { MAX_COUNT } from './launch/size.js';
 
 export { MAX_COUNT } from './launch/size.js';
@@ -24,9 +25,7 @@ export function checkBackendOptions<Options>(
   checkOptions(owner, options, Object.keys(rules));
   for (const [name, value] of Object.entries(options as object)) {
     const [expected, accepts] = rules[name as keyof Options];
-    if (value !== undefined && !accepts(value)) {
-      throw invalid(`The option ${name} must be ${expected}, but is ${describeFound(value)}.`);
-    }
+    demand(value === undefined || accepts(value), `The option ${name}`, expected, value);
   }
 }
 

@@ -71,16 +71,6 @@ export function isRecord(value: unknown): value is Readonly<Record<string, unkno
   return Object.prototype.toString.call(value) === '[object Object]';
 }
 
-/** A misspelt option would otherwise be ignored, and change the answer in silence. */
-export function checkOptions(label: string, definition: object, allowed: readonly string[]): void {
-  const unknown = Object.keys(definition).find((key) => !allowed.includes(key));
-  if (unknown === undefined) return;
-  throw invalidDefinition(
-    label,
-    `there is no option ${describeFound(unknown)}. The options are ${allowed.join(', ')}.`,
-  );
-}
-
 export function textOf(label: string, what: string, body: unknown): string {
   if (typeof body !== 'function') {
     throw invalidDefinition(label, `${what} must be a function, but is ${describeFound(body)}.`);

@@ -1,4 +1,6 @@
-const MAX_SHOWN_ITEMS = 4;
+import { LanewiseError, type ErrorCode } from '../errors.js';
+
+const MAX_SHOWN_ITEMS = 8;
 const MAX_SHOWN_CHARACTERS = 40;
 
 const MADE_BY = Symbol.for('lanewise.madeBy');
@@ -25,4 +27,24 @@ export function describeFound(value: unknown): string {
   return typeof className === 'string' && className !== 'Object'
     ? `an instance of ${className}`
     : 'an object';
+}
+
+/** A misspelt option would otherwise be ignored, and could change the answer in silence. `owner` starts a sentence. */
+export function checkOptions(
+  owner: string,
+  options: unknown,
+  known: readonly string[],
+  code: ErrorCode = 'invalid-argument',
+): void {
+  if (typeof options !== 'object' || options === null || Array.isArray(options))
+    throw new LanewiseError(
+      code,
+      `${owner} takes an object with ${known.join(', ')}, but got ${describeFound(options)}.`,
+    );
+  for (const name in options)
+    if (!known.includes(name))
+      throw new LanewiseError(
+        code,
+        `${owner} has no option ${JSON.stringify(name)}. Its options are ${known.join(', ')}.`,
+      );
 }

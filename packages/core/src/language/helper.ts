@@ -1,8 +1,8 @@
 import { LanewiseError } from '../errors.js';
 import { brand, type Branded } from './brand.js';
 import type { Context, SeenInKernel } from './context.js';
-import { checkOptions, defineFunction, DEFINITION, invalidDefinition, isRecord } from './definition.js';
-import { describeFound } from './describe.js';
+import { defineFunction, DEFINITION, invalidDefinition, isRecord } from './definition.js';
+import { checkOptions, describeFound } from './describe.js';
 
 export interface HelperDefinition<Uses extends object> {
   /** For error messages. The default is its key in `uses`. */
@@ -32,7 +32,7 @@ export function helper<Params extends unknown[], Result, Uses extends object = o
   if (name !== undefined && typeof name !== 'string') {
     throw invalidDefinition(label, `name must be a string, but is ${describeFound(name)}.`);
   }
-  checkOptions(label, definition, ['name', 'uses']);
+  checkOptions(`The definition of ${label}`, definition, ['name', 'uses'], 'invalid-kernel');
   const defined: Branded<'helper'> = brand('helper', { [DEFINITION]: defineFunction(label, body, uses) });
   return defined as Helper<(...params: Params) => Result>;
 }

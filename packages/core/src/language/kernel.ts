@@ -4,15 +4,8 @@ import type { Triple } from '../ir/nodes.js';
 import { isBufferArgument, type ArgumentValues, type KernelArgs } from './arguments.js';
 import { brand, hasBrand, type Branded } from './brand.js';
 import type { Context } from './context.js';
-import {
-  checkOptions,
-  defineFunction,
-  DEFINITION,
-  invalidDefinition,
-  isRecord,
-  type Defined,
-} from './definition.js';
-import { describeFound } from './describe.js';
+import { defineFunction, DEFINITION, invalidDefinition, isRecord, type Defined } from './definition.js';
+import { checkOptions, describeFound } from './describe.js';
 import { isNumberType } from './element-types.js';
 
 const DEFAULT_WORKGROUP = [64];
@@ -114,7 +107,12 @@ export function checkedHead<Args extends KernelArgs>(definition: KernelDefinitio
   if (typeof name !== 'string')
     throw invalidDefinition('a kernel', `name must be a string, but is ${describeFound(name)}.`);
   const label = kernelLabel(name);
-  checkOptions(label, definition, ['name', 'args', 'workgroup', 'uses', 'fastMath']);
+  checkOptions(
+    `The definition of ${label}`,
+    definition,
+    ['name', 'args', 'workgroup', 'uses', 'fastMath'],
+    'invalid-kernel',
+  );
   if (typeof fastMath !== 'boolean')
     throw invalidDefinition(label, `fastMath must be true or false, but is ${describeFound(fastMath)}.`);
   return {

@@ -1,9 +1,9 @@
 import * as kernels from '@lanewise/kernels';
-import { checkOptions, invalid } from '@lanewise/runtime/internal';
+import { checkedPair, checkOptions, invalid } from '@lanewise/runtime/checks';
 import { checkFloats, floatNode, type Node, type Operation } from '../operation.js';
 import { shapeText, type Shape } from '../shapes.js';
 import type { Tensor } from '../tensor.js';
-import { checkedPair, planeOf, type Pair, type PoolOptions, type Sliding } from './sliding.js';
+import { planeOf, type Pair, type PoolOptions, type Sliding } from './sliding.js';
 
 export interface ConvolutionOptions extends PoolOptions {
   /** One for each channel of the result. */
@@ -86,15 +86,15 @@ export function convolutionNode(
   const wanted = isForward ? channels : filters;
   if (x.shape[1] !== wanted) throw mismatch(`they are for ${wanted} channels`);
   if (window.includes(0)) throw mismatch('their window is empty');
-  const stride = checkedPair(name, 'stride', options.stride ?? 1, 1);
-  const padding = checkedPair(name, 'padding', options.padding ?? 0, 0);
+  const stride = checkedPair(`${name}(): stride`, options.stride ?? 1, 1);
+  const padding = checkedPair(`${name}(): padding`, options.padding ?? 0, 0);
   const attributes = { inputShape: x.shape, weightShape: weights.shape, stride, padding };
   if (isForward) {
     const plane = planeOf(attributes, window);
     if (plane.some((length) => length < 1)) throw mismatch('the window is larger than the padded picture');
     return floatNode(CONVOLVE, [x, weights], attributes, [x.shape[0]!, filters, ...plane]);
   }
-  const extra = checkedPair(name, 'outputPadding', options.outputPadding ?? 0, 0);
+  const extra = checkedPair(`${name}(): outputPadding`, options.outputPadding ?? 0, 0);
   if (extra.some((length, i) => length >= stride[i]!))
     throw mismatch('outputPadding must be less than the stride');
   const plane = window.map(

@@ -1,4 +1,5 @@
 import { f32, helper, i32, type Helper, type NumberType } from '@lanewise/core';
+import { invalid } from '@lanewise/runtime/checks';
 import {
   checkFloats,
   checkSameType,
@@ -7,7 +8,6 @@ import {
   type Operation,
   type TensorElement,
 } from '../operation.js';
-import { invalid } from '@lanewise/runtime/internal';
 import type { Tensor } from '../tensor.js';
 import { literalNode } from './sources.js';
 

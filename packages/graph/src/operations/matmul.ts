@@ -1,5 +1,5 @@
 import { matmul } from '@lanewise/kernels';
-import { invalid } from '@lanewise/runtime/internal';
+import { invalid } from '@lanewise/runtime/checks';
 import { checkSameType, type Backward, type Node, type Operation } from '../operation.js';
 import { broadcastShapes, sameShape, shapeText, type Shape } from '../shapes.js';
 import type { Tensor } from '../tensor.js';

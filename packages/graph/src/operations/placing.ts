@@ -1,8 +1,7 @@
 /** The operations that store their inputs at places in a larger result. */
-import { describeFound } from '@lanewise/core/compiler';
-import { encode, invalid } from '@lanewise/runtime/internal';
+import { checkedAxis, demand, encode, invalid, isCount } from '@lanewise/runtime/checks';
 import { checkSameType, type Access, type Node, type Operation } from '../operation.js';
-import { checkedAxis, isCount, sameShape, shapeText, stridesOf, type Shape } from '../shapes.js';
+import { sameShape, shapeText, stridesOf, type Shape } from '../shapes.js';
 import type { Tensor } from '../tensor.js';
 
 interface Placing {
@@ -56,12 +55,8 @@ function unsliceNode(x: Tensor, shape: Shape, access: Access): Node {
 export function padNode(x: Tensor, widths: readonly (readonly [number, number])[], value: number): Node {
   const isPair = (pair: unknown): boolean =>
     Array.isArray(pair) && pair.length === 2 && isCount(pair[0]) && isCount(pair[1]);
-  const given: unknown = widths;
-  if (!Array.isArray(given) || widths.length !== x.shape.length || !Array.from(widths).every(isPair)) {
-    throw invalid(
-      `pad() of ${shapeText(x.shape)} needs [before, after] for each axis, from 0, but got ${describeFound(widths)}.`,
-    );
-  }
+  const fits = Array.isArray(widths) && widths.length === x.shape.length && Array.from(widths).every(isPair);
+  demand(fits, 'pad(): widths', `[before, after] for each axis of ${shapeText(x.shape)}, from 0`, widths);
   const [background] = encode('The value to pad with', [value], x.type.name);
   const shape = widths.map(([before, after], axis) => before + x.shape[axis]! + after);
   const strides = stridesOf(shape);
@@ -77,7 +72,7 @@ export function padNode(x: Tensor, widths: readonly (readonly [number, number])[
 
 export function concatNode(inputs: readonly Tensor[], given: number): Node {
   const first = inputs[0]!;
-  const axis = checkedAxis('concat', given, first.shape);
+  const axis = checkedAxis('concat(): axis', given, first.shape);
   let length = 0;
   const starts = inputs.map((x) => {
     checkSameType('concat', first, x);

@@ -1,12 +1,12 @@
 import { f32 } from '@lanewise/core';
-import * as kernels from '@lanewise/kernels';
-import { checkOptions, invalid } from '@lanewise/runtime/internal';
+import { checkedPair, checkOptions, invalid } from '@lanewise/runtime/checks';
 import { checkFloats, floatNode, type Node, type Operation } from '../operation.js';
 import { shapeText, sizeOf } from '../shapes.js';
 import type { Tensor } from '../tensor.js';
-import { checkedPair, planeOf, type Pair, type PoolOptions, type Sliding } from './sliding.js';
+import { planeOf, type Pair, type PoolOptions, type Sliding } from './sliding.js';
 import { literalNode } from './sources.js';
 import type { SliceRange } from './views.js';
+import * as kernels from '@lanewise/kernels';
 
 interface Pooling extends Sliding {
   readonly window: readonly number[];
@@ -78,9 +78,9 @@ export const POOLINGS: readonly Operation[] = [
 export function poolNode(name: keyof typeof POOLS, x: Tensor, size: Pair, options: PoolOptions): Node {
   checkOptions(`${name}()`, options, ['stride', 'padding']);
   checkFloats(name, x);
-  const window = checkedPair(name, 'window', size, 1);
-  const stride = checkedPair(name, 'stride', options.stride ?? window, 1);
-  const padding = checkedPair(name, 'padding', options.padding ?? 0, 0);
+  const window = checkedPair(`${name}(): window`, size, 1);
+  const stride = checkedPair(`${name}(): stride`, options.stride ?? window, 1);
+  const padding = checkedPair(`${name}(): padding`, options.padding ?? 0, 0);
   const mismatch = (reason: string): Error =>
     invalid(`${name}() cannot slide a window of ${shapeText(window)} over ${shapeText(x.shape)}: ${reason}.`);
   if (x.shape.length !== 4) throw mismatch('the input must be [images, channels, height, width]');

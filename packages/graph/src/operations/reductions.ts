@@ -1,9 +1,8 @@
 import { i32 } from '@lanewise/core';
-import { describeFound } from '@lanewise/core/compiler';
 import { reduce } from '@lanewise/kernels';
-import { invalid } from '@lanewise/runtime/internal';
+import { demand, invalid } from '@lanewise/runtime/checks';
 import type { Backward, Node, Operation } from '../operation.js';
-import { checkedAxes, shapeText, sizeOf, type Axes, type Shape } from '../shapes.js';
+import { axesOf, shapeText, sizeOf, type Axes, type Shape } from '../shapes.js';
 import type { Tensor } from '../tensor.js';
 
 interface Reducing {
@@ -62,11 +61,15 @@ export function reductionNode(
   given: Axes | undefined,
   keepDims: boolean,
 ): Node {
-  const axes = checkedAxes(name, given, x.shape).sort((a, b) => a - b);
-  if (typeof keepDims !== 'boolean')
-    throw invalid(
-      `${name}() takes its axes in one array, and then true to keep them, but got ${describeFound(keepDims)}.`,
-    );
+  if (given instanceof Object && 'shape' in given)
+    throw invalid(`${name}() takes axes, but got a tensor. For two tensors, use maximum() or minimum().`);
+  const axes = axesOf(name, given, x.shape).sort((a, b) => a - b);
+  demand(
+    typeof keepDims === 'boolean',
+    `${name}(): keepDims`,
+    'true or false, after the axes in one array',
+    keepDims,
+  );
   if (name !== 'sum' && name !== 'mean' && axes.some((axis) => x.shape[axis] === 0))
     throw invalid(
       `There is no ${name}() of zero elements, and axes ${shapeText(axes)} of ${shapeText(x.shape)} hold none.`,

@@ -1,7 +1,5 @@
 /** What convolution and pooling share. */
-import { describeFound } from '@lanewise/core/compiler';
-import { invalid } from '@lanewise/runtime/internal';
-import { isCount, type Shape } from '../shapes.js';
+import type { Shape } from '../shapes.js';
 
 /** One number, or `[y, x]`. */
 export type Pair = number | readonly [y: number, x: number];
@@ -17,14 +15,6 @@ export interface Sliding {
   readonly inputShape: Shape;
   readonly stride: readonly number[];
   readonly padding: readonly number[];
-}
-
-export function checkedPair(caller: string, name: string, given: unknown, least: number): number[] {
-  const pair: unknown[] = Array.isArray(given) ? Array.from(given) : [given, given];
-  if (pair.length === 2 && pair.every((value) => isCount(value, least))) return pair;
-  throw invalid(
-    `${caller}() needs a ${name} of one or two whole numbers from ${least}, but got ${describeFound(given)}.`,
-  );
 }
 
 /** The height and the width of the result. One below 1 means that the window does not fit. */

@@ -1,10 +1,9 @@
 /** The operations that have no input. */
 import { f32, type NumberType } from '@lanewise/core';
-import { describeFound } from '@lanewise/core/compiler';
 import { randomNormal, randomUniform } from '@lanewise/kernels';
-import { checkOptions, encode, invalid } from '@lanewise/runtime/internal';
+import { checkedCount, checkOptions, encode } from '@lanewise/runtime/checks';
 import type { Node, Operation, TensorElement } from '../operation.js';
-import { isCount, type Shape } from '../shapes.js';
+import type { Shape } from '../shapes.js';
 
 export interface NoiseOptions {
   /** With one, every plan draws the same series, on every backend. Without, each plan has its own. */
@@ -47,7 +46,6 @@ export const NOISE = { uniform: noise('uniform', randomUniform), normal: noise('
 export function noiseNode(name: keyof typeof NOISE, shape: Shape, options: NoiseOptions): Node {
   checkOptions(`${name}()`, options, ['seed']);
   const { seed } = options;
-  if (seed !== undefined && !(isCount(seed) && Number.isSafeInteger(seed)))
-    throw invalid(`${name}() needs a seed that is a whole number from 0, but got ${describeFound(seed)}.`);
+  if (seed !== undefined) checkedCount(`${name}(): seed`, seed, Number.MAX_SAFE_INTEGER);
   return { operation: NOISE[name], inputs: [], attributes: { seed }, type: f32, shape };
 }

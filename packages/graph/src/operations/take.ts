@@ -1,7 +1,7 @@
 import { f32, i32, input, kernel, output, type Kernel, type NumberType } from '@lanewise/core';
-import { invalid } from '@lanewise/runtime/internal';
+import { checkedAxis, invalid } from '@lanewise/runtime/checks';
 import { describeTensor, floatNode, type Node, type Operation, type TensorElement } from '../operation.js';
-import { checkedAxis, sizeOf } from '../shapes.js';
+import { sizeOf } from '../shapes.js';
 import type { Tensor } from '../tensor.js';
 
 /** The table is `[outer, length, inner]`, and what is taken from it is `[outer, indices, inner]`. */
@@ -77,7 +77,7 @@ const TAKE_GRADIENT: Operation<Taking> = {
 export const TAKINGS: readonly Operation[] = [TAKE, TAKE_GRADIENT];
 
 export function takeNode(x: Tensor, indices: Tensor, given: number): Node {
-  const axis = checkedAxis('take', given, x.shape);
+  const axis = checkedAxis('take(): axis', given, x.shape);
   if (indices.type.name !== 'i32')
     throw invalid(`take() of ${describeTensor(x)} needs i32 indices, but got ${describeTensor(indices)}.`);
   const after = x.shape.slice(axis + 1);

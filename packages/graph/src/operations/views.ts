@@ -1,12 +1,10 @@
 /** The operations that only pick elements of one input. Fused code reads through them. */
-import { describeFound } from '@lanewise/core/compiler';
-import { invalid } from '@lanewise/runtime/internal';
+import { describeValue, invalid, isCount } from '@lanewise/runtime/checks';
 import type { Node, Operation } from '../operation.js';
 import {
+  axesOf,
   broadcastShapes,
-  checkedAxes,
   checkedShape,
-  isCount,
   sameShape,
   shapeText,
   sizeOf,
@@ -89,7 +87,7 @@ export function broadcastNode(x: Tensor, wanted: Shape): Node {
 }
 
 export function transposeNode(x: Tensor, order: readonly number[] | undefined): Node {
-  const axes = order === undefined ? [...x.shape.keys()].reverse() : checkedAxes('transpose', order, x.shape);
+  const axes = order === undefined ? [...x.shape.keys()].reverse() : axesOf('transpose', order, x.shape);
   if (axes.length === x.shape.length)
     return nodeOn(
       TRANSPOSE,
@@ -97,7 +95,7 @@ export function transposeNode(x: Tensor, order: readonly number[] | undefined): 
       axes.map((axis) => x.shape[axis]!),
       axes,
     );
-  throw invalid(`transpose() needs every axis of ${shapeText(x.shape)}, but got ${describeFound(order)}.`);
+  throw invalid(`transpose() needs every axis of ${shapeText(x.shape)}, but got ${describeValue(order)}.`);
 }
 
 /** Gives the first index, the number of them and the step. Bounds past an end stop there, as in Python. */
@@ -126,7 +124,7 @@ export function sliceNode(x: Tensor, ranges: readonly SliceRange[]): Node {
     const span = axis < x.shape.length ? spanOf(ranges[axis], x.shape[axis]!) : undefined;
     if (!span) {
       throw invalid(
-        `slice() of ${shapeText(x.shape)} takes an index or [start, end, step] for each axis, but got ${describeFound(ranges[axis])} for axis ${axis}.`,
+        `slice() of ${shapeText(x.shape)} takes an index or [start, end, step] for each axis, but got ${describeValue(ranges[axis])} for axis ${axis}.`,
       );
     }
     const [first, count, step] = span;

@@ -1,6 +1,7 @@
 /** Checks what a run is given against its graph, and finds a buffer for each leaf and output. */
 import type { Device, DeviceBuffer } from '@lanewise/runtime';
-import { describeValue, invalid, relate, viewOf } from '@lanewise/runtime/internal';
+import { demand, invalid } from '@lanewise/runtime/checks';
+import { relate, viewOf } from '@lanewise/runtime/internal';
 import { describeTensor } from '../operation.js';
 import type { Tensor } from '../tensor.js';
 import { checkedView, type Inputs } from './inputs.js';
@@ -34,11 +35,8 @@ export function checkedOutputs(
   { outputs: results }: Schedule,
   outputs: readonly DeviceBuffer[],
 ): Occupants {
-  const list: unknown = outputs;
-  if (!Array.isArray(list) || outputs.length !== results.length)
-    throw invalid(
-      `This plan needs an array of ${results.length} output buffers, but got ${describeValue(outputs)}.`,
-    );
+  const fits = Array.isArray(outputs) && outputs.length === results.length;
+  demand(fits, 'The outputs', `an array of ${results.length} output buffers`, outputs);
   const written = new Occupants(
     results.map((result, i) => checkedView(device, `Output ${i}`, result, outputs[i])),
   );

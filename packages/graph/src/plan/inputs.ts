@@ -1,13 +1,7 @@
 import { LanewiseError } from '@lanewise/core';
 import type { Device, Stream } from '@lanewise/runtime';
-import {
-  BufferHandle,
-  describeValue,
-  invalid,
-  StreamHandle,
-  viewOf,
-  type View,
-} from '@lanewise/runtime/internal';
+import { demand, describeValue, invalid } from '@lanewise/runtime/checks';
+import { BufferHandle, StreamHandle, viewOf, type View } from '@lanewise/runtime/internal';
 import { checkedData, Variable } from '../create.js';
 import { Moment } from '../moment.js';
 import { describeTensor } from '../operation.js';
@@ -45,8 +39,12 @@ export class Inputs implements Disposable {
   readonly #moment: Moment;
 
   constructor(device: Device, inputs: PlanInputs) {
-    if (typeof inputs?.[Symbol.iterator] !== 'function')
-      throw invalid(`The inputs must be a Map from variables to buffers, but are ${describeValue(inputs)}.`);
+    demand(
+      typeof inputs?.[Symbol.iterator] === 'function',
+      'The inputs',
+      'a Map from variables to buffers',
+      inputs,
+    );
     for (const entry of inputs) {
       const [key, value]: unknown[] = Array.isArray(entry) ? entry : [entry];
       if (!(key instanceof Variable)) {

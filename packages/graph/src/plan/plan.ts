@@ -1,7 +1,8 @@
-import { finish } from '@lanewise/core/stepwise';
 import { kernel, LanewiseError, output, u32, type Kernel } from '@lanewise/core';
+import { finish } from '@lanewise/core/stepwise';
 import type { Device, DeviceBuffer, Queue, Stream } from '@lanewise/runtime';
-import { checkOptions, describeValue, invalid, StreamHandle } from '@lanewise/runtime/internal';
+import { checkOptions, demand, describeValue, invalid } from '@lanewise/runtime/checks';
+import { StreamHandle } from '@lanewise/runtime/internal';
 import { Moment } from '../moment.js';
 import { paced, type Steps } from '../pacing.js';
 import { RegistryHandle } from '../registry.js';
@@ -74,10 +75,12 @@ class PlanHandle implements Plan {
 
   enqueue(queue: Queue, given: PlanInputs, outputs: readonly DeviceBuffer[]): void {
     this.#checkLive();
-    if (queue?.device !== this.device)
-      throw invalid(
-        `enqueue() needs a stream or a recorder of the plan's own device, but got ${describeValue(queue)}.`,
-      );
+    demand(
+      queue?.device === this.device,
+      'The queue',
+      "a stream or a recorder of the plan's own device",
+      queue,
+    );
     using inputs = new Inputs(this.device, given);
     if (queue instanceof StreamHandle) this.#replay(queue, inputs, outputs);
     else this.#record(queue, inputs, outputs);
@@ -231,11 +234,10 @@ function planning(
   context.checkUsable();
   checkOptions(`${caller}()`, options, ['registry', 'fuse', 'ignoreUnusedInputs']);
   const { registry, fuse = true, ignoreUnusedInputs = false } = options;
-  if (registry !== undefined && !(registry instanceof RegistryHandle))
-    throw invalid(`The option registry must come from createRegistry(), but is ${describeValue(registry)}.`);
+  const isRegistry = registry === undefined || registry instanceof RegistryHandle;
+  demand(isRegistry, 'The option registry', 'from createRegistry()', registry);
   for (const [name, value] of Object.entries({ fuse, ignoreUnusedInputs }))
-    if (typeof value !== 'boolean')
-      throw invalid(`The option ${name} must be true or false, but is ${describeValue(value)}.`);
+    demand(typeof value === 'boolean', `The option ${name}`, 'true or false', value);
   const { device } = context;
   const fusion = { info: device.info, registry: registry as RegistryHandle | undefined, fuses: fuse };
   const roots = checkedList(caller, outputs);

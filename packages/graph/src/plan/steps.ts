@@ -1,7 +1,7 @@
 /** Turns each task into the calls that do it. */
 import { transpose, type Epilogue, type FusedInput } from '@lanewise/kernels';
 import type { Device, DeviceBuffer, Queue } from '@lanewise/runtime';
-import { invalid } from '@lanewise/runtime/internal';
+import { invalid } from '@lanewise/runtime/checks';
 import { inOrder, sameAccess } from '../fusion/access.js';
 import { fusedName, helperFor, kernelFor } from '../fusion/cache.js';
 import { buildCode, type Code, type Role, type Source } from '../fusion/code.js';
