@@ -2,8 +2,8 @@ import { LanewiseError } from '@lanewise/core';
 import { tieToThisCopy } from '@lanewise/core/compiler';
 import type { DeviceBuffer, DeviceInfo, Queue } from '@lanewise/runtime';
 import { checkOptions, demand, describeValue, invalid } from '@lanewise/runtime/checks';
+import { withAbsorbingZeros } from './gradients/user-gradient.js';
 import { Moment } from './moment.js';
-import type { Operation, TensorData, TensorElement, TensorType } from './operation.js';
 import { CONVOLUTIONS } from './operations/convolution.js';
 import { ELEMENTWISE } from './operations/elementwise.js';
 import { MATMUL } from './operations/matmul.js';
@@ -14,9 +14,16 @@ import { SOFTMAXES } from './operations/softmax.js';
 import { NOISE } from './operations/sources.js';
 import { TAKINGS } from './operations/take.js';
 import { VIEWS } from './operations/views.js';
-import { checkedShape, type Shape } from './shapes.js';
-import { checkedList, checkedType, make, type Tensor } from './tensor.js';
-import { withAbsorbingZeros } from './user-gradient.js';
+import { checkedList, checkedType, make } from './tensor/handle.js';
+import {
+  nodeOf,
+  type Operation,
+  type TensorData,
+  type TensorElement,
+  type TensorType,
+} from './tensor/operation.js';
+import { checkedShape, type Shape } from './tensor/shapes.js';
+import type { Tensor } from './tensor/tensor.js';
 
 interface Shapes<Attributes> {
   readonly inputShapes: readonly Shape[];
@@ -176,13 +183,8 @@ export class RegistryHandle implements Registry {
     return (given, attributes) => {
       const inputs = checkedList(name, given);
       const result = infer(inputs, attributes) as Partial<TensorType> | undefined;
-      return make({
-        operation,
-        inputs,
-        attributes,
-        type: checkedType(name, result?.type),
-        shape: checkedShape(name, result?.shape),
-      });
+      const type = checkedType(name, result?.type);
+      return make(nodeOf(operation, inputs, attributes, checkedShape(name, result?.shape), type));
     };
   }
 

@@ -13,10 +13,8 @@ const ALLOWED: Readonly<Record<string, readonly { files: string; reason: string 
   ],
   'packages/graph': [
     {
-      files: `batch-norm batch-statistics operation tensor operations/convolution operations/elementwise
-        operations/matmul operations/placing operations/pooling operations/reductions operations/softmax
-        operations/sources operations/take operations/views operations/with-gradient`,
-      reason: "A tensor's methods make operations, whose gradients are written with those methods.",
+      files: 'tensor/operation tensor/tensor',
+      reason: 'A tensor names its operation, whose gradient takes and gives tensors.',
     },
   ],
   'packages/runtime': [

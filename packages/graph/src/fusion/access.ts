@@ -1,5 +1,5 @@
-import type { Access } from '../operation.js';
-import { stridesOf, type Shape } from '../shapes.js';
+import type { Access } from '../tensor/operation.js';
+import { stridesOf, type Shape } from '../tensor/shapes.js';
 
 /** Axes of 1 get a stride of 0, so that equal accesses look equal. */
 export function inOrder(shape: Shape): Access {

@@ -1,9 +1,9 @@
 /** Builds a formula as IR. Numbers are arguments where that costs no speed, so that shapes share code. */
 import { i32, type NumberType } from '@lanewise/core';
 import { FunctionBuilder, int, type Value, type Variable } from '@lanewise/core/compiler';
-import type { Access } from '../operation.js';
-import { sizeOf, stridesOf, type Shape } from '../shapes.js';
-import type { Tensor } from '../tensor.js';
+import type { Access } from '../tensor/operation.js';
+import { sizeOf, stridesOf, type Shape } from '../tensor/shapes.js';
+import type { Tensor } from '../tensor/tensor.js';
 import { inOrder, mergeAxes, sameAccess } from './access.js';
 import { beneathViews, type Term } from './formula.js';
 

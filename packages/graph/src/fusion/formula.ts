@@ -1,6 +1,6 @@
-import { operandsOf, type Access } from '../operation.js';
-import type { Shape } from '../shapes.js';
-import type { Tensor } from '../tensor.js';
+import { operandsOf, type Access } from '../tensor/operation.js';
+import type { Shape } from '../tensor/shapes.js';
+import type { Tensor } from '../tensor/tensor.js';
 import { inOrder, sameAccess } from './access.js';
 
 /** One tensor's element, as a formula reads it. */

@@ -1,11 +1,11 @@
 /** Decides which tensors get a buffer, and computes the others inside the kernels that read them. */
 import type { DeviceInfo } from '@lanewise/runtime';
 import type { Moment } from '../moment.js';
-import { operandsOf } from '../operation.js';
 import { CONSTANT, LITERAL, VARIABLE } from '../operations/sources.js';
 import type { Steps } from '../pacing.js';
 import { RegistryHandle, type Method } from '../registry.js';
-import type { Tensor } from '../tensor.js';
+import { operandsOf } from '../tensor/operation.js';
+import type { Tensor } from '../tensor/tensor.js';
 import { repeats, sameAccess, throughView } from './access.js';
 import { Formula, type Term } from './formula.js';
 

@@ -1,16 +1,9 @@
 import * as kernels from '@lanewise/kernels';
 import { checkedPair, checkOptions, invalid } from '@lanewise/runtime/checks';
-import { checkFloats, floatNode, type Node, type Operation } from '../operation.js';
-import { shapeText, type Shape } from '../shapes.js';
-import type { Tensor } from '../tensor.js';
-import { planeOf, type Pair, type PoolOptions, type Sliding } from './sliding.js';
-
-export interface ConvolutionOptions extends PoolOptions {
-  /** One for each channel of the result. */
-  readonly bias?: Tensor | undefined;
-  /** Only for a transposed convolution: more rows and columns at the end, fewer than the stride. */
-  readonly outputPadding?: Pair | undefined;
-}
+import { checkFloats, nodeOf, type Node, type Operation } from '../tensor/operation.js';
+import { shapeText, type Shape } from '../tensor/shapes.js';
+import type { ConvolutionOptions, Tensor } from '../tensor/tensor.js';
+import { planeOf, type Sliding } from './sliding.js';
 
 interface Convolving extends Sliding {
   readonly weightShape: Shape;
@@ -39,7 +32,7 @@ function convolution(
     absorbing: (attributes) => ({ attributes: absorbing(attributes) }),
     gradient: ({ inputs, attributes, dy, make }) =>
       gradients(inputs[0]!, inputs[1]!, dy).map(([operation, ...operands], i) =>
-        make(floatNode(operation, operands, absorbing(attributes), inputs[i]!.shape)),
+        make(nodeOf(operation, operands, absorbing(attributes), inputs[i]!.shape)),
       ),
   };
 }
@@ -92,7 +85,7 @@ export function convolutionNode(
   if (isForward) {
     const plane = planeOf(attributes, window);
     if (plane.some((length) => length < 1)) throw mismatch('the window is larger than the padded picture');
-    return floatNode(CONVOLVE, [x, weights], attributes, [x.shape[0]!, filters, ...plane]);
+    return nodeOf(CONVOLVE, [x, weights], attributes, [x.shape[0]!, filters, ...plane]);
   }
   const extra = checkedPair(`${name}(): outputPadding`, options.outputPadding ?? 0, 0);
   if (extra.some((length, i) => length >= stride[i]!))
@@ -103,5 +96,5 @@ export function convolutionNode(
   if ([...plane, ...x.shape.slice(2)].some((length) => length < 1))
     throw mismatch('no picture is left inside the padding');
   const inputShape = [x.shape[0]!, channels, ...plane];
-  return floatNode(TRANSPOSED, [x, weights], { ...attributes, inputShape }, inputShape);
+  return nodeOf(TRANSPOSED, [x, weights], { ...attributes, inputShape }, inputShape);
 }

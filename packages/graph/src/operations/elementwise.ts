@@ -7,8 +7,8 @@ import {
   type Node,
   type Operation,
   type TensorElement,
-} from '../operation.js';
-import type { Tensor } from '../tensor.js';
+} from '../tensor/operation.js';
+import type { Tensor } from '../tensor/tensor.js';
 import { literalNode } from './sources.js';
 
 /** The operands, the result and its gradient. */
@@ -38,23 +38,13 @@ function ofQuotient({ b, y, dy }: Terms): Tensor[] {
 }
 
 function toGreater(a: Tensor, b: Tensor, dy: Tensor): Tensor[] {
-  return [a.apply('shareOfMaximum', b), b.apply('shareOfMaximum', a)].map((share) => dy.times(share.fixed()));
+  return [a.shareOfMaximum(b), b.shareOfMaximum(a)].map((share) => dy.times(share.fixed()));
 }
 
 /** At the edge of a domain that starts at 0, the slope at -0 is that at 0. */
 function unsigned(a: Tensor): Tensor {
   return a.add(0);
 }
-
-/** Those that only gradients, layers and optimizers use, and that `Tensor.apply` therefore takes. */
-export type PrivateName =
-  | 'times'
-  | 'over'
-  | 'hypot'
-  | 'zoom'
-  | 'shareOfMaximum'
-  | 'oneMinusSquare'
-  | 'sigmoidSlope';
 
 const ENTRIES = {
   add: { element: (a, b) => a + b, gradient: ({ dy }) => [dy, dy] },
@@ -94,7 +84,7 @@ const ENTRIES = {
     types: 'f32',
     element: (a, b) => Math.atan2(a, b),
     gradient: ({ a, b, dy }): Tensor[] => {
-      const radius = a.apply('hypot', b);
+      const radius = a.hypot(b);
       return [b, a.neg()].map((side) => dy.times(side.over(radius)).over(radius));
     },
   },
@@ -121,7 +111,7 @@ const ENTRIES = {
   sigmoid: {
     types: 'f32',
     element: (a) => 1 / (1 + Math.exp(-a)),
-    gradient: ({ a, dy }) => [dy.times(a.apply('sigmoidSlope'))],
+    gradient: ({ a, dy }) => [dy.times(a.sigmoidSlope())],
   },
   sin: { types: 'f32', element: (a) => Math.sin(a), gradient: ({ a, dy }) => [dy.times(a.cos())] },
   cos: { types: 'f32', element: (a) => Math.cos(a), gradient: ({ a, dy }) => [dy.times(a.sin().neg())] },
@@ -129,18 +119,18 @@ const ENTRIES = {
   asin: {
     types: 'f32',
     element: (a) => Math.asin(a),
-    gradient: ({ a, dy }) => [dy.over(a.apply('oneMinusSquare').sqrt())],
+    gradient: ({ a, dy }) => [dy.over(a.oneMinusSquare().sqrt())],
   },
   acos: {
     types: 'f32',
     element: (a) => Math.acos(a),
-    gradient: ({ a, dy }) => [dy.over(a.apply('oneMinusSquare').sqrt()).neg()],
+    gradient: ({ a, dy }) => [dy.over(a.oneMinusSquare().sqrt()).neg()],
   },
   atan: {
     types: 'f32',
     element: (a) => Math.atan(a),
     gradient: ({ a, dy }): Tensor[] => {
-      const radius = a.apply('hypot', 1);
+      const radius = a.hypot(1);
       return [dy.over(radius).over(radius)];
     },
   },
@@ -149,12 +139,12 @@ const ENTRIES = {
   tanh: {
     types: 'f32',
     element: (a) => Math.tanh(a),
-    gradient: ({ a, dy }) => [dy.times(a.mul(2).apply('sigmoidSlope').mul(4))],
+    gradient: ({ a, dy }) => [dy.times(a.mul(2).sigmoidSlope().mul(4))],
   },
   asinh: {
     types: 'f32',
     element: (a) => Math.asinh(a),
-    gradient: ({ a, dy }) => [dy.over(a.apply('hypot', 1))],
+    gradient: ({ a, dy }) => [dy.over(a.hypot(1))],
   },
   acosh: {
     types: 'f32',
@@ -164,7 +154,7 @@ const ENTRIES = {
   atanh: {
     types: 'f32',
     element: (a) => Math.atanh(a),
-    gradient: ({ a, dy }) => [dy.over(a.apply('oneMinusSquare'))],
+    gradient: ({ a, dy }) => [dy.over(a.oneMinusSquare())],
   },
 
   /** Fused code converts each result to its node's type. */
@@ -246,13 +236,4 @@ export function resultType(name: ElementwiseName, a: Tensor, b = a): NumberType<
   if (types === 'i32' && a.type.name !== 'i32')
     throw invalid(`${name}() needs i32, but got ${describeTensor(a)}.`);
   return types === 'compare' ? i32 : a.type;
-}
-
-/** The inputs have one shape. */
-export function elementwiseNode(
-  name: ElementwiseName,
-  type: NumberType<TensorElement>,
-  inputs: readonly Tensor[],
-): Node {
-  return { operation: ELEMENTWISE[name], inputs, attributes: undefined, type, shape: inputs[0]!.shape };
 }

@@ -1,9 +1,9 @@
 import { matmul } from '@lanewise/kernels';
 import { invalid } from '@lanewise/runtime/checks';
-import { checkSameType, type Backward, type Node, type Operation } from '../operation.js';
-import { broadcastShapes, sameShape, shapeText, type Shape } from '../shapes.js';
-import type { Tensor } from '../tensor.js';
-import { TRANSPOSE } from './views.js';
+import { checkSameType, nodeOf, type Backward, type Node, type Operation } from '../tensor/operation.js';
+import { broadcastShapes, sameShape, shapeText, type Shape } from '../tensor/shapes.js';
+import type { Tensor } from '../tensor/tensor.js';
+import { summedTo, TRANSPOSE } from './views.js';
 
 type Make = Backward<unknown>['make'];
 
@@ -39,10 +39,7 @@ function contracted(left: Tensor, right: Tensor, shape: Shape, make: Make): Tens
     const rows = (x: Tensor): Tensor => x.reshape([-1, x.shape.at(-1)!]);
     return multiply(flipped(rows(left)), rows(right));
   }
-  const product = multiply(flipped(left), right);
-  const lead = product.shape.length - shape.length;
-  const grown = [...product.shape.keys()].filter((axis) => product.shape[axis] !== (shape[axis - lead] ?? 1));
-  return product.sum(grown).reshape(shape);
+  return summedTo(multiply(flipped(left), right), shape);
 }
 
 /** It is computed in the order in which the operand lies in memory. */
@@ -90,13 +87,7 @@ export function matmulNode(a: Tensor, b: Tensor): { node: Node; shape: Shape } {
   const batch = broadcastShapes(left.shape.slice(0, -2), right.shape.slice(0, -2));
   if (!batch) throw mismatch('their batches do not broadcast');
   return {
-    node: {
-      operation: MATMUL,
-      inputs: [left, right],
-      attributes: undefined,
-      type: a.type,
-      shape: [...batch, m, n],
-    },
+    node: nodeOf(MATMUL, [left, right], undefined, [...batch, m, n]),
     shape: [...batch, ...(left === a ? [m] : []), ...(right === b ? [n] : [])],
   };
 }

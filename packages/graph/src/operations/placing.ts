@@ -1,8 +1,15 @@
 /** The operations that store their inputs at places in a larger result. */
 import { checkedAxis, demand, encode, invalid, isCount } from '@lanewise/runtime/checks';
-import { checkSameType, type Access, type Node, type Operation } from '../operation.js';
-import { sameShape, shapeText, stridesOf, type Shape } from '../shapes.js';
-import type { Tensor } from '../tensor.js';
+import {
+  checkSameType,
+  nodeOf,
+  type Access,
+  type HostData,
+  type Node,
+  type Operation,
+} from '../tensor/operation.js';
+import { sameShape, shapeText, stridesOf } from '../tensor/shapes.js';
+import type { Tensor } from '../tensor/tensor.js';
 
 interface Placing {
   /** For each input, where its elements go. */
@@ -11,11 +18,13 @@ interface Placing {
   readonly background: number | undefined;
 }
 
-/** Slicing and placing are each other's gradients. */
-const SLICE: Operation<Access> = {
+/** It names no element twice. Slicing and placing are each other's gradients. */
+export const SLICE: Operation<Access> = {
   name: 'slice',
   view: ({ attributes }) => attributes,
-  gradient: ({ inputs: [x], attributes, dy, make }) => [make(unsliceNode(dy, x!.shape, attributes))],
+  gradient: ({ inputs: [x], attributes, dy, make }) => [
+    make(nodeOf(UNSLICE, [dy], { places: [attributes], background: 0 }, x!.shape)),
+  ],
 };
 
 function placing(name: string): Operation<Placing> {
@@ -29,7 +38,7 @@ function placing(name: string): Operation<Placing> {
       }
     },
     gradient: ({ inputs, attributes: { places }, dy, make }) =>
-      inputs.map(({ shape }, i) => make(pickNode(dy, shape, places[i]!))),
+      inputs.map(({ shape }, i) => make(nodeOf(SLICE, [dy], places[i]!, shape))),
   };
 }
 
@@ -37,37 +46,16 @@ const [PAD, CONCAT, UNSLICE] = [placing('pad'), placing('concat'), placing('slic
 
 export const PLACINGS: readonly Operation[] = [SLICE, PAD, CONCAT, UNSLICE];
 
-/** The elements of `x` that `access` names, of which none is named twice. */
-export function pickNode(x: Tensor, shape: Shape, access: Access): Node {
-  return { operation: SLICE, inputs: [x], attributes: access, type: x.type, shape };
-}
-
-function unsliceNode(x: Tensor, shape: Shape, access: Access): Node {
-  return {
-    operation: UNSLICE,
-    inputs: [x],
-    attributes: { places: [access], background: 0 },
-    type: x.type,
-    shape,
-  };
-}
-
 export function padNode(x: Tensor, widths: readonly (readonly [number, number])[], value: number): Node {
   const isPair = (pair: unknown): boolean =>
     Array.isArray(pair) && pair.length === 2 && isCount(pair[0]) && isCount(pair[1]);
   const fits = Array.isArray(widths) && widths.length === x.shape.length && Array.from(widths).every(isPair);
   demand(fits, 'pad(): widths', `[before, after] for each axis of ${shapeText(x.shape)}, from 0`, widths);
-  const [background] = encode('The value to pad with', [value], x.type.name);
+  const [background] = encode('The value to pad with', [value], x.type.name) as HostData;
   const shape = widths.map(([before, after], axis) => before + x.shape[axis]! + after);
   const strides = stridesOf(shape);
   const offset = widths.reduce((sum, [before], axis) => sum + before * strides[axis]!, 0);
-  return {
-    operation: PAD,
-    inputs: [x],
-    attributes: { places: [{ offset, strides }], background },
-    type: x.type,
-    shape,
-  };
+  return nodeOf(PAD, [x], { places: [{ offset, strides }], background }, shape);
 }
 
 export function concatNode(inputs: readonly Tensor[], given: number): Node {
@@ -89,11 +77,5 @@ export function concatNode(inputs: readonly Tensor[], given: number): Node {
   const shape = first.shape.with(axis, length);
   const strides = stridesOf(shape);
   const places = starts.map((start) => ({ offset: start * strides[axis]!, strides }));
-  return {
-    operation: CONCAT,
-    inputs,
-    attributes: { places, background: undefined },
-    type: first.type,
-    shape,
-  };
+  return nodeOf(CONCAT, inputs, { places, background: undefined }, shape);
 }

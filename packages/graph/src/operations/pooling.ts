@@ -1,11 +1,10 @@
 import { f32 } from '@lanewise/core';
 import { checkedPair, checkOptions, invalid } from '@lanewise/runtime/checks';
-import { checkFloats, floatNode, type Node, type Operation } from '../operation.js';
-import { shapeText, sizeOf } from '../shapes.js';
-import type { Tensor } from '../tensor.js';
-import { planeOf, type Pair, type PoolOptions, type Sliding } from './sliding.js';
+import { checkFloats, nodeOf, type Node, type Operation } from '../tensor/operation.js';
+import { shapeText, sizeOf } from '../tensor/shapes.js';
+import type { Pair, PoolOptions, SliceRange, Tensor } from '../tensor/tensor.js';
+import { planeOf, type Sliding } from './sliding.js';
 import { literalNode } from './sources.js';
-import type { SliceRange } from './views.js';
 import * as kernels from '@lanewise/kernels';
 
 interface Pooling extends Sliding {
@@ -39,7 +38,7 @@ const MAX_POOL_GRADIENT: Operation<Pooling> = {
     kernels.maxPool2dGradient(queue, x!, dy!, out, node.attributes),
   gradient: ({ inputs: [x, y], attributes, dy, make }) => [
     make(literalNode('maxPool2d', f32, x!.shape, 0)),
-    atMaxima(dy, x!, make(floatNode(POOLS.maxPool2d, [x!], attributes, y!.shape)), attributes),
+    atMaxima(dy, x!, make(nodeOf(POOLS.maxPool2d, [x!], attributes, y!.shape)), attributes),
   ],
 };
 
@@ -48,7 +47,7 @@ const AVERAGE_POOL_GRADIENT: Operation<Pooling> = {
   run: ({ queue, node, inputs: [dy], out }) =>
     kernels.averagePool2dGradient(queue, dy!, out, node.attributes),
   gradient: ({ inputs: [y], attributes, dy, make }) => [
-    make(floatNode(POOLS.avgPool2d, [dy], attributes, y!.shape)),
+    make(nodeOf(POOLS.avgPool2d, [dy], attributes, y!.shape)),
   ],
 };
 
@@ -57,14 +56,14 @@ const POOLS: Readonly<Record<'maxPool2d' | 'avgPool2d', Operation<Pooling>>> = {
     name: 'maxPool2d',
     run: ({ queue, node, inputs: [x], out }) => kernels.maxPool2d(queue, x!, out, node.attributes),
     gradient: ({ inputs: [x], attributes, dy, make }) => [
-      make(floatNode(MAX_POOL_GRADIENT, [x!, dy], attributes, x!.shape)),
+      make(nodeOf(MAX_POOL_GRADIENT, [x!, dy], attributes, x!.shape)),
     ],
   },
   avgPool2d: {
     name: 'avgPool2d',
     run: ({ queue, node, inputs: [x], out }) => kernels.averagePool2d(queue, x!, out, node.attributes),
     gradient: ({ inputs: [x], attributes, dy, make }) => [
-      make(floatNode(AVERAGE_POOL_GRADIENT, [dy], attributes, x!.shape)),
+      make(nodeOf(AVERAGE_POOL_GRADIENT, [dy], attributes, x!.shape)),
     ],
   },
 };
@@ -90,5 +89,5 @@ export function poolNode(name: keyof typeof POOLS, x: Tensor, size: Pair, option
   const plane = planeOf(attributes, window);
   if ([...plane, ...x.shape.slice(2)].some((length) => length < 1))
     throw mismatch('the picture is too small');
-  return floatNode(POOLS[name], [x], attributes, [...x.shape.slice(0, 2), ...plane]);
+  return nodeOf(POOLS[name], [x], attributes, [...x.shape.slice(0, 2), ...plane]);
 }

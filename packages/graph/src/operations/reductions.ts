@@ -1,9 +1,9 @@
 import { i32 } from '@lanewise/core';
 import { reduce } from '@lanewise/kernels';
 import { demand, invalid } from '@lanewise/runtime/checks';
-import type { Backward, Node, Operation } from '../operation.js';
-import { axesOf, shapeText, sizeOf, type Axes, type Shape } from '../shapes.js';
-import type { Tensor } from '../tensor.js';
+import { nodeOf, type Backward, type Node, type Operation } from '../tensor/operation.js';
+import { axesOf, shapeText, sizeOf, type Axes, type Shape } from '../tensor/shapes.js';
+import type { Tensor } from '../tensor/tensor.js';
 
 interface Reducing {
   readonly axes: readonly number[];
@@ -34,7 +34,7 @@ function toGreatest(
   greatest: Tensor,
   { attributes: { axes, kept }, dy }: Backward<Reducing>,
 ): Tensor[] {
-  const wins = x.apply('shareOfMaximum', greatest.reshape(kept)).mul(2).fixed();
+  const wins = x.shareOfMaximum(greatest.reshape(kept)).mul(2).fixed();
   return [wins.times(dy.reshape(kept).over(wins.sum(axes, true)))];
 }
 
@@ -77,5 +77,5 @@ export function reductionNode(
   const kept = x.shape.map((length, axis) => (axes.includes(axis) ? 1 : length));
   const shape = keepDims ? kept : x.shape.filter((_, axis) => !axes.includes(axis));
   const type = name.startsWith('arg') ? i32 : x.type;
-  return { operation: REDUCTIONS[name], inputs: [x], attributes: { axes, kept }, type, shape };
+  return nodeOf(REDUCTIONS[name], [x], { axes, kept }, shape, type);
 }

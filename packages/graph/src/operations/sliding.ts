@@ -1,15 +1,5 @@
 /** What convolution and pooling share. */
-import type { Shape } from '../shapes.js';
-
-/** One number, or `[y, x]`. */
-export type Pair = number | readonly [y: number, x: number];
-
-export interface PoolOptions {
-  /** The default is 1 for a convolution, and the window for pooling. */
-  readonly stride?: Pair | undefined;
-  /** On each side. The default is 0. */
-  readonly padding?: Pair | undefined;
-}
+import type { Shape } from '../tensor/shapes.js';
 
 export interface Sliding {
   readonly inputShape: Shape;

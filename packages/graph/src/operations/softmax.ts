@@ -1,7 +1,7 @@
 import * as kernels from '@lanewise/kernels';
 import { checkedAxis } from '@lanewise/runtime/checks';
-import { checkFloats, floatNode, type Node, type Operation } from '../operation.js';
-import type { Tensor } from '../tensor.js';
+import { checkFloats, nodeOf, type Node, type Operation } from '../tensor/operation.js';
+import type { Tensor } from '../tensor/tensor.js';
 
 export const SOFTMAXES: Readonly<Record<'softmax' | 'logSoftmax', Operation<number>>> = {
   softmax: {
@@ -20,5 +20,5 @@ export const SOFTMAXES: Readonly<Record<'softmax' | 'logSoftmax', Operation<numb
 
 export function softmaxNode(name: keyof typeof SOFTMAXES, x: Tensor, axis: number): Node {
   checkFloats(name, x);
-  return floatNode(SOFTMAXES[name], [x], checkedAxis(`${name}(): axis`, axis, x.shape), x.shape);
+  return nodeOf(SOFTMAXES[name], [x], checkedAxis(`${name}(): axis`, axis, x.shape));
 }

@@ -2,8 +2,8 @@
 import { f32, type NumberType } from '@lanewise/core';
 import { randomNormal, randomUniform } from '@lanewise/kernels';
 import { checkedCount, checkOptions, encode } from '@lanewise/runtime/checks';
-import type { Node, Operation, TensorElement } from '../operation.js';
-import type { Shape } from '../shapes.js';
+import type { Node, Operation, TensorElement } from '../tensor/operation.js';
+import type { Shape } from '../tensor/shapes.js';
 
 export interface NoiseOptions {
   /** With one, every plan draws the same series, on every backend. Without, each plan has its own. */

@@ -1,8 +1,15 @@
 import { f32, i32, input, kernel, output, type Kernel, type NumberType } from '@lanewise/core';
+import { ELEMENTS } from '@lanewise/core/compiler';
 import { checkedAxis, invalid } from '@lanewise/runtime/checks';
-import { describeTensor, floatNode, type Node, type Operation, type TensorElement } from '../operation.js';
-import { sizeOf } from '../shapes.js';
-import type { Tensor } from '../tensor.js';
+import {
+  describeTensor,
+  nodeOf,
+  type Node,
+  type Operation,
+  type TensorElement,
+} from '../tensor/operation.js';
+import { sizeOf } from '../tensor/shapes.js';
+import type { Tensor } from '../tensor/tensor.js';
 
 /** The table is `[outer, length, inner]`, and what is taken from it is `[outer, indices, inner]`. */
 interface Taking {
@@ -58,7 +65,7 @@ const TAKE: Operation<Taking> = {
     queue.launch(TAKE_KERNELS[type.name], args, { threads: [out.length] });
   },
   gradient: ({ inputs: [x, indices], attributes, dy, make }) => [
-    make({ operation: TAKE_GRADIENT, inputs: [dy, indices!], attributes, type: f32, shape: x!.shape }),
+    make(nodeOf(TAKE_GRADIENT, [dy, indices!], attributes, x!.shape)),
   ],
 };
 
@@ -70,7 +77,7 @@ const TAKE_GRADIENT: Operation<Taking> = {
     queue.launch(addBack as Kernel, args, { threads: [dy!.length] });
   },
   gradient: ({ inputs: [taken, indices], attributes, dy, make }) => [
-    make(floatNode(TAKE, [dy, indices!], { ...attributes, missing: 0 }, taken!.shape)),
+    make(nodeOf(TAKE, [dy, indices!], { ...attributes, missing: 0 }, taken!.shape)),
   ],
 };
 
@@ -81,8 +88,8 @@ export function takeNode(x: Tensor, indices: Tensor, given: number): Node {
   if (indices.type.name !== 'i32')
     throw invalid(`take() of ${describeTensor(x)} needs i32 indices, but got ${describeTensor(indices)}.`);
   const after = x.shape.slice(axis + 1);
-  const missing = x.type === f32 ? NaN : -(2 ** 31);
+  const missing = ELEMENTS[x.type.name].integer?.least ?? NaN;
   const attributes = { length: x.shape[axis]!, inner: sizeOf(after), missing };
   const shape = [...x.shape.slice(0, axis), ...indices.shape, ...after];
-  return { operation: TAKE, inputs: [x, indices], attributes, type: x.type, shape };
+  return nodeOf(TAKE, [x, indices], attributes, shape);
 }

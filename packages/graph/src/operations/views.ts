@@ -1,6 +1,6 @@
 /** The operations that only pick elements of one input. Fused code reads through them. */
 import { describeValue, invalid, isCount } from '@lanewise/runtime/checks';
-import type { Node, Operation } from '../operation.js';
+import { nodeOf, type Node, type Operation } from '../tensor/operation.js';
 import {
   axesOf,
   broadcastShapes,
@@ -10,21 +10,9 @@ import {
   sizeOf,
   stridesOf,
   type Shape,
-} from '../shapes.js';
-import type { Tensor } from '../tensor.js';
-import { pickNode } from './placing.js';
-
-/** As Python's `start:end:step`, where `null` or nothing is the default. A number picks one index and drops its axis. */
-export type SliceRange = number | null | readonly [start?: number | null, end?: number | null, step?: number];
-
-function nodeOn<Attributes>(
-  operation: Operation<Attributes>,
-  x: Tensor,
-  shape: Shape,
-  attributes: Attributes,
-): Node {
-  return { operation, inputs: [x], attributes, type: x.type, shape };
-}
+} from '../tensor/shapes.js';
+import type { SliceRange, Tensor } from '../tensor/tensor.js';
+import { SLICE } from './placing.js';
 
 const RESHAPE: Operation = {
   name: 'reshape',
@@ -33,6 +21,14 @@ const RESHAPE: Operation = {
 };
 
 export const STOP_GRADIENT: Operation = { name: 'stopGradient', isAlias: true };
+
+/** Adds up along the axes that broadcasting `shape` would make or stretch. */
+export function summedTo(x: Tensor, shape: Shape): Tensor {
+  const lead = x.shape.length - shape.length;
+  return x
+    .sum([...x.shape.keys()].filter((axis) => x.shape[axis] !== (shape[axis - lead] ?? 1)))
+    .reshape(shape);
+}
 
 const BROADCAST: Operation = {
   name: 'broadcastTo',
@@ -43,11 +39,7 @@ const BROADCAST: Operation = {
       strides: shape.map((_, axis) => ((x!.shape[axis - lead] ?? 1) === 1 ? 0 : strides[axis - lead]!)),
     };
   },
-  gradient({ inputs: [x], dy }) {
-    const lead = dy.shape.length - x!.shape.length;
-    const grown = [...dy.shape.keys()].filter((axis) => dy.shape[axis] !== (x!.shape[axis - lead] ?? 1));
-    return [dy.sum(grown).reshape(x!.shape)];
-  },
+  gradient: ({ inputs: [x], dy }) => [summedTo(dy, x!.shape)],
 };
 
 export const TRANSPOSE: Operation<readonly number[]> = {
@@ -65,7 +57,7 @@ export const TRANSPOSE: Operation<readonly number[]> = {
 export const VIEWS: readonly Operation[] = [BROADCAST, TRANSPOSE];
 
 export function stopGradientNode(x: Tensor): Node {
-  return nodeOn(STOP_GRADIENT, x, x.shape, undefined);
+  return nodeOf(STOP_GRADIENT, [x], undefined);
 }
 
 export function reshapeNode(x: Tensor, wanted: Shape): Node {
@@ -73,7 +65,7 @@ export function reshapeNode(x: Tensor, wanted: Shape): Node {
   const known = checkedShape('reshape', open < 0 ? wanted : wanted.with(open, 1));
   const shape = open < 0 ? known : known.with(open, x.size / sizeOf(known));
   if (sizeOf(shape) === x.size && shape.every((length) => isCount(length)))
-    return nodeOn(RESHAPE, x, shape, undefined);
+    return nodeOf(RESHAPE, [x], undefined, shape);
   throw invalid(
     `reshape() cannot turn ${shapeText(x.shape)}, which has ${x.size} elements, into ${shapeText(wanted)}.`,
   );
@@ -82,19 +74,14 @@ export function reshapeNode(x: Tensor, wanted: Shape): Node {
 export function broadcastNode(x: Tensor, wanted: Shape): Node {
   const shape = checkedShape('broadcastTo', wanted);
   const common = broadcastShapes(x.shape, shape);
-  if (common && sameShape(common, shape)) return nodeOn(BROADCAST, x, shape, undefined);
+  if (common && sameShape(common, shape)) return nodeOf(BROADCAST, [x], undefined, shape);
   throw invalid(`broadcastTo() cannot stretch ${shapeText(x.shape)} to ${shapeText(shape)}.`);
 }
 
 export function transposeNode(x: Tensor, order: readonly number[] | undefined): Node {
   const axes = order === undefined ? [...x.shape.keys()].reverse() : axesOf('transpose', order, x.shape);
-  if (axes.length === x.shape.length)
-    return nodeOn(
-      TRANSPOSE,
-      x,
-      axes.map((axis) => x.shape[axis]!),
-      axes,
-    );
+  const shape = axes.map((axis) => x.shape[axis]!);
+  if (axes.length === x.shape.length) return nodeOf(TRANSPOSE, [x], axes, shape);
   throw invalid(`transpose() needs every axis of ${shapeText(x.shape)}, but got ${describeValue(order)}.`);
 }
 
@@ -133,5 +120,5 @@ export function sliceNode(x: Tensor, ranges: readonly SliceRange[]): Node {
     shape.push(count);
     strides.push(step * own[axis]!);
   }
-  return pickNode(x, shape, { offset, strides });
+  return nodeOf(SLICE, [x], { offset, strides }, shape);
 }

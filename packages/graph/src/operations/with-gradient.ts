@@ -1,8 +1,6 @@
 /** Gives a value a gradient in closed form, where that of its steps would overflow, cancel or cost more. */
-import type { Node, Operation } from '../operation.js';
-import type { Tensor } from '../tensor.js';
-
-export type Shares = (dy: Tensor) => readonly Tensor[];
+import { nodeOf, type Node, type Operation } from '../tensor/operation.js';
+import type { Shares, Tensor } from '../tensor/tensor.js';
 
 const WITH_GRADIENT: Operation<Shares> = {
   name: 'withGradient',
@@ -13,6 +11,5 @@ const WITH_GRADIENT: Operation<Shares> = {
 
 /** `value` must be behind a `stopGradient`. `shares` gives a gradient for each of `inputs`. */
 export function withGradientNode(value: Tensor, inputs: readonly Tensor[], shares: Shares): Node {
-  const { type, shape } = value;
-  return { operation: WITH_GRADIENT, inputs: [value, ...inputs], attributes: shares, type, shape };
+  return nodeOf(WITH_GRADIENT, [value, ...inputs], shares);
 }

@@ -2,12 +2,12 @@
 import type { Device, DeviceBuffer } from '@lanewise/runtime';
 import { demand, invalid } from '@lanewise/runtime/checks';
 import { relate, viewOf } from '@lanewise/runtime/internal';
-import { describeTensor } from '../operation.js';
-import type { Tensor } from '../tensor.js';
+import type { Schedule } from '../schedule/schedule.js';
+import type { TensorBuffer } from '../schedule/steps.js';
+import { describeTensor } from '../tensor/operation.js';
+import type { Tensor } from '../tensor/tensor.js';
 import { checkedView, type Inputs } from './inputs.js';
 import { Occupants } from './occupants.js';
-import type { Schedule } from './schedule.js';
-import type { TensorBuffer } from './steps.js';
 
 export interface Bound {
   /** The buffer of a leaf, or of an output that its step can store straight away. */

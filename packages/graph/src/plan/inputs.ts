@@ -2,16 +2,15 @@ import { LanewiseError } from '@lanewise/core';
 import type { Device, Stream } from '@lanewise/runtime';
 import { demand, describeValue, invalid } from '@lanewise/runtime/checks';
 import { BufferHandle, StreamHandle, viewOf, type View } from '@lanewise/runtime/internal';
-import { checkedData, Variable } from '../create.js';
+import { Holder } from '../holder.js';
 import { Moment } from '../moment.js';
-import { describeTensor } from '../operation.js';
 import type { Stored } from '../operations/sources.js';
-import { Tensor } from '../tensor.js';
-import { Holder } from './holder.js';
-import type { TensorBuffer } from './steps.js';
+import type { TensorBuffer } from '../schedule/steps.js';
+import { checkedData, VariableHandle } from '../tensor/create.js';
+import { TensorHandle } from '../tensor/handle.js';
+import { describeTensor, type HostData } from '../tensor/operation.js';
+import type { Tensor } from '../tensor/tensor.js';
 import type { PlanInputs } from './types.js';
-
-export type HostData = Float32Array | Int32Array;
 
 /** Copying more than this would cost a run too much time and memory, so it is enqueued without a pause. */
 const MAX_DETACHED_BYTES = 2 ** 26;
@@ -47,8 +46,9 @@ export class Inputs implements Disposable {
     );
     for (const entry of inputs) {
       const [key, value]: unknown[] = Array.isArray(entry) ? entry : [entry];
-      if (!(key instanceof Variable)) {
-        const found = key instanceof Tensor ? `the result of ${key.operation.name}()` : describeValue(key);
+      if (!(key instanceof VariableHandle)) {
+        const found =
+          key instanceof TensorHandle ? `the result of ${key.operation.name}()` : describeValue(key);
         throw invalid(`Each input must be a variable and its value, but one is for ${found}.`);
       }
       if (this.given.has(key))

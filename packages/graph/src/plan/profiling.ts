@@ -1,9 +1,8 @@
+import { ELEMENTS } from '@lanewise/core/compiler';
 import { finish } from '@lanewise/core/stepwise';
 import type { Device } from '@lanewise/runtime';
 import type { Around } from './run.js';
 import type { OperationTime } from './types.js';
-
-const ELEMENT_BYTES = 4;
 
 /** Adds each step's time to `times`. */
 export function timing(device: Device, times: Promise<OperationTime>[]): Around {
@@ -18,9 +17,8 @@ export function timing(device: Device, times: Promise<OperationTime>[]): Around 
         hostMs = performance.now() - start;
         return result;
       };
-    const bytesCopied = host
-      ? ELEMENT_BYTES * operands.reduce((sum, { size }) => sum + size, output.size)
-      : 0;
+    const copied = host ? [...operands, output] : [];
+    const bytesCopied = copied.reduce((sum, { type, size }) => sum + size * ELEMENTS[type.name].bytes, 0);
     const token = device.startProfile();
     try {
       const rest = enqueue(watched ? { ...step, host: watched } : step);

@@ -3,14 +3,14 @@ import { createCommandBuffer } from '@lanewise/command-buffer';
 import { u32 } from '@lanewise/core';
 import type { Device, DeviceBuffer, Queue } from '@lanewise/runtime';
 import { viewOf, type Allocation } from '@lanewise/runtime/internal';
+import { Holder } from '../holder.js';
 import type { Steps } from '../pacing.js';
-import type { Tensor } from '../tensor.js';
+import type { Schedule } from '../schedule/schedule.js';
+import type { Site, TensorBuffer } from '../schedule/steps.js';
+import type { Tensor } from '../tensor/tensor.js';
 import type { Bound } from './arguments.js';
-import { Holder } from './holder.js';
 import { Preparation } from './preparation.js';
 import { Run } from './run.js';
-import type { Schedule } from './schedule.js';
-import type { Site, TensorBuffer } from './steps.js';
 
 /** Counts memory by itself, since a program may allocate between two slices of a rehearsal. */
 class Tally {

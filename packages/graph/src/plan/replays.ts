@@ -1,6 +1,6 @@
 import { record, type Builder, type CommandBuffer } from '@lanewise/command-buffer';
 import type { Device, DeviceBuffer, Stream } from '@lanewise/runtime';
-import type { Stretch } from './stretches.js';
+import type { Stretch } from '../schedule/stretches.js';
 
 /** A command buffer for each stretch of a plan. It is updated only when a run brings other buffers. */
 export class Replays {

@@ -1,9 +1,9 @@
 import type { Device, Stream } from '@lanewise/runtime';
 import { StreamHandle } from '@lanewise/runtime/internal';
 import { paced, type Steps } from '../pacing.js';
-import type { Tensor } from '../tensor.js';
+import type { TensorBuffer } from '../schedule/steps.js';
+import type { Tensor } from '../tensor/tensor.js';
 import { Inputs } from './inputs.js';
-import type { TensorBuffer } from './steps.js';
 import type { PlanInputs } from './types.js';
 
 /** Each part costs a wait for the device, and must fit in a slice of time. */

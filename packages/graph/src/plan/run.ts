@@ -1,11 +1,11 @@
 import type { DeviceBuffer, Queue, Stream } from '@lanewise/runtime';
 import { enqueueHostCall, type StreamHandle } from '@lanewise/runtime/internal';
 import type { Steps } from '../pacing.js';
-import type { Tensor } from '../tensor.js';
+import type { Schedule } from '../schedule/schedule.js';
+import type { Site, Step, TensorBuffer } from '../schedule/steps.js';
+import type { Stretch } from '../schedule/stretches.js';
+import type { Tensor } from '../tensor/tensor.js';
 import type { Bound } from './arguments.js';
-import type { Schedule } from './schedule.js';
-import type { Site, Step, TensorBuffer } from './steps.js';
-import type { Stretch } from './stretches.js';
 
 /** Is given each step, and the function that enqueues it. */
 export type Around = (step: Step, enqueue: (step: Step) => Steps | void) => Steps | void;

@@ -1,8 +1,8 @@
 import type { Device, DeviceBuffer, Queue } from '@lanewise/runtime';
-import type { TensorData, TensorElement } from '../operation.js';
 import type { Registry } from '../registry.js';
-import type { Shape } from '../shapes.js';
-import type { Tensor } from '../tensor.js';
+import type { TensorData, TensorElement } from '../tensor/operation.js';
+import type { Shape } from '../tensor/shapes.js';
+import type { Tensor } from '../tensor/tensor.js';
 
 /** Values for variables of the graph, each at most once. One that is left out has the data that it was last set to. */
 export type PlanInputs = Iterable<readonly [variable: Tensor, value: DeviceBuffer | TensorData]>;

@@ -1,9 +1,9 @@
 import { keepUpToDate } from '@lanewise/command-buffer/internal';
 import type { Device, Stream } from '@lanewise/runtime';
 import { VARIABLE, type Stored } from '../operations/sources.js';
-import type { Tensor } from '../tensor.js';
-import type { HostData } from './inputs.js';
-import type { TensorBuffer } from './steps.js';
+import type { TensorBuffer } from '../schedule/steps.js';
+import type { HostData } from '../tensor/operation.js';
+import type { Tensor } from '../tensor/tensor.js';
 
 interface Upload {
   readonly buffer: TensorBuffer;

@@ -1,35 +1,15 @@
 /** Batch normalisation over axis 1, made of other operations. */
-import { checkOptions, describeValue, invalid } from '@lanewise/runtime/checks';
+import { checkOptions, checkRange, describeValue, invalid } from '@lanewise/runtime/checks';
+import { checkFloats, describeTensor } from '../tensor/operation.js';
+import { shapeText, sizeOf } from '../tensor/shapes.js';
+import type {
+  BatchNormOptions,
+  BatchNormResult,
+  BatchNormTrainingOptions,
+  Scaling,
+  Tensor,
+} from '../tensor/tensor.js';
 import { BatchStatistics } from './batch-statistics.js';
-import { checkFloats, describeTensor } from './operation.js';
-import { checkRange } from './ranges.js';
-import { shapeText, sizeOf } from './shapes.js';
-import type { Tensor } from './tensor.js';
-
-/** Each tensor has one element for each channel. */
-interface Scaling {
-  readonly weight?: Tensor | undefined;
-  readonly bias?: Tensor | undefined;
-  /** Added to the variance. The default is 1e-5. */
-  readonly eps?: number | undefined;
-}
-
-export interface BatchNormOptions extends Scaling {
-  readonly runningMean: Tensor;
-  readonly runningVar: Tensor;
-}
-
-export interface BatchNormTrainingOptions extends Partial<BatchNormOptions> {
-  /** The share of this batch in the running values. The default is 0.1. */
-  readonly momentum?: number | undefined;
-}
-
-export interface BatchNormResult {
-  readonly output: Tensor;
-  /** The next running values, or this batch's own if none were given. The variance is unbiased. */
-  readonly runningMean: Tensor;
-  readonly runningVar: Tensor;
-}
 
 const OPTIONS = ['weight', 'bias', 'eps', 'runningMean', 'runningVar'];
 

@@ -2,8 +2,10 @@ import type { Device } from '@lanewise/runtime';
 import { fuse, type FusionOptions } from '../fusion/fuse.js';
 import { VARIABLE } from '../operations/sources.js';
 import { LIGHT_PASSES, type Steps } from '../pacing.js';
-import { sorting } from '../sort.js';
-import { make, type Tensor } from '../tensor.js';
+import { make } from '../tensor/handle.js';
+import { nodeOf } from '../tensor/operation.js';
+import { sorting } from '../tensor/sort.js';
+import type { Tensor } from '../tensor/tensor.js';
 import { stepOf, type Step } from './steps.js';
 import { stretchesOf, type Stretch } from './stretches.js';
 
@@ -76,9 +78,8 @@ export class Schedule {
   }
 
   #addCopy(source: Tensor): Tensor {
-    const { type, shape } = source;
     const inputs = [source];
-    const output = make({ operation: { name: 'copy' }, inputs, attributes: undefined, type, shape });
+    const output = make(nodeOf({ name: 'copy' }, inputs, undefined));
     const step: Step = {
       name: 'copy',
       output,

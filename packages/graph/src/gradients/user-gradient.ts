@@ -1,7 +1,8 @@
 /** Makes the gradient that a user wrote keep the rule of the built-in ones: what the loss does not use gives 0. */
-import type { Backward } from './operation.js';
-import { sorted } from './sort.js';
-import { make, Tensor } from './tensor.js';
+import { make, TensorHandle } from '../tensor/handle.js';
+import type { Backward } from '../tensor/operation.js';
+import { sorted } from '../tensor/sort.js';
+import type { Tensor } from '../tensor/tensor.js';
 
 /** A kernel cannot be looked into. But its gradient is linear in `dy`, so where all of that is 0 a NaN stands for 0. */
 function guarded(result: Tensor, dy: Tensor): Tensor {
@@ -18,7 +19,7 @@ export function withAbsorbingZeros(
   // `grad` says what is wrong with anything else.
   if (!Array.isArray(list)) return shares;
   const rebuilt = new Map([[dy, dy]]);
-  const roots = shares.filter((share) => share instanceof Tensor);
+  const roots = shares.filter((share) => share instanceof TensorHandle);
   for (const tensor of sorted(roots, [...inputs, output, dy])) {
     if (!tensor.inputs.some((input) => rebuilt.has(input))) continue;
     const { operation, attributes, type, shape } = tensor;

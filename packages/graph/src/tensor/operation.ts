@@ -1,9 +1,9 @@
 /** What a node of a graph is. Each built-in operation is one `Operation`, and a function that checks its use. */
-import { f32, type Helper, type NumberType } from '@lanewise/core';
+import type { Helper, NumberType } from '@lanewise/core';
 import type { Epilogue, FusedInput } from '@lanewise/kernels';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { invalid } from '@lanewise/runtime/checks';
-import type { Steps } from './pacing.js';
+import type { Steps } from '../pacing.js';
 import { shapeText, type Shape } from './shapes.js';
 import type { Tensor } from './tensor.js';
 
@@ -14,8 +14,9 @@ export interface TensorType {
   readonly shape: Shape;
 }
 
+export type HostData = Float32Array | Int32Array;
 /** Elements in row-major order. */
-export type TensorData = Float32Array | Int32Array | readonly number[];
+export type TensorData = HostData | readonly number[];
 
 /** The flat index `offset + Σ coordinate × stride`. */
 export interface Access {
@@ -77,13 +78,14 @@ export interface Operation<Attributes = unknown> {
   foldedAxes?(node: Node<Attributes>): readonly number[];
 }
 
-export function floatNode<Attributes>(
+export function nodeOf<Attributes>(
   operation: Operation<Attributes>,
   inputs: readonly Tensor[],
   attributes: Attributes,
-  shape: Shape,
+  shape: Shape = inputs[0]!.shape,
+  type: Node['type'] = inputs[0]!.type,
 ): Node {
-  return { operation, inputs, attributes, type: f32, shape };
+  return { operation, inputs, attributes, type, shape };
 }
 
 export function operandsOf(node: Node): readonly Tensor[] {

@@ -1,5 +1,5 @@
 import { dotLabel } from '@lanewise/runtime/internal';
-import { describeTensor } from '../operation.js';
+import { describeTensor } from '../tensor/operation.js';
 import type { Schedule } from './schedule.js';
 
 /** A node for each buffer. Outputs have a double border, and what the host computes is dashed. */

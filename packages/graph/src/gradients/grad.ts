@@ -1,11 +1,12 @@
 import { f32, LanewiseError } from '@lanewise/core';
 import { demand, describeValue, invalid } from '@lanewise/runtime/checks';
-import { constant } from './create.js';
-import { checkFloats, describeTensor, floatNode, type Operation } from './operation.js';
-import { STOP_GRADIENT } from './operations/views.js';
-import { sameShape } from './shapes.js';
-import { sorted } from './sort.js';
-import { checkedList, checkTensor, make, Tensor } from './tensor.js';
+import { STOP_GRADIENT } from '../operations/views.js';
+import { constant } from '../tensor/create.js';
+import { checkedList, checkTensor, make, TensorHandle } from '../tensor/handle.js';
+import { checkFloats, describeTensor, nodeOf, type Operation } from '../tensor/operation.js';
+import { sameShape } from '../tensor/shapes.js';
+import { sorted } from '../tensor/sort.js';
+import type { Tensor } from '../tensor/tensor.js';
 
 /**
  * Its first input, with the loss and the target behind a `stopGradient` as the others. Their variables so stay in the
@@ -44,9 +45,10 @@ function backwardThrough(
     const share: unknown = found[i];
     if (!wanted.has(input)) return undefined;
     if (share === undefined) throw noGradient(output, ` for its input ${i}`);
-    if (share instanceof Tensor && share.type === f32 && sameShape(share.shape, input.shape)) return share;
+    if (share instanceof TensorHandle && share.type === f32 && sameShape(share.shape, input.shape))
+      return share;
     throw invalid(
-      `The gradient of ${operation.name}() gave ${share instanceof Tensor ? describeTensor(share) : describeValue(share)} for its input ${i}, which is ${describeTensor(input)}.`,
+      `The gradient of ${operation.name}() gave ${share instanceof TensorHandle ? describeTensor(share) : describeValue(share)} for its input ${i}, which is ${describeTensor(input)}.`,
     );
   });
 }
@@ -106,6 +108,6 @@ export function grad(loss: Tensor, tensors: readonly Tensor[]): Tensor[] {
   };
   const origin = loss.fixed();
   return targets.map((target) =>
-    make(floatNode(GRADIENT, [gradientOf(target), origin, target.fixed()], undefined, target.shape)),
+    make(nodeOf(GRADIENT, [gradientOf(target), origin, target.fixed()], undefined, target.shape)),
   );
 }

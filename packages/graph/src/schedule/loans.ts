@@ -1,7 +1,7 @@
 import type { ElementType, NumberType } from '@lanewise/core';
 import type { DeviceBuffer } from '@lanewise/runtime';
 import { BufferHandle, viewOf } from '@lanewise/runtime/internal';
-import { Holder } from './holder.js';
+import { Holder } from '../holder.js';
 
 class Loan<Element extends ElementType> extends BufferHandle<Element> {
   readonly #loans: Loans;

@@ -1,12 +1,12 @@
 /** An optimizer gives the next value of each parameter, and of each variable that it keeps for itself. */
 import { f32 } from '@lanewise/core';
-import { checkOptions, invalid } from '@lanewise/runtime/checks';
-import { constant, variable, Variable } from './create.js';
+import { checkOptions, checkRange, invalid } from '@lanewise/runtime/checks';
+import { constant, variable, VariableHandle, type Variable } from '../tensor/create.js';
+import { TensorHandle } from '../tensor/handle.js';
+import { describeTensor } from '../tensor/operation.js';
+import type { Shape } from '../tensor/shapes.js';
+import type { Operand, Tensor } from '../tensor/tensor.js';
 import { grad } from './grad.js';
-import { describeTensor } from './operation.js';
-import { checkRange } from './ranges.js';
-import type { Shape } from './shapes.js';
-import { Tensor, type Operand } from './tensor.js';
 
 export interface SgdOptions {
   /** A tensor of one element lets it change between runs. */
@@ -28,12 +28,12 @@ export interface AdamOptions {
 }
 
 function rateOf(caller: string, learningRate: Operand): Tensor {
-  if (learningRate instanceof Tensor) {
+  if (learningRate instanceof TensorHandle) {
     if (learningRate.size === 1 && learningRate.type === f32) return learningRate.reshape([]);
     throw invalid(`${caller}() needs a learningRate of one f32, but got ${describeTensor(learningRate)}.`);
   }
   checkRange(caller, 'from 0', { learningRate });
-  return constant(f32, [], learningRate);
+  return constant(f32, [], learningRate as number);
 }
 
 function slopesOf(
@@ -45,7 +45,7 @@ function slopesOf(
   checkRange(caller, 'from 0', { weightDecay });
   return grad(loss, parameters).map((slope, i) => {
     const parameter = parameters[i];
-    if (!(parameter instanceof Variable))
+    if (!(parameter instanceof VariableHandle))
       throw invalid(`${caller}() can change only variables, and parameter ${i} is not one.`);
     return [parameter, weightDecay > 0 ? slope.add(parameter.mul(weightDecay)) : slope];
   });
@@ -67,7 +67,7 @@ function average(updates: Map<Variable, Tensor>, values: Tensor, beta: number): 
 /** The root of a moving average of squares, which is in range whenever the values are. */
 function rootMeanSquare(updates: Map<Variable, Tensor>, values: Tensor, beta: number): Tensor {
   return remembered(updates, values.shape, (old) =>
-    old.mul(Math.sqrt(beta)).apply('hypot', values.mul(Math.sqrt(1 - beta))),
+    old.mul(Math.sqrt(beta)).hypot(values.mul(Math.sqrt(1 - beta))),
   );
 }
 

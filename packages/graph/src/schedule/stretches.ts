@@ -1,5 +1,5 @@
 import { LIGHT_PASSES, type Steps } from '../pacing.js';
-import type { Tensor } from '../tensor.js';
+import type { Tensor } from '../tensor/tensor.js';
 import type { Step } from './steps.js';
 
 /** Steps `start` to `end - 1`: all on the device, or one on the host. The last stretch also has the late copies. */

@@ -7,11 +7,11 @@ import { fusedName, helperFor, kernelFor } from '../fusion/cache.js';
 import { buildCode, type Code, type Role, type Source } from '../fusion/code.js';
 import { beneathViews, type Formula, type Term } from '../fusion/formula.js';
 import type { Task } from '../fusion/fuse.js';
-import { operandsOf, type Access, type Call, type TensorElement } from '../operation.js';
 import { TRANSPOSE } from '../operations/views.js';
 import type { Steps } from '../pacing.js';
 import type { Method } from '../registry.js';
-import type { Tensor } from '../tensor.js';
+import { operandsOf, type Access, type Call, type TensorElement } from '../tensor/operation.js';
+import type { Tensor } from '../tensor/tensor.js';
 import { Loans } from './loans.js';
 
 export type TensorBuffer = DeviceBuffer<TensorElement>;

@@ -1,5 +1,5 @@
 import { finish } from '@lanewise/core/stepwise';
-import { LIGHT_PASSES, type Steps } from './pacing.js';
+import { LIGHT_PASSES, type Steps } from '../pacing.js';
 import type { Tensor } from './tensor.js';
 
 /**

@@ -1,5 +1,5 @@
-import { sizeOf } from './shapes.js';
-import type { Tensor } from './tensor.js';
+import { sizeOf } from '../tensor/shapes.js';
+import type { Tensor } from '../tensor/tensor.js';
 
 /** The mean and the spread of each channel on axis 1, in a shape that broadcasts over the batch. */
 export class BatchStatistics {
@@ -18,7 +18,7 @@ export class BatchStatistics {
     const count = (this.#count = sizeOf(x.shape.with(1, 1)));
     this.#x = x;
     // Scaled by a power of two, the squares are in range and nothing is rounded.
-    const zoom = x.abs().mean(axes, true).apply('zoom');
+    const zoom = x.abs().mean(axes, true).zoom();
     // A mean is rounded by more than a small spread around it, so a second pass finds its error.
     const rough = x.mean(axes, true).mul(zoom);
     // Each use gets nodes of its own, which then fuse into it and need no buffer.
@@ -26,7 +26,7 @@ export class BatchStatistics {
     const error = offCentre().mean(axes, true);
     const centred = (): Tensor => offCentre().sub(error);
     this.#deviation = centred().square().mean(axes, true).sqrt().div(zoom);
-    const root = this.#deviation.apply('hypot', Math.sqrt(eps));
+    const root = this.#deviation.hypot(Math.sqrt(eps));
 
     this.mean = rough
       .add(error)

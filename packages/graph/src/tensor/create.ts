@@ -1,9 +1,9 @@
 /** The ways to make a tensor that are no method of another. */
 import { f32, type NumberType } from '@lanewise/core';
+import { ELEMENTS } from '@lanewise/core/compiler';
 import { demand, encode, invalid } from '@lanewise/runtime/checks';
-import { Moment } from './moment.js';
-import { describeTensor, type TensorData, type TensorElement, type TensorType } from './operation.js';
-import { concatNode } from './operations/placing.js';
+import { Moment } from '../moment.js';
+import { concatNode } from '../operations/placing.js';
 import {
   CONSTANT,
   literalNode,
@@ -11,9 +11,17 @@ import {
   VARIABLE,
   type NoiseOptions,
   type Stored,
-} from './operations/sources.js';
+} from '../operations/sources.js';
+import { asTensor, checkedList, checkedType, checkTensor, make, TensorHandle } from './handle.js';
+import {
+  describeTensor,
+  type HostData,
+  type TensorData,
+  type TensorElement,
+  type TensorType,
+} from './operation.js';
 import { checkedShape, sizeOf, type Shape } from './shapes.js';
-import { asTensor, checkedList, checkedType, checkTensor, make, Tensor, type Operand } from './tensor.js';
+import type { Operand, Tensor } from './tensor.js';
 
 /** Gives a copy. */
 export function checkedData(tensor: TensorType, data: unknown): Float32Array | Int32Array {
@@ -22,7 +30,7 @@ export function checkedData(tensor: TensorType, data: unknown): Float32Array | I
   const values = encode(role, typeof data === 'number' ? [data] : data, tensor.type.name) as
     | Float32Array
     | Int32Array;
-  const copy = tensor.type.name === 'f32' ? new Float32Array(size) : new Int32Array(size);
+  const copy = new ELEMENTS[tensor.type.name].storage(size) as HostData;
   if (typeof data === 'number') return copy.fill(values[0]!);
   if (values.length !== size) throw invalid(`${role} must have ${size} elements, but has ${values.length}.`);
   copy.set(values);
@@ -30,13 +38,18 @@ export function checkedData(tensor: TensorType, data: unknown): Float32Array | I
 }
 
 /** An input of a graph. A run takes its value from its arguments, or else from here. */
-export class Variable extends Tensor {
+export interface Variable extends Tensor {
   /** A copy of what it was last set to. */
+  readonly data: Float32Array | Int32Array | undefined;
+  /** For later runs of any plan, and later submits of its recordings. One number serves for every element. */
+  set(data: TensorData | number): void;
+}
+
+export class VariableHandle extends TensorHandle implements Variable {
   get data(): Float32Array | Int32Array | undefined {
     return (this.attributes as Stored).data?.slice();
   }
 
-  /** For later runs of any plan, and later submits of its recordings. One number serves for every element. */
   set(data: TensorData | number): void {
     Moment.replace(this.attributes as Stored, checkedData(this, data));
   }
@@ -52,12 +65,8 @@ export function variable(
   data?: TensorData | number,
 ): Variable {
   const attributes: Stored = { data: undefined };
-  const made = new Variable({
-    ...typeOf('variable', type, shape),
-    operation: VARIABLE,
-    inputs: [],
-    attributes,
-  });
+  const own = typeOf('variable', type, shape);
+  const made = new VariableHandle({ ...own, operation: VARIABLE, inputs: [], attributes });
   if (data !== undefined) made.set(data);
   return made;
 }
@@ -85,12 +94,12 @@ export function normal(shape: Shape, options: NoiseOptions = {}): Tensor {
 
 /** `a` where the condition is not 0, and `b` elsewhere. Two numbers give f32. */
 export function where(condition: Tensor, a: Operand, b: Operand): Tensor {
-  return asTensor('where', a, b instanceof Tensor ? b.type : f32).where(condition, b);
+  return asTensor('where', a, b instanceof TensorHandle ? b.type : f32).where(condition, b);
 }
 
 export function concat(tensors: readonly Tensor[], axis = 0): Tensor {
   const list = checkedList('concat', tensors);
-  demand(list.length > 0, 'concat(): the tensors', 'one or more', list);
+  demand(list.length > 0, 'concat(): the list', 'one tensor or more', list);
   return make(concatNode(list, axis));
 }
 
