@@ -16,7 +16,10 @@ export interface Region<Memory = unknown> {
   readonly bytes: number;
 }
 
-/** A region that a kernel sees as `length` elements. One buffer keeps one such object, so it can key a cache. */
+/**
+ * A region that a kernel sees as `length` elements, or as that many words if it holds 64-bit integers. One buffer
+ * keeps one such object, so it can key a cache.
+ */
 export interface Binding<Memory = unknown> extends Region<Memory> {
   readonly length: number;
 }

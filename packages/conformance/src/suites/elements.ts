@@ -1,4 +1,5 @@
 import { f32, i32, i64, input, kernel, output, u32, u64, u8, type NumberType } from '@lanewise/core';
+import { ELEMENT_TYPES, isBigIntType, NUMBER_TYPES } from '@lanewise/core/compiler';
 import { expect, test } from 'vitest';
 import { scattered } from '../cases/case.js';
 import { ELEMENT_CASES } from '../cases/elements.js';
@@ -58,6 +59,17 @@ export function testElements(subject: Subject): void {
       for (const out of expected) FRACTIONS.forEach((x, i) => storeRows(out, x, WORDS[i]!, i));
       expect([await contentsOf(a!), await contentsOf(b!)]).toEqual(expected.map((array) => [...array]));
     }
+  });
+
+  test.for(ELEMENT_TYPES)('a long buffer of %s travels whole, by every way', async (name, { skip }) => {
+    const [device, type] = [await subject.shared(), NUMBER_TYPES[name] as NumberType];
+    if (lacksType(device.info, type)) skip(`info.types.${name} is 'none'`);
+    const numbers = scattered(20_011, 0, 127);
+    const data = await device.upload(isBigIntType(name) ? numbers.map(BigInt) : numbers, type).read();
+    const [first, second] = [device.upload(data, type), device.alloc(type, data.length)];
+    device.write(second, await first.read(data.slice().reverse()));
+    expect([await contentsOf(first), await contentsOf(second)]).toEqual([numbers, numbers]);
+    expect(await second.peek(({ length }) => length)).toBe(numbers.length);
   });
 
   const wide: readonly (readonly [NumberType<'i64' | 'u64'>, bigint, bigint])[] = [

@@ -18,7 +18,8 @@ export function declaredType({ element, pairs }: Holding): ElementType {
 
 /** The size of what a kernel's indices and lengths count. */
 export function indexedBytes(type: ElementType): number {
-  return isBigIntType(type) ? 4 : ELEMENTS[type].bytes;
+  const { bytes, integer } = ELEMENTS[type];
+  return integer ? Math.min(bytes, 4) : bytes;
 }
 
 /** The indices of an element's words. They are in bounds exactly when the element is. */

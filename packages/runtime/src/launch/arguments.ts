@@ -7,7 +7,7 @@ import { invalid } from '../failures.js';
 import { relate, type View } from '../memory/view.js';
 import type { Operation } from '../operation.js';
 import { MAY_WRITE, OVERWRITES, READS, type Access } from '../scheduling/task.js';
-import { fitsType, rangeOf } from '../transfer/host-data.js';
+import { fits, rangeOf } from '../transfer/host-data.js';
 import type { KernelEntry } from './kernel-cache.js';
 import type { Signature } from './signature.js';
 import { MAX_COUNT } from './size.js';
@@ -65,7 +65,7 @@ export function bindScalars(entry: KernelEntry, args: Arguments): readonly numbe
   for (let i = 0; i < scalars.length; i++) {
     const { name, element, pairs } = scalars[i]!;
     let given = args[name] as number;
-    if (!fitsType(pairs ?? element, given))
+    if (!fits(entry.scalarElements[i]!, given))
       throw wrongArgument(entry, name, rangeOf(pairs ?? element), given);
     if (pairs) given = Number(BigInt.asIntN(32, BigInt(given) >> (scalars[i - 1]?.name === name ? 32n : 0n)));
     // Adding 0 turns an integer's -0 into 0.

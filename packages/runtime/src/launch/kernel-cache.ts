@@ -1,8 +1,11 @@
 import type { Kernel } from '@lanewise/core';
 import {
+  declaredType,
   describeFound,
+  ELEMENTS,
   isKernel,
   withClampedOutputs,
+  type Element,
   type KernelIR,
   type Variants,
 } from '@lanewise/core/compiler';
@@ -20,6 +23,8 @@ export interface KernelEntry extends Signature {
   /** Its IR for launches of each size. */
   readonly widths: Variants;
   readonly variants: Variant[];
+  /** Looked up once, since each launch checks its scalars against them. */
+  readonly scalarElements: readonly Element<unknown>[];
   readonly byteOutputs: readonly string[];
   /** The kernel for each choice of those that clamp. */
   readonly clampedForms: Map<string, Kernel>;
@@ -161,6 +166,7 @@ export class KernelCache {
       buffers: signature.buffers,
       argumentCount: signature.argumentCount,
       needsWholeGroups: signature.needsWholeGroups,
+      scalarElements: ir.scalars.map((scalar) => ELEMENTS[declaredType(scalar)]),
       byteOutputs: signature.buffers
         .filter(({ type, access }) => type === 'u8' && access === 'output')
         .map(({ name }) => name),

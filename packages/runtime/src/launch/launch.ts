@@ -37,10 +37,10 @@ export function launchOperation(
 ): StreamOperation {
   let entry = context.kernels.entry(kernel);
   checkNames(entry, args);
-  if (entry.byteOutputs.length > 0) {
-    const clamped = entry.byteOutputs.filter((output) => BufferHandle.clamps(args[output]));
-    if (clamped.length > 0) entry = context.kernels.clampedEntry(kernel, clamped);
-  }
+  let clamped: string[] | undefined;
+  for (const output of entry.byteOutputs)
+    if (BufferHandle.clamps(args[output])) (clamped ??= []).push(output);
+  if (clamped) entry = context.kernels.clampedEntry(kernel, clamped);
   const given = bindScalars(entry, args);
   const bound = bindBuffers(context, entry, args);
   const unit = unitOf(entry, size);

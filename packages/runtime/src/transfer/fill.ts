@@ -1,10 +1,11 @@
+import { ELEMENTS } from '@lanewise/core/compiler';
 import { describeValue, viewOf } from '../buffer-handle.js';
 import type { DeviceBuffer } from '../buffer.js';
 import type { DeviceContext } from '../context.js';
 import { invalid } from '../failures.js';
 import { nothingToDo, type StreamOperation } from '../operation.js';
 import { ONLY_OVERWRITES } from '../scheduling/task.js';
-import { bytesOf, encode, fitsType, rangeOf } from './host-data.js';
+import { bytesOf, encode, fits, rangeOf } from './host-data.js';
 
 export function fillOperation(
   context: DeviceContext,
@@ -13,7 +14,7 @@ export function fillOperation(
 ): StreamOperation {
   const view = viewOf(buffer, 'The buffer to fill', context);
   const type = buffer.type.name;
-  if (!fitsType(type, value)) {
+  if (!fits(ELEMENTS[type], value)) {
     throw invalid(`The value to fill with must be ${rangeOf(type)}, but is ${describeValue(value)}.`);
   }
   if (view.binding.bytes === 0) return nothingToDo('fill');

@@ -4,6 +4,7 @@ import {
   ELEMENT_TYPES,
   ELEMENTS,
   isBigIntType,
+  type Element,
   type NumberArray,
 } from '@lanewise/core/compiler';
 import { inPieces, type Steps } from '@lanewise/core/stepwise';
@@ -26,14 +27,13 @@ const ELEMENT_OF_CLASS: ReadonlyMap<string, ElementType> = new Map([
   [Uint8ClampedArray.name, 'u8'],
 ]);
 
-export function fitsType(type: ElementType, value: unknown): boolean {
-  const { integer, bytes } = ELEMENTS[type];
+export function fits({ integer, bytes }: Element<unknown>, value: unknown): boolean {
   if (!integer) return typeof value === 'number';
   const isWhole = bytes === 8 ? typeof value === 'bigint' : Number.isInteger(value);
   return isWhole && (value as number) >= integer.least && (value as number) < integer.limit;
 }
 
-/** In words, what `fitsType` accepts. */
+/** In words, what `fits` accepts. */
 export function rangeOf(type: ElementType): string {
   const { integer } = ELEMENTS[type];
   if (!integer) return `a number (${type})`;
@@ -110,7 +110,7 @@ export function copyElements(source: RawArray, target: RawArray, start = 0): voi
 export function encode(role: string, data: unknown, type: ElementType): RawArray {
   const { coding } = ELEMENTS[type];
   if (Array.isArray(data)) {
-    const wrong = data.findIndex((value) => !fitsType(type, value));
+    const wrong = data.findIndex((value) => !fits(ELEMENTS[type], value));
     if (wrong >= 0)
       throw invalid(
         `${role} has ${describeFound(data[wrong])} at index ${wrong}, which must be ${rangeOf(type)}.`,

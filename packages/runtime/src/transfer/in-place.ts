@@ -36,7 +36,7 @@ export function copyDirectly(
   pieceBytes: number,
   copy: (region: Region, bytes: Uint8Array) => void,
 ): Steps {
-  const { length } = view.binding;
+  const length = view.binding.bytes / host.BYTES_PER_ELEMENT;
   return inPieces(view.binding.bytes, pieceBytes, (start, end) => {
     checkStillThere(host, length);
     copy(partOf(view, start, end - start).binding, bytesOf(host, start, end - start));
