@@ -13,6 +13,7 @@ import { testElements } from './suites/elements.js';
 import { testErrors } from './suites/errors.js';
 import { testFailingCommands, testFailingLaunches } from './suites/failing-launches.js';
 import { testGrowingCommands } from './suites/growing-commands.js';
+import { testRecordedElements } from './suites/recorded-elements.js';
 import { testMemory } from './suites/memory.js';
 import { testRandomGraphs } from './suites/random-graphs.js';
 import { testStreams } from './suites/streams.js';
@@ -37,6 +38,7 @@ const SUITES: Readonly<Record<Part, (subject: Subject) => void>> = {
   commands: (subject) => {
     testCommands(subject);
     testGrowingCommands(subject);
+    testRecordedElements(subject);
     testControlFlow(subject);
     testFailingCommands(subject);
     testRandomGraphs(subject);

@@ -1,6 +1,7 @@
 /** What is refused as a graph is built, and the corners of `grad`. */
 import { cpuBackend } from '@lanewise/backend-cpu';
 import { f32, f64, i32 } from '@lanewise/core';
+import { ELEMENTS, ELEMENT_TYPES, NUMBER_TYPES } from '@lanewise/core/compiler';
 import { createDevice } from '@lanewise/runtime';
 import { afterAll, expect, test } from 'vitest';
 import {
@@ -8,6 +9,7 @@ import {
   concat,
   constant,
   createRegistry,
+  evaluate,
   grad,
   sgd,
   stopGradient,
@@ -75,6 +77,30 @@ test.each<[() => unknown, string]>([
     expect.objectContaining({ name: 'LanewiseError', message: expect.stringContaining(text) }),
   );
 });
+
+test.each(ELEMENT_TYPES.filter((name) => name !== 'f32' && name !== 'i32'))(
+  'no tensor is made of %s, and none takes its data for its own',
+  async (name) => {
+    const type = NUMBER_TYPES[name] as never;
+    const infer = () => ({ type, shape: [1] });
+    const custom = createRegistry().define({ name: 'custom', infer });
+    for (const build of [
+      () => variable(type, [1]),
+      () => constant(type, [1]),
+      () => a.cast(type),
+      () => custom([a]),
+    ])
+      expect(build).toThrow(`f32 or i32, but got ${name}`);
+    const [array, buffer] = [new ELEMENTS[name].storage(6) as never, device.alloc(type, 6)];
+    for (const x of [a, integers]) {
+      expect(() => x.set(array)).toThrow(/must be an? (Float|Int)32Array/);
+      await expect(evaluate(device, [x.neg()], [[x, array]])).rejects.toThrow(
+        /must be an? (Float|Int)32Array/,
+      );
+      await expect(evaluate(device, [x.neg()], [[x, buffer]])).rejects.toThrow(`a buffer of 6 ${name}`);
+    }
+  },
+);
 
 test('an operation with no gradient is an error, unless stopGradient says otherwise', async () => {
   const x = variable(f32, [2], [3, 4]);
