@@ -56,7 +56,7 @@ describeWith(lavapipe, 'WebGPU as the default', (vulkan) => {
     ['integers', 'countLeadingZeros', 'countTrailingZeros'],
     ['wide whole numbers', '>> 16u', '>> 17u'],
     ['floats', 'sqrt\\((\\w+)\\)', '(sqrt($1) * 1.001)'],
-    ['bytes', '& 3\\) << 3', '& 1) << 3'],
+    ['bytes', '& 3i(?=;\\s+let \\w+ = \\w+ << 3u)', '& 1i'],
     ['barriers', 'workgroupBarrier\\(\\);(?=\\s+let \\w+ = 127i)', ''],
     ['atomics', 'atomicMax', 'atomicExchange'],
     ['subgroups', 'subgroupShuffle\\(value,', '$& 1u +'],
