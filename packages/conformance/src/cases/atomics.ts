@@ -151,16 +151,17 @@ const untaken: Case = {
 
 /** Sums of these are exact in any order. */
 function floatsCase(type: NumberType<'f32' | 'f64'>): Case {
-  const x = scattered(CROWD, -1000, 1000).map(
+  const groups = Math.ceil(CROWD / 64);
+  const THREADS = 64 * groups;
+  const x = scattered(THREADS, -1000, 1000).map(
     (eighths) => eighths / 8 + (type.name === 'f64' ? 2 ** -30 : 0),
   );
   const columns = [
     x,
     x.map((_, i) => (i % 3 === 1 ? 0 : -0)),
-    x.with(CROWD >> 1, NaN),
+    x.with(THREADS >> 1, NaN),
     x.map((value) => -1 - Math.abs(value)),
   ];
-  const groups = Math.ceil(CROWD / 64);
   const inGroups = (fold: (...values: number[]) => number): number[] =>
     tabulate(groups, (group) => fold(0, ...x.slice(64 * group, 64 * group + 64)));
   return {
@@ -175,24 +176,22 @@ function floatsCase(type: NumberType<'f32' | 'f64'>): Case {
           parts: output(type),
           old: output(type),
         },
-        uses: { type, CROWD },
+        uses: { type, THREADS },
       },
       ({ x, low, high, total, parts, old }, context) => {
-        const { globalId, localId, groupId, groupCount, atomicAdd, atomicMin, atomicMax, CROWD } = context;
+        const { globalId, localId, groupId, groupCount, atomicAdd, atomicMin, atomicMax, THREADS } = context;
         const [i, part] = [globalId.x, context.shared(context.type, 3)];
-        if (i < CROWD) {
-          for (let column = 0; column < 4; column++) {
-            atomicMin(low, column, x[column * CROWD + i]!);
-            atomicMax(high, column, x[column * CROWD + i]!);
-          }
-          atomicAdd(total, 0, x[i]!);
-          atomicMin(part, 0, x[i]!);
-          atomicMax(part, 1, x[i]!);
-          atomicAdd(part, 2, x[i]!);
-          const first = atomicMin(old, i, x[i]!);
-          const second = atomicAdd(old, i, 1);
-          old[i] = first + second + atomicMax(old, i, 0.5);
+        for (let column = 0; column < 4; column++) {
+          atomicMin(low, column, x[column * THREADS + i]!);
+          atomicMax(high, column, x[column * THREADS + i]!);
         }
+        atomicAdd(total, 0, x[i]!);
+        atomicMin(part, 0, x[i]!);
+        atomicMax(part, 1, x[i]!);
+        atomicAdd(part, 2, x[i]!);
+        const first = atomicMin(old, i, x[i]!);
+        const second = atomicAdd(old, i, 1);
+        old[i] = first + second + atomicMax(old, i, 0.5);
         context.barrier();
         if (localId.x < 3) parts[localId.x * groupCount.x + groupId.x] = part[localId.x]!;
       },
