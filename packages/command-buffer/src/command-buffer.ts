@@ -1,7 +1,7 @@
 import { LanewiseError } from '@lanewise/core';
 import { tieToThisCopy } from '@lanewise/core/compiler';
 import type { Device, Stream } from '@lanewise/runtime';
-import { checkOptions, demand, describeValue, invalid } from '@lanewise/runtime/checks';
+import { checkOptions, demand, describeFound, invalid } from '@lanewise/runtime/checks';
 import {
   Executable,
   StreamHandle,
@@ -98,7 +98,7 @@ class CommandBufferHandle implements CommandBuffer {
       throw invalid(
         stream instanceof RecorderHandle
           ? 'A command buffer goes onto a recorder with c.nest(commands).'
-          : `submit() takes a stream of the command buffer's own device, but got ${stream instanceof StreamHandle ? "another device's" : describeValue(stream)}.`,
+          : `submit() takes a stream of the command buffer's own device, but got ${stream instanceof StreamHandle ? "another device's" : describeFound(stream)}.`,
       );
     }
     this.#parts.recording!.mirrors.refresh(stream);
@@ -192,7 +192,7 @@ class CommandBufferHandle implements CommandBuffer {
 
   static #nestable(context: DeviceContext, commands: unknown): Nestable {
     if (!(commands instanceof CommandBufferHandle))
-      throw invalid(`nest() takes a command buffer from record(), but got ${describeValue(commands)}.`);
+      throw invalid(`nest() takes a command buffer from record(), but got ${describeFound(commands)}.`);
     if (commands.#context !== context) throw invalid('nest() got a command buffer of another device.');
     commands.#require('nest()', 'finalized');
     const { steps, depth, mirrors } = commands.#parts.recording!;
@@ -249,7 +249,7 @@ export function createCommandBuffer(device: Device, options: CommandBufferOption
   const context = StreamHandle.contextOf(device);
   if (!context || context.device !== device)
     throw invalid(
-      `A command buffer needs a device, but got ${context ? 'a stream. Give that to submit()' : describeValue(device)}.`,
+      `A command buffer needs a device, but got ${context ? 'a stream. Give that to submit()' : describeFound(device)}.`,
     );
   context.checkUsable();
   checkOptions('A command buffer', options, ['mode', 'name']);

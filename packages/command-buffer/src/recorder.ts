@@ -7,7 +7,7 @@ import {
   checkOptions,
   checkType,
   demand,
-  describeValue,
+  describeFound,
   invalid,
   isThenable,
 } from '@lanewise/runtime/checks';
@@ -156,7 +156,7 @@ export class RecorderHandle implements Recorder {
   case(index: DeviceBuffer, branches: readonly Builder[]): CommandId {
     const view = this.#word('The index of case()', index);
     if (!Array.isArray(branches))
-      throw invalid(`case() takes an array of branches, but got ${describeValue(branches)}.`);
+      throw invalid(`case() takes an array of branches, but got ${describeFound(branches)}.`);
     return this.#control(
       'case',
       branches.length > 0
@@ -217,7 +217,7 @@ export class RecorderHandle implements Recorder {
       between = { from: [checkScopeName(scopes.from)], to: [checkScopeName(scopes.to)] };
     } else {
       throw invalid(
-        `barrier() takes an array of scopes' names, or { from, to }, but got ${describeValue(scopes)}.`,
+        `barrier() takes an array of scopes' names, or { from, to }, but got ${describeFound(scopes)}.`,
       );
     }
     return this.#draft.add({ ...stepOf('barrier', nothingToDo('barrier'), this.#scope), between });

@@ -1,7 +1,7 @@
 import { LanewiseError } from '@lanewise/core';
 import { tieToThisCopy } from '@lanewise/core/compiler';
 import type { DeviceBuffer, DeviceInfo, Queue } from '@lanewise/runtime';
-import { checkOptions, demand, describeValue, invalid } from '@lanewise/runtime/checks';
+import { checkOptions, demand, describeFound, invalid } from '@lanewise/runtime/checks';
 import { withAbsorbingZeros } from './gradients/user-gradient.js';
 import { Moment } from './moment.js';
 import { CONVOLUTIONS } from './operations/convolution.js';
@@ -124,21 +124,12 @@ export class RegistryHandle implements Registry {
   readonly #byOperation = new WeakMap<Operation, Entry>();
 
   constructor() {
-    const tables = [
-      ELEMENTWISE,
-      VIEWS,
-      PLACINGS,
-      TAKINGS,
-      REDUCTIONS,
-      [MATMUL],
-      CONVOLUTIONS,
-      POOLINGS,
-      SOFTMAXES,
-      NOISE,
-    ];
-    for (const operation of tables.flatMap((table): Operation[] => Object.values(table))) {
+    const singles = [...VIEWS, ...PLACINGS, ...TAKINGS, MATMUL, ...CONVOLUTIONS, ...POOLINGS];
+    for (const operation of [
+      ...Object.values({ ...ELEMENTWISE, ...REDUCTIONS, ...SOFTMAXES, ...NOISE }),
+      ...singles,
+    ])
       if (!operation.isPrivate) this.#add(operation, new Map([['any', BUILT_IN]]), undefined);
-    }
   }
 
   define<Attributes>(
@@ -197,7 +188,7 @@ export class RegistryHandle implements Registry {
   defineKernel(name: string, backend: string, kernel: OperationKernel): void {
     const entry = this.#entries.get(name);
     if (!entry)
-      throw invalid(`This registry has no operation ${describeValue(name)}. list() shows those that it has.`);
+      throw invalid(`This registry has no operation ${describeFound(name)}. list() shows those that it has.`);
     Moment.replace(
       entry.kernels,
       new Map(entry.kernels.data).set(backend, kernelMethod(name, backend, kernel)),

@@ -53,7 +53,7 @@ test.each<[() => unknown, string]>([
   [() => images.conv2d(zeros(4, 2, 7, 7)), 'larger than the padded picture'],
   [
     () => images.conv2d(zeros(4, 2, 3, 3), { bias: zeros(2) }),
-    'bias of f32 [4] for [1, 4, 3, 3], but got f32 [2]',
+    'bias must be f32 [4] for [1, 4, 3, 3], but is a tensor of f32 [2]',
   ],
   [() => images.conv2d(zeros(4, 2, 3, 3), { strides: 2 } as never), 'no option "strides"'],
   [() => images.maxPool2d(6), '[6, 6] over [1, 2, 5, 5]'],
@@ -110,7 +110,9 @@ test('an operation with no gradient is an error, unless stopGradient says otherw
   const wrong = registry.define({ name: 'wrong', gradient: ({ dy }) => [dy.sum()] });
   expect(() => grad(opaque([x]).add(x).sum(), [x])).toThrow('opaque() has no gradient');
   expect(() => grad(partial([x, x]).sum(), [x])).toThrow('no gradient for its input 1');
-  expect(() => grad(wrong([x]).sum(), [x])).toThrow('gave f32 [] for its input 0, which is f32 [2]');
+  expect(() => grad(wrong([x]).sum(), [x])).toThrow(
+    'for its input 0 must be f32 [2], but is a tensor of f32 []',
+  );
   expect(() => grad(x.argmax().cast(f32), [x])).toThrow('argmax() has no gradient');
   expect(() => grad(x.gt(0).cast(f32).sum(), [x])).toThrow('gt() has no gradient');
   const gradients = [

@@ -31,12 +31,8 @@ export class CallChecks {
   }
 
   oneOf(name: string, value: unknown, allowed: readonly unknown[]): void {
-    checks.demand(
-      allowed.includes(value),
-      `${this.#routine}: ${name}`,
-      `one of ${allowed.join(', ')}`,
-      value,
-    );
+    if (allowed.includes(value)) return;
+    throw checks.mustBe(`${this.#routine}: ${name}`, `one of ${allowed.join(', ')}`, value);
   }
 
   flag(name: string, value: unknown): boolean {

@@ -2,7 +2,7 @@ import { LanewiseError, u8, type ElementType, type NumberType } from '@lanewise/
 import { describeFound, ELEMENTS, isNumberType, tieToThisCopy } from '@lanewise/core/compiler';
 import type { DeviceBuffer, HostArray } from './buffer.js';
 import type { DeviceContext } from './context.js';
-import { callBackend, checkOptions, invalid } from './failures.js';
+import { callBackend, checkOptions, invalid, mustBe } from './failures.js';
 import { supportsType, unsupportedType } from './launch/signature.js';
 import { Claim } from './memory/claim.js';
 import { createView, lengthOf, type View } from './memory/view.js';
@@ -15,7 +15,7 @@ import { readView } from './transfer/read.js';
 export function checkType(context: DeviceContext, caller: string, type: unknown): void {
   if (!isNumberType(type)) {
     throw invalid(
-      `${caller} takes an element type, such as f32 imported from Lanewise, but got ${describeValue(type)}.`,
+      `${caller} takes an element type, such as f32 imported from Lanewise, but got ${describeFound(type)}.`,
     );
   }
   const { info } = context.backend;
@@ -25,22 +25,14 @@ export function checkType(context: DeviceContext, caller: string, type: unknown)
 export function checkLength(caller: string, length: number): void {
   if (!Number.isInteger(length) || length < 0) {
     throw invalid(
-      `${caller} takes a length that is a whole number, 0 or more, but got ${describeValue(length)}.`,
+      `${caller} takes a length that is a whole number, 0 or more, but got ${describeFound(length)}.`,
     );
   }
 }
 
-export function describeValue(value: unknown): string {
-  return value instanceof BufferHandle
-    ? `a buffer of ${value.length} ${value.type.name}`
-    : describeFound(value);
-}
-
 /** The memory of a live buffer, which must belong to `context` if one is given. `role` starts a sentence. */
 export function viewOf(buffer: unknown, role: string, context?: DeviceContext): View {
-  if (!(buffer instanceof BufferHandle)) {
-    throw invalid(`${role} must be a buffer from alloc or upload, but is ${describeFound(buffer)}.`);
-  }
+  if (!(buffer instanceof BufferHandle)) throw mustBe(role, 'a buffer from alloc or upload', buffer);
   const owner = BufferHandle.contextOf(buffer);
   if (context && owner !== context) {
     throw invalid(`${role} belongs to another device. Bring its data over with copy(source, target).`);
@@ -92,7 +84,7 @@ export function wrapBuffer<Element extends ElementType>(
 
 export class BufferHandle<Element extends ElementType = ElementType> implements DeviceBuffer<Element> {
   static {
-    tieToThisCopy(this);
+    tieToThisCopy<DeviceBuffer>(this, ({ length, type }) => `a buffer of ${length} ${type.name}`);
   }
 
   readonly type: NumberType<Element>;
@@ -153,7 +145,7 @@ export class BufferHandle<Element extends ElementType = ElementType> implements 
     const to = end < 0 ? end + length : end;
     if (!Number.isInteger(start) || !Number.isInteger(end) || from < 0 || from > to || to > length) {
       throw invalid(
-        `subarray(${describeFound(start)}, ${describeFound(end)}) is not a range within ${describeValue(this)}. Give whole numbers with 0 <= start <= end <= ${length}.`,
+        `subarray(${describeFound(start)}, ${describeFound(end)}) is not a range within ${describeFound(this)}. Give whole numbers with 0 <= start <= end <= ${length}.`,
       );
     }
     const { bytes } = ELEMENTS[this.#element];

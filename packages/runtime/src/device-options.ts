@@ -1,6 +1,6 @@
 import { describeFound } from '@lanewise/core/compiler';
 import type { Backend } from './backend.js';
-import { checkOptions, invalid } from './failures.js';
+import { checkOptions, invalid, mustBe } from './failures.js';
 import { environmentLogger, neverThrowing, type Logger } from './logger.js';
 
 export interface DeviceOptions {
@@ -30,7 +30,7 @@ const BACKEND_METHODS = ['allocate', 'free', 'compile', 'release', 'submit', 'di
 function positive(name: string, value: unknown, fallback: number): number {
   if (value === undefined) return fallback;
   if (value === Infinity || (Number.isInteger(value) && (value as number) > 0)) return value as number;
-  throw invalid(`${name} must be a whole number above 0, but is ${describeFound(value)}.`);
+  throw mustBe(name, 'a whole number above 0', value);
 }
 
 function checkBackend(backend: Backend): void {
@@ -57,12 +57,9 @@ export function settingsFor(backend: Backend, options: DeviceOptions): DeviceSet
     'log',
   ]);
   const { scheduling = 'interleaved', log = environmentLogger() } = options;
-  if (scheduling !== 'interleaved' && scheduling !== 'sequential') {
-    throw invalid(`scheduling must be 'interleaved' or 'sequential', but is ${describeFound(scheduling)}.`);
-  }
-  if (typeof log !== 'function') {
-    throw invalid(`log must be a function of a topic and a message, but is ${describeFound(log)}.`);
-  }
+  if (scheduling !== 'interleaved' && scheduling !== 'sequential')
+    throw mustBe('scheduling', "'interleaved' or 'sequential'", scheduling);
+  if (typeof log !== 'function') throw mustBe('log', 'a function of a topic and a message', log);
   return {
     memoryLimit: Math.min(
       positive('memoryLimit', options.memoryLimit, Infinity),

@@ -1,9 +1,20 @@
 import { LanewiseError, type ErrorCode } from '@lanewise/core';
+import { describeFound } from '@lanewise/core/compiler';
 
 export { checkOptions } from '@lanewise/core/compiler';
 
 export function invalid(message: string): LanewiseError {
   return new LanewiseError('invalid-argument', message);
+}
+
+/** `role` names the value, and starts a sentence. */
+export function mustBe(role: string, expected: string, found: unknown): LanewiseError {
+  return invalid(`${role} must be ${expected}, but is ${describeFound(found)}.`);
+}
+
+/** For words that cost nothing to make, or a call that is rare. Elsewhere, throw `mustBe`. */
+export function demand(holds: boolean, role: string, expected: string, found: unknown): asserts holds {
+  if (!holds) throw mustBe(role, expected, found);
 }
 
 export function reasonOf(error: unknown): string {

@@ -1,8 +1,7 @@
 /** What backends share, so that they refuse the same things in the same words. */
 import { LanewiseError } from '@lanewise/core';
 import type { Triple } from '@lanewise/core/compiler';
-import { demand } from './checks/values.js';
-import { checkOptions } from './failures.js';
+import { checkOptions, demand } from './failures.js';
 import { MAX_COUNT } from './launch/size.js';
 
 export { MAX_COUNT } from './launch/size.js';

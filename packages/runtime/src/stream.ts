@@ -1,14 +1,7 @@
 import type { ElementType, Kernel, NumberType } from '@lanewise/core';
 import { describeFound, NUMBER_TYPES, tieToThisCopy } from '@lanewise/core/compiler';
-import {
-  allocateBuffer,
-  BufferHandle,
-  checkLength,
-  checkType,
-  describeValue,
-  viewOf,
-} from './buffer-handle.js';
 import type { DeviceBuffer, HostArray, Layout } from './buffer.js';
+import { allocateBuffer, BufferHandle, checkLength, checkType, viewOf } from './buffer-handle.js';
 import type { DeviceContext } from './context.js';
 import { checkOptions, invalid, isThenable } from './failures.js';
 import { launchOperation } from './launch/launch.js';
@@ -23,8 +16,8 @@ import { enqueueCopy } from './transfer/copy.js';
 import { fillOperation } from './transfer/fill.js';
 import { checkHostLength, elementOfArray, encode, isClampedArray } from './transfer/host-data.js';
 import { contiguous, runsOf } from './transfer/layout.js';
-import { readBuffers } from './transfer/read-all.js';
 import { readView } from './transfer/read.js';
+import { readBuffers } from './transfer/read-all.js';
 import { Staging } from './transfer/staging.js';
 import { writeView } from './transfer/write.js';
 
@@ -134,7 +127,7 @@ export class StreamHandle implements Stream {
     const type = given ?? (element && (NUMBER_TYPES[element] as NumberType as NumberType<Element>));
     if (!type) {
       throw invalid(
-        `upload() takes a typed array such as a Float32Array, or a plain array and its type, but got ${describeValue(data)}.`,
+        `upload() takes a typed array such as a Float32Array, or a plain array and its type, but got ${describeFound(data)}.`,
       );
     }
     checkType(context, 'upload()', type);
@@ -199,7 +192,7 @@ export class StreamHandle implements Stream {
     return started(() => {
       this.#context.checkUsable();
       if (!Array.isArray(buffers))
-        throw invalid(`readAll() takes an array of buffers, but got ${describeValue(buffers)}.`);
+        throw invalid(`readAll() takes an array of buffers, but got ${describeFound(buffers)}.`);
       return readBuffers(this.#context, timeline, buffers, 'readAll()');
     }, timeline) as Promise<Results>;
   }

@@ -6,9 +6,15 @@ const MAX_SHOWN_CHARACTERS = 40;
 const MADE_BY = Symbol.for('lanewise.madeBy');
 const THIS_COPY = {};
 
-/** For a class that only the copy of Lanewise that defines it can use, so that an error can say why. */
-export function tieToThisCopy({ prototype }: { readonly prototype: object }): void {
-  Object.defineProperty(prototype, MADE_BY, { value: THIS_COPY });
+/**
+ * For a class that only the copy of Lanewise that defines it can use, so that an error can say why. With `describe`,
+ * errors speak of its instances in those words.
+ */
+export function tieToThisCopy<T>(
+  { prototype }: { readonly prototype: T },
+  describe?: (value: T) => string,
+): void {
+  Object.defineProperty(prototype, MADE_BY, { value: { copy: THIS_COPY, describe } });
 }
 
 /** A short account of any JavaScript value, for an error that says what was found. */
@@ -21,8 +27,12 @@ export function describeFound(value: unknown): string {
     const plain = value.length <= MAX_SHOWN_ITEMS && value.every((item) => typeof item !== 'object');
     return plain ? `[${value.map(describeFound).join(', ')}]` : `an array of ${value.length}`;
   }
-  if (MADE_BY in value && value[MADE_BY] !== THIS_COPY)
+  const tie = Reflect.get(value, MADE_BY) as
+    | { copy: object; describe?: (value: object) => string }
+    | undefined;
+  if (tie && tie.copy !== THIS_COPY)
     return 'an object from another copy of Lanewise (`npm dedupe` can leave one copy)';
+  if (tie?.describe) return tie.describe(value);
   const className: unknown = Object.getPrototypeOf(value)?.constructor?.name;
   return typeof className === 'string' && className !== 'Object'
     ? `an instance of ${className}`

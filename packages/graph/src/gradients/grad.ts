@@ -1,5 +1,5 @@
 import { f32, LanewiseError } from '@lanewise/core';
-import { demand, describeValue, invalid } from '@lanewise/runtime/checks';
+import { demand, invalid, mustBe } from '@lanewise/runtime/checks';
 import { STOP_GRADIENT } from '../operations/views.js';
 import { constant } from '../tensor/create.js';
 import { checkedList, checkTensor, make, TensorHandle } from '../tensor/handle.js';
@@ -47,9 +47,8 @@ function backwardThrough(
     if (share === undefined) throw noGradient(output, ` for its input ${i}`);
     if (share instanceof TensorHandle && share.type === f32 && sameShape(share.shape, input.shape))
       return share;
-    throw invalid(
-      `The gradient of ${operation.name}() gave ${share instanceof TensorHandle ? describeTensor(share) : describeValue(share)} for its input ${i}, which is ${describeTensor(input)}.`,
-    );
+    const role = `The gradient of ${operation.name}() for its input ${i}`;
+    throw mustBe(role, describeTensor(input), share);
   });
 }
 

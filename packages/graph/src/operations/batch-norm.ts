@@ -1,6 +1,6 @@
 /** Batch normalisation over axis 1, made of other operations. */
-import { checkOptions, checkRange, describeValue, invalid } from '@lanewise/runtime/checks';
-import { checkFloats, describeTensor } from '../tensor/operation.js';
+import { checkOptions, checkRange, invalid, mustBe } from '@lanewise/runtime/checks';
+import { checkFloats } from '../tensor/operation.js';
 import { shapeText, sizeOf } from '../tensor/shapes.js';
 import type {
   BatchNormOptions,
@@ -16,12 +16,9 @@ const OPTIONS = ['weight', 'bias', 'eps', 'runningMean', 'runningVar'];
 /** Gives `values` a shape that broadcasts over the channels of `x`. */
 export function perChannel(caller: string, name: string, x: Tensor, values: Tensor): Tensor {
   const channels = x.shape[1]!;
-  const isTensor = Array.isArray(values?.shape);
-  if (isTensor && values.type.name === 'f32' && values.shape.length === 1 && values.size === channels)
+  if (values?.type?.name === 'f32' && values.shape?.length === 1 && values.size === channels)
     return values.reshape(x.shape.slice(1).map((length, axis) => (axis === 0 ? length : 1)));
-  throw invalid(
-    `${caller}() needs a ${name} of f32 [${channels}] for ${shapeText(x.shape)}, but got ${isTensor ? describeTensor(values) : describeValue(values)}.`,
-  );
+  throw mustBe(`${caller}(): ${name}`, `f32 [${channels}] for ${shapeText(x.shape)}`, values);
 }
 
 function checkInput(caller: string, x: Tensor): void {

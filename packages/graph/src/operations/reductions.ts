@@ -1,7 +1,7 @@
 import { i32 } from '@lanewise/core';
 import { reduce } from '@lanewise/kernels';
 import { demand, invalid } from '@lanewise/runtime/checks';
-import { nodeOf, type Backward, type Node, type Operation } from '../tensor/operation.js';
+import { checkFloats, nodeOf, type Backward, type Node, type Operation } from '../tensor/operation.js';
 import { axesOf, shapeText, sizeOf, type Axes, type Shape } from '../tensor/shapes.js';
 import type { Tensor } from '../tensor/tensor.js';
 
@@ -55,12 +55,8 @@ export const REDUCTIONS: Readonly<Record<ReductionName, Operation<Reducing>>> = 
   argmax: reduction('argmax'),
 };
 
-export function reductionNode(
-  name: ReductionName,
-  x: Tensor,
-  given: Axes | undefined,
-  keepDims: boolean,
-): Node {
+export function reductionNode(name: ReductionName, x: Tensor, given?: Axes, keepDims = false): Node {
+  if (name === 'mean') checkFloats(name, x);
   if (given instanceof Object && 'shape' in given)
     throw invalid(`${name}() takes axes, but got a tensor. For two tensors, use maximum() or minimum().`);
   const axes = axesOf(name, given, x.shape).sort((a, b) => a - b);

@@ -1,5 +1,5 @@
 /** The operations that only pick elements of one input. Fused code reads through them. */
-import { describeValue, invalid, isCount } from '@lanewise/runtime/checks';
+import { describeFound, invalid, isCount } from '@lanewise/runtime/checks';
 import { nodeOf, type Node, type Operation } from '../tensor/operation.js';
 import {
   axesOf,
@@ -11,7 +11,7 @@ import {
   stridesOf,
   type Shape,
 } from '../tensor/shapes.js';
-import type { SliceRange, Tensor } from '../tensor/tensor.js';
+import type { Shares, SliceRange, Tensor } from '../tensor/tensor.js';
 import { SLICE } from './placing.js';
 
 const RESHAPE: Operation = {
@@ -21,6 +21,14 @@ const RESHAPE: Operation = {
 };
 
 export const STOP_GRADIENT: Operation = { name: 'stopGradient', isAlias: true };
+
+/** Gives a fixed value a gradient in closed form, where that of its steps would overflow, cancel or cost more. */
+export const WITH_GRADIENT: Operation<Shares> = {
+  name: 'withGradient',
+  isAlias: true,
+  operands: ({ inputs: [value] }) => [value!],
+  gradient: ({ attributes: shares, dy }) => [undefined, ...shares(dy)],
+};
 
 /** Adds up along the axes that broadcasting `shape` would make or stretch. */
 export function summedTo(x: Tensor, shape: Shape): Tensor {
@@ -56,10 +64,6 @@ export const TRANSPOSE: Operation<readonly number[]> = {
 
 export const VIEWS: readonly Operation[] = [BROADCAST, TRANSPOSE];
 
-export function stopGradientNode(x: Tensor): Node {
-  return nodeOf(STOP_GRADIENT, [x], undefined);
-}
-
 export function reshapeNode(x: Tensor, wanted: Shape): Node {
   const open = Array.isArray(wanted) ? wanted.indexOf(-1) : -1;
   const known = checkedShape('reshape', open < 0 ? wanted : wanted.with(open, 1));
@@ -82,7 +86,7 @@ export function transposeNode(x: Tensor, order: readonly number[] | undefined): 
   const axes = order === undefined ? [...x.shape.keys()].reverse() : axesOf('transpose', order, x.shape);
   const shape = axes.map((axis) => x.shape[axis]!);
   if (axes.length === x.shape.length) return nodeOf(TRANSPOSE, [x], axes, shape);
-  throw invalid(`transpose() needs every axis of ${shapeText(x.shape)}, but got ${describeValue(order)}.`);
+  throw invalid(`transpose() needs every axis of ${shapeText(x.shape)}, but got ${describeFound(order)}.`);
 }
 
 /** Gives the first index, the number of them and the step. Bounds past an end stop there, as in Python. */
@@ -111,7 +115,7 @@ export function sliceNode(x: Tensor, ranges: readonly SliceRange[]): Node {
     const span = axis < x.shape.length ? spanOf(ranges[axis], x.shape[axis]!) : undefined;
     if (!span) {
       throw invalid(
-        `slice() of ${shapeText(x.shape)} takes an index or [start, end, step] for each axis, but got ${describeValue(ranges[axis])} for axis ${axis}.`,
+        `slice() of ${shapeText(x.shape)} takes an index or [start, end, step] for each axis, but got ${describeFound(ranges[axis])} for axis ${axis}.`,
       );
     }
     const [first, count, step] = span;

@@ -1,6 +1,6 @@
 import { LanewiseError } from '@lanewise/core';
 import type { Device, Stream } from '@lanewise/runtime';
-import { demand, describeValue, invalid } from '@lanewise/runtime/checks';
+import { demand, describeFound, invalid } from '@lanewise/runtime/checks';
 import { BufferHandle, StreamHandle, viewOf, type View } from '@lanewise/runtime/internal';
 import { Holder } from '../holder.js';
 import { Moment } from '../moment.js';
@@ -25,7 +25,7 @@ export function checkedView(device: Device, role: string, tensor: Tensor, buffer
   if (view?.binding.length === tensor.size) return view;
   viewOf(buffer, `${role}, for ${describeTensor(tensor)},`, context);
   throw invalid(
-    `${role} is for ${describeTensor(tensor)}, and needs a buffer of ${tensor.size} ${tensor.type.name}, but is ${describeValue(buffer)}.`,
+    `${role} is for ${describeTensor(tensor)}, and needs a buffer of ${tensor.size} ${tensor.type.name}, but is ${describeFound(buffer)}.`,
   );
 }
 
@@ -48,7 +48,7 @@ export class Inputs implements Disposable {
       const [key, value]: unknown[] = Array.isArray(entry) ? entry : [entry];
       if (!(key instanceof VariableHandle)) {
         const found =
-          key instanceof TensorHandle ? `the result of ${key.operation.name}()` : describeValue(key);
+          key instanceof TensorHandle ? `the result of ${key.operation.name}()` : describeFound(key);
         throw invalid(`Each input must be a variable and its value, but one is for ${found}.`);
       }
       if (this.given.has(key))

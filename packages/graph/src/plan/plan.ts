@@ -1,7 +1,7 @@
 import { kernel, LanewiseError, output, u32, type Kernel } from '@lanewise/core';
 import { finish } from '@lanewise/core/stepwise';
 import type { Device, DeviceBuffer, Queue, Stream } from '@lanewise/runtime';
-import { checkOptions, demand, describeValue, invalid } from '@lanewise/runtime/checks';
+import { checkOptions, demand, describeFound, invalid } from '@lanewise/runtime/checks';
 import { StreamHandle } from '@lanewise/runtime/internal';
 import { Holder } from '../holder.js';
 import { Moment } from '../moment.js';
@@ -232,7 +232,7 @@ function planning(
   options: CompileGraphOptions,
 ): Steps<PlanHandle> {
   const context = StreamHandle.contextOf(given);
-  if (!context) throw invalid(`${caller}() needs a device first, but got ${describeValue(given)}.`);
+  if (!context) throw invalid(`${caller}() needs a device first, but got ${describeFound(given)}.`);
   context.checkUsable();
   checkOptions(`${caller}()`, options, ['registry', 'fuse', 'ignoreUnusedInputs']);
   const { registry, fuse = true, ignoreUnusedInputs = false } = options;

@@ -1,6 +1,6 @@
 import { f32, i32, type NumberType } from '@lanewise/core';
 import { isNumberType, tieToThisCopy } from '@lanewise/core/compiler';
-import { checkedAxis, checkedCount, demand, describeValue, invalid } from '@lanewise/runtime/checks';
+import { checkedAxis, checkedCount, demand, describeFound, invalid } from '@lanewise/runtime/checks';
 import { batchNorm, batchNormTraining, perChannel } from '../operations/batch-norm.js';
 import { convolutionNode } from '../operations/convolution.js';
 import { ELEMENTWISE, resultType, type ElementwiseName } from '../operations/elementwise.js';
@@ -15,32 +15,13 @@ import {
   broadcastNode,
   reshapeNode,
   sliceNode,
-  stopGradientNode,
+  STOP_GRADIENT,
   transposeNode,
+  WITH_GRADIENT,
 } from '../operations/views.js';
-import { withGradientNode } from '../operations/with-gradient.js';
-import { checkFloats, nodeOf, type Node, type Operation, type TensorElement } from './operation.js';
-import {
-  broadcastShapes,
-  checkedShape,
-  sameShape,
-  shapeText,
-  sizeOf,
-  type Axes,
-  type Shape,
-} from './shapes.js';
-import type {
-  BatchNormOptions,
-  BatchNormResult,
-  BatchNormTrainingOptions,
-  ConvolutionOptions,
-  Operand,
-  Pair,
-  PoolOptions,
-  Shares,
-  SliceRange,
-  Tensor,
-} from './tensor.js';
+import { describeTensor, nodeOf, type Node, type Operation, type TensorElement } from './operation.js';
+import { broadcastShapes, checkedShape, sameShape, shapeText, sizeOf, type Shape } from './shapes.js';
+import type { ConvolutionOptions, Operand, Tensor } from './tensor.js';
 
 export function make(node: Node): Tensor {
   return new TensorHandle(node);
@@ -48,7 +29,7 @@ export function make(node: Node): Tensor {
 
 export function checkTensor(caller: string, value: unknown): asserts value is Tensor {
   if (!(value instanceof TensorHandle))
-    throw invalid(`${caller}() needs a tensor, such as variable() gives, but got ${describeValue(value)}.`);
+    throw invalid(`${caller}() needs a tensor, such as variable() gives, but got ${describeFound(value)}.`);
 }
 
 export function checkedList(caller: string, tensors: readonly Tensor[]): readonly Tensor[] {
@@ -62,7 +43,7 @@ export function checkedType(caller: string, type: unknown): NumberType<TensorEle
   if (isNumberType(type) && (type.name === 'f32' || type.name === 'i32'))
     return type.name === 'f32' ? f32 : i32;
   throw invalid(
-    `${caller}() needs the type f32 or i32, but got ${isNumberType(type) ? type.name : describeValue(type)}.`,
+    `${caller}() needs the type f32 or i32, but got ${isNumberType(type) ? type.name : describeFound(type)}.`,
   );
 }
 
@@ -80,8 +61,9 @@ function elementwise(name: ElementwiseName, type: Node['type'], operands: readon
   return make(nodeOf(ELEMENTWISE[name], inputs, undefined, inputs[0]!.shape, type));
 }
 
-function unary(name: ElementwiseName, x: Tensor): Tensor {
-  return elementwise(name, resultType(name, x), [x]);
+/** For a node that changes nothing unless it changes the shape. */
+function ifReshaped(x: Tensor, node: Node): Tensor {
+  return sameShape(node.shape, x.shape) ? x : make(node);
 }
 
 function binary(name: ElementwiseName, a: Tensor, other: Operand): Tensor {
@@ -100,19 +82,89 @@ function convolve(
   return options.bias ? y.add(perChannel(name, 'bias', y, options.bias)) : y;
 }
 
-/* oxlint-disable no-unsafe-declaration-merging -- the static block supplies the other methods */
+/** Each takes the tensor first. */
+type Methods = {
+  [Name in Exclude<keyof Tensor, keyof Node | 'size'>]: (
+    x: Tensor,
+    ...args: Parameters<Tensor[Name]>
+  ) => ReturnType<Tensor[Name]>;
+};
+
+/** Each elementwise operation is a method too, and needs a row here only if it does more. */
+const METHODS: Omit<Methods, ElementwiseName> & Partial<Methods> = {
+  pow: (x, exponent) =>
+    exponent === 2 ? x.square() : binary(x.type === f32 ? 'pow' : 'integerPow', x, exponent),
+  cast(x, type) {
+    const wanted = checkedType('cast', type);
+    return wanted === x.type ? x : elementwise('cast', wanted, [x]);
+  },
+  where(x, condition, other) {
+    checkTensor('where', condition);
+    const b = asTensor('where', other, x.type);
+    return elementwise('where', resultType('where', x, b), [x, b, condition]);
+  },
+
+  reshape: (x, shape) => ifReshaped(x, reshapeNode(x, shape)),
+  broadcastTo: (x, shape) =>
+    Array.isArray(shape) && sameShape(shape, x.shape) ? x : make(broadcastNode(x, shape)),
+  transpose: (x, axes) => make(transposeNode(x, axes)),
+  slice: (x, ...ranges) => make(sliceNode(x, ranges)),
+  pad: (x, widths, value = 0) => make(padNode(x, widths, value)),
+  repeat(x, count, axis) {
+    checkedCount('repeat(): count', count);
+    if (axis === undefined) return x.reshape([x.size]).repeat(count, 0);
+    const { shape } = x;
+    const at = checkedAxis('repeat(): axis', axis, shape);
+    const spread = x.reshape(shape.toSpliced(at + 1, 0, 1)).broadcastTo(shape.toSpliced(at + 1, 0, count));
+    return spread.reshape(shape.with(at, shape[at]! * count));
+  },
+  take(x, indices, axis) {
+    checkTensor('take', indices);
+    return make(axis === undefined ? takeNode(x.reshape([x.size]), indices, 0) : takeNode(x, indices, axis));
+  },
+
+  sum: (x, ...along) => ifReshaped(x, reductionNode('sum', x, ...along)),
+  mean: (x, ...along) => make(reductionNode('mean', x, ...along)),
+  min: (x, ...along) => make(reductionNode('min', x, ...along)),
+  max: (x, ...along) => make(reductionNode('max', x, ...along)),
+  argmin: (x, ...along) => make(reductionNode('argmin', x, ...along)),
+  argmax: (x, ...along) => make(reductionNode('argmax', x, ...along)),
+
+  matmul(x, other) {
+    checkTensor('matmul', other);
+    const { node, shape } = matmulNode(x, other);
+    return make(node).reshape(shape);
+  },
+  conv2d: (x, weights, options = {}) => convolve('conv2d', x, weights, options),
+  convTranspose2d: (x, weights, options = {}) => convolve('convTranspose2d', x, weights, options),
+  maxPool2d: (x, window, options = {}) => make(poolNode('maxPool2d', x, window, options)),
+  avgPool2d: (x, window, options = {}) => make(poolNode('avgPool2d', x, window, options)),
+  softmax: (x, axis = -1) => make(softmaxNode('softmax', x, axis)),
+  logSoftmax: (x, axis = -1) => make(softmaxNode('logSoftmax', x, axis)),
+  batchNorm,
+  batchNormTraining: (x, options = {}) => batchNormTraining(x, options),
+
+  fixed: (x) => make(nodeOf(STOP_GRADIENT, [x], undefined)),
+  withGradient: (x, inputs, shares) => make(nodeOf(WITH_GRADIENT, [x.fixed(), ...inputs], shares)),
+};
+
+function elementwiseMethod(name: ElementwiseName): (x: Tensor, other: Operand) => Tensor {
+  if ((ELEMENTWISE[name].element as () => number).length === 2) return (x, other) => binary(name, x, other);
+  return (x) => elementwise(name, resultType(name, x), [x]);
+}
+
+/* oxlint-disable no-unsafe-declaration-merging -- `METHODS` has a row for each method */
 export interface TensorHandle extends Tensor {}
 
 export class TensorHandle {
   static {
-    tieToThisCopy(this);
-    // Each elementwise operation that is not written out below is a method of its name.
-    for (const name of Object.keys(ELEMENTWISE) as ElementwiseName[]) {
-      const isBinary = (ELEMENTWISE[name].element as () => number).length === 2;
-      const value = function (this: Tensor, other: Operand): Tensor {
-        return isBinary ? binary(name, this, other) : unary(name, this);
+    tieToThisCopy<Tensor>(this, (tensor) => `a tensor of ${describeTensor(tensor)}`);
+    for (const name of Object.keys({ ...ELEMENTWISE, ...METHODS }) as ElementwiseName[]) {
+      const method = (METHODS[name as 'add'] ?? elementwiseMethod(name)) as (...args: unknown[]) => unknown;
+      const value = function (this: Tensor, ...args: unknown[]): unknown {
+        return method(this, ...args);
       };
-      if (!(name in this.prototype)) Object.defineProperty(this.prototype, name, { value });
+      Object.defineProperty(this.prototype, name, { value });
     }
   }
 
@@ -130,117 +182,5 @@ export class TensorHandle {
     this.operation = operation;
     this.inputs = inputs;
     this.attributes = attributes;
-  }
-
-  pow(exponent: Operand): Tensor {
-    return exponent === 2 ? this.square() : binary(this.type === f32 ? 'pow' : 'integerPow', this, exponent);
-  }
-
-  cast(type: NumberType<TensorElement>): Tensor {
-    const wanted = checkedType('cast', type);
-    return wanted === this.type ? this : elementwise('cast', wanted, [this]);
-  }
-
-  where(condition: Tensor, other: Operand): Tensor {
-    checkTensor('where', condition);
-    const b = asTensor('where', other, this.type);
-    return elementwise('where', resultType('where', this, b), [this, b, condition]);
-  }
-
-  reshape(shape: Shape): Tensor {
-    const node = reshapeNode(this, shape);
-    return sameShape(node.shape, this.shape) ? this : make(node);
-  }
-
-  broadcastTo(shape: Shape): Tensor {
-    return Array.isArray(shape) && sameShape(shape, this.shape) ? this : make(broadcastNode(this, shape));
-  }
-
-  transpose(axes?: readonly number[]): Tensor {
-    return make(transposeNode(this, axes));
-  }
-
-  slice(...ranges: SliceRange[]): Tensor {
-    return make(sliceNode(this, ranges));
-  }
-
-  pad(widths: readonly (readonly [before: number, after: number])[], value = 0): Tensor {
-    return make(padNode(this, widths, value));
-  }
-
-  repeat(count: number, axis?: number): Tensor {
-    checkedCount('repeat(): count', count);
-    if (axis === undefined) return this.reshape([this.size]).repeat(count, 0);
-    const { shape } = this;
-    const at = checkedAxis('repeat(): axis', axis, shape);
-    const spread = this.reshape(shape.toSpliced(at + 1, 0, 1)).broadcastTo(shape.toSpliced(at + 1, 0, count));
-    return spread.reshape(shape.with(at, shape[at]! * count));
-  }
-
-  take(indices: Tensor, axis?: number): Tensor {
-    checkTensor('take', indices);
-    return make(
-      axis === undefined ? takeNode(this.reshape([this.size]), indices, 0) : takeNode(this, indices, axis),
-    );
-  }
-
-  sum(axes?: Axes, keepDims = false): Tensor {
-    const node = reductionNode('sum', this, axes, keepDims);
-    return sameShape(node.shape, this.shape) ? this : make(node);
-  }
-  mean(axes?: Axes, keepDims = false): Tensor {
-    checkFloats('mean', this);
-    return make(reductionNode('mean', this, axes, keepDims));
-  }
-  min(axes?: Axes, keepDims = false): Tensor {
-    return make(reductionNode('min', this, axes, keepDims));
-  }
-  max(axes?: Axes, keepDims = false): Tensor {
-    return make(reductionNode('max', this, axes, keepDims));
-  }
-  argmin(axes?: Axes, keepDims = false): Tensor {
-    return make(reductionNode('argmin', this, axes, keepDims));
-  }
-  argmax(axes?: Axes, keepDims = false): Tensor {
-    return make(reductionNode('argmax', this, axes, keepDims));
-  }
-
-  matmul(other: Tensor): Tensor {
-    checkTensor('matmul', other);
-    const { node, shape } = matmulNode(this, other);
-    return make(node).reshape(shape);
-  }
-
-  conv2d(weights: Tensor, options: Omit<ConvolutionOptions, 'outputPadding'> = {}): Tensor {
-    return convolve('conv2d', this, weights, options);
-  }
-  convTranspose2d(weights: Tensor, options: ConvolutionOptions = {}): Tensor {
-    return convolve('convTranspose2d', this, weights, options);
-  }
-  maxPool2d(window: Pair, options: PoolOptions = {}): Tensor {
-    return make(poolNode('maxPool2d', this, window, options));
-  }
-  avgPool2d(window: Pair, options: PoolOptions = {}): Tensor {
-    return make(poolNode('avgPool2d', this, window, options));
-  }
-  softmax(axis = -1): Tensor {
-    return make(softmaxNode('softmax', this, axis));
-  }
-  logSoftmax(axis = -1): Tensor {
-    return make(softmaxNode('logSoftmax', this, axis));
-  }
-
-  batchNorm(options: BatchNormOptions): Tensor {
-    return batchNorm(this, options);
-  }
-  batchNormTraining(options: BatchNormTrainingOptions = {}): BatchNormResult {
-    return batchNormTraining(this, options);
-  }
-
-  fixed(): Tensor {
-    return make(stopGradientNode(this));
-  }
-  withGradient(inputs: readonly Tensor[], shares: Shares): Tensor {
-    return make(withGradientNode(this.fixed(), inputs, shares));
   }
 }

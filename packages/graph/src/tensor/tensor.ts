@@ -1,5 +1,5 @@
 import type { NumberType } from '@lanewise/core';
-import type { Operation, TensorElement, TensorType } from './operation.js';
+import type { Node, TensorElement, TensorType } from './operation.js';
 import type { Axes, Shape } from './shapes.js';
 
 /** A number takes the type of the tensor that it meets. */
@@ -56,12 +56,6 @@ export type Shares = (dy: Tensor) => readonly Tensor[];
 /** A node of a graph: a type, a shape, and how to compute it. It holds no device's data, and never changes. */
 export interface Tensor extends TensorType {
   readonly size: number;
-  /** @internal */
-  readonly operation: Operation;
-  /** @internal */
-  readonly inputs: readonly Tensor[];
-  /** @internal */
-  readonly attributes: unknown;
 
   add(other: Operand): Tensor;
   sub(other: Operand): Tensor;
@@ -146,23 +140,21 @@ export interface Tensor extends TensorType {
   batchNorm(options: BatchNormOptions): Tensor;
   /** Normalises each channel by this batch's own mean and variance. */
   batchNormTraining(options?: BatchNormTrainingOptions): BatchNormResult;
+}
 
-  /** @internal The product of the chain rule, which is 0 if either factor is. */
+/** @internal */
+export interface Tensor extends Node {
+  /** The product of the chain rule, which is 0 if either factor is. */
   times(other: Operand): Tensor;
-  /** @internal The same with the reciprocal of `other`. */
+  /** The same with the reciprocal of `other`. */
   over(other: Operand): Tensor;
-  /** @internal */
   hypot(other: Operand): Tensor;
-  /** @internal */
   shareOfMaximum(other: Operand): Tensor;
-  /** @internal */
   zoom(): Tensor;
-  /** @internal */
   oneMinusSquare(): Tensor;
-  /** @internal */
   sigmoidSlope(): Tensor;
-  /** @internal A constant to `grad`. A second derivative through such a mask is 0, and no error. */
+  /** A constant to `grad`. A second derivative through such a mask is 0, and no error. */
   fixed(): Tensor;
-  /** @internal The same values, as a function of `inputs` alone. */
+  /** The same values, as a function of `inputs` alone. */
   withGradient(inputs: readonly Tensor[], shares: Shares): Tensor;
 }

@@ -1,4 +1,5 @@
-import { demand, isCount } from './values.js';
+import { demand, mustBe } from '../failures.js';
+import { isCount } from './values.js';
 
 export type Shape = readonly number[];
 
@@ -35,8 +36,8 @@ export function checkedPair(role: string, value: unknown, least: number): readon
 /** A negative axis counts from the end. */
 export function checkedAxis(role: string, value: unknown, shape: Shape): number {
   const { length } = shape;
-  demand(isCount(value, -length) && value < length, role, `an axis of the shape ${shapeText(shape)}`, value);
-  return (value + length) % length;
+  if (isCount(value, -length) && value < length) return (value + length) % length;
+  throw mustBe(role, `an axis of the shape ${shapeText(shape)}`, value);
 }
 
 export function checkedAxes(role: string, value: unknown, shape: Shape): number[] {

@@ -1,11 +1,5 @@
-import { describeValue } from '../buffer-handle.js';
-import { invalid } from '../failures.js';
+import { demand } from '../failures.js';
 import { MAX_COUNT } from '../launch/size.js';
-
-/** Here and in each check, `role` names the value, and starts a sentence. */
-export function demand(holds: boolean, role: string, expected: string, found: unknown): asserts holds {
-  if (!holds) throw invalid(`${role} must be ${expected}, but is ${describeValue(found)}.`);
-}
 
 export function isCount(value: unknown, least = 0): value is number {
   return Number.isSafeInteger(value) && (value as number) >= least;

@@ -1,7 +1,7 @@
 import { LanewiseError } from '@lanewise/core';
 import { describeFound, isBigIntType } from '@lanewise/core/compiler';
 import type { Binding, LaunchCommand } from '../backend.js';
-import { BufferHandle, describeValue, viewOf } from '../buffer-handle.js';
+import { BufferHandle, viewOf } from '../buffer-handle.js';
 import type { DeviceContext } from '../context.js';
 import { invalid } from '../failures.js';
 import { relate, type View } from '../memory/view.js';
@@ -36,7 +36,7 @@ function namesOf({ ir, buffers }: Signature): string[] {
 }
 
 function wrongArgument(signature: Signature, name: string, expected: string, found: unknown): LanewiseError {
-  const problem = found === undefined ? 'is missing' : `is ${describeValue(found)}`;
+  const problem = found === undefined ? 'is missing' : `is ${describeFound(found)}`;
   return invalid(`The argument "${name}" of ${signature.label} must be ${expected}, but ${problem}.`);
 }
 

@@ -1,9 +1,9 @@
 import { LanewiseError } from '@lanewise/core';
 import { describeFound, type Triple } from '@lanewise/core/compiler';
 import type { Mode } from '../backend.js';
-import { BufferHandle, describeValue, viewOf } from '../buffer-handle.js';
+import { BufferHandle, viewOf } from '../buffer-handle.js';
 import type { DeviceContext } from '../context.js';
-import { checkOptions, invalid } from '../failures.js';
+import { checkOptions, invalid, mustBe } from '../failures.js';
 import { partOf, type View } from '../memory/view.js';
 import type { KernelEntry } from './kernel-cache.js';
 
@@ -17,7 +17,7 @@ export type Unit = 'threads' | 'groups';
 export function checkedMode(mode: unknown): Mode {
   if (mode === undefined) return 'checked';
   if (mode === 'checked' || mode === 'unchecked') return mode;
-  throw invalid(`mode must be 'checked' or 'unchecked', but is ${describeFound(mode)}.`);
+  throw mustBe('mode', "'checked' or 'unchecked'", mode);
 }
 
 export function unitOf({ label }: KernelEntry, size: { readonly [Name in Unit]?: unknown }): Unit {
@@ -35,11 +35,8 @@ export function unitOf({ label }: KernelEntry, size: { readonly [Name in Unit]?:
 
 function threadsAlong(entry: KernelEntry, unit: Unit, counts: readonly unknown[], axis: 0 | 1 | 2): number {
   const count = axis < counts.length ? counts[axis] : 1;
-  if (typeof count !== 'number' || !Number.isInteger(count) || count < 0) {
-    throw invalid(
-      `${unit}[${axis}] of ${entry.label} must be a whole number, 0 or more, but is ${describeFound(count)}.`,
-    );
-  }
+  if (typeof count !== 'number' || !Number.isInteger(count) || count < 0)
+    throw mustBe(`${unit}[${axis}] of ${entry.label}`, 'a whole number, 0 or more', count);
   const threads = unit === 'groups' ? count * entry.ir.workgroup[axis] : count;
   if (threads > MAX_COUNT) {
     throw new LanewiseError(
@@ -76,11 +73,12 @@ export function directThreads(entry: KernelEntry, unit: Unit, counts: readonly u
 }
 
 export function countsView(context: DeviceContext, entry: KernelEntry, unit: Unit, counts: unknown): View {
-  if (!(counts instanceof BufferHandle) || counts.type.name !== 'u32' || counts.length < 3) {
-    throw invalid(
-      `${unit} of ${entry.label} must be an array of one to three counts, or a u32 buffer that holds three, but is ${describeValue(counts)}.`,
+  if (!(counts instanceof BufferHandle) || counts.type.name !== 'u32' || counts.length < 3)
+    throw mustBe(
+      `${unit} of ${entry.label}`,
+      'an array of one to three counts, or a u32 buffer that holds three',
+      counts,
     );
-  }
   if (unit === 'threads' && entry.needsWholeGroups) {
     throw invalid(
       `${entry.label} has a barrier or a subgroup operation, so it runs in whole groups, and its threads cannot come from a buffer. Launch { groups: buffer }.`,

@@ -1,5 +1,6 @@
-import { BufferHandle, describeValue, viewOf } from '../buffer-handle.js';
+import { describeFound } from '@lanewise/core/compiler';
 import type { DeviceBuffer } from '../buffer.js';
+import { BufferHandle, viewOf } from '../buffer-handle.js';
 import type { DeviceContext } from '../context.js';
 import { invalid } from '../failures.js';
 import { relate, type View } from '../memory/view.js';
@@ -51,7 +52,7 @@ function copyThroughHost(from: End, to: End, { type, length }: DeviceBuffer): vo
 function checkAlike(source: DeviceBuffer, target: DeviceBuffer): void {
   if (source.type.name === target.type.name && source.length === target.length) return;
   throw invalid(
-    `A copy needs buffers of one type and length, but goes from ${describeValue(source)} to ${describeValue(target)}. Match them with subarray() or view().`,
+    `A copy needs buffers of one type and length, but goes from ${describeFound(source)} to ${describeFound(target)}. Match them with subarray() or view().`,
   );
 }
 

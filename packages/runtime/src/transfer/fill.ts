@@ -1,8 +1,8 @@
 import { ELEMENTS } from '@lanewise/core/compiler';
-import { describeValue, viewOf } from '../buffer-handle.js';
 import type { DeviceBuffer } from '../buffer.js';
+import { viewOf } from '../buffer-handle.js';
 import type { DeviceContext } from '../context.js';
-import { invalid } from '../failures.js';
+import { mustBe } from '../failures.js';
 import { nothingToDo, type StreamOperation } from '../operation.js';
 import { ONLY_OVERWRITES } from '../scheduling/task.js';
 import { bytesOf, encode, fits, rangeOf } from './host-data.js';
@@ -14,9 +14,7 @@ export function fillOperation(
 ): StreamOperation {
   const view = viewOf(buffer, 'The buffer to fill', context);
   const type = buffer.type.name;
-  if (!fits(ELEMENTS[type], value)) {
-    throw invalid(`The value to fill with must be ${rangeOf(type)}, but is ${describeValue(value)}.`);
-  }
+  if (!fits(ELEMENTS[type], value)) throw mustBe('The value to fill with', rangeOf(type), value);
   if (view.binding.bytes === 0) return nothingToDo('fill');
   const pattern = bytesOf(encode('The value', [value], type));
   const command = { kind: 'fill', target: view.binding, pattern } as const;

@@ -9,7 +9,7 @@ import {
 } from '@lanewise/core/compiler';
 import { inPieces, type Steps } from '@lanewise/core/stepwise';
 import type { HostArray } from '../buffer.js';
-import { formatBytes, invalid } from '../failures.js';
+import { formatBytes, invalid, mustBe } from '../failures.js';
 import { COPIED_BYTES_PER_STEP, ELEMENTS_PER_STEP, unitsToCopy } from './host-work.js';
 
 /** Elements as the device holds them: like a `HostArray`, but with a narrow float as its bits. */
@@ -58,9 +58,7 @@ export function checkHostArray(role: string, data: unknown, type: ElementType): 
   const travelsAs = isConverted(type) ? 'f32' : type;
   if (elementOfArray(data) === travelsAs) return;
   const { name } = ELEMENTS[travelsAs].storage;
-  throw invalid(
-    `${role} must be ${name[0] === 'I' ? 'an' : 'a'} ${name}, as the buffer holds ${type}, but is ${describeFound(data)}.`,
-  );
+  throw mustBe(role, `${name[0] === 'I' ? 'an' : 'a'} ${name}, as the buffer holds ${type}`, data);
 }
 
 export function checkHostLength(role: string, found: number, expected: number): void {

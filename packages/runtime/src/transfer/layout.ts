@@ -2,7 +2,7 @@ import { LanewiseError } from '@lanewise/core';
 import { describeFound } from '@lanewise/core/compiler';
 import { inPieces, type Steps } from '@lanewise/core/stepwise';
 import type { Layout } from '../buffer.js';
-import { checkOptions, invalid } from '../failures.js';
+import { checkOptions, invalid, mustBe } from '../failures.js';
 import type { RawArray } from './host-data.js';
 import { ELEMENTS_PER_STEP } from './host-work.js';
 
@@ -34,11 +34,8 @@ export function contiguous(length: number, offset = 0): Runs {
 }
 
 function checkIntegers(name: string, values: unknown): asserts values is readonly number[] {
-  if (!Array.isArray(values) || values.length > MAX_AXES || !Array.from(values).every(Number.isSafeInteger)) {
-    throw invalid(
-      `A layout's ${name} must be up to ${MAX_AXES} whole numbers, but is ${describeFound(values)}.`,
-    );
-  }
+  if (!Array.isArray(values) || values.length > MAX_AXES || !Array.from(values).every(Number.isSafeInteger))
+    throw mustBe(`A layout's ${name}`, `up to ${MAX_AXES} whole numbers`, values);
 }
 
 function packedStrides(shape: readonly number[]): number[] {

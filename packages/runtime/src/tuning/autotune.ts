@@ -1,6 +1,6 @@
 import { remember } from '#tuning-store';
 import { describeFound } from '@lanewise/core/compiler';
-import { checkOptions, invalid } from '../failures.js';
+import { checkOptions, invalid, mustBe } from '../failures.js';
 import type { Device, Queue } from '../queue.js';
 import { fastest } from './race.js';
 
@@ -33,8 +33,7 @@ function isEnabledByDefault(): boolean {
 function checkRequest(request: TuningRequest): void {
   checkOptions('A tuning request', request, ['key', 'candidates', 'preferred']);
   const { key, candidates, preferred } = request;
-  if (typeof key !== 'string')
-    throw invalid(`A tuning request's key must be a string, but is ${describeFound(key)}.`);
+  if (typeof key !== 'string') throw mustBe("A tuning request's key", 'a string', key);
   const entries = Object.entries(Object(candidates) as object);
   if (entries.some(([, candidate]) => typeof candidate !== 'function'))
     throw invalid(`Each candidate of ${JSON.stringify(key)} must be a function of a queue.`);
