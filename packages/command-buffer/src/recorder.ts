@@ -1,6 +1,6 @@
 import type { ElementType, Kernel, NumberType } from '@lanewise/core';
 import { ELEMENTS } from '@lanewise/core/compiler';
-import type { AllocOptions, Device, DeviceBuffer, GraphCommand, LaunchSize } from '@lanewise/runtime';
+import type { AllocOptions, Device, DeviceBuffer, LaunchSize } from '@lanewise/runtime';
 import {
   checkedCount,
   checkLength,
@@ -63,7 +63,12 @@ function checkScopeName(name: unknown): string {
   return name;
 }
 
-function operationOn(name: string, command: GraphCommand, view: View, access = ONLY_READS): Operation {
+function operationOn(
+  name: string,
+  command: Operation['command'],
+  view: View,
+  access = ONLY_READS,
+): Operation {
   return { name, command, views: [view], access, variant: undefined };
 }
 
@@ -110,17 +115,9 @@ export class RecorderHandle implements Recorder {
       },
       (allocation) => {
         view = createView(allocation, 0, bytes, type.name);
-        const zero = operationOn(
-          'alloc',
-          { kind: 'fill', target: view.binding, pattern: ZERO },
-          view,
-          ONLY_OVERWRITES,
-        );
-        return stepOf(
-          'alloc',
-          bytes > 0 && options.zeroed !== false ? zero : { ...zero, command: undefined },
-          this.#scope,
-        );
+        const fill = { kind: 'fill', target: view.binding, pattern: ZERO } as const;
+        const command = bytes > 0 && options.zeroed !== false ? fill : undefined;
+        return stepOf('alloc', operationOn('alloc', command, view, ONLY_OVERWRITES), this.#scope);
       },
     );
     return new BufferHandle(context, type, view);

@@ -20,7 +20,7 @@ export { withClampedOutputs } from './language/clamped.js';
 export { isNumberType, NUMBER_TYPES } from './language/element-types.js';
 export { FunctionBuilder } from './language/function-builder.js';
 export { kernelFromIR } from './language/kernel-from-ir.js';
-export { isKernel } from './language/kernel.js';
+export { checkIsKernel, isKernel } from './language/kernel.js';
 export { containsBarrier, needsWholeGroup, usesBarriers, usesSubgroups } from './analysis/barriers.js';
 export type { Uniformity } from './analysis/uniformity.js';
 export { memoryOf, withAliases, writtenArrays } from './ir/aliases.js';

@@ -1,13 +1,11 @@
 import { checkBarriers } from './analysis/barriers.js';
 import { checkSize } from './analysis/size.js';
 import { everyLaunch } from './analysis/values/launches.js';
-import { LanewiseError } from './errors.js';
 import { readKernel, type SourceIR } from './frontend/compile.js';
 import type { KernelIR } from './ir/nodes.js';
 import { errorAt } from './ir/source.js';
 import { DEFINITION, type FunctionDefinition } from './language/definition.js';
-import { describeFound } from './language/describe.js';
-import { isKernel, type DefinedKernel, type Kernel } from './language/kernel.js';
+import { checkIsKernel, type DefinedKernel, type Kernel } from './language/kernel.js';
 import { inlineFastMaths } from './maths/inline.js';
 import { compileRoutine } from './numbers/compile-function.js';
 import { hoistLimits } from './numbers/loop-limits.js';
@@ -38,12 +36,7 @@ function compiledOf(kernel: Kernel): Compiled {
  * the body is not a valid kernel.
  */
 export function settledIR(kernel: Kernel): Steps<SourceIR> {
-  if (!isKernel(kernel)) {
-    throw new LanewiseError(
-      'invalid-argument',
-      `Expected a kernel, but got ${describeFound(kernel)}. Define one with kernel({ args }, body).`,
-    );
-  }
+  checkIsKernel(kernel);
   return (compiledOf(kernel).settled ??= new Once((): Steps<SourceIR> => settle(kernel))).get();
 }
 

@@ -5,16 +5,20 @@ import { OPS, type Emit, type OpName } from '../ir/ops.js';
 import { valueKey } from '../ir/values.js';
 import { input, output, type ArgumentType, type KernelArgs } from './arguments.js';
 import { brand, hasBrand } from './brand.js';
-import { DEFINITION, invalidDefinition, snapshotUses, type BuiltStatement } from './definition.js';
-import type { FunctionDefinition } from './definition.js';
+import { DEFINITION, invalidDefinition, snapshotUses } from './definition.js';
+import type { BuiltStatement, FunctionDefinition } from './definition.js';
 import { describeFound } from './describe.js';
 import { isNumberType, type NumberType } from './element-types.js';
 import type { Helper } from './helper.js';
 import { checkedHead, kernelLabel, kernelOf, type Kernel } from './kernel.js';
 
 type ValueType = NumberType<'f32' | 'f64' | 'i32'>;
+type Callee = Helper | ((...args: never) => unknown);
 
 const LABEL = 'a built function';
+
+const misuse = (message: string): Error => invalidDefinition(LABEL, message);
+const kindOf = (type: ArgumentType): string => ('type' in type ? `${type.type.name}[]` : type.name);
 
 /** Builds a kernel or a helper as straight-line IR. For a branch or a loop, it calls a function that has one. */
 export class FunctionBuilder extends OperationBuilder {
@@ -61,16 +65,11 @@ export class FunctionBuilder extends OperationBuilder {
   }
 
   /** Inlines a helper or a function with no free names, and casts its result to `type`. */
-  call(
-    name: string,
-    callee: Helper | ((...args: never) => unknown),
-    type: ValueType,
-    ...args: Value[]
-  ): Variable {
+  call(name: string, callee: Callee, type: ValueType, ...args: Value[]): Variable {
     if ((typeof callee !== 'function' && !hasBrand(callee, 'helper')) || isNumberType(callee))
-      throw invalidDefinition(LABEL, `call takes a helper or a function, but got ${describeFound(callee)}.`);
+      throw misuse(`call takes a helper or a function, but got ${describeFound(callee)}.`);
     if ((this.#callees.get(name) ?? callee) !== callee)
-      throw invalidDefinition(LABEL, `it calls two functions by the name ${describeFound(name)}.`);
+      throw misuse(`it calls two functions by the name ${describeFound(name)}.`);
     this.#callees.set(name, callee);
     return this.#define(type.name, { kind: 'call', name, args }, `call ${JSON.stringify(name)}`);
   }
@@ -103,10 +102,7 @@ export class FunctionBuilder extends OperationBuilder {
   append(statement: BuiltStatement, text: string = statement.kind === 'op' ? statement.op : ''): this {
     const { args, result } = statement;
     if (args.some((arg) => arg?.kind !== 'constant' && !this.#defined.has(arg ?? null)))
-      throw invalidDefinition(
-        LABEL,
-        `an operand of ${text} is neither a constant nor a value of this builder.`,
-      );
+      throw misuse(`an operand of ${text} is neither a constant nor a value of this builder.`);
     const start = this.listing.length + 1;
     this.listing += `\n${result ? `${valueKey(result)}: ${result.type} = ` : ''}${text}(${args.map(valueKey).join(', ')})`;
     this.#statements.push({ ...statement, at: { ...this.at, start, end: this.listing.length } });
@@ -122,24 +118,17 @@ export class FunctionBuilder extends OperationBuilder {
 
   #resultType(op: OpName, args: readonly Value[], wanted?: ScalarType): ScalarType {
     const found = args.map((arg) => arg?.type).join(', ');
-    const form = OPS[op]?.signatures.find(
-      ([types, type]) => types.join(', ') === found && type === (wanted ?? type),
-    );
+    const forms = OPS[op]?.signatures.filter(([types]) => types.join(', ') === found);
+    const form = forms?.find(([, type]) => type === (wanted ?? type));
     if (form) return form[1];
-    throw invalidDefinition(
-      LABEL,
-      `there is no operation ${op}(${found})${wanted ? ` that gives ${wanted}` : ''}.`,
-    );
+    throw misuse(`there is no operation ${op}(${found})${wanted ? ` that gives ${wanted}` : ''}.`);
   }
 
   /** Gives the text for the listing. */
   #declare(use: string, name: string, argument: ArgumentType): string {
-    const [kindOf, known] = [
-      (it: ArgumentType): string => ('type' in it ? `${it.type.name}[]` : it.name),
-      this.#args.get(name),
-    ];
+    const known = this.#args.get(name);
     if (known && kindOf(known) !== kindOf(argument))
-      throw invalidDefinition(LABEL, `args.${name} is used as ${kindOf(known)} and as ${kindOf(argument)}.`);
+      throw misuse(`args.${name} is used as ${kindOf(known)} and as ${kindOf(argument)}.`);
     if (!known || use === 'store') this.#args.set(name, argument);
     return `${use} ${kindOf(argument)} ${JSON.stringify(name)}`;
   }

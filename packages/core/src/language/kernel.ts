@@ -8,6 +8,7 @@ import { defineFunction, DEFINITION, invalidDefinition, isRecord, type Defined }
 import { checkOptions, describeFound } from './describe.js';
 import { isNumberType } from './element-types.js';
 
+const OPTIONS = ['name', 'args', 'workgroup', 'uses', 'fastMath'];
 const DEFAULT_WORKGROUP = [64];
 const MAX_GROUP_THREADS = 1024;
 const SCALAR_TYPES: readonly string[] = ['f32', 'f64', 'i32', 'u32'];
@@ -107,20 +108,11 @@ export function checkedHead<Args extends KernelArgs>(definition: KernelDefinitio
   if (typeof name !== 'string')
     throw invalidDefinition('a kernel', `name must be a string, but is ${describeFound(name)}.`);
   const label = kernelLabel(name);
-  checkOptions(
-    `The definition of ${label}`,
-    definition,
-    ['name', 'args', 'workgroup', 'uses', 'fastMath'],
-    'invalid-kernel',
-  );
+  checkOptions(`The definition of ${label}`, definition, OPTIONS, 'invalid-kernel');
   if (typeof fastMath !== 'boolean')
     throw invalidDefinition(label, `fastMath must be true or false, but is ${describeFound(fastMath)}.`);
-  return {
-    name,
-    args: checkedArgs(label, args) as Args,
-    workgroup: checkedWorkgroup(label, workgroup),
-    fastMath,
-  };
+  const checked = checkedArgs(label, args) as Args;
+  return { name, args: checked, workgroup: checkedWorkgroup(label, workgroup), fastMath };
 }
 
 /** `body` is a `FunctionDefinition`, or the kernel's settled IR. */
@@ -130,4 +122,10 @@ export function kernelOf<Args extends KernelArgs>(head: Head<Args>, body: object
 
 export function isKernel(value: unknown): value is Kernel {
   return hasBrand(value, 'kernel');
+}
+
+export function checkIsKernel(value: unknown): void {
+  if (isKernel(value)) return;
+  const message = `Expected a kernel, but got ${describeFound(value)}. Define one with kernel({ args }, body).`;
+  throw new LanewiseError('invalid-argument', message);
 }

@@ -3,7 +3,20 @@ import { checkedPair, checkOptions, invalid } from '@lanewise/runtime/checks';
 import { checkFloats, nodeOf, type Node, type Operation } from '../tensor/operation.js';
 import { shapeText, type Shape } from '../tensor/shapes.js';
 import type { ConvolutionOptions, Tensor } from '../tensor/tensor.js';
-import { planeOf, type Sliding } from './sliding.js';
+
+/** What convolution and pooling share. */
+export interface Sliding {
+  readonly inputShape: Shape;
+  readonly stride: readonly number[];
+  readonly padding: readonly number[];
+}
+
+/** The height and the width of the result. One below 1 means that the window does not fit. */
+export function planeOf({ inputShape, stride, padding }: Sliding, window: Shape): number[] {
+  return window.map(
+    (length, i) => Math.floor((inputShape[2 + i]! + 2 * padding[i]! - length) / stride[i]!) + 1,
+  );
+}
 
 interface Convolving extends Sliding {
   readonly weightShape: Shape;

@@ -3,7 +3,7 @@ import { checkedPair, checkOptions, invalid } from '@lanewise/runtime/checks';
 import { checkFloats, nodeOf, type Node, type Operation } from '../tensor/operation.js';
 import { shapeText, sizeOf } from '../tensor/shapes.js';
 import type { Pair, PoolOptions, SliceRange, Tensor } from '../tensor/tensor.js';
-import { planeOf, type Sliding } from './sliding.js';
+import { planeOf, type Sliding } from './convolution.js';
 import { literalNode } from './sources.js';
 import * as kernels from '@lanewise/kernels';
 

@@ -2,29 +2,20 @@ import { record, type Builder, type CommandBuffer } from '@lanewise/command-buff
 import type { Device, DeviceBuffer, Stream } from '@lanewise/runtime';
 import type { Stretch } from '../schedule/stretches.js';
 
+type Buffers = readonly (DeviceBuffer | undefined)[];
+
 /** A command buffer for each stretch of a plan. It is updated only when a run brings other buffers. */
 export class Replays {
   readonly #device: Device;
-  readonly #recorded = new Map<
-    Stretch,
-    { readonly commands: CommandBuffer; buffers: readonly (DeviceBuffer | undefined)[] }
-  >();
+  readonly #recorded = new Map<Stretch, { readonly commands: CommandBuffer; buffers: Buffers }>();
 
   constructor(device: Device) {
     this.#device = device;
   }
 
-  submit(
-    stream: Stream,
-    stretch: Stretch,
-    buffers: readonly (DeviceBuffer | undefined)[],
-    builder: Builder,
-  ): void {
+  submit(stream: Stream, stretch: Stretch, buffers: Buffers, builder: Builder): void {
     let last = this.#recorded.get(stretch);
-    if (
-      last &&
-      !(last.buffers.length === buffers.length && last.buffers.every((buffer, i) => buffer === buffers[i]))
-    ) {
+    if (last && (last.buffers.length !== buffers.length || last.buffers.some((it, i) => it !== buffers[i]))) {
       try {
         last.commands.update(builder);
         last.buffers = buffers;
@@ -35,11 +26,8 @@ export class Replays {
         last = undefined;
       }
     }
-    if (!last)
-      this.#recorded.set(
-        stretch,
-        (last = { commands: record(this.#device, builder, { name: 'plan' }), buffers }),
-      );
+    last ??= { commands: record(this.#device, builder, { name: 'plan' }), buffers };
+    this.#recorded.set(stretch, last);
     last.commands.submit(stream);
   }
 

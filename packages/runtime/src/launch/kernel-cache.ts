@@ -1,9 +1,8 @@
 import type { Kernel } from '@lanewise/core';
 import {
+  checkIsKernel,
   declaredType,
-  describeFound,
   ELEMENTS,
-  isKernel,
   withClampedOutputs,
   type Element,
   type KernelIR,
@@ -11,7 +10,6 @@ import {
 } from '@lanewise/core/compiler';
 import { finish, settledIR, variantsOf, type Steps } from '@lanewise/core/stepwise';
 import type { Backend, Mode } from '../backend.js';
-import { invalid } from '../failures.js';
 import type { Logger } from '../logger.js';
 import type { View } from '../memory/view.js';
 import type { BoundBuffers } from './arguments.js';
@@ -187,13 +185,5 @@ export class KernelCache {
 
   #drop(variants: readonly Variant[]): void {
     for (const variant of variants) if (this.#held.delete(variant)) variant.unpin();
-  }
-}
-
-function checkIsKernel(value: unknown): void {
-  if (!isKernel(value)) {
-    throw invalid(
-      `Expected a kernel, but got ${describeFound(value)}. Make one with kernel(definition, body).`,
-    );
   }
 }
