@@ -7,6 +7,9 @@ export const MAX_THREADS_PER_AXIS = 2 ** 31 - 1;
 /** In bytes. */
 export const CACHE_LINE = 64;
 
+/** In a memory with 32-bit addresses, nothing is stored below this one. */
+export const FIRST_ADDRESS: number = 2 ** 20;
+
 /** A queue costs nothing while it is idle. */
 export const MAX_STREAMS = 64;
 

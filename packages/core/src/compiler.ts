@@ -34,6 +34,7 @@ export { declaredType, indexedBytes } from './ir/word-pairs.js';
 export { tableBytes } from './ir/tables.js';
 export { verify } from './ir/verify.js';
 export { Folder, type Computation } from './passes/simplify/folder.js';
+export { EXPANSIONS } from './passes/expansions.js';
 export { interpret, interpretInSlices, type InterpreterOptions } from './interpreter/interpret.js';
 export type { Dialect, Register } from './printer/statements.js';
 export { commentText, floatText } from './printer/text.js';

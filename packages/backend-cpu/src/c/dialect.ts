@@ -1,112 +1,92 @@
-import {
-  TRUE,
-  type ArrayInfo,
-  type Dialect,
-  type Register,
-  type Value,
-  type Variable,
-} from '@lanewise/core/compiler';
-import { lanesOf, type VectorInstruction } from '../lowering/program.js';
-import { Accesses, lanesOfAccess, prefetchLines } from './accesses.js';
-import { bytesOf, listLanes, scalarType } from './prelude.js';
-import { laneOf, type Registers } from './registers.js';
-import { scalarOperation } from './scalar-ops.js';
-import { holdsText } from './sums.js';
-import { updateLanes } from './updates.js';
-import { acrossLanes, permuteLanes, vectorOperation } from './vector-ops.js';
+import { commentText, type Dialect, type Register, type Value, type Variable } from '@lanewise/core/compiler';
+import { formOf, wordsOf, type Input, type MachineInstruction } from '../machine/program.js';
+import { atomicText, loadText, prefetchText, storeText } from './accesses.js';
+import { Prelude } from './prelude.js';
+import { constantText, Speller, typeOf, valueText } from './spelling.js';
 
-/** C with the vector extensions of GCC and Clang. An input is the variable `<name><index>`. */
-export class CDialect implements Dialect<VectorInstruction> {
+/** What the exported function passes for each input but a table. `kernel-abi.ts` has the names. */
+const ARGUMENTS: Readonly<Record<Exclude<Input['name'], 'table'>, (index: number) => string>> = {
+  threads: (axis) => `words[${axis}]`,
+  start: (order) => ['begin % width', 'row % height', 'row / height'][order]!,
+  count: () => 'end - begin',
+  arguments: () => '(void *)(words + 3)',
+  // An empty buffer still needs an element 0 to read.
+  buffer: (index) => `words[${4 + 2 * index}] ? (void *)words[${3 + 2 * index}] : scratch`,
+  scratch: (offset) => `scratch + ${offset}`,
+};
+
+/** C with the vector extensions of GCC and Clang. */
+export class CDialect implements Dialect<MachineInstruction> {
   readonly endlessLoop: string = 'for (;;)';
-  readonly #registers: Registers;
-  readonly #arrays: readonly ArrayInfo[];
-
-  constructor(registers: Registers, arrays: readonly ArrayInfo[]) {
-    this.#registers = registers;
-    this.#arrays = arrays;
-  }
+  readonly prelude: Prelude = new Prelude();
+  /** The declaration of each input that has been printed, and what to pass for it. */
+  readonly inputs: Map<string, string> = new Map();
+  readonly #speller = new Speller(this.prelude);
 
   registers(variable: Variable): readonly Register[] {
-    return this.#registers.of(variable);
+    return [{ name: valueText(variable), type: typeOf(this.prelude, variable) }];
   }
 
-  read(value: Value, target: Variable): readonly string[] {
-    return this.#registers.read(value, lanesOf(target));
+  read(value: Value): readonly string[] {
+    return [valueText(value)];
   }
 
   condition(value: Value): string {
-    return this.#registers.scalar(value);
+    return valueText(value);
   }
 
   declare({ name, type }: Register, initial?: string): string {
     return `${type} ${name}${initial === undefined ? '' : ` = ${initial}`};`;
   }
 
-  instruction(instruction: VectorInstruction): readonly string[] {
-    const texts = this.#texts(instruction);
-    if (!instruction.result) return texts;
-    return this.registers(instruction.result).map((register, part) => this.declare(register, texts[part]));
-  }
-
-  /** An expression for each register of the result or, without a result, statements. */
-  #texts(instruction: VectorInstruction): readonly string[] {
-    const registers = this.#registers;
-    switch (instruction.kind) {
-      case 'op':
-        return lanesOf(instruction.result) === 1
-          ? [scalarOperation(registers, instruction)]
-          : vectorOperation(registers, instruction);
-      case 'input':
-        return [`${instruction.name}${instruction.index}`];
-      case 'holds':
-        return [holdsText(registers.prelude, instruction)];
-      case 'likely':
-        return [`__builtin_expect(${registers.scalar(instruction.args[0]!)}, 1)`];
-      case 'ramp': {
-        const count = registers.lanesPer('i32', lanesOf(instruction.result));
-        const lanes = (part: number): string =>
-          listLanes(count, (lane) => (part * count + lane) * instruction.stride);
-        return this.registers(instruction.result).map((_, part) => `{${lanes(part)}}`);
-      }
-      case 'across':
-        return acrossLanes(registers, instruction);
-      case 'permute':
-        return permuteLanes(registers, instruction);
-      case 'load':
-        return this.#accesses(instruction).load(instruction);
-      case 'store':
-        return this.#accesses(instruction).store(instruction);
-      case 'gather':
-        return this.#accesses(instruction).gather(`a${instruction.array}`, instruction);
-      case 'lookup': {
-        const [vector, lane] = instruction.args as [Variable, Value];
-        const [element, parts] = [laneOf(vector.type), registers.of(vector)];
-        const spilled = `((${scalarType(element)} *)(${parts[0]!.type}[]){${parts.map(({ name }) => name).join(', ')}})`;
-        return new Accesses(registers, element, lanesOf(lane)).gather(spilled, {
-          args: [lane, TRUE],
-          rare: false,
-        });
-      }
-      case 'spaced':
-        return this.#accesses(instruction).spaced(instruction);
-      case 'scatter':
-        return this.#accesses(instruction).scatter(instruction);
-      case 'update':
-        return updateLanes(registers, instruction, this.#arrays[instruction.array]!.element);
-      case 'prefetch':
-        return prefetchLines(instruction, this.#arrays[instruction.array]!.element);
-      case 'fail':
-        return [`return ${instruction.site};`];
-      case 'zero': {
-        const info = this.#arrays[instruction.array]!;
-        return [
-          `__builtin_memset(a${instruction.array}, 0, ${bytesOf(info.element, 'length' in info ? info.length : 0)});`,
-        ];
-      }
+  instruction(instruction: MachineInstruction): readonly string[] {
+    const { result } = instruction;
+    if (instruction.kind === 'input' && instruction.name !== 'table') {
+      const { name, index, label } = instruction;
+      const declaration = `${typeOf(this.prelude, result!)}${formOf(result!) === 'pointer' ? 'restrict' : ''} ${valueText(result!)}`;
+      this.inputs.set(`${declaration} /* ${commentText(label ?? name)} */`, ARGUMENTS[name](index));
+      return [];
     }
+    const text = this.#text(instruction);
+    return [result ? this.declare(this.registers(result)[0]!, text) : text];
   }
 
-  #accesses(access: Parameters<typeof lanesOfAccess>[0]): Accesses {
-    return new Accesses(this.#registers, this.#arrays[access.array]!.element, lanesOfAccess(access));
+  /** An expression for the result or, without a result, a statement. */
+  #text(instruction: MachineInstruction): string {
+    const { prelude } = this;
+    const list = (): string => instruction.args.map(valueText).join(', ');
+    switch (instruction.kind) {
+      case 'scalar':
+      case 'vector':
+        return this.#speller.expression(instruction);
+      case 'input':
+        return `(void *)table${instruction.index}`;
+      case 'likely':
+        return `__builtin_expect(${list()}, 1)`;
+      case 'constant':
+        return `{${instruction.lanes.map((lane) => constantText(instruction.result.type, lane)).join(', ')}}`;
+      case 'join':
+        return `{${list()}}`;
+      case 'shuffle': {
+        const { args, sources, result } = instruction;
+        const indices = prelude.register(result.type === 'f64' ? 'i64' : 'i32', wordsOf(result));
+        const vectors = args.map((arg) => `(${typeOf(prelude, result)})${valueText(arg)}`);
+        return `SHUFFLE(${[indices, ...vectors, ...sources].join(', ')})`;
+      }
+      case 'extract':
+        return `((${prelude.register(formOf(instruction.result), wordsOf(instruction.args[0]!))})${list()})[${instruction.lane}]`;
+      case 'load':
+        return loadText(prelude, this.#speller, instruction);
+      case 'store':
+        return storeText(prelude, this.#speller, instruction);
+      case 'atomic':
+        return atomicText(instruction);
+      case 'prefetch':
+        return prefetchText(instruction);
+      case 'call':
+        return `${instruction.routine.name}(${list()})${instruction.result ? '' : ';'}`;
+      case 'fail':
+        return `return ${instruction.site};`;
+    }
   }
 }

@@ -1,12 +1,11 @@
-import type { KernelIR } from '@lanewise/core/compiler';
-import { printStatements, type Steps } from '@lanewise/core/stepwise';
-import { estimateItemCycles } from '../lowering/cost.js';
-import { vectorProgram } from '../vector-program.js';
+import { commentText, forEachStatement, isControl, type KernelIR } from '@lanewise/core/compiler';
+import { mapSteps, printStatements, type Steps } from '@lanewise/core/stepwise';
+import type { MachineBlock, Routine, Target } from '../machine/program.js';
+import { machineProgram } from '../machine-program.js';
 import { CDialect } from './dialect.js';
-import { EntryPoint } from './entry-point.js';
-import type { KernelSource } from './kernel-abi.js';
-import { Prelude } from './prelude.js';
-import { Registers } from './registers.js';
+import { ENTRY_POINT, type KernelSource } from './kernel-abi.js';
+import { typeOf, valueText } from './spelling.js';
+import { isLong, longTable, shortTable } from './tables.js';
 
 export interface GenerateOptions {
   readonly mode: 'checked' | 'unchecked';
@@ -16,21 +15,81 @@ export interface GenerateOptions {
 
 /** About what a core sustains. */
 const INSTRUCTIONS_PER_CYCLE = 2.5;
+/** What a branch, or a routine that has branches inside it, costs a C compiler beside a plain statement. */
+const BRANCH_SIZE = 8;
+
+function targetFor(width: number): Target {
+  return {
+    width,
+    addressing: 'indexed',
+    fuses: 'everything',
+    hasLaneShifts: true,
+    // Only x86 has vectors that wide.
+    hasMaskedMoves: width >= 8,
+    hasCalls: true,
+    hasPrefetch: true,
+  };
+}
 
 export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Steps<KernelSource> {
-  const program = yield* vectorProgram(ir, { mode, width: lanes, fuses: true });
-  const prelude = new Prelude();
-  const body = yield* printStatements(
-    new CDialect(new Registers(prelude, lanes), program.arrays),
-    program.body,
-    1,
+  const { body, routines, tables, scratchBytes, span, axes, itemCycles } = yield* machineProgram(
+    ir,
+    mode,
+    targetFor(lanes),
   );
-  const entry = new EntryPoint(program, prelude);
+  const dialect = new CDialect();
+  const functions = yield* mapSteps(routines, (routine) => printRoutine(dialect, routine));
+  const lines = yield* printStatements(dialect, body.statements, 1);
+  const [short, long]: [string[], string[]] = [[], []];
+  for (const [index, { table }] of tables.entries()) {
+    if (isLong(table)) long.push(...(yield* longTable(`table${index}`, table)));
+    else short.push(shortTable(`table${index}`, table));
+  }
+  const items = (axis: number): string => `(words[${axis}] + ${span[axis]! - 1}) / ${span[axis]}`;
+  const code = [
+    `/* ${commentText(ir.name)} */`,
+    dialect.prelude.toString(),
+    ...short,
+    ...functions,
+    '',
+    `static unsigned run(\n    ${[...dialect.inputs.keys()].join(',\n    ')}) {`,
+    ...lines,
+    '  return 0;',
+    '}',
+    '',
+    `__attribute__((visibility("default")))`,
+    `unsigned ${ENTRY_POINT}(const u64 *words, u64 begin, u64 end, char *scratch) {`,
+    `  u64 width = ${items(axes[0])}, height = ${items(axes[1])}, row = begin / width;`,
+    `  return run(${[...dialect.inputs.values()].join(', ')});`,
+    '}',
+    '',
+  ].join('\n');
   return {
-    code: entry.print(body),
-    tables: yield* entry.longTables(),
-    span: program.span,
-    scratchBytes: entry.scratchBytes,
-    itemCost: (yield* estimateItemCycles(program, lanes, Infinity)) * INSTRUCTIONS_PER_CYCLE,
+    code,
+    tables: long,
+    size: sizeOf(body),
+    span,
+    scratchBytes,
+    itemCost: itemCycles * INSTRUCTIONS_PER_CYCLE,
   };
+}
+
+function* printRoutine(dialect: CDialect, { name, params, body, isRare }: Routine): Steps<string> {
+  const { prelude } = dialect;
+  const [result] = body.yields;
+  const declarations = params.map((param) => `${typeOf(prelude, param)} ${valueText(param)}`);
+  return [
+    `${isRare ? 'OUT_OF_LINE' : 'INLINE'} ${result ? typeOf(prelude, result) : 'void'} ${name}(${declarations.join(', ')}) {`,
+    ...(yield* printStatements(dialect, body.statements, 1)),
+    ...(result ? [`  return ${valueText(result)};`] : []),
+    '}',
+  ].join('\n');
+}
+
+function sizeOf({ statements }: MachineBlock): number {
+  let size = 0;
+  forEachStatement(statements, (statement) => {
+    size += isControl(statement) || statement.kind === 'call' ? BRANCH_SIZE : 1;
+  });
+  return size;
 }

@@ -21,6 +21,8 @@ export interface KernelSource {
   readonly code: string;
   /** The lines that go in front of `code`, to define its long tables. They may come to many megabytes. */
   readonly tables?: readonly string[];
+  /** About the statements in `code`, where a branch counts for several. */
+  readonly size?: number;
   readonly span: Triple;
   readonly scratchBytes: number;
   /** A rough count of the instructions in one item. `Infinity` when a loop's length is not known. */

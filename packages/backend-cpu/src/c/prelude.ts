@@ -1,49 +1,42 @@
-import type { ElementType } from '@lanewise/core/compiler';
+import type { Cell, Form } from '../machine/program.js';
 
-/** What a lane of a C vector can be. Narrow floats have become u16 by now. */
-export type LaneType = ElementType;
+/** What a C scalar, or a lane of a C vector, can be. */
+export type Lane = Cell | Form | 'u32' | 'u64';
 
-const LANE_TYPES: Partial<Record<LaneType, { c: string; bytes: number }>> = {
-  f32: { c: 'float', bytes: 4 },
-  f64: { c: 'double', bytes: 8 },
-  i32: { c: 'int', bytes: 4 },
-  u32: { c: 'unsigned', bytes: 4 },
-  i64: { c: 'long long', bytes: 8 },
-  u64: { c: 'unsigned long long', bytes: 8 },
-  u8: { c: 'unsigned char', bytes: 1 },
-  i8: { c: 'signed char', bytes: 1 },
-  u16: { c: 'unsigned short', bytes: 2 },
-  i16: { c: 'short', bytes: 2 },
+const LANES: Readonly<Record<Lane, readonly [c: string, bytes: number]>> = {
+  bool: ['int', 4],
+  i8: ['signed char', 1],
+  u8: ['unsigned char', 1],
+  i16: ['short', 2],
+  u16: ['unsigned short', 2],
+  i32: ['int', 4],
+  u32: ['unsigned', 4],
+  i64: ['long long', 8],
+  u64: ['unsigned long long', 8],
+  f32: ['float', 4],
+  f64: ['double', 8],
+  pointer: ['void *', 8],
 };
 
-export function scalarType(lane: LaneType): string {
-  return LANE_TYPES[lane]!.c;
-}
-
-export function bytesOf(lane: LaneType, count = 1): number {
-  return LANE_TYPES[lane]!.bytes * count;
+export function scalarType(lane: Lane): string {
+  return LANES[lane][0];
 }
 
 /** A body that applies where its preprocessor condition holds. */
 export type Variant = readonly [condition: string, body: string];
 
-/** The condition under which x86 has instructions for vectors of this many bytes. */
-export function onX86(bytes: number): string {
-  return bytes === 64 ? 'defined(__AVX512DQ__)' : 'defined(__AVX2__)';
+/** The last resort is `body`, which is portable. */
+export interface Bodies {
+  readonly variants?: readonly Variant[];
+  readonly body: string;
 }
 
-/** The address is summed as an integer, since C allows no pointer outside its array. */
-export function prefetchText(
-  pointer: string,
-  index: string,
-  elementBytes: number,
-  bytesPast: number,
-): string {
-  return `__builtin_prefetch((const void *)((u64)${pointer} + (u64)(${index}) * ${elementBytes} + ${bytesPast}));`;
+/** The condition under which x86 has instructions for vectors of this many 32-bit words. */
+export function onX86(words: number): string {
+  return words === 16 ? 'defined(__AVX512DQ__)' : 'defined(__AVX2__)';
 }
 
-const HEADER = `typedef long long i64;
-typedef unsigned long long u64;
+const HEADER = `typedef unsigned long long u64;
 #define INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE static __attribute__((noinline))
 #if defined(__clang__)
@@ -60,40 +53,31 @@ export class Prelude {
   readonly #definitions = new Map<string, string>();
 
   /** The C type for `count` lanes. */
-  type(lane: LaneType, count: number): string {
+  type(lane: Lane, count: number): string {
     if (count === 1) return scalarType(lane);
-    const name = `${lane}x${count}`;
+    const name = `${lane === 'bool' ? 'i32' : lane}x${count}`;
     return this.#once(
       name,
-      () => `typedef ${scalarType(lane)} ${name} __attribute__((vector_size(${bytesOf(lane, count)})));`,
+      () => `typedef ${scalarType(lane)} ${name} __attribute__((vector_size(${LANES[lane][1] * count})));`,
     );
   }
 
-  /** The same, at any address. */
-  unaligned(lane: LaneType, count: number): string {
+  /** The type of a register of this size, which for a scalar is 0. */
+  register(lane: Lane, words: number): string {
+    return this.type(lane, words === 0 ? 1 : (4 * words) / LANES[lane][1]);
+  }
+
+  /** A vector at any address. */
+  unaligned(lane: Lane, count: number): string {
     const vector = this.type(lane, count);
     return this.#once(`${vector}u`, () => `typedef ${vector} ${vector}u __attribute__((aligned(1)));`);
   }
 
-  /** The integer vector that a comparison of such vectors gives. */
-  bitsType(lane: LaneType, count: number): string {
-    return this.type(lane === 'f64' ? 'i64' : 'i32', count);
-  }
-
-  /** Defines a function at its first use, and returns its name. The last body is the portable one. */
-  define(
-    name: string,
-    write: () => {
-      returns: string;
-      params: string;
-      body: string;
-      variants?: readonly Variant[];
-      outOfLine?: boolean;
-    },
-  ): string {
+  /** Defines a function at its first use, and returns its name. */
+  define(name: string, write: () => Bodies & { returns: string; params: string }): string {
     return this.#once(name, () => {
-      const { returns, params, body, variants = [], outOfLine } = write();
-      const head = `${outOfLine ? 'OUT_OF_LINE' : 'INLINE'} ${returns} ${name}(${params}) {`;
+      const { returns, params, body, variants = [] } = write();
+      const head = `INLINE ${returns} ${name}(${params}) {`;
       if (variants.length === 0) return `${head} ${body} }`;
       const cases = variants.map(
         ([condition, text], index) => `#${index ? 'elif' : 'if'} ${condition}\n  ${text}`,

@@ -1,25 +1,8 @@
-import {
-  constant,
-  FALSE,
-  int,
-  type Atomic,
-  type AtomicOp,
-  type OpName,
-  type Value,
-} from '@lanewise/core/compiler';
+import { constant, FALSE, int, type Atomic, type OpName, type Value } from '@lanewise/core/compiler';
+import { combinerOf } from './combiners.js';
 import type { Frame } from './frame.js';
 import { Access } from './memory.js';
 import { layoutOf } from './shapes.js';
-
-const COMBINERS: Partial<Record<AtomicOp, readonly [signed: OpName, unsigned: OpName]>> = {
-  add: ['add', 'add'],
-  sub: ['sub', 'sub'],
-  min: ['min', 'minU'],
-  max: ['max', 'maxU'],
-  and: ['and', 'and'],
-  or: ['or', 'or'],
-  xor: ['xor', 'xor'],
-};
 
 /** A group runs on one core, so only buffers need real atomics, and not while a private copy stands in. */
 export function lowerAtomic(frame: Frame, atomic: Atomic): Value {
@@ -64,7 +47,7 @@ export function lowerAtomic(frame: Frame, atomic: Atomic): Value {
     const canSum = (op === 'add' || op === 'sub') && (result.type === 'i32' || !context.used.has(result));
     if (layout === 0 && frame.lanes > 1 && canSum) return [summed(contended)];
     const byLane = (): Value[] => [update(contended, frame.lanes, access.activeInBounds(), operands)];
-    const combiner = COMBINERS[op]?.[element === 'u32' ? 1 : 0];
+    const combiner = combinerOf(op, element);
     if (layout !== 1 || contended || !combiner) return byLane();
     return access.byVector((address) => {
       const old = access.loadStrided(address, 1);

@@ -1,11 +1,11 @@
-/** Operations that vector units lack, written with those that they have. */
+/** Operations that vector units lack, and that go through floats. The choice of lanes must see what they cost. */
 import { constant, int, INT_MIN, type OpName, type ScalarType, type Value } from '@lanewise/core/compiler';
 import type { Emitter } from './emitter.js';
 import { lanesOf } from './program.js';
 
 type Expansion = (e: Emitter, type: ScalarType, a: Value, b: Value) => Value | undefined;
 
-/** Writes one operation, as several where an engine could not print it. */
+/** Writes one operation, as several if need be. */
 export function expand(emitter: Emitter, op: OpName, type: ScalarType, args: readonly Value[]): Value {
   return EXPANSIONS[op]?.(emitter, type, args[0]!, args[1]!) ?? emitter.operation(op, args, type);
 }
@@ -15,13 +15,6 @@ const EXPANSIONS: Partial<Record<OpName, Expansion>> = {
   divU: (e, _, a, b) => vectorQuotient(e, 'divU', a, b),
   rem: (e, _, a, b) => remainderFrom(e, vectorQuotient(e, 'div', a, b), a, b),
   remU: (e, _, a, b) => remainderFrom(e, vectorQuotient(e, 'divU', a, b), a, b),
-
-  clz(e, _, a) {
-    // Clearing the bit eight below the top one keeps the conversion from rounding up to the next power.
-    const thinned = e.op('and', a, e.op('not', e.op('shrU', a, int(8))));
-    const exponent = e.op('shrU', e.op('bitcast', e.operation('toFloat', [thinned], 'f32')), int(23));
-    return e.op('max', e.op('min', e.op('sub', int(158), exponent), int(32)), int(0));
-  },
 
   toFloatU: (e, type, a) => (type === 'f64' ? unsignedToDouble(e, a) : undefined),
   toIntU: (e, _, a) => floatToUnsigned(e, a),
@@ -47,7 +40,7 @@ function floatToUnsigned(e: Emitter, a: Value): Value {
   return e.op('or', low, e.op('select', isHigh, int(INT_MIN), int(0)));
 }
 
-/** Doubles divide 32-bit integers exactly. Division by a plain constant is left to the engine. */
+/** Doubles divide 32-bit integers exactly. Division by a plain constant is left to `legalise`. */
 function vectorQuotient(e: Emitter, op: 'div' | 'divU', a: Value, b: Value): Value | undefined {
   if (lanesOf(a) + lanesOf(b) === 2 || (b.kind === 'constant' && b.value !== 0 && b.value !== -1))
     return undefined;

@@ -54,7 +54,7 @@ function isCutShort(library: string): boolean {
   );
 }
 
-type Source = Pick<KernelSource, 'code' | 'tables'>;
+type Source = Pick<KernelSource, 'code' | 'tables' | 'size'>;
 
 /** The system's C compiler. Finding and identifying it starts no process. */
 export class CCompiler {
@@ -108,11 +108,15 @@ export class CCompiler {
   }
 
   /** Says what went wrong, if anything did. */
-  #run({ code, tables = [] }: Source, output: string, flags: readonly string[]): Promise<string | undefined> {
+  #run(
+    { code, tables = [], size = 0 }: Source,
+    output: string,
+    flags: readonly string[],
+  ): Promise<string | undefined> {
     return new Promise((settle) => {
       const child = execFile(
         this.path,
-        [...this.#arguments, ...flags, ...effortFlags(code, this.#programs), '-x', 'c', '-', '-o', output],
+        [...this.#arguments, ...flags, ...effortFlags(size, this.#programs), '-x', 'c', '-', '-o', output],
         { timeout: TIME_LIMIT_SECONDS * 1000, killSignal: 'SIGKILL', maxBuffer: 2 ** 26 },
         (error, stdout, stderr) => {
           const said = `${stderr}${stdout}`.trim().slice(0, MAX_QUOTED_OUTPUT);

@@ -1,8 +1,7 @@
 import { LanewiseError } from '@lanewise/core';
-import { finish } from '@lanewise/core/stepwise';
-import { assemble } from './code/assemble.js';
-import { newEntry } from './code/entry-point.js';
-import type { Entry, Target } from './kernel-abi.js';
+import { constant } from '@lanewise/core/compiler';
+import { ownModule } from './code/generate.js';
+import { WIDTH, type Entry, type Host } from './kernel-abi.js';
 import { prime } from './priming.js';
 import { webAssembly, type WasmMemory, type WasmModule } from './web-assembly.js';
 
@@ -17,21 +16,21 @@ const MAX_UNPRIMED_BYTES = 2 ** 16;
 
 /** The host's WebAssembly compiler. */
 export class WasmCompiler {
-  readonly target: Target;
+  readonly host: Host;
   /** For the instances on this thread, which only probe. */
   readonly #memory: WasmMemory;
 
-  private constructor(target: Target, memory: WasmMemory) {
-    this.target = target;
+  private constructor(host: Host, memory: WasmMemory) {
+    this.host = host;
     this.#memory = memory;
   }
 
   /** Rejects where WebAssembly or its vectors are missing or forbidden. */
-  static async open(kind: Target['memory']): Promise<WasmCompiler> {
+  static async open(kind: Host['memory']): Promise<WasmCompiler> {
     const memory = new (webAssembly().Memory)({ initial: 1, maximum: 1, shared: kind === 'shared' });
     const relaxed = fusionProbe(kind, true);
     const bytes = webAssembly().validate(relaxed) ? relaxed : fusionProbe(kind, false);
-    probe(await instantiate(await webAssembly().compile(bytes), memory), 0);
+    probe(await instantiate(await webAssembly().compile(bytes), memory), 0, 1);
     return new WasmCompiler({ memory: kind, isRelaxed: new Float32Array(memory.buffer)[0] !== 0 }, memory);
   }
 
@@ -53,7 +52,7 @@ export class WasmCompiler {
    */
   async awaitOptimised(module: WasmModule, codeBytes: number): Promise<void> {
     if (codeBytes > MAX_UNPRIMED_BYTES)
-      await prime({ kind: 'prime', module, isShared: this.target.memory === 'shared' });
+      await prime({ kind: 'prime', module, isShared: this.host.memory === 'shared' });
     const entry = await instantiate(module, this.#memory);
     const deadline = performance.now() + PATIENCE_MILLISECONDS + PATIENCE_PER_BYTE * codeBytes;
     while (probe(entry, PROBE_PASSES) > OPTIMISED_MILLISECONDS && performance.now() < deadline) {
@@ -67,19 +66,18 @@ async function instantiate(module: WasmModule, memory: WasmMemory): Promise<Entr
 }
 
 /** Gives the milliseconds that it took. */
-function probe(entry: Entry, passes: number): number {
+function probe(entry: Entry, passes: number, items = 0): number {
   const start = performance.now();
-  entry(0, 0, 0, 0, 0, 0, passes, 0, 0, 0);
+  entry(0, 0, 0, 0, 0, 0, passes, 0, 0, items);
   return performance.now() - start;
 }
 
 /** Stores `a * a - b`, which is 0 unless the product goes unrounded. Relaxed SIMD does not promise to fuse. */
-function fusionProbe(memory: Target['memory'], isRelaxed: boolean): Uint8Array {
-  const { code, parameters } = newEntry();
-  const [a, b] = [1 + 2 ** -12, -(1 + 2 ** -11)].map((value) => code.vector(new Float32Array(4).fill(value)));
-  const sum = isRelaxed
-    ? code.op('f32x4.relaxed_madd', a!, a!, b!)
-    : code.op('f32x4.add', code.op('f32x4.mul', a!, a!), b!);
-  code.store('v128.store', { base: parameters.args, offset: 0 }, sum);
-  return finish(assemble(code, { memory }));
+function fusionProbe(memory: Host['memory'], isRelaxed: boolean): Uint8Array {
+  return ownModule({ memory, isRelaxed }, (w, cellsAt) => {
+    const [a, b] = [w.fit(constant('f32', 1 + 2 ** -12), WIDTH), constant('f32', -(1 + 2 ** -11))];
+    const sum = isRelaxed ? w.op('fma', a, a, b) : w.op('add', w.op('mul', a, a), b);
+    const start = cellsAt(w.input('arguments', 0, 'i32'), 'f32');
+    start.store('whole', start.fixed(0), [sum]);
+  });
 }

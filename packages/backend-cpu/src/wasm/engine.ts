@@ -15,7 +15,7 @@ import { CpuGraphRunner } from '../commands/graph-runner.js';
 import { KernelConsole } from '../console/kernel-console.js';
 import { cpuLimits, ELEMENT_SUPPORT } from '../limits.js';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
-import { WIDTH } from './code/registers.js';
+import { WIDTH } from './kernel-abi.js';
 import { BUFFER_SPACE } from './heap.js';
 import type { KernelLoader } from './kernel-loader.js';
 import type { Solo } from './solo.js';

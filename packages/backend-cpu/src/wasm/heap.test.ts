@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { BUFFER_SPACE, Heap } from './heap.js';
-import { FIRST_ADDRESS, PAGE_BYTES } from './kernel-abi.js';
+import { FIRST_ADDRESS } from '../limits.js';
+import { PAGE_BYTES } from './kernel-abi.js';
 
 test('random blocks never overlap, lie in grown memory, and join up again when all are freed', () => {
   let end = FIRST_ADDRESS;

@@ -1,4 +1,5 @@
-import { FIRST_ADDRESS, MAX_PAGES, PAGE_BYTES } from './kernel-abi.js';
+import { FIRST_ADDRESS } from '../limits.js';
+import { MAX_PAGES, PAGE_BYTES } from './kernel-abi.js';
 
 const ALIGNMENT = 256;
 const ADDRESS_SPACE = MAX_PAGES * PAGE_BYTES;

@@ -12,7 +12,7 @@ import type { Axis, Triple } from '@lanewise/core/compiler';
  *
  * A `count` of 0 touches no memory. It makes `first` passes of a loop that only optimised code runs quickly.
  *
- * A call that reaches a `fail` gives its site, and leaves the rest of its items undone. Others give 0 or nothing.
+ * A call that reaches a `fail` gives its site, and leaves the rest of its items undone. Others give 0.
  */
 export type Entry = (
   args: number,
@@ -25,7 +25,24 @@ export type Entry = (
   row: number,
   layer: number,
   count: number,
-) => number | undefined;
+) => number;
+
+/** Those of an `Entry`, by the names of the machine program's inputs. */
+export const PARAMETERS = [
+  'arguments',
+  'scratch',
+  'table',
+  'threads',
+  'y',
+  'z',
+  'start',
+  'row',
+  'layer',
+  'count',
+] as const;
+
+/** The 32-bit lanes of a v128. */
+export const WIDTH = 4;
 
 export interface KernelShape {
   readonly span: Triple;
@@ -43,7 +60,7 @@ export interface KernelCode {
 }
 
 /** What the host can run. */
-export interface Target {
+export interface Host {
   /** Whether it has relaxed SIMD, and fuses its multiply and add. */
   readonly isRelaxed: boolean;
   readonly memory: 'shared' | 'private';
@@ -51,9 +68,6 @@ export interface Target {
 
 export const PAGE_BYTES = 2 ** 16;
 export const MAX_PAGES = 2 ** 16;
-
-/** Nothing is stored below this address. */
-export const FIRST_ADDRESS = 2 ** 20;
 
 /** Copies and fills are kernels whose items are pieces of this size, so that large ones use every worker. */
 export const PIECE_BYTES = 4096;

@@ -28,7 +28,7 @@ export class KernelLoader {
 
   async loadTransfers(): Promise<void> {
     for (const kind of ['copy', 'fill', 'write'] as const) {
-      const code = generateTransfer(kind, this.#compiler.target);
+      const code = generateTransfer(kind, this.#compiler.host);
       await this.#install(KINDS[kind], code, await this.#compiler.compile(kind, code.bytes));
     }
   }
@@ -40,7 +40,7 @@ export class KernelLoader {
       log('compile', `${JSON.stringify(name)}: ${stage} in ${(performance.now() - start).toFixed(1)} ms`);
       start = performance.now();
     };
-    const code = await inSlices(generateWasm(ir, mode, this.#compiler.target));
+    const code = await inSlices(generateWasm(ir, mode, this.#compiler.host));
     report(`wrote ${code.bytes.length} bytes of WebAssembly`);
     const module = await this.#compiler.compile(name, code.bytes);
     await this.#compiler.awaitOptimised(module, code.bytes.length);

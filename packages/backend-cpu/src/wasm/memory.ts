@@ -1,4 +1,5 @@
-import { FIRST_ADDRESS, MAX_PAGES, PAGE_BYTES } from './kernel-abi.js';
+import { FIRST_ADDRESS } from '../limits.js';
+import { MAX_PAGES, PAGE_BYTES } from './kernel-abi.js';
 import { webAssembly, type WasmMemory } from './web-assembly.js';
 
 const FIRST_PAGES = FIRST_ADDRESS / PAGE_BYTES;

@@ -59,7 +59,7 @@ export async function startWasm(options: CpuOptions, earlierNotes: readonly stri
     workers = await startWorkers(options.threads ?? cores, notes);
     if (workers.size > cores) notes.push(`${workers.size} workers share ${cores} of the processor's cores.`);
     const compiler = await WasmCompiler.open(workers.memoryKind);
-    if (!compiler.target.isRelaxed)
+    if (!compiler.host.isRelaxed)
       notes.push('The host has no relaxed SIMD, so a multiply and an add do not fuse.');
     const loader = new KernelLoader(workers, compiler);
     await loader.loadTransfers();

@@ -1,25 +1,19 @@
-/** Writes a function as the bytes of a module, which imports `env.memory` and exports `run`. */
+/** Writes a machine program as the bytes of a module, which imports `env.memory` and exports an `Entry` as `run`. */
+import { isControl, type Control, type Value, type Variable } from '@lanewise/core/compiler';
 import { isDue, type Steps } from '@lanewise/core/stepwise';
-import { MAX_PAGES } from '../kernel-abi.js';
-import type { Builder, Instruction, Move, Node, Scope, Step } from './builder.js';
-import { findLifetimes, type Lifetimes } from './lifetimes.js';
-import { CONTROL, opcodeOf, TYPE_CODES, unsigned } from './opcodes.js';
+import type { MachineBlock, MachineInstruction } from '../../machine/program.js';
+import { MAX_PAGES, PARAMETERS, type Host } from '../kernel-abi.js';
+import { Encoder, typeOf } from './instructions.js';
+import { allocateLocals, type Locals } from './locals.js';
+import { CONTROL, TYPE_CODES, unsigned } from './opcodes.js';
 import { paceLoads } from './pacing.js';
-
-export interface ModuleOptions {
-  /** The memory that the module imports, if any. */
-  readonly memory?: 'shared' | 'private';
-  /** The address of 16 bytes that nothing reads. */
-  readonly sink?: Node;
-  /** The constant that the function gives if it comes to its end. Without it, the function has no result. */
-  readonly result?: Node | undefined;
-}
 
 const PREAMBLE = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 const SECTIONS = { custom: 0, types: 1, imports: 2, functions: 3, exports: 7, code: 10 };
 const FUNCTION_TYPE = 0x60;
 const EXTERNALS = { function: 0, memory: 2 };
 const LIMITS_FLAGS = { private: 1, shared: 3 };
+const PROBE_DIVISIONS = 32;
 
 function list(entries: readonly (readonly number[])[]): number[] {
   return unsigned(entries.length).concat(entries.flat());
@@ -33,118 +27,124 @@ function text(name: string): number[] {
   return sized(Array.from(name, (letter) => letter.charCodeAt(0)));
 }
 
-class BodyWriter {
-  readonly bytes: number[];
-  /** The offset of each `if` that is nearly always taken. */
-  readonly likelyBranches: number[] = [];
-  readonly #lifetimes: Lifetimes;
-  readonly #sink: Node | undefined;
+class BodyWriter extends Encoder {
+  /** The offset of each `if` with a hint, and whether it is nearly always taken or nearly never. */
+  readonly hints: [offset: number, isTaken: number][] = [];
+  readonly #invariants: ReadonlySet<Value>;
+  readonly #likely = new Set<Value>();
 
-  constructor(lifetimes: Lifetimes, sink: Node | undefined) {
-    this.#lifetimes = lifetimes;
-    this.#sink = sink;
-    this.bytes = list(this.#lifetimes.locals.map((type) => [1, TYPE_CODES[type]]));
+  constructor({ localOf, types, invariants }: Locals, isRelaxed: boolean) {
+    super(localOf, isRelaxed);
+    this.#invariants = invariants;
+    for (const byte of list(types.map((type) => [1, TYPE_CODES[type]]))) this.bytes.push(byte);
   }
 
-  *write(root: Scope, result: Node | undefined): Steps {
-    yield* this.#scope(root);
-    if (result) this.#get(result);
-    this.bytes.push(CONTROL.end);
+  *write(body: MachineBlock): Steps {
+    this.#tierProbe();
+    yield* this.#block(body, []);
+    this.op('i32.const', 0, CONTROL.end);
   }
 
-  *#scope(scope: Scope): Steps {
-    const due = yield* paceLoads(scope, (node) => this.#isNeeded(node));
-    for (const step of scope.steps) {
-      for (const node of due.get(step) ?? []) this.#pin(node);
-      if (step.kind === 'instruction') this.#instruction(step);
-      else yield* this.#step(step);
+  /** The loop that `Entry` promises for a count of 0. A baseline compiler keeps its divisions, and others drop them. */
+  #tierProbe(): void {
+    this.parameter('count');
+    this.op('i32.eqz');
+    this.hints.push([this.bytes.length, 0]);
+    this.bytes.push(CONTROL.if, CONTROL.noResult, CONTROL.loop, CONTROL.noResult);
+    for (let step = 0; step <= PROBE_DIVISIONS; step++) {
+      this.parameter('start');
+      this.op('f64.convert_i32_s');
+      if (step > 0) this.op('f64.div');
+    }
+    this.op('drop');
+    this.parameter('start');
+    this.op('i32.const', 1);
+    this.op('i32.sub', CONTROL['local.tee'], PARAMETERS.indexOf('start'));
+    this.op('i32.const', 0);
+    this.op('i32.gt_s', CONTROL.br_if, 0, CONTROL.end);
+    this.op('i32.const', 0);
+    this.op('return', CONTROL.end);
+  }
+
+  *#block(block: MachineBlock, targets: readonly Variable[], exits: readonly Variable[] = []): Steps {
+    const due = yield* paceLoads(block);
+    for (const statement of block.statements) {
+      for (const value of due.get(statement) ?? []) this.#pin(value);
+      if (isControl(statement)) yield* this.#control(statement, exits);
+      else this.#assign(statement);
       if (isDue()) yield;
     }
+    this.#move(targets, block.yields);
   }
 
-  #isNeeded({ id }: Node): boolean {
-    return this.#lifetimes.localOf[id]! >= 0;
+  #assign(instruction: MachineInstruction): void {
+    const { kind, result } = instruction;
+    this.instruction(instruction);
+    if (!result) return;
+    this.set(result);
+    if (kind === 'likely') this.#likely.add(result);
+    // The V8 of Node 20 would move it even into a loop.
+    if (kind !== 'load' && kind !== 'input' && this.#invariants.has(result)) this.#pin(result);
   }
 
-  /** V8 moves a value down to its uses. A store is a use that holds it here. */
-  #pin(node: Node): void {
-    if (!this.#sink) return;
-    this.#get(this.#sink);
-    this.#get(node);
-    this.bytes.push(...opcodeOf(`${node.type}.store`).bytes, 0, 0);
+  /** V8 moves a value down to its uses. A store to the first line of the scratch memory is a use that holds it here. */
+  #pin(value: Value): void {
+    this.parameter('scratch');
+    this.get(value);
+    this.op(`${typeOf(value)}.store`, 0, 0);
   }
 
-  *#step(step: Exclude<Step, Instruction>): Steps {
+  *#control(control: Control<MachineInstruction>, exits: readonly Variable[]): Steps {
     const { bytes } = this;
-    switch (step.kind) {
-      case 'move':
-        return this.#move(step);
+    switch (control.kind) {
       case 'if':
-        this.#get(step.condition);
-        if (step.isLikely) this.likelyBranches.push(bytes.length);
+        this.get(control.condition);
+        if (this.#likely.has(control.condition)) this.hints.push([bytes.length, 1]);
         bytes.push(CONTROL.if, CONTROL.noResult);
-        yield* this.#scope(step.whenTrue);
+        yield* this.#block(control.whenTrue, control.results);
         bytes.push(CONTROL.else);
-        yield* this.#scope(step.whenFalse);
+        yield* this.#block(control.whenFalse, control.results);
         return void bytes.push(CONTROL.end);
       case 'loop':
+        this.#move(control.params, control.inits);
         bytes.push(CONTROL.block, CONTROL.noResult, CONTROL.loop, CONTROL.noResult);
-        yield* this.#scope(step.body);
+        yield* this.#block(control.body, control.params, control.results);
         return void bytes.push(CONTROL.br, 0, CONTROL.end, CONTROL.end);
       case 'break':
-        this.#get(step.condition);
-        if (step.move.targets.length === 0) return void bytes.push(CONTROL.br_if, 1);
+        this.get(control.condition);
+        if (exits.length === 0) return void bytes.push(CONTROL.br_if, 1);
         bytes.push(CONTROL.if, CONTROL.noResult);
-        this.#move(step.move);
+        this.#move(exits, control.values);
         return void bytes.push(CONTROL.br, 2, CONTROL.end);
     }
   }
 
-  #instruction({ name, args, immediates, nature, result }: Instruction): void {
-    if (result && !this.#isNeeded(result)) return;
-    for (const arg of args) this.#get(arg);
-    this.bytes.push(...opcodeOf(name).bytes, ...immediates);
-    if (!result) return;
-    this.#set(result);
-    // The V8 of Node 20 would move it even into a loop.
-    if (nature === 'pure' && this.#lifetimes.invariants.has(result)) this.#pin(result);
-  }
-
-  #move({ targets, values }: Move): void {
-    const kept = [...targets.keys()].filter((index) => this.#isNeeded(targets[index]!));
-    for (const index of kept) this.#get(values[index]!);
-    for (const index of kept.toReversed()) this.#set(targets[index]!);
-  }
-
-  #get(node: Node): void {
-    if (node.constant === undefined)
-      this.bytes.push(CONTROL['local.get'], ...unsigned(this.#lifetimes.localOf[node.id]!));
-    else this.bytes.push(...opcodeOf(node.definition!.name).bytes, ...node.definition!.immediates);
-  }
-
-  #set(node: Node): void {
-    this.bytes.push(CONTROL['local.set'], ...unsigned(this.#lifetimes.localOf[node.id]!));
+  /** Assigns all the targets at once. */
+  #move(targets: readonly Variable[], values: readonly Value[]): void {
+    for (const value of values) this.get(value);
+    for (const target of targets.toReversed()) this.set(target);
   }
 }
 
-export function* assemble(builder: Builder, options: ModuleOptions): Steps<Uint8Array<ArrayBuffer>> {
-  const { memory, sink, result } = options;
-  const body = new BodyWriter(yield* findLifetimes(builder), sink);
-  yield* body.write(builder.root, result);
+export function* assemble(block: MachineBlock, { memory, isRelaxed }: Host): Steps<Uint8Array<ArrayBuffer>> {
+  const body = new BodyWriter(yield* allocateLocals(block), isRelaxed);
+  yield* body.write(block);
   const section = (id: number, contents: readonly number[]): number[] => [id].concat(sized(contents));
-  const parameters = list(builder.parameters.map(({ type }) => [TYPE_CODES[type]]));
-  const imports = memory
-    ? [[...text('env'), ...text('memory'), EXTERNALS.memory, LIMITS_FLAGS[memory], 0, ...unsigned(MAX_PAGES)]]
-    : [];
-  const hints = list(body.likelyBranches.map((offset) => [...unsigned(offset), ...sized([1])]));
+  const integers = (count: number): number[] => sized(Array<number>(count).fill(TYPE_CODES.i32));
+  const imported = [
+    ...text('env'),
+    ...text('memory'),
+    EXTERNALS.memory,
+    LIMITS_FLAGS[memory],
+    0,
+    ...unsigned(MAX_PAGES),
+  ];
+  const hints = list(body.hints.map(([offset, isTaken]) => [...unsigned(offset), ...sized([isTaken])]));
   // The body may have megabytes, so it is copied only once.
   const bodyHead = [1, ...unsigned(body.bytes.length)];
   const head = PREAMBLE.concat(
-    section(
-      SECTIONS.types,
-      list([[FUNCTION_TYPE, ...parameters, ...list(result ? [[TYPE_CODES[result.type]]] : [])]]),
-    ),
-    section(SECTIONS.imports, list(imports)),
+    section(SECTIONS.types, list([[FUNCTION_TYPE, ...integers(PARAMETERS.length), ...integers(1)]])),
+    section(SECTIONS.imports, list([imported])),
     section(SECTIONS.functions, list([[0]])),
     section(SECTIONS.exports, list([[...text('run'), EXTERNALS.function, 0]])),
     section(SECTIONS.custom, text('metadata.code.branch_hint').concat(list([[0].concat(hints)]))),

@@ -19,6 +19,7 @@ export const CONTROL = {
   br_if: 0x0d,
   'local.get': 0x20,
   'local.set': 0x21,
+  'local.tee': 0x22,
   noResult: 0x40,
 } as const;
 
@@ -30,9 +31,9 @@ const PLAIN: Runs = {
   0x1a: 'drop select',
   0x28: 'i32.load i64.load f32.load f64.load i32.load8_s i32.load8_u i32.load16_s i32.load16_u',
   0x36: 'i32.store i64.store f32.store f64.store i32.store8 i32.store16',
-  0x41: 'i32.const i64.const f32.const f64.const i32.eqz i32.eq i32.ne i32.lt_s i32.lt_u - - i32.le_s i32.le_u',
-  0x53: 'i64.lt_s - - - i64.le_s - - - f32.eq f32.ne f32.lt - f32.le - f64.eq f64.ne f64.lt - f64.le',
-  0x67: 'i32.clz - - i32.add i32.sub i32.mul i32.div_s i32.div_u i32.rem_s i32.rem_u',
+  0x41: 'i32.const i64.const f32.const f64.const i32.eqz i32.eq i32.ne i32.lt_s i32.lt_u i32.gt_s - i32.le_s i32.le_u',
+  0x51: 'i64.eq i64.ne i64.lt_s - - - i64.le_s - - - f32.eq f32.ne f32.lt - f32.le - f64.eq f64.ne f64.lt - f64.le',
+  0x67: 'i32.clz i32.ctz i32.popcnt i32.add i32.sub i32.mul i32.div_s i32.div_u i32.rem_s i32.rem_u',
   0x71: 'i32.and i32.or i32.xor i32.shl i32.shr_s i32.shr_u',
   0x7c: 'i64.add i64.sub i64.mul - - - - - i64.or - i64.shl - i64.shr_u',
   0x8b: 'f32.abs f32.neg f32.ceil f32.floor f32.trunc f32.nearest f32.sqrt f32.add f32.sub f32.mul f32.div',
@@ -46,25 +47,25 @@ const PLAIN: Runs = {
 const SATURATING: Runs = { 0x00: 'i32.trunc_sat_f32_s - i32.trunc_sat_f64_s' };
 
 const VECTOR: Runs = {
-  0x00: 'v128.load',
+  0x00: 'v128.load - - v128.load16x4_s v128.load16x4_u',
   0x09: 'v128.load32_splat v128.load64_splat v128.store v128.const i8x16.shuffle',
   0x11: 'i32x4.splat - f32x4.splat f64x2.splat',
   0x1b: 'i32x4.extract_lane i32x4.replace_lane - - f32x4.extract_lane f32x4.replace_lane',
   0x21: 'f64x2.extract_lane f64x2.replace_lane',
   0x37: 'i32x4.eq i32x4.ne i32x4.lt_s i32x4.lt_u - - i32x4.le_s i32x4.le_u',
   0x41: 'f32x4.eq f32x4.ne f32x4.lt - f32x4.le - f64x2.eq f64x2.ne f64x2.lt - f64x2.le',
-  0x4d: 'v128.not v128.and v128.andnot v128.or v128.xor v128.bitselect v128.any_true',
+  0x4d: 'v128.not v128.and v128.andnot v128.or v128.xor v128.bitselect',
   0x54: 'v128.load8_lane v128.load16_lane v128.load32_lane v128.load64_lane',
   0x58: 'v128.store8_lane v128.store16_lane v128.store32_lane v128.store64_lane',
   0x5c: 'v128.load32_zero v128.load64_zero f32x4.demote_f64x2_zero f64x2.promote_low_f32x4',
-  0x66: 'i8x16.narrow_i16x8_u f32x4.ceil f32x4.floor f32x4.trunc f32x4.nearest',
+  0x67: 'f32x4.ceil f32x4.floor f32x4.trunc f32x4.nearest',
   0x74: 'f64x2.ceil f64x2.floor - - - - f64x2.trunc',
-  0x86: 'i16x8.narrow_i32x4_u i16x8.extend_low_i8x16_s - i16x8.extend_low_i8x16_u',
+  0x87: 'i16x8.extend_low_i8x16_s - i16x8.extend_low_i8x16_u',
   0x94: 'f64x2.nearest',
   0xa0: 'i32x4.abs i32x4.neg - - i32x4.bitmask - - i32x4.extend_low_i16x8_s - i32x4.extend_low_i16x8_u',
   0xab: 'i32x4.shl i32x4.shr_s i32x4.shr_u i32x4.add - - i32x4.sub',
   0xb5: 'i32x4.mul i32x4.min_s i32x4.min_u i32x4.max_s i32x4.max_u',
-  0xde: 'i64x2.extmul_low_i32x4_u i64x2.extmul_high_i32x4_u f32x4.abs f32x4.neg - f32x4.sqrt',
+  0xdc: 'i64x2.extmul_low_i32x4_s i64x2.extmul_high_i32x4_s i64x2.extmul_low_i32x4_u i64x2.extmul_high_i32x4_u f32x4.abs f32x4.neg - f32x4.sqrt',
   0xe4: 'f32x4.add f32x4.sub f32x4.mul f32x4.div f32x4.min f32x4.max f32x4.pmin f32x4.pmax',
   0xec: 'f64x2.abs f64x2.neg - f64x2.sqrt',
   0xf0: 'f64x2.add f64x2.sub f64x2.mul f64x2.div f64x2.min f64x2.max f64x2.pmin f64x2.pmax',
@@ -81,7 +82,7 @@ const ATOMIC: Runs = {
   0x33: 'i32.atomic.rmw.or',
   0x3a: 'i32.atomic.rmw.xor',
   0x41: 'i32.atomic.rmw.xchg',
-  0x48: 'i32.atomic.rmw.cmpxchg',
+  0x48: 'i32.atomic.rmw.cmpxchg i64.atomic.rmw.cmpxchg',
 };
 
 /** LEB128. */
@@ -95,40 +96,23 @@ export function signed(value: number): number[] {
   return rest === (low & 0x40 ? -1 : 0) ? [low] : [low | 0x80, ...signed(rest)];
 }
 
-export interface Opcode {
-  readonly bytes: readonly number[];
-  /** What it gives, if it gives anything. `select` gives the type of its operands. */
-  readonly type: WasmType;
-}
-
-function resultType(name: string): WasmType {
-  const [shape, action = ''] = name.split('.') as [string, string?];
-  const isVector = shape === 'v128' || shape.includes('x');
-  if (action === 'extract_lane') return shape.slice(0, 3) as WasmType;
-  if (isVector) return action === 'any_true' || action === 'bitmask' ? 'i32' : 'v128';
-  return /^(eq|ne$|lt|le)/.test(action) ? 'i32' : (shape as WasmType);
-}
-
-function listed(prefix: readonly number[], runs: Runs): [string, Opcode][] {
+function listed(prefix: readonly number[], runs: Runs): [string, number[]][] {
   return Object.entries(runs).flatMap(([first, names]) =>
-    names.split(' ').map((name, index): [string, Opcode] => {
+    names.split(' ').map((name, index): [string, number[]] => {
       const code = Number(first) + index;
-      return [
-        name,
-        { bytes: prefix.length > 0 ? [...prefix, ...unsigned(code)] : [code], type: resultType(name) },
-      ];
+      return [name, prefix.length > 0 ? [...prefix, ...unsigned(code)] : [code]];
     }),
   );
 }
 
-const OPCODES: ReadonlyMap<string, Opcode> = new Map([
+const OPCODES: ReadonlyMap<string, readonly number[]> = new Map([
   ...listed([], PLAIN),
   ...listed([0xfc], SATURATING),
   ...listed([0xfd], VECTOR),
   ...listed([0xfe], ATOMIC),
 ]);
 
-export function opcodeOf(name: string): Opcode {
+export function opcodeOf(name: string): readonly number[] {
   const opcode = OPCODES.get(name);
   if (!opcode) throw new TypeError(`WebAssembly has no instruction ${name}.`);
   return opcode;

@@ -2,47 +2,40 @@
  * V8 makes all the loads of a straight stretch of code before any of its arithmetic, and spills what it loaded.
  * A store of the running results, every few loads, keeps the two in step.
  */
+import { isControl, operandsOf, type Value } from '@lanewise/core/compiler';
 import { isDue, type Steps } from '@lanewise/core/stepwise';
-import type { Instruction, Node, Scope, Step } from './builder.js';
+import { lanesOf } from '../../lowering/program.js';
+import type { MachineBlock, MachineStatement } from '../../machine/program.js';
 
 /** With the results and a few constants, these fit in 16 vector registers. */
 const LOADS_BETWEEN_STORES = 12;
 
-function operandsOf(step: Step): readonly Node[] {
-  if (step.kind === 'instruction') return step.args;
-  return step.kind === 'move' ? step.values : [];
-}
-
-/** The values to store before some of a scope's own steps. */
-export function* paceLoads({ steps }: Scope, isNeeded: (node: Node) => boolean): Steps<Map<Step, Node[]>> {
-  const kept: Step[] = [];
-  const lastUse = new Map<Node, number>();
-  for (const step of steps) {
+/** The values to store before some of a block's own statements. */
+export function* paceLoads({ statements, yields }: MachineBlock): Steps<Map<MachineStatement, Value[]>> {
+  const lastUse = new Map<Value, number>();
+  for (const [at, statement] of statements.entries()) {
     if (isDue()) yield;
-    if (step.kind === 'instruction' && step.result && !isNeeded(step.result)) continue;
-    for (const node of operandsOf(step)) if (node.type === 'v128') lastUse.set(node, kept.length);
-    kept.push(step);
+    for (const value of operandsOf(statement)) if (lanesOf(value) > 1) lastUse.set(value, at);
   }
-  const isVectorLoad = ({ nature, result }: Instruction): boolean =>
-    nature === 'read' && result!.type === 'v128';
-  const stores = new Map<Step, Node[]>();
+  for (const value of yields) lastUse.set(value, statements.length);
+  const stores = new Map<MachineStatement, Value[]>();
   let loads = 0;
-  let results: Node[] = [];
-  for (const [at, step] of kept.entries()) {
+  let results: Value[] = [];
+  for (const [at, statement] of statements.entries()) {
     if (isDue()) yield;
-    if (step.kind !== 'instruction') [loads, results] = [0, []];
-    else if (!isVectorLoad(step)) {
-      if (step.result?.type === 'v128') results.push(step.result);
-    } else {
+    if (isControl(statement)) [loads, results] = [0, []];
+    else if (!statement.result || lanesOf(statement.result) === 1) continue;
+    else if (statement.kind !== 'load') results.push(statement.result);
+    else {
       if (loads >= LOADS_BETWEEN_STORES) {
-        results = results.filter((node) => (lastUse.get(node) ?? at) >= at);
+        results = results.filter((value) => (lastUse.get(value) ?? at) >= at);
         // Otherwise the stores cost as much as the spills.
         if (results.length > 0 && 2 * results.length <= loads) {
-          stores.set(step, results);
+          stores.set(statement, results);
           [loads, results] = [0, []];
         }
       }
-      loads++;
+      loads += statement.places.length;
     }
   }
   return stores;

@@ -1,43 +1,52 @@
 /** The kernels behind copies and fills. The engines' own bulk instructions are slow on shared memory. */
-import { finish } from '@lanewise/core/stepwise';
-import { PIECE_BYTES, type KernelCode, type Target } from '../kernel-abi.js';
-import { assemble } from './assemble.js';
-import type { Node, Place } from './builder.js';
-import { newEntry } from './entry-point.js';
-import { integerExtreme } from './scalar-ops.js';
+import { int, type Value } from '@lanewise/core/compiler';
+import type { Cells } from '../../machine/cells.js';
+import { PIECE_BYTES, WIDTH, type Host, type KernelCode } from '../kernel-abi.js';
+import { ownModule } from './generate.js';
 
 const PIECE_CYCLES = 200;
 const BYTES_PER_PASS = 64;
 
 /** `args` points to the command's words: the target, the number of bytes, and then what `addon/commands.h` lists. */
-export function generateTransfer(kind: 'copy' | 'fill' | 'write', { memory }: Target): KernelCode {
-  const { code, parameters } = newEntry();
-  const { args, first, count } = parameters;
-  const at = (base: Node, bytes: Node, offset = 0): Place => ({
-    base: code.op('i32.add', base, bytes),
-    offset,
-  });
-  const word = (index: number): Node => code.load('i32.load', { base: args, offset: 8 * index });
-  const [target, bytes] = [word(0), word(1)];
-  const source = kind === 'copy' ? word(2) : code.op('i32.add', args, code.int(16));
-  const pattern = code.load('v128.load64_splat', { base: args, offset: 16 });
+export function generateTransfer(kind: 'copy' | 'fill' | 'write', host: Host): KernelCode {
+  const bytes = ownModule(host, (w, cellsAt) => {
+    const args = w.input('arguments', 0, 'i32');
+    const word = (index: number): Value => w.input('buffer', index, 'i32');
+    const words = cellsAt(args, 'f64');
+    const size = words.as('i32').load('one', [{ base: args, offset: 2 }]);
+    const [target, source] = [word(0), kind === 'copy' ? word(1) : w.op('add', args, int(16))];
+    const pattern = words.load('splat', [words.fixed(2)], WIDTH);
+    const from = (start: Value, done: Value, cell: 'i32' | 'u8'): Cells =>
+      cellsAt(w.exactly('add', 'i32', start, done), cell);
 
-  const begin = code.op('i32.mul', first, code.int(PIECE_BYTES));
-  const most = code.op('i32.mul', count, code.int(PIECE_BYTES));
-  const length = integerExtreme(code, 'minU', most, code.op('i32.sub', bytes, begin));
-  const tail = code.op('i32.add', begin, code.op('i32.and', length, code.int(-BYTES_PER_PASS)));
-  code.count(begin, tail, BYTES_PER_PASS, (done) => {
-    for (let offset = 0; offset < BYTES_PER_PASS; offset += 16) {
-      const vector = kind === 'fill' ? pattern : code.load('v128.load', at(source, done, offset));
-      code.store('v128.store', at(target, done, offset), vector);
-    }
-  });
-  code.count(tail, code.op('i32.add', begin, length), 1, (done) => {
-    const from = kind === 'fill' ? code.op('i32.and', done, code.int(7)) : done;
-    code.store('i32.store8', at(target, done), code.load('i32.load8_u', at(source, from)));
+    const begin = w.op('mul', w.input('start', 0, 'i32'), int(PIECE_BYTES));
+    const most = w.op('mul', w.exactly('wrap', 'i32', w.input('count', 0, 'i64')), int(PIECE_BYTES));
+    const end = w.op('add', begin, w.op('minU', most, w.op('sub', size, begin)));
+    const walk = (start: Value, stop: Value, step: number, visit: (done: Value) => void): void =>
+      void w.loop([start], ({ params: [done], exit }) => {
+        exit(w.op('leU', stop, done!));
+        visit(done!);
+        return [w.op('add', done!, int(step))];
+      });
+    const tail = w.op('and', end, int(-BYTES_PER_PASS));
+    walk(begin, tail, BYTES_PER_PASS, (done) => {
+      for (let cell = 0; cell < BYTES_PER_PASS / 4; cell += WIDTH) {
+        const [given, taken] = [from(source, done, 'i32'), from(target, done, 'i32')];
+        taken.store('whole', taken.fixed(cell), [
+          kind === 'fill' ? pattern : given.load('whole', [given.fixed(cell)], WIDTH),
+        ]);
+      }
+    });
+    walk(tail, end, 1, (done) => {
+      const [given, taken] = [
+        from(source, kind === 'fill' ? w.op('and', done, int(7)) : done, 'u8'),
+        from(target, done, 'u8'),
+      ];
+      taken.store('one', taken.fixed(0), [given.load('one', [given.fixed(0)])]);
+    });
   });
   return {
-    bytes: finish(assemble(code, { memory })),
+    bytes,
     shape: { span: [1, 1, 1], axes: [0, 1, 2], workgroup: [1, 1, 1], itemCycles: PIECE_CYCLES },
     scratchBytes: 0,
     tables: new Uint8Array(0),

@@ -68,7 +68,7 @@ export class Kernel {
     const rows = (begin - first) / width;
     const row = rows % height;
     try {
-      const site = entry(
+      return entry(
         launch.args,
         this.#scratch,
         this.#tables,
@@ -80,7 +80,6 @@ export class Kernel {
         (rows - row) / height,
         count,
       );
-      return site ?? 0;
     } catch (error) {
       if (error instanceof webAssembly().RuntimeError) return TRAP;
       throw error;

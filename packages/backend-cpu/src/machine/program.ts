@@ -1,0 +1,298 @@
+/**
+ * What `legalise` produces, and a target only spells: core's control flow around instructions on single registers.
+ *
+ * - The vectors of one instruction have one size. A scalar bool is 0 or 1, and a lane of a mask is 0 or -1.
+ * - Only a scalar operand can be a constant.
+ * - Operations mean what core's table says, and none can trap: an integer divisor is never 0, nor -1 for `div`.
+ * - A `fail` ends the call with its site. Otherwise the call gives 0.
+ */
+import type {
+  Block,
+  Constant,
+  Fail,
+  Leaf,
+  ScalarType,
+  Statement,
+  TableArray,
+  Value,
+  Variable,
+} from '@lanewise/core/compiler';
+import { lanesOf, type Likely } from '../lowering/program.js';
+
+/** All that `legalise` knows of a machine. */
+export interface Target {
+  /** The 32-bit lanes of its widest register. */
+  readonly width: number;
+  /**
+   * With `indexed`, each array has a pointer of its own, to which an access adds a 64-bit index and any offset.
+   * With `flat`, an address is an i32, and an offset cannot be negative. No data then lies below `FIRST_ADDRESS` of `limits.ts`.
+   */
+  readonly addressing: 'indexed' | 'flat';
+  /** What a fused multiply and add can take. */
+  readonly fuses: 'nothing' | 'vectors' | 'everything';
+  /** Whether each lane can have a count of its own. */
+  readonly hasLaneShifts: boolean;
+  /** Whether `masked` accesses and `permute` are quick. Without it there are none. */
+  readonly hasMaskedMoves: boolean;
+  /** Without it there are no routines. */
+  readonly hasCalls: boolean;
+  readonly hasPrefetch: boolean;
+}
+
+/** What a register or a lane holds. Only scalars have the last two, and their `type` is i32. */
+export type Form = ScalarType | 'i64' | 'pointer';
+
+export function formOf(value: Value): Form {
+  return 'form' in value ? (value.form as Form) : value.type;
+}
+
+export function long(value: number): Constant {
+  const wide: Constant & { form: Form } = { kind: 'constant', type: 'i32', form: 'i64', value };
+  return wide;
+}
+
+export function wordsPerLane(form: Form): number {
+  return form === 'f64' || form === 'i64' ? 2 : 1;
+}
+
+/** The size of a vector in 32-bit words, or 0 for a scalar. */
+export function wordsOf(value: Value): number {
+  return lanesOf(value) === 1 ? 0 : lanesOf(value) * wordsPerLane(value.type);
+}
+
+/** The operations of core that both scalars and vectors have. */
+export type CommonOp =
+  | 'add'
+  | 'sub'
+  | 'mul'
+  | 'div'
+  | 'fma'
+  | 'neg'
+  | 'abs'
+  | 'mulHigh'
+  | 'mulHighU'
+  | 'min'
+  | 'max'
+  | 'minU'
+  | 'maxU'
+  | 'and'
+  | 'or'
+  | 'xor'
+  | 'not'
+  | 'shl'
+  | 'shr'
+  | 'shrU'
+  | 'eq'
+  | 'ne'
+  | 'lt'
+  | 'le'
+  | 'ltU'
+  | 'leU'
+  | 'select'
+  | 'floor'
+  | 'ceil'
+  | 'trunc'
+  | 'nearest'
+  | 'sqrt'
+  | 'toFloat'
+  | 'toFloatU'
+  | 'toInt'
+  | 'bitcast';
+
+/** `extend`, `extendU` and `wrap` go between i32 and i64. */
+export type ScalarOp =
+  | CommonOp
+  | 'divU'
+  | 'rem'
+  | 'remU'
+  | 'clz'
+  | 'ctz'
+  | 'popcount'
+  | 'extend'
+  | 'extendU'
+  | 'wrap';
+
+/**
+ * `div` is of floats. On floats, `min` is `a < b ? a : b` and `max` is `a > b ? a : b`. Bitwise operations and `select`
+ * take any forms, and the mask of a double fills both its words. A shift's count may be a scalar.
+ */
+export type VectorOp =
+  | CommonOp
+  /** `a & ~b`, and `c - a * b` rounded once. */
+  | 'andNot'
+  | 'fnma'
+  /** From a scalar. */
+  | 'splat'
+  /** Doubles from one half of the lanes, and back from two registers. To integers, `narrow` does as `toInt`. */
+  | 'widenLow'
+  | 'widenHigh'
+  | 'narrow'
+  /** Lane `n` is the lane of `a` that the low bits of `b[n]` name. */
+  | 'permute'
+  /** Scalars from a mask. In `laneBits`, bit `n` is lane `n`. */
+  | 'any'
+  | 'all'
+  | 'laneBits';
+
+interface Valued extends Leaf {
+  readonly result: Variable;
+}
+
+export interface ScalarOperation extends Valued {
+  readonly kind: 'scalar';
+  readonly op: ScalarOp;
+}
+
+export interface VectorOperation extends Valued {
+  readonly kind: 'vector';
+  readonly op: VectorOp;
+}
+
+/**
+ * What a call is given.
+ *
+ * - `threads` is the grid's size along an axis. The grid is cut into items, and the call runs `count` of them, an i64.
+ *   `start` is the first one's place along each of the program's `axes`. Items go along the first, and on into later rows.
+ * - `arguments` points to 64-bit words: an address and a length for each buffer, then the scalars.
+ * - `buffer`, `table` and `scratch` point to a buffer argument, to one of `tables`, and to that byte of the scratch
+ *   memory. A `flat` target is asked only for index 0 of the last two. Element 0 of an empty buffer can be read.
+ */
+export interface Input extends Valued {
+  readonly kind: 'input';
+  readonly name: 'threads' | 'start' | 'count' | 'arguments' | 'buffer' | 'table' | 'scratch';
+  readonly index: number;
+  /** The user's text: never print it into code as it stands. */
+  readonly label?: string | undefined;
+}
+
+export interface VectorConstant extends Valued {
+  readonly kind: 'constant';
+  readonly lanes: readonly number[];
+}
+
+/** Lane `n` is lane `sources[n]` of the two arguments laid end to end, both read as the result's form. */
+export interface Shuffle extends Valued {
+  readonly kind: 'shuffle';
+  readonly sources: readonly number[];
+}
+
+/** One lane of the argument, which is read as the result's form. */
+export interface Extract extends Valued {
+  readonly kind: 'extract';
+  readonly lane: number;
+}
+
+/** A vector from a scalar for each lane. */
+export interface Join extends Valued {
+  readonly kind: 'join';
+}
+
+/** An element as it lies in memory. A narrow one is an i32 in a register, and a store keeps the low bits. */
+export const CELLS: Readonly<Record<Cell, { readonly bytes: number; readonly form: Form }>> = {
+  i8: { bytes: 1, form: 'i32' },
+  u8: { bytes: 1, form: 'i32' },
+  i16: { bytes: 2, form: 'i32' },
+  u16: { bytes: 2, form: 'i32' },
+  i32: { bytes: 4, form: 'i32' },
+  i64: { bytes: 8, form: 'i64' },
+  f32: { bytes: 4, form: 'f32' },
+  f64: { bytes: 8, form: 'f64' },
+};
+
+export type Cell = 'i8' | 'u8' | 'i16' | 'u16' | 'i32' | 'i64' | 'f32' | 'f64';
+
+/** The cell that is `index + offset` cells past `base`. A `flat` target gets no index. */
+export interface Place {
+  readonly base: Value;
+  readonly index?: Value | undefined;
+  readonly offset: number;
+}
+
+/** `args` has its own operands, and then the values in `places`. */
+interface Access extends Leaf {
+  readonly cell: Cell;
+  readonly places: readonly Place[];
+}
+
+/**
+ * `one` gives a scalar, `splat` that in every lane, and `whole` consecutive cells. `lanes` has a place for each lane.
+ * `masked` is `whole` with a mask as its operand: the other lanes touch no memory, and give 0.
+ */
+export interface Load extends Access {
+  readonly kind: 'load';
+  readonly how: 'one' | 'splat' | 'whole' | 'lanes' | 'masked';
+  readonly result: Variable;
+}
+
+/** Its operands are the value, and then the mask of a `masked` one. `one` stores a scalar, or `lane` of a vector. */
+export interface Store extends Access {
+  readonly kind: 'store';
+  readonly how: 'one' | 'whole' | 'masked';
+  readonly lane?: number | undefined;
+}
+
+export type AtomicStep = 'add' | 'sub' | 'and' | 'or' | 'xor' | 'exchange' | 'compareExchange';
+
+/** On an i32 or i64 cell, with the operands and result of core's `atomic`. */
+export interface Atomic extends Access {
+  readonly kind: 'atomic';
+  readonly op: AtomicStep;
+  readonly result: Variable;
+}
+
+/** Its place may be outside any array. */
+export interface Prefetch extends Access {
+  readonly kind: 'prefetch';
+}
+
+export interface Routine {
+  /** A valid name in any language, and unique in the program. */
+  readonly name: string;
+  readonly params: readonly Variable[];
+  /** It yields the result, if there is one. */
+  readonly body: MachineBlock;
+  /** Short code matters more than the cost of a call. */
+  readonly isRare: boolean;
+}
+
+export interface Call extends Leaf {
+  readonly kind: 'call';
+  readonly routine: Routine;
+  readonly writes: boolean;
+}
+
+export type MachineInstruction =
+  | ScalarOperation
+  | VectorOperation
+  | Input
+  | Likely
+  | VectorConstant
+  | Shuffle
+  | Extract
+  | Join
+  | Load
+  | Store
+  | Atomic
+  | Prefetch
+  | Call
+  | Fail;
+
+export type MachineStatement = Statement<MachineInstruction>;
+export type MachineBlock = Block<MachineInstruction>;
+
+export function hasEffect(instruction: MachineInstruction): boolean {
+  return instruction.kind === 'call'
+    ? instruction.writes
+    : instruction.kind === 'atomic' || !instruction.result;
+}
+
+export interface MachineProgram {
+  readonly body: MachineBlock;
+  /** Each comes after those that it calls. */
+  readonly routines: readonly Routine[];
+  /** Laid end to end, each starts at its `offset` in bytes. */
+  readonly tables: readonly { readonly table: TableArray; readonly offset: number }[];
+  readonly tableBytes: number;
+  /** The first cache line is the target's own. */
+  readonly scratchBytes: number;
+}

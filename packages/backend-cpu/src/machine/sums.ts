@@ -1,0 +1,112 @@
+import { int, termsKey, valueKey, type Linear, type Term, type Value } from '@lanewise/core/compiler';
+import type { OpenLoop } from '../block-writer.js';
+import { long, type MachineInstruction } from './program.js';
+import type { MachineWriter } from './writer.js';
+
+type Width = 'i32' | 'i64';
+
+/** A value that starts at `first`, and changes by the product of `steps` in each pass of a loop. */
+interface Progress {
+  readonly loop: OpenLoop<MachineInstruction>;
+  readonly first: Value;
+  readonly steps: readonly Value[];
+}
+
+const NONE: ReadonlySet<Value> = new Set();
+
+/** Computes linear forms. Terms are added from the outermost in, so that the first ones are lifted out of loops. */
+export class Sums {
+  /** The parameters of loops that change by a constant. */
+  readonly counters: Map<Value, Progress> = new Map();
+  readonly #writer: MachineWriter;
+
+  constructor(writer: MachineWriter) {
+    this.#writer = writer;
+  }
+
+  /** `start` has the sum's width. A term in `unwrapped`, such as `k * n`, steps with its loop, and is not multiplied. */
+  add(width: Width, start: Value, terms: readonly Term[], unwrapped: ReadonlySet<Value> = NONE): Value {
+    const w = this.#writer;
+    return terms
+      .toSorted(([a], [b]) => w.depthOf(a) - w.depthOf(b))
+      .reduce((sum, [variable, coefficient]) => {
+        const progress = unwrapped.has(variable) ? this.#progressOf(variable) : undefined;
+        return progress && w.depthOf(sum) < progress.loop.body.depth
+          ? this.#stepping(width, sum, progress, coefficient)
+          : this.#plus(width, sum, variable, coefficient);
+      }, start);
+  }
+
+  /**
+   * Whether every form is at least 0. Of those whose terms in the innermost loop are alike, only the least matters, and
+   * it is found outside.
+   */
+  hold(forms: readonly Linear[]): Value {
+    const w = this.#writer;
+    let loop = w.scope;
+    while (loop.kind !== 'loop') loop = loop.parent!;
+    const changes = ([variable]: Term): boolean => w.depthOf(variable) >= loop.depth;
+    const split = forms.map(({ terms, offset }) => ({
+      inner: terms.filter(changes),
+      rest: this.add(
+        'i64',
+        long(offset),
+        terms.filter((term) => !changes(term)),
+      ),
+    }));
+    const groups = new Map<string, (typeof split)[number]>();
+    for (const { inner, rest } of split.toSorted((a, b) => w.depthOf(a.rest) - w.depthOf(b.rest))) {
+      const key = termsKey({ terms: inner, offset: 0 });
+      const other = groups.get(key)?.rest;
+      groups.set(key, { inner, rest: other ? w.exactly('min', 'i64', other, rest) : rest });
+    }
+    const signs = [...groups.values()]
+      .map(({ inner, rest }) => this.add('i64', rest, inner))
+      .reduce((all, sum) => w.exactly('or', 'i64', all, sum));
+    return w.exactly('le', 'bool', long(0), signs);
+  }
+
+  #plus(width: Width, sum: Value, value: Value, coefficient: number): Value {
+    const term = this.#product(width, [value], Math.abs(coefficient));
+    if (term.kind === 'constant' && term.value === 0) return sum;
+    if (coefficient > 0 && sum.kind === 'constant' && sum.value === 0) return term;
+    return this.#writer.exactly(coefficient < 0 ? 'sub' : 'add', width, sum, term);
+  }
+
+  #product(width: Width, factors: readonly Value[], coefficient: number): Value {
+    const w = this.#writer;
+    const fixed = factors.reduce(
+      (all, factor) => (factor.kind === 'constant' ? all * factor.value : all),
+      coefficient,
+    );
+    const values = factors
+      .filter((factor) => factor.kind === 'variable')
+      .map((factor): Value => (width === 'i64' ? w.exactly('extend', width, factor) : factor));
+    if (fixed !== 1 || values.length === 0) values.push((width === 'i64' ? long : int)(fixed));
+    return values.reduce((all, value) => w.exactly('mul', width, all, value));
+  }
+
+  #stepping(width: Width, start: Value, { loop, first, steps }: Progress, coefficient: number): Value {
+    const w = this.#writer;
+    const [init, step] = w.within(loop.body.parent!, () => [
+      this.#plus(width, start, first, coefficient),
+      this.#product(width, steps, coefficient),
+    ]) as [Value, Value];
+    const key = `stepping ${width} ${valueKey(init)} ${valueKey(step)}`;
+    const known =
+      loop.body.reusable.get(key) ?? loop.carry(init, (param) => w.exactly('add', width, param, step));
+    loop.body.reusable.set(key, known);
+    return known;
+  }
+
+  #progressOf(value: Value): Progress | undefined {
+    const w = this.#writer;
+    const { op, args } = w.definitionOf(value) ?? {};
+    if (op !== 'add' && op !== 'mul') return this.counters.get(value);
+    const [fixed, moving] = args!.toSorted((a, b) => w.depthOf(a) - w.depthOf(b)) as [Value, Value];
+    const inner = this.#progressOf(moving);
+    if (!inner || w.depthOf(fixed) >= inner.loop.body.depth) return undefined;
+    const first = w.within(inner.loop.body.parent!, () => w.op(op, inner.first, fixed));
+    return { loop: inner.loop, first, steps: op === 'mul' ? [...inner.steps, fixed] : inner.steps };
+  }
+}

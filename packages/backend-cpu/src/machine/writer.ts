@@ -1,0 +1,212 @@
+import {
+  int,
+  valueKey,
+  type Computation,
+  type ScalarType,
+  type SourcePosition,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
+import { BlockWriter, newScope, type Scope, type Unfinished } from '../block-writer.js';
+import { lanesOf } from '../lowering/program.js';
+import {
+  formOf,
+  wordsOf,
+  wordsPerLane,
+  type Form,
+  type Input,
+  type MachineInstruction,
+  type Routine,
+  type ScalarOp,
+  type Target,
+  type VectorOp,
+} from './program.js';
+
+export type MachineScope = Scope<MachineInstruction>;
+
+/** A lifted value lives through its whole loop, and V8's memory grows with live values times branches. */
+const MAX_LIFTED_FROM_LOOP = 256;
+
+const SHIFTS: ReadonlySet<string> = new Set(['shl', 'shr', 'shrU']);
+
+export function upTo(count: number): number[] {
+  return Array.from({ length: count }, (_, index) => index);
+}
+
+/**
+ * Writes a machine program, and lifts each pure instruction out of the loops that do not change it. A scalar may stand
+ * for a vector in what it is given: it writes the splat.
+ */
+export class MachineWriter extends BlockWriter<MachineInstruction> {
+  readonly target: Target;
+  readonly routines: Map<string, Routine> = new Map();
+  /** Where each variable becomes known, by its id. */
+  readonly #homes: MachineScope[] = [];
+  readonly #liftedFrom = new Map<MachineScope, number>();
+  readonly #splats = new Map<Value, Value>();
+
+  constructor(target: Target, at: SourcePosition) {
+    super(at);
+    this.target = target;
+  }
+
+  get pointerForm(): Form {
+    return this.target.addressing === 'flat' ? 'i32' : 'pointer';
+  }
+
+  /** `words` is 0 for a scalar. */
+  register(form: Form, words = 0): Variable {
+    const isWide = form === 'i64' || form === 'pointer';
+    const variable = this.variable(isWide ? 'i32' : form, words === 0 ? 1 : words / wordsPerLane(form));
+    return isWide ? Object.assign(variable, { form }) : variable;
+  }
+
+  override variable(type: ScalarType, lanes = 1): Variable {
+    this.#homes.push(this.scope);
+    return super.variable(type, lanes);
+  }
+
+  derived(_: ScalarType, [source]: readonly Value[]): Variable {
+    return this.register(formOf(source!), wordsOf(source!));
+  }
+
+  /** Of the scope in which a value becomes known. */
+  depthOf(value: Value): number {
+    return value.kind === 'constant' ? 0 : this.#homes[value.id]!.depth;
+  }
+
+  input(name: Input['name'], index: number, form: Form, label?: string): Value {
+    return this.#write(`${name} ${index}`, form, 0, { kind: 'input', name, index, label, args: [] });
+  }
+
+  /** An operation as it stands, with no folding. It is on vectors if any operand is one. */
+  exactly(op: ScalarOp | VectorOp, form: Form, ...operands: Value[]): Variable {
+    return this.#operation(`exactly ${op} ${form} ${operands.map(valueKey).join()}`, op, form, operands);
+  }
+
+  across(op: 'any' | 'all' | 'laneBits', mask: Value): Value {
+    return this.#write(`${op} ${valueKey(mask)}`, op === 'laneBits' ? 'i32' : 'bool', 0, {
+      kind: 'vector',
+      op,
+      args: [mask],
+    });
+  }
+
+  constant(type: ScalarType, lanes: readonly number[]): Value {
+    const key = `${type} ${lanes.map((lane) => (Object.is(lane, -0) ? '-0' : lane)).join()}`;
+    return this.#write(key, type, lanes.length * wordsPerLane(type), { kind: 'constant', lanes, args: [] });
+  }
+
+  /** The value as a real vector of this size. */
+  fit(value: Value, words: number): Value {
+    if (words === 0 || lanesOf(value) > 1) return value;
+    const { type } = value;
+    if (value.kind === 'constant')
+      return this.constant(
+        type,
+        Array<number>(words / wordsPerLane(type)).fill(type === 'bool' ? -value.value | 0 : value.value),
+      );
+    const known = this.#splats.get(value);
+    if (known && wordsOf(known) === words) return known;
+    const args = [type === 'bool' ? this.exactly('neg', 'i32', value) : value];
+    return this.#write(`splat ${words} ${value.id}`, type, words, { kind: 'vector', op: 'splat', args });
+  }
+
+  /** Says that `vector` already has `scalar` in every lane. If only one of them is used, the other goes. */
+  offerSplat(scalar: Value, vector: Value): void {
+    this.#splats.set(scalar, vector);
+  }
+
+  shuffle(type: ScalarType, a: Value, b: Value, sources: readonly number[]): Value {
+    const words = sources.length * wordsPerLane(type);
+    const args = [this.fit(a, words), this.fit(b, words)];
+    if (a.type === type && sources.every((source, lane) => source === lane)) return args[0]!;
+    const key = `shuffle ${type} ${args.map(valueKey).join()} ${sources.join()}`;
+    return this.#write(key, type, words, { kind: 'shuffle', sources, args });
+  }
+
+  extract(vector: Value, lane: number, form: Form = vector.type): Value {
+    if (lanesOf(vector) === 1) return vector;
+    if (form === 'bool') return this.op('ne', this.extract(vector, lane, 'i32'), int(0));
+    return this.#write(`lane ${lane} ${form} ${valueKey(vector)}`, form, 0, {
+      kind: 'extract',
+      lane,
+      args: [vector],
+    });
+  }
+
+  join(args: readonly Value[]): Value {
+    const { type } = args[0]!;
+    return this.#write(`join ${args.map(valueKey).join()}`, type, args.length * wordsPerLane(type), {
+      kind: 'join',
+      args,
+    });
+  }
+
+  /**
+   * Writes code that many places need: once, as a routine, where the target has calls. `write` may use only its
+   * parameters, and what `name` tells apart.
+   */
+  call(
+    { name, isRare, writes }: { name: string; isRare: boolean; writes: boolean },
+    operands: readonly Value[],
+    write: (params: readonly Value[]) => Value | void,
+  ): Value | void {
+    if (!this.target.hasCalls) return write(operands);
+    const shapes = operands.map((one) =>
+      one.kind === 'constant' ? valueKey(one) : formOf(one) + wordsOf(one),
+    );
+    const key = `${name} ${isRare} ${shapes.join()}`;
+    if (!this.routines.has(key)) {
+      const scope = newScope<MachineInstruction>();
+      const given = this.within(scope, () =>
+        operands.map((one) => (one.kind === 'constant' ? one : this.derived(one.type, [one]))),
+      );
+      const body = this.block(() => [write(given) ?? []].flat(), scope);
+      const params = given.filter((one) => one.kind === 'variable');
+      this.routines.set(key, { name: `${name}_${this.routines.size}`, params, body, isRare });
+    }
+    const routine = this.routines.get(key)!;
+    const [given] = routine.body.yields;
+    const result = given && this.derived(given.type, [given]);
+    const args = operands.filter((one) => one.kind === 'variable');
+    this.emit({ kind: 'call', routine, writes, args, ...(result && { result }) });
+    return result;
+  }
+
+  protected define({ op, args }: Computation, type: ScalarType, key: string): Variable {
+    return this.#operation(key, op as ScalarOp | VectorOp, type, args);
+  }
+
+  #operation(key: string, op: ScalarOp | VectorOp, form: Form, operands: readonly Value[]): Variable {
+    const words = operands.reduce((most, operand) => Math.max(most, wordsOf(operand)), 0);
+    if (words === 0) return this.#write(key, form, 0, { kind: 'scalar', op: op as ScalarOp, args: operands });
+    const args = operands.map((operand, at) =>
+      at === 1 && SHIFTS.has(op) ? operand : this.fit(operand, words),
+    );
+    return this.#write(key, form, words, { kind: 'vector', op: op as VectorOp, args });
+  }
+
+  #write(key: string, form: Form, words: number, instruction: Unfinished<MachineInstruction>): Variable {
+    return (
+      this.recall(key) ??
+      this.within(this.#homeOf(instruction.args), () =>
+        this.pure(key, () => this.register(form, words), instruction),
+      )
+    );
+  }
+
+  /** Just outside the outermost loop that changes no operand, or else here. Nothing leaves a cold arm. */
+  #homeOf(args: readonly Value[]): MachineScope {
+    const floor = args.reduce((deepest, arg) => Math.max(deepest, this.depthOf(arg)), 0);
+    let home = this.scope;
+    for (let scope = home; scope.depth > floor && scope.kind !== 'cold'; scope = scope.parent!) {
+      if (scope.kind !== 'loop') continue;
+      const lifted = this.#liftedFrom.get(scope) ?? 0;
+      if (lifted === MAX_LIFTED_FROM_LOOP) break;
+      this.#liftedFrom.set(scope, lifted + 1);
+      home = scope.parent!;
+    }
+    return home;
+  }
+}

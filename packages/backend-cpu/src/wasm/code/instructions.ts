@@ -1,0 +1,218 @@
+/** Encodes one instruction of a machine program. Its operands are in locals, and its result is left on the stack. */
+import type { Value } from '@lanewise/core/compiler';
+import { lanesOf } from '../../lowering/program.js';
+import {
+  CELLS,
+  formOf,
+  type Cell,
+  type Input,
+  type Load,
+  type MachineInstruction,
+  type Place,
+  type Store,
+} from '../../machine/program.js';
+import { upTo } from '../../machine/writer.js';
+import { PARAMETERS } from '../kernel-abi.js';
+import { CONTROL, opcodeOf, signed, unsigned, type WasmType } from './opcodes.js';
+import { SCALAR_OPS, VECTOR_OPS, type Spelling } from './operations.js';
+
+const LANE_ARRAYS = { bool: Int32Array, i32: Int32Array, f32: Float32Array, f64: Float64Array };
+
+const ATOMIC_NAMES: Readonly<Record<string, string>> = { exchange: 'xchg', compareExchange: 'cmpxchg' };
+
+function laneType(value: Value): Exclude<WasmType, 'v128'> {
+  const form = formOf(value);
+  return form === 'bool' || form === 'pointer' ? 'i32' : form;
+}
+
+export function typeOf(value: Value): WasmType {
+  return lanesOf(value) > 1 ? 'v128' : laneType(value);
+}
+
+/** Such as `f32` or `f32x4`. */
+function shapeOf(value: Value): string {
+  return lanesOf(value) > 1 ? `${laneType(value)}x${lanesOf(value)}` : laneType(value);
+}
+
+function bytesOf(type: Value['type'], lanes: readonly number[]): Uint8Array {
+  return new Uint8Array(LANE_ARRAYS[type].from(lanes).buffer);
+}
+
+function shuffleBytes(sources: readonly number[]): number[] {
+  const size = 16 / sources.length;
+  return [
+    ...opcodeOf('i8x16.shuffle'),
+    ...sources.flatMap((source) => upTo(size).map((byte) => source * size + byte)),
+  ];
+}
+
+/** Code, and the places of operands in it. */
+type Template = readonly (readonly number[] | number)[];
+
+const TEMPLATES = new Map<string, Template>();
+
+/** Reads the text that `operations.ts` describes. */
+export function templateOf(text: string, arity = 0): Template {
+  const parts = text.split(' ').map((token): Template[number] => {
+    if (/^[abc]$/.test(token)) return 'abc'.indexOf(token);
+    if (token.startsWith('<')) return shuffleBytes(token.slice(1, -1).split(',').map(Number));
+    return Number.isNaN(Number(token))
+      ? opcodeOf(token)
+      : [...opcodeOf('i32.const'), ...signed(Number(token))];
+  });
+  return parts.some((part) => typeof part === 'number') ? parts : [...upTo(arity), ...parts];
+}
+
+export class Encoder {
+  readonly bytes: number[] = [];
+  readonly #localOf: Int32Array;
+  readonly #isRelaxed: boolean;
+
+  constructor(localOf: Int32Array, isRelaxed: boolean) {
+    this.#localOf = localOf;
+    this.#isRelaxed = isRelaxed;
+  }
+
+  op(name: string, ...immediates: number[]): void {
+    this.bytes.push(...opcodeOf(name), ...immediates);
+  }
+
+  get(value: Value): void {
+    if (value.kind === 'variable')
+      return void this.bytes.push(CONTROL['local.get'], ...unsigned(this.#localOf[value.id]!));
+    const type = laneType(value);
+    this.op(
+      `${type}.const`,
+      ...(value.type === 'f32' || value.type === 'f64'
+        ? bytesOf(value.type, [value.value])
+        : signed(value.value)),
+    );
+  }
+
+  set({ id }: { readonly id: number }): void {
+    this.bytes.push(CONTROL['local.set'], ...unsigned(this.#localOf[id]!));
+  }
+
+  parameter(name: (typeof PARAMETERS)[number], beyond = 0): void {
+    this.bytes.push(CONTROL['local.get'], PARAMETERS.indexOf(name) + beyond);
+  }
+
+  instruction(instruction: MachineInstruction): void {
+    const { args, result } = instruction;
+    switch (instruction.kind) {
+      case 'scalar':
+        return this.#spell(instruction, SCALAR_OPS[instruction.op]);
+      case 'vector':
+        return this.#spell(instruction, VECTOR_OPS[instruction.op as keyof typeof VECTOR_OPS]);
+      case 'input':
+        return this.#input(instruction);
+      case 'likely':
+        return this.get(args[0]!);
+      case 'constant':
+        return this.op('v128.const', ...bytesOf(result!.type, instruction.lanes));
+      case 'shuffle':
+        for (const arg of args) this.get(arg);
+        return void this.bytes.push(...shuffleBytes(instruction.sources));
+      case 'extract':
+        this.get(args[0]!);
+        return this.op(
+          `${laneType(result!)}x${result!.type === 'f64' ? 2 : 4}.extract_lane`,
+          instruction.lane,
+        );
+      case 'join':
+        return args.forEach((arg, lane) => {
+          this.get(arg);
+          if (lane === 0) this.op(`${shapeOf(result!)}.splat`);
+          else this.op(`${shapeOf(result!)}.replace_lane`, lane);
+        });
+      case 'load':
+        return this.#load(instruction);
+      case 'store':
+        return this.#store(instruction);
+      case 'atomic': {
+        const { op, cell, places } = instruction;
+        // The place's base is the last of the operands.
+        for (const arg of [places[0]!.base, ...args.slice(0, -1)]) this.get(arg);
+        const { bytes } = CELLS[cell];
+        return this.op(
+          `${cell}.atomic.rmw.${ATOMIC_NAMES[op] ?? op}`,
+          Math.log2(bytes),
+          ...unsigned(places[0]!.offset * bytes),
+        );
+      }
+      case 'fail':
+        this.op('i32.const', ...signed(instruction.site));
+        return this.op('return');
+      case 'prefetch':
+      case 'call':
+        throw new TypeError(`The target says that it has no ${instruction.kind}.`);
+    }
+  }
+
+  #spell({ op, args, result }: MachineInstruction & { op: string; result: Value }, spelling: Spelling): void {
+    // A vector's shift goes by the vector, and not by its count.
+    const last = op.startsWith('sh') ? args[0]! : args.at(-1)!;
+    const [from, to] = [shapeOf(last), shapeOf(result)];
+    const key = `${op} ${formOf(last)} ${from} ${to} ${this.#isRelaxed}`;
+    if (!TEMPLATES.has(key)) {
+      const shape = { from: formOf(last), to: formOf(result), isRelaxed: this.#isRelaxed };
+      const text = typeof spelling === 'string' ? spelling : spelling(shape);
+      TEMPLATES.set(key, templateOf(text.replaceAll('T', from).replaceAll('R', to), args.length));
+    }
+    for (const part of TEMPLATES.get(key)!) {
+      if (typeof part === 'number') this.get(args[part]!);
+      else this.bytes.push(...part);
+    }
+  }
+
+  #input({ name, index }: Input): void {
+    this.parameter(name === 'buffer' ? 'arguments' : name, name === 'buffer' ? 0 : index);
+    if (name === 'buffer') this.op('i32.load', 0, ...unsigned(16 * index));
+    if (name === 'count') this.op('i64.extend_i32_u');
+  }
+
+  /** Only an atomic gains by claiming any alignment. */
+  #access(name: string, cell: Cell, { offset }: Place, ...lane: number[]): void {
+    this.op(name, 0, ...unsigned(offset * CELLS[cell].bytes), ...lane);
+  }
+
+  #load({ how, cell, places }: Load): void {
+    const { bytes, form } = CELLS[cell];
+    const [bits, sign] = [8 * bytes, cell.startsWith('i') ? 's' : 'u'];
+    for (const { base } of places.toReversed()) this.get(base);
+    const load = (name: string): void => this.#access(name, cell, places[0]!);
+    if (how === 'one') return load(bytes < 4 ? `i32.load${bits}_${sign}` : `${form}.load`);
+    if (how === 'splat') return load(`v128.load${bits}_splat`);
+    if (how === 'whole') {
+      if (bytes > 1) return load(bytes === 2 ? `v128.load16x4_${sign}` : 'v128.load');
+      load('v128.load32_zero');
+      this.op(`i16x8.extend_low_i8x16_${sign}`);
+      return this.op(`i32x4.extend_low_i16x8_${sign}`);
+    }
+    if (bytes < 4) this.op('v128.const', ...new Uint8Array(16));
+    places.forEach((place, lane) => {
+      if (lane === 0 && bytes >= 4) load(`v128.load${bits}_zero`);
+      else this.#access(`v128.load${bits}_lane`, cell, place, slotOf(lane, bytes));
+    });
+    if (bytes < 4 && sign === 's')
+      this.bytes.push(...(templateOf(`${32 - bits} i32x4.shl ${32 - bits} i32x4.shr_s`).flat() as number[]));
+  }
+
+  #store({ how, cell, places: [place], args: [value], lane }: Store): void {
+    const { bytes, form } = CELLS[cell];
+    const store = (name: string, ...slot: number[]): void => this.#access(name, cell, place!, ...slot);
+    this.get(place!.base);
+    this.get(value!);
+    if (lane !== undefined) return store(`v128.store${8 * bytes}_lane`, slotOf(lane, bytes));
+    if (how === 'one') return store(`${form}.store${bytes < 4 ? 8 * bytes : ''}`);
+    if (bytes >= 4) return store('v128.store');
+    this.get(value!);
+    this.bytes.push(...shuffleBytes(upTo(16 / bytes).map((slot) => slotOf(slot % 4, bytes))));
+    store(`v128.store${32 * bytes}_lane`, 0);
+  }
+}
+
+/** Where a lane's low bytes are in its register, counted in cells. */
+function slotOf(lane: number, bytes: number): number {
+  return lane * Math.max(1, 4 / bytes);
+}
