@@ -68,7 +68,8 @@ describe('FunctionBuilder', () => {
   test('a helper takes parameters and arguments, and may be called in a branch, a loop and another', () => {
     const inner = new FunctionBuilder(1);
     inner.return(inner.op('mul', inner.param(0, f32), inner.scalar('gain', f32)));
-    const own = new FunctionBuilder().returnArguments({ gain: 'outer.gain' });
+    const own = new FunctionBuilder();
+    own.returnArguments({ gain: 'outer.gain' });
     const half = new FunctionBuilder();
     const halve = helper({ uses: { HALF: 0.5 } }, ({ HALF }, value: number) => value * HALF);
     half.return(half.call('halve', halve, f32, half.param(0, i32)));
@@ -114,6 +115,7 @@ describe('FunctionBuilder', () => {
   test.each<[RegExp, (b: FunctionBuilder) => unknown]>([
     [/no operation add\(i32, f32\)/, (b) => b.op('add', int(1), b.scalar('a', f32))],
     [/no operation neg\(i32, i32\)/, (b) => b.op('neg', int(1), int(2))],
+    [/no id threadId 0/, (b) => b.id('threadId' as never, 0)],
     [/no operation plus/, (b) => b.op('plus' as never, int(1))],
     [/no operation toInt\(f32\) that gives f32/, (b) => b.convert('toInt', 'f32', b.scalar('a', f32))],
     [/nor a value of this builder/, (b) => b.return(new FunctionBuilder().scalar('a', f32))],

@@ -90,10 +90,11 @@ export function bindHook<Params extends number[], Args extends KernelArgs>(
   for (const [name, type] of Object.entries(declared))
     signature += `${name}: ${isBufferArgument(type) ? `${type.access} ${type.type.name}` : type.name};`;
   if (!hooks.has(signature)) {
-    const names = Object.fromEntries(Object.keys(declared).map((name) => [name, `${role}.${name}`]));
+    const own = new FunctionBuilder();
+    own.returnArguments(Object.fromEntries(Object.keys(declared).map((name) => [name, `${role}.${name}`])));
     const uses = {
       fused: apply as unknown as (...params: unknown[]) => number,
-      own: new FunctionBuilder().returnArguments(names).helper<(args: object) => Fields>(role),
+      own: own.helper<(args: object) => Fields>(role),
       IS_INPUT: role === 'input',
     };
     const call = helper({ uses }, ({ fused, own, IS_INPUT }, args: object, ...params: number[]) =>

@@ -19,7 +19,7 @@ export interface FunctionDefinition {
   readonly uses?: ReadonlyMap<string, UsedValue>;
   /** Gives the file and line of the call that defined it. */
   readonly origin?: () => string | undefined;
-  /** Present if a program built it. `text` then only lists these, for messages. */
+  /** Present if a program built it. `text` is then for messages: a heading, and a line for each statement. */
   readonly built?: { readonly statements: readonly BuiltStatement[]; readonly argsAt: number };
 }
 

@@ -1,6 +1,6 @@
 import { OperationBuilder } from '../ir/builder.js';
 import { ELEMENTS, type ArrayElement } from '../ir/elements.js';
-import type { Axis, BuiltinName, ScalarType, Value, Variable } from '../ir/nodes.js';
+import type { Axis, BuiltinName, Operation, ScalarType, Value, Variable } from '../ir/nodes.js';
 import { OPS, type Emit, type OpName } from '../ir/ops.js';
 import { valueKey } from '../ir/values.js';
 import { input, output, type ArgumentType, type KernelArgs } from './arguments.js';
@@ -28,12 +28,12 @@ export class FunctionBuilder extends OperationBuilder {
   readonly #args = new Map<string, ArgumentType>();
   readonly #callees = new Map<string, object>();
   readonly #statements: BuiltStatement[] = [];
-  readonly #defined = new Set<Value | undefined>();
+  readonly #defined: Variable[] = [];
 
   /** A helper finds its scalars and buffers in the parameter at `argsAt`. */
   constructor(argsAt = 0) {
     super({ source: { name: LABEL, text: '' }, start: 0, end: 0 }, 0);
-    this.listing = `args = param ${(this.#argsAt = argsAt)}`;
+    this.listing = `args = param ${(this.#argsAt = argsAt)}\n`;
   }
 
   /** The scalars and buffers, in the order of their first use. */
@@ -42,21 +42,31 @@ export class FunctionBuilder extends OperationBuilder {
   }
 
   id(name: BuiltinName, axis: Axis): Variable {
-    return this.#define('i32', { kind: 'builtin', name, axis, args: [] }, `${name} ${axis}`);
+    const [text, result] = [`${name} ${axis}`, this.variable('i32')];
+    if (!/^(globalId|localId|groupId|groupCount) [012]$/.test(text)) throw misuse(`there is no id ${text}.`);
+    return this.append({ kind: 'builtin', name, axis, args: [], result, at: this.at }, text);
   }
 
   /** A helper's parameter, cast to `type`. */
   param(position: number, type: ValueType): Variable {
-    return this.#define(type.name, { kind: 'param', position, args: [] }, `param ${position}`);
+    const result = this.variable(type.name);
+    return this.append({ kind: 'param', position, args: [], result, at: this.at }, `param ${position}`);
   }
 
   scalar(name: string, type: ValueType): Variable {
-    return this.#define(type.name, { kind: 'scalar', name, args: [] }, this.#declare('scalar', name, type));
+    const text = this.#declare('scalar', name, type);
+    return this.append(
+      { kind: 'scalar', name, args: [], result: this.variable(type.name), at: this.at },
+      text,
+    );
   }
 
   load(name: string, type: NumberType<ArrayElement>, index: Value): Variable {
-    const text = this.#declare('load', name, input(type));
-    return this.#define(ELEMENTS[type.name].loadsAs, { kind: 'load', name, args: [index] }, text);
+    const [text, result] = [
+      this.#declare('load', name, input(type)),
+      this.variable(ELEMENTS[type.name].loadsAs),
+    ];
+    return this.append({ kind: 'load', name, args: [index], result, at: this.at }, text);
   }
 
   store(name: string, type: NumberType<ArrayElement>, index: Value, value: Value): void {
@@ -71,17 +81,18 @@ export class FunctionBuilder extends OperationBuilder {
     if ((this.#callees.get(name) ?? callee) !== callee)
       throw misuse(`it calls two functions by the name ${describeFound(name)}.`);
     this.#callees.set(name, callee);
-    return this.#define(type.name, { kind: 'call', name, args }, `call ${JSON.stringify(name)}`);
+    const result = this.variable(type.name);
+    return this.append({ kind: 'call', name, args, result, at: this.at }, `call ${JSON.stringify(name)}`);
   }
 
-  return(value: Value): this {
-    return this.append({ kind: 'return', args: [value], at: this.at }, 'return');
+  return(value: Value): void {
+    this.append({ kind: 'return', args: [value], at: this.at }, 'return');
   }
 
   /** Returns an object, each of whose keys stands for the argument that `fields` names. */
-  returnArguments(fields: Readonly<Record<string, string>>): this {
+  returnArguments(fields: Readonly<Record<string, string>>): void {
     const text = `return ${JSON.stringify(fields)}`;
-    return this.append({ kind: 'return', fields: { ...fields }, args: [], at: this.at }, text);
+    this.append({ kind: 'return', fields: { ...fields }, args: [], at: this.at }, text);
   }
 
   helper<Signature>(name: string): Helper<Signature> {
@@ -99,28 +110,22 @@ export class FunctionBuilder extends OperationBuilder {
     return super.convert(op, this.#resultType(op, args, type), ...args);
   }
 
-  append(statement: BuiltStatement, text: string = statement.kind === 'op' ? statement.op : ''): this {
+  append<S extends BuiltStatement>(statement: S, text = (statement as Operation).op as string): S['result'] {
     const { args, result } = statement;
-    if (args.some((arg) => arg?.kind !== 'constant' && !this.#defined.has(arg ?? null)))
+    if (args.some((arg) => arg?.kind !== 'constant' && (!arg || this.#defined[arg.id] !== arg)))
       throw misuse(`an operand of ${text} is neither a constant nor a value of this builder.`);
-    const start = this.listing.length + 1;
-    this.listing += `\n${result ? `${valueKey(result)}: ${result.type} = ` : ''}${text}(${args.map(valueKey).join(', ')})`;
-    this.#statements.push({ ...statement, at: { ...this.at, start, end: this.listing.length } });
-    if (result) this.#defined.add(result);
-    return this;
-  }
-
-  #define(type: ScalarType, fields: object, text: string): Variable {
-    const result = this.variable(type);
-    this.append({ ...fields, result, at: this.at } as BuiltStatement, text);
+    if (result) this.#defined[result.id] = result;
+    this.listing += `${result ? `%${result.id}: ${result.type} = ` : ''}${text}(${args.map(valueKey).join(', ')})\n`;
+    this.#statements.push(statement);
     return result;
   }
 
   #resultType(op: OpName, args: readonly Value[], wanted?: ScalarType): ScalarType {
+    for (const [types, type] of OPS[op]?.signatures ?? []) {
+      const fits = types.length === args.length && types.every((operand, i) => operand === args[i]?.type);
+      if (fits && type === (wanted ?? type)) return type;
+    }
     const found = args.map((arg) => arg?.type).join(', ');
-    const forms = OPS[op]?.signatures.filter(([types]) => types.join(', ') === found);
-    const form = forms?.find(([, type]) => type === (wanted ?? type));
-    if (form) return form[1];
     throw misuse(`there is no operation ${op}(${found})${wanted ? ` that gives ${wanted}` : ''}.`);
   }
 

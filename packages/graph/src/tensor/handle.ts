@@ -150,7 +150,7 @@ const METHODS: Omit<Methods, ElementwiseName> & Partial<Methods> = {
 
 function elementwiseMethod(name: ElementwiseName): (x: Tensor, other: Operand) => Tensor {
   if ((ELEMENTWISE[name].element as () => number).length === 2) return (x, other) => binary(name, x, other);
-  return (x) => elementwise(name, resultType(name, x), [x]);
+  return (x) => make(nodeOf(ELEMENTWISE[name], [x], undefined, x.shape, resultType(name, x)));
 }
 
 /* oxlint-disable no-unsafe-declaration-merging -- `METHODS` has a row for each method */

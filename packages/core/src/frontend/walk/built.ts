@@ -25,13 +25,16 @@ export function* runBuilt(
     value.type === 'bool' ? bool(valueOf(value)) : loadedAs(c, value.type, valueOf(value));
   const field = (name: string): Term => readMember(c, argument(given, built!.argsAt), textKey(name));
   let returned: Term = UNDEFINED;
+  let end = source.text.indexOf('\n');
   for (const statement of built!.statements) {
     if (isDue()) yield;
     const { kind, args, result } = statement;
     const type = result?.type as ArrayElement;
     const take = (term: Term): unknown => values.set(result!, toStored(c, toNumber(c, term), type));
     const convert = (term: Term): unknown => take(cast(c, toNumber(c, term), type));
-    c.at = { ...statement.at, source, calledFrom: place.frame && at };
+    const start = end + 1;
+    end = source.text.indexOf('\n', start);
+    c.at = { source, start, end, calledFrom: place.frame && at };
     if (kind === 'param') convert(argument(given, statement.position));
     else if (kind === 'scalar') take(field(statement.name));
     else if (kind === 'load') take(readMember(c, field(statement.name), termOf(args[0]!)));
