@@ -2,6 +2,7 @@ import type { Kernel } from '@lanewise/core';
 import { ATOMIC_CASES } from './cases/atomics.js';
 import { BARRIER_CASES } from './cases/barriers.js';
 import { ELEMENT_CASES } from './cases/elements.js';
+import { BIGINT_KERNELS } from './cases/bigints.js';
 import * as everyday from './cases/everyday-kernels.js';
 import * as failing from './cases/failing-kernels.js';
 import { LANGUAGE_CASES } from './cases/language.js';
@@ -24,6 +25,7 @@ export const EVERY_KERNEL: readonly Kernel[] = [
   ]
     .flat()
     .map(({ kernel }) => kernel),
+  ...Object.values(BIGINT_KERNELS),
   ...Object.values(everyday),
   ...Object.values(failing),
 ];

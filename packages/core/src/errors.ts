@@ -13,6 +13,7 @@ export type ErrorCode =
   | 'out-of-bounds'
   | 'data-race'
   | 'integer-overflow'
+  | 'range-error'
   | 'out-of-memory'
   | 'disposed'
   | 'device-lost'

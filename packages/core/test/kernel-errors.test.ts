@@ -81,7 +81,7 @@ describe('what cannot be compiled is an error that quotes its place', () => {
     ['for (const k in xs) return k;', /for\.\.\.of/],
     ['return "a" + a;', /Strings serve only/],
     ['return (function () { return this.v; })();', /`this` has a value only/],
-    ['return 1n;', /BigInt/],
+    ['return 1n;', /found a bigint/],
   ])('%s', (body, pattern) => {
     const { code, message } = failure(() => compileBody(body));
     expect(code).toBe('invalid-kernel');

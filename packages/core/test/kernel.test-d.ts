@@ -3,11 +3,15 @@ import {
   f32,
   helper,
   i32,
+  i64,
   input,
   kernel,
   output,
+  u64,
   u8,
+  type ElementType,
   type Kernel,
+  type NumberType,
   type ReadonlyKernelArray,
 } from '@lanewise/core';
 
@@ -60,3 +64,20 @@ export function scale<T extends typeof f32 | typeof i32>(T: T) {
 
 // @ts-expect-error Only arrays hold the narrow types.
 kernel({ args: { n: u8 } }, () => {});
+
+export function double<Name extends ElementType>(T: NumberType<Name>) {
+  return kernel({ args: { x: input(T), y: output(T) }, uses: { T } }, ({ x, y }, { local, T }) => {
+    y[0] = 2 * x[0]! + local(T, 1)[0]!;
+  });
+}
+
+kernel(
+  { args: { seed: u64, x: input(i64), y: output(u64) }, uses: { K: 3n, KEYS: new BigUint64Array(2) } },
+  ({ seed, x, y }, { K, KEYS, shared, u64, subgroupShuffle }) => {
+    expectSame<typeof seed, bigint>(true);
+    expectSame<typeof x, ReadonlyKernelArray<bigint>>(true);
+    y[0] = subgroupShuffle(seed * K, 0) + KEYS[0]! + shared(u64, 4)[0]! + u64(1);
+    // @ts-expect-error It holds bigints.
+    y[0] = 1;
+  },
+);

@@ -1,4 +1,4 @@
-import type { ElementType, Kernel, KernelArgs, NumberType } from '@lanewise/core';
+import type { ElementType, Kernel, KernelArgs, NumberType, WideType } from '@lanewise/core';
 import type { CodedType } from '@lanewise/core/compiler';
 import type { Mode } from './backend.js';
 import type { DeviceBuffer, ElementOf, HostArray, HostData, Layout, StagingBuffer } from './buffer.js';
@@ -6,13 +6,15 @@ import type { DeviceInfo } from './device-info.js';
 import type { MemoryUsage } from './memory/allocator.js';
 import type { Profile } from './profile.js';
 
-/** A buffer of the declared type for each buffer argument, and a number for each scalar. */
+/** A buffer of the declared type for each buffer argument, and a number or a bigint for each scalar. */
 export type LaunchArguments<Args extends KernelArgs> = {
   readonly [Name in keyof Args]: string extends keyof Args
-    ? DeviceBuffer | number
+    ? DeviceBuffer | number | bigint
     : Args[Name] extends { readonly type: NumberType<infer Element> }
       ? DeviceBuffer<Element>
-      : number;
+      : Args[Name] extends WideType
+        ? bigint
+        : number;
 };
 
 /** One to three counts, or a buffer whose first three are read on the device when the launch runs. */

@@ -41,13 +41,13 @@ function pixelCount(data: Data): number {
   throw new TypeError('show.image takes u32 pixels or RGBA bytes. For other numbers, use show.heatmap.');
 }
 
-function figureOf(title: string, data: ArrayLike<number>, style: FigureStyle): Figure {
+function figureOf(title: string, data: ArrayLike<number | bigint>, style: FigureStyle): Figure {
   if (style.kind === 'image') {
     const { buffer, byteOffset, byteLength } = data as Uint8Array;
     const values = new Uint8ClampedArray(buffer, byteOffset, byteLength).slice();
     return { ...style, title, values, holdsIntegers: true };
   }
-  const values = new Float64Array(data);
+  const values = Float64Array.from(data, Number);
   const holdsFloats = data instanceof Float32Array || data instanceof Float64Array;
   return { ...style, title, values, holdsIntegers: !holdsFloats && values.every(Number.isInteger) };
 }

@@ -5,6 +5,7 @@ import { scattered } from '../cases/case.js';
 import { ELEMENT_CASES } from '../cases/elements.js';
 import { testCases } from '../run-cases.js';
 import type { Subject } from '../subject.js';
+import { testBigInts } from './bigints.js';
 import { contentsOf, failure, lacksType } from './expectations.js';
 
 const EDGES = [NaN, Infinity, -Infinity, -0, -0.5, 0.49999997, 0.5, 1.5, 2.5, 253.5, 254.5, 255.5, 2 ** 32];
@@ -41,6 +42,7 @@ const storeBytes = kernel(
 
 export function testElements(subject: Subject): void {
   testCases(subject, ELEMENT_CASES);
+  testBigInts(subject);
 
   test('stores clamp and round in just those buffers that were made from a Uint8ClampedArray', async () => {
     const device = await subject.shared();

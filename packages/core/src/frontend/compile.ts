@@ -9,7 +9,9 @@ import { withoutUnusedArrays } from '../ir/arrays.js';
 import { ELEMENTS } from '../ir/elements.js';
 import type { ArrayInfo, KernelIR, ScalarArgument, Triple, Value } from '../ir/nodes.js';
 import { errorAt } from '../ir/source.js';
+import { int } from '../ir/values.js';
 import { someStatement } from '../ir/walk.js';
+import { holdingOf } from '../ir/word-pairs.js';
 import { isBufferArgument, type KernelArgs } from '../language/arguments.js';
 import { hasBrand } from '../language/brand.js';
 import { DEFINITION, textOf, type Defined, type FunctionDefinition } from '../language/definition.js';
@@ -24,10 +26,10 @@ import { checkScratch } from './draft/scratch-limits.js';
 import { structure } from './draft/structure.js';
 import { guardTestedLoads } from './draft/tested-loads.js';
 import { spreadItems } from './objects/members.js';
-import { addArray } from './objects/memory.js';
+import { addArray, heldAs } from './objects/memory.js';
 import { toNumber } from './operators/operands.js';
 import { Compilation } from './paths/compilation.js';
-import { loadedAs, numberElement, toStored } from './scalars/conversions.js';
+import { toStored } from './scalars/conversions.js';
 import { areIntegers, fromBits } from './scalars/numbers.js';
 import { namespace, noSuchKey } from './terms/namespaces.js';
 import type { Namespace, Term } from './terms/terms.js';
@@ -86,7 +88,7 @@ function declareArguments(c: Compilation, args: KernelArgs): { scalars: ScalarAr
       const info: ArrayInfo = {
         space: 'buffer',
         name,
-        element: numberElement(c, declared.type.name),
+        ...holdingOf(declared.type.name),
         access: declared.access,
         memory: c.arrays.length,
       };
@@ -97,14 +99,17 @@ function declareArguments(c: Compilation, args: KernelArgs): { scalars: ScalarAr
         kind: 'memory',
         array,
         info,
-        length: fromBits(c, result),
+        length: fromBits(c, info.pairs ? c.op('shrU', result, int(1)) : result),
         clamps: declared.clamps,
       });
     } else {
-      const element = declared.name;
-      const result = c.variable(ELEMENTS[element].loadsAs);
-      c.append({ kind: 'scalar', index: scalars.push({ name, element }) - 1, args: [], result, at: c.at });
-      members.set(name, loadedAs(c, element, result));
+      const scalar = { name, ...holdingOf(declared.name) } as ScalarArgument;
+      const values = Array.from({ length: scalar.pairs ? 2 : 1 }, () => {
+        const result = c.variable(ELEMENTS[scalar.element].loadsAs);
+        c.append({ kind: 'scalar', index: scalars.push(scalar) - 1, args: [], result, at: c.at });
+        return result;
+      });
+      members.set(name, heldAs(c, scalar, values));
     }
   }
   return {

@@ -182,10 +182,10 @@ export interface Subgroup extends Leaf {
   readonly result: Variable;
 }
 
-/** Prints `parts` with spaces between. A part that is null stands for the next of `args`. */
+/** Prints `parts` with spaces between. A part that is null stands for the next of `args`, and a count for a signed bigint in that many words, lowest first. */
 export interface Log extends Leaf {
   readonly kind: 'log';
-  readonly parts: readonly (string | null)[];
+  readonly parts: readonly (string | number | null)[];
 }
 
 /**
@@ -196,7 +196,7 @@ export interface Fail extends Leaf {
   readonly kind: 'fail';
   /** From 1 up. A backend reports it, and `failureOf` makes the error. */
   readonly site: number;
-  readonly code: 'integer-overflow' | 'out-of-bounds';
+  readonly code: 'integer-overflow' | 'out-of-bounds' | 'range-error';
   readonly message: string;
 }
 

@@ -122,7 +122,9 @@ class Printer {
       case 'subgroup':
         return `subgroup.${instruction.op} ${args.join(', ')}`.trimEnd();
       case 'log': {
-        const parts = instruction.parts.map((part) => (part === null ? args.shift() : JSON.stringify(part)));
+        const parts = instruction.parts.map((part) =>
+          typeof part === 'string' ? JSON.stringify(part) : args.splice(0, part ?? 1).join(':'),
+        );
         return `print(${parts.join(', ')})`;
       }
     }

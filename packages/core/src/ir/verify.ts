@@ -175,7 +175,10 @@ class Verifier {
       case 'subgroup':
         return subgroupSignature(instruction);
       case 'log': {
-        const slots = instruction.parts.filter((part) => typeof part !== 'string').length;
+        const slots = instruction.parts.reduce<number>(
+          (all, part) => all + (typeof part === 'string' ? 0 : (part ?? 1)),
+          0,
+        );
         demand(slots === instruction.args.length, 'a log must have a part for each operand', at);
         return [typesOf(instruction.args), []];
       }

@@ -1,9 +1,9 @@
 import { LanewiseError } from '../errors.js';
-import type { ElementType } from '../ir/elements.js';
+import type { BigIntType, ElementType } from '../ir/elements.js';
 import { brand, hasBrand, type Branded } from './brand.js';
 import type { KernelArray, ReadonlyKernelArray } from './context.js';
 import { describeFound } from './describe.js';
-import { isNumberType, type NumberType } from './element-types.js';
+import { isNumberType, type NumberType, type WideType } from './element-types.js';
 
 /** The declaration of a buffer argument. */
 export interface BufferArgument<
@@ -16,23 +16,23 @@ export interface BufferArgument<
   readonly clamps?: true;
 }
 
-/** A scalar argument is declared by its type alone, which is f32, f64, i32 or u32. */
-export type ArgumentType = NumberType<'f32' | 'f64' | 'i32' | 'u32'> | BufferArgument;
+/** A scalar argument is declared by its type alone, which is f32, f64, i32, u32, i64 or u64. */
+export type ArgumentType = NumberType<'f32' | 'f64' | 'i32' | 'u32' | BigIntType> | BufferArgument;
 export type KernelArgs = Readonly<Record<string, ArgumentType>>;
 
+/** It goes by the token and not by its name, so that code that is generic in the name still sees numbers. */
+type ItemOf<Argument> = Argument extends WideType | { readonly type: WideType } ? bigint : number;
+
 type ValueOf<Argument> = Argument extends { readonly access: 'input' }
-  ? ReadonlyKernelArray
+  ? ReadonlyKernelArray<ItemOf<Argument>>
   : Argument extends { readonly access: 'output' }
-    ? KernelArray
-    : number;
+    ? KernelArray<ItemOf<Argument>>
+    : ItemOf<Argument>;
 
 /** A kernel's first parameter. */
 export type ArgumentValues<Args extends KernelArgs> = { readonly [Name in keyof Args]: ValueOf<Args[Name]> };
 
-function bufferArgument<Element extends ElementType, Access extends 'input' | 'output'>(
-  access: Access,
-  type: NumberType<Element>,
-): BufferArgument<Element, Access> {
+function bufferArgument(access: 'input' | 'output', type: NumberType): BufferArgument {
   if (!isNumberType(type)) {
     throw new LanewiseError(
       'invalid-kernel',
@@ -43,16 +43,24 @@ function bufferArgument<Element extends ElementType, Access extends 'input' | 'o
 }
 
 /** Declares a buffer that the kernel only reads. */
+export function input<Element extends BigIntType>(
+  type: WideType<Element>,
+): BufferArgument<Element, 'input'> & { readonly type: WideType<Element> };
 export function input<Element extends ElementType>(
   type: NumberType<Element>,
-): BufferArgument<Element, 'input'> {
+): BufferArgument<Element, 'input'>;
+export function input(type: NumberType): BufferArgument {
   return bufferArgument('input', type);
 }
 
 /** Declares a buffer that the kernel writes, and may read too. */
+export function output<Element extends BigIntType>(
+  type: WideType<Element>,
+): BufferArgument<Element, 'output'> & { readonly type: WideType<Element> };
 export function output<Element extends ElementType>(
   type: NumberType<Element>,
-): BufferArgument<Element, 'output'> {
+): BufferArgument<Element, 'output'>;
+export function output(type: NumberType): BufferArgument {
   return bufferArgument('output', type);
 }
 

@@ -1,16 +1,16 @@
-import type { NumberType, NumberTypes } from './element-types.js';
+import type { NumberType, NumberTypes, WideType } from './element-types.js';
 
 /** An input buffer or a constant table, as a kernel sees it. */
-export interface ReadonlyKernelArray extends Iterable<number> {
-  readonly [index: number]: number;
+export interface ReadonlyKernelArray<Item extends number | bigint = number> extends Iterable<Item> {
+  readonly [index: number]: Item;
   readonly length: number;
   /** Only the type checker knows of it. It keeps this from passing for a `KernelArray`. */
   readonly '~writable'?: boolean;
 }
 
 /** An output buffer, or a shared or local array, as a kernel sees it. */
-export interface KernelArray extends Iterable<number> {
-  [index: number]: number;
+export interface KernelArray<Item extends number | bigint = number> extends Iterable<Item> {
+  [index: number]: Item;
   readonly length: number;
   readonly '~writable'?: true;
 }
@@ -19,6 +19,11 @@ export interface Axes {
   readonly x: number;
   readonly y: number;
   readonly z: number;
+}
+
+interface Scratch {
+  (type: WideType, length: number): KernelArray<bigint>;
+  (type: NumberType, length: number): KernelArray;
 }
 
 /** Changes one element in a single step, and returns what it held before. */
@@ -30,6 +35,7 @@ type Combine = (value: number) => number;
 /** Gives `value` as another thread of the subgroup has it, or this thread's own if there is no such lane. */
 interface Shuffle {
   (value: number, which: number): number;
+  (value: bigint, which: number): bigint;
   (value: boolean, which: number): boolean;
 }
 
@@ -57,7 +63,11 @@ interface SubgroupBuiltins {
   /** Reads from the lane that is named. */
   readonly subgroupBroadcast: Shuffle;
   /** Reads from lane 0. */
-  readonly subgroupBroadcastFirst: { (value: number): number; (value: boolean): boolean };
+  readonly subgroupBroadcastFirst: {
+    (value: number): number;
+    (value: bigint): bigint;
+    (value: boolean): boolean;
+  };
   /** True in lane 0 alone. */
   readonly subgroupElect: () => boolean;
   /** Reads from the lane that is named. */
@@ -81,9 +91,9 @@ export interface Builtins extends NumberTypes, SubgroupBuiltins {
   readonly groupSize: Axes;
   readonly groupCount: Axes;
   /** A zeroed array that the threads of a group share. The length is a constant. */
-  readonly shared: (type: NumberType, length: number) => KernelArray;
+  readonly shared: Scratch;
   /** A zeroed array of this thread's own. The length is a constant. */
-  readonly local: (type: NumberType, length: number) => KernelArray;
+  readonly local: Scratch;
   /** Waits for the whole group, and orders its reads and writes of shared and buffer memory. */
   readonly barrier: () => void;
   /** Atomics take i32 and u32. This one, `atomicMin` and `atomicMax` take f32 and f64 too. */
@@ -102,10 +112,10 @@ export interface Builtins extends NumberTypes, SubgroupBuiltins {
     expected: number,
     value: number,
   ) => number;
-  /** The ones among the low 32 bits. */
-  readonly popcount: (value: number) => number;
-  /** The zeros below the lowest one among the low 32 bits, or 32. */
-  readonly countTrailingZeros: (value: number) => number;
+  /** The ones among the low 32 bits, or a bigint's low 64. */
+  readonly popcount: (value: number | bigint) => number;
+  /** The zeros below the lowest one among the same bits, or how many those are. */
+  readonly countTrailingZeros: (value: number | bigint) => number;
   /** The upper half of the 64-bit product whose lower half `Math.imul` gives. */
   readonly mulHigh: (a: number, b: number) => number;
   /** The same for `a >>> 0` and `b >>> 0`. */
@@ -126,7 +136,7 @@ export type Used<T> =
     : T extends (...args: never) => unknown
       ? T
       : T extends ArrayBufferView
-        ? ReadonlyKernelArray
+        ? ReadonlyKernelArray<T extends BigInt64Array | BigUint64Array ? bigint : number>
         : T extends object
           ? { readonly [Key in keyof T]: Used<T[Key]> }
           : T;

@@ -34,13 +34,17 @@ export type BuiltStatement =
 
 export type TableElement = 'f32' | 'f64' | 'i32' | 'u32';
 
+/** A typed array, or a plain one that holds only numbers and so has no element type, or one of bigints. */
+export type Constants =
+  | { readonly element?: TableElement; readonly values: readonly number[] }
+  | { readonly element: 'bigint'; readonly values: readonly bigint[] };
+
 export type UsedValue =
   | FunctionDefinition
-  | { readonly kind: 'primitive'; readonly value: number | boolean | string | null | undefined }
+  | { readonly kind: 'primitive'; readonly value: number | bigint | boolean | string | null | undefined }
   | { readonly kind: 'type'; readonly type: NumberType }
   | { readonly kind: 'intrinsic'; readonly op: OpName }
-  // A typed array, or a plain one that holds only numbers and so has no element type.
-  | { readonly kind: 'numbers'; readonly element?: TableElement; readonly values: readonly number[] }
+  | ({ readonly kind: 'numbers' } & Constants)
   | { readonly kind: 'array'; readonly items: readonly UsedValue[] }
   | { readonly kind: 'object'; readonly fields: ReadonlyMap<string, UsedValue> };
 
@@ -103,6 +107,12 @@ function numbersOf(items: ArrayLike<unknown>): number[] | undefined {
   return numbers;
 }
 
+function holdsBigInts(value: object): value is ArrayLike<bigint> {
+  if (!Array.isArray(value))
+    return /^\[object Big(Int|Uint)64Array/.test(Object.prototype.toString.call(value));
+  return value.length > 0 && value.findIndex((item) => typeof item !== 'bigint') < 0;
+}
+
 class Snapshot {
   readonly #label: string;
   /** An object that is named twice stays one object, and is copied once. */
@@ -118,6 +128,7 @@ class Snapshot {
       value === null ||
       value === undefined ||
       typeof value === 'number' ||
+      typeof value === 'bigint' ||
       typeof value === 'boolean' ||
       typeof value === 'string'
     ) {
@@ -151,6 +162,10 @@ class Snapshot {
       const isOfMath = Reflect.get(Math, value.name) === value;
       const text = isOfMath ? `(...args) => Math.${value.name}(...args)` : textOf(this.#label, path, value);
       return { kind: 'function', label: helperLabel(path), text };
+    }
+    if (holdsBigInts(value)) {
+      this.#checkLength(value.length, path);
+      return { kind: 'numbers', element: 'bigint', values: Array.from(value) };
     }
     if (Array.isArray(value)) {
       this.#checkLength(value.length, path);
@@ -188,7 +203,7 @@ class Snapshot {
     const found = hasBrand(value, 'kernel') ? 'a kernel' : describeFound(value);
     return invalidDefinition(
       this.#label,
-      `${path} is ${found}. It may be a number, a boolean, a string, a type, a helper, a typed array, or a plain array or object of these. Pass a buffer through args.`,
+      `${path} is ${found}. It may be a number, a bigint, a boolean, a string, a type, a helper, a typed array, or a plain array or object of these. Pass a buffer through args.`,
     );
   }
 }

@@ -11,7 +11,7 @@ import { isNumberType } from './element-types.js';
 const OPTIONS = ['name', 'args', 'workgroup', 'uses', 'fastMath'];
 const DEFAULT_WORKGROUP = [64];
 const MAX_GROUP_THREADS = 1024;
-const SCALAR_TYPES: readonly string[] = ['f32', 'f64', 'i32', 'u32'];
+const SCALAR_TYPES: readonly string[] = ['f32', 'f64', 'i32', 'u32', 'i64', 'u64'];
 
 export interface KernelDefinition<Args extends KernelArgs, Uses extends object> {
   /** For error messages and profiles. */
@@ -68,7 +68,7 @@ function checkedArgs(label: string, args: unknown): KernelArgs {
     if (!isNumberType(type)) {
       throw invalidDefinition(
         label,
-        `args.${name} is ${describeFound(type)}. Declare a scalar as f32, f64, i32 or u32, and a buffer as input(type) or output(type).`,
+        `args.${name} is ${describeFound(type)}. Declare a scalar as f32, f64, i32, u32, i64 or u64, and a buffer as input(type) or output(type).`,
       );
     }
     if (!SCALAR_TYPES.includes(type.name)) {

@@ -115,11 +115,15 @@ function fragileUses(ranges: Ranges): Set<Value> {
 }
 
 /** Fractions of whole numbers that index a load which is not tested for `undefined`. C would have truncated them, so a zero would mislead. */
-function fractionalIndices(ranges: Ranges): Set<Value> {
+function fractionalIndices({ arrays }: KernelIR, ranges: Ranges): Set<Value> {
   const { definitions } = ranges;
   const indices = new Set<Value>();
   for (const statement of definitions.statements) {
-    const use = statement.kind === 'load' ? definitions.operationOf(statement.args[0]!) : undefined;
+    if (statement.kind !== 'load') continue;
+    let use = definitions.operationOf(statement.args[0]!);
+    // The low word of a pair is at twice the element's index, as `wordIndices` writes it.
+    for (const op of arrays[statement.array]!.pairs ? ['mul', 'max'] : [])
+      use = use?.op === op ? definitions.operationOf(use.args[0]!) : undefined;
     if (use?.op === 'toIndex' && ranges.at(use, 0).may & FRACTION) indices.add(use.result);
   }
   for (const { args } of operationsNamed(definitions, 'leU')) indices.delete(args[1]!);
@@ -131,10 +135,13 @@ export function* addChecks(ir: KernelIR, ranges: Ranges): Steps<KernelIR> {
   const [counters, powers, indices] = [
     endlessCounters(ir, ranges),
     fragileUses(ranges),
-    fractionalIndices(ranges),
+    fractionalIndices(ir, ranges),
   ];
   if (counters.size + powers.size + indices.size === 0) return ir;
-  let sites = 0;
+  let sites = ranges.definitions.statements.reduce(
+    (last, one) => (one.kind === 'fail' ? Math.max(last, one.site) : last),
+    0,
+  );
   const failUnless = (
     rewriter: Rewriter,
     isFine: Value,

@@ -72,7 +72,10 @@ function inKernel(ir: KernelIR, scalars: readonly number[]): string | undefined 
   try {
     interpret(ir, { threads: [1, 1, 1], buffers: [Float64Array.from(DATA), out], scalars, strict: true });
   } catch (error) {
-    if (error instanceof LanewiseError && ['out-of-bounds', 'integer-overflow'].includes(error.code))
+    if (
+      error instanceof LanewiseError &&
+      ['out-of-bounds', 'integer-overflow', 'range-error'].includes(error.code)
+    )
       return undefined;
     throw error;
   }

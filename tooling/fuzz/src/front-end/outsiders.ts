@@ -3,8 +3,8 @@ import type { Random } from '../random.js';
 import { forms } from './any-javascript.js';
 
 const EXPRESSIONS = forms(`
-  new Array(3) ¦ 1n ¦ 0n ¦ /p/ ¦ class {} ¦ 'p' in point ¦ point instanceof next ¦ delete point.p ¦ outside ¦ outside(a) ¦ (outside = 1)
-  ¦ Math.random() ¦ Math.nothing(a) ¦ Number(a) ¦ Date.now() ¦ globalThis.x ¦ console.error(a) ¦ eval('a') ¦ import('p')
+  new Array(3) ¦ 1n + a ¦ 1n >>> 0n ¦ /p/ ¦ class {} ¦ 'p' in point ¦ point instanceof next ¦ delete point.p ¦ outside ¦ outside(a) ¦ (outside = 1)
+  ¦ Math.random() ¦ Math.nothing(a) ¦ String(a) ¦ Date.now() ¦ globalThis.x ¦ console.error(a) ¦ eval('a') ¦ import('p')
   ¦ list.map(next) ¦ list.push(1) ¦ data.fill(0) ¦ data.subarray(1) ¦ key.length ¦ a.toFixed(1) ¦ next.call(null, a) ¦ next.bind(null)
   ¦ (async () => a)() ¦ (function* () {})() ¦ ({ get p() { return 1; } }).p ¦ ({ set p(v) {} }) ¦ next\`p\` ¦ \`\${a}\` ¦ key * a ¦ point + 1
   ¦ data[a] ¦ (data[0] = 1) ¦ (TABLE[0] = 1) ¦ (SETTINGS.p = 1) ¦ (globalId.x = 1) ¦ (point.r = 1) ¦ (list[2] = 1) ¦ (list.length = 0)

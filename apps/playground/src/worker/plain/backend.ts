@@ -17,10 +17,17 @@ const bytesOf = ({ memory, offset, bytes }: Region<ArrayBuffer>): Uint8Array =>
 
 function launch(command: Extract<Command<ArrayBuffer, Program>, { program: Program }>): void {
   const { ir, threads, kernel } = command.program;
-  const scalars = command.scalars.map((value, index) => [ir.scalars[index]!.name, value] as const);
+  const scalars = new Map<string, number | bigint>();
+  command.scalars.forEach((value, index) => {
+    const { name, pairs } = ir.scalars[index]!;
+    // A 64-bit argument comes as two words of one name, and such an array's length counts words.
+    const low = scalars.get(name) as number | undefined;
+    const words = pairs && low !== undefined && Int32Array.of(low, value);
+    scalars.set(name, words ? new ARRAYS[pairs](words.buffer)[0]! : value);
+  });
   const arrays = command.buffers.map(({ memory, offset, length }, index) => {
-    const { name, element } = ir.arrays[index]!;
-    return [name, new ARRAYS[element](memory, offset, length)] as const;
+    const { name, element, pairs } = ir.arrays[index]!;
+    return [name, new ARRAYS[pairs ?? element](memory, offset, pairs ? length / 2 : length)] as const;
   });
   const args = Object.fromEntries<unknown>([...scalars, ...arrays]);
   if (command.kind === 'launch') return threads.launch(kernel, args, command.threads);
@@ -81,8 +88,8 @@ export class PlainBackend implements Backend<ArrayBuffer, Program> {
   }
 
   compile(ir: KernelIR): Program {
-    if (ir.arrays.some(({ element }) => element === 'f16'))
-      throw new LanewiseError('unsupported', 'Plain JavaScript has no arrays of f16 here.');
+    if (ir.arrays.some(({ element }) => element === 'f16' || element === 'bf16'))
+      throw new LanewiseError('unsupported', 'Plain JavaScript has no arrays of f16 or bf16 here.');
     const threads = new Threads(ir.workgroup);
     return { ir, threads, kernel: this.#functions.bindKernel(ir.name, threads.builtins) };
   }

@@ -1,4 +1,4 @@
-import { f16, f32, f64, i32, i8, u32, u8, type NumberType } from 'lanewise';
+import { bf16, f16, f32, f64, i16, i32, i64, i8, u16, u32, u64, u8, type NumberType } from 'lanewise';
 import { refuseToWait } from './barriers.js';
 import type { Bound } from './functions.js';
 
@@ -8,6 +8,11 @@ export const ARRAYS = {
   f32: Float32Array,
   f64: Float64Array,
   f16: Float32Array,
+  bf16: Float32Array,
+  i64: BigInt64Array,
+  u64: BigUint64Array,
+  i16: Int16Array,
+  u16: Uint16Array,
   i32: Int32Array,
   u32: Uint32Array,
   u8: Uint8Array,
@@ -27,7 +32,18 @@ function atomic(combine: (old: number, value: number, other: number) => number) 
 const word = new ArrayBuffer(4);
 const WORDS = { f32: new Float32Array(word), i32: new Int32Array(word), u32: new Uint32Array(word) };
 
+const binaryDigits = (value: number | bigint): string =>
+  typeof value === 'bigint'
+    ? u64(value).toString(2).padStart(64, '0')
+    : (value >>> 0).toString(2).padStart(32, '0');
+const highWord = (a: number, b: number): number => Number((BigInt(a) * BigInt(b)) >> 32n);
+
 const STATELESS = {
+  bf16,
+  i16,
+  u16,
+  i64,
+  u64,
   f16,
   f32,
   f64,
@@ -36,7 +52,7 @@ const STATELESS = {
   u32,
   u8,
   barrier: refuseToWait,
-  local: (type: NumberType, length: number): Elements => new ARRAYS[type.name](length),
+  local: (type: NumberType, length: number): object => new ARRAYS[type.name](length),
   atomicAdd: atomic((old, value) => old + value),
   atomicSub: atomic((old, value) => old - value),
   atomicMin: atomic((old, value) => Math.min(old, value)),
@@ -46,6 +62,10 @@ const STATELESS = {
   atomicXor: atomic((old, value) => old ^ value),
   atomicExchange: atomic((_, value) => value),
   atomicCompareExchange: atomic((old, expected, value) => (old === expected ? value : old)),
+  popcount: (value: number | bigint): number => binaryDigits(value).replaceAll('0', '').length,
+  countTrailingZeros: (value: number | bigint): number => /0*$/.exec(binaryDigits(value))![0].length,
+  mulHigh: (a: number, b: number): number => highWord(a | 0, b | 0),
+  mulHighUnsigned: (a: number, b: number): number => highWord(a >>> 0, b >>> 0),
   // A JavaScript number has no type, so this takes a cast to an integer to be from f32, and the reverse.
   bitcast: (type: NumberType<'f32' | 'i32' | 'u32'>, value: number): number => {
     WORDS[type.name === 'f32' ? 'i32' : 'f32'][0] = value;
@@ -57,7 +77,7 @@ const STATELESS = {
 export class Threads {
   /** The ids in it change from thread to thread. */
   readonly builtins;
-  #sharedArrays: Elements[] = [];
+  #sharedArrays: object[] = [];
   /** How many shared arrays each thread of the group has asked for. Its next is the group's next. */
   readonly #sharedCounts: Int32Array;
   #thread = 0;
@@ -71,7 +91,7 @@ export class Threads {
       groupId: { x: 0, y: 0, z: 0 },
       groupCount: { x: 0, y: 0, z: 0 },
       groupSize: { x, y, z },
-      shared: (type: NumberType, length: number): Elements =>
+      shared: (type: NumberType, length: number): object =>
         (this.#sharedArrays[this.#sharedCounts[this.#thread]!++] ??= STATELESS.local(type, length)),
     };
   }

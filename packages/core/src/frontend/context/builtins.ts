@@ -1,20 +1,28 @@
 /** What a kernel's second parameter holds. A new built-in is one entry here, and its type in `Builtins`. */
-import { byElement, ELEMENTS, hasAtomic, type ArrayElement, type ElementType } from '../../ir/elements.js';
+import {
+  byElement,
+  ELEMENTS,
+  hasAtomic,
+  isBigIntType,
+  type ArrayElement,
+  type ElementType,
+} from '../../ir/elements.js';
 import type { AtomicOp, Axis, BuiltinName, Value } from '../../ir/nodes.js';
 import { constant, FALSE, int, isConstant } from '../../ir/values.js';
+import { declaredType, holdingOf } from '../../ir/word-pairs.js';
 import type { Builtins } from '../../language/context.js';
 import { bitcastAdvice, NUMBER_TYPES } from '../../language/element-types.js';
-import type { Draft } from '../draft/draft.js';
 import { addArray, indexInto, requireWritable } from '../objects/memory.js';
 import { toNumber } from '../operators/operands.js';
 import type { Compilation } from '../paths/compilation.js';
 import { distribute } from '../paths/flow.js';
-import { cast, loadedAs, numberElement, singleOf, toStored } from '../scalars/conversions.js';
+import { cast, loadedAs, singleOf, toStored } from '../scalars/conversions.js';
 import { bitsOf, compute, constantOf, float, fromBits, wrapsInCasts } from '../scalars/numbers.js';
 import { namespace, noSuchKey } from '../terms/namespaces.js';
 import {
   isNumeric,
   literal,
+  mayBeBig,
   mismatch,
   UNDEFINED,
   type Memory,
@@ -22,6 +30,7 @@ import {
   type Numeric,
   type Term,
 } from '../terms/terms.js';
+import { castToBig, countBits } from './bigint-functions.js';
 import { onBits } from './globals.js';
 import { argument, primitive, type Call } from './primitives.js';
 import * as subgroups from './subgroups.js';
@@ -51,16 +60,20 @@ function ids(name: BuiltinName): Builtin {
 }
 
 function conversion(element: ElementType): Builtin {
-  return (c, name) => ({
-    kind: 'primitive',
-    name,
-    element,
-    call: (args) => cast(c, toNumber(c, argument(args, 0)), numberElement(c, element)),
-  });
+  const call: Call = isBigIntType(element)
+    ? castToBig(element)
+    : (c, args) => cast(c, toNumber(c, argument(args, 0)), element);
+  return (c, name) => ({ ...primitive(c, name, call), element });
 }
 
-function elementOf(c: Compilation, term: Term): ArrayElement {
-  if (term.kind === 'primitive' && term.element) return numberElement(c, term.element);
+function counting(op: 'popcount' | 'ctz'): Builtin {
+  return callable((c, args) =>
+    mayBeBig(argument(args, 0)) ? fromBits(c, countBits(c, op, args[0]!)) : onBits(op)(c, args),
+  );
+}
+
+function elementOf(c: Compilation, term: Term): ElementType {
+  if (term.kind === 'primitive' && term.element) return term.element;
   if (term.kind === 'choice') throw c.invalid('A type must be a constant. Choose it in `uses`.');
   throw c.invalid(mismatch('a type', term, 'Write one such as f32 or i32, taken from the second parameter.'));
 }
@@ -72,30 +85,19 @@ function barrier(c: Compilation): Term {
 
 /** The threads of the group share the work, between barriers that keep it apart from the array's uses. */
 function zeroTogether(c: Compilation, { array, info }: Memory, length: number): void {
-  const {
-    at,
-    workgroup: [width, height, depth],
-  } = c;
+  const [width, height, depth] = c.workgroup;
   const row = c.op('add', c.op('mul', readId(c, 'localId', 2), int(height)), readId(c, 'localId', 1));
   const first = c.op('add', c.op('mul', row, int(width)), readId(c, 'localId', 0));
-  const index = c.variable('i32');
-  const done = { kind: 'label', at } as const;
-  const body: Draft[] = [];
-  const next = c.into(body, () => {
-    const leave: Draft = { kind: 'exit', prelude: [], assigns: [], target: done, at };
-    c.append({
-      kind: 'branch',
-      condition: c.op('le', int(length), index),
-      arms: [[leave], []],
-      jumpingArm: 0,
-      at,
-    });
-    c.append({ kind: 'store', array, args: [index, constant(ELEMENTS[info.element].loadsAs, 0)], at });
-    return c.op('add', index, int(width * height * depth));
-  });
+  const zero = constant(ELEMENTS[info.element].loadsAs, 0);
   barrier(c);
-  c.append({ kind: 'repeat', params: [index], inits: [first], body, next: [next], at });
-  c.append(done);
+  c.repeat(
+    [first],
+    ([index]) => c.op('le', int(length), index!),
+    ([index]) => {
+      c.append({ kind: 'store', array, args: [index!, zero], at: c.at });
+      return [c.op('add', index!, int(width * height * depth))];
+    },
+  );
   barrier(c);
 }
 
@@ -113,14 +115,15 @@ function scratch(space: 'shared' | 'local'): Builtin {
     if (!Number.isInteger(length) || length < 1) {
       throw c.invalid(`The length of a ${space} array must be a positive integer, but is ${length}.`);
     }
+    const held = isBigIntType(element) ? 2 * length : length;
     const memory = c.place.site.at(element, length).own((site): Memory => {
-      const info = { space, name: `${space}(${element}, ${length})`, element, length };
+      const info = { space, name: `${space}(${element}, ${length})`, ...holdingOf(element), length: held };
       return { kind: 'memory', array: addArray(c, info), info, length: literal(length), site };
     });
     c.reservations.set(memory.array, c.at);
     if (!c.place.loops) return memory;
     if (space === 'local') c.append({ kind: 'clear', array: memory.array, args: [], at: c.at });
-    else zeroTogether(c, memory, length);
+    else zeroTogether(c, memory, held);
     return memory;
   });
 }
@@ -148,9 +151,9 @@ function atomic(op: AtomicOp): Builtin {
       }
       requireWritable(c, target);
       const { element, name } = target.info;
-      if (!hasAtomic(element, op)) {
+      if (!hasAtomic(declaredType(target.info), op)) {
         throw c.invalid(
-          `Atomics work on i32 and u32, and atomicAdd, atomicMin and atomicMax on f32 and f64 too, but \`${name}\` holds ${element}. Keep the values in an i32 array.`,
+          `Atomics work on i32 and u32, and atomicAdd, atomicMin and atomicMax on f32 and f64 too, but \`${name}\` holds ${declaredType(target.info)}. Keep the values in an i32 array.`,
         );
       }
       const index = indexInto(c, target, argument(args, 1));
@@ -166,7 +169,7 @@ function atomic(op: AtomicOp): Builtin {
 
 const bitcast: Call = (c, args) => {
   const element = elementOf(c, argument(args, 0));
-  if (ELEMENTS[element].bytes !== 4) throw c.invalid(bitcastAdvice(element));
+  if (isBigIntType(element) || ELEMENTS[element].bytes !== 4) throw c.invalid(bitcastAdvice(element));
   const number = toNumber(c, argument(args, 1));
   const isInteger = number.kind === 'number' && number.reading === 'quotient' ? FALSE : wrapsInCasts(number);
   const ofFloat = (): Value => c.op('bitcast', singleOf(c, number));
@@ -195,8 +198,8 @@ const BUILTINS: Readonly<Record<keyof Builtins, Builtin>> = {
   atomicExchange: atomic('exchange'),
   atomicCompareExchange: atomic('compareExchange'),
   ...byElement(conversion),
-  popcount: callable(onBits('popcount')),
-  countTrailingZeros: callable(onBits('ctz')),
+  popcount: counting('popcount'),
+  countTrailingZeros: counting('ctz'),
   mulHigh: callable(onBits('mulHigh')),
   mulHighUnsigned: callable(onBits('mulHighU', 'unsigned')),
   bitcast: callable(bitcast),

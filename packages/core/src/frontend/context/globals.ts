@@ -2,6 +2,7 @@
 import type { Log, Value } from '../../ir/nodes.js';
 import { OPS, type OpName } from '../../ir/ops.js';
 import { FALSE } from '../../ir/values.js';
+import { exact, wordsOf } from '../bigints/widths.js';
 import { compareNumbers, isAbsent } from '../operators/comparisons.js';
 import { toNumber } from '../operators/operands.js';
 import { applyBinary } from '../operators/operators.js';
@@ -32,6 +33,7 @@ import {
   type Numeric,
   type Term,
 } from '../terms/terms.js';
+import { callBigInt, callNumber, keepingBits } from './bigint-functions.js';
 import { argument, primitive, type Call } from './primitives.js';
 
 /** A function of numbers that is one operation. `describe` makes the term for its result. */
@@ -188,6 +190,11 @@ const log: Call = (c, terms) => {
     if (term.kind === 'string') c.spendOnText(term.value);
     if (term.kind === 'string' || term.kind === 'literal') return String(term.value);
     if (isNullish(term)) return term.kind;
+    if (term.kind === 'bigint') {
+      const size = term.words.length + 1;
+      args.push(...wordsOf(c, exact(c, term), size));
+      return size;
+    }
     args.push(term.kind === 'bool' ? term.ir : doubleOf(c, toNumber(c, term)));
     return null;
   });
@@ -234,14 +241,25 @@ const GLOBALS: Readonly<Record<string, (c: Compilation, name: string) => Term>> 
     ),
   Number: (c, name) => {
     const tests = tableOf(Object.keys(NUMBER_TESTS) as NumberTest[], (key) => numberTest(key, false));
-    return holder(c, name, { ...tests, ...tableOf(NUMBER_CONSTANTS, (key) => Number[key]) }, (key) =>
+    const statics = holder(c, name, { ...tests, ...tableOf(NUMBER_CONSTANTS, (key) => Number[key]) }, (key) =>
       lacking(
         Number,
         key,
         `A kernel has the constants of \`Number\` and its tests, such as \`isNaN\`, but not \`Number.${key}\`.`,
       ),
     );
+    return { ...statics, call: (args) => callNumber(c, args) };
   },
+  BigInt: (c, name) => ({
+    ...holder(c, name, { asIntN: keepingBits(true), asUintN: keepingBits(false) }, (key) =>
+      lacking(
+        BigInt,
+        key,
+        `A kernel has \`BigInt.asIntN\` and \`BigInt.asUintN\`, but not \`BigInt.${key}\`.`,
+      ),
+    ),
+    call: (args) => callBigInt(c, args),
+  }),
   console: (c, name) =>
     holder(c, name, { log }, (key) => ({
       kind: 'unusable',

@@ -2,10 +2,10 @@
 import type { ScalarType, SubgroupOp, Value } from '../../ir/nodes.js';
 import { int } from '../../ir/values.js';
 import { toIndex } from '../objects/memory.js';
-import { toNumber, truthOf } from '../operators/operands.js';
+import { toBig, toNumber, truthOf } from '../operators/operands.js';
 import type { Compilation } from '../paths/compilation.js';
 import { bitsOf, compute, doubleOf, float, fromBits, integer, joinNumbers } from '../scalars/numbers.js';
-import { bool, optionsOf, type Term } from '../terms/terms.js';
+import { bool, mayBeBig, optionsOf, type Term } from '../terms/terms.js';
 import { argument, type Call } from './primitives.js';
 
 /** A subgroup is no larger than a group. */
@@ -80,6 +80,12 @@ export function shuffle(source: Source): Call {
     const [term, lane] = [argument(args, 0), source(c, argument(args, 1))];
     if (optionsOf(term).every((option) => option.term.kind === 'bool')) {
       return bool(meet(c, 'shuffleOrOwn', truthOf(c, term), lane));
+    }
+    if (mayBeBig(term)) {
+      const big = toBig(c, term);
+      const moved = (value: Value): Value =>
+        value.kind === 'constant' ? value : meet(c, 'shuffleOrOwn', value, lane);
+      return { ...big, words: big.words.map(moved), isLost: moved(big.isLost) };
     }
     return combine(c, 'shuffleOrOwn', term, lane);
   };

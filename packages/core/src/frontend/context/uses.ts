@@ -5,6 +5,7 @@ import { OPS, type OpName } from '../../ir/ops.js';
 import { constant } from '../../ir/values.js';
 import type { FunctionDefinition, UsedValue } from '../../language/definition.js';
 import { Once, type Steps } from '../../steps.js';
+import { bigLiteral } from '../bigints/widths.js';
 import { toNumber } from '../operators/operands.js';
 import { parseFunction } from '../parse.js';
 import type { Compilation } from '../paths/compilation.js';
@@ -32,12 +33,14 @@ function createTerm(c: Compilation, used: Exclude<UsedValue, { kind: 'primitive'
     case 'function':
       return closureOf(c, used);
     case 'numbers': {
-      const { element, values } = used;
-      const item = (index: number): Term =>
-        element
-          ? loadedAs(c, element, constant(ELEMENTS[element].loadsAs, values[index]!))
-          : fromPrimitive(values[index]!);
-      return { kind: 'table', name, length: values.length, item, numbers: used };
+      const item = (index: number): Term => {
+        if (used.element === 'bigint') return bigLiteral(used.values[index]!);
+        const [{ element }, value] = [used, used.values[index]!];
+        return element
+          ? loadedAs(c, element, constant(ELEMENTS[element].loadsAs, value))
+          : fromPrimitive(value);
+      };
+      return { kind: 'table', name, length: used.values.length, item, numbers: used };
     }
     case 'array': {
       const { items } = used;
@@ -58,6 +61,7 @@ function createTerm(c: Compilation, used: Exclude<UsedValue, { kind: 'primitive'
 
 function termOf(c: Compilation, used: UsedValue, name: string): Term {
   if (used.kind !== 'primitive') return c.root.at(used).own(() => createTerm(c, used, name));
+  if (typeof used.value === 'bigint') return bigLiteral(used.value);
   return used.value === undefined
     ? missing(`\`${name}\` was undefined when \`uses\` was given. Define it first.`)
     : fromPrimitive(used.value);

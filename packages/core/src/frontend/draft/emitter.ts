@@ -1,7 +1,8 @@
 import type { LanewiseError } from '../../errors.js';
 import { OperationBuilder } from '../../ir/builder.js';
-import type { ArrayInfo } from '../../ir/nodes.js';
+import type { ArrayInfo, Fail, Value } from '../../ir/nodes.js';
 import { errorAt, type SourcePosition } from '../../ir/source.js';
+import { isConstant } from '../../ir/values.js';
 import { bracket, charge } from '../../steps.js';
 import { CHARACTERS_PER_STEP, MAX_STEPS } from '../limits.js';
 import type { Draft } from './draft.js';
@@ -14,6 +15,7 @@ export class Emitter extends OperationBuilder {
   /** Where new statements go. */
   block: Draft[] = [];
   #steps = 0;
+  #failures = 0;
 
   constructor(at: SourcePosition) {
     super(at, 0);
@@ -28,6 +30,34 @@ export class Emitter extends OperationBuilder {
     const outer = this.block;
     this.block = block;
     return bracket(emit, () => (this.block = outer));
+  }
+
+  /** Fails the launch where the condition holds. */
+  failIf(condition: Value, code: Fail['code'], message: string): void {
+    if (isConstant(condition, 0)) return;
+    const { at } = this;
+    const fail: Fail = { kind: 'fail', site: ++this.#failures, code, message, args: [], at };
+    this.append({ kind: 'branch', condition, arms: [[fail], []], jumpingArm: undefined, at });
+  }
+
+  /** A loop with its test at the top. Gives the values with which it ends. */
+  repeat(
+    inits: readonly Value[],
+    isDone: (values: readonly Value[]) => Value,
+    step: (values: readonly Value[]) => readonly Value[],
+  ): readonly Value[] {
+    const { at } = this;
+    const params = inits.map(({ type }) => this.variable(type));
+    const done = { kind: 'label', at } as const;
+    const leave: Draft = { kind: 'exit', prelude: [], assigns: [], target: done, at };
+    const body: Draft[] = [];
+    const next = this.into(body, () => {
+      this.append({ kind: 'branch', condition: isDone(params), arms: [[leave], []], jumpingArm: 0, at });
+      return step(params);
+    });
+    this.append({ kind: 'repeat', params, inits, body, next, at });
+    this.append(done);
+    return params;
   }
 
   /** Call it wherever a kernel can come by an f64 value. */

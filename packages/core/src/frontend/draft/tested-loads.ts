@@ -16,11 +16,12 @@ export function tested(e: Emitter, isUndefined: Value): Value {
 /** A bare load is what a minifier leaves of a test whose answer did not matter. */
 export function discard(e: Emitter, node: Expression, term: Term): void {
   const last = node.type === 'SequenceExpression' ? node.expressions.at(-1)! : node;
-  if (last.type === 'MemberExpression' && term.kind === 'number') tested(e, term.isUndefined);
+  if (last.type === 'MemberExpression' && (term.kind === 'number' || term.kind === 'bigint'))
+    tested(e, term.isUndefined);
 }
 
 function isNote(statement: Statement): boolean {
-  return statement.kind === 'log' && statement.parts.length < statement.args.length;
+  return statement.kind === 'log' && statement.parts.length === 0 && statement.args.length > 0;
 }
 
 /**

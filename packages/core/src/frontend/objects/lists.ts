@@ -1,14 +1,15 @@
 /** Elements of array literals and of tables from `uses`, at constant and at variable indices. */
 import type { Value } from '../../ir/nodes.js';
 import { FALSE, int } from '../../ir/values.js';
+import type { Constants } from '../../language/definition.js';
+import { bigLiteral } from '../bigints/widths.js';
 import { MAX_DISSOLVED_LENGTH } from '../limits.js';
 import type { Compilation } from '../paths/compilation.js';
-import { choose } from '../scalars/layouts.js';
+import { choose, slotKey } from '../scalars/layouts.js';
 import { knownKey, sourceBits } from '../scalars/numbers.js';
 import {
   describeTerm,
   identityOf,
-  isNumeric,
   lacking,
   literal,
   missing,
@@ -70,17 +71,23 @@ export function selectItem(c: Compilation, selection: Selection): Term {
       index,
     );
   }
+  const known = items.map(identityOf);
+  if (known.every((value) => typeof value === 'bigint'))
+    return loadConstant(c, `${known.join()}n`, name, { element: 'bigint', values: known }, index);
   const cases = positionTests(c, index, items.length).map((when, position) => ({
     when,
     term: items[position]!,
   }));
   const probe = probeBounds(c, name, items.length, index);
-  const holdsNumbers = items.every((item) => optionsOf(item).every(({ term }) => isNumeric(term)));
-  if (!holdsNumbers) c.itemProbes.add(sourceBits(c, probe)!);
+  const options = items.flatMap(optionsOf);
+  const zero = [literal(0), bigLiteral(0n)].find((one) =>
+    options.every(({ term }) => slotKey(term) === slotKey(one)),
+  );
+  if (!zero) c.itemProbes.add(sourceBits(c, probe)!);
   const inside = cases.reduce<Value>((found, { when }) => c.or(found, when), FALSE);
-  cases.push({ when: c.not(inside), term: holdsNumbers ? literal(0) : OUT_OF_BOUNDS });
+  cases.push({ when: c.not(inside), term: zero ?? OUT_OF_BOUNDS });
   const chosen = choose(c, cases, false);
-  if (chosen.kind === 'number') {
+  if (chosen.kind === 'number' || chosen.kind === 'bigint') {
     const isUndefined = c.or(probe.isUndefined, chosen.isUndefined);
     return { ...chosen, isUndefined };
   }
@@ -107,7 +114,9 @@ export function loadFromRows(
   );
   const numbers = c.root
     .at('rows', ...rows)
-    .own(() => ({ element, values: Array<number>().concat(...rows.map(({ values }) => values)) }));
+    .own(
+      () => ({ element, values: Array<unknown>().concat(...rows.map(({ values }) => values)) }) as Constants,
+    );
   return loadConstant(c, numbers, name, numbers, index);
 }
 

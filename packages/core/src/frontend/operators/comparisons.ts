@@ -1,6 +1,8 @@
 /** Comparisons, and the tests for `undefined` and `null`. */
 import type { Value } from '../../ir/nodes.js';
 import { FALSE, TRUE } from '../../ir/values.js';
+import { compareBigs } from '../bigints/arithmetic.js';
+import { exact } from '../bigints/widths.js';
 import { tested } from '../draft/tested-loads.js';
 import type { Compilation } from '../paths/compilation.js';
 import { distribute } from '../paths/flow.js';
@@ -10,13 +12,16 @@ import {
   isNullish,
   isNumeric,
   isSameTerm,
+  mayBeBig,
   optionsOf,
+  type Big,
   type Bool,
   type Numeric,
   type Single,
   type Term,
   type Text,
 } from '../terms/terms.js';
+import { exactNumber, nearestDouble, plainBig } from './bigint-conversions.js';
 import { toNumber } from './operands.js';
 
 export type Relation = 'lt' | 'le' | 'eq';
@@ -33,6 +38,40 @@ export function compareNumbers(c: Compilation, relation: Relation, a: Numeric, b
   return result;
 }
 
+/** Rounding keeps order, so the two compare as doubles do, unless the bigint rounds to that very number. */
+function compareMixed(
+  c: Compilation,
+  relation: Relation,
+  big: Big,
+  number: Numeric,
+  isBigFirst: boolean,
+): Value {
+  const ordered = <T>(a: T, b: T): [T, T] => (isBigFirst ? [a, b] : [b, a]);
+  const plain = plainBig(c, number);
+  if (plain) return compareBigs(c, relation, ...ordered(big, plain));
+  const whole = exact(c, big);
+  const nearest = nearestDouble(c, whole);
+  const rounded = exactNumber(c, nearest);
+  const roughly = compareNumbers(c, relation, ...ordered(rounded, number));
+  if (nearest === whole) return roughly;
+  const isTie = compareNumbers(c, 'eq', rounded, number);
+  return c.select(isTie, compareBigs(c, relation, ...ordered(whole, nearest)), roughly);
+}
+
+/** Numbers, bigints and booleans, in any mix. */
+export function compareValues(c: Compilation, relation: Relation, a: Term, b: Term): Value {
+  if (a.kind === 'choice' && mayBeBig(a))
+    return (distribute(c, a, (option) => bool(compareValues(c, relation, option, b))) as Bool).ir;
+  if (b.kind === 'choice' && mayBeBig(b))
+    return (distribute(c, b, (option) => bool(compareValues(c, relation, a, option))) as Bool).ir;
+  if (a.kind === 'bigint')
+    return b.kind === 'bigint'
+      ? compareBigs(c, relation, a, b)
+      : compareMixed(c, relation, a, toNumber(c, b), true);
+  if (b.kind === 'bigint') return compareMixed(c, relation, b, toNumber(c, a), false);
+  return compareNumbers(c, relation, toNumber(c, a), toNumber(c, b));
+}
+
 export function compareTexts(c: Compilation, relation: Relation, a: Text, b: Text): Value {
   const holds = (x: string, y: string): Value => bool({ lt: x < y, le: x <= y, eq: x === y }[relation]).ir;
   const plain = holds(a.value, b.value);
@@ -47,7 +86,8 @@ export function compareTexts(c: Compilation, relation: Relation, a: Text, b: Tex
 export function isAbsent(c: Compilation, term: Term, kinds: 'undefined' | 'nullish'): Value {
   return optionsOf(term).reduce<Value>((found, { when, term: option }) => {
     if (option.kind === 'unusable') throw c.invalid(option.why);
-    if (option.kind === 'number') return c.or(found, c.and(when, tested(c, option.isUndefined)));
+    if (option.kind === 'number' || option.kind === 'bigint')
+      return c.or(found, c.and(when, tested(c, option.isUndefined)));
     if (option.kind === 'outOfBounds') c.testsItems = true;
     const matches =
       option.kind === 'outOfBounds' ||
@@ -69,7 +109,8 @@ function singlesEqual(c: Compilation, a: Single, b: Single, strict: boolean): Va
     const found = isAbsent(c, other, strict ? 'undefined' : 'nullish');
     return strict && absent.kind === 'null' ? bool(other.kind === 'null').ir : found;
   }
-  if (a.kind !== b.kind) return strict ? FALSE : compareNumbers(c, 'eq', toNumber(c, a), toNumber(c, b));
+  if (a.kind !== b.kind) return strict ? FALSE : compareValues(c, 'eq', a, b);
+  if (a.kind === 'bigint') return compareValues(c, 'eq', a, b);
   return isSameTerm(a, b) ? TRUE : FALSE;
 }
 

@@ -2,6 +2,8 @@
 import type { BinaryOperator } from 'acorn';
 import { OPS } from '../../ir/ops.js';
 import { isConstant } from '../../ir/values.js';
+import { applyToBigs, isBigOperator } from '../bigints/arithmetic.js';
+import { bigLiteral } from '../bigints/widths.js';
 import type { Emitter } from '../draft/emitter.js';
 import type { Compilation } from '../paths/compilation.js';
 import { distribute } from '../paths/flow.js';
@@ -10,13 +12,14 @@ import {
   bool,
   isNumeric,
   literal,
+  mayBeBig,
   type Literal,
   type Numeric,
   type Single,
   type Term,
 } from '../terms/terms.js';
-import { areEqual, compareNumbers, compareTexts, type Relation } from './comparisons.js';
-import { toNumber } from './operands.js';
+import { areEqual, compareTexts, compareValues, type Relation } from './comparisons.js';
+import { toBig, toNumber } from './operands.js';
 
 type Binary = (c: Compilation, a: Term, b: Term) => Term;
 type Fold = (a: number, b: number) => number;
@@ -70,8 +73,7 @@ function ordering(relation: Relation, swapped: boolean): Binary {
       return ordering(relation, !swapped)(c, right, left);
     if (left.kind === 'string' && right.kind === 'string')
       return bool(swapped ? compareTexts(c, relation, right, left) : compareTexts(c, relation, left, right));
-    const [a, b] = [toNumber(c, left), toNumber(c, right)];
-    return bool(swapped ? compareNumbers(c, relation, b, a) : compareNumbers(c, relation, a, b));
+    return bool(swapped ? compareValues(c, relation, right, left) : compareValues(c, relation, left, right));
   };
 }
 
@@ -109,10 +111,15 @@ const BINARY: Readonly<Record<BinaryOperator, Binary>> = {
 };
 
 export function applyBinary(c: Compilation, operator: BinaryOperator, a: Term, b: Term): Term {
+  if (mayBeBig(a) || mayBeBig(b)) {
+    if (isBigOperator(operator)) return applyToBigs(c, operator, toBig(c, a), toBig(c, b));
+    if (operator === '>>>') throw c.invalid('A bigint has no `>>>`. Write BigInt.asUintN(64, x) >> count.');
+  }
   return BINARY[operator](c, a, b);
 }
 
 export function negate(c: Compilation, term: Term): Term {
+  if (mayBeBig(term)) return applyBinary(c, '-', bigLiteral(0n), term);
   const number = toNumber(c, term);
   if (number.kind === 'literal') return { ...number, value: -number.value };
   const negated = compute(c, 'neg', number);
@@ -121,7 +128,8 @@ export function negate(c: Compilation, term: Term): Term {
     : integer(negated, number.reading === 'quotient' ? 'quotient' : 'signed', number.isInteger);
 }
 
-export function complement(c: Compilation, term: Term): Numeric {
+export function complement(c: Compilation, term: Term): Term {
+  if (mayBeBig(term)) return applyBinary(c, '^', term, bigLiteral(-1n));
   const number = toNumber(c, term);
   return number.kind === 'literal' ? literal(~number.value) : fromBits(c, c.op('not', bitsOf(c, number)));
 }
@@ -129,21 +137,20 @@ export function complement(c: Compilation, term: Term): Numeric {
 function typeName(e: Emitter, term: Single): string {
   if (term.kind === 'unusable') throw e.invalid(term.why);
   if (isNumeric(term) || term.kind === 'outOfBounds') return 'number';
-  if (
-    term.kind === 'closure' ||
-    term.kind === 'primitive' ||
-    (term.kind === 'namespace' && term.name === '`Number`')
-  )
+  if (term.kind === 'closure' || term.kind === 'primitive' || (term.kind === 'namespace' && term.call))
     return 'function';
   return term.kind === 'bool'
     ? 'boolean'
-    : term.kind === 'string' || term.kind === 'undefined'
+    : term.kind === 'string' || term.kind === 'undefined' || term.kind === 'bigint'
       ? term.kind
       : 'object';
 }
 
 export function typeOf(c: Compilation, term: Single): Term {
   const value = typeName(c, term);
-  const isUndefined = term.kind === 'number' ? term.isUndefined : bool(term.kind === 'outOfBounds').ir;
+  const isUndefined =
+    term.kind === 'number' || term.kind === 'bigint'
+      ? term.isUndefined
+      : bool(term.kind === 'outOfBounds').ir;
   return { kind: 'string', value, ...(!isConstant(isUndefined, 0) && { isUndefined }) };
 }

@@ -7,10 +7,11 @@
  * the nest forget what it has learnt of numbers.
  */
 import type { LanewiseError } from '../../errors.js';
+import { joinBigs, widened, type BigSlot } from '../bigints/widths.js';
 import { plainSlot, slotKey, type Layout, type Slot } from '../scalars/layouts.js';
 import { joinNumbers, type NumberSlot } from '../scalars/numbers.js';
 import type { Cell } from '../terms/scopes.js';
-import { isNumeric, literal, optionsOf, type Numeric, type Term } from '../terms/terms.js';
+import { isNumeric, literal, optionsOf, type Numeric, type Single, type Term } from '../terms/terms.js';
 
 const LEAST = joinNumbers([literal(0)], true);
 
@@ -22,13 +23,29 @@ interface Arrivals {
 
 export type LoopHeader = Map<Cell, Arrivals>;
 
+/** Notes one more thing that a cell can hold. What is learnt of a bigint only grows, so it is never forgotten. */
+function admit(slots: Map<unknown, Slot>, term: Exclude<Single, Numeric>): void {
+  const key = slotKey(term);
+  const known = slots.get(key) as BigSlot | undefined;
+  slots.set(
+    key,
+    term.kind === 'bigint' ? widened(joinBigs(known ? [known, term] : [term])) : plainSlot(term),
+  );
+}
+
+function isSameSlot(a: Slot | undefined, b: Slot | undefined): boolean {
+  const spell = (slot: Slot | undefined): string =>
+    JSON.stringify(slot, (_, value: unknown) => (typeof value === 'bigint' ? `${value}` : value));
+  return spell(a) === spell(b);
+}
+
 /** The layout of a cell at the start of every pass. `initial` is missing for a field of a carried object. */
 export function headerLayout({ others, number }: Arrivals, initial: Term | undefined): Layout {
   const slots = new Map(others);
   const numbers: (NumberSlot | Numeric)[] = number ? [number] : [];
   for (const { term } of initial ? optionsOf(initial) : []) {
     if (isNumeric(term)) numbers.push(term);
-    else slots.set(slotKey(term), plainSlot(term));
+    else admit(slots, term);
   }
   if (numbers.length > 0) slots.set('number', joinNumbers(numbers, true));
   return { slots };
@@ -53,7 +70,7 @@ export class LoopNest {
     const options = optionsOf(term).map((option) => option.term);
     for (const option of options) {
       if (isNumeric(option)) arrivals.number ??= LEAST;
-      else arrivals.others.set(slotKey(option), plainSlot(option));
+      else admit(arrivals.others, option);
     }
     if (!guess || options.some((option) => !guess.slots.has(slotKey(option)))) {
       this.discover();
@@ -62,8 +79,11 @@ export class LoopNest {
     const numbers = options.filter(isNumeric);
     const guessed = guess.slots.get('number') as NumberSlot | undefined;
     const needed = guessed && joinNumbers([guessed, ...numbers], true);
-    if (JSON.stringify(needed) === JSON.stringify(guessed)) return 'fits';
-    this.#widenings.push(() => void (arrivals.number = needed));
+    const big = guess.slots.get('bigint') as BigSlot | undefined;
+    const bigs = options.filter((option) => option.kind === 'bigint');
+    if (isSameSlot(needed, guessed) && isSameSlot(big && widened(joinBigs([big, ...bigs])), big))
+      return 'fits';
+    this.#widenings.push(() => void (arrivals.number = needed ?? arrivals.number));
     return 'wider';
   }
 

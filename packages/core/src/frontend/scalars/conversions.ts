@@ -1,5 +1,5 @@
 /** Between numbers and the elements of arrays, and the casts. */
-import { asLoaded, ELEMENTS, isBigIntType, type ArrayElement, type ElementType } from '../../ir/elements.js';
+import { asLoaded, ELEMENTS, type ArrayElement } from '../../ir/elements.js';
 import type { Value } from '../../ir/nodes.js';
 import { constant, int, isConstant } from '../../ir/values.js';
 import { NUMBER_TYPES } from '../../language/element-types.js';
@@ -16,11 +16,6 @@ import {
   fromFloat,
   wrapsInCasts,
 } from './numbers.js';
-
-export function numberElement(e: Emitter, type: ElementType): ArrayElement {
-  if (!isBigIntType(type)) return type;
-  throw e.invalid(`A kernel cannot work on ${type}. Pass buffer.view(u32), which has the low word first.`);
-}
 
 /** The number that an element loads as. */
 export function loadedAs(e: Emitter, element: ArrayElement, ir: Value): Computed {

@@ -4,6 +4,7 @@
  */
 import type { ScalarType, Value } from '../../ir/nodes.js';
 import { FALSE, isConstant } from '../../ir/values.js';
+import { bigIn, bigParts, bigPartTypes, joinBigs, type BigSlot } from '../bigints/widths.js';
 import type { Emitter } from '../draft/emitter.js';
 import {
   bool,
@@ -12,6 +13,7 @@ import {
   isNumeric,
   isSameTerm,
   optionsOf,
+  type Big,
   type Numeric,
   type Option,
   type Single,
@@ -19,7 +21,11 @@ import {
 } from '../terms/terms.js';
 import { doubleOf, joinNumbers, wrapsInCasts, type NumberSlot } from './numbers.js';
 
-export type Slot = NumberSlot | { readonly kind: 'bool' } | { readonly kind: 'fixed'; readonly term: Single };
+export type Slot =
+  | NumberSlot
+  | BigSlot
+  | { readonly kind: 'bool' }
+  | { readonly kind: 'fixed'; readonly term: Single };
 
 export interface Layout {
   readonly slots: ReadonlyMap<unknown, Slot>;
@@ -28,13 +34,17 @@ export interface Layout {
 /** A value that is missing is never read. */
 export type Parts = (Value | undefined)[];
 
-/** Numbers share one slot, and so do booleans. */
+/** Numbers share one slot, and so do bigints and booleans. */
 export function slotKey(term: Single): unknown {
   if (term.kind === 'string') return identityOf(fromPrimitive(term.value));
-  return isNumeric(term) ? 'number' : term.kind === 'bool' ? 'bool' : identityOf(term);
+  return isNumeric(term)
+    ? 'number'
+    : term.kind === 'bool' || term.kind === 'bigint'
+      ? term.kind
+      : identityOf(term);
 }
 
-export function plainSlot(term: Exclude<Single, Numeric>): Slot {
+export function plainSlot(term: Exclude<Single, Numeric | Big>): Slot {
   if (term.kind === 'string') return { kind: 'fixed', term: fromPrimitive(term.value) };
   return term.kind === 'bool' ? { kind: 'bool' } : { kind: 'fixed', term };
 }
@@ -50,6 +60,7 @@ export function layoutOf(e: Emitter, terms: readonly Term[], blend: boolean): La
   }
   const slotFor = (group: Single[]): Slot => {
     const first = group[0]!;
+    if (first.kind === 'bigint') return joinBigs(group as Big[]);
     if (!isNumeric(first)) return plainSlot(first);
     if (first.kind === 'literal' && group.every((term) => isSameTerm(term, first)))
       return { kind: 'fixed', term: first };
@@ -59,6 +70,7 @@ export function layoutOf(e: Emitter, terms: readonly Term[], blend: boolean): La
 }
 
 function contentTypes(slot: Slot): ScalarType[] {
+  if (slot.kind === 'bigint') return bigPartTypes(slot);
   if (slot.kind !== 'number') return slot.kind === 'bool' ? ['bool'] : [];
   const flags = Number(slot.isInteger === 'varies') + Number(slot.mayBeUndefined);
   return ['f64', ...Array<ScalarType>(flags).fill('bool')];
@@ -72,6 +84,7 @@ export function partTypes({ slots }: Layout): ScalarType[] {
 }
 
 function contentsOf(e: Emitter, slot: Slot, { term }: Option): Value[] {
+  if (slot.kind === 'bigint') return bigParts(e, slot, term as Big);
   if (slot.kind !== 'number') return term.kind === 'bool' ? [term.ir] : [];
   const number = term as Numeric;
   return [
@@ -119,6 +132,8 @@ function termIn(slot: Slot, next: () => Value): Single {
       return slot.term;
     case 'bool':
       return bool(next());
+    case 'bigint':
+      return bigIn(slot, next);
     case 'number':
       return {
         kind: 'number',

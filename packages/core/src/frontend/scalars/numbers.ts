@@ -6,6 +6,7 @@ import { constant, FALSE, int, isConstant, TRUE } from '../../ir/values.js';
 import type { Emitter } from '../draft/emitter.js';
 import {
   isNumeric,
+  knownValue,
   type Computed,
   type Literal,
   type Numeric,
@@ -137,5 +138,6 @@ export function joinNumbers(numbers: readonly (Numeric | NumberSlot)[], blend: b
 
 /** The name of a field, if it is known while compiling. */
 export function knownKey(e: Emitter, key: Term): string | undefined {
+  if (key.kind === 'bigint') return knownValue(key)?.toString();
   return key.kind === 'string' ? key.value : isNumeric(key) ? constantOf(e, key)?.toString() : undefined;
 }

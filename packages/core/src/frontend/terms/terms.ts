@@ -1,10 +1,10 @@
-/** A term is what the compiler knows of a JavaScript value. Only its numbers and booleans reach the IR. */
+/** A term is what the compiler knows of a JavaScript value. Only its numbers, bigints and booleans reach the IR. */
 import type { Function as FunctionNode } from 'acorn';
 import type { ElementType } from '../../ir/elements.js';
 import type { ArrayInfo, Value } from '../../ir/nodes.js';
 import type { SourceText } from '../../ir/source.js';
-import { FALSE, TRUE } from '../../ir/values.js';
-import type { FunctionDefinition, TableElement } from '../../language/definition.js';
+import { FALSE, isConstant, TRUE } from '../../ir/values.js';
+import type { Constants, FunctionDefinition } from '../../language/definition.js';
 import type { Once } from '../../steps.js';
 import type { Cell, Scope } from './scopes.js';
 import type { Site } from './sites.js';
@@ -41,6 +41,24 @@ export interface Computed {
 
 export type Numeric = Literal | Computed;
 
+/** What a bigint can be. */
+export interface Bounds {
+  readonly least: bigint;
+  readonly most: bigint;
+  /** How many of its low words are right even where it is lost. If `least` is not negative, nor is a lost one. */
+  readonly sureWords: number;
+}
+
+/** A bigint. It has a sign bit only if it can be negative. */
+export interface Big extends Bounds {
+  readonly kind: 'bigint';
+  /** Of type i32, lowest first. */
+  readonly words: readonly Value[];
+  /** Holds where it, or something that it was made of, has outgrown its words. */
+  readonly isLost: Value;
+  readonly isUndefined: Value;
+}
+
 export interface Text {
   readonly kind: 'string';
   readonly value: string;
@@ -76,8 +94,8 @@ export interface Table {
   readonly name: string;
   readonly length: number;
   readonly item: (index: number) => Term;
-  /** Present if it holds only numbers. A plain array has no element type. */
-  readonly numbers?: { readonly values: readonly number[]; readonly element?: TableElement };
+  /** Present if it holds only numbers, or only bigints. */
+  readonly numbers?: Constants;
 }
 
 /** An object that cannot change: the arguments, the context, `Math`, an object from `uses`. */
@@ -86,6 +104,8 @@ export interface Namespace {
   readonly name: string;
   readonly keys: readonly string[];
   readonly get: (key: string) => Term;
+  /** Present if it is a function too, as `Number` is. */
+  readonly call?: Primitive['call'];
 }
 
 /** An object or array literal. */
@@ -120,6 +140,7 @@ export interface Primitive {
 
 export type Single =
   | Numeric
+  | Big
   | Bool
   | Text
   | Absent
@@ -185,8 +206,19 @@ export function fromPrimitive(value: number | boolean | string | null): Single {
   return typeof value === 'number' ? literal(value) : bool(value);
 }
 
+/** The value of a bigint, if that is known while compiling. */
+export function knownValue(bounds: Bounds): bigint | undefined {
+  return bounds.least === bounds.most && bounds.sureWords === Infinity ? bounds.least : undefined;
+}
+
 export function isNumeric(term: Term): term is Numeric {
   return term.kind === 'literal' || term.kind === 'number';
+}
+
+export function mayBeBig(term: Term): boolean {
+  return term.kind === 'choice'
+    ? term.options.some((option) => mayBeBig(option.term))
+    : term.kind === 'bigint';
 }
 
 export function isNullish(term: Term): boolean {
@@ -208,6 +240,7 @@ export function narrow(term: Term, keep: (option: Single) => boolean): Term {
 /** Equal, as a `Map` compares keys, for terms that are known to be the same JavaScript value. */
 export function identityOf(term: Term): unknown {
   if (term.kind === 'literal') return Object.is(term.value, -0) ? '-0' : term.value;
+  if (term.kind === 'bigint' && isConstant(term.isUndefined, 0)) return knownValue(term) ?? term;
   if (term.kind === 'string' && !term.isUndefined) return `"${term.value}`;
   if (term.kind === 'bool' && term.ir.kind === 'constant') return term.ir.value === 1;
   return isNullish(term) || term.kind === 'unusable' ? term.kind : term;
@@ -223,6 +256,8 @@ export function describeTerm(term: Single): string {
       return `the number ${term.value}`;
     case 'number':
       return 'a number';
+    case 'bigint':
+      return 'a bigint';
     case 'bool':
       return 'a boolean';
     case 'string':

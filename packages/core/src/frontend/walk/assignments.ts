@@ -12,6 +12,7 @@ import type {
   UpdateExpression,
 } from 'acorn';
 import { andThen, toSteps, type Steps, type Work } from '../../steps.js';
+import { bigLiteral } from '../bigints/widths.js';
 import { createArray, createObject } from '../objects/aggregates.js';
 import {
   iterableLength,
@@ -21,12 +22,12 @@ import {
   textKey,
   writeMember,
 } from '../objects/members.js';
-import { toNumber, truthOf } from '../operators/operands.js';
+import { toBig, toNumber, truthOf } from '../operators/operands.js';
 import { applyBinary } from '../operators/operators.js';
 import type { Compilation } from '../paths/compilation.js';
 import { plainTest } from '../paths/flow.js';
 import { knownKey } from '../scalars/numbers.js';
-import { isNullish, literal, optionsOf, type Term } from '../terms/terms.js';
+import { isNullish, literal, mayBeBig, optionsOf, type Term } from '../terms/terms.js';
 import { orElse, shortCircuit } from './conditions.js';
 import { assignVariable, initialize, readVariable } from './variables.js';
 
@@ -145,7 +146,9 @@ export function* evaluateUpdate(c: Compilation, node: UpdateExpression): Steps<T
   const reference = yield* referenceTo(c, node.argument);
   const stored = reference.read();
   c.locate(node);
-  const old = toNumber(c, stored);
-  const updated = reference.write(applyBinary(c, node.operator === '++' ? '+' : '-', old, literal(1)));
+  const [old, one] = mayBeBig(stored)
+    ? [toBig(c, stored), bigLiteral(1n)]
+    : [toNumber(c, stored), literal(1)];
+  const updated = reference.write(applyBinary(c, node.operator === '++' ? '+' : '-', old, one));
   return node.prefix ? updated : old;
 }

@@ -164,11 +164,8 @@ function callSingle(
   if (callee.kind === 'closure') return inline(c, callee, args, receiver);
   if (callee.kind === 'primitive') return callee.call(args);
   if (callee.kind === 'outOfBounds') return callee;
-  const advice =
-    callee.kind === 'namespace' && callee.name === '`Number`'
-      ? 'Write +x to make a number of a boolean.'
-      : '';
-  throw c.invalid(mismatch('a function', callee, advice));
+  if (callee.kind === 'namespace' && callee.call) return callee.call(args);
+  throw c.invalid(mismatch('a function', callee));
 }
 
 function* evaluateCallee(c: Compilation, node: Expression): Steps<{ callee: Term; receiver?: Term }> {

@@ -4,7 +4,7 @@ import { andThen, type Steps } from '../../steps.js';
 import type { Draft, Edge } from '../draft/draft.js';
 import { discard } from '../draft/tested-loads.js';
 import { isAbsent } from '../operators/comparisons.js';
-import { knownTruth, toNumber, truthOf } from '../operators/operands.js';
+import { knownTruth, toBig, toNumber, truthOf } from '../operators/operands.js';
 import type { Compilation } from '../paths/compilation.js';
 import { branch, leave, mergeStates, mergeTerms, plainTest, type Test } from '../paths/flow.js';
 import type { State } from '../terms/store.js';
@@ -114,6 +114,7 @@ export function* orElse(
   if (optionsOf(term).every((option) => isGone(option.term))) return yield* replace();
   return yield* branch(c, plainTest(c, isAbsent(c, term, kinds)), replace, () => {
     const present = narrow(term, (option) => !isGone(option) && option.kind !== 'outOfBounds');
+    if (present.kind === 'bigint') return toBig(c, present);
     return present.kind === 'number' ? toNumber(c, present) : present;
   });
 }

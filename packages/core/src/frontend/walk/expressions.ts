@@ -8,6 +8,7 @@ import type {
   UnaryExpression,
 } from 'acorn';
 import { andThen, mapSteps, toSteps, type Steps } from '../../steps.js';
+import { bigLiteral } from '../bigints/widths.js';
 import { discard } from '../draft/tested-loads.js';
 import { createArray, createObject } from '../objects/aggregates.js';
 import { readIndexed, spreadFields, textKey } from '../objects/members.js';
@@ -24,12 +25,11 @@ import { orElse, rejoin, shortCircuit, test } from './conditions.js';
 import { isCoverageCounter } from './transpiled.js';
 import { createClosure, readVariable } from './variables.js';
 
-function evaluateLiteral(c: Compilation, { value, regex, bigint }: Literal): Term {
-  if (regex || bigint)
-    throw c.invalid(
-      `A kernel has no ${regex ? 'regular expressions' : 'BigInt'}. Compute with numbers, which are exact up to 2 ** 53.`,
-    );
-  return fromPrimitive(value as number | boolean | string | null);
+function evaluateLiteral(c: Compilation, { value, regex }: Literal): Term {
+  if (regex) throw c.invalid('A kernel has no regular expressions. Compute with numbers.');
+  return typeof value === 'bigint'
+    ? bigLiteral(value)
+    : fromPrimitive(value as number | boolean | string | null);
 }
 
 function* evaluateTemplate(c: Compilation, { quasis, expressions }: TemplateLiteral): Steps<Term> {
