@@ -38,9 +38,9 @@ interface Reference {
 }
 
 export function* memberKey(c: Compilation, { computed, property }: MemberExpression): Steps<Term> {
-  if (property.type === 'PrivateIdentifier')
-    throw c.invalidAt(property, 'A kernel cannot read private fields. Pass the value through `uses`.');
-  return !computed && property.type === 'Identifier' ? textKey(property.name) : yield* c.evaluate(property);
+  return !computed && property.type === 'Identifier'
+    ? textKey(property.name)
+    : yield* c.evaluate(property as Expression);
 }
 
 export function* propertyName(

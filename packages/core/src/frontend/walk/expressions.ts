@@ -1,7 +1,6 @@
 import type {
   BinaryExpression,
   Expression,
-  Literal,
   MemberExpression,
   ObjectExpression,
   TemplateLiteral,
@@ -24,13 +23,6 @@ import { call, evaluateCall, evaluateList } from './calls.js';
 import { orElse, rejoin, shortCircuit, test } from './conditions.js';
 import { isCoverageCounter } from './transpiled.js';
 import { createClosure, readVariable } from './variables.js';
-
-function evaluateLiteral(c: Compilation, { value, regex }: Literal): Term {
-  if (regex) throw c.invalid('A kernel has no regular expressions. Compute with numbers.');
-  return typeof value === 'bigint'
-    ? bigLiteral(value)
-    : fromPrimitive(value as number | boolean | string | null);
-}
 
 function* evaluateTemplate(c: Compilation, { quasis, expressions }: TemplateLiteral): Steps<Term> {
   const inserts = yield* mapSteps(expressions, function* (node) {
@@ -134,7 +126,9 @@ function* evaluateBinary(c: Compilation, node: BinaryExpression): Steps<Term> {
 export function* evaluateExpression(c: Compilation, node: Expression): Steps<Term> {
   switch (node.type) {
     case 'Literal':
-      return evaluateLiteral(c, node);
+      return typeof node.value === 'bigint'
+        ? bigLiteral(node.value)
+        : fromPrimitive(node.value as number | boolean | string | null);
     case 'TemplateLiteral':
       return yield* evaluateTemplate(c, node);
     case 'Identifier':
@@ -183,13 +177,6 @@ export function* evaluateExpression(c: Compilation, node: Expression): Steps<Ter
       throw c.invalid(
         'A kernel cannot use `new`. Write local(f32, length) for an array, and a literal for an object.',
       );
-    case 'ClassExpression':
-      throw c.invalid('A kernel cannot have classes. Write an object literal, and functions that take it.');
-    case 'AwaitExpression':
-    case 'YieldExpression':
-    case 'ImportExpression':
-    case 'MetaProperty':
-    case 'TaggedTemplateExpression':
     default:
       throw c.invalid(
         'A kernel cannot use this expression. Compute its value outside, and pass it through `uses`.',

@@ -177,9 +177,7 @@ export function* executeStatement(c: Compilation, node: Statement): Steps<boolea
       throw c.invalid('A kernel cannot throw. Write a flag to an output buffer, and return.');
     case 'TryStatement':
       throw c.invalid(`Nothing throws in a kernel, so it has no \`try\`. Remove it. ${OLD_TARGET_ADVICE}`);
-    case 'ClassDeclaration':
-      throw c.invalid('A kernel cannot have classes. Write an object literal, and functions that take it.');
-    case 'WithStatement':
-      throw c.invalid('A kernel cannot use `with`. Destructure the object.');
+    default:
+      throw c.invalid('A kernel cannot use this statement.');
   }
 }
