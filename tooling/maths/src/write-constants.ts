@@ -111,13 +111,21 @@ const SPLITS: Record<string, Split> = {
 
 const ROUND: Record<Float, (value: number) => number> = { f32: Math.fround, f64: (value) => value };
 
+/** A literal takes the type that it meets, so an f32 needs only the digits that round to it. */
+function shortest(value: number, type: Float): number {
+  const candidates = Array.from({ length: 17 }, (_, more) => Number(value.toPrecision(1 + more)));
+  return type === 'f32' ? candidates.find((candidate) => Math.fround(candidate) === value)! : value;
+}
+
 function polynomialText(name: string, polynomial: Polynomial): string {
   const fits = (['f32', 'f64'] as const).flatMap((type) => {
     const terms = polynomial.terms[type];
     return terms ? [{ type, ...minimax(polynomial, terms, ROUND[type]) }] : [];
   });
   const errors = fits.map(({ error }) => `2^${Math.log2(error).toFixed(1)}`).join(' and ');
-  const fields = fits.map(({ type, coefficients }) => `${type}: [${coefficients.join(', ')}]`);
+  const fields = fits.map(
+    ({ type, coefficients }) => `${type}: [${coefficients.map((value) => shortest(value, type)).join(', ')}]`,
+  );
   return `/** ${polynomial.meaning}, within ${errors}. */\nexport const ${name} = { ${fields.join(', ')} } as const;`;
 }
 
