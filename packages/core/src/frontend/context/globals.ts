@@ -252,11 +252,7 @@ const GLOBALS: Readonly<Record<string, (c: Compilation, name: string) => Term>> 
   },
   BigInt: (c, name) => ({
     ...holder(c, name, { asIntN: keepingBits(true), asUintN: keepingBits(false) }, (key) =>
-      lacking(
-        BigInt,
-        key,
-        `A kernel has \`BigInt.asIntN\` and \`BigInt.asUintN\`, but not \`BigInt.${key}\`.`,
-      ),
+      lacking(BigInt, key, `A kernel has no \`BigInt.${key}\`.`),
     ),
     call: (args) => callBigInt(c, args),
   }),

@@ -8,7 +8,7 @@ import { FALSE, int, isConstant } from '../../ir/values.js';
 import { declaredType, wordIndices } from '../../ir/word-pairs.js';
 import type { Constants, TableElement } from '../../language/definition.js';
 import { charge, finish } from '../../steps.js';
-import { fromWords, MAX_WORDS, ofWords, sizeOf, spanning, wordOf, wordsOf } from '../bigints/widths.js';
+import { fromWords, ofWords, sizeOf, spanning, wordOf, wordsOf } from '../bigints/widths.js';
 import type { Emitter } from '../draft/emitter.js';
 import { numberOfBig } from '../operators/bigint-conversions.js';
 import { toBig, toNumber } from '../operators/operands.js';
@@ -112,11 +112,7 @@ function loadBig(c: Compilation, site: Site, name: string, values: readonly bigi
     const least = values.reduce((best, value) => (value < best ? value : best), 0n);
     const most = values.reduce((best, value) => (value > best ? value : best), 0n);
     const size = sizeOf(spanning(least, most));
-    if (size > MAX_WORDS)
-      throw c.tooLarge(
-        `The table \`${name}\` holds a bigint of more than ${32 * MAX_WORDS} bits. Split it into 64-bit parts.`,
-      );
-    charge(values.length);
+    c.spend((size * values.length) >> 5);
     const table = (place: number): number =>
       addArray(c, {
         space: 'table',

@@ -48,8 +48,6 @@ const WORD = literal(2 ** 32);
 
 /** The nearest bigint that a double holds, with ties to even. */
 export function nearestDouble(e: Emitter, big: Big): Big {
-  const known = knownValue(big);
-  if (known !== undefined && Number.isFinite(Number(known))) return bigLiteral(BigInt(Number(known)));
   const most = bitLength(big.least, big.most) - DOUBLE_BITS;
   if (most <= 0) return big;
   const bounds = spanning(

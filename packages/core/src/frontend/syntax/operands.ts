@@ -70,7 +70,7 @@ export abstract class OperandParser extends Tokens {
       case '/=':
         return this.refuse('regex');
       case '`':
-        return yield* this.template();
+        return yield* this.#template();
       case '[': {
         const elements = yield* this.list('[', ']', (): Steps<Expression | SpreadElement | null> =>
           this.at(',') ? toSteps(null) : this.element(),
@@ -97,7 +97,7 @@ export abstract class OperandParser extends Tokens {
     return this.node(this.token.start, 'Literal', { value, raw: this.take() });
   }
 
-  protected *template(): Steps<TemplateLiteral> {
+  *#template(): Steps<TemplateLiteral> {
     const { start } = this.token;
     const quasis: TemplateElement[] = [];
     const expressions: Expression[] = [];
@@ -119,11 +119,9 @@ export abstract class OperandParser extends Tokens {
     const { start } = this.token;
     const next = this.peek();
     // Unless it is the member's own name.
-    const modifier =
-      /^(?:get|set|async)$/.test(this.token.text) && (next.kind !== 'sign' || '[*'.includes(next.text))
-        ? this.take()
-        : undefined;
-    if (modifier === 'async' || this.at('*')) this.refuse('async', start);
+    if (/^(?:get|set|async)$/.test(this.token.text) && (next.kind !== 'sign' || '[*'.includes(next.text)))
+      this.refuse(this.at('async') ? 'async' : 'accessor');
+    if (this.at('*')) this.refuse('async');
     const computed = this.accept('[');
     const key = computed
       ? yield* this.assignment()
@@ -142,12 +140,11 @@ export abstract class OperandParser extends Tokens {
       const right = yield* this.assignment();
       value = this.node(start, 'AssignmentExpression', { operator: '=', left: asPattern(key), right });
     }
-    const method = hasBody && !modifier;
     return this.node(start, 'Property', {
       key,
       value,
-      kind: (modifier ?? 'init') as Property['kind'],
-      method,
+      kind: 'init',
+      method: hasBody,
       shorthand,
       computed,
     }) as Property;

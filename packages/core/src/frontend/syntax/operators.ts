@@ -125,9 +125,8 @@ export abstract class ExpressionParser extends OperandParser {
       } else if (optional || this.accept('.')) {
         const property = this.name();
         base = this.node(start, 'MemberExpression', { object: base, property, computed: false, optional });
-      } else if (this.at('`')) {
-        base = this.node(start, 'TaggedTemplateExpression', { tag: base, quasi: yield* this.template() });
-      } else break;
+      } else if (this.at('`')) this.refuse('meta');
+      else break;
     }
     return isOptional ? this.node(start, 'ChainExpression', { expression: base as never }) : base;
   }

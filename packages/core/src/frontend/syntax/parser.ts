@@ -94,13 +94,11 @@ export class Parser extends ExpressionParser {
 
   /** `let` and `using` are also names. */
   #atDeclaration(): boolean {
-    const first = this.token;
-    if (first.text !== 'let' && first.text !== 'using') return this.at('var') || this.at('const');
+    if (!this.at('let') && !this.at('using')) return this.at('var') || this.at('const');
     const { kind, text, startsLine } = this.peek();
-    const isName = kind === 'name' && text !== 'in' && text !== 'instanceof';
-    return first.text === 'let'
-      ? isName || text === '[' || text === '{'
-      : isName && !startsLine && text !== 'of';
+    const isName = kind === 'name' && !/^(?:in|instanceof)$/.test(text);
+    if (this.at('let')) return isName || text === '[' || text === '{';
+    return isName && !startsLine && text !== 'of' && this.refuse('using');
   }
 
   *#declaration(inForHead: boolean): Steps<VariableDeclaration | undefined> {

@@ -18,6 +18,8 @@ const UNREAD = {
   class: 'A kernel cannot have classes. Write an object literal, and functions that take it.',
   async: 'A kernel cannot have async functions or generators. Write a plain function.',
   with: 'A kernel cannot use `with`. Destructure the object.',
+  using: 'A kernel has nothing to dispose of with `using`. Write const.',
+  accessor: 'A kernel cannot have getters or setters. Write a method.',
   regex: 'A kernel has no regular expressions. Compute with numbers.',
   private: 'A kernel cannot read private fields. Pass the value through `uses`.',
   meta: 'A kernel cannot use this expression. Compute its value outside, and pass it through `uses`.',

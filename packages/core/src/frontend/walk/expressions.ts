@@ -45,9 +45,7 @@ function* evaluateObject(c: Compilation, node: ObjectExpression): Steps<Term> {
       const source = yield* c.evaluate(part.argument);
       c.locate(part);
       for (const [key, term] of spreadFields(c, source)) fields.set(key, term);
-    } else if (part.kind !== 'init')
-      throw c.invalidAt(part, 'A kernel cannot have getters or setters. Write a method.');
-    else {
+    } else {
       const name = yield* propertyName(c, part);
       if (name === '__proto__' && !part.computed)
         throw c.invalidAt(part, 'An object in a kernel has no prototype. Spread the other object into it.');
@@ -178,8 +176,6 @@ export function* evaluateExpression(c: Compilation, node: Expression): Steps<Ter
         'A kernel cannot use `new`. Write local(f32, length) for an array, and a literal for an object.',
       );
     default:
-      throw c.invalid(
-        'A kernel cannot use this expression. Compute its value outside, and pass it through `uses`.',
-      );
+      throw c.invalid('A kernel cannot use this expression.');
   }
 }

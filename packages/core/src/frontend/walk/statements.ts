@@ -31,8 +31,6 @@ function named(c: Compilation, id: Pattern, term: Term): Term {
 }
 
 function* declare(c: Compilation, { kind, declarations }: VariableDeclaration): Steps {
-  if (kind !== 'var' && kind !== 'let' && kind !== 'const')
-    throw c.invalid(`A kernel has nothing to dispose of with \`${kind}\`. Write const.`);
   for (const { id, init } of declarations) {
     if (init)
       yield* c.tolerating(() =>
