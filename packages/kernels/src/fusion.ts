@@ -19,8 +19,8 @@ export interface Fused<
 > {
   /** A helper, or a function with no free names. Kernels are cached by its identity, so make it once. */
   readonly apply:
-    | Helper<(...params: [...Params, args: never, ...Later]) => number>
-    | ((...params: [...Params, args: ArgumentValues<NoInfer<Args>>, ...Later]) => number);
+    | Helper<(...params: [...Params, args: never, ...Later]) => number | bigint>
+    | ((...params: [...Params, args: ArgumentValues<NoInfer<Args>>, ...Later]) => number | bigint);
   /** Declares what `apply` gets as `args`, as a kernel's `args` do. */
   readonly args?: Args | undefined;
   readonly values?: LaunchArguments<NoInfer<Args>> | undefined;

@@ -1,6 +1,22 @@
 /** What a routine asks of its queue, and what it refuses. Nothing here is computed. */
 import { DummyBackend } from '@lanewise/backend-dummy';
-import { f32, f64, i32, input, u32, type Kernel, type NumberType } from '@lanewise/core';
+import {
+  bf16,
+  f16,
+  f32,
+  f64,
+  i16,
+  i32,
+  i64,
+  i8,
+  input,
+  u16,
+  u32,
+  u64,
+  u8,
+  type Kernel,
+  type NumberType,
+} from '@lanewise/core';
 import { isBufferArgument } from '@lanewise/core/compiler';
 import * as kernels from '@lanewise/kernels';
 import { createDevice, type Queue } from '@lanewise/runtime';
@@ -126,6 +142,28 @@ describe('a bad call throws before it enqueues anything', () => {
     string,
     Function
   >;
+
+  test.each([u8, i8, u16, i16, f16, bf16, i64, u64].map((type) => [type.name, type] as const))(
+    'with %s, where a routine has no form for it',
+    (name, type) => {
+      const [x, y, out] = [z(4, type), z(4, type), z(4, type)];
+      const calls = [
+        () => matmul(device, x, y, out, square),
+        () => reduce(device, 'sum', x, out, { shape: [4], axes: [] }),
+        () => scan(device, 'max', x, out),
+        () => softmax(device, x, out, { shape: [4] }),
+        () => conv2d(device, x, y, z(1, type), conv),
+        () => maxPool2d(device, x, out, { inputShape: conv.inputShape, window: 1 }),
+        () => randomBits(device, out, { seed: 1 }),
+      ];
+      if (type !== i64 && type !== u64)
+        calls.push(
+          () => sort(device, x, out),
+          () => sort(device, z(4), z(4), { values: x, sortedValues: out }),
+        );
+      for (const call of calls) expect(call).toThrow(new RegExp(`must hold .*, but holds ${name}\\.$`));
+    },
+  );
 
   test.each<[string, (queue: Queue) => void]>([
     ['matmul: the first argument must be a device', () => matmul(z(4), z(4), z(4), square)],

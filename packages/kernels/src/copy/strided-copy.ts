@@ -1,4 +1,8 @@
+import { u16 } from '@lanewise/core';
+import { ELEMENTS } from '@lanewise/core/compiler';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
+import { supportsType } from '@lanewise/runtime/checks';
+import { withScratch } from '../scratch.js';
 import { sizeOf } from '../shapes.js';
 import { axisNames, elementCopy, rowCopy, ROWS_PER_THREAD, tileCopy } from './copy-kernels.js';
 
@@ -48,6 +52,12 @@ export function stridedCopy(
   { fromStart = 0, toStart = 0 }: CopyStarts = {},
 ): void {
   if (axes.some(({ size }) => size === 0)) return;
+  // By way of f32, a float of 16 bits would cost two conversions and lose a NaN's payload.
+  if (ELEMENTS[source.type.name].coding && supportsType(queue.device.info, 'u16')) {
+    return withScratch(queue, ({ view }) =>
+      stridedCopy(queue, view(source, u16), view(target, u16), axes, { fromStart, toStart }),
+    );
+  }
   const rest = merged(axes);
   const x = takeLong(rest);
   const y = takeLong(rest.sort((a, b) => Math.abs(a.from) - Math.abs(b.from)));

@@ -1,4 +1,5 @@
 import { i32, input, output, u32 } from '@lanewise/core';
+import { ELEMENTS } from '@lanewise/core/compiler';
 import type { DeviceBuffer, Queue } from '@lanewise/runtime';
 import { CallChecks } from '../call-checks.js';
 import { bindHook, NO_HOOK, type BoundHook } from '../fusion.js';
@@ -9,7 +10,7 @@ import { groupPass } from './group-pass.js';
 import { moverOf } from './radix-pass.js';
 import { serialPass } from './serial-pass.js';
 
-const TYPES = ['f32', 'f64', 'i32', 'u32'] as const;
+const TYPES = ['f32', 'f64', 'i32', 'u32', 'i64', 'u64'] as const;
 
 type Sortable = (typeof TYPES)[number];
 
@@ -45,7 +46,7 @@ export function sort<Key extends Sortable>(
   if (length === 0) return;
 
   const words = wordsOf(type);
-  const flip = ((type.name === 'i32' ? 2 ** 31 : 0) ^ (descending ? -1 : 0)) >>> 0;
+  const { integer } = ELEMENTS[type.name];
   const { info } = queue.device;
   withScratch(queue, (scratch) => {
     /** The source and the target of each pass. Their number is even, so the last ends in `sorted`. */
@@ -71,7 +72,7 @@ export function sort<Key extends Sortable>(
       });
     };
 
-    const [isFloat, { hook }] = [type.name === 'f32' || type.name === 'f64', valuesIn(0)];
+    const [isFloat, { hook }] = [!integer, valuesIn(0)];
     const { bits, block, count, move } = info.vectorLanes
       ? serialPass(isFloat, words, hook, length, info.computeUnits)
       : groupPass(isFloat, words, hook);
@@ -79,7 +80,10 @@ export function sort<Key extends Sortable>(
     const counts = scratch.alloc(i32, groups[0]! * 2 ** bits);
     for (let pass = 0; pass * bits < 32 * words; pass++) {
       const [source, sorted] = keyRoute(pass);
-      const digits = { shift: pass * bits, flip, block, keys: source, counts };
+      const shift = pass * bits;
+      const sign = integer?.isSigned && shift >= 32 * (words - 1) ? 2 ** 31 : 0;
+      const flip = (sign ^ (descending ? -1 : 0)) >>> 0;
+      const digits = { shift, flip, block, keys: source, counts };
       queue.launch(count, digits, { groups });
       enqueueScan(queue, 'sum', counts, counts, { outer: 1, length: counts.length, inner: 1 }, true);
       queue.launch(move, { ...valuesIn(pass).values, ...digits, sorted }, { groups });

@@ -1,4 +1,4 @@
-import { f32, i32, input, output, type NumberType } from '@lanewise/core';
+import { bf16, f32, i16, i32, i64, input, output, type NumberType } from '@lanewise/core';
 import { matmul, type MatmulShapes } from '@lanewise/kernels';
 import { expect, test } from 'vitest';
 import { CallChecks } from '../../src/call-checks.js';
@@ -70,6 +70,8 @@ function shapesOf(
     transposeB,
   };
 }
+
+const unchanged = (value) => value;
 
 const addBias = (value, index, { bias, scale, seen }) => {
   seen[index] += 1;
@@ -200,6 +202,30 @@ export function matmulCases({ device, everyForm, large, floats }: Target) {
         );
       }
     }
+  });
+
+  test('an epilogue stores narrow types as their arrays would', async () => {
+    const shapes = shapesOf(7, 19, 5);
+    const [a, b] = [shapes.aShape, shapes.bShape].map((shape) =>
+      Array.from({ length: sizeOf(shape) }, () => random.below(81) / 2 - 20),
+    );
+    const sums = product(a, b, shapes);
+    using clamped = device.upload(new Uint8ClampedArray(sums.length));
+    for (const [out, expected] of [
+      [clamped, Uint8ClampedArray.from(sums)],
+      [dirty(device, sums.length, i16), Int16Array.from(sums)],
+      [dirty(device, sums.length, bf16), sums.map((sum) => bf16(sum))],
+    ] as const) {
+      matmul(device, put(device, a), put(device, b), out, { ...shapes, epilogue: { apply: unchanged } });
+      await expectClose(out, expected, 0, out.type.name);
+    }
+  });
+
+  test('an epilogue gives a bigint for an output of 64-bit integers', async () => {
+    const [x, shapes] = [put(device, [1, -2, 3, 4], i32), shapesOf(2, 2, 2)];
+    using out = device.alloc(i64, 4);
+    matmul(device, x, x, out, { ...shapes, epilogue: { apply: (sum) => BigInt(sum) << 40n } });
+    expect(Array.from(await out.read())).toEqual([-5n, -10n, 15n, 10n].map((sum) => sum << 40n));
   });
 
   test('matmul of integers wraps', async () => {

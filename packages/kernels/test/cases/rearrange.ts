@@ -1,4 +1,4 @@
-import { f32, f64, i32, u32, u8, type NumberType } from '@lanewise/core';
+import { bf16, f16, f32, f64, i16, i32, i64, i8, u16, u32, u64, u8, type NumberType } from '@lanewise/core';
 import { sort, transpose } from '@lanewise/kernels';
 import { expect, test } from 'vitest';
 import { coordinatesOf, dirty, expectClose, indexOf, put, seeded, sizeOf, type Target } from './target.js';
@@ -51,6 +51,51 @@ export function rearrangeCases({ device, everyForm, large, floats }: Target) {
         shape,
         [...shape.keys()].toSorted((a, b) => order[a] - order[b]),
       );
+    }
+  });
+
+  test.each([
+    [1, i8],
+    [2, u16],
+    [2, i16],
+    [2, f16],
+    [2, bf16],
+    [8, i64],
+    [8, u64],
+  ] as const)('transpose keeps all the bits of %i bytes (%#)', async (size, type) => {
+    for (const [rows, columns] of [[3, 7], large ? [67, 131] : [17, 35]]) {
+      // Many of these are NaNs, whose payloads differ.
+      const bytes = Array.from({ length: rows * columns * size }, () =>
+        random.pick([0x7f, 0xff, random.below(256)]),
+      );
+      const out = dirty(device, bytes.length, u8);
+      using x = put(device, bytes, u8).view(type);
+      using transposed = out.view(type);
+      transpose(device, x, transposed, { shape: [rows, columns] });
+      const expected = bytes.map((_, i) => {
+        const [column, row, byte] = coordinatesOf(i, [columns, rows, size]);
+        return bytes[indexOf([row, column, byte], [rows, columns, size])];
+      });
+      await expectClose(out, expected, 0, [type.name, rows]);
+    }
+  });
+
+  test.each([
+    ['i64', BigInt64Array],
+    ['u64', BigUint64Array],
+  ] as const)('sort takes keys and values of %s', async (_, Wide) => {
+    const halves = [0, 1, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 1];
+    const words = Uint32Array.from({ length: large ? 20_022 : 74 }, () =>
+      random.pick([...halves, random.below(2 ** 32)]),
+    );
+    const keys = new Wide(words.buffer);
+    for (const descending of [false, true]) {
+      using source = device.upload(keys);
+      using values = device.upload(Wide.from(keys.keys(), (i) => BigInt(i) << 30n));
+      sort(device, source, source, { values, sortedValues: values, descending });
+      const order = [...keys.keys()].toSorted((a, b) => Number(keys[a] - keys[b]) * (descending ? -1 : 1));
+      expect(Array.from(await source.read())).toEqual(order.map((i) => keys[i]));
+      expect(Array.from(await values.read())).toEqual(order.map((i) => BigInt(i) << 30n));
     }
   });
 
