@@ -454,6 +454,9 @@ importers:
       oxc-parser:
         specifier: ^0.163.0
         version: 0.163.0
+      typescript:
+        specifier: ^7.1.0
+        version: 7.1.2
 
   tooling/cuda-double:
     dependencies:
