@@ -146,3 +146,14 @@ it('a hash that needs only low bits tests nothing, and takes four multiplication
   expect(text).not.toContain('fail');
   expect(text.match(/= mul\w* %\d+, -?\d{9,}/g)).toHaveLength(4);
 });
+
+it('a shuffle moves every word of a bigint', () => {
+  const text =
+    '({ us, out }, { globalId: { x }, subgroupShuffleXor }) => { out[x] = subgroupShuffleXor(us[x] * -3n, 1) / 4n; }';
+  const [us, out] = [BigUint64Array.from(VALUES.slice(2, 10)), new BigInt64Array(8)];
+  interpret(compileText(text, { us: input(u64), out: output(i64) }), {
+    threads: [8, 1, 1],
+    buffers: [us, out],
+  });
+  expect(out).toEqual(BigInt64Array.from(us, (_, x) => (us[x ^ 1]! * -3n) / 4n));
+});

@@ -1,7 +1,7 @@
 import { LanewiseError } from '@lanewise/core';
 import { createDevice, type Device } from '@lanewise/runtime';
 import { chooseDefault } from './default-backend.js';
-import { backendAskedFor, checkOptions, optionsFor, type OpenOptions } from './options.js';
+import { backendAskedFor, checkOpenOptions, optionsFor, type OpenOptions } from './options.js';
 import { startBackend } from './start-backend.js';
 
 /**
@@ -9,7 +9,7 @@ import { startBackend } from './start-backend.js';
  * not named must first pass a test of known answers.
  */
 export async function openDevice(options: OpenOptions = {}): Promise<Device> {
-  checkOptions(options);
+  checkOpenOptions(options);
   const asked = backendAskedFor(options);
   if (typeof asked === 'object') return createDevice(asked, optionsFor('device', options));
 

@@ -2,7 +2,7 @@ import type { CpuOptions } from '@lanewise/backend-cpu';
 import type { CudaOptions } from '@lanewise/backend-cuda-native';
 import type { WebGpuOptions } from '@lanewise/backend-webgpu';
 import { LanewiseError } from '@lanewise/core';
-import { describeFound } from '@lanewise/core/compiler';
+import { checkOptions, describeFound } from '@lanewise/core/compiler';
 import type { Backend, DeviceOptions } from '@lanewise/runtime';
 
 const BACKEND_NAMES = ['cuda', 'webgpu', 'cpu', 'dummy'] as const;
@@ -47,16 +47,8 @@ function invalid(message: string): LanewiseError {
 }
 
 /** Each backend checks the values of its own options. */
-export function checkOptions(options: OpenOptions): void {
-  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
-    throw invalid(`openDevice takes options such as { backend: 'cpu' }, but got ${describeFound(options)}.`);
-  }
-  const unknown = Object.keys(options).find((name) => !Object.hasOwn(READERS, name));
-  if (unknown !== undefined) {
-    throw invalid(
-      `openDevice has no option ${describeFound(unknown)}. Its options are ${Object.keys(READERS).join(', ')}.`,
-    );
-  }
+export function checkOpenOptions(options: OpenOptions): void {
+  checkOptions('openDevice', options, Object.keys(READERS));
   const { backend = 'cpu', index = 0 } = options;
   const isObject = typeof backend === 'object' && backend !== null;
   if (!isObject && !BACKEND_NAMES.includes(backend)) {

@@ -6,6 +6,7 @@
  */
 import { LanewiseError } from '../errors.js';
 import { withoutUnusedArrays } from '../ir/arrays.js';
+import { hasEffect } from '../ir/effects.js';
 import { ELEMENTS } from '../ir/elements.js';
 import type { ArrayInfo, KernelIR, ScalarArgument, Triple, Value } from '../ir/nodes.js';
 import { errorAt } from '../ir/source.js';
@@ -130,11 +131,12 @@ export function readKernel({
     const { context, ...closure } = closureOf(c, definition);
     yield* inline(c, closure, [term, context!]);
     const source = yield* finishWalk(c, { name, scalars, at });
-    const hasEffect = someStatement(
+    const leavesMark = someStatement(
       source.ir.body.statements,
-      ({ kind }) => kind === 'store' || kind === 'atomic' || kind === 'log',
+      (statement) =>
+        statement.kind === 'log' || (hasEffect(statement, 'writes') && hasEffect(statement, 'indexes')),
     );
-    if (hasEffect || !c.returnedAt) return source;
+    if (leavesMark || !c.returnedAt) return source;
     const output =
       Object.keys(args).find((key) => (args[key] as { access?: string }).access === 'output') ?? 'out';
     const message = `What a kernel returns goes nowhere, and this one stores nothing. Write the value to an output, as in ${output}[globalId.x] = value.`;
