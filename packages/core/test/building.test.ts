@@ -1,4 +1,4 @@
-import { f32, helper, i32, input, kernel, output, u8, type Kernel } from '@lanewise/core';
+import { f32, helper, i32, i64, input, kernel, output, u8, type Kernel } from '@lanewise/core';
 import {
   constant,
   FunctionBuilder,
@@ -123,6 +123,8 @@ describe('FunctionBuilder', () => {
     [/args.x is used as f32 and as f32\[\]/, (b) => [b.scalar('x', f32), b.load('x', f32, int(0))]],
     [/two functions by the name "f"/, (b) => [b.call('f', Math.sin, f32), b.call('f', Math.cos, f32)]],
     [/a helper or a function, but got 3/, (b) => b.call('f', 3 as never, f32)],
+    [/bigint/, (b) => kernelIR((b.load('x', i64 as never, int(0)), b.kernel('k')))],
+    [/bigint/, (b) => kernelIR((b.store('x', i64 as never, int(0), int(1)), b.kernel('k')))],
     [/workgroup must be/, (b) => b.kernel('k', [0])],
   ])('misuse is refused with %s', (message, misuse) => {
     expect(() => misuse(new FunctionBuilder())).toThrow(refusal(message));
@@ -147,6 +149,13 @@ describe('kernelFromIR', () => {
     const made = kernelFromIR({ ...source, ir });
     expect(made).toMatchObject({ name: 'sum', args: sum.args, workgroup: sum.workgroup });
     expect(run(made, [Float32Array.of(1, 2), new Float32Array(2)], [3])).toEqual([-3, -6]);
+  });
+
+  test('declares 64-bit arguments as they were, and needs f64 where it holds one', () => {
+    const wide = kernel({ args: { a: i64, b: i64, y: output(i64) } }, ({ a, b, y }) => void (y[0] = a ^ b));
+    expect(kernelFromIR(settledIR(wide)).args).toEqual(wide.args);
+    expect(settledIR(kernelFromIR(settledIR(wide))).usesDoubles).toBe(false);
+    expect(settledIR(kernelFromIR({ ir: randomKernel(1), usesDoubles: false })).usesDoubles).toBe(true);
   });
 
   test('keeps the meaning of random IR', () => {

@@ -1,5 +1,5 @@
 import { record, type Builder } from '@lanewise/command-buffer';
-import { f32, input, kernel, output, u8 } from '@lanewise/core';
+import { f32, i64, input, kernel, output, u64, u8 } from '@lanewise/core';
 import { ELEMENT_TYPES, isBigIntType, NUMBER_TYPES } from '@lanewise/core/compiler';
 import type { DeviceBuffer } from '@lanewise/runtime';
 import { expect, test } from 'vitest';
@@ -8,6 +8,11 @@ import { contentsOf, failure, lacksType } from './expectations.js';
 
 const toBytes = kernel({ args: { x: input(f32), out: output(u8) } }, ({ x, out }, { globalId }) => {
   out[globalId.x] = x[globalId.x]!;
+});
+
+const toPair = kernel({ args: { a: i64, b: u64, out: output(i64) } }, ({ a, b, out }) => {
+  out[0] = a;
+  out[1] = b >> 1n;
 });
 
 export function testRecordedElements(subject: Subject): void {
@@ -41,6 +46,23 @@ export function testRecordedElements(subject: Subject): void {
       );
     });
   }
+
+  test('an update changes either word of a 64-bit scalar', async ({ skip }) => {
+    const device = await subject.shared();
+    if (lacksType(device.info, i64)) skip(`info.types.i64 is 'none'`);
+    const out = device.alloc(i64, 2);
+    const storing =
+      (a: bigint, b: bigint): Builder =>
+      (c) =>
+        c.launch(toPair, { a, b, out }, { threads: [1] });
+    using commands = record(device, storing(0n, 0n));
+    for (const a of [1n, 2n ** 60n + 1n, 2n ** 60n + 2n, -(2n ** 63n)]) {
+      const b = BigInt.asUintN(64, ~a);
+      commands.update(storing(a, b));
+      commands.submit();
+      expect([...(await out.read())]).toEqual([a, b >> 1n]);
+    }
+  });
 
   test('an update may move a launch between plain and clamped bytes', async () => {
     const device = await subject.shared();

@@ -26,9 +26,8 @@ export function kernelFromIR(source: SourceIR): Kernel {
   if (Object.keys(args).length < entries.length)
     throw invalidDefinition(label, 'two of its arguments have one name.');
   if (buffers.some(({ memory }, index) => memory !== index))
-    throw invalidDefinition(
-      label,
-      'each buffer must be its own `memory`, as only a launch knows which are shared.',
-    );
-  return kernelOf(checkedHead({ name, args, workgroup }), { ...source });
+    throw invalidDefinition(label, 'each buffer must be its own `memory`. Only a launch shares any.');
+  const holdsDoubles = [...scalars, ...arrays].some((it) => it.element === 'f64' && !('values' in it));
+  const usesDoubles = source.usesDoubles || holdsDoubles;
+  return kernelOf(checkedHead({ name, args, workgroup }), { ...source, usesDoubles });
 }
