@@ -13,21 +13,15 @@ import { exposeNative, peekView } from './transfer/in-place.js';
 import { readView } from './transfer/read.js';
 
 export function checkType(context: DeviceContext, caller: string, type: unknown): void {
-  if (!isNumberType(type)) {
-    throw invalid(
-      `${caller} takes an element type, such as f32 imported from Lanewise, but got ${describeFound(type)}.`,
-    );
-  }
+  if (!isNumberType(type))
+    throw mustBe(`The type for ${caller}`, 'an element type, such as f32 imported from Lanewise', type);
   const { info } = context.backend;
   if (!supportsType(info, type.name)) throw unsupportedType(info, caller, type.name);
 }
 
 export function checkLength(caller: string, length: number): void {
-  if (!Number.isInteger(length) || length < 0) {
-    throw invalid(
-      `${caller} takes a length that is a whole number, 0 or more, but got ${describeFound(length)}.`,
-    );
-  }
+  if (Number.isInteger(length) && length >= 0) return;
+  throw mustBe(`The length for ${caller}`, 'a whole number, 0 or more', length);
 }
 
 /** The memory of a live buffer, which must belong to `context` if one is given. `role` starts a sentence. */
