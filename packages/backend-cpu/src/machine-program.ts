@@ -1,11 +1,13 @@
 import type { KernelIR } from '@lanewise/core/compiler';
-import type { Steps } from '@lanewise/core/stepwise';
+import { emulateShuffles, expandSubgroups, optimize, type Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
 import { estimateItemCycles } from './lowering/cost.js';
+import { lowerKernel } from './lowering/lower.js';
 import type { VectorProgram } from './lowering/program.js';
+import { canShuffleInVectors } from './lowering/shuffles.js';
 import { legalise } from './machine/legalise.js';
-import type { MachineProgram, Target } from './machine/program.js';
-import { vectorProgram } from './vector-program.js';
+import { KEPT, type MachineProgram, type Target } from './machine/program.js';
+import { SUBGROUP_SIZE } from './subgroup-size.js';
 
 export interface Compiled extends MachineProgram, Pick<VectorProgram, 'span' | 'axes'> {
   /** A rough time for one item. `Infinity` when a loop's length is not known. */
@@ -15,12 +17,10 @@ export interface Compiled extends MachineProgram, Pick<VectorProgram, 'span' | '
 /** Every step between a kernel's IR and what a target spells. */
 export function* machineProgram(ir: KernelIR, mode: Mode, target: Target): Steps<Compiled> {
   const { width, fuses } = target;
-  const program = yield* vectorProgram(ir, { mode, width, fuses: fuses !== 'nothing' });
-  const { span, axes } = program;
-  return {
-    ...(yield* legalise(program, target)),
-    span,
-    axes,
-    itemCycles: yield* estimateItemCycles(program, width, Infinity),
-  };
+  const expanded = yield* expandSubgroups(ir, SUBGROUP_SIZE);
+  const plain = canShuffleInVectors(ir) ? expanded : yield* emulateShuffles(expanded, SUBGROUP_SIZE);
+  const optimized = yield* optimize(plain, { fuses: fuses !== 'nothing', kept: KEPT });
+  const program = yield* lowerKernel(optimized, { checked: mode === 'checked', width });
+  const itemCycles = yield* estimateItemCycles(program, width, Infinity);
+  return { ...(yield* legalise(program, target)), span: program.span, axes: program.axes, itemCycles };
 }

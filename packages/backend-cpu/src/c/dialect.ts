@@ -1,8 +1,7 @@
 import { commentText, type Dialect, type Register, type Value, type Variable } from '@lanewise/core/compiler';
 import { formOf, wordsOf, type Input, type MachineInstruction } from '../machine/program.js';
 import { atomicText, loadText, prefetchText, storeText } from './accesses.js';
-import { Prelude } from './prelude.js';
-import { constantText, Speller, typeOf, valueText } from './spelling.js';
+import { constantText, Speller, valueText } from './spelling.js';
 
 /** What the exported function passes for each input but a table. `kernel-abi.ts` has the names. */
 const ARGUMENTS: Readonly<Record<Exclude<Input['name'], 'table'>, (index: number) => string>> = {
@@ -18,13 +17,12 @@ const ARGUMENTS: Readonly<Record<Exclude<Input['name'], 'table'>, (index: number
 /** C with the vector extensions of GCC and Clang. */
 export class CDialect implements Dialect<MachineInstruction> {
   readonly endlessLoop: string = 'for (;;)';
-  readonly prelude: Prelude = new Prelude();
+  readonly speller: Speller = new Speller();
   /** The declaration of each input that has been printed, and what to pass for it. */
   readonly inputs: Map<string, string> = new Map();
-  readonly #speller = new Speller(this.prelude);
 
   registers(variable: Variable): readonly Register[] {
-    return [{ name: valueText(variable), type: typeOf(this.prelude, variable) }];
+    return [{ name: valueText(variable), type: this.speller.typeOf(variable) }];
   }
 
   read(value: Value): readonly string[] {
@@ -43,22 +41,22 @@ export class CDialect implements Dialect<MachineInstruction> {
     const { result } = instruction;
     if (instruction.kind === 'input' && instruction.name !== 'table') {
       const { name, index, label } = instruction;
-      const declaration = `${typeOf(this.prelude, result!)}${formOf(result!) === 'pointer' ? 'restrict' : ''} ${valueText(result!)}`;
+      const declaration = `${this.speller.typeOf(result!)}${formOf(result!) === 'pointer' ? 'restrict' : ''} ${valueText(result!)}`;
       this.inputs.set(`${declaration} /* ${commentText(label ?? name)} */`, ARGUMENTS[name](index));
       return [];
     }
     const text = this.#text(instruction);
-    return [result ? this.declare(this.registers(result)[0]!, text) : text];
+    return [result ? this.declare(this.registers(result)[0]!, text) : `${text};`];
   }
 
-  /** An expression for the result or, without a result, a statement. */
+  /** An expression for the result or, without a result, a statement with no semicolon. */
   #text(instruction: MachineInstruction): string {
-    const { prelude } = this;
+    const c = this.speller;
     const list = (): string => instruction.args.map(valueText).join(', ');
     switch (instruction.kind) {
       case 'scalar':
       case 'vector':
-        return this.#speller.expression(instruction);
+        return c.expression(instruction.op, instruction.args, instruction.result);
       case 'input':
         return `(void *)table${instruction.index}`;
       case 'likely':
@@ -69,24 +67,24 @@ export class CDialect implements Dialect<MachineInstruction> {
         return `{${list()}}`;
       case 'shuffle': {
         const { args, sources, result } = instruction;
-        const indices = prelude.register(result.type === 'f64' ? 'i64' : 'i32', wordsOf(result));
-        const vectors = args.map((arg) => `(${typeOf(prelude, result)})${valueText(arg)}`);
+        const indices = c.register(result.type === 'f64' ? 'i64' : 'i32', wordsOf(result));
+        const vectors = args.map((arg) => `(${c.typeOf(result)})${valueText(arg)}`);
         return `SHUFFLE(${[indices, ...vectors, ...sources].join(', ')})`;
       }
       case 'extract':
-        return `((${prelude.register(formOf(instruction.result), wordsOf(instruction.args[0]!))})${list()})[${instruction.lane}]`;
+        return `((${c.register(formOf(instruction.result), wordsOf(instruction.args[0]!))})${list()})[${instruction.lane}]`;
       case 'load':
-        return loadText(prelude, this.#speller, instruction);
+        return loadText(c, instruction);
       case 'store':
-        return storeText(prelude, this.#speller, instruction);
+        return storeText(c, instruction);
       case 'atomic':
         return atomicText(instruction);
       case 'prefetch':
-        return prefetchText(instruction);
+        return prefetchText(instruction.element, instruction.places[0]!);
       case 'call':
-        return `${instruction.routine.name}(${list()})${instruction.result ? '' : ';'}`;
+        return `${instruction.routine.name}(${list()})`;
       case 'fail':
-        return `return ${instruction.site};`;
+        return `return ${instruction.site}`;
     }
   }
 }

@@ -4,7 +4,7 @@ import type { MachineBlock, Routine, Target } from '../machine/program.js';
 import { machineProgram } from '../machine-program.js';
 import { CDialect } from './dialect.js';
 import { ENTRY_POINT, type KernelSource } from './kernel-abi.js';
-import { typeOf, valueText } from './spelling.js';
+import { valueText } from './spelling.js';
 import { isLong, longTable, shortTable } from './tables.js';
 
 export interface GenerateOptions {
@@ -48,7 +48,7 @@ export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Step
   const items = (axis: number): string => `(words[${axis}] + ${span[axis]! - 1}) / ${span[axis]}`;
   const code = [
     `/* ${commentText(ir.name)} */`,
-    dialect.prelude.toString(),
+    dialect.speller.toString(),
     ...short,
     ...functions,
     '',
@@ -75,11 +75,11 @@ export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Step
 }
 
 function* printRoutine(dialect: CDialect, { name, params, body, isRare }: Routine): Steps<string> {
-  const { prelude } = dialect;
+  const c = dialect.speller;
   const [result] = body.yields;
-  const declarations = params.map((param) => `${typeOf(prelude, param)} ${valueText(param)}`);
+  const declarations = params.map((param) => `${c.typeOf(param)} ${valueText(param)}`);
   return [
-    `${isRare ? 'OUT_OF_LINE' : 'INLINE'} ${result ? typeOf(prelude, result) : 'void'} ${name}(${declarations.join(', ')}) {`,
+    `${isRare ? 'OUT_OF_LINE' : 'INLINE'} ${result ? c.typeOf(result) : 'void'} ${name}(${declarations.join(', ')}) {`,
     ...(yield* printStatements(dialect, body.statements, 1)),
     ...(result ? [`  return ${valueText(result)};`] : []),
     '}',

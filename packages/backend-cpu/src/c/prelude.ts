@@ -1,25 +1,20 @@
-import type { Cell, Form } from '../machine/program.js';
+import { ELEMENTS, type ElementType } from '@lanewise/core/compiler';
+import type { Form } from '../machine/program.js';
 
 /** What a C scalar, or a lane of a C vector, can be. */
-export type Lane = Cell | Form | 'u32' | 'u64';
+export type Lane = ElementType | Form;
 
-const LANES: Readonly<Record<Lane, readonly [c: string, bytes: number]>> = {
-  bool: ['int', 4],
-  i8: ['signed char', 1],
-  u8: ['unsigned char', 1],
-  i16: ['short', 2],
-  u16: ['unsigned short', 2],
-  i32: ['int', 4],
-  u32: ['unsigned', 4],
-  i64: ['long long', 8],
-  u64: ['unsigned long long', 8],
-  f32: ['float', 4],
-  f64: ['double', 8],
-  pointer: ['void *', 8],
-};
+const INTEGERS: Readonly<Record<number, string>> = { 1: 'char', 2: 'short', 4: 'int', 8: 'long long' };
+
+function elementOf(lane: Lane): ElementType {
+  return lane === 'bool' ? 'i32' : lane === 'pointer' ? 'u64' : lane;
+}
 
 export function scalarType(lane: Lane): string {
-  return LANES[lane][0];
+  if (lane === 'pointer') return 'void *';
+  const { bytes, integer } = ELEMENTS[elementOf(lane)];
+  if (!integer) return bytes === 4 ? 'float' : 'double';
+  return `${integer.isSigned ? (bytes === 1 ? 'signed ' : '') : 'unsigned '}${INTEGERS[bytes]}`;
 }
 
 /** A body that applies where its preprocessor condition holds. */
@@ -55,16 +50,17 @@ export class Prelude {
   /** The C type for `count` lanes. */
   type(lane: Lane, count: number): string {
     if (count === 1) return scalarType(lane);
-    const name = `${lane === 'bool' ? 'i32' : lane}x${count}`;
+    const name = `${elementOf(lane)}x${count}`;
     return this.#once(
       name,
-      () => `typedef ${scalarType(lane)} ${name} __attribute__((vector_size(${LANES[lane][1] * count})));`,
+      () =>
+        `typedef ${scalarType(lane)} ${name} __attribute__((vector_size(${ELEMENTS[elementOf(lane)].bytes * count})));`,
     );
   }
 
   /** The type of a register of this size, which for a scalar is 0. */
   register(lane: Lane, words: number): string {
-    return this.type(lane, words === 0 ? 1 : (4 * words) / LANES[lane][1]);
+    return this.type(lane, words === 0 ? 1 : (4 * words) / ELEMENTS[elementOf(lane)].bytes);
   }
 
   /** A vector at any address. */

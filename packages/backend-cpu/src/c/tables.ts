@@ -1,11 +1,9 @@
 /** A kernel's tables as C. */
-import { tableBytes, type TableArray } from '@lanewise/core/compiler';
+import { constant, ELEMENTS, tableBytes, type TableArray } from '@lanewise/core/compiler';
 import { inPieces, type Steps } from '@lanewise/core/stepwise';
 import { CACHE_LINE } from '../limits.js';
-import { cellOf } from '../machine/cells.js';
-import { CELLS } from '../machine/program.js';
 import { scalarType } from './prelude.js';
-import { constantText } from './spelling.js';
+import { valueText } from './spelling.js';
 
 /** Past this nobody reads the numbers, and a string of bytes is far quicker both to write and to compile. */
 const MAX_READABLE_LENGTH = 1024;
@@ -17,14 +15,13 @@ export function isLong({ values }: TableArray): boolean {
 }
 
 export function shortTable(name: string, { element, values }: TableArray): string {
-  const cell = cellOf(element);
-  const text = (value: number): string => constantText(CELLS[cell].form, value);
-  return `static const ${scalarType(cell)} ${name}[] = {${values.length === 0 ? '0' : values.map(text).join(', ')}};`;
+  const text = (value: number): string => valueText(constant(ELEMENTS[element].loadsAs, value));
+  return `static const ${scalarType(element)} ${name}[] = {${values.length === 0 ? '0' : values.map(text).join(', ')}};`;
 }
 
 /** Gives whole lines, which need nothing to be declared before them. */
 export function* longTable(name: string, table: TableArray): Steps<string[]> {
-  const [type, bytes] = [scalarType(cellOf(table.element)), tableBytes(table)];
+  const [type, bytes] = [scalarType(table.element), tableBytes(table)];
   const members = `char bytes[${bytes.length + 1}]; ${type} elements[${table.values.length}];`;
   const lines = [
     `static const union { ${members} } ${name}_data __attribute__((aligned(${CACHE_LINE}))) = {\n`,

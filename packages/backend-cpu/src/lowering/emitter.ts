@@ -34,10 +34,10 @@ export class Emitter extends BlockWriter<VectorInstruction> {
     return result;
   }
 
-  holds(forms: readonly Linear[], pivot?: Variable): Variable {
+  holds(forms: readonly Linear[]): Variable {
     const args = forms.flatMap(({ terms }) => terms.map(([variable]) => variable));
     const key = `holds ${forms.map((form) => `${termsKey(form)}+${form.offset}`).join(' ')}`;
-    return this.pure(key, () => this.variable('bool'), { kind: 'holds', forms, pivot, args });
+    return this.pure(key, () => this.variable('bool'), { kind: 'holds', forms, args });
   }
 
   ramp(stride: number, lanes: number): Variable {

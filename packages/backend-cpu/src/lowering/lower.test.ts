@@ -188,7 +188,7 @@ test('a loop down the rows of a matrix has no bounds test in it', () => {
   });
   const rows = likelyPath(program.body).findLast(({ kind }) => kind === 'loop');
   expect(rows.body.statements.filter(({ kind }) => kind === 'if' || kind === 'gather')).toEqual([]);
-  expect(rows.body.statements.filter(({ products }) => products?.size === 1)).toHaveLength(2);
+  expect(rows.body.statements.filter(({ unwrapped }) => unwrapped?.length === 1)).toHaveLength(2);
 });
 
 test('accesses are prefetched in a grid-stride loop and in a tile of many rows, and not in a plain stream', () => {

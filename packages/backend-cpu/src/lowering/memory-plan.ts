@@ -1,5 +1,6 @@
 import {
   forEachStatement,
+  hasEffect,
   memoryOf,
   normalize,
   OPS,
@@ -147,7 +148,7 @@ function isFilledFirst(
 function findCombinable(ir: KernelIR, used: ReadonlySet<Value>): Map<number, AtomicOp> {
   const accesses = new Map<number, Statement[]>();
   forEachStatement(ir.body.statements, (statement) => {
-    if (statement.kind !== 'load' && statement.kind !== 'store' && statement.kind !== 'atomic') return;
+    if (!hasEffect(statement, 'indexes')) return;
     const memory = memoryOf(ir, statement.array);
     if (!accesses.has(memory)) accesses.set(memory, []);
     accesses.get(memory)!.push(statement);

@@ -163,7 +163,7 @@ export class Access {
       address,
       stride,
       inRecords,
-      products: this.#frame.speculation?.productsIn(address),
+      unwrapped: this.#frame.speculation?.unwrappedIn(address),
       args: variablesOf(address),
       result,
     });
@@ -183,7 +183,7 @@ export class Access {
       address,
       stride,
       lanes,
-      products: this.#frame.speculation?.productsIn(address),
+      unwrapped: this.#frame.speculation?.unwrappedIn(address),
       args: [...operands, ...variablesOf(address)],
     });
   }
@@ -246,7 +246,7 @@ export class Access {
           array,
           address,
           stride: 0,
-          products: speculation?.productsIn(address),
+          unwrapped: speculation?.unwrappedIn(address),
           args,
           result,
           at,

@@ -41,11 +41,10 @@ export interface Input extends Leaf {
   readonly result: Variable;
 }
 
-/** Whether every form, summed without wrapping, is at least 0. Of their variables, `pivot` changes most often. */
+/** Whether every form, summed without wrapping, is at least 0. */
 export interface Holds extends Leaf {
   readonly kind: 'holds';
   readonly forms: readonly Linear[];
-  readonly pivot: Variable | undefined;
   readonly result: Variable;
 }
 
@@ -82,16 +81,14 @@ export interface Likely extends Leaf {
   readonly result: Variable;
 }
 
-/** Lane `n` is at `address + n * stride`, summed without wrapping. f16 elements travel as their bits. */
+/** Lane `n` is at `address + n * stride`, summed without wrapping. */
 export interface Strided {
   readonly array: number;
   readonly address: Linear;
   readonly stride: number;
-  /** Terms of the address that are products which do not wrap, with their factors. */
-  readonly products?: Products | undefined;
+  /** Terms of the address that are sums and products of loop counters, and do not wrap. */
+  readonly unwrapped?: readonly Variable[] | undefined;
 }
-
-export type Products = ReadonlyMap<Variable, readonly Value[]>;
 
 export interface StridedLoad extends Leaf, Strided {
   readonly kind: 'load';

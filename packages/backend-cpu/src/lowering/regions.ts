@@ -3,6 +3,7 @@ import {
   blocksOf,
   containsBarrier,
   forEachUse,
+  hasEffect,
   isControl,
   resultsOf,
   someStatement,
@@ -227,7 +228,7 @@ class Sequence {
   }
 
   mayHaveWritten(): boolean {
-    return someStatement(this.open?.body ?? [], ({ kind }) => kind === 'store' || kind === 'atomic');
+    return someStatement(this.open?.body ?? [], (statement) => hasEffect(statement, 'writes'));
   }
 
   /** Ends the open region. What it computed alike in every thread becomes the group's. */

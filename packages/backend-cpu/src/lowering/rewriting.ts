@@ -1,25 +1,29 @@
-import { isControl, operandsOf, type Value } from '@lanewise/core/compiler';
-import { andThen, isDue, mapBlocks, toSteps, type Steps, type Work } from '@lanewise/core/stepwise';
+import { isControl } from '@lanewise/core/compiler';
+import {
+  andThen,
+  isDue,
+  mapBlocks,
+  toSteps,
+  withoutDeadCode,
+  type Steps,
+  type Work,
+} from '@lanewise/core/stepwise';
 import type { VectorBlock, VectorInstruction, VectorStatement } from './program.js';
 
-/** A copy of the statements without the instructions that `isUnwanted` names. It sees them last to first. */
+/** A copy of the statements without the instructions that `isUnwanted` names. */
 export function* without(
   statements: readonly VectorStatement[],
   isUnwanted: (instruction: VectorInstruction) => boolean,
-  onUse: (value: Value) => void = (): void => {},
 ): Steps<VectorStatement[]> {
-  const inside = (block: VectorBlock): Steps<VectorBlock> => {
-    block.yields.forEach(onUse);
-    return andThen(without(block.statements, isUnwanted, onUse), (kept) => ({ ...block, statements: kept }));
-  };
+  const inside = (block: VectorBlock): Steps<VectorBlock> =>
+    andThen(without(block.statements, isUnwanted), (kept) => ({ ...block, statements: kept }));
   const kept: VectorStatement[] = [];
-  for (const statement of statements.toReversed()) {
+  for (const statement of statements) {
     if (isDue()) yield;
     if (!isControl(statement) && isUnwanted(statement)) continue;
     kept.push(isControl(statement) ? yield* mapBlocks(statement, inside) : statement);
-    operandsOf(statement).forEach(onUse);
   }
-  return kept.toReversed();
+  return kept;
 }
 
 /** Rewrites every list of statements, the innermost first. */
@@ -36,11 +40,7 @@ export function* rewriteLists(
 }
 
 /** The lowering computes some values in case they are needed, and the cost estimate must not count them. */
-export function withoutUnused(statements: readonly VectorStatement[]): Steps<VectorStatement[]> {
-  const used = new Set<Value>();
-  return without(
-    statements,
-    ({ kind, result }) => result !== undefined && kind !== 'update' && !used.has(result),
-    (value) => used.add(value),
-  );
+export function* withoutUnused(statements: readonly VectorStatement[]): Steps<readonly VectorStatement[]> {
+  const isKept = ({ kind, result }: VectorInstruction): boolean => !result || kind === 'update';
+  return (yield* withoutDeadCode({ statements, yields: [] }, isKept)).statements;
 }

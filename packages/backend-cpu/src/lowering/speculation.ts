@@ -13,7 +13,7 @@ import {
 import { toSteps, type Steps } from '@lanewise/core/stepwise';
 import { derivedBounds, type CounterBounds } from './derived-bounds.js';
 import type { Emitter } from './emitter.js';
-import type { Products, VectorStatement } from './program.js';
+import type { VectorStatement } from './program.js';
 import { without } from './rewriting.js';
 
 /**
@@ -87,14 +87,9 @@ export class Speculation {
     return true;
   }
 
-  /** The terms that are products which, by what has been assumed so far, do not wrap. */
-  productsIn(address: Linear): Products {
-    const products = new Map<Variable, readonly Value[]>();
-    for (const variable of variablesOf(address)) {
-      const recipe = this.#unwrapped.has(variable) ? this.#emitter.recipes.get(variable) : undefined;
-      if (recipe?.kind === 'op' && recipe.op === 'mul') products.set(variable, recipe.args);
-    }
-    return products;
+  /** The terms that, by what has been assumed so far, do not wrap. */
+  unwrappedIn(address: Linear): Variable[] {
+    return variablesOf(address).filter((variable) => this.#unwrapped.has(variable));
   }
 
   isKnownEarly(value: Value): boolean {
@@ -122,7 +117,7 @@ export class Speculation {
    * Ends the speculation. Writes the tests, with what they need moved out of `fast`, then the rest of `fast`
    * under them. Gives whether it ran.
    */
-  *emitGuarded(fast: readonly VectorStatement[], pivot: Value): Steps<Value> {
+  *emitGuarded(fast: readonly VectorStatement[]): Steps<Value> {
     const emitter = this.#emitter;
     this.#forgetRanges();
     const forms = [...this.#forms.values()];
@@ -146,10 +141,7 @@ export class Speculation {
         emitter.emit(recipe);
       }
       const due = forms.filter((form) => newest(form) >= tested && newest(form) < limit);
-      // After the first stage, what changes most often is the value that was loaded.
-      const fastest =
-        moved.find(({ id }) => id === tested) ?? (pivot.kind === 'variable' ? pivot : undefined);
-      const sums = due.length > 0 ? emitter.holds(due, fastest) : TRUE;
+      const sums = due.length > 0 ? emitter.holds(due) : TRUE;
       const flags = limit === Infinity ? allFlags : [];
       const passes = function* (): Steps<readonly Value[]> {
         if (limit !== Infinity) return yield* stage(next, limit);

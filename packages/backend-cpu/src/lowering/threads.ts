@@ -42,8 +42,7 @@ export function* lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[
           linearOf(y),
           linearOf(z),
         ];
-        const pivot = vector.kind === 'variable' ? vector : item[along]!;
-        return lowerVersions({ group, tiling, item, region }, local, lanes, pivot);
+        return lowerVersions({ group, tiling, item, region }, local, lanes);
       }),
     ),
   );
@@ -57,11 +56,11 @@ interface Job {
 }
 
 /** Writes the region twice: once assuming the best, and once assuming nothing. */
-function* lowerVersions(job: Job, local: readonly Linear[], lanes: number, pivot: Value): Steps {
+function* lowerVersions(job: Job, local: readonly Linear[], lanes: number): Steps {
   const { emitter } = job.group;
   const speculation = new Speculation(emitter);
   const { statements } = yield* emitter.block(() => lowerVector(job, local, lanes, speculation));
-  const ran = yield* speculation.emitGuarded(statements, pivot);
+  const ran = yield* speculation.emitGuarded(statements);
   const generalLanes = Math.min(lanes, job.tiling.generalLanes);
   yield* toSteps(
     emitter.branch(

@@ -2,25 +2,14 @@ import {
   ELEMENTS,
   int,
   linearOf,
-  offsetOnly,
   type ElementType,
   type Linear,
   type Term,
   type Value,
-  type Variable,
 } from '@lanewise/core/compiler';
-import { FIRST_ADDRESS } from '../limits.js';
+import { CACHE_LINE, FIRST_ADDRESS } from '../limits.js';
 import { lanesOf } from '../lowering/program.js';
-import {
-  CELLS,
-  long,
-  wordsOf,
-  type AtomicStep,
-  type Cell,
-  type Load,
-  type Place,
-  type Store,
-} from './program.js';
+import { cellForm, formOf, long, type Atomic, type Load, type Place, type Store } from './program.js';
 import type { Sums } from './sums.js';
 import type { MachineWriter } from './writer.js';
 
@@ -34,63 +23,53 @@ export interface Start {
 export interface Site {
   readonly writer: MachineWriter;
   readonly sums: Sums;
-  /** Room for a few registers, to reach their lanes by a number that is not constant. */
+  /** Room to reach the lanes of registers by a number that is not constant. */
   readonly spill: Start;
 }
 
-export function cellOf(element: ElementType): Cell {
-  const { bytes, loadsAs, integer } = ELEMENTS[element];
-  return bytes >= 4 ? loadsAs : (`${integer?.isSigned ? 'i' : 'u'}${8 * bytes}` as Cell);
+/** For the 32 doubles of a subgroup, or the registers of one update. */
+export const SPILL_BYTES: number = 4 * CACHE_LINE;
+
+export function spillOf(site: Site, { type }: Value): Cells {
+  return new Cells(site, site.spill, type === 'bool' ? 'i32' : type);
 }
 
-function valuesIn(places: readonly Place[]): Value[] {
-  return places.flatMap(({ base, index }) => (index ? [base, index] : [base]));
-}
+type Operands = [Value, Value, ...Value[]];
 
 /** One array: where its cells are, and the instructions that touch them. */
 export class Cells {
   readonly site: Site;
   readonly writer: MachineWriter;
   readonly start: Start;
-  readonly cell: Cell;
+  readonly element: ElementType;
+  readonly type: Value['type'];
   readonly bytes: number;
 
-  constructor(site: Site, start: Start, cell: Cell) {
+  constructor(site: Site, start: Start, element: ElementType) {
     this.site = site;
     this.writer = site.writer;
     this.start = start;
-    this.cell = cell;
-    this.bytes = CELLS[cell].bytes;
-  }
-
-  get type(): Value['type'] {
-    const { form } = CELLS[this.cell];
-    return form === 'f32' || form === 'f64' ? form : 'i32';
+    this.element = element;
+    this.type = ELEMENTS[element].loadsAs;
+    this.bytes = ELEMENTS[element].bytes;
   }
 
   /** Cell `index`, summed without wrapping. `unwrapped` is as `Sums` takes it. */
-  at({ terms, offset }: Linear, unwrapped?: ReadonlySet<Value>): Place {
-    const { writer, start, bytes } = this;
-    const { sums } = this.site;
+  at({ terms, offset }: Linear, unwrapped?: readonly Value[]): Place {
+    const { writer, site, start, bytes } = this;
     if (writer.target.addressing === 'indexed')
-      return {
-        base: start.base,
-        index: terms.length > 0 ? sums.add('i64', long(0), terms, unwrapped) : undefined,
-        offset,
-      };
+      return { base: start.base, index: site.sums.add('i64', long(0), terms, unwrapped), offset };
     // The instruction's own offset is free but cannot be negative, so the base lies a little low.
     const [distance, window] = [start.bytes + offset * bytes, FIRST_ADDRESS / 2];
-    const bias =
-      terms.length === 0 && distance >= 0 && distance < window
-        ? 0
-        : (Math.round(distance / window) - 1) * window;
+    const isNear = terms.length === 0 && distance >= 0 && distance < window;
+    const bias = isNear ? 0 : (Math.round(distance / window) - 1) * window;
     const base = bias === 0 ? start.base : writer.exactly('add', 'i32', start.base, int(bias));
     const scaled = terms.map(([variable, coefficient]): Term => [variable, coefficient * bytes]);
-    return { base: sums.add('i32', base, scaled, unwrapped), offset: (distance - bias) / bytes };
+    return { base: site.sums.add('i32', base, scaled, unwrapped), offset: (distance - bias) / bytes };
   }
 
-  fixed(index: number): Place {
-    return this.at(offsetOnly(index));
+  fixed(offset: number): Place {
+    return this.at({ terms: [], offset });
   }
 
   /** The cell that one lane of `indices` names, read as unsigned. */
@@ -111,62 +90,62 @@ export class Cells {
     return { base: start.base, index, offset: 0 };
   }
 
-  load(how: Load['how'], places: readonly Place[], words = 0, ...operands: Value[]): Variable {
-    const result = this.writer.register(CELLS[this.cell].form, words);
-    const args = [...operands.map((operand) => this.writer.fit(operand, words)), ...valuesIn(places)];
-    this.writer.emit({ kind: 'load', how, cell: this.cell, places, args, result });
+  load(how: Load['how'], places: readonly Place[], words = 0, ...masks: Value[]): Value {
+    const result = this.writer.register(cellForm(this.element), words);
+    const operands = masks.map((mask) => this.writer.fit(mask, words));
+    this.writer.emit({ kind: 'load', how, ...this.#access(places, operands), result });
     return result;
   }
 
+  /** A scalar stands for its every `lane`. */
   store(how: Store['how'], place: Place, operands: readonly Value[], lane?: number): void {
-    const args = [...operands, ...valuesIn([place])];
-    this.writer.emit({
-      kind: 'store',
-      how,
-      cell: this.cell,
-      places: [place],
-      args,
-      lane: wordsOf(args[0]!) > 0 ? lane : undefined,
-    });
+    if (lanesOf(operands[0]!) === 1) lane = undefined;
+    this.writer.emit({ kind: 'store', how, ...this.#access([place], operands), lane });
   }
 
-  atomic(op: AtomicStep, place: Place, operands: readonly Value[]): Value {
-    const result = this.writer.register(CELLS[this.cell].form);
-    this.writer.emit({
-      kind: 'atomic',
-      op,
-      cell: this.cell,
-      places: [place],
-      args: [...operands, ...valuesIn([place])],
-      result,
-    });
+  atomic(op: Atomic['op'], place: Place, operands: readonly Value[]): Value {
+    const result = this.writer.register(cellForm(this.element));
+    this.writer.emit({ kind: 'atomic', op, ...this.#access([place], operands), result });
     return result;
   }
 
-  prefetch(place: Place): void {
-    this.writer.emit({ kind: 'prefetch', cell: this.cell, places: [place], args: valuesIn([place]) });
+  /** Asks for the cache lines of some cells, where the target can. */
+  prefetch({ terms, offset }: Linear, count = 1): void {
+    for (let cell = 0; cell < count && this.writer.target.hasPrefetch; cell += CACHE_LINE / this.bytes)
+      this.writer.emit({
+        kind: 'prefetch',
+        ...this.#access([this.at({ terms, offset: offset + cell })], []),
+      });
   }
 
-  /** The same memory, read as other cells. */
-  as(cell: Cell): Cells {
-    return new Cells(this.site, this.start, cell);
+  /** The same cells as whole numbers, which compare by their bits. */
+  asBits(): Cells {
+    return new Cells(this.site, this.start, this.bytes === 8 ? 'i64' : 'i32');
+  }
+
+  /** The bits of a scalar, as one of these cells holds them. */
+  reinterpret(value: Value): Value {
+    const form = cellForm(this.element);
+    return formOf(value) === form ? value : this.writer.exactly('bitcast', form, value);
   }
 
   /** As the writer's `call`. `write` gets this array as the routine sees it. */
   call(
-    routine: Parameters<MachineWriter['call']>[0],
+    name: string,
+    isRare: boolean,
     operands: readonly Value[],
-    write: (cells: Cells, ...params: Value[]) => Value | void,
+    write: (cells: Cells, params: Operands) => Value | void,
   ): Value | void {
-    const { site, start, cell } = this;
-    return this.writer.call(
-      { ...routine, name: `${routine.name}_${cell}` },
-      [start.base, site.spill.base, ...operands],
-      ([base, spill, ...params]) =>
-        write(
-          new Cells({ ...site, spill: { ...site.spill, base: spill! } }, { ...start, base: base! }, cell),
-          ...params,
-        ),
-    );
+    const { site, start, element } = this;
+    const all = [start.base, site.spill.base, ...operands];
+    return this.writer.call(`${name}_${element}`, isRare, all, ([base, spill, ...params]) => {
+      const inner = { ...site, spill: { ...site.spill, base: spill! } };
+      return write(new Cells(inner, { ...start, base: base! }, element), params as Operands);
+    });
+  }
+
+  #access(places: readonly Place[], operands: readonly Value[]): Pick<Load, 'element' | 'places' | 'args'> {
+    const values = places.flatMap(({ base, index }) => (index ? [base, index] : [base]));
+    return { element: this.element, places, args: [...operands, ...values] };
   }
 }

@@ -1,25 +1,17 @@
 /** What stands around a program's statements: its arguments, its memory, and the walk over rows of items. */
-import { ELEMENTS, int, type Value } from '@lanewise/core/compiler';
+import { ELEMENTS, int, type ElementType, type Value } from '@lanewise/core/compiler';
 import { isDue, type Steps } from '@lanewise/core/stepwise';
 import { CACHE_LINE } from '../limits.js';
 import type { Input, VectorProgram } from '../lowering/program.js';
-import { SPILL_BYTES } from './active-lanes.js';
-import { cellOf, Cells, type Site, type Start } from './cells.js';
+import { Cells, SPILL_BYTES, type Site, type Start } from './cells.js';
 import { divide } from './division.js';
 import { MAX_PRIVATE_ELEMENTS, PrivateTotals } from './private-totals.js';
-import type { Cell, MachineProgram } from './program.js';
+import type { MachineProgram } from './program.js';
 import { Sums } from './sums.js';
 import type { MachineWriter } from './writer.js';
 
 export function linesFor(bytes: number): number {
   return Math.ceil(bytes / CACHE_LINE);
-}
-
-/** One of the words that the input `arguments` points to. */
-export function readArgument(site: Site, word: number, cell: Cell): Value {
-  const base = site.writer.input('arguments', 0, site.writer.pointerForm);
-  const words = new Cells(site, { base, bytes: 0 }, cell);
-  return words.load('one', [words.fixed((8 * word) / words.bytes)]);
 }
 
 export class Entry {
@@ -65,7 +57,7 @@ export class Entry {
       if (isDue()) yield;
     }
     for (const [index, { element }] of kernel.scalars.entries())
-      this.#scalars.push(readArgument(this.site, 2 * this.#lengths.length + index, cellOf(element)));
+      this.#scalars.push(this.#argument(2 * this.#lengths.length + index, element));
 
     const [width, height] = axes.map((axis) =>
       divide(w, 'divU', w.op('add', w.input('threads', axis, 'i32'), int(span[axis] - 1)), int(span[axis])),
@@ -98,7 +90,7 @@ export class Entry {
     const info = arrays[array]!;
     const { element, name } = info;
     const { bytes } = ELEMENTS[element];
-    const cellsAt = (start: Start): Cells => new Cells(this.site, start, cellOf(element));
+    const cellsAt = (start: Start): Cells => new Cells(this.site, start, element);
     if (info.space === 'table') {
       const [index, offset] = [this.tables.length, this.tableBytes];
       this.tables.push({ table: info, offset });
@@ -108,19 +100,25 @@ export class Entry {
     }
     if (info.space !== 'buffer') return cellsAt(this.#reserve(info.length * bytes, name));
 
-    const length = readArgument(this.site, 2 * array + 1, 'i32');
+    const length = this.#argument(2 * array + 1, 'i32');
     this.#lengths.push(length);
     const real = cellsAt({ base: w.input('buffer', info.memory, w.pointerForm, name), bytes: 0 });
     const op = combinable.get(array);
     if (!op) return real;
     const copy = cellsAt(this.#reserve(MAX_PRIVATE_ELEMENTS * bytes, `totals of ${name}`));
     const totals = new PrivateTotals(
-      { real, copy, length, op, element },
+      { real, copy, length, op },
       w.input('count', 0, 'i64'),
       span[0] * span[1] * span[2],
     );
     this.#totals.set(array, totals);
     return totals.cells;
+  }
+
+  #argument(word: number, element: ElementType): Value {
+    const base = this.#writer.input('arguments', 0, this.#writer.pointerForm);
+    const words = new Cells(this.site, { base, bytes: 0 }, element);
+    return words.load('one', [words.fixed((8 * word) / words.bytes)]);
   }
 
   #reserve(bytes: number, label: string): Start {

@@ -1,174 +1,121 @@
-/** Accesses with an index for each lane. */
+/** Accesses with an index for each lane. Here `i` is a register of indices. */
 import { constant, int, isConstant, linearOf, shift, TRUE, type Value } from '@lanewise/core/compiler';
 import { lanesOf, type Gather, type IndexPattern, type Lookup, type Scatter } from '../lowering/program.js';
-import { forActiveLanes, type LaneRun } from './active-lanes.js';
-import { Cells, type Site } from './cells.js';
-import { wordsOf, wordsPerLane, type Place } from './program.js';
-import type { Registers } from './registers.js';
+import { forActiveLanes } from './active-lanes.js';
+import { spillOf, type Cells, type Site } from './cells.js';
+import type { Piece, Registers } from './registers.js';
 import { storeMasked } from './strided.js';
+import { maskFor } from './vectors.js';
 import { upTo } from './writer.js';
 
 /** Runs are mostly the rows of a tile, which are too many for the processor's own prefetcher. */
 const CELLS_AHEAD = 48;
 
+type Operands = readonly [i: Value, mask: Value, ...Value[]];
+
 /** Indices that are likely to follow a pattern are tried with masked moves first. */
-function suitsPatterns({ writer, bytes }: Cells, indices: Value): boolean {
-  return writer.target.hasMaskedMoves && bytes === 4 && lanesOf(indices) > 1;
+function suitsPatterns({ writer, bytes }: Cells, [i]: Operands): boolean {
+  return writer.target.hasMaskedMoves && bytes === 4 && lanesOf(i) > 1;
 }
 
-export function gather(
-  registers: Registers,
-  cells: Cells,
-  { args, rare, pattern, result }: Pick<Gather, 'args' | 'rare' | 'pattern' | 'result'>,
-): readonly Value[] {
+export function gather(registers: Registers, cells: Cells, access: Omit<Gather, 'kind' | 'array'>): Value[] {
   const w = cells.writer;
-  const [index, masks] = args as [Value, Value];
-  if (lanesOf(result) === 1) {
-    const load = (): Value[] => [cells.load('one', [cells.indexed(registers.part(index))])];
-    return w.branch(w.likely(registers.part(masks)), load, () => [constant(cells.type, 0)]);
-  }
-  return registers.splitOf(result).parts.map((part) => {
-    const run = registers.runOf(cells.type, lanesOf(result), masks, part);
-    const indices = registers.indicesFor(cells.type, index, part);
-    if (!pattern || !suitsPatterns(cells, indices)) return gatherByLane(registers, cells, run, indices, rare);
-    return cells.call(
-      { name: `${pattern}_${rare}`, isRare: false, writes: false },
-      [indices, run.mask],
-      (own, i, mask) =>
-        PATTERNS[pattern](own, i, mask, () => [
-          gatherByLane(registers, own, { ...run, mask }, i, rare || pattern !== 'runs'),
-        ]),
+  const { args, rare, pattern, result } = access;
+  return registers.pieces(result).map((piece) => {
+    const operands = registers.operands(args, piece);
+    if (piece.words === 0) {
+      const load = (): Value[] => [cells.load('one', [cells.indexed(operands[0])])];
+      return w.branch(w.likely(operands[1]), load, () => [constant(cells.type, 0)])[0]!;
+    }
+    if (!pattern || !suitsPatterns(cells, operands)) return gatherByLane(cells, piece, operands, rare);
+    return cells.call(`${pattern}${rare ? '_seldom' : ''}`, false, operands, (own, given) =>
+      PATTERNS[pattern](own, given, () => [gatherByLane(own, piece, given, rare || pattern !== 'runs')]),
     )!;
   });
 }
 
 /** By plain loads, which beat the gather instruction on AMD, and on Intel with recent microcode. */
-function gatherByLane(
-  registers: Registers,
-  cells: Cells,
-  { mask: given, first, count }: LaneRun,
-  indices: Value,
-  isRare: boolean,
-): Value {
-  const w = cells.writer;
-  const words = count * wordsPerLane(cells.type);
-  return cells.call(
-    { name: `gather${first}x${count}`, isRare, writes: false },
-    [indices, given],
-    (own, i, mask) => {
-      const load = (from: Value): Value =>
-        own.load(
-          'lanes',
-          upTo(count).map((lane) => own.indexed(from, first + lane)),
-          words,
-        );
-      if (isConstant(mask, 1)) return load(i);
-      // Lanes outside the mask read element 0, which even an empty array has.
-      const loaded = load(w.exactly('and', 'i32', w.fit(i, words), mask));
-      return w.exactly(
-        'and',
-        own.type,
-        loaded,
-        count < words ? registers.widenMask(mask, first / count) : mask,
-      );
-    },
-  )!;
+function gatherByLane(cells: Cells, piece: Piece, operands: Operands, isRare: boolean): Value {
+  const [w, { first, count, words }] = [cells.writer, piece];
+  return cells.call(`gather${first}x${count}`, isRare, operands, (own, [i, mask]) => {
+    // Lanes outside the mask read element 0, which even an empty array has.
+    const safe = isConstant(mask, 1) ? i : w.exactly('and', 'i32', w.fit(i, words), mask);
+    const places = upTo(count).map((lane) => own.indexed(safe, first + lane));
+    const loaded = own.load('lanes', places, words);
+    return safe === i ? loaded : w.exactly('and', own.type, loaded, maskFor(w, mask, piece));
+  })!;
 }
 
-function startingAt(cells: Cells, index: Value, beyond = 0): Place {
-  return cells.at(shift(linearOf(index), beyond));
+function rampLike({ writer }: Cells, i: Value): Value {
+  return writer.constant('i32', upTo(lanesOf(i)));
 }
 
-function rampLike({ writer }: Cells, indices: Value): Value {
-  return writer.constant('i32', upTo(lanesOf(indices)));
+function loadSome(cells: Cells, start: Value, i: Value, mask: Value): Value {
+  return cells.load('masked', [cells.at(linearOf(start))], lanesOf(i), mask);
 }
 
 /** Flipped indices fill one aligned block, in an order that is its own inverse. */
-function ifFlipped(
-  cells: Cells,
-  i: Value,
-  whole: (block: Place) => Value[] | void,
-  otherwise: () => Value[] | void,
-): Value {
+function flipping(cells: Cells, i: Value): { isFlipped: Value; start: Value; flip: (value: Value) => Value } {
   const w = cells.writer;
-  const isFlipped = w.across('all', w.op('eq', i, w.op('xor', rampLike(cells, i), w.extract(i, 0))));
-  const block = (): Place => startingAt(cells, w.op('and', w.extract(i, 0), int(-lanesOf(i))));
-  return w.branch(w.likely(isFlipped), () => whole(block()), otherwise)[0]!;
+  return {
+    isFlipped: w.likely(w.across('all', w.op('eq', i, w.op('xor', rampLike(cells, i), w.extract(i, 0))))),
+    start: w.op('and', w.extract(i, 0), int(-lanesOf(i))),
+    flip: (value) => w.exactly('permute', value.type, value, i),
+  };
 }
 
-function permuted({ writer }: Cells, value: Value, i: Value): Value {
-  return lanesOf(value) === 1 ? value : writer.exactly('permute', value.type, value, i);
-}
+type Pattern = (cells: Cells, operands: Operands, byLane: () => Value[]) => Value;
 
-const PATTERNS: Readonly<
-  Record<IndexPattern, (cells: Cells, i: Value, mask: Value, byLane: () => Value[]) => Value>
-> = {
-  consecutive: (cells, i, mask) =>
-    cells.load('masked', [startingAt(cells, cells.writer.extract(i, 0))], wordsOf(i), mask),
-  runs(cells, i, mask, byLane) {
+const PATTERNS: Readonly<Record<IndexPattern, Pattern>> = {
+  consecutive: (cells, [i, mask]) => loadSome(cells, cells.writer.extract(i, 0), i, mask),
+  runs(cells, [i, mask], byLane) {
     const w = cells.writer;
     const starts = w.op('sub', i, rampLike(cells, i));
-    const ends = [0, lanesOf(i) - 1].map((lane) => w.extract(starts, lane));
-    const [head, tail] = ends.map((start) => w.op('and', mask, w.op('eq', starts, start))) as [Value, Value];
-    if (w.target.hasPrefetch) cells.prefetch(startingAt(cells, ends[1]!, CELLS_AHEAD));
-    const strays = w.across('any', w.exactly('andNot', 'bool', mask, w.op('or', head, tail)));
-    const load = (run: Value, end: number): Value =>
-      cells.load('masked', [startingAt(cells, ends[end]!)], wordsOf(i), run);
+    const [head, tail] = [w.extract(starts, 0), w.extract(starts, lanesOf(i) - 1)];
+    const within = (start: Value): Value => w.op('and', mask, w.op('eq', starts, start));
+    cells.prefetch(shift(linearOf(tail), CELLS_AHEAD));
+    const strays = w.across('any', w.exactly('andNot', 'bool', mask, w.op('or', within(head), within(tail))));
+    const load = (start: Value): Value => loadSome(cells, start, i, within(start));
     return w.branch(
       w.likely(w.op('not', strays)),
-      () => [w.exactly('or', cells.type, load(head, 0), load(tail, 1))],
+      () => [w.exactly('or', cells.type, load(head), load(tail))],
       byLane,
     )[0]!;
   },
-  flipped: (cells, i, mask, byLane) =>
-    ifFlipped(
-      cells,
-      i,
-      (block) => [permuted(cells, cells.load('masked', [block], wordsOf(i), permuted(cells, mask, i)), i)],
-      byLane,
-    ),
+  flipped(cells, [i, mask], byLane) {
+    const { isFlipped, start, flip } = flipping(cells, i);
+    return cells.writer.branch(isFlipped, () => [flip(loadSome(cells, start, i, flip(mask)))], byLane)[0]!;
+  },
 };
 
 export function scatter(registers: Registers, cells: Cells, { args, rare, pattern, lanes }: Scatter): void {
-  const [index, masks, value] = args as [Value, Value, Value];
-  for (const part of registers.split(cells.type, lanes).parts) {
-    const run = registers.runOf(cells.type, lanes, masks, part);
-    const operands = [registers.indicesFor(cells.type, index, part), run.mask, registers.part(value, part)];
-    const byLane = (target: Cells, given: readonly Value[], isRare: boolean): void =>
-      void target.call(
-        { name: `scatter${run.first}x${run.count}`, isRare, writes: true },
-        given,
-        (own, i, mask, register) => {
-          forActiveLanes(
-            own,
-            { ...run, mask },
-            { isShort: isRare, one: (lane) => lane.store(lane.place(i), register) },
-          );
-        },
-      );
-    if (pattern !== 'flipped' || !suitsPatterns(cells, operands[0]!)) byLane(cells, operands, rare);
-    else
-      cells.call(
-        { name: 'flipped_scatter', isRare: false, writes: true },
-        operands,
-        (own, i, mask, register) => {
-          const whole = (block: Place): void =>
-            storeMasked(
-              own,
-              block,
-              own.writer.fit(permuted(own, register, i), wordsOf(i)),
-              permuted(own, mask, i),
-            );
-          ifFlipped(own, i, whole, () => byLane(own, [i, mask, register], true));
-        },
-      );
+  for (const piece of registers.piecesOf(cells, lanes)) {
+    const operands = registers.operands(args, piece);
+    if (pattern !== 'flipped' || !suitsPatterns(cells, operands)) scatterByLane(cells, piece, operands, rare);
+    else cells.call('flipped_scatter', false, operands, (own, given) => scatterFlipped(own, piece, given));
   }
 }
 
-export function lookUp(registers: Registers, site: Site, { args, result }: Lookup): readonly Value[] {
-  const [vector, lane] = args as [Value, Value];
-  const cells = new Cells(site, site.spill, vector.type === 'bool' ? 'i32' : vector.type);
-  for (const [part, register] of registers.whole(vector).entries())
+function scatterByLane(cells: Cells, piece: Piece, operands: Operands, isShort: boolean): void {
+  cells.call(`scatter${piece.first}x${piece.count}`, isShort, operands, (own, [i, mask, register]) =>
+    forActiveLanes(own, { ...piece, mask, isShort }, (lane) => lane.store(lane.place(i), register!)),
+  );
+}
+
+function scatterFlipped(cells: Cells, piece: Piece, operands: Operands): void {
+  const [i, mask, register] = operands;
+  const { isFlipped, start, flip } = flipping(cells, i);
+  const whole = (): void => storeMasked(cells, cells.at(linearOf(start)), flip(register!), flip(mask));
+  cells.writer.branch(isFlipped, whole, () => scatterByLane(cells, piece, operands, true));
+}
+
+export function lookUp(
+  registers: Registers,
+  site: Site,
+  { args: [vector, lane], result, at }: Lookup,
+): Value[] {
+  const cells = spillOf(site, vector!);
+  for (const [part, register] of registers.whole(vector!).entries())
     cells.store('whole', cells.fixed(part * lanesOf(register)), [register]);
-  return gather(registers, cells, { args: [lane, TRUE], rare: false, result });
+  return gather(registers, cells, { args: [lane!, TRUE], rare: false, result, at });
 }

@@ -1,7 +1,7 @@
 /** Turns the lowering's program into one for a machine. Whatever targets would otherwise each work out is done here. */
 import {
   constant,
-  ELEMENTS,
+  fixedLength,
   forEachUse,
   int,
   isControl,
@@ -12,14 +12,19 @@ import {
 import { isDue, toSteps, withoutDeadCode, type Steps } from '@lanewise/core/stepwise';
 import type { OpenLoop } from '../block-writer.js';
 import type { VectorBlock, VectorInstruction, VectorProgram } from '../lowering/program.js';
+import { Cells } from './cells.js';
 import { Entry, linesFor } from './entry.js';
 import { gather, lookUp, scatter } from './gathers.js';
-import { hasEffect, type MachineInstruction, type MachineProgram, type Target } from './program.js';
+import type { MachineInstruction, MachineProgram, Target } from './program.js';
 import { Registers } from './registers.js';
-import { accessSpaced, fillLines, loadStrided, prefetchLines, storeStrided } from './strided.js';
+import { accessSpaced, accessStrided, fillLines } from './strided.js';
 import { updateLanes } from './updates.js';
 import { acrossLanes, permuteLanes, splitOperation } from './vectors.js';
 import { MachineWriter, upTo } from './writer.js';
+
+function isKept({ kind, result }: MachineInstruction): boolean {
+  return !result || kind === 'atomic' || kind === 'call';
+}
 
 export function* legalise(program: VectorProgram, target: Target): Steps<MachineProgram> {
   const writer = new MachineWriter(target, program.kernel.at);
@@ -30,7 +35,7 @@ export function* legalise(program: VectorProgram, target: Target): Steps<Machine
   });
   const { tables, tableBytes, scratchBytes } = entry;
   return {
-    body: yield* withoutDeadCode({ statements: writer.scope.statements, yields: [] }, hasEffect),
+    body: yield* withoutDeadCode({ statements: writer.scope.statements, yields: [] }, isKept),
     routines: [...writer.routines.values()],
     tables,
     tableBytes,
@@ -121,7 +126,7 @@ class Legaliser {
   /** Gives each register of the result. */
   #instruction(instruction: VectorInstruction): readonly Value[] | void {
     const [w, registers, entry] = [this.#writer, this.#registers, this.#entry];
-    const { arrays } = entry;
+    const cells = entry.arrays['array' in instruction ? instruction.array : 0]!;
     switch (instruction.kind) {
       case 'op':
         return splitOperation(registers, instruction);
@@ -131,12 +136,11 @@ class Legaliser {
         return [entry.site.sums.hold(instruction.forms.map((form) => registers.form(form)))];
       case 'likely':
         return [w.likely(registers.part(instruction.args[0]!))];
-      case 'ramp': {
-        const { lanesEach, parts } = registers.splitOf(instruction.result);
-        const lanesIn = (part: number): number[] =>
-          upTo(lanesEach).map((lane) => ((part * lanesEach + lane) * instruction.stride) | 0);
-        return parts.map((part) => w.constant('i32', lanesIn(part)));
-      }
+      case 'ramp':
+        return registers.pieces(instruction.result).map(({ part, count }) => {
+          const lanes = upTo(count).map((lane) => ((part * count + lane) * instruction.stride) | 0);
+          return w.constant('i32', lanes);
+        });
       case 'across':
         return acrossLanes(registers, instruction);
       case 'permute':
@@ -144,31 +148,22 @@ class Legaliser {
       case 'lookup':
         return lookUp(registers, entry.site, instruction);
       case 'load':
-        return loadStrided(registers, arrays[instruction.array]!, instruction);
       case 'store':
-        return storeStrided(registers, arrays[instruction.array]!, instruction);
+        return accessStrided(registers, cells, instruction);
       case 'spaced':
-        return accessSpaced(registers, arrays[instruction.array]!, instruction);
+        return accessSpaced(registers, cells, instruction);
       case 'gather':
-        return gather(registers, arrays[instruction.array]!, instruction);
+        return gather(registers, cells, instruction);
       case 'scatter':
-        return scatter(registers, arrays[instruction.array]!, instruction);
-      case 'update': {
-        const { array, result } = instruction;
-        return updateLanes(
-          registers,
-          arrays[array]!,
-          instruction,
-          this.#program.arrays[array]!.element,
-          this.#used.has(result),
-        );
-      }
+        return scatter(registers, cells, instruction);
+      case 'update':
+        return updateLanes(registers, cells, instruction, this.#used.has(instruction.result));
       case 'prefetch':
-        return prefetchLines(registers, arrays[instruction.array]!, instruction);
+        return cells.prefetch(registers.form(instruction.address), instruction.lanes);
       case 'zero': {
         const info = this.#program.arrays[instruction.array]!;
-        const bytes = 'length' in info ? info.length * ELEMENTS[info.element].bytes : 0;
-        return fillLines(arrays[instruction.array]!.as('i32'), int(linesFor(bytes)), int(0));
+        const { bytes, site, start } = cells;
+        return fillLines(new Cells(site, start, 'i32'), int(linesFor(fixedLength(info)! * bytes)), int(0));
       }
       case 'fail':
         return w.emit(instruction);

@@ -6,23 +6,17 @@ import {
   isConstant,
   type OpName,
   type ScalarType,
-  type TargetOp,
   type Value,
 } from '@lanewise/core/compiler';
 import { lanesOf } from '../lowering/program.js';
-import type { KEPT } from '../vector-program.js';
 import { divide } from './division.js';
-import { long } from './program.js';
+import { long, type LoweredOp, type RewrittenOp, type ScalarOnlyOp } from './program.js';
 import { upTo, type MachineWriter } from './writer.js';
-
-type LoweredOp = Exclude<TargetOp<(typeof KEPT)[number]>, 'usually'>;
 
 /** Gives nothing where the machine has the operation as it stands. */
 type Rule = (w: MachineWriter, type: ScalarType, a: Value, b: Value, c: Value) => Value | undefined;
 
 const isVector = (...values: Value[]): boolean => values.some((value) => lanesOf(value) > 1);
-
-const direct: Rule = () => undefined;
 
 const expanded: Rule = () => {
   throw new LanewiseError('internal', 'The lowering left an operation that it should have expanded.');
@@ -90,51 +84,25 @@ const fma: Rule = (w, type, a, b, c) => {
   return result;
 };
 
-const RULES: Readonly<Record<LoweredOp, Rule>> = {
-  add: direct,
-  sub: direct,
-  mul: direct,
+/** Every target spells the operations that have no rule. */
+const RULES: Record<RewrittenOp | ScalarOnlyOp, Rule> & Partial<Record<LoweredOp, Rule>> = {
   div: (w, type, a, b) => (type === 'i32' ? divide(w, 'div', a, b) : undefined),
   divU: (w, _, a, b) => divide(w, 'divU', a, b),
   rem: (w, _, a, b) => divide(w, 'rem', a, b),
   remU: (w, _, a, b) => divide(w, 'remU', a, b),
   fma,
-  neg: direct,
-  abs: direct,
   min: extreme('min'),
   max: extreme('max'),
-  minU: direct,
-  maxU: direct,
   and,
-  or: direct,
-  xor: direct,
-  not: direct,
   shl: shift('shl'),
   shr: shift('shr'),
   shrU: shift('shrU'),
   clz: (w, _, a) => (isVector(a) ? leadingZeros(w, a) : undefined),
   ctz: scalarOnly('ctz'),
   popcount: scalarOnly('popcount'),
-  mulHigh: direct,
-  mulHighU: direct,
-  eq: direct,
-  ne: direct,
-  lt: direct,
-  le: direct,
-  ltU: direct,
-  leU: direct,
   select,
-  floor: direct,
-  ceil: direct,
-  trunc: direct,
-  nearest: direct,
-  sqrt: direct,
-  toFloat: direct,
-  toFloatU: direct,
-  toInt: direct,
   toIntU: expanded,
   wrapToInt: expanded,
-  bitcast: direct,
   rounded: (_w, _type, a) => a,
   highWord: (w, _, a) =>
     w.exactly('wrap', 'i32', w.exactly('shrU', 'i64', w.exactly('bitcast', 'i64', a), long(32))),
@@ -153,5 +121,5 @@ export function legalOperation(
   args: readonly Value[],
 ): Value {
   const [a, b = a, c = a] = args as [Value, Value?, Value?];
-  return RULES[op as LoweredOp](w, type, a, b, c) ?? w.operation(op, args, type);
+  return RULES[op as LoweredOp]?.(w, type, a, b, c) ?? w.operation(op, args, type);
 }

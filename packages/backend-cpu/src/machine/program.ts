@@ -6,16 +6,19 @@
  * - Operations mean what core's table says, and none can trap: an integer divisor is never 0, nor -1 for `div`.
  * - A `fail` ends the call with its site. Otherwise the call gives 0.
  */
-import type {
-  Block,
-  Constant,
-  Fail,
-  Leaf,
-  ScalarType,
-  Statement,
-  TableArray,
-  Value,
-  Variable,
+import {
+  ELEMENTS,
+  type AtomicOp,
+  type Block,
+  type Constant,
+  type ElementType,
+  type Fail,
+  type Leaf,
+  type ScalarType,
+  type TableArray,
+  type TargetOp,
+  type Value,
+  type Variable,
 } from '@lanewise/core/compiler';
 import { lanesOf, type Likely } from '../lowering/program.js';
 
@@ -60,57 +63,17 @@ export function wordsOf(value: Value): number {
   return lanesOf(value) === 1 ? 0 : lanesOf(value) * wordsPerLane(value.type);
 }
 
-/** The operations of core that both scalars and vectors have. */
-export type CommonOp =
-  | 'add'
-  | 'sub'
-  | 'mul'
-  | 'div'
-  | 'fma'
-  | 'neg'
-  | 'abs'
-  | 'mulHigh'
-  | 'mulHighU'
-  | 'min'
-  | 'max'
-  | 'minU'
-  | 'maxU'
-  | 'and'
-  | 'or'
-  | 'xor'
-  | 'not'
-  | 'shl'
-  | 'shr'
-  | 'shrU'
-  | 'eq'
-  | 'ne'
-  | 'lt'
-  | 'le'
-  | 'ltU'
-  | 'leU'
-  | 'select'
-  | 'floor'
-  | 'ceil'
-  | 'trunc'
-  | 'nearest'
-  | 'sqrt'
-  | 'toFloat'
-  | 'toFloatU'
-  | 'toInt'
-  | 'bitcast';
+/** The optional operations that reach the lowering. */
+export const KEPT = ['usually', 'popcount', 'ctz', 'mulHigh', 'mulHighU'] as const;
+export type LoweredOp = Exclude<TargetOp<(typeof KEPT)[number]>, 'usually'>;
+
+/** The operations that no target sees, and those that it sees only on scalars. */
+export type RewrittenOp = 'toIntU' | 'wrapToInt' | 'rounded' | 'highWord' | 'lowWord' | 'fromWords';
+export type ScalarOnlyOp = 'divU' | 'rem' | 'remU' | 'clz' | 'ctz' | 'popcount';
+type CommonOp = Exclude<LoweredOp, RewrittenOp | ScalarOnlyOp>;
 
 /** `extend`, `extendU` and `wrap` go between i32 and i64. */
-export type ScalarOp =
-  | CommonOp
-  | 'divU'
-  | 'rem'
-  | 'remU'
-  | 'clz'
-  | 'ctz'
-  | 'popcount'
-  | 'extend'
-  | 'extendU'
-  | 'wrap';
+export type ScalarOp = CommonOp | ScalarOnlyOp | 'extend' | 'extendU' | 'wrap';
 
 /**
  * `div` is of floats. On floats, `min` is `a < b ? a : b` and `max` is `a > b ? a : b`. Bitwise operations and `select`
@@ -187,19 +150,10 @@ export interface Join extends Valued {
   readonly kind: 'join';
 }
 
-/** An element as it lies in memory. A narrow one is an i32 in a register, and a store keeps the low bits. */
-export const CELLS: Readonly<Record<Cell, { readonly bytes: number; readonly form: Form }>> = {
-  i8: { bytes: 1, form: 'i32' },
-  u8: { bytes: 1, form: 'i32' },
-  i16: { bytes: 2, form: 'i32' },
-  u16: { bytes: 2, form: 'i32' },
-  i32: { bytes: 4, form: 'i32' },
-  i64: { bytes: 8, form: 'i64' },
-  f32: { bytes: 4, form: 'f32' },
-  f64: { bytes: 8, form: 'f64' },
-};
-
-export type Cell = 'i8' | 'u8' | 'i16' | 'u16' | 'i32' | 'i64' | 'f32' | 'f64';
+/** What a register holds of an element. A narrow one is an i32, and a store keeps the low bits. */
+export function cellForm(element: ElementType): Form {
+  return element === 'i64' ? element : ELEMENTS[element].loadsAs;
+}
 
 /** The cell that is `index + offset` cells past `base`. A `flat` target gets no index. */
 export interface Place {
@@ -210,7 +164,8 @@ export interface Place {
 
 /** `args` has its own operands, and then the values in `places`. */
 interface Access extends Leaf {
-  readonly cell: Cell;
+  /** An i64 is one cell here. */
+  readonly element: ElementType;
   readonly places: readonly Place[];
 }
 
@@ -231,12 +186,10 @@ export interface Store extends Access {
   readonly lane?: number | undefined;
 }
 
-export type AtomicStep = 'add' | 'sub' | 'and' | 'or' | 'xor' | 'exchange' | 'compareExchange';
-
 /** On an i32 or i64 cell, with the operands and result of core's `atomic`. */
 export interface Atomic extends Access {
   readonly kind: 'atomic';
-  readonly op: AtomicStep;
+  readonly op: Exclude<AtomicOp, 'min' | 'max'>;
   readonly result: Variable;
 }
 
@@ -258,7 +211,6 @@ export interface Routine {
 export interface Call extends Leaf {
   readonly kind: 'call';
   readonly routine: Routine;
-  readonly writes: boolean;
 }
 
 export type MachineInstruction =
@@ -277,14 +229,7 @@ export type MachineInstruction =
   | Call
   | Fail;
 
-export type MachineStatement = Statement<MachineInstruction>;
 export type MachineBlock = Block<MachineInstruction>;
-
-export function hasEffect(instruction: MachineInstruction): boolean {
-  return instruction.kind === 'call'
-    ? instruction.writes
-    : instruction.kind === 'atomic' || !instruction.result;
-}
 
 export interface MachineProgram {
   readonly body: MachineBlock;

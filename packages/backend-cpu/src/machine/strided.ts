@@ -1,155 +1,117 @@
 /** Accesses whose lanes are evenly spaced. */
-import {
-  constant,
-  int,
-  isConstant,
-  linearOf,
-  plus,
-  scale,
-  shift,
-  type Linear,
-  type Value,
-} from '@lanewise/core/compiler';
+import { int, linearOf, plus, scale, shift, TRUE, type Linear, type Value } from '@lanewise/core/compiler';
 import { CACHE_LINE } from '../limits.js';
-import {
-  lanesOf,
-  type Prefetch,
-  type SpacedAccess,
-  type Strided,
-  type StridedLoad,
-  type StridedStore,
-} from '../lowering/program.js';
+import { lanesOf, type SpacedAccess, type StridedLoad, type StridedStore } from '../lowering/program.js';
 import { forActiveLanes } from './active-lanes.js';
 import type { Cells } from './cells.js';
 import { wordsOf, type Place } from './program.js';
-import type { Registers, Split } from './registers.js';
+import type { Piece, Registers } from './registers.js';
+import { maskFor } from './vectors.js';
 import { upTo } from './writer.js';
-
-/** Where the cell of a lane is, by the lane's number. */
-type Places = (lane: Linear) => Place;
 
 /** A longer stretch is filled by a loop. */
 const MAX_UNROLLED_STORES = 64;
 
-const nth = (lane: number): Linear => linearOf(int(lane));
+/** Lane `n` is at cell `start + n * stride`. Only a constant stride can have a mask. */
+class Lanes {
+  readonly #cells: Cells;
+  readonly #start: Linear;
+  readonly #stride: Linear;
+  readonly #unwrapped: readonly Value[];
 
-function placesOf(
-  registers: Registers,
-  cells: Cells,
-  { address, stride, products }: Omit<Strided, 'array'>,
-): Places {
-  const first = registers.form(address);
-  const stepping = new Set([...(products?.keys() ?? [])].map((variable) => registers.part(variable)));
-  return (lane) => cells.at(plus(first, scale(lane, stride)), stepping);
-}
+  constructor(cells: Cells, start: Linear, stride: Value, unwrapped: readonly Value[] = []) {
+    this.#cells = cells;
+    this.#start = start;
+    this.#stride = linearOf(stride);
+    this.#unwrapped = unwrapped;
+  }
 
-function loadParts(
-  cells: Cells,
-  { words, lanesEach, parts }: Split,
-  places: Places,
-  stride?: number,
-): Value[] {
-  return parts.map((part) => {
-    const lanes = upTo(lanesEach).map((lane) => part * lanesEach + lane);
-    if (stride === 1) return cells.load('whole', [places(nth(lanes[0]!))], words);
-    if (stride !== -1)
-      return cells.load(
-        'lanes',
-        lanes.map((lane) => places(nth(lane))),
-        words,
-      );
-    const backwards = cells.load('whole', [places(nth(lanes.at(-1)!))], words);
-    return cells.writer.shuffle(cells.type, backwards, backwards, upTo(lanesEach).toReversed());
-  });
-}
-
-export function loadStrided(registers: Registers, cells: Cells, load: StridedLoad): Value[] {
-  const places = placesOf(registers, cells, load);
-  if (lanesOf(load.result) > 1) return loadParts(cells, registers.splitOf(load.result), places, load.stride);
-  const scalar = cells.load('one', [places(nth(0))]);
-  if (cells.bytes >= 4)
-    cells.writer.offerSplat(scalar, cells.load('splat', [places(nth(0))], cells.writer.target.width));
-  return [scalar];
-}
-
-function storeParts(
-  registers: Registers,
-  cells: Cells,
-  places: Places,
-  { args, lanes, stride }: Pick<StridedStore, 'args' | 'lanes'> & { stride?: number },
-): void {
-  const w = cells.writer;
-  const [value, masks] = args as [Value, Value];
-  const { words, lanesEach: count, parts } = registers.split(cells.type, lanes);
-  for (const part of parts) {
-    const register = registers.part(value, part);
-    const placeOf = (lane: Value): Place => places(shift(linearOf(lane), part * count));
-    const whole = (): void => cells.store('whole', placeOf(int(0)), [w.fit(register, words)]);
-    const run = registers.runOf(cells.type, lanes, masks, part);
-    if (wordsOf(run.mask) > 0 && cells.bytes >= 4 && w.target.hasMaskedMoves) {
-      storeMasked(cells, placeOf(int(0)), w.fit(register, words), registers.maskFor(cells.type, masks, part));
-      continue;
+  load(piece: Piece): Value {
+    const [cells, { count, words }] = [this.#cells, piece];
+    const w = cells.writer;
+    const placeOf = (lane: number): Place => this.#place(piece, int(lane));
+    if (words === 0) {
+      const scalar = cells.load('one', [placeOf(0)]);
+      if (cells.bytes >= 4) w.offerSplat(scalar, cells.load('splat', [placeOf(0)], w.target.width));
+      return scalar;
     }
-    forActiveLanes(cells, run, {
-      isShort: false,
-      one: (lane) => lane.store(placeOf(lane.number), register),
-      ...(stride === 1 && count > 1 && { whole }),
-    });
+    if (this.#steps(1)) return cells.load('whole', [placeOf(0)], words);
+    if (!this.#steps(-1)) return cells.load('lanes', upTo(count).map(placeOf), words);
+    const backwards = cells.load('whole', [placeOf(count - 1)], words);
+    return w.shuffle(cells.type, count, [backwards, backwards], (lane) => count - 1 - lane);
+  }
+
+  store(piece: Piece, [register, mask]: readonly [Value, Value, ...Value[]]): void {
+    const cells = this.#cells;
+    const w = cells.writer;
+    if (lanesOf(mask) > 1 && cells.bytes >= 4 && w.target.hasMaskedMoves)
+      return storeMasked(
+        cells,
+        this.#place(piece, int(0)),
+        w.fit(register, piece.words),
+        maskFor(w, mask, piece),
+      );
+    const whole = (): void =>
+      cells.store('whole', this.#place(piece, int(0)), [w.fit(register, piece.words)]);
+    const work = { ...piece, mask, whole: this.#steps(1) && piece.words > 0 ? whole : undefined };
+    forActiveLanes(cells, work, (lane) => lane.store(this.#place(piece, lane.number), register));
+  }
+
+  #steps(by: number): boolean {
+    return this.#stride.terms.length === 0 && this.#stride.offset === by;
+  }
+
+  #place({ part, count }: Piece, lane: Value): Place {
+    const number = shift(linearOf(lane), part * count);
+    const distance =
+      lane.kind === 'constant' ? scale(this.#stride, number.offset) : scale(number, this.#stride.offset);
+    return this.#cells.at(plus(this.#start, distance), this.#unwrapped);
   }
 }
 
-export function storeMasked(cells: Cells, place: Place, register: Value, mask: Value): void {
+export function storeMasked(cells: Cells, place: Place, register: Value, given: Value): void {
   const w = cells.writer;
-  const bits = w.across('laneBits', w.fit(mask, wordsOf(register)));
+  const mask = w.fit(given, wordsOf(register));
   w.branch(
-    w.op('eq', bits, int(2 ** wordsOf(register) - 1)),
+    w.op('eq', w.across('laneBits', mask), int(2 ** wordsOf(register) - 1)),
     () => cells.store('whole', place, [register]),
-    () => cells.store('masked', place, [register, w.fit(mask, wordsOf(register))]),
+    () => cells.store('masked', place, [register, mask]),
   );
 }
 
-export function storeStrided(registers: Registers, cells: Cells, store: StridedStore): void {
-  storeParts(registers, cells, placesOf(registers, cells, store), store);
-}
-
-export function accessSpaced(
+export function accessStrided(
   registers: Registers,
   cells: Cells,
-  { args, lanes }: SpacedAccess,
-): readonly Value[] {
-  const w = cells.writer;
-  const [first, stride, value] = args as [Value, Value, Value?];
-  const [start, step] = [linearOf(registers.part(first)), registers.part(stride)];
-  const access = (by: Value) => (): Value[] | void => {
-    const places: Places = (lane) => cells.at(plus(start, scale(linearOf(by), lane.offset)));
-    const known = isConstant(by, 1) ? 1 : undefined;
-    if (!value) return loadParts(cells, registers.split(cells.type, lanes), places, known);
-    return storeParts(registers, cells, places, {
-      args: [value, constant('bool', 1)],
-      lanes,
-      ...(known && { stride: known }),
-    });
-  };
-  return w.branch(w.op('eq', step, int(1)), access(int(1)), access(step));
+  access: StridedLoad | StridedStore,
+): Value[] | void {
+  const unwrapped = access.unwrapped?.map((variable) => registers.part(variable));
+  const lanes = new Lanes(cells, registers.form(access.address), int(access.stride), unwrapped);
+  if (access.kind === 'load') return registers.pieces(access.result).map((piece) => lanes.load(piece));
+  for (const piece of registers.piecesOf(cells, access.lanes))
+    lanes.store(piece, registers.operands(access.args, piece));
 }
 
-export function prefetchLines(registers: Registers, cells: Cells, { address, lanes }: Prefetch): void {
-  if (!cells.writer.target.hasPrefetch) return;
-  for (let lane = 0; lane < lanes; lane += CACHE_LINE / cells.bytes)
-    cells.prefetch(cells.at(shift(registers.form(address), lane)));
+export function accessSpaced(registers: Registers, cells: Cells, access: SpacedAccess): readonly Value[] {
+  const w = cells.writer;
+  const [first, stride, value] = access.args as [Value, Value, Value?];
+  const [pieces, step] = [registers.piecesOf(cells, access.lanes), registers.part(stride)];
+  const by = (cellsApart: Value) => (): Value[] | void => {
+    const lanes = new Lanes(cells, linearOf(registers.part(first)), cellsApart);
+    if (!value) return pieces.map((piece) => lanes.load(piece));
+    for (const piece of pieces) lanes.store(piece, registers.operands([value, TRUE], piece));
+  };
+  return w.branch(w.op('eq', step, int(1)), by(int(1)), by(step));
 }
 
 /** Sets whole cache lines, as scratch arrays have. A call would spill every register. */
 export function fillLines(cells: Cells, lines: Value, value: Value): void {
   const w = cells.writer;
-  const { width } = w.target;
-  const [perLine, register] = [CACHE_LINE / cells.bytes, w.fit(value, width)];
+  const [perLine, register] = [CACHE_LINE / cells.bytes, w.fit(value, w.target.width)];
   const fill = (line: Value): void => {
     for (let cell = 0; cell < perLine; cell += lanesOf(register))
       cells.store('whole', cells.at(shift(scale(linearOf(line), perLine), cell)), [register]);
   };
-  const isShort =
-    lines.kind === 'constant' && (lines.value * CACHE_LINE) / (4 * width) <= MAX_UNROLLED_STORES;
-  if (isShort) for (const line of upTo(lines.value)) fill(int(line));
-  else w.count(int(0), lines, fill);
+  if (lines.kind === 'variable' || lines.value * perLine > MAX_UNROLLED_STORES * lanesOf(register))
+    w.count(int(0), lines, fill);
+  else for (const line of upTo(lines.value)) fill(int(line));
 }

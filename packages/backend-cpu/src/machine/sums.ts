@@ -12,8 +12,6 @@ interface Progress {
   readonly steps: readonly Value[];
 }
 
-const NONE: ReadonlySet<Value> = new Set();
-
 /** Computes linear forms. Terms are added from the outermost in, so that the first ones are lifted out of loops. */
 export class Sums {
   /** The parameters of loops that change by a constant. */
@@ -25,12 +23,12 @@ export class Sums {
   }
 
   /** `start` has the sum's width. A term in `unwrapped`, such as `k * n`, steps with its loop, and is not multiplied. */
-  add(width: Width, start: Value, terms: readonly Term[], unwrapped: ReadonlySet<Value> = NONE): Value {
+  add(width: Width, start: Value, terms: readonly Term[], unwrapped: readonly Value[] = []): Value {
     const w = this.#writer;
     return terms
       .toSorted(([a], [b]) => w.depthOf(a) - w.depthOf(b))
       .reduce((sum, [variable, coefficient]) => {
-        const progress = unwrapped.has(variable) ? this.#progressOf(variable) : undefined;
+        const progress = unwrapped.includes(variable) ? this.#progressOf(variable) : undefined;
         return progress && w.depthOf(sum) < progress.loop.body.depth
           ? this.#stepping(width, sum, progress, coefficient)
           : this.#plus(width, sum, variable, coefficient);
@@ -82,7 +80,9 @@ export class Sums {
     const values = factors
       .filter((factor) => factor.kind === 'variable')
       .map((factor): Value => (width === 'i64' ? w.exactly('extend', width, factor) : factor));
-    if (fixed !== 1 || values.length === 0) values.push((width === 'i64' ? long : int)(fixed));
+    // A step too long for a double would leave any array, so it is never taken.
+    const factor = (width === 'i64' ? long : int)(Number.isSafeInteger(fixed) ? fixed : 0);
+    if (fixed !== 1 || values.length === 0) values.push(factor);
     return values.reduce((all, value) => w.exactly('mul', width, all, value));
   }
 

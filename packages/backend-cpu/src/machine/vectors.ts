@@ -1,111 +1,92 @@
 /** The lowering's instructions on whole vectors, one register at a time. Each gives the registers of its result. */
-import { constant, type Operation, type ScalarType, type Value } from '@lanewise/core/compiler';
+import { int, type Operation, type Value } from '@lanewise/core/compiler';
 import { lanesOf, type Across, type Permute } from '../lowering/program.js';
 import { legalOperation } from './operations.js';
-import type { Registers } from './registers.js';
+import type { Piece, Registers } from './registers.js';
 import { upTo, type MachineWriter } from './writer.js';
 
 export function splitOperation(registers: Registers, operation: Operation): Value[] {
   const { op, args, result } = operation;
-  const { words, parts } = registers.splitOf(result);
+  const w = registers.writer;
   const [fromDouble, toDouble] = [args[0]!.type === 'f64', result.type === 'f64'];
-  return parts.map((part) => {
-    if (words > 0 && op !== 'select' && fromDouble !== toDouble)
-      return (toDouble ? widen : narrow)(registers, operation, words, part);
-    const operands = args.map((arg) =>
-      arg.type === 'bool' ? registers.maskFor(result.type, arg, part) : registers.part(arg, part),
-    );
-    return legalOperation(registers.writer, op, result.type, operands);
+  return registers.pieces(result).map((piece) => {
+    if (piece.words > 0 && op !== 'select' && fromDouble !== toDouble)
+      return (toDouble ? widen : narrow)(registers, operation, piece);
+    const operands = registers.operands(args, piece);
+    if (op === 'select') operands[0] = maskFor(w, operands[0], piece);
+    return legalOperation(w, op, result.type, operands);
   });
 }
 
+/** For doubles, half of the mask's lanes fill a register. */
+export function maskFor(w: MachineWriter, mask: Value, { first, count, words }: Piece): Value {
+  if (count === words || lanesOf(mask) === 1) return mask;
+  return (
+    w.halves.get(mask)?.[first / count] ??
+    w.shuffle('bool', words, [mask, mask], (word) => first + (word >> 1))
+  );
+}
+
 /** Makes doubles from one half of a register. */
-function widen(registers: Registers, { op, args }: Operation, words: number, part: number): Value {
-  const w = registers.writer;
-  const [a, b] = args.map((arg) => w.fit(registers.part(arg, part >> 1), words)) as [Value, Value];
-  if (op !== 'fromWords') return w.exactly(part % 2 ? 'widenHigh' : 'widenLow', 'f64', a);
-  const sources = upTo(words).map((word) => (word % 2) * words + (((part % 2) * words + word) >> 1));
-  return w.exactly('bitcast', 'f64', w.shuffle('i32', b, a, sources));
+function widen(registers: Registers, { op, args }: Operation, piece: Piece): Value {
+  const [w, { first, words }] = [registers.writer, piece];
+  const [a, b] = registers.operands(args, piece);
+  if (op !== 'fromWords') return w.exactly(first > 0 ? 'widenHigh' : 'widenLow', 'f64', w.fit(a, words));
+  return w.exactly(
+    'bitcast',
+    'f64',
+    w.shuffle('i32', words, [b, a], (word) => (word % 2) * words + first + (word >> 1)),
+  );
 }
 
 /** Makes one register from two of doubles. */
-function narrow(registers: Registers, { op, args, result }: Operation, words: number, part: number): Value {
+function narrow(registers: Registers, { op, args, result }: Operation, { part, words }: Piece): Value {
   const w = registers.writer;
-  const halves = [2 * part, 2 * part + 1].map((half) =>
-    args.map((arg) => w.fit(registers.part(arg, half), words)),
-  );
-  if (result.type === 'bool')
-    return registers.narrowMask(
-      halves.map((operands) => w.op(op, ...operands)),
-      words,
-    );
-  const [low, high] = halves.flat() as [Value, Value];
-  if (op === 'toInt' || op === 'toFloat') return w.exactly('narrow', result.type, low, high);
-  return w.shuffle(
-    'i32',
-    low,
-    high,
-    upTo(words).map((lane) => 2 * lane + Number(op === 'highWord')),
-  );
+  const halves = [2 * part, 2 * part + 1].map((half) => {
+    const operands = args.map((arg) => w.fit(registers.part(arg, half), words));
+    return result.type === 'bool' ? w.op(op, ...operands) : operands[0]!;
+  });
+  if (op === 'toInt' || op === 'toFloat') return w.exactly('narrow', result.type, ...halves);
+  const packed = w.shuffle(result.type, words, halves, (lane) => 2 * lane + Number(op === 'highWord'));
+  if (result.type === 'bool') w.halves.set(packed, halves);
+  return packed;
 }
 
 export function acrossLanes(registers: Registers, { op, args }: Across): Value[] {
   const w = registers.writer;
   const parts = registers.whole(args[0]!);
+  const lanes = lanesOf(parts[0]!);
   const combined = (by: 'or' | 'and' | 'add'): Value => parts.reduce((all, part) => w.op(by, all, part));
   switch (op) {
     case 'any':
     case 'all':
-      return [w.across(op, w.fit(combined(op === 'any' ? 'or' : 'and'), lanesOf(parts[0]!)))];
+      return [w.across(op, w.fit(combined(op === 'any' ? 'or' : 'and'), lanes))];
     case 'first':
       return [w.extract(parts[0]!, 0)];
-    case 'sum':
-      return [total(w, combined('add'), lanesOf(parts[0]!))];
+    case 'sum': {
+      let sums = combined('add');
+      for (let gap = lanes / 2; gap >= 1; gap /= 2) {
+        const swapped = w.shuffle(sums.type, lanes, [sums, sums], (lane) => lane ^ gap);
+        sums = w.op('add', sums, swapped);
+      }
+      return [w.extract(sums, 0)];
+    }
     case 'prefix':
-      return prefixSums(w, parts);
+      return prefixSums(w, parts, lanes);
   }
 }
 
-function total(w: MachineWriter, vector: Value, lanes: number): Value {
-  for (let distance = lanes / 2; distance >= 1; distance /= 2)
-    vector = w.op(
-      'add',
-      vector,
-      w.shuffle(
-        vector.type,
-        vector,
-        vector,
-        upTo(lanes).map((lane) => lane ^ distance),
-      ),
-    );
-  return w.extract(vector, 0);
-}
-
 /** Of integers. */
-function prefixSums(w: MachineWriter, parts: readonly Value[]): Value[] {
-  const [type, lanes]: [ScalarType, number[]] = ['i32', upTo(lanesOf(parts[0]!))];
-  const zero = constant(type, 0);
-  let before: Value = zero;
+function prefixSums(w: MachineWriter, parts: readonly Value[], lanes: number): Value[] {
+  let before: Value = int(0);
   return parts.map((part) => {
     let sums = part;
-    for (let distance = 1; distance < lanes.length; distance *= 2)
-      sums = w.op(
-        'add',
-        sums,
-        w.shuffle(
-          type,
-          zero,
-          sums,
-          lanes.map((lane) => lanes.length + lane - distance),
-        ),
-      );
+    for (let gap = 1; gap < lanes; gap *= 2) {
+      const moved = w.shuffle('i32', lanes, [int(0), sums], (lane) => lanes + lane - gap);
+      sums = w.op('add', sums, moved);
+    }
     sums = w.op('add', sums, before);
-    before = w.shuffle(
-      type,
-      sums,
-      sums,
-      lanes.map(() => lanes.length - 1),
-    );
+    before = w.shuffle('i32', lanes, [sums, sums], () => lanes - 1);
     return w.op('sub', sums, part);
   });
 }
@@ -113,20 +94,17 @@ function prefixSums(w: MachineWriter, parts: readonly Value[]): Value[] {
 /** A shuffle takes two registers, so a result that draws on more takes them in one after another. */
 export function permuteLanes(registers: Registers, { args, sources, result }: Permute): Value[] {
   const w = registers.writer;
-  const { lanesEach: count, parts } = registers.splitOf(result);
   const inputs = args.flatMap((arg) => registers.whole(arg, result));
-  const registerOf = (source: number): number => Math.floor(source / count);
-  return parts.map((part) => {
+  return registers.pieces(result).map(({ part, count }) => {
     const wanted = sources.slice(part * count, (part + 1) * count);
+    const registerOf = (source: number): number => Math.floor(source / count);
     const [first, ...others] = new Set(wanted.map(registerOf));
-    let vector = inputs[first!]!;
-    let places = wanted.map((source) => source % count);
+    let [vector, places] = [inputs[first!]!, wanted.map((source) => source % count)];
     for (const next of others) {
-      const picks = wanted.map((source, lane) =>
-        registerOf(source) === next ? count + (source % count) : places[lane]!,
-      );
-      [vector, places] = [w.shuffle(result.type, vector, inputs[next]!, picks), upTo(count)];
+      const pick = (lane: number): number =>
+        registerOf(wanted[lane]!) === next ? count + (wanted[lane]! % count) : places[lane]!;
+      [vector, places] = [w.shuffle(result.type, count, [vector, inputs[next]!], pick), upTo(count)];
     }
-    return w.shuffle(result.type, vector, vector, places);
+    return w.shuffle(result.type, count, [vector, vector], (lane) => places[lane]!);
   });
 }

@@ -22,7 +22,8 @@ import {
   type VectorOp,
 } from './program.js';
 
-export type MachineScope = Scope<MachineInstruction>;
+type MachineScope = Scope<MachineInstruction>;
+type Pure = Unfinished<MachineInstruction>;
 
 /** A lifted value lives through its whole loop, and V8's memory grows with live values times branches. */
 const MAX_LIFTED_FROM_LOOP = 256;
@@ -40,6 +41,8 @@ export function upTo(count: number): number[] {
 export class MachineWriter extends BlockWriter<MachineInstruction> {
   readonly target: Target;
   readonly routines: Map<string, Routine> = new Map();
+  /** The masks of two registers of doubles, by the mask that they were packed into. */
+  readonly halves: Map<Value, readonly Value[]> = new Map();
   /** Where each variable becomes known, by its id. */
   readonly #homes: MachineScope[] = [];
   readonly #liftedFrom = new Map<MachineScope, number>();
@@ -81,35 +84,30 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
 
   /** An operation as it stands, with no folding. It is on vectors if any operand is one. */
   exactly(op: ScalarOp | VectorOp, form: Form, ...operands: Value[]): Variable {
-    return this.#operation(`exactly ${op} ${form} ${operands.map(valueKey).join()}`, op, form, operands);
+    return this.#operation(op, form, operands);
   }
 
   across(op: 'any' | 'all' | 'laneBits', mask: Value): Value {
-    return this.#write(`${op} ${valueKey(mask)}`, op === 'laneBits' ? 'i32' : 'bool', 0, {
-      kind: 'vector',
-      op,
-      args: [mask],
-    });
+    return this.#write(op, op === 'laneBits' ? 'i32' : 'bool', 0, { kind: 'vector', op, args: [mask] });
   }
 
   constant(type: ScalarType, lanes: readonly number[]): Value {
-    const key = `${type} ${lanes.map((lane) => (Object.is(lane, -0) ? '-0' : lane)).join()}`;
-    return this.#write(key, type, lanes.length * wordsPerLane(type), { kind: 'constant', lanes, args: [] });
+    const name = lanes.map((lane) => (Object.is(lane, -0) ? '-0' : lane)).join();
+    return this.#write(name, type, lanes.length * wordsPerLane(type), { kind: 'constant', lanes, args: [] });
   }
 
   /** The value as a real vector of this size. */
   fit(value: Value, words: number): Value {
     if (words === 0 || lanesOf(value) > 1) return value;
     const { type } = value;
-    if (value.kind === 'constant')
-      return this.constant(
-        type,
-        Array<number>(words / wordsPerLane(type)).fill(type === 'bool' ? -value.value | 0 : value.value),
-      );
+    if (value.kind === 'constant') {
+      const lane = type === 'bool' ? -value.value | 0 : value.value;
+      return this.constant(type, Array<number>(words / wordsPerLane(type)).fill(lane));
+    }
     const known = this.#splats.get(value);
     if (known && wordsOf(known) === words) return known;
     const args = [type === 'bool' ? this.exactly('neg', 'i32', value) : value];
-    return this.#write(`splat ${words} ${value.id}`, type, words, { kind: 'vector', op: 'splat', args });
+    return this.#write('splat', type, words, { kind: 'vector', op: 'splat', args });
   }
 
   /** Says that `vector` already has `scalar` in every lane. If only one of them is used, the other goes. */
@@ -117,30 +115,23 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
     this.#splats.set(scalar, vector);
   }
 
-  shuffle(type: ScalarType, a: Value, b: Value, sources: readonly number[]): Value {
-    const words = sources.length * wordsPerLane(type);
-    const args = [this.fit(a, words), this.fit(b, words)];
-    if (a.type === type && sources.every((source, lane) => source === lane)) return args[0]!;
-    const key = `shuffle ${type} ${args.map(valueKey).join()} ${sources.join()}`;
-    return this.#write(key, type, words, { kind: 'shuffle', sources, args });
+  /** Lane `n` is lane `source(n)` of the two vectors laid end to end. */
+  shuffle(type: ScalarType, lanes: number, pair: readonly Value[], source: (lane: number) => number): Value {
+    const [words, sources] = [lanes * wordsPerLane(type), upTo(lanes).map(source)];
+    const args = pair.map((vector) => this.fit(vector, words));
+    if (args[0]!.type === type && sources.every((from, lane) => from === lane)) return args[0]!;
+    return this.#write(`shuffle ${sources.join()}`, type, words, { kind: 'shuffle', sources, args });
   }
 
   extract(vector: Value, lane: number, form: Form = vector.type): Value {
     if (lanesOf(vector) === 1) return vector;
     if (form === 'bool') return this.op('ne', this.extract(vector, lane, 'i32'), int(0));
-    return this.#write(`lane ${lane} ${form} ${valueKey(vector)}`, form, 0, {
-      kind: 'extract',
-      lane,
-      args: [vector],
-    });
+    return this.#write(`lane ${lane}`, form, 0, { kind: 'extract', lane, args: [vector] });
   }
 
   join(args: readonly Value[]): Value {
     const { type } = args[0]!;
-    return this.#write(`join ${args.map(valueKey).join()}`, type, args.length * wordsPerLane(type), {
-      kind: 'join',
-      args,
-    });
+    return this.#write('join', type, args.length * wordsPerLane(type), { kind: 'join', args });
   }
 
   /**
@@ -148,7 +139,8 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
    * parameters, and what `name` tells apart.
    */
   call(
-    { name, isRare, writes }: { name: string; isRare: boolean; writes: boolean },
+    name: string,
+    isRare: boolean,
     operands: readonly Value[],
     write: (params: readonly Value[]) => Value | void,
   ): Value | void {
@@ -170,30 +162,26 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
     const [given] = routine.body.yields;
     const result = given && this.derived(given.type, [given]);
     const args = operands.filter((one) => one.kind === 'variable');
-    this.emit({ kind: 'call', routine, writes, args, ...(result && { result }) });
+    this.emit({ kind: 'call', routine, args, ...(result && { result }) });
     return result;
   }
 
   protected define({ op, args }: Computation, type: ScalarType, key: string): Variable {
-    return this.#operation(key, op as ScalarOp | VectorOp, type, args);
+    return this.#operation(op as ScalarOp | VectorOp, type, args, key);
   }
 
-  #operation(key: string, op: ScalarOp | VectorOp, form: Form, operands: readonly Value[]): Variable {
+  #operation(op: ScalarOp | VectorOp, form: Form, operands: readonly Value[], key?: string): Variable {
     const words = operands.reduce((most, operand) => Math.max(most, wordsOf(operand)), 0);
-    if (words === 0) return this.#write(key, form, 0, { kind: 'scalar', op: op as ScalarOp, args: operands });
-    const args = operands.map((operand, at) =>
-      at === 1 && SHIFTS.has(op) ? operand : this.fit(operand, words),
-    );
-    return this.#write(key, form, words, { kind: 'vector', op: op as VectorOp, args });
+    const args = operands.map((one, at) => (at === 1 && SHIFTS.has(op) ? one : this.fit(one, words)));
+    const instruction = { kind: words === 0 ? 'scalar' : 'vector', op, args } as Pure;
+    return this.#write(op, form, words, instruction, key);
   }
 
-  #write(key: string, form: Form, words: number, instruction: Unfinished<MachineInstruction>): Variable {
-    return (
-      this.recall(key) ??
-      this.within(this.#homeOf(instruction.args), () =>
-        this.pure(key, () => this.register(form, words), instruction),
-      )
-    );
+  /** `name` tells instructions on the same operands apart. */
+  #write(name: string, form: Form, words: number, instruction: Pure, given?: string): Variable {
+    const key = given ?? `${words} ${form} ${name} ${instruction.args.map(valueKey).join()}`;
+    const write = (): Variable => this.pure(key, () => this.register(form, words), instruction);
+    return this.recall(key) ?? this.within(this.#homeOf(instruction.args), write);
   }
 
   /** Just outside the outermost loop that changes no operand, or else here. Nothing leaves a cold arm. */

@@ -1,9 +1,15 @@
-import { tableBytes, type KernelIR, type SourcePosition, type Value } from '@lanewise/core/compiler';
+import {
+  tableBytes,
+  type ElementType,
+  type KernelIR,
+  type SourcePosition,
+  type Value,
+} from '@lanewise/core/compiler';
 import { finish, type Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
 import { machineProgram } from '../../machine-program.js';
 import { Cells, type Site } from '../../machine/cells.js';
-import type { Cell, Target } from '../../machine/program.js';
+import type { Target } from '../../machine/program.js';
 import { Sums } from '../../machine/sums.js';
 import { MachineWriter } from '../../machine/writer.js';
 import { WIDTH, type Host, type KernelCode } from '../kernel-abi.js';
@@ -42,7 +48,7 @@ export function* generateWasm(ir: KernelIR, mode: Mode, host: Host): Steps<Kerne
 /** A module of the engine's own. `cellsAt` reads the memory at any address. */
 export function ownModule(
   host: Host,
-  write: (writer: MachineWriter, cellsAt: (base: Value, cell: Cell) => Cells) => void,
+  write: (writer: MachineWriter, cellsAt: (base: Value, element: ElementType) => Cells) => void,
 ): Uint8Array<ArrayBuffer> {
   const writer = new MachineWriter(targetFor(host), NOWHERE);
   const site: Site = {
@@ -50,6 +56,6 @@ export function ownModule(
     sums: new Sums(writer),
     spill: { base: writer.input('scratch', 0, 'i32'), bytes: 0 },
   };
-  write(writer, (base, cell) => new Cells(site, { base, bytes: 0 }, cell));
+  write(writer, (base, element) => new Cells(site, { base, bytes: 0 }, element));
   return finish(assemble({ statements: writer.scope.statements, yields: [] }, host));
 }

@@ -1,10 +1,9 @@
 /** Encodes one instruction of a machine program. Its operands are in locals, and its result is left on the stack. */
-import type { Value } from '@lanewise/core/compiler';
+import { ELEMENTS, type ElementType, type Value } from '@lanewise/core/compiler';
 import { lanesOf } from '../../lowering/program.js';
 import {
-  CELLS,
+  cellForm,
   formOf,
-  type Cell,
   type Input,
   type Load,
   type MachineInstruction,
@@ -130,12 +129,12 @@ export class Encoder {
       case 'store':
         return this.#store(instruction);
       case 'atomic': {
-        const { op, cell, places } = instruction;
+        const { op, element, places } = instruction;
         // The place's base is the last of the operands.
         for (const arg of [places[0]!.base, ...args.slice(0, -1)]) this.get(arg);
-        const { bytes } = CELLS[cell];
+        const { bytes } = ELEMENTS[element];
         return this.op(
-          `${cell}.atomic.rmw.${ATOMIC_NAMES[op] ?? op}`,
+          `${cellForm(element)}.atomic.rmw.${ATOMIC_NAMES[op] ?? op}`,
           Math.log2(bytes),
           ...unsigned(places[0]!.offset * bytes),
         );
@@ -172,15 +171,15 @@ export class Encoder {
   }
 
   /** Only an atomic gains by claiming any alignment. */
-  #access(name: string, cell: Cell, { offset }: Place, ...lane: number[]): void {
-    this.op(name, 0, ...unsigned(offset * CELLS[cell].bytes), ...lane);
+  #access(name: string, element: ElementType, { offset }: Place, ...lane: number[]): void {
+    this.op(name, 0, ...unsigned(offset * ELEMENTS[element].bytes), ...lane);
   }
 
-  #load({ how, cell, places }: Load): void {
-    const { bytes, form } = CELLS[cell];
-    const [bits, sign] = [8 * bytes, cell.startsWith('i') ? 's' : 'u'];
+  #load({ how, element, places }: Load): void {
+    const [{ bytes }, form] = [ELEMENTS[element], cellForm(element)];
+    const [bits, sign] = [8 * bytes, ELEMENTS[element].integer?.isSigned ? 's' : 'u'];
     for (const { base } of places.toReversed()) this.get(base);
-    const load = (name: string): void => this.#access(name, cell, places[0]!);
+    const load = (name: string): void => this.#access(name, element, places[0]!);
     if (how === 'one') return load(bytes < 4 ? `i32.load${bits}_${sign}` : `${form}.load`);
     if (how === 'splat') return load(`v128.load${bits}_splat`);
     if (how === 'whole') {
@@ -192,15 +191,15 @@ export class Encoder {
     if (bytes < 4) this.op('v128.const', ...new Uint8Array(16));
     places.forEach((place, lane) => {
       if (lane === 0 && bytes >= 4) load(`v128.load${bits}_zero`);
-      else this.#access(`v128.load${bits}_lane`, cell, place, slotOf(lane, bytes));
+      else this.#access(`v128.load${bits}_lane`, element, place, slotOf(lane, bytes));
     });
     if (bytes < 4 && sign === 's')
       this.bytes.push(...(templateOf(`${32 - bits} i32x4.shl ${32 - bits} i32x4.shr_s`).flat() as number[]));
   }
 
-  #store({ how, cell, places: [place], args: [value], lane }: Store): void {
-    const { bytes, form } = CELLS[cell];
-    const store = (name: string, ...slot: number[]): void => this.#access(name, cell, place!, ...slot);
+  #store({ how, element, places: [place], args: [value], lane }: Store): void {
+    const [{ bytes }, form] = [ELEMENTS[element], cellForm(element)];
+    const store = (name: string, ...slot: number[]): void => this.#access(name, element, place!, ...slot);
     this.get(place!.base);
     this.get(value!);
     if (lane !== undefined) return store(`v128.store${8 * bytes}_lane`, slotOf(lane, bytes));

@@ -5,20 +5,20 @@
 import { isControl, operandsOf, type Value } from '@lanewise/core/compiler';
 import { isDue, type Steps } from '@lanewise/core/stepwise';
 import { lanesOf } from '../../lowering/program.js';
-import type { MachineBlock, MachineStatement } from '../../machine/program.js';
+import type { MachineBlock } from '../../machine/program.js';
 
 /** With the results and a few constants, these fit in 16 vector registers. */
 const LOADS_BETWEEN_STORES = 12;
 
 /** The values to store before some of a block's own statements. */
-export function* paceLoads({ statements, yields }: MachineBlock): Steps<Map<MachineStatement, Value[]>> {
+export function* paceLoads({ statements, yields }: MachineBlock): Steps<Map<object, Value[]>> {
   const lastUse = new Map<Value, number>();
   for (const [at, statement] of statements.entries()) {
     if (isDue()) yield;
     for (const value of operandsOf(statement)) if (lanesOf(value) > 1) lastUse.set(value, at);
   }
   for (const value of yields) lastUse.set(value, statements.length);
-  const stores = new Map<MachineStatement, Value[]>();
+  const stores = new Map<object, Value[]>();
   let loads = 0;
   let results: Value[] = [];
   for (const [at, statement] of statements.entries()) {

@@ -1,6 +1,6 @@
 /** The kernels behind copies and fills. The engines' own bulk instructions are slow on shared memory. */
 import { int, type Value } from '@lanewise/core/compiler';
-import type { Cells } from '../../machine/cells.js';
+import type { Place } from '../../machine/program.js';
 import { PIECE_BYTES, WIDTH, type Host, type KernelCode } from '../kernel-abi.js';
 import { ownModule } from './generate.js';
 
@@ -11,13 +11,15 @@ const BYTES_PER_PASS = 64;
 export function generateTransfer(kind: 'copy' | 'fill' | 'write', host: Host): KernelCode {
   const bytes = ownModule(host, (w, cellsAt) => {
     const args = w.input('arguments', 0, 'i32');
-    const word = (index: number): Value => w.input('buffer', index, 'i32');
-    const words = cellsAt(args, 'f64');
-    const size = words.as('i32').load('one', [{ base: args, offset: 2 }]);
-    const [target, source] = [word(0), kind === 'copy' ? word(1) : w.op('add', args, int(16))];
+    const [target, words] = [w.input('buffer', 0, 'i32'), cellsAt(args, 'f64')];
+    const size = cellsAt(args, 'i32').load('one', [{ base: args, offset: 2 }]);
+    const source = kind === 'copy' ? w.input('buffer', 1, 'i32') : w.op('add', args, int(16));
     const pattern = words.load('splat', [words.fixed(2)], WIDTH);
-    const from = (start: Value, done: Value, cell: 'i32' | 'u8'): Cells =>
-      cellsAt(w.exactly('add', 'i32', start, done), cell);
+    const at = (start: Value, done: Value, offset = 0): Place => ({
+      base: w.exactly('add', 'i32', start, done),
+      offset,
+    });
+    const [vectors, single] = [cellsAt(args, 'i32'), cellsAt(args, 'u8')];
 
     const begin = w.op('mul', w.input('start', 0, 'i32'), int(PIECE_BYTES));
     const most = w.op('mul', w.exactly('wrap', 'i32', w.input('count', 0, 'i64')), int(PIECE_BYTES));
@@ -31,18 +33,13 @@ export function generateTransfer(kind: 'copy' | 'fill' | 'write', host: Host): K
     const tail = w.op('and', end, int(-BYTES_PER_PASS));
     walk(begin, tail, BYTES_PER_PASS, (done) => {
       for (let cell = 0; cell < BYTES_PER_PASS / 4; cell += WIDTH) {
-        const [given, taken] = [from(source, done, 'i32'), from(target, done, 'i32')];
-        taken.store('whole', taken.fixed(cell), [
-          kind === 'fill' ? pattern : given.load('whole', [given.fixed(cell)], WIDTH),
-        ]);
+        const vector = kind === 'fill' ? pattern : vectors.load('whole', [at(source, done, cell)], WIDTH);
+        vectors.store('whole', at(target, done, cell), [vector]);
       }
     });
     walk(tail, end, 1, (done) => {
-      const [given, taken] = [
-        from(source, kind === 'fill' ? w.op('and', done, int(7)) : done, 'u8'),
-        from(target, done, 'u8'),
-      ];
-      taken.store('one', taken.fixed(0), [given.load('one', [given.fixed(0)])]);
+      const from = at(source, kind === 'fill' ? w.op('and', done, int(7)) : done);
+      single.store('one', at(target, done), [single.load('one', [from])]);
     });
   });
   return {
