@@ -204,9 +204,9 @@ test('bad transfers are refused at the call, and enqueue nothing', async () => {
   const two = new Int32Array(2);
   const any = (value: unknown) => value as never;
   const cases: [() => unknown, string, string][] = [
-    [() => device.alloc(f32, -1), 'invalid-argument', 'got -1'],
-    [() => device.alloc(f32, 1.5), 'invalid-argument', 'got 1.5'],
-    [() => device.alloc(any('f32'), 1), 'invalid-argument', 'got "f32"'],
+    [() => device.alloc(f32, -1), 'invalid-argument', 'but is -1'],
+    [() => device.alloc(f32, 1.5), 'invalid-argument', 'but is 1.5'],
+    [() => device.alloc(any('f32'), 1), 'invalid-argument', 'but is "f32"'],
     [() => device.alloc(f32, 1, any({ persistant: true })), 'invalid-argument', 'no option "persistant"'],
     [() => device.alloc(f32, 1e30), 'out-of-memory', 'limit of'],
     [() => device.alloc(f64, 2 ** 32), 'limit-exceeded', 'maxBufferBytes'],
