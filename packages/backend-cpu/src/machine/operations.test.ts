@@ -3,8 +3,8 @@ import { constant, normalize, OPS } from '@lanewise/core/compiler';
 import { describe, expect, test } from 'vitest';
 import { finish } from '@lanewise/core/stepwise';
 import { cpuBackend } from '../cpu-backend.js';
-import { generateC } from './generate.js';
-import { COMPILER_FLAGS } from './kernel-abi.js';
+import { generateC } from '../c/generate.js';
+import { COMPILER_FLAGS } from '../c/kernel-abi.js';
 
 const INTEGERS = [
   0,
@@ -180,6 +180,12 @@ describe.for(['cc', 'clang-19'])('every operation on edge values, built by %s', 
     const outputs = await run({ compiler, lanes: Math.max(lanes, 4) }, lanes === 1);
     expect(wrongAnswers(outputs)).toEqual([]);
   });
+});
+
+test.for(['vectors', 'one thread'])('every operation on edge values, as WebAssembly in %s', async (where) => {
+  const wrong = wrongAnswers(await run({ engine: 'wasm' }, where === 'one thread'));
+  // A host without relaxed SIMD rounds the product too.
+  expect(wrong.filter(({ op }) => op !== 'fma')).toEqual([]);
 });
 
 describe('the C assembles for other processors', () => {
