@@ -15,7 +15,7 @@ export {
 export { analyzeUniformity } from './analysis/uniformity.js';
 export { linesOfIR } from './ir/print.js';
 export { rewrite } from './ir/rewrite.js';
-export { mapBlocks, visitStatements } from './ir/walk.js';
+export { mapBlocks, replaceStatements, visitStatements } from './ir/walk.js';
 export { kernelIR, settledIR, variantsOf } from './kernel-ir.js';
 export { emulateDoubles } from './numbers/words/emulate.js';
 export { withoutDeadCode } from './passes/dead-code.js';

@@ -9,14 +9,13 @@ import {
   type Instruction,
   type KernelIR,
   type Load,
-  type Statement,
   type Store,
 } from '@lanewise/core/compiler';
-import { mapSteps, type Steps, type Work } from '@lanewise/core/stepwise';
+import { replaceStatements, type Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
-import { withBlocks, type Access, type CudaStatement, type UnchangedInstruction } from './instructions.js';
+import type { Access, CudaBlock, CudaInstruction } from './instructions.js';
 
-export function* proveBounds(ir: KernelIR, mode: Mode): Steps<readonly CudaStatement[]> {
+export function* proveBounds(ir: KernelIR, mode: Mode): Steps<CudaBlock> {
   const ranges = yield* Ranges.find(ir);
 
   function access(old: Load | Store | Atomic): Access {
@@ -29,16 +28,10 @@ export function* proveBounds(ir: KernelIR, mode: Mode): Steps<readonly CudaState
     return { ...old, guarded, exactIndex: { counter: counter!, scale: int(1), offset } };
   }
 
-  function prove(old: Statement): Work<CudaStatement> {
+  return yield* replaceStatements<Instruction, CudaInstruction>(ir.body, (old) => {
     if (hasEffect(old, 'indexes')) return access(old);
-    if (old.kind !== 'op')
-      return withBlocks<Instruction, UnchangedInstruction>(old, (statements) => mapSteps(statements, prove));
-    return {
-      ...old,
-      ranges: old.args.map((_, operand) => ranges.at(old, operand)),
-      wraps: ranges.of(old.result) === ANY,
-    };
-  }
-
-  return yield* mapSteps(ir.body.statements, prove);
+    if (old.kind !== 'op') return old;
+    const operands = old.args.map((_, operand) => ranges.at(old, operand));
+    return { ...old, ranges: operands, wraps: ranges.of(old.result) === ANY };
+  });
 }

@@ -1,4 +1,4 @@
-import { commentText, firstFreeId, needsWholeGroup, type KernelIR } from '@lanewise/core/compiler';
+import { commentText, needsWholeGroup, type KernelIR } from '@lanewise/core/compiler';
 import { expandSubgroups, optimize, printStatements, type Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
 import { Arrays } from './arrays.js';
@@ -23,10 +23,7 @@ export interface GeneratedCuda {
 export function* generateCuda(source: KernelIR, { mode }: { readonly mode: Mode }): Steps<GeneratedCuda> {
   const parameters = layOutParameters(source);
   const ir = yield* optimize(yield* expandSubgroups(source, WARP_SIZE, ['ballot']), { kept: KEPT_OPS });
-  const statements = yield* widenLoads(
-    ir,
-    yield* versionLoops(yield* proveBounds(ir, mode), firstFreeId(ir.body)),
-  );
+  const { statements } = yield* widenLoads(ir, yield* versionLoops(yield* proveBounds(ir, mode)));
 
   const arrays = new Arrays(ir);
   const functions = new Functions();

@@ -1,19 +1,17 @@
 /** The IR's instructions, with what has been proved about them, and two of our own. */
-import {
-  isControl,
-  type Atomic,
-  type Control,
-  type Instruction,
-  type Leaf,
-  type Load,
-  type Operation,
-  type Range,
-  type Statement,
-  type Store,
-  type Value,
-  type Variable,
+import type {
+  Atomic,
+  Block,
+  Instruction,
+  Leaf,
+  Load,
+  Operation,
+  Range,
+  Statement,
+  Store,
+  Value,
+  Variable,
 } from '@lanewise/core/compiler';
-import { andThen, mapBlocks, type Steps } from '@lanewise/core/stepwise';
 
 export interface RangedOperation extends Operation {
   /** One for each of `args`. */
@@ -55,19 +53,10 @@ export interface WideLoad extends Leaf {
   readonly loads: readonly (Access & Load)[];
 }
 
-export type UnchangedInstruction = Exclude<Instruction, Operation | Load | Store | Atomic>;
+type UnchangedInstruction = Exclude<Instruction, Operation | Load | Store | Atomic>;
 
 export type CudaInstruction = UnchangedInstruction | RangedOperation | Access | SpanTest | WideLoad;
 
 export type CudaStatement = Statement<CudaInstruction>;
 
-/** The statement, with `change` applied to the statements of each of its blocks. */
-export function* withBlocks<Old extends Leaf, Same extends Old & CudaInstruction>(
-  statement: Control<Old> | Same,
-  change: (statements: readonly Statement<Old>[]) => Steps<readonly CudaStatement[]>,
-): Steps<CudaStatement> {
-  if (!isControl<Old>(statement)) return statement;
-  return yield* mapBlocks<Old, CudaInstruction>(statement, (block) =>
-    andThen(change(block.statements), (statements) => ({ ...block, statements })),
-  );
-}
+export type CudaBlock = Block<CudaInstruction>;

@@ -3,6 +3,7 @@ import {
   ANY,
   constant,
   factsOf,
+  firstFreeId,
   hasEffect,
   limitsIn,
   resultsOf,
@@ -17,14 +18,8 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
-import { isDue, type Steps } from '@lanewise/core/stepwise';
-import {
-  withBlocks,
-  type Affine,
-  type CudaInstruction,
-  type CudaStatement,
-  type RangedOperation,
-} from './instructions.js';
+import { replaceStatements, type Steps } from '@lanewise/core/stepwise';
+import type { Affine, CudaBlock, CudaInstruction, CudaStatement, RangedOperation } from './instructions.js';
 
 /** In a longer loop the tests are a small part, and a second copy only costs time to compile. */
 const MAX_LOOP_LENGTH = 200;
@@ -41,24 +36,14 @@ interface Count {
   readonly exit: number;
 }
 
-/** Variables from `firstFreeId` on are free to use. */
-export function versionLoops(
-  body: readonly CudaStatement[],
-  firstFreeId: number,
-): Steps<readonly CudaStatement[]> {
-  let nextId = firstFreeId;
+export function versionLoops(body: CudaBlock): Steps<CudaBlock> {
+  let nextId = firstFreeId(body);
   const variable = (type: ScalarType): Variable => ({ kind: 'variable', id: nextId++, type });
-  function* visit(statements: readonly CudaStatement[]): Steps<CudaStatement[]> {
-    const versioned: CudaStatement[] = [];
-    for (const statement of statements) {
-      if (statement.kind === 'loop' && canBeCopied(statement))
-        versioned.push(...new Versions(statement, variable).build());
-      else versioned.push(yield* withBlocks(statement, visit));
-      if (isDue()) yield;
-    }
-    return versioned;
-  }
-  return visit(body);
+  return replaceStatements(body, (statement: CudaStatement) =>
+    statement.kind === 'loop' && canBeCopied(statement)
+      ? new Versions(statement, variable).build()
+      : statement,
+  );
 }
 
 /** Threads may take different copies, so they must not meet inside. */

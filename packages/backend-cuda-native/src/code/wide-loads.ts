@@ -2,14 +2,15 @@
 import {
   constant,
   ELEMENTS,
+  isControl,
   valueKey,
   writtenArrays,
   type KernelIR,
   type Load,
   type Value,
 } from '@lanewise/core/compiler';
-import { isDue, visitStatements, type Steps } from '@lanewise/core/stepwise';
-import { withBlocks, type Access, type CudaStatement, type WideLoad } from './instructions.js';
+import { isDue, mapBlocks, visitStatements, type Steps } from '@lanewise/core/stepwise';
+import type { Access, CudaBlock, CudaStatement, WideLoad } from './instructions.js';
 
 const WIDEST_BYTES = 16;
 /** All of a run is loaded where its first element was, and takes a register each from there on. */
@@ -22,7 +23,7 @@ interface Family {
 }
 
 /** The compiler widens accesses to shared arrays by itself, since it knows where they start. */
-export function* widenLoads(ir: KernelIR, body: readonly CudaStatement[]): Steps<readonly CudaStatement[]> {
+export function* widenLoads(ir: KernelIR, body: CudaBlock): Steps<CudaBlock> {
   const written = writtenArrays(ir);
   const sums = new Map<Value, readonly [Value, number]>();
   /** How many low bits are known to be zeros. */
@@ -31,7 +32,7 @@ export function* widenLoads(ir: KernelIR, body: readonly CudaStatement[]): Steps
     if (value.kind === 'variable') return zeros.get(value) ?? 0;
     return value.value === 0 ? 32 : 31 - Math.clz32(value.value & -value.value);
   };
-  yield* visitStatements(body, (statement) => {
+  yield* visitStatements(body.statements, (statement) => {
     if (statement.kind !== 'op' || statement.result.type !== 'i32' || statement.args.length !== 2) return;
     const { op, result } = statement;
     const [a, b] = statement.args as [Value, Value];
@@ -65,7 +66,7 @@ export function* widenLoads(ir: KernelIR, body: readonly CudaStatement[]): Steps
     return runs;
   }
 
-  function* visit(statements: readonly CudaStatement[]): Steps<CudaStatement[]> {
+  function* visit({ statements, yields }: CudaBlock): Steps<CudaBlock> {
     const families = new Map<string, Family>();
     // A load never moves above a `break`, nor above anything that may change what it reads.
     let [exits, changes] = [0, 0];
@@ -89,12 +90,12 @@ export function* widenLoads(ir: KernelIR, body: readonly CudaStatement[]): Steps
     const widened: CudaStatement[] = [];
     for (const statement of statements) {
       const run = runs.get(statement);
-      if (!run) widened.push(yield* withBlocks(statement, visit));
+      if (!run) widened.push(isControl(statement) ? yield* mapBlocks(statement, visit) : statement);
       else if (!made.has(run)) widened.push(run);
       if (run) made.add(run);
       if (isDue()) yield;
     }
-    return widened;
+    return { statements: widened, yields };
   }
 
   return yield* visit(body);

@@ -4,6 +4,7 @@ import {
   firstFreeId,
   hasEffect,
   isConstant,
+  isControl,
   memoryOf,
   needsWholeGroup,
   someStatement,
@@ -17,7 +18,7 @@ import {
   type Statement,
   type Variable,
 } from '@lanewise/core/compiler';
-import { analyzeUniformity, isDue, type Steps } from '@lanewise/core/stepwise';
+import { analyzeUniformity, isDue, mapBlocks, type Steps } from '@lanewise/core/stepwise';
 import type { Slot } from './memory.js';
 
 /** Passes a condition that all threads share through `workgroupUniformLoad`, so that WGSL knows it too. */
@@ -63,19 +64,11 @@ export function* proveUniformity(ir: KernelIR, slots: readonly Slot[]): Steps<Bl
         const condition = together ? agreed(statement) : statement.condition;
         statements.push({ ...statement, condition });
         if (isConstant(condition, 1)) statements.push({ kind: 'leave', args: [], at: statement.at });
-      } else if (!needsWholeGroup([statement])) statements.push(statement);
-      else if (statement.kind === 'if') {
-        const condition = agreed(statement);
-        statements.push({
-          ...statement,
-          condition,
-          whenTrue: yield* block(statement.whenTrue),
-          whenFalse: yield* block(statement.whenFalse),
-        });
-      } else
-        statements.push(
-          statement.kind === 'loop' ? { ...statement, body: yield* block(statement.body) } : statement,
-        );
+      } else if (!isControl(statement) || !needsWholeGroup([statement])) statements.push(statement);
+      else {
+        const decided = statement.kind === 'if' ? { ...statement, condition: agreed(statement) } : statement;
+        statements.push(yield* mapBlocks(decided, block));
+      }
     }
     return { statements, yields };
   }

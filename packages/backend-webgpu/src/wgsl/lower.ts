@@ -6,7 +6,6 @@ import {
   resultsOf,
   someStatement,
   type KernelIR,
-  type Value,
 } from '@lanewise/core/compiler';
 import { expandSubgroups, optimize, rewrite, tidy, type Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
@@ -33,11 +32,10 @@ function guardAccesses(ir: KernelIR): Steps<KernelIR> {
     const { array, at, result } = statement;
     const fixed = fixedLength(ir.arrays[array]!);
     const args = rewriter.values(statement.args);
-    let length: Value;
-    if (fixed === undefined) {
-      length = rewriter.variable('i32');
-      rewriter.emit({ kind: 'length', array, args: [], result: length, at });
-    } else length = constant('i32', fixed);
+    const length =
+      fixed === undefined
+        ? rewriter.define('i32', { kind: 'length', array, args: [], at })
+        : constant('i32', fixed);
     const condition = rewriter.op('ltU', [args[0]!, length], at);
     const zeros = result ? [constant(result.type, 0)] : [];
     if (statement.kind === 'load') {
@@ -45,16 +43,7 @@ function guardAccesses(ir: KernelIR): Steps<KernelIR> {
       return [rewriter.op('select', [condition, ...rewriter.instruction(statement, [index]), ...zeros], at)];
     }
     const whenTrue = rewriter.nested(() => rewriter.instruction(statement, args));
-    const results = rewriter.variablesLike(zeros);
-    rewriter.emit({
-      kind: 'if',
-      condition,
-      whenTrue,
-      whenFalse: { statements: [], yields: zeros },
-      results,
-      at,
-    });
-    return results;
+    return rewriter.branch(condition, whenTrue, zeros, at);
   });
 }
 

@@ -2,7 +2,7 @@ import { hasEffect } from '../ir/effects.js';
 import type { Break, If, KernelIR, Statement } from '../ir/nodes.js';
 import { errorAt, quoteSource } from '../ir/source.js';
 import { isConstant } from '../ir/values.js';
-import { someStatement } from '../ir/walk.js';
+import { exitsOf, someStatement } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
 import { analyzeUniformity } from './uniformity.js';
 
@@ -62,7 +62,7 @@ export function* checkBarriers(ir: KernelIR): Steps {
         yield* check(statement.whenTrue.statements, inside);
         yield* check(statement.whenFalse.statements, inside);
       } else if (statement.kind === 'loop') {
-        const exits = statement.body.statements.filter((inner) => inner.kind === 'break');
+        const exits = exitsOf(statement);
         // A thread that has left misses the whole of the next pass, if there can be one.
         const repeats = !exits.some((exit) => isConstant(exit.condition, 1));
         yield* check(statement.body.statements, split ?? (repeats ? exits.find(varies) : undefined));

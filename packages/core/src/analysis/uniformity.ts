@@ -1,8 +1,7 @@
 import { hasEffect } from '../ir/effects.js';
 import type { Instruction, KernelIR, Load, Value, Variable } from '../ir/nodes.js';
 import type { SourcePosition } from '../ir/source.js';
-import { valueKey } from '../ir/values.js';
-import { visitStatements } from '../ir/walk.js';
+import { forEachMerge, isControl, visitStatements } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
 
 export interface Uniformity {
@@ -30,36 +29,15 @@ export function* analyzeUniformity(ir: KernelIR, loadVaries?: (load: Load) => bo
   }
 
   yield* visitStatements(ir.body.statements, (statement) => {
-    switch (statement.kind) {
-      case 'if':
-        statement.results.forEach((result, index) => {
-          const [a, b] = [statement.whenTrue.yields[index]!, statement.whenFalse.yields[index]!];
-          if (valueKey(a) !== valueKey(b)) flow(statement.condition, result);
-          flow(a, result);
-          flow(b, result);
-        });
-        return;
-      case 'loop':
-        statement.params.forEach((param, index) => {
-          flow(statement.inits[index]!, param);
-          flow(statement.body.yields[index]!, param);
-        });
-        for (const exit of statement.body.statements) {
-          if (exit.kind !== 'break') continue;
-          statement.results.forEach((result, index) => {
-            flow(exit.condition, result);
-            flow(exit.values[index]!, result);
-          });
-        }
-        return;
-      case 'break':
-        return;
-      default:
-        if (!statement.result) return;
-        positions.set(statement.result, statement.at);
-        if (alwaysVaries(ir, statement) || (statement.kind === 'load' && loadVaries?.(statement)))
-          causes.set(statement.result, undefined);
-        for (const arg of statement.args) flow(arg, statement.result);
+    if (isControl(statement)) {
+      forEachMerge(statement, (merged, incoming, conditions) => {
+        for (const source of [...conditions, ...incoming]) flow(source, merged);
+      });
+    } else if (statement.result) {
+      positions.set(statement.result, statement.at);
+      if (alwaysVaries(ir, statement) || (statement.kind === 'load' && loadVaries?.(statement)))
+        causes.set(statement.result, undefined);
+      for (const arg of statement.args) flow(arg, statement.result);
     }
   });
 

@@ -1,7 +1,7 @@
-import { mapSteps, type Steps, type Work } from '../steps.js';
+import type { Steps } from '../steps.js';
 import { hasEffect } from './effects.js';
-import type { ArrayInfo, Block, KernelIR, Statement } from './nodes.js';
-import { forEachStatement, isControl, mapBlocks } from './walk.js';
+import type { ArrayInfo, KernelIR, Statement } from './nodes.js';
+import { forEachStatement, replaceStatements } from './walk.js';
 
 /** A buffer has none until the launch. */
 export function fixedLength(array: ArrayInfo): number | undefined {
@@ -30,19 +30,22 @@ export function readArrays(ir: KernelIR): ReadonlySet<number> {
 /** Stands for a number that no i32 can, where an index is needed. */
 export const NO_INDEX: number = -(2 ** 31);
 
-function* renumber(block: Block, indices: ReadonlyMap<number, number>): Steps<Block> {
-  const statements = yield* mapSteps(block.statements, (statement): Work<Statement> => {
-    if (isControl(statement)) return mapBlocks(statement, (inner) => renumber(inner, indices));
-    return 'array' in statement ? { ...statement, array: indices.get(statement.array)! } : statement;
-  });
-  return { statements, yields: block.yields };
-}
-
-/** Keeps the buffers, and the other arrays that the body uses. */
-export function* withoutUnusedArrays(ir: KernelIR): Steps<KernelIR> {
-  const used = new Set(accessedArrays(ir));
+/** Keeps the buffers and the other arrays in `used`. What is written to the rest goes with them. */
+function* keepArrays(ir: KernelIR, used: ReadonlySet<number>): Steps<KernelIR> {
   const kept = [...ir.arrays.entries()].filter(([index, { space }]) => space === 'buffer' || used.has(index));
   if (kept.length === ir.arrays.length) return ir;
-  const body = yield* renumber(ir.body, new Map(kept.map(([old], index) => [old, index])));
+  const numbers = new Map(kept.map(([old], index) => [old, index]));
+  const body = yield* replaceStatements(ir.body, (statement: Statement) => {
+    if (!('array' in statement)) return statement;
+    return numbers.has(statement.array) ? { ...statement, array: numbers.get(statement.array)! } : [];
+  });
   return { ...ir, arrays: kept.map(([, info]) => info), body };
+}
+
+export function withoutUnusedArrays(ir: KernelIR): Steps<KernelIR> {
+  return keepArrays(ir, new Set(accessedArrays(ir)));
+}
+
+export function removeUnreadArrays(ir: KernelIR): Steps<KernelIR> {
+  return keepArrays(ir, readArrays(ir));
 }

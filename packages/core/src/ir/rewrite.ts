@@ -1,8 +1,9 @@
-import { andThen, bracket, isDue, isSteps, type Steps, type Work } from '../steps.js';
+import { andThen, bracket, isDue, isSteps, toSteps, type Steps, type Work } from '../steps.js';
 import type {
   Block,
   Instruction,
   KernelIR,
+  Loop,
   Operation,
   ScalarType,
   Statement,
@@ -19,6 +20,11 @@ import { isControl, resultsOf } from './walk.js';
  * keep one, it returns `undefined`, and the statement's blocks are visited in turn. One that visits blocks itself gives steps.
  */
 export type Visitor = (statement: Statement, rewriter: Rewriter) => Work<readonly Value[] | undefined>;
+
+/** A block, or the values of one that only yields them. */
+export type Arm = Block | readonly Value[];
+
+type WithoutResult<Each> = Each extends unknown ? Omit<Each, 'result'> : never;
 
 /** Rebuilds a kernel's body through `visit`. */
 export function* rewrite(ir: KernelIR, visit: Visitor): Steps<KernelIR> {
@@ -74,6 +80,31 @@ export class Rewriter {
     return result;
   }
 
+  /** Emits an instruction on new values, with a fresh result. */
+  define(type: ScalarType, instruction: WithoutResult<Instruction>): Variable {
+    const result = this.variable(type);
+    this.emit({ ...instruction, result });
+    return result;
+  }
+
+  /** Emits an `if` on new values, and gives its results. */
+  branch(condition: Value, first: Arm, second: Arm, at: SourcePosition): Variable[] {
+    const [whenTrue, whenFalse] = [blockOf(first), blockOf(second)];
+    const results = this.variablesLike(whenTrue.yields);
+    this.emit({ kind: 'if', condition, whenTrue, whenFalse, results, at });
+    return results;
+  }
+
+  /** Emits a loop like `old`, whose body `pass` builds. */
+  *loop(old: Loop, pass: () => Work<readonly Value[]>, inits = this.values(old.inits)): Steps<Variable[]> {
+    const params = this.variablesLike(old.params);
+    this.bind(old.params, params);
+    const body = yield* this.nested(() => toSteps(pass()));
+    const results = this.variablesLike(old.results);
+    this.emit({ kind: 'loop', params, inits, body, results, at: old.at });
+    return results;
+  }
+
   emitter(at: SourcePosition): Emit {
     return (op, ...args) => this.op(op, args, at);
   }
@@ -123,36 +154,18 @@ export class Rewriter {
 
   /** Emits an old statement as it is, visits its blocks, and returns its new results. */
   *copy(old: Statement): Steps<readonly Variable[]> {
-    const { at } = old;
-    switch (old.kind) {
-      case 'if': {
-        const condition = this.value(old.condition);
-        const whenTrue = yield* this.block(old.whenTrue);
-        const whenFalse = yield* this.block(old.whenFalse);
-        const results = this.variablesLike(old.results);
-        this.emit({ kind: 'if', condition, whenTrue, whenFalse, results, at });
-        return results;
-      }
-      case 'loop': {
-        const inits = this.values(old.inits);
-        const params = this.variablesLike(old.params);
-        this.bind(old.params, params);
-        const body = yield* this.block(old.body);
-        const results = this.variablesLike(old.results);
-        this.emit({ kind: 'loop', params, inits, body, results, at });
-        return results;
-      }
-      case 'break':
-        this.emit({
-          kind: 'break',
-          condition: this.value(old.condition),
-          values: this.values(old.values),
-          at,
-        });
-        return [];
-      default:
-        return this.instruction(old);
-    }
+    if (!isControl(old)) return this.instruction(old);
+    if (old.kind === 'loop') return yield* this.loop(old, () => this.inline(old.body));
+    const condition = this.value(old.condition);
+    if (old.kind === 'if')
+      return this.branch(
+        condition,
+        yield* this.block(old.whenTrue),
+        yield* this.block(old.whenFalse),
+        old.at,
+      );
+    this.emit({ kind: 'break', condition, values: this.values(old.values), at: old.at });
+    return [];
   }
 
   /** As `copy`, at another position. It serves a visitor that inlines a function. */
@@ -164,14 +177,14 @@ export class Rewriter {
   instruction(old: Instruction, args: readonly Value[] = this.values(old.args)): readonly Variable[] {
     // Nearly all are operations, and a spread of objects of many shapes is slow.
     if (old.kind === 'op') return [this.op(old.op, args, old.at, old.result.type)];
-    if (!old.result) {
-      this.emit({ ...old, args });
-      return [];
-    }
-    const result = this.variable(old.result.type);
-    this.emit({ ...old, args, result });
-    return [result];
+    if (old.result) return [this.define(old.result.type, { ...old, args })];
+    this.emit({ ...old, args });
+    return [];
   }
+}
+
+function blockOf(arm: Arm): Block {
+  return 'yields' in arm ? arm : { statements: [], yields: arm };
 }
 
 /** The type of the first form of `op` that takes `args`. */

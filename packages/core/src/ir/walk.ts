@@ -1,5 +1,6 @@
-import { isDue, type Steps } from '../steps.js';
-import type { Block, Control, Leaf, Statement, Value, Variable } from './nodes.js';
+import { isDue, isSteps, type Steps, type Work } from '../steps.js';
+import type { Block, Break, Control, Leaf, Loop, Statement, Value, Variable } from './nodes.js';
+import { sameValue } from './values.js';
 
 export function isControl<L extends Leaf>(statement: Statement<L>): statement is Control<L> {
   return statement.kind === 'if' || statement.kind === 'loop' || statement.kind === 'break';
@@ -24,6 +25,47 @@ export function* mapBlocks<Old extends Leaf, New extends Leaf = Old>(
     whenTrue: yield* change(control.whenTrue),
     whenFalse: yield* change(control.whenFalse),
   };
+}
+
+/** Puts what `change` gives in place of each statement at any depth, a parent after its children. Variables stay. */
+export function* replaceStatements<Old extends Leaf, New extends Leaf = Old>(
+  block: Block<Old>,
+  change: (statement: Old | Control<New>) => Work<Statement<New> | Statement<New>[]>,
+): Steps<Block<New>> {
+  const statements: Statement<New>[] = [];
+  const inside = (inner: Block<Old>): Steps<Block<New>> => replaceStatements(inner, change);
+  for (const old of block.statements) {
+    const work = change(isControl(old) ? yield* mapBlocks(old, inside) : old);
+    const changed = isSteps(work) ? yield* work : work;
+    if (!Array.isArray(changed)) statements.push(changed);
+    else for (const statement of changed) statements.push(statement);
+    if (isDue()) yield;
+  }
+  return { statements, yields: block.yields };
+}
+
+export function exitsOf<L extends Leaf>({ body }: Loop<L>): Break[] {
+  return body.statements.filter((statement): statement is Break => statement.kind === 'break');
+}
+
+/** Visits each parameter and result, with what it can be and the conditions that choose among those. */
+export function forEachMerge<L extends Leaf>(
+  control: Control<L>,
+  visit: (merged: Variable, incoming: Value[], conditions: readonly Value[]) => void,
+): void {
+  if (control.kind === 'if') {
+    control.results.forEach((result, index) => {
+      const [a, b] = [control.whenTrue.yields[index]!, control.whenFalse.yields[index]!];
+      visit(result, [a, b], sameValue(a, b) ? NONE : [control.condition]);
+    });
+  } else if (control.kind === 'loop') {
+    const { params, inits, body, results } = control;
+    params.forEach((param, index) => visit(param, [inits[index]!, body.yields[index]!], NONE));
+    const exits = exitsOf(control);
+    const conditions = exits.map(({ condition }) => condition);
+    const leaving = (index: number): Value[] => exits.map(({ values }) => values[index]!);
+    results.forEach((result, index) => visit(result, leaving(index), conditions));
+  }
 }
 
 /** The values that the statement itself reads, without those that its blocks read or yield. */

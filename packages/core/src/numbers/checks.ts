@@ -5,8 +5,7 @@ import { EXACT_MAX, FRACTION, INT_MAX, INT_MIN, isWholeWithin, magnitude } from 
 import type { Ranges } from '../analysis/values/ranges.js';
 import type { Fail, KernelIR, Operation, Value } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
-import { rewrite, type Rewriter } from '../ir/rewrite.js';
-import type { SourcePosition } from '../ir/source.js';
+import { rewrite } from '../ir/rewrite.js';
 import { binaryExponent, constant, int } from '../ir/values.js';
 import type { Steps } from '../steps.js';
 import { isNumber } from './forms.js';
@@ -142,46 +141,23 @@ export function* addChecks(ir: KernelIR, ranges: Ranges): Steps<KernelIR> {
     (last, one) => (one.kind === 'fail' ? Math.max(last, one.site) : last),
     0,
   );
-  const failUnless = (
-    rewriter: Rewriter,
-    isFine: Value,
-    reason: keyof typeof FAILURES,
-    at: SourcePosition,
-  ): void => {
-    const fail: Fail = { kind: 'fail', site: ++sites, ...FAILURES[reason], args: [], at };
-    const [whenTrue, whenFalse] = [
-      { statements: [fail], yields: [] },
-      { statements: [], yields: [] },
-    ];
-    rewriter.emit({
-      kind: 'if',
-      condition: rewriter.op('not', [isFine], at),
-      whenTrue,
-      whenFalse,
-      results: [],
-      at,
-    });
-  };
-
-  return yield* rewrite(ir, function* (statement, rewriter) {
+  return yield* rewrite(ir, (statement, rewriter) => {
     const { at } = statement;
-    const op = (name: OpName, ...args: Value[]): Value => rewriter.op(name, args, at);
-    if (statement.kind === 'loop' && statement.params.some((param) => counters.has(param))) {
-      const [inits, params] = [rewriter.values(statement.inits), rewriter.variablesLike(statement.params)];
-      rewriter.bind(statement.params, params);
-      const body = yield* rewriter.nested(() => {
+    const op = rewriter.emitter(at);
+    const failUnless = (isFine: Value, reason: keyof typeof FAILURES): void => {
+      const fail: Fail = { kind: 'fail', site: ++sites, ...FAILURES[reason], args: [], at };
+      rewriter.branch(op('not', isFine), { statements: [fail], yields: [] }, [], at);
+    };
+    if (statement.kind === 'loop') {
+      return rewriter.loop(statement, () => {
         for (const param of statement.params.filter((candidate) => counters.has(candidate)))
-          failUnless(rewriter, op('isSmall', rewriter.value(param), int(COUNTER_LIMIT)), 'counter', at);
+          failUnless(op('isSmall', rewriter.value(param), int(COUNTER_LIMIT)), 'counter');
         return rewriter.inline(statement.body);
       });
-      const results = rewriter.variablesLike(statement.results);
-      rewriter.emit({ ...statement, params, inits, body, results });
-      return results;
     }
     if (statement.kind !== 'op') return undefined;
     const first = rewriter.value(statement.args[0]!);
-    if (indices.has(statement.result))
-      failUnless(rewriter, op('eq', op('trunc', first), first), 'fraction', at);
+    if (indices.has(statement.result)) failUnless(op('eq', op('trunc', first), first), 'fraction');
     if (!powers.has(statement.result)) return undefined;
     const size = op('abs', first);
     const isRounded = op(
@@ -189,7 +165,7 @@ export function* addChecks(ir: KernelIR, ranges: Ranges): Steps<KernelIR> {
       op('lt', constant('f64', EXACT_MAX), size),
       op('lt', size, constant('f64', Infinity)),
     );
-    failUnless(rewriter, op('not', isRounded), 'power', at);
+    failUnless(op('not', isRounded), 'power');
     return undefined;
   });
 }

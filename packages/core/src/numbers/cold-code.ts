@@ -38,9 +38,7 @@ export function* sinkColdCode(ir: KernelIR): Steps<KernelIR> {
     const whenFalse = yield* rewriter.nested(() =>
       rewriter.repeating(cold, () => rewriter.inline(guard.whenFalse)),
     );
-    const results = rewriter.variablesLike(guard.results);
-    rewriter.emit({ ...guard, condition, whenTrue, whenFalse, results });
-    return results;
+    return rewriter.branch(condition, whenTrue, whenFalse, guard.at);
   });
   return yield* removeDeadArithmetic(sunk);
 }

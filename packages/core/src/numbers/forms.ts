@@ -95,9 +95,8 @@ export abstract class FormBuilder<Form extends string> extends OperationBuilder 
       this.#tables.set(key, this.#arrays.push({ ...table, element }) - 1);
       this.#conversions.set(this.#arrays.length - 1, convert);
     }
-    const result = this.variable(element);
-    this.append({ ...load, array: this.#tables.get(key)!, args: [this.plain(load.args[0]!)], result });
-    return result;
+    const array = this.#tables.get(key)!;
+    return this.rewriter.define(element, { ...load, array, args: [this.plain(load.args[0]!)] });
   }
 
   /** The kernel's arrays, and the copies that `loadConverted` has promised. */
@@ -121,17 +120,7 @@ export abstract class FormBuilder<Form extends string> extends OperationBuilder 
 
   /** An `if` whose other arm only yields `otherwise`. What `build` asks for must have been asked for before. */
   when(condition: Value, build: () => readonly Value[], otherwise: readonly Value[] = []): Variable[] {
-    const whenTrue = this.rewriter.nested(build);
-    const results = this.rewriter.variablesLike(otherwise);
-    this.append({
-      kind: 'if',
-      condition,
-      whenTrue,
-      whenFalse: { statements: [], yields: otherwise },
-      results,
-      at: this.at,
-    });
-    return results;
+    return this.rewriter.branch(condition, this.rewriter.nested(build), otherwise, this.at);
   }
 }
 

@@ -5,14 +5,13 @@
  * which the launch makes as large as its sizes allow.
  */
 import { needsWholeGroup } from '../analysis/barriers.js';
-import type { Definitions } from '../analysis/values/definitions.js';
 import { hasEffect } from '../ir/effects.js';
 import type { KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import { constant, int } from '../ir/values.js';
 import { blocksOf, resultsOf } from '../ir/walk.js';
 import { isDue, toSteps, type Steps } from '../steps.js';
-import { Attempt, canStartOver, type TestEmitter } from './attempts.js';
+import { attempt, canStartOver, type TestEmitter } from './attempts.js';
 import { Cure, type Symptoms } from './cures.js';
 
 /** Each costs a scalar argument and a copy of some code. */
@@ -113,24 +112,13 @@ class Planner {
 /** Reads a guard's bound. The next `if` or loop is the code that it holds for. */
 function testEmitter(rewriter: Rewriter, { statements, cure, scalar }: Guard): TestEmitter {
   const { at } = statements[0]!;
-  const bound = rewriter.variable('i32');
-  rewriter.emit({ kind: 'scalar', index: scalar, args: [], result: bound, at });
+  const bound = rewriter.define('i32', { kind: 'scalar', index: scalar, args: [], at });
   const testsOf = (old: Value): Value[] => {
     const value = rewriter.value(old);
     const isSmall = rewriter.op('isSmall', [value, cure.totals.has(old) ? TOTAL_BOUND : bound], at);
     return cure.positive.has(old) ? [isSmall, rewriter.op('lt', [constant('f64', 0), value], at)] : [isSmall];
   };
   return (values) => values.flatMap(testsOf).reduce((all, test) => rewriter.op('and', [all, test], at));
-}
-
-/** Gives the narrow copy's results, and whether they are right. */
-function emitAttempt(rewriter: Rewriter, definitions: Definitions, guard: Guard): Value[] {
-  const [loop, { small, repeated }] = [guard.statements[0] as Loop, guard.cure];
-  const emitTest = testEmitter(rewriter, guard);
-  const attempt = new Attempt(rewriter, definitions, small, emitTest);
-  const build = (): Value[] => rewriter.repeating(repeated, () => attempt.loop(loop));
-  const entering = [...small].filter((value) => definitions.isBefore(value, loop));
-  return entering.length > 0 ? attempt.onlyIf(emitTest(entering), loop, loop.results, build) : build();
 }
 
 /** Gives the same kernel if no guard would help. */
@@ -155,16 +143,15 @@ export function* addGuards(ir: KernelIR, symptoms: Symptoms): Steps<KernelIR> {
     isInWideCopy = true;
     const whenFalse = yield* rewriter.nested(() => copy(rewriter, statements));
     isInWideCopy = false;
-    const whenTrue = yield* rewriter.nested(narrow);
-    const results = rewriter.variablesLike(whenFalse.yields);
-    rewriter.emit({ kind: 'if', condition, whenTrue, whenFalse, results, at });
-    return results;
+    return rewriter.branch(condition, yield* rewriter.nested(narrow), whenFalse, at);
   }
 
   function* attempted(rewriter: Rewriter, statement: Statement): Steps<Value[] | undefined> {
-    const attempt = isInWideCopy ? undefined : attempts.get(statement);
-    const tried = attempt && emitAttempt(rewriter, symptoms.ranges.definitions, attempt);
-    return tried && (yield* choose(rewriter, tried.at(-1)!, [statement], () => toSteps(tried.slice(0, -1))));
+    const guard = isInWideCopy ? undefined : attempts.get(statement);
+    if (!guard) return undefined;
+    const { definitions } = symptoms.ranges;
+    const tried = attempt(rewriter, definitions, statement as Loop, guard.cure, testEmitter(rewriter, guard));
+    return yield* choose(rewriter, tried.at(-1)!, [statement], () => toSteps(tried.slice(0, -1)));
   }
 
   function* copy(rewriter: Rewriter, statements: readonly Statement[]): Steps<Value[]> {

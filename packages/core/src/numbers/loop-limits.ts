@@ -1,8 +1,8 @@
 import { Changes } from '../analysis/changes.js';
 import { memoryOf, withAliases } from '../ir/aliases.js';
-import type { Block, KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
-import { isControl, mapBlocks, resultsOf } from '../ir/walk.js';
-import { isDue, type Steps } from '../steps.js';
+import type { KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
+import { exitsOf, replaceStatements, resultsOf } from '../ir/walk.js';
+import type { Steps } from '../steps.js';
 
 /**
  * Moves the end of a loop such as `for (...; j < ends[row]; ...)` in front of it, where a guard can test it once. Only
@@ -17,13 +17,7 @@ export function* hoistLimits(ir: KernelIR): Steps<KernelIR> {
 
   function hoisted(loop: Loop): Statement[] {
     const { statements } = loop.body;
-    const head = statements.slice(
-      0,
-      Math.max(
-        statements.findIndex(({ kind }) => kind === 'break'),
-        0,
-      ),
-    );
+    const head = statements.slice(0, Math.max(statements.indexOf(exitsOf(loop)[0]!), 0));
     if (!head.some(({ kind }) => kind === 'load')) return [loop];
     const changed = effects.madeBy(loop);
     const changing = new Set<Value>(loop.params);
@@ -41,16 +35,8 @@ export function* hoistLimits(ir: KernelIR): Steps<KernelIR> {
     ];
   }
 
-  function* block({ statements, yields }: Block): Steps<Block> {
-    const moved: Statement[] = [];
-    for (const statement of statements) {
-      if (isDue()) yield;
-      const changed = isControl(statement) ? yield* mapBlocks(statement, block) : statement;
-      if (changed.kind === 'loop') for (const part of hoisted(changed)) moved.push(part);
-      else moved.push(changed);
-    }
-    return { statements: moved, yields };
-  }
-
-  return { ...ir, body: yield* block(ir.body) };
+  const body = yield* replaceStatements(ir.body, (old: Statement) =>
+    old.kind === 'loop' ? hoisted(old) : old,
+  );
+  return { ...ir, body };
 }

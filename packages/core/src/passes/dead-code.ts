@@ -1,7 +1,7 @@
 import { isMeeting } from '../analysis/barriers.js';
 import { hasEffect } from '../ir/effects.js';
-import type { Block, Break, If, Instruction, KernelIR, Leaf, Statement, Value } from '../ir/nodes.js';
-import { isControl } from '../ir/walk.js';
+import type { Block, Instruction, KernelIR, Leaf, Statement, Value } from '../ir/nodes.js';
+import { blocksOf, exitsOf, forEachMerge, isControl } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
 
 export function* removeDeadCode(ir: KernelIR): Steps<KernelIR> {
@@ -23,9 +23,31 @@ export function* withoutDeadCode<L extends Leaf>(
   block: Block<L>,
   isKept: (leaf: L) => boolean,
 ): Steps<Block<L>> {
-  const graph: Graph<L> = { live: new Set(block.yields), needs: new Map(), isKept };
-  const { live, needs } = graph;
-  yield* noteNeeds(graph, block.statements, undefined);
+  const live = new Set<Node>(block.yields);
+  const needs = new Map<Node, readonly Node[]>();
+
+  /** A statement that stays keeps its `parents`. A result's `if` stays for the result's own sake. */
+  function* noteNeeds(statements: readonly Statement<L>[], parents: readonly Node[]): Steps {
+    for (const statement of statements) {
+      if (isDue()) yield;
+      if (!isControl(statement)) {
+        if (!isKept(statement)) needs.set(statement.result!, statement.args);
+        else keep(statement, [...parents, ...statement.args]);
+      } else if (statement.kind !== 'break') {
+        if (statement.kind === 'if') needs.set(statement, [...parents, statement.condition]);
+        else keep(statement, [...parents, ...exitsOf(statement).map((exit) => exit.condition)]);
+        forEachMerge(statement, (merged, incoming) => needs.set(merged, [statement, ...incoming]));
+        for (const inner of blocksOf(statement)) yield* noteNeeds(inner.statements, [statement]);
+      }
+    }
+  }
+
+  function keep(statement: Statement<L>, needed: readonly Node[]): void {
+    live.add(statement);
+    needs.set(statement, needed);
+  }
+
+  yield* noteNeeds(block.statements, []);
   // A set's iterator also reaches the members that are added on the way.
   for (const node of live) {
     for (const needed of needs.get(node) ?? []) live.add(needed);
@@ -35,55 +57,6 @@ export function* withoutDeadCode<L extends Leaf>(
 }
 
 type Node = Value | Statement<Leaf>;
-
-interface Graph<L> {
-  readonly live: Set<Node>;
-  readonly needs: Map<Node, readonly Node[]>;
-  readonly isKept: (leaf: L) => boolean;
-}
-
-/** A statement that stays keeps the `if` around it. A result's `if` stays for the result's own sake. */
-function* noteNeeds<L extends Leaf>(
-  graph: Graph<L>,
-  statements: readonly Statement<L>[],
-  parent: If<L> | undefined,
-): Steps {
-  const { live, needs, isKept } = graph;
-  const keep = (statement: Statement<L>, operands: readonly Value[]): void => {
-    live.add(statement);
-    needs.set(statement, parent ? [parent, ...operands] : operands);
-  };
-  for (const statement of statements) {
-    if (isDue()) yield;
-    if (!isControl(statement)) {
-      if (isKept(statement)) keep(statement, statement.args);
-      else needs.set(statement.result!, statement.args);
-    } else if (statement.kind === 'if') {
-      const { condition, whenTrue, whenFalse, results } = statement;
-      needs.set(statement, parent ? [parent, condition] : [condition]);
-      results.forEach((result, index) =>
-        needs.set(result, [statement, whenTrue.yields[index]!, whenFalse.yields[index]!]),
-      );
-      yield* noteNeeds(graph, whenTrue.statements, statement);
-      yield* noteNeeds(graph, whenFalse.statements, statement);
-    } else if (statement.kind === 'loop') {
-      const { params, inits, body, results } = statement;
-      const exits = body.statements.filter((inner): inner is Break => inner.kind === 'break');
-      keep(
-        statement,
-        exits.map((exit) => exit.condition),
-      );
-      params.forEach((param, index) => needs.set(param, [inits[index]!, body.yields[index]!]));
-      results.forEach((result, index) =>
-        needs.set(
-          result,
-          exits.map((exit) => exit.values[index]!),
-        ),
-      );
-      yield* noteNeeds(graph, body.statements, undefined);
-    }
-  }
-}
 
 /** `targets` take the block's yields, and `exitTargets` the values of its `break`s. */
 function* sweep<L extends Leaf>(

@@ -49,9 +49,6 @@ export function* putEmptyArmsLast(ir: KernelIR): Steps<KernelIR> {
       ? opposite(statement.condition, statement.at, rewriter)
       : rewriter.op('not', [rewriter.value(statement.condition)], statement.at);
     const whenTrue = yield* rewriter.block(statement.whenFalse);
-    const whenFalse = yield* rewriter.block(statement.whenTrue);
-    const results = rewriter.variablesLike(statement.results);
-    rewriter.emit({ ...statement, condition, whenTrue, whenFalse, results });
-    return results;
+    return rewriter.branch(condition, whenTrue, yield* rewriter.block(statement.whenTrue), statement.at);
   });
 }

@@ -1,7 +1,7 @@
 import { analyzeUniformity } from '../analysis/uniformity.js';
 import type { KernelIR, Operation, Statement, Value } from '../ir/nodes.js';
 import { rewrite } from '../ir/rewrite.js';
-import { blocksOf, operandsOf, someStatement, visitStatements } from '../ir/walk.js';
+import { blocksOf, exitsOf, operandsOf, someStatement, visitStatements } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
 
 /** Makes `-a * b` of `-(a * b)`, as minifiers do, so that the two fuse alike. It keeps every result. */
@@ -83,10 +83,8 @@ function* carriedByUnevenLoops(ir: KernelIR): Steps<Set<Value>> {
   if (!someStatement(ir.body.statements, ({ kind }) => kind === 'loop')) return carried;
   const uniformity = yield* analyzeUniformity(ir);
   yield* visitStatements(ir.body.statements, (loop) => {
-    if (loop.kind !== 'loop') return;
-    if (loop.body.statements.some((exit) => exit.kind === 'break' && !uniformity.isUniform(exit.condition))) {
-      for (const param of loop.params) carried.add(param);
-    }
+    if (loop.kind !== 'loop' || exitsOf(loop).every((exit) => uniformity.isUniform(exit.condition))) return;
+    for (const param of loop.params) carried.add(param);
   });
   return carried;
 }

@@ -17,9 +17,9 @@ import { constant } from '../ir/values.js';
 import {
   blocksOf,
   firstFreeId,
-  isControl,
   mapBlocks,
   operandsOf,
+  replaceStatements,
   resultsOf,
   someStatement,
 } from '../ir/walk.js';
@@ -35,7 +35,9 @@ const MAX_TEST_LENGTH = 6;
 export function* hoistInvariants(ir: KernelIR): Steps<KernelIR> {
   if (!someStatement(ir.body.statements, (statement) => statement.kind === 'loop')) return ir;
   const hoister = new Hoister(ir);
-  const body = yield* hoister.block(ir.body);
+  const body = yield* replaceStatements(ir.body, (statement: Statement) =>
+    statement.kind === 'loop' ? hoister.hoist(statement) : statement,
+  );
   return hoister.moved ? { ...ir, body } : ir;
 }
 
@@ -51,21 +53,9 @@ class Hoister {
     this.#changes = new Changes(ir);
   }
 
-  *block(old: Block): Steps<Block> {
-    const statements: Statement[] = [];
-    for (const statement of old.statements) {
-      if (isDue()) yield;
-      const changed = isControl(statement)
-        ? yield* mapBlocks(statement, (inner) => this.block(inner))
-        : statement;
-      if (changed.kind === 'loop') yield* this.#loop(changed, statements);
-      else statements.push(changed);
-    }
-    return { statements, yields: old.yields };
-  }
-
-  *#loop(loop: Loop, outside: Statement[]): Steps {
-    const sizeBefore = outside.length;
+  /** Gives what has been moved out of the loop, and then the loop. */
+  *hoist(loop: Loop): Steps<Statement[]> {
+    const outside: Statement[] = [];
     const changing = new Set<Value>(loop.params);
     const changedMemories = this.#changes.madeBy(loop);
     const hasFixedOperands = (statement: Statement): boolean =>
@@ -120,8 +110,8 @@ class Hoister {
       }
       staying.push(...(yield* toSteps(sift(statement))));
     }
-    this.moved ||= outside.length > sizeBefore;
-    outside.push({ ...loop, body: { statements: staying, yields: loop.body.yields } });
+    this.moved ||= outside.length > 0;
+    return [...outside, { ...loop, body: { statements: staying, yields: loop.body.yields } }];
   }
 
   /** Under a varying condition, a uniform load would give a varying result. */

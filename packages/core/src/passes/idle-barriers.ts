@@ -2,7 +2,7 @@ import { usesBarriers } from '../analysis/barriers.js';
 import { writtenArrays } from '../ir/aliases.js';
 import { hasEffect } from '../ir/effects.js';
 import type { Block, KernelIR, Statement } from '../ir/nodes.js';
-import { someStatement } from '../ir/walk.js';
+import { isControl, mapBlocks, someStatement } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
 
 /** Drops a barrier when no thread can affect another between it and the one before, or an end of the kernel. */
@@ -25,15 +25,8 @@ export function* removeIdleBarriers(ir: KernelIR): Steps<KernelIR> {
         idle = true;
         continue;
       }
-      if (statement.kind === 'loop')
-        statements.push({ ...statement, body: yield* block(statement.body, false) });
-      else if (statement.kind !== 'if') statements.push(statement);
-      else
-        statements.push({
-          ...statement,
-          whenTrue: yield* block(statement.whenTrue, idle),
-          whenFalse: yield* block(statement.whenFalse, idle),
-        });
+      const inside = (inner: Block): Steps<Block> => block(inner, idle && statement.kind === 'if');
+      statements.push(isControl(statement) ? yield* mapBlocks(statement, inside) : statement);
       idle &&= !communicates(statement);
     }
     return { statements, yields: old.yields };

@@ -38,11 +38,8 @@ function* convert(statement: If, rewriter: Rewriter): Steps<Value[]> {
   const condition = rewriter.value(statement.condition);
   const whenTrue = yield* rewriter.block(statement.whenTrue);
   const whenFalse = yield* rewriter.block(statement.whenFalse);
-  if (!isQuick(whenTrue) || !isQuick(whenFalse)) {
-    const results = rewriter.variablesLike(statement.results);
-    rewriter.emit({ ...statement, condition, whenTrue, whenFalse, results });
-    return results;
-  }
+  if (!isQuick(whenTrue) || !isQuick(whenFalse))
+    return rewriter.branch(condition, whenTrue, whenFalse, statement.at);
   for (const inner of [...whenTrue.statements, ...whenFalse.statements]) rewriter.emit(inner);
   return whenTrue.yields.map((value, index) =>
     rewriter.op('select', [condition, value, whenFalse.yields[index]!], statement.at),

@@ -1,4 +1,4 @@
-import { containsBarrier, usesBarriers } from '../analysis/barriers.js';
+import { containsBarrier } from '../analysis/barriers.js';
 import { analyzeUniformity, type Uniformity } from '../analysis/uniformity.js';
 import { stepOf, type Step } from '../analysis/values/counters.js';
 import type { KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
@@ -12,17 +12,14 @@ import type { Steps } from '../steps.js';
  * start plus a uniform counter. No thread then has to keep it across the barrier, and addresses stay affine.
  */
 export function* splitCounters(ir: KernelIR): Steps<KernelIR> {
-  if (!usesBarriers(ir)) return ir;
   const meeting: Loop[] = [];
-  const loops = new Map<Statement, (Step | undefined)[]>();
   forEachStatement(ir.body.statements, (statement) => {
     if (statement.kind === 'loop' && containsBarrier([statement])) meeting.push(statement);
   });
-  let uniformity: Uniformity | undefined;
-  for (const loop of meeting) {
-    const steps = stepsOf(loop, (uniformity ??= yield* analyzeUniformity(ir)));
-    if (steps.some((step) => step)) loops.set(loop, steps);
-  }
+  if (meeting.length === 0) return ir;
+  const uniformity = yield* analyzeUniformity(ir);
+  const planned = meeting.map((loop) => [loop, stepsOf(loop, uniformity)] as const);
+  const loops = new Map<Statement, (Step | undefined)[]>(planned.filter(([, steps]) => steps.some(Boolean)));
   if (loops.size === 0) return ir;
 
   return yield* rewrite(ir, function* (loop, rewriter) {
@@ -30,23 +27,19 @@ export function* splitCounters(ir: KernelIR): Steps<KernelIR> {
     if (!steps || loop.kind !== 'loop') return undefined;
     const { at } = loop;
     const starts = rewriter.values(loop.inits);
-    const params = rewriter.variablesLike(loop.params);
-    const body = yield* rewriter.nested(function* () {
-      rewriter.bind(
-        loop.params,
-        params.map((param, index) =>
-          steps[index] ? rewriter.op('add', [starts[index]!, param], at) : param,
-        ),
+    const inits = starts.map((start, index) => (steps[index] ? constant('i32', 0) : start));
+    const pass = function* (): Steps<Value[]> {
+      const params = rewriter.values(loop.params);
+      const counters = params.map((param, index) =>
+        steps[index] ? rewriter.op('add', [starts[index]!, param], at) : param,
       );
+      rewriter.bind(loop.params, counters);
       return (yield* rewriter.inline(loop.body)).map((next, index) => {
         const step = steps[index];
         return step ? rewriter.op(step.operation.op, [params[index]!, rewriter.value(step.by)], at) : next;
       });
-    });
-    const inits = starts.map((start, index) => (steps[index] ? constant('i32', 0) : start));
-    const results = rewriter.variablesLike(loop.results);
-    rewriter.emit({ kind: 'loop', params, inits, body, results, at });
-    return results;
+    };
+    return yield* rewriter.loop(loop, pass, inits);
   });
 }
 

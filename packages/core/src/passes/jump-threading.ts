@@ -94,7 +94,5 @@ function* emitChain(chain: readonly If[], truths: Truths, rewriter: Rewriter): S
   }
   const condition = rewriter.value(first.condition);
   const [whenTrue, whenFalse] = yield* mapSteps(paths, (path) => rewriter.nested(() => follow(path)));
-  const results = rewriter.variablesLike(carried);
-  rewriter.emit({ kind: 'if', condition, whenTrue: whenTrue!, whenFalse: whenFalse!, results, at: first.at });
-  rewriter.bind(carried, results);
+  rewriter.bind(carried, rewriter.branch(condition, whenTrue!, whenFalse!, first.at));
 }

@@ -31,9 +31,7 @@ export function* legalize(ir: KernelIR, kept: readonly OpName[]): Steps<KernelIR
     if (!coding) return undefined;
     const [index, value] = rewriter.values(statement.args) as [Value, Value];
     if (statement.kind === 'store') return rewriter.instruction(statement, [index, coding.narrow(op, value)]);
-    const result = rewriter.variable('i32');
-    rewriter.emit({ ...statement, args: [index], result });
-    return [coding.widen(op, result)];
+    return [coding.widen(op, rewriter.define('i32', { ...statement, args: [index] }))];
   });
   return { ...ir, arrays: ir.arrays.map(asBits), body };
 }

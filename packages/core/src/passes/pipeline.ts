@@ -1,3 +1,4 @@
+import { removeUnreadArrays } from '../ir/arrays.js';
 import type { KernelIR } from '../ir/nodes.js';
 import type { KeptOp } from '../ir/ops.js';
 import { inlineMaths } from '../maths/inline.js';
@@ -14,7 +15,6 @@ import { legalize } from './legalize.js';
 import { replaceLocalArrays } from './scalar-replacement.js';
 import { simplify } from './simplify/simplify.js';
 import { splitExits } from './split-exits.js';
-import { removeUnreadArrays } from './unread-arrays.js';
 import { unrollLoops } from './unroll.js';
 
 /** A pass that finds nothing to do may return the kernel that it was given, which saves tidying up. */

@@ -54,8 +54,7 @@ export function* replaceLocalArrays(ir: KernelIR): Steps<KernelIR> {
         };
         const condition = rewriter.value(statement.condition);
         const [whenTrue, whenFalse] = [yield* arm(statement.whenTrue), yield* arm(statement.whenFalse)];
-        const results = rewriter.variablesLike(whenTrue.yields);
-        rewriter.emit({ ...statement, condition, whenTrue, whenFalse, results });
+        const results = rewriter.branch(condition, whenTrue, whenFalse, statement.at);
         rewriter.bind(carried, results.slice(statement.results.length));
         return results;
       }

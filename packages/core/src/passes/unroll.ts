@@ -2,6 +2,7 @@ import { evaluate } from '../ir/evaluate.js';
 import type { Break, Constant, KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import { isConstant } from '../ir/values.js';
+import { exitsOf } from '../ir/walk.js';
 import { isDue, type Steps, type Work } from '../steps.js';
 
 const MAX_TRIPS = 32;
@@ -46,7 +47,7 @@ export function* unrollLoops(ir: KernelIR): Steps<KernelIR> {
 
   function* planLoop(loop: Loop): Steps<number> {
     const bodySize = yield* plan(loop.body.statements);
-    const exits = loop.body.statements.filter((inner) => inner.kind === 'break');
+    const exits = exitsOf(loop);
     if (exits.length <= MAX_SINGLE_PASS_EXITS && exits.some((exit) => isConstant(exit.condition, 1))) {
       singlePass.add(loop);
       return bodySize;
@@ -123,14 +124,5 @@ function* emitSinglePass(statements: readonly Statement[], rewriter: Rewriter): 
   if (isConstant(exit.condition, 1)) return values;
   const condition = rewriter.value(exit.condition);
   const whenFalse = yield* rewriter.nested(() => emitSinglePass(statements.slice(position + 1), rewriter));
-  const results = rewriter.variablesLike(values);
-  rewriter.emit({
-    kind: 'if',
-    condition,
-    whenTrue: { statements: [], yields: values },
-    whenFalse,
-    results,
-    at: exit.at,
-  });
-  return results;
+  return rewriter.branch(condition, values, whenFalse, exit.at);
 }

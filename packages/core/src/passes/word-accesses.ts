@@ -32,9 +32,8 @@ export function* accessWords(source: KernelIR, packsShared: boolean): Steps<InWo
   const { body } = yield* rewrite(source, (statement, rewriter) => {
     const { at } = statement;
     for (const array of offsetBuffers.slice(offsets.size)) {
-      const result = rewriter.variable('i32');
-      rewriter.emit({ kind: 'scalar', index: source.scalars.length + offsets.size, args: [], result, at });
-      offsets.set(array, result);
+      const index = source.scalars.length + offsets.size;
+      offsets.set(array, rewriter.define('i32', { kind: 'scalar', index, args: [], at }));
     }
     if (statement.kind !== 'load' && statement.kind !== 'store') return undefined;
     const { array } = statement;
@@ -54,15 +53,8 @@ export function* accessWords(source: KernelIR, packsShared: boolean): Steps<InWo
     // Only bits that differ change, so threads that store one value to one element never disturb each other.
     const mask = int(2 ** (32 / count) - 1);
     const bits = op('shl', op('and', value, mask), shift);
-    const update = (name: 'and' | 'or', operand: Value): void =>
-      rewriter.emit({
-        kind: 'atomic',
-        op: name,
-        array,
-        args: [word, operand],
-        result: rewriter.variable('i32'),
-        at,
-      });
+    const update = (name: 'and' | 'or', operand: Value): Value =>
+      rewriter.define('i32', { kind: 'atomic', op: name, array, args: [word, operand], at });
     update('and', op('or', bits, op('not', op('shl', mask, shift))));
     update('or', bits);
     return [];

@@ -1,8 +1,8 @@
 /** Loop parameters that move by steps, and the tests that stop them. */
 import type { Loop, Operation, Statement, Value, Variable } from '../../ir/nodes.js';
-import { resultsOf } from '../../ir/walk.js';
+import { exitsOf, resultsOf } from '../../ir/walk.js';
 import { factsOf, orderOf, type Fact } from './conditions.js';
-import { exitsOf, type DefinitionOf } from './definitions.js';
+import type { DefinitionOf } from './definitions.js';
 import { ANY, between, type Range } from './range.js';
 
 /** The next value of a parameter is `operation`, which adds `by` to it or subtracts that. */

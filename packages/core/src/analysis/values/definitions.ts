@@ -1,5 +1,5 @@
-import type { Break, If, Loop, Operation, Statement, Value, Variable } from '../../ir/nodes.js';
-import { blocksOf, resultsOf } from '../../ir/walk.js';
+import type { If, Loop, Operation, Statement, Value, Variable } from '../../ir/nodes.js';
+import { blocksOf, forEachMerge, isControl } from '../../ir/walk.js';
 import { isDue, type Steps } from '../../steps.js';
 
 /** Finds the statement that defines a value. */
@@ -75,34 +75,16 @@ export class Definitions {
       if (isDue()) yield;
       const span = { start: this.statements.push(statement) - 1, end: 0 };
       this.#spans.set(statement, span);
-      for (const result of resultsOf(statement)) this.#definitions.set(result, statement);
-      if (statement.kind === 'if' || statement.kind === 'loop') this.#noteMerges(statement);
+      if (isControl(statement))
+        forEachMerge(statement, (merged, incoming) => {
+          this.#definitions.set(merged, statement);
+          this.#incoming.set(merged, incoming);
+        });
+      else if (statement.result) this.#definitions.set(statement.result, statement);
       for (const block of blocksOf(statement)) yield* this.#visit(block.statements);
       span.end = this.statements.length;
     }
   }
-
-  #noteMerges(statement: If | Loop): void {
-    const note = (variables: readonly Variable[], edges: readonly (readonly Value[])[]): void =>
-      variables.forEach((variable, index) => {
-        this.#definitions.set(variable, statement);
-        this.#incoming.set(
-          variable,
-          edges.map((values) => values[index]!),
-        );
-      });
-    if (statement.kind === 'if')
-      return note(statement.results, [statement.whenTrue.yields, statement.whenFalse.yields]);
-    note(statement.params, [statement.inits, statement.body.yields]);
-    note(
-      statement.results,
-      exitsOf(statement).map(({ values }) => values),
-    );
-  }
-}
-
-export function exitsOf({ body }: Loop): Break[] {
-  return body.statements.filter((statement) => statement.kind === 'break');
 }
 
 /** Whether it is an `if` whose first arm nearly always runs, and whose second does the same with wide numbers. */
