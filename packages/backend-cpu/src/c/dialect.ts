@@ -1,4 +1,4 @@
-import { commentText, type Dialect, type Register, type Value, type Variable } from '@lanewise/core/compiler';
+import { commentText, type Dialect, type Value, type Variable } from '@lanewise/core/compiler';
 import { formOf, wordsOf, type Input, type MachineInstruction } from '../machine/program.js';
 import { atomicText, loadText, prefetchText, storeText } from './accesses.js';
 import { constantText, Speller, valueText } from './spelling.js';
@@ -17,24 +17,13 @@ const ARGUMENTS: Readonly<Record<Exclude<Input['name'], 'table'>, (index: number
 /** C with the vector extensions of GCC and Clang. */
 export class CDialect implements Dialect<MachineInstruction> {
   readonly endlessLoop: string = 'for (;;)';
+  readonly value: (value: Value) => string = valueText;
   readonly speller: Speller = new Speller();
   /** The declaration of each input that has been printed, and what to pass for it. */
   readonly inputs: Map<string, string> = new Map();
 
-  registers(variable: Variable): readonly Register[] {
-    return [{ name: valueText(variable), type: this.speller.typeOf(variable) }];
-  }
-
-  read(value: Value): readonly string[] {
-    return [valueText(value)];
-  }
-
-  condition(value: Value): string {
-    return valueText(value);
-  }
-
-  declare({ name, type }: Register, initial?: string): string {
-    return `${type} ${name}${initial === undefined ? '' : ` = ${initial}`};`;
+  declare(name: string, like: Variable, initial?: string): string {
+    return `${this.speller.typeOf(like)} ${name}${initial === undefined ? '' : ` = ${initial}`};`;
   }
 
   instruction(instruction: MachineInstruction): readonly string[] {
@@ -46,7 +35,7 @@ export class CDialect implements Dialect<MachineInstruction> {
       return [];
     }
     const text = this.#text(instruction);
-    return [result ? this.declare(this.registers(result)[0]!, text) : `${text};`];
+    return [result ? this.declare(valueText(result), result, text) : `${text};`];
   }
 
   /** An expression for the result or, without a result, a statement with no semicolon. */

@@ -5,10 +5,8 @@ import {
   needsWholeGroup,
   type Dialect,
   type KernelIR,
-  type Register,
   type SourcePosition,
   type SourceText,
-  type Value,
   type Variable,
 } from '@lanewise/core/compiler';
 import type { Arrays } from './arrays.js';
@@ -23,6 +21,7 @@ const BUILTINS = { globalId: 'global', localId: 'local', groupId: 'group', group
 
 export class CudaDialect implements Dialect<CudaInstruction> {
   readonly endlessLoop = 'for (;;)';
+  readonly value = valueText;
   readonly #arrays: Arrays;
   readonly #functions: Functions;
   readonly #memory: MemoryPrinter;
@@ -36,20 +35,8 @@ export class CudaDialect implements Dialect<CudaInstruction> {
     this.#threadsMeet = needsWholeGroup(ir.body.statements);
   }
 
-  registers(variable: Variable): readonly Register[] {
-    return [{ name: valueText(variable), type: TYPE_NAMES[variable.type] }];
-  }
-
-  read(value: Value): readonly string[] {
-    return [valueText(value)];
-  }
-
-  condition(value: Value): string {
-    return valueText(value);
-  }
-
-  declare({ name, type }: Register, initial?: string): string {
-    return initial === undefined ? `${type} ${name};` : `${type} ${name} = ${initial};`;
+  declare(name: string, { type }: Variable, initial?: string): string {
+    return `${TYPE_NAMES[type]} ${name}${initial === undefined ? '' : ` = ${initial}`};`;
   }
 
   instruction(instruction: CudaInstruction): readonly string[] {
@@ -68,10 +55,8 @@ export class CudaDialect implements Dialect<CudaInstruction> {
   }
 
   #statements(instruction: CudaInstruction): readonly string[] {
-    const define = (text: string): string[] => {
-      const result = instruction.result!;
-      return [`const ${TYPE_NAMES[result.type]} ${valueText(result)} = ${text};`];
-    };
+    const { result } = instruction;
+    const define = (text: string): string[] => [`const ${this.declare(valueText(result!), result!, text)}`];
     switch (instruction.kind) {
       case 'op':
         return define(operationText(instruction, this.#functions));

@@ -1,24 +1,15 @@
-import type { Block, Control, Leaf, Statement, Value, Variable } from '../ir/nodes.js';
-import { isControl } from '../ir/walk.js';
+import type { Block, Leaf, Statement, Value, Variable } from '../ir/nodes.js';
+import { isControl, resultsOf } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
-
-/** One variable of the target language. */
-export interface Register {
-  readonly name: string;
-  readonly type: string;
-}
 
 /** How a C-like language spells things. The control flow is printed here, once for all of them. */
 export interface Dialect<L extends Leaf> {
   /** The head of a loop that only `break` ends, such as `for (;;)`. */
   readonly endlessLoop: string;
-  /** Usually one; a vector wider than the machine's takes several. */
-  registers(variable: Variable): readonly Register[];
-  /** An expression for each register of `target`. */
-  read(value: Value, target: Variable): readonly string[];
-  condition(value: Value): string;
-  /** A whole statement that declares a variable which can be assigned later. */
-  declare(register: Register, initial?: string): string;
+  /** A name or a literal. */
+  value(value: Value): string;
+  /** A whole statement that declares `name`, with the type of `like`, so that it can be assigned later. */
+  declare(name: string, like: Variable, initial?: string): string;
   instruction(instruction: L): readonly string[];
 }
 
@@ -31,109 +22,72 @@ export function* printStatements<L extends Leaf>(
   statements: readonly Statement<L>[],
   depth = 0,
 ): Steps<string[]> {
-  const printer = new StatementPrinter(dialect, depth);
-  yield* printer.print(statements, []);
-  return printer.lines;
-}
+  const lines: string[] = [];
+  const line = (text: string): unknown => lines.push('  '.repeat(Math.min(depth, MAX_INDENT)) + text);
 
-class StatementPrinter<L extends Leaf> {
-  readonly lines: string[] = [];
-  readonly #dialect: Dialect<L>;
-  #depth: number;
-
-  constructor(dialect: Dialect<L>, depth: number) {
-    this.#dialect = dialect;
-    this.#depth = depth;
+  function declare(variables: readonly Variable[], values?: readonly Value[], prefix = ''): void {
+    variables.forEach((variable, index) =>
+      line(
+        dialect.declare(prefix + dialect.value(variable), variable, values && dialect.value(values[index]!)),
+      ),
+    );
   }
 
-  *print(statements: readonly Statement<L>[], loopResults: readonly Variable[]): Steps {
-    for (const statement of statements) {
-      if (isDue()) yield;
-      if (isControl(statement)) yield* this.#control(statement, loopResults);
-      else for (const line of this.#dialect.instruction(statement)) this.#line(line);
-    }
-  }
-
-  *#control(statement: Control<L>, loopResults: readonly Variable[]): Steps {
-    const dialect = this.#dialect;
-    switch (statement.kind) {
-      case 'if': {
-        const { condition, whenTrue, whenFalse, results } = statement;
-        this.#declare(results);
-        this.#line(`if (${dialect.condition(condition)}) {`);
-        yield* this.#arm(whenTrue, results);
-        if (whenFalse.statements.length + results.length > 0) {
-          this.#line('} else {');
-          yield* this.#arm(whenFalse, results);
-        }
-        break;
-      }
-      case 'loop': {
-        const { params, inits, body, results } = statement;
-        this.#declare(results);
-        for (const [register, text] of this.#pairs(params, inits))
-          this.#line(dialect.declare(register, text));
-        this.#line(`${dialect.endlessLoop} {`);
-        this.#depth++;
-        yield* this.print(body.statements, results);
-        this.#advance(params, body.yields);
-        this.#depth--;
-        break;
-      }
-      case 'break':
-        this.#line(`if (${dialect.condition(statement.condition)}) {`);
-        this.#depth++;
-        this.#assign(loopResults, statement.values);
-        this.#line('break;');
-        this.#depth--;
-        break;
-    }
-    this.#line('}');
-  }
-
-  *#arm(block: Block<L>, results: readonly Variable[]): Steps {
-    this.#depth++;
-    yield* this.print(block.statements, []);
-    this.#assign(results, block.yields);
-    this.#depth--;
-  }
-
-  /** Parameters change all at once, so where one feeds another they pass through temporaries. */
-  #advance(params: readonly Variable[], next: readonly Value[]): void {
-    const own = new Set<Value>(params);
-    if (!next.some((value, index) => own.has(value) && value !== params[index])) {
-      this.#assign(params, next);
-      return;
-    }
-    const pairs = this.#pairs(params, next);
-    for (const [{ name, type }, text] of pairs) {
-      this.#line(this.#dialect.declare({ name: `next_${name}`, type }, text));
-    }
-    for (const [{ name }] of pairs) this.#line(`${name} = next_${name};`);
-  }
-
-  #declare(variables: readonly Variable[]): void {
-    for (const register of variables.flatMap((variable) => this.#dialect.registers(variable))) {
-      this.#line(this.#dialect.declare(register));
-    }
-  }
-
-  #assign(targets: readonly Variable[], values: readonly Value[]): void {
-    for (const [{ name }, text] of this.#pairs(targets, values)) {
-      if (name !== text) this.#line(`${name} = ${text};`);
-    }
-  }
-
-  #pairs(targets: readonly Variable[], values: readonly Value[]): [Register, string][] {
-    return targets.flatMap((target, index) => {
-      const texts = this.#dialect.read(values[index]!, target);
-      return this.#dialect
-        .registers(target)
-        .map((register, part): [Register, string] => [register, texts[part]!]);
+  function assign(targets: readonly Variable[], values: readonly Value[]): void {
+    targets.forEach((target, index) => {
+      if (target !== values[index]) line(`${dialect.value(target)} = ${dialect.value(values[index]!)};`);
     });
   }
 
-  #line(text: string): void {
-    this.lines.push('  '.repeat(Math.min(this.#depth, MAX_INDENT)) + text);
+  /** Parameters change all at once, so where one feeds another they pass through temporaries. */
+  function advance(params: readonly Variable[], next: readonly Value[]): void {
+    const own = new Set<Value>(params);
+    if (!next.some((value, index) => own.has(value) && value !== params[index])) return assign(params, next);
+    declare(params, next, 'next_');
+    for (const name of params.map((param) => dialect.value(param))) line(`${name} = next_${name};`);
   }
+
+  /** `targets` take the block's yields, and `exitTargets` the values of its `break`s. */
+  function* nested(
+    block: Block<L>,
+    targets: readonly Variable[],
+    exitTargets: readonly Variable[] = [],
+  ): Steps {
+    depth++;
+    yield* print(block.statements, exitTargets);
+    advance(targets, block.yields);
+    depth--;
+  }
+
+  function* print(list: readonly Statement<L>[], exitTargets: readonly Variable[]): Steps {
+    for (const statement of list) {
+      if (isDue()) yield;
+      if (!isControl(statement)) {
+        for (const text of dialect.instruction(statement)) line(text);
+        continue;
+      }
+      declare(resultsOf(statement));
+      if (statement.kind === 'loop') {
+        declare(statement.params, statement.inits);
+        line(`${dialect.endlessLoop} {`);
+        yield* nested(statement.body, statement.params, statement.results);
+      } else if (statement.kind === 'if') {
+        const { condition, whenTrue, whenFalse, results } = statement;
+        line(`if (${dialect.value(condition)}) {`);
+        yield* nested(whenTrue, results);
+        if (whenFalse.statements.length + results.length > 0) line('} else {');
+        yield* nested(whenFalse, results);
+      } else {
+        line(`if (${dialect.value(statement.condition)}) {`);
+        depth++;
+        assign(exitTargets, statement.values);
+        line('break;');
+        depth--;
+      }
+      line('}');
+    }
+  }
+
+  yield* print(statements, []);
+  return lines;
 }
