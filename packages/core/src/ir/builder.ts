@@ -4,15 +4,6 @@ import { OPS, type Emit, type OpName } from './ops.js';
 import type { SourcePosition } from './source.js';
 import { isConstant, sameValue } from './values.js';
 
-const OPPOSITES: Partial<Record<OpName, OpName>> = {
-  eq: 'ne',
-  ne: 'eq',
-  lt: 'le',
-  le: 'lt',
-  ltU: 'leU',
-  leU: 'ltU',
-};
-
 /** Makes variables and operations. It folds constants and plain logic, so that conditions are known early. */
 export abstract class OperationBuilder {
   /** The place in the source that new instructions belong to. */
@@ -59,7 +50,7 @@ export abstract class OperationBuilder {
   not(value: Value): Value {
     const { op, args: [a, b] = [] } = this.#definitions.get(value) ?? {};
     if (op === 'not') return a!;
-    const opposite = op && OPPOSITES[op];
+    const opposite = op && OPS[op].opposite;
     const invertible = opposite && a!.type === 'i32';
     return invertible ? this.op(opposite, b!, a!) : this.op('not', value);
   }

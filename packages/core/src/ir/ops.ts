@@ -5,6 +5,8 @@ import type { ScalarType, Value } from './nodes.js';
 /** Operand types, then the result's type. */
 export type Signature = readonly [args: readonly ScalarType[], result: ScalarType];
 
+type Comparison = 'eq' | 'ne' | 'lt' | 'le' | 'ltU' | 'leU';
+
 export interface OpDefinition {
   readonly signatures: readonly Signature[];
   /**
@@ -16,6 +18,10 @@ export interface OpDefinition {
   readonly library?: true;
   /** It serves the passes in `numbers/`, and is gone before a backend sees the IR. */
   readonly early?: true;
+  /** In its first two operands. */
+  readonly commutes?: true;
+  /** `not op(a, b)` is `opposite(b, a)`. With NaN about, that holds only for `eq` and `ne`. */
+  readonly opposite?: Comparison;
 }
 
 const INT: readonly ScalarType[] = ['i32'];
@@ -31,11 +37,17 @@ function closed(arity: number, types: readonly ScalarType[], evaluate: Evaluate)
   return { signatures: types.map((type) => [Array<ScalarType>(arity).fill(type), type]), evaluate };
 }
 
-function comparison(types: readonly ScalarType[], test: (a: number, b: number) => boolean): OpDefinition {
-  return {
-    signatures: types.map((type) => [[type, type], 'bool']),
-    evaluate: (_, a, b) => Number(test(a, b)),
-  };
+function commuting(definition: OpDefinition): OpDefinition {
+  return { ...definition, commutes: true };
+}
+
+function comparison(
+  types: readonly ScalarType[],
+  opposite: Comparison,
+  test: (a: number, b: number) => boolean,
+): OpDefinition {
+  const signatures = types.map((type): Signature => [[type, type], 'bool']);
+  return { signatures, opposite, evaluate: (_, a, b) => Number(test(a, b)) };
 }
 
 function conversion(
@@ -101,27 +113,27 @@ type Table = Record<string, OpDefinition>;
 
 /** Every target has these. A name that ends in `U` reads its integers as unsigned, and the others as signed. */
 const BASIC = {
-  add: closed(2, NUMBERS, (_, a, b) => a + b),
+  add: commuting(closed(2, NUMBERS, (_, a, b) => a + b)),
   sub: closed(2, NUMBERS, (_, a, b) => a - b),
-  mul: closed(2, NUMBERS, (type, a, b) => (type === 'i32' ? Math.imul(a, b) : a * b)),
+  mul: commuting(closed(2, NUMBERS, (type, a, b) => (type === 'i32' ? Math.imul(a, b) : a * b))),
   /** Integer division truncates, and a zero divisor gives 0. So it does for `rem`. */
   div: closed(2, NUMBERS, (_, a, b) => a / b),
   divU: closed(2, INT, (_, a, b) => (a >>> 0) / (b >>> 0)),
   rem: closed(2, INT, (_, a, b) => a % b),
   remU: closed(2, INT, (_, a, b) => (a >>> 0) % (b >>> 0)),
   /** `a * b + c`, rounded once. A target without such an instruction may round twice. */
-  fma: closed(3, FLOATS, (type, a, b, c) => (type === 'f32' ? fmaF32(a, b, c) : fmaF64(a, b, c))),
+  fma: commuting(closed(3, FLOATS, (type, a, b, c) => (type === 'f32' ? fmaF32 : fmaF64)(a, b, c))),
   neg: closed(1, NUMBERS, (_, a) => -a),
   abs: closed(1, NUMBERS, (_, a) => Math.abs(a)),
   /** As `Math.min`: NaN wins, and -0 is below 0. */
-  min: closed(2, NUMBERS, (_, a, b) => Math.min(a, b)),
-  max: closed(2, NUMBERS, (_, a, b) => Math.max(a, b)),
-  minU: closed(2, INT, (_, a, b) => Math.min(a >>> 0, b >>> 0)),
-  maxU: closed(2, INT, (_, a, b) => Math.max(a >>> 0, b >>> 0)),
+  min: commuting(closed(2, NUMBERS, (_, a, b) => Math.min(a, b))),
+  max: commuting(closed(2, NUMBERS, (_, a, b) => Math.max(a, b))),
+  minU: commuting(closed(2, INT, (_, a, b) => Math.min(a >>> 0, b >>> 0))),
+  maxU: commuting(closed(2, INT, (_, a, b) => Math.max(a >>> 0, b >>> 0))),
 
-  and: closed(2, BITS, (_, a, b) => a & b),
-  or: closed(2, BITS, (_, a, b) => a | b),
-  xor: closed(2, BITS, (_, a, b) => a ^ b),
+  and: commuting(closed(2, BITS, (_, a, b) => a & b)),
+  or: commuting(closed(2, BITS, (_, a, b) => a | b)),
+  xor: commuting(closed(2, BITS, (_, a, b) => a ^ b)),
   not: closed(1, BITS, (type, a) => (type === 'bool' ? a ^ 1 : ~a)),
   /** Shifts use the low five bits of their count. */
   shl: closed(2, INT, (_, a, b) => a << b),
@@ -129,12 +141,12 @@ const BASIC = {
   shrU: closed(2, INT, (_, a, b) => a >>> b),
   clz: closed(1, INT, (_, a) => Math.clz32(a)),
 
-  eq: comparison(NUMBERS, (a, b) => a === b),
-  ne: comparison(NUMBERS, (a, b) => a !== b),
-  lt: comparison(NUMBERS, (a, b) => a < b),
-  le: comparison(NUMBERS, (a, b) => a <= b),
-  ltU: comparison(INT, (a, b) => a >>> 0 < b >>> 0),
-  leU: comparison(INT, (a, b) => a >>> 0 <= b >>> 0),
+  eq: commuting(comparison(NUMBERS, 'ne', (a, b) => a === b)),
+  ne: commuting(comparison(NUMBERS, 'eq', (a, b) => a !== b)),
+  lt: comparison(NUMBERS, 'le', (a, b) => a < b),
+  le: comparison(NUMBERS, 'lt', (a, b) => a <= b),
+  ltU: comparison(INT, 'leU', (a, b) => a >>> 0 < b >>> 0),
+  leU: comparison(INT, 'ltU', (a, b) => a >>> 0 <= b >>> 0),
   select: {
     signatures: ALL.map((type): Signature => [['bool', type, type], type]),
     evaluate: (_, condition, a, b) => (condition ? a : b),

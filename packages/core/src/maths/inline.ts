@@ -4,41 +4,23 @@ import { rewrite, type Rewriter } from '../ir/rewrite.js';
 import type { SourcePosition } from '../ir/source.js';
 import { compileFunction } from '../numbers/compile-function.js';
 import { Once, type Steps, type Work } from '../steps.js';
-import { cosh, exp, expm1, sinh, tanh } from './exponential.js';
+import * as exponential from './exponential.js';
 import { FAST_FORMS } from './fast.js';
 import { formatOf, type FloatType, type Library } from './format.js';
-import { acos, asin, atan, atan2 } from './inverse-trigonometry.js';
-import { acosh, asinh, atanh, log, log10, log1p, log2 } from './logarithm.js';
-import { cbrt, hypot, pow, powOfConstant } from './power.js';
-import { mod, round, sign } from './rounding.js';
-import { cos, sin, tan } from './trigonometry.js';
+import * as inverseTrigonometry from './inverse-trigonometry.js';
+import * as logarithm from './logarithm.js';
+import * as power from './power.js';
+import * as rounding from './rounding.js';
+import * as trigonometry from './trigonometry.js';
 
+/** Each function is exported under the name of its operation. */
 const LIBRARY: Required<Pick<Library, LibraryOp>> = {
-  mod,
-  round,
-  sign,
-  pow,
-  hypot,
-  cbrt,
-  exp,
-  expm1,
-  log,
-  log2,
-  log10,
-  log1p,
-  sin,
-  cos,
-  tan,
-  asin,
-  acos,
-  atan,
-  atan2,
-  sinh,
-  cosh,
-  tanh,
-  asinh,
-  acosh,
-  atanh,
+  ...exponential,
+  ...inverseTrigonometry,
+  ...logarithm,
+  ...power,
+  ...rounding,
+  ...trigonometry,
 };
 
 /** Each entry is immutable and depends on its key alone, so the memo changes nothing but the time taken. */
@@ -52,7 +34,7 @@ function implementationOf(
   if (!general) return undefined;
   const type = result.type as FloatType;
   const exponent = op === 'pow' && args[1]!.kind === 'constant' ? args[1]!.value : NaN;
-  const short = powOfConstant(exponent);
+  const short = power.powOfConstant(exponent);
   const key = `${op} ${type} ${short ? exponent : library === LIBRARY}`;
   let compiled = memo.get(key);
   if (!compiled) {

@@ -8,6 +8,7 @@ import type { OpName } from '../ir/ops.js';
 import { rewrite } from '../ir/rewrite.js';
 import { binaryExponent, constant, int } from '../ir/values.js';
 import type { Steps } from '../steps.js';
+import { PASSING_ERRORS } from './families.js';
 import { isNumber } from './forms.js';
 import { isSigned } from './proofs.js';
 
@@ -15,21 +16,6 @@ import { isSigned } from './proofs.js';
 const MAX_STEP = 16;
 /** It leaves room for what a pass adds. */
 const COUNTER_LIMIT = 2 ** 31 - 2 ** 16;
-/** These pass on an error in the last bit of an operand. */
-const SUMS: ReadonlySet<OpName> = new Set([
-  'add',
-  'sub',
-  'product',
-  'neg',
-  'abs',
-  'min',
-  'max',
-  'select',
-  'floor',
-  'ceil',
-  'trunc',
-  'round',
-]);
 
 const FAILURES = {
   counter: {
@@ -104,7 +90,8 @@ function fragileUses(ranges: Ranges): Set<Value> {
   if (!operationsNamed(definitions, 'power').some(({ result }) => isFragile(result))) return new Set();
   const passesOn = (value: Value): boolean =>
     isNumber(value) &&
-    (definitions.incoming(value) !== undefined || SUMS.has(definitions.operationOf(value)?.op ?? 'power'));
+    (definitions.incoming(value) !== undefined ||
+      PASSING_ERRORS.has(definitions.operationOf(value)?.op ?? 'power'));
   const uses = operationsNamed(definitions, 'wrapToInt', 'mod').filter(
     (use) =>
       magnitude(ranges.at(use, 0)) > EXACT_MAX &&

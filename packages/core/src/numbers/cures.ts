@@ -5,9 +5,9 @@ import { FRACTION, isWholeWithin, magnitude, ZERO } from '../analysis/values/ran
 import type { Ranges } from '../analysis/values/ranges.js';
 import type { Loop, Operation, Statement, Value, Variable } from '../ir/nodes.js';
 import type { OpName } from '../ir/ops.js';
+import { ROUNDINGS } from './families.js';
 import { isNumber } from './forms.js';
-import { ROUNDINGS } from './kinds.js';
-import { isSigned, isUnsigned, operandsIn, rangeIn, type Operand } from './proofs.js';
+import { isSigned, isUnsigned, numbersIn, rangeIn, type Operand } from './proofs.js';
 
 export interface Symptoms {
   /** For small launches. */
@@ -34,25 +34,14 @@ const DIVISION_COST = 4;
 /** What these give with no bounds is a hash, which is never small. */
 const SCRAMBLING: ReadonlySet<OpName | undefined> = new Set(['xor', 'or', 'mul', 'shl'] as const);
 
-interface Search {
-  readonly small: Set<Value>;
-  readonly positive: Set<Value>;
-  readonly totals: Set<Value>;
-  readonly repeated: Set<Operation>;
-  readonly seen: Set<Value>;
+class Search {
+  readonly small = new Set<Value>();
+  readonly positive = new Set<Value>();
+  readonly totals = new Set<Value>();
+  readonly repeated = new Set<Operation>();
+  readonly seen = new Set<Value>();
   /** Whether it has met a product or a division. */
-  isCostly: boolean;
-}
-
-function newSearch(): Search {
-  return {
-    small: new Set(),
-    positive: new Set(),
-    totals: new Set(),
-    repeated: new Set(),
-    seen: new Set(),
-    isCostly: false,
-  };
+  isCostly = false;
 }
 
 /** The tests that one guard makes in front of `start`. Those of an attempt at a loop may stand inside it too. */
@@ -69,7 +58,7 @@ export class Cure {
   readonly #repeated = new Set<Operation>();
   readonly #covered = new Set<Value | undefined>();
   /** What the present search has found. It counts only if the search succeeds. */
-  #found = newSearch();
+  #found = new Search();
 
   constructor(symptoms: Symptoms, start: Statement, isAttempt = false) {
     this.#isAttempt = isAttempt;
@@ -89,19 +78,12 @@ export class Cure {
   /** Adds the tests that make one of the slow operations narrow, if they can be made at `start`. */
   extendTo(statement: Statement): boolean {
     const operation = statement as Operation;
-    const found = (this.#found = newSearch());
+    const found = (this.#found = new Search());
     const { op, result } = operation;
+    const takesQuotient = ['wrapToInt', 'toInt', 'toIntU', 'toIndex', 'eq'].includes(op);
     const isCured = isNumber(result)
       ? this.#operation(operation, 'narrow')
-      : operandsIn(operation).every(
-          (operand) =>
-            !isNumber(operand.value) ||
-            this.#need(
-              operand,
-              'narrow',
-              op === 'wrapToInt' || op === 'toInt' || op === 'toIntU' || op === 'toIndex' || op === 'eq',
-            ),
-        );
+      : numbersIn(operation).every((operand) => this.#need(operand, 'narrow', takesQuotient));
     if (!isCured || found.small.size === 0) return false;
     // Testing a number that is wide itself costs as much as a sum or a comparison.
     const { ranges, wide } = this.#symptoms;
@@ -116,7 +98,7 @@ export class Cure {
 
   /** The same for a parameter of a loop. */
   extendToCarried(param: Value): boolean {
-    this.#found = newSearch();
+    this.#found = new Search();
     return this.#need({ value: param }, 'narrow') && this.#found.small.size > 0 && this.#keep(this.#found);
   }
 
@@ -190,7 +172,7 @@ export class Cure {
 
   #operation(operation: Operation, need: Need): boolean {
     const { ranges } = this.#symptoms;
-    const operands = operandsIn(operation).filter(({ value }) => isNumber(value));
+    const operands = numbersIn(operation);
     const all = (inner: Need): boolean => operands.every((operand) => this.#need(operand, inner));
     if (this.#isSource(operation)) return false;
     if (ROUNDINGS.has(operation.op)) return this.#need(operands[0]!, need, true);

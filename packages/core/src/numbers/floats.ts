@@ -2,9 +2,9 @@
 import { EXACT_MAX, magnitude } from '../analysis/values/range.js';
 import type { Instruction, Operation, Value } from '../ir/nodes.js';
 import { binaryExponent, constant, int } from '../ir/values.js';
+import { ROUNDINGS } from './families.js';
 import type { FormBuilder } from './forms.js';
 import type { Homes } from './homes.js';
-import { ROUNDINGS } from './kinds.js';
 import {
   hasNoFraction,
   isNotNegativeZero,

@@ -1,10 +1,9 @@
 /** Chooses the cheapest form that holds each number exactly: its home. Its other forms are made from that. */
 import type { Definitions } from '../analysis/values/definitions.js';
 import type { Instruction, Operation, Value } from '../ir/nodes.js';
-import type { OpName } from '../ir/ops.js';
 import { binaryExponent, isConstant } from '../ir/values.js';
+import { EXACT_IN_SINGLES, ON_LONGS, RING, ROUNDINGS } from './families.js';
 import { isNumber } from './forms.js';
-import { ROUNDINGS } from './kinds.js';
 import {
   fitsSingle,
   hasNoFraction,
@@ -14,6 +13,7 @@ import {
   isNotNegativeZero,
   isSigned,
   isUnsigned,
+  numbersIn,
   operandsIn,
   rangeIn,
   type Operand,
@@ -40,37 +40,6 @@ export interface Root {
   readonly reading: Reading;
 }
 
-/** The low bits of their result follow from those of whole operands. */
-const RING: ReadonlySet<string> = new Set([
-  'add',
-  'sub',
-  'product',
-  'neg',
-  'mul',
-  'inclusiveAdd',
-  'exclusiveAdd',
-]);
-/** They give an f32 of f32 operands with no rounding. */
-const EXACT_IN_SINGLES: ReadonlySet<string> = new Set([
-  ...ROUNDINGS,
-  'neg',
-  'abs',
-  'min',
-  'max',
-  'select',
-  'mod',
-  'shuffleOrOwn',
-]);
-const ON_LONGS: ReadonlySet<OpName> = new Set([
-  'add',
-  'sub',
-  'product',
-  'neg',
-  'abs',
-  'min',
-  'max',
-  'select',
-]);
 /** Keeps the search for f32 values within the stack. */
 const MAX_DEPTH = 64;
 
@@ -108,7 +77,7 @@ export class Homes {
   /** The numbers that it reads. */
   operandsOf(value: Value): Operand[] {
     const instruction = this.instructionOf(value);
-    return instruction ? operandsIn(instruction).filter((operand) => isNumber(operand.value)) : [];
+    return instruction ? numbersIn(instruction) : [];
   }
 
   /** Whether it is a sum or a product of whole numbers, whose low bits are exact at any size. */

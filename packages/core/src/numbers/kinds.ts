@@ -16,6 +16,7 @@ import { TABLE_PIECE } from '../ir/tables.js';
 import { isConstant, sameValue } from '../ir/values.js';
 import { blocksOf, resultsOf } from '../ir/walk.js';
 import { inPieces, isDue, type Steps } from '../steps.js';
+import { ARITHMETIC, CHOICES, ROUNDINGS } from './families.js';
 import { isNumber } from './forms.js';
 
 // Each flag says what a number may be on some path. With none, it is a whole number.
@@ -43,19 +44,6 @@ export const MIXED = 1024;
 export const PARTLY_WHOLE = 2048;
 export const FLOAT: number = SINGLE | DOUBLE | FREE;
 
-export const ROUNDINGS: ReadonlySet<OpName> = new Set(['floor', 'ceil', 'trunc', 'round', 'sign']);
-const ARITHMETIC: ReadonlySet<string> = new Set([
-  'add',
-  'sub',
-  'product',
-  'div',
-  'mod',
-  'mul',
-  'inclusiveAdd',
-  'exclusiveAdd',
-]);
-/** Their result is one of their operands, but for its sign. */
-const CHOICES: ReadonlySet<string> = new Set(['select', 'min', 'max', 'neg', 'abs', 'shuffleOrOwn']);
 /** Whole numbers are taken through these to count digits and to find roots. */
 const INVERSE_POWERS: ReadonlySet<OpName> = new Set(['sqrt', 'hypot', 'cbrt', 'log2', 'log10']);
 /** f32 has eight bits to spare for a fraction of a number this small. */
@@ -74,10 +62,6 @@ function* kindOfAll(values: readonly number[]): Steps<number> {
     for (let index = start; index < end; index++) all |= constantKind(values[index]!);
   });
   return all;
-}
-
-export function isArithmetic({ op }: Operation): boolean {
-  return ARITHMETIC.has(op);
 }
 
 function nameOf(statement: Statement): string {

@@ -12,6 +12,7 @@ import { errorAt } from '../ir/source.js';
 import { binaryExponent, constant } from '../ir/values.js';
 import { bitcastAdvice } from '../language/element-types.js';
 import type { Steps } from '../steps.js';
+import { ARITHMETIC, ROUNDINGS } from './families.js';
 import { buildForms, Demand, type FormBuilder, type Rules } from './forms.js';
 import {
   COMPOUND,
@@ -21,14 +22,12 @@ import {
   FLOAT,
   FRACTION,
   FREE,
-  isArithmetic,
   Kinds,
   LOADED,
   LOOSE,
   MIXED,
   PARTLY_WHOLE,
   POWER,
-  ROUNDINGS,
   SINGLE,
 } from './kinds.js';
 
@@ -191,7 +190,7 @@ class Precision implements Rules<Form> {
     if (this.#isSingle(kind)) return 'single';
     if (this.#carriedInDoubles.has(value)) return 'double';
     const operation = this.#definitions.operationOf(value);
-    if (operation && kind & PARTLY_WHOLE && isArithmetic(operation)) return 'double';
+    if (operation && kind & PARTLY_WHOLE && ARITHMETIC.has(operation.op)) return 'double';
     // A difference of large sums, as in a variance, would be all rounding error in f32.
     const isLarge = (arg: Value): boolean => (this.#kinds.of(arg) & (LOADED | LOOSE | FLOAT)) === LOADED;
     if (operation?.op === 'sub' && operation.args.every(isLarge)) return 'double';

@@ -38,7 +38,6 @@ export type Reading = 'signed' | 'unsigned';
 export const isSigned: Test = (range) => isWholeWithin(range, INT_MIN, INT_MAX);
 export const isUnsigned: Test = (range) => isWholeWithin(range, 0, UINT_MAX);
 export const isNatural: Test = (range) => isWholeWithin(range, 0, INT_MAX);
-export const isPositive: Test = (range) => isWholeWithin(range, 1, INT_MAX);
 export const isExact: Test = (range) => isWholeWithin(range, -EXACT_MAX, EXACT_MAX);
 export const hasNoFraction: Test = ({ may }) => !(may & FRACTION);
 export const isNotNaN: Test = ({ may }) => !(may & NAN);
@@ -51,6 +50,10 @@ export const fitsSingle: Test = (range) => hasNoFraction(range) && magnitude(ran
 
 export function operandsIn(reader: Instruction): Operand[] {
   return reader.args.map((value, index) => ({ value, reader, index }));
+}
+
+export function numbersIn(reader: Instruction): Operand[] {
+  return operandsIn(reader).filter(({ value }) => value.type === 'f64');
 }
 
 export function rangeIn(ranges: Ranges, { value, reader, index }: Operand): Range {

@@ -1,8 +1,8 @@
 /** Builds each form of a number from its home. Every rule keeps the value that doubles would give. */
 import { isWholeWithin } from '../analysis/values/range.js';
 import type { Instruction, Operation, Value } from '../ir/nodes.js';
-import type { OpName } from '../ir/ops.js';
 import { constant, FALSE, int, isConstant, TRUE } from '../ir/values.js';
+import { CORRECTLY_ROUNDED, KEEPING_ORDER, ROUNDINGS } from './families.js';
 import { inFloats } from './floats.js';
 import type { FormBuilder } from './forms.js';
 import type { Division, Home, Homes, Root } from './homes.js';
@@ -18,7 +18,6 @@ import {
   squareRoot,
   type Integer,
 } from './integers.js';
-import { ROUNDINGS } from './kinds.js';
 import { bySquaring, powerOfTwo, refined } from './power.js';
 import {
   fitsSingle,
@@ -42,11 +41,6 @@ import { longRoutine, type LongName } from './words/functions.js';
  */
 export type Form = Home | 'finite' | 'negative';
 export type Builder = FormBuilder<Form>;
-
-/** One rounding of their exact result, on f32 operands, is the same as two by way of a double. */
-const CORRECTLY_ROUNDED: ReadonlySet<OpName> = new Set(['add', 'sub', 'product', 'div']);
-/** Rounding to f32 before them is the same as rounding after. */
-const KEEPING_ORDER: ReadonlySet<OpName> = new Set(['neg', 'abs', 'min', 'max', 'select']);
 
 export class Widths {
   readonly homes: Homes;

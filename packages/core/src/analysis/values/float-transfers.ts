@@ -2,6 +2,7 @@
 import type { OpName } from '../../ir/ops.js';
 import {
   ANY_FLOAT,
+  corners,
   EXACT_MAX,
   FRACTION,
   magnitude,
@@ -30,17 +31,6 @@ function mayBeNegative({ low, may }: Range): boolean {
 
 function mayBeInfinite(a: Range): boolean {
   return magnitude(a) === Infinity;
-}
-
-/** A corner that is NaN stands beside corners that are 0 or infinite. */
-function corners(a: Range, b: Range, combine: (x: number, y: number) => number, may: number): Range {
-  const values = [
-    combine(a.low, b.low) || 0,
-    combine(a.low, b.high) || 0,
-    combine(a.high, b.low) || 0,
-    combine(a.high, b.high) || 0,
-  ];
-  return range(Math.min(...values), Math.max(...values), may);
 }
 
 function loosened({ low, high, may }: Range): Range {

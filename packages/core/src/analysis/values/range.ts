@@ -71,6 +71,18 @@ export function intersection(a: Range, b: Range): Range {
   return range(low, Math.max(Math.min(a.high, b.high), low), a.may & b.may);
 }
 
+/** For a function that is extreme where its operands are. A corner that is NaN stands beside corners that are 0 or infinite. */
+export function corners(
+  a: Range,
+  b: Range,
+  combine: (x: number, y: number) => number,
+  may: number = ZERO,
+): Range {
+  const [p, q] = [combine(a.low, b.low) || 0, combine(a.low, b.high) || 0];
+  const [r, s] = [combine(a.high, b.low) || 0, combine(a.high, b.high) || 0];
+  return range(Math.min(p, q, r, s), Math.max(p, q, r, s), may);
+}
+
 export function contains(outer: Range, inner: Range): boolean {
   return outer.low <= inner.low && inner.high <= outer.high && !(inner.may & ~outer.may);
 }

@@ -6,6 +6,7 @@ import {
   ANY,
   ANY_FLOAT,
   between,
+  corners,
   INT_MAX,
   INT_MIN,
   magnitude,
@@ -19,14 +20,9 @@ import {
 
 type Transfers = Partial<Record<OpName, (a: Range, b: Range, c: Range) => Range>>;
 
-function corners(a: Range, b: Range, combine: (x: number, y: number) => number): Range {
-  const values = [
-    combine(a.low, b.low),
-    combine(a.low, b.high),
-    combine(a.high, b.low),
-    combine(a.high, b.high),
-  ];
-  return between(Math.min(...values), Math.max(...values));
+function wrapping(a: Range, b: Range, combine: (x: number, y: number) => number): Range {
+  const { low, high } = corners(a, b, combine);
+  return between(low, high);
 }
 
 function isShiftCount({ low, high }: Range): boolean {
@@ -44,7 +40,7 @@ function belowBoth(a: Range, b: Range): Range {
 }
 
 function quotient(a: Range, b: Range): Range {
-  if (b.low > 0) return corners(a, b, (x, y) => Math.trunc(x / y));
+  if (b.low > 0) return wrapping(a, b, (x, y) => Math.trunc(x / y));
   return b.low === 0 ? union(a, between(0, 0)) : between(-magnitude(a), magnitude(a));
 }
 
@@ -57,7 +53,7 @@ export function unsignedRange(a: Range): Range {
 const INTEGER_TRANSFERS: Transfers = {
   add: (a, b) => between(a.low + b.low, a.high + b.high),
   sub: (a, b) => between(a.low - b.high, a.high - b.low),
-  mul: (a, b) => corners(a, b, (x, y) => x * y),
+  mul: (a, b) => wrapping(a, b, (x, y) => x * y),
   div: quotient,
   divU: (a, b) => {
     if (b.low > 0) return quotient(unsignedRange(a), b);
@@ -70,16 +66,16 @@ const INTEGER_TRANSFERS: Transfers = {
   remU: (a, b) => belowBoth(a, b.low >= 0 ? between(0, Math.max(b.high - 1, 0)) : ANY),
   neg: (a) => between(-a.high, -a.low),
   abs: (a) => between(0, magnitude(a)),
-  min: (a, b) => corners(a, b, Math.min),
-  max: (a, b) => corners(a, b, Math.max),
+  min: (a, b) => wrapping(a, b, Math.min),
+  max: (a, b) => wrapping(a, b, Math.max),
   minU: belowBoth,
   maxU: union,
   and: belowBoth,
   or: mergedBits,
   xor: mergedBits,
   not: (a) => between(~a.high, ~a.low),
-  shl: (a, b) => (isShiftCount(b) ? corners(a, b, (x, count) => x * 2 ** count) : ANY),
-  shr: (a, b) => corners(a, isShiftCount(b) ? b : between(0, 31), (x, count) => x >> count),
+  shl: (a, b) => (isShiftCount(b) ? wrapping(a, b, (x, count) => x * 2 ** count) : ANY),
+  shr: (a, b) => wrapping(a, isShiftCount(b) ? b : between(0, 31), (x, count) => x >> count),
   shrU: (a, b) => {
     const [fewest, most] = isShiftCount(b) ? [b.low, b.high] : [0, 31];
     return a.low >= 0 ? between(a.low >> most, a.high >> fewest) : between(0, -1 >>> fewest);

@@ -1,6 +1,6 @@
 import type { Range } from '../../analysis/values/range.js';
 import type { Value } from '../../ir/nodes.js';
-import type { OpName } from '../../ir/ops.js';
+import { OPS, type OpName } from '../../ir/ops.js';
 
 /** What an identity may ask and do. */
 export interface Algebra {
@@ -19,19 +19,9 @@ export type Identity = (algebra: Algebra, a: Value, b: Value, c: Value) => Value
 
 export type Identities = Partial<Record<OpName, Identity>>;
 
-/** `not op(a, b)` is `INVERSES[op](b, a)`. With NaN about, that holds only for `eq` and `ne`. */
-const INVERSES: Partial<Record<OpName, OpName>> = {
-  eq: 'ne',
-  ne: 'eq',
-  lt: 'le',
-  le: 'lt',
-  ltU: 'leU',
-  leU: 'ltU',
-};
-
 /** The comparison that holds exactly when this one does not. */
 export function inverseOf(op: OpName, args: readonly Value[]): { op: OpName; args: Value[] } | undefined {
-  const inverse = INVERSES[op];
+  const inverse = OPS[op].opposite;
   if (!inverse) return undefined;
   if (op === 'eq' || op === 'ne') return { op: inverse, args: [...args] };
   return args[0]!.type === 'i32' ? { op: inverse, args: args.toReversed() } : undefined;

@@ -2,7 +2,7 @@ import { ANY, type Range } from '../../analysis/values/range.js';
 import { operationRange } from '../../analysis/values/transfers.js';
 import { evaluate } from '../../ir/evaluate.js';
 import type { Operation, ScalarType, Value, Variable } from '../../ir/nodes.js';
-import type { OpName } from '../../ir/ops.js';
+import { OPS, type OpName } from '../../ir/ops.js';
 import { resultType } from '../../ir/rewrite.js';
 import { constant, valueKey } from '../../ir/values.js';
 import type { Algebra, Identities } from './algebra.js';
@@ -18,27 +18,11 @@ const IDENTITIES: Readonly<Record<ScalarType, Identities>> = {
   f64: FLOAT_IDENTITIES,
 };
 
-/** In their first two operands. */
-const COMMUTATIVE: ReadonlySet<OpName> = new Set([
-  'add',
-  'mul',
-  'fma',
-  'min',
-  'max',
-  'minU',
-  'maxU',
-  'and',
-  'or',
-  'xor',
-  'eq',
-  'ne',
-]);
-
 export type Computation = Pick<Operation, 'op' | 'args'>;
 
 export function keyOf({ op, args }: Computation, type: ScalarType): string {
   const keys = args.map(valueKey);
-  if (COMMUTATIVE.has(op) && keys[0]! > keys[1]!) keys.unshift(...keys.splice(1, 1));
+  if (OPS[op].commutes && keys[0]! > keys[1]!) keys.unshift(...keys.splice(1, 1));
   return `${op} ${type} ${keys.join()}`;
 }
 
@@ -74,7 +58,7 @@ export abstract class Folder implements Algebra {
   operation(op: OpName, operands: readonly Value[], type: ScalarType): Value {
     const folded = evaluate(op, operands, type);
     if (folded) return folded;
-    const swapped = operands[0]!.kind === 'constant' && COMMUTATIVE.has(op);
+    const swapped = operands[0]!.kind === 'constant' && OPS[op].commutes;
     const args = swapped ? [operands[1]!, operands[0]!, ...operands.slice(2)] : operands;
     const [a, b, c] = args as [Value, Value, Value];
     if (op === 'toFloat' && a.type === type) return a;
