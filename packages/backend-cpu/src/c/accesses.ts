@@ -41,7 +41,8 @@ function callText(c: Speller, access: Load | Store, body: string, x86?: string):
   return `${name}(${[`&${cellText(element, places[0]!)}`, ...args.slice(0, names.length).map(valueText)].join(', ')})`;
 }
 
-export function loadText(c: Speller, load: Load): string {
+/** GCC may repeat a load for each of its uses, as it thinks them free. `isHeld` hides where the value came from. */
+export function loadText(c: Speller, load: Load, isHeld: boolean): string {
   const { how, element, places, args, result } = load;
   const [type, lanes, { bytes, integer }] = [c.typeOf(result), lanesOf(result), ELEMENTS[element]];
   switch (how) {
@@ -53,7 +54,10 @@ export function loadText(c: Speller, load: Load): string {
       return `{${places.map((place) => cellText(element, place)).join(', ')}}`;
     case 'whole': {
       const memory = `*(${c.unaligned(element, lanes)} *)`;
-      if (bytes >= 4) return `(${type})${memory}&${cellText(element, places[0]!)}`;
+      if (bytes >= 4 && !isHeld) return `(${type})${memory}&${cellText(element, places[0]!)}`;
+      const loaded = `${type} r = (${type})${memory}p;`;
+      if (bytes >= 4)
+        return callText(c, load, `${loaded} return r;`, `${loaded} __asm__("" : "+v"(r)); return r;`);
       const widening = `vpmov${integer!.isSigned ? 's' : 'z'}x${bytes === 1 ? 'b' : 'w'}d`;
       const x86 = `${type} r; __asm__("${widening} %1, %0" : "=v"(r) : "m"(${memory}p)); return r;`;
       return callText(c, load, `return __builtin_convertvector(${memory}p, ${type});`, x86);

@@ -1,5 +1,11 @@
-import { commentText, type Dialect, type Value, type Variable } from '@lanewise/core/compiler';
-import { formOf, wordsOf, type Input, type MachineInstruction } from '../machine/program.js';
+import { commentText, forEachUse, type Dialect, type Value, type Variable } from '@lanewise/core/compiler';
+import {
+  formOf,
+  wordsOf,
+  type Input,
+  type MachineBlock,
+  type MachineInstruction,
+} from '../machine/program.js';
 import { atomicText, loadText, prefetchText, storeText } from './accesses.js';
 import { constantText, Speller, valueText } from './spelling.js';
 
@@ -14,6 +20,9 @@ const ARGUMENTS: Readonly<Record<Exclude<Input['name'], 'table'>, (index: number
   scratch: (offset) => `scratch + ${offset}`,
 };
 
+/** A vector that is read this often belongs in a register, whatever else must then be spilled. */
+const MANY_USES = 3;
+
 /** C with the vector extensions of GCC and Clang. */
 export class CDialect implements Dialect<MachineInstruction> {
   readonly endlessLoop: string = 'for (;;)';
@@ -21,6 +30,15 @@ export class CDialect implements Dialect<MachineInstruction> {
   readonly speller: Speller = new Speller();
   /** The declaration of each input that has been printed, and what to pass for it. */
   readonly inputs: Map<string, string> = new Map();
+
+  readonly #uses = new Map<Value, number>();
+
+  constructor({ statements }: MachineBlock) {
+    forEachUse(
+      statements,
+      (value) => wordsOf(value) > 0 && this.#uses.set(value, (this.#uses.get(value) ?? 0) + 1),
+    );
+  }
 
   declare(name: string, like: Variable, initial?: string): string {
     return `${this.speller.typeOf(like)} ${name}${initial === undefined ? '' : ` = ${initial}`};`;
@@ -63,7 +81,7 @@ export class CDialect implements Dialect<MachineInstruction> {
       case 'extract':
         return `((${c.register(formOf(instruction.result), wordsOf(instruction.args[0]!))})${list()})[${instruction.lane}]`;
       case 'load':
-        return loadText(c, instruction);
+        return loadText(c, instruction, (this.#uses.get(instruction.result) ?? 0) >= MANY_USES);
       case 'store':
         return storeText(c, instruction);
       case 'atomic':

@@ -37,7 +37,7 @@ export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Step
     mode,
     targetFor(lanes),
   );
-  const dialect = new CDialect();
+  const dialect = new CDialect(body);
   const functions = yield* mapSteps(routines, (routine) => printRoutine(dialect, routine));
   const lines = yield* printStatements(dialect, body.statements, 1);
   const [short, long]: [string[], string[]] = [[], []];
