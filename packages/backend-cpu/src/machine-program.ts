@@ -5,7 +5,7 @@ import { estimateItemCycles } from './lowering/cost.js';
 import { lowerKernel } from './lowering/lower.js';
 import type { VectorProgram } from './lowering/program.js';
 import { canShuffleInVectors } from './lowering/shuffles.js';
-import { legalise } from './machine/legalise.js';
+import { legalize } from './machine/legalize.js';
 import { KEPT, type MachineProgram, type Target } from './machine/program.js';
 import { SUBGROUP_SIZE } from './subgroup-size.js';
 
@@ -22,5 +22,5 @@ export function* machineProgram(ir: KernelIR, mode: Mode, target: Target): Steps
   const optimized = yield* optimize(plain, { fuses: fuses !== 'nothing', kept: KEPT });
   const program = yield* lowerKernel(optimized, { checked: mode === 'checked', width });
   const itemCycles = yield* estimateItemCycles(program, width, Infinity);
-  return { ...(yield* legalise(program, target)), span: program.span, axes: program.axes, itemCycles };
+  return { ...(yield* legalize(program, target)), span: program.span, axes: program.axes, itemCycles };
 }

@@ -40,7 +40,7 @@ function floatToUnsigned(e: Emitter, a: Value): Value {
   return e.op('or', low, e.op('select', isHigh, int(INT_MIN), int(0)));
 }
 
-/** Doubles divide 32-bit integers exactly. Division by a plain constant is left to `legalise`. */
+/** Doubles divide 32-bit integers exactly. Division by a plain constant is left to `legalize`. */
 function vectorQuotient(e: Emitter, op: 'div' | 'divU', a: Value, b: Value): Value | undefined {
   if (lanesOf(a) + lanesOf(b) === 2 || (b.kind === 'constant' && b.value !== 0 && b.value !== -1))
     return undefined;

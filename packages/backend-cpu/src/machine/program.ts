@@ -1,5 +1,5 @@
 /**
- * What `legalise` produces, and a target only spells: core's control flow around instructions on single registers.
+ * What `legalize` produces, and a target only spells: core's control flow around instructions on single registers.
  *
  * - The vectors of one instruction have one size. A scalar bool is 0 or 1, and a lane of a mask is 0 or -1.
  * - Only a scalar operand can be a constant.
@@ -22,7 +22,7 @@ import {
 } from '@lanewise/core/compiler';
 import { lanesOf, type Likely } from '../lowering/program.js';
 
-/** All that `legalise` knows of a machine. */
+/** All that `legalize` knows of a machine. */
 export interface Target {
   /** The 32-bit lanes of its widest register. */
   readonly width: number;

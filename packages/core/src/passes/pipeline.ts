@@ -11,7 +11,7 @@ import { removeIdleBarriers } from './idle-barriers.js';
 import { convertIfs } from './if-conversion.js';
 import { splitCounters } from './induction.js';
 import { threadJumps } from './jump-threading.js';
-import { legalize } from './legalize.js';
+import { fitToTarget } from './fit-target.js';
 import { replaceLocalArrays } from './scalar-replacement.js';
 import { simplify } from './simplify/simplify.js';
 import { splitExits } from './split-exits.js';
@@ -88,7 +88,7 @@ export function* optimize(
 ): Steps<KernelIR> {
   const inlined = yield* inlineMaths(ir, kept);
   observe?.(inlined, inlineMaths.name);
-  const fitTarget: Pass = (optimised) => legalize(optimised, kept);
+  const fitTarget: Pass = (optimised) => fitToTarget(optimised, kept);
   return yield* run(
     [...(fuses ? NUMERICS : []), ...OPTIMISATIONS, [fitTarget, ...TIDY, hoistInvariants], ...CLOSING],
     inlined,

@@ -26,12 +26,12 @@ function isKept({ kind, result }: MachineInstruction): boolean {
   return !result || kind === 'atomic' || kind === 'call';
 }
 
-export function* legalise(program: VectorProgram, target: Target): Steps<MachineProgram> {
+export function* legalize(program: VectorProgram, target: Target): Steps<MachineProgram> {
   const writer = new MachineWriter(target, program.kernel.at);
   const entry = new Entry(program, writer);
-  const legaliser = new Legaliser(program, entry);
+  const legalizer = new Legalizer(program, entry);
   yield* entry.write(function* () {
-    yield* legaliser.block({ statements: program.body, yields: [] }, []);
+    yield* legalizer.block({ statements: program.body, yields: [] }, []);
   });
   const { tables, tableBytes, scratchBytes } = entry;
   return {
@@ -48,7 +48,7 @@ interface Exits {
   readonly results: readonly Variable[];
 }
 
-class Legaliser {
+class Legalizer {
   readonly #program: VectorProgram;
   readonly #entry: Entry;
   readonly #writer: MachineWriter;

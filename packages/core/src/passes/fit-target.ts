@@ -14,7 +14,7 @@ function asBits(array: ArrayInfo): ArrayInfo {
 }
 
 /** Leaves no optional operation but those in `kept`, and turns each array of narrow floats into one of their bits. */
-export function* legalize(ir: KernelIR, kept: readonly OpName[]): Steps<KernelIR> {
+export function* fitToTarget(ir: KernelIR, kept: readonly OpName[]): Steps<KernelIR> {
   const isLacking = (op: OpName): op is OptionalOp => Object.hasOwn(EXPANSIONS, op) && !kept.includes(op);
   const hasWork =
     ir.arrays.some(({ element }) => ELEMENTS[element].coding) ||

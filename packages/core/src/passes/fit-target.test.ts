@@ -9,7 +9,7 @@ import { verify } from '../ir/verify.js';
 import { someStatement } from '../ir/walk.js';
 import { finish } from '../steps.js';
 import { EXPANSIONS } from './expansions.js';
-import { legalize } from './legalize.js';
+import { fitToTarget } from './fit-target.js';
 import { accessWords } from './word-accesses.js';
 
 const COUNT = 2 ** 16;
@@ -26,7 +26,7 @@ function words(): Int32Array {
 }
 
 function legalized(ir: KernelIR): KernelIR {
-  const legal = finish(legalize(ir, []));
+  const legal = finish(fitToTarget(ir, []));
   verify(legal);
   return legal;
 }
