@@ -3,7 +3,6 @@ import type { Triple } from '@lanewise/core/compiler';
 import type {
   Backend,
   Command,
-  CopyCommand,
   FillCommand,
   GraphCommand,
   IndirectLaunchCommand,
@@ -34,7 +33,7 @@ export interface Report {
   readonly index: number;
 }
 
-const ONE: Triple = [1, 1, 1];
+export const ONE: Triple = [1, 1, 1];
 const NONE: Triple = [0, 0, 0];
 
 export function addressOf({ memory, offset }: Region<Address>): Address {
@@ -114,40 +113,29 @@ function writeFill(steps: StepWriter, { target, pattern }: FillCommand<Address>)
     steps.copy(address + done, address, Math.min(done, bytes - done));
 }
 
-/** One that involves neither the host nor another device. */
-export function writeDeviceCommand(
-  steps: StepWriter,
-  command: DirectLaunch | CopyCommand<Address> | FillCommand<Address>,
-  report: Report,
-): void {
-  if (command.kind === 'launch') writeLaunch(steps, command, report);
-  else if (command.kind === 'fill') writeFill(steps, command);
-  else steps.copy(addressOf(command.target), addressOf(command.source), command.target.bytes);
-}
-
-/** A launch that may fail needs a `report`. */
+/** A launch that may fail needs a `report`. Only a command that involves the host or another device needs `around`. */
 export function writeCommand(
   steps: StepWriter,
   command: Exclude<CudaCommand, IndirectLaunch>,
-  around: Surroundings,
-  report?: Report,
+  report: Report | undefined,
+  around?: Surroundings,
 ): void {
   switch (command.kind) {
     case 'launch':
       return writeLaunch(steps, command, report);
     case 'copy': {
       const { source, target, peer } = command;
-      return steps.copy(addressOf(target), addressOf(source), target.bytes, peer && around.contextOf(peer));
+      return steps.copy(addressOf(target), addressOf(source), target.bytes, peer && around!.contextOf(peer));
     }
     case 'fill':
       return writeFill(steps, command);
     case 'write': {
       const { source, target } = command;
-      return steps.transfer(around.isPinned(source) ? 'pinnedWrite' : 'write', addressOf(target), source);
+      return steps.transfer(around!.isPinned(source) ? 'pinnedWrite' : 'write', addressOf(target), source);
     }
     case 'read': {
       const { source, target } = command;
-      return steps.transfer(around.isPinned(target) ? 'pinnedRead' : 'read', addressOf(source), target);
+      return steps.transfer(around!.isPinned(target) ? 'pinnedRead' : 'read', addressOf(source), target);
     }
     default:
       command satisfies never;

@@ -135,7 +135,7 @@ export class CudaQueue {
       const report = needsReport(command) ? { refusal, index: steps.command } : undefined;
       if (command.kind === 'launch-indirect')
         writeIndirectLaunch(steps, command, this.#threadsRecord, report!);
-      else writeCommand(steps, command, this.#around, report);
+      else writeCommand(steps, command, report, this.#around);
       if (report) refusal += REFUSAL_RECORD_BYTES;
       steps.command++;
     }

@@ -11,12 +11,12 @@ import type {
 } from '@lanewise/runtime';
 import { inSlices, LogWarning } from '@lanewise/runtime/kit';
 import { Block, checkWrappable } from './block.js';
+import type { DeviceParts } from './device-parts.js';
 import { FailureSites } from './failure-sites.js';
 import { GpuQueue } from './gpu-queue.js';
 import { GpuGraphRunner } from './graph/runner.js';
 import { infoOf, isSoftware } from './info.js';
-import type { PlannerParts } from './planner.js';
-import { Program, type Target } from './program.js';
+import { Program } from './program.js';
 import type { GpuRegion } from './public-types.js';
 import { Ring } from './ring.js';
 import { GRID_PLACES, GRID_STRIDE } from './steps.js';
@@ -33,8 +33,7 @@ export class GpuBackend implements Backend<Block, Program> {
   readonly pooling = 'whole';
   readonly allocatesZeros = true;
   readonly #ownsDevice: boolean;
-  readonly #target: Target;
-  readonly #parts: PlannerParts;
+  readonly #parts: DeviceParts;
   readonly #queue: GpuQueue;
   /** The buffers that were handed out or wrapped. */
   readonly #shared = new WeakMap<GPUBuffer, Block>();
@@ -48,19 +47,16 @@ export class GpuBackend implements Backend<Block, Program> {
     this.gpuDevice = device;
     this.isSoftware = isSoftware(device);
     this.#ownsDevice = ownsDevice;
-    const ring = new Ring(device);
-    const grids = this.allocate(GRID_PLACES * GRID_STRIDE);
-    const { subgroupSize } = this.info;
-    this.#target = {
+    this.#parts = {
       device,
-      subgroupSize,
-      ring: ring.buffer,
-      grids: grids.buffer,
+      subgroupSize: this.info.subgroupSize,
+      maxGroups: this.info.limits.maxGroupCount[0],
+      ring: new Ring(device),
+      grids: this.allocate(GRID_PLACES * GRID_STRIDE),
       sites: new FailureSites(device),
+      allocate: (bytes) => this.allocate(bytes),
     };
-    const [maxGroups] = this.info.limits.maxGroupCount;
-    this.#parts = { target: this.#target, grids, maxGroups, allocate: (bytes) => this.allocate(bytes) };
-    this.#queue = new GpuQueue(this.#parts, ring);
+    this.#queue = new GpuQueue(this.#parts);
   }
 
   get lost(): LanewiseError | undefined {
@@ -98,7 +94,7 @@ export class GpuBackend implements Backend<Block, Program> {
   async compile(ir: KernelIR, { mode, log }: CompileOptions): Promise<Program> {
     const label = `kernel ${JSON.stringify(ir.name)}`;
     this.#logWarning.check(ir);
-    const program = new Program(this.#target, await inSlices(lower(ir, mode, this.#target.subgroupSize)));
+    const program = new Program(this.#parts, await inSlices(lower(ir, mode, this.#parts.subgroupSize)));
     try {
       const pipeline = program.usualPipeline();
       log('compile', `${label}: optimised, and on its way to the driver as WGSL`);
@@ -136,9 +132,9 @@ export class GpuBackend implements Backend<Block, Program> {
 
   #destroy(): void {
     this.#queue.destroy();
-    this.#target.ring.destroy();
-    this.#target.grids.destroy();
-    this.#target.sites.destroy();
+    this.#parts.ring.buffer.destroy();
+    this.#parts.grids.destroy();
+    this.#parts.sites.destroy();
     if (this.#ownsDevice) this.gpuDevice.destroy();
   }
 }

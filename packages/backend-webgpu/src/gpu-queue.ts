@@ -1,15 +1,15 @@
 import { LanewiseError } from '@lanewise/core';
 import type { Batch, BatchResult, Command } from '@lanewise/runtime';
 import { blocksOf, type Block } from './block.js';
+import type { DeviceParts } from './device-parts.js';
 import { lostError, reasonOf, watch, watchLoss, type Loss } from './failures.js';
 import { Pacer } from './pacing/pacer.js';
 import type { Pipeline } from './pipeline.js';
-import { Planner, type PlannerParts } from './planner.js';
+import { Planner } from './planner.js';
 import { Poller } from './poller.js';
 import type { Program } from './program.js';
 import { Readback, StagingPool } from './readback.js';
 import { Recording } from './recording.js';
-import type { Ring } from './ring.js';
 import type { Step } from './steps.js';
 import { Stopwatch } from './stopwatch.js';
 
@@ -31,10 +31,8 @@ interface Work {
  */
 export class GpuQueue {
   readonly planner: Planner;
-  readonly #parts: PlannerParts;
-  readonly #device: GPUDevice;
+  readonly #parts: DeviceParts;
   readonly #loss: Loss;
-  readonly #ring: Ring;
   readonly #staging: StagingPool;
   readonly #poller: Poller;
   readonly #pacer = new Pacer();
@@ -44,14 +42,12 @@ export class GpuQueue {
   #sent: Promise<unknown> = Promise.resolve();
   #settled: Promise<unknown> = Promise.resolve();
 
-  constructor(parts: PlannerParts, ring: Ring) {
+  constructor(parts: DeviceParts) {
     this.#parts = parts;
-    this.#device = parts.target.device;
-    this.#ring = ring;
     this.planner = new Planner(parts);
-    this.#staging = new StagingPool(this.#device);
-    this.#poller = new Poller(this.#device.queue);
-    this.#loss = watchLoss(this.#device);
+    this.#staging = new StagingPool(parts.device);
+    this.#poller = new Poller(parts.device.queue);
+    this.#loss = watchLoss(parts.device);
   }
 
   /** Why no more work can run. */
@@ -172,8 +168,7 @@ export class GpuQueue {
   /** Submits at least one more of the work's commands. */
   async #sendLeg(work: Work, before: Promise<unknown>): Promise<LanewiseError | undefined> {
     const { plans, failures, times } = work;
-    const { grids, maxGroups, target } = this.#parts;
-    const device = this.#device;
+    const { device } = this.#parts;
     const readback = new Readback(this.#staging);
     const [leg, start] = [this.#pacer.createLeg(), performance.now()];
     let { sent } = work;
@@ -181,17 +176,7 @@ export class GpuQueue {
     work.sent = plans.length;
     const raised = watch(device, 'running a batch of commands', () => {
       const timing = times && { stopwatch: (this.#stopwatch ??= new Stopwatch(device)), times };
-      const recording = new Recording({
-        device,
-        ring: this.#ring,
-        grids,
-        sites: target.sites,
-        maxGroups,
-        readback,
-        leg,
-        failures,
-        timing,
-      });
+      const recording = new Recording({ ...this.#parts, readback, leg, failures, timing });
       for (; sent < plans.length && !leg.isFull; sent++) recording.add(plans[sent]!, sent);
       recording.finish();
       work.sent = sent;

@@ -1,7 +1,8 @@
 import { emulateDoubles, kernelIR, type Steps } from '@lanewise/core/stepwise';
 import { inSlices } from '@lanewise/runtime/kit';
+import type { DeviceParts } from './device-parts.js';
 import { OWN_KERNELS, type OwnKernel } from './own-kernels.js';
-import { Program, type Target } from './program.js';
+import { Program } from './program.js';
 import { lower } from './wgsl/lower.js';
 
 class Uncompiled extends Error {
@@ -15,11 +16,11 @@ class Uncompiled extends Error {
 
 /** Compiles our own kernels in slices, when a plan first turns out to need them. Plans themselves never wait. */
 export class OwnPrograms {
-  readonly #target: Target;
+  readonly #parts: DeviceParts;
   readonly #programs = new Map<OwnKernel, Program>();
 
-  constructor(target: Target) {
-    this.#target = target;
+  constructor(parts: DeviceParts) {
+    this.#parts = parts;
   }
 
   /** Only inside `provide`. */
@@ -42,8 +43,8 @@ export class OwnPrograms {
   }
 
   *#compile(name: OwnKernel): Steps {
-    const { subgroupSize } = this.#target;
+    const { subgroupSize } = this.#parts;
     const ir = yield* emulateDoubles(yield* kernelIR(OWN_KERNELS[name]()), subgroupSize);
-    this.#programs.set(name, new Program(this.#target, yield* lower(ir, 'checked', subgroupSize)));
+    this.#programs.set(name, new Program(this.#parts, yield* lower(ir, 'checked', subgroupSize)));
   }
 }

@@ -3,7 +3,7 @@ import { mayFail, type KernelIR } from '@lanewise/core/compiler';
 import type { Steps } from '@lanewise/core/stepwise';
 import { inSlices } from '@lanewise/runtime/kit';
 import type { Block } from './block.js';
-import type { FailureSites } from './failure-sites.js';
+import type { DeviceParts } from './device-parts.js';
 import { reasonOf, watch } from './failures.js';
 import { COMPUTE_STAGE } from './gpu/flags.js';
 import type { Window } from './windows.js';
@@ -17,13 +17,6 @@ import {
 } from './wgsl/launch-layout.js';
 import { printShader, type ShaderOptions } from './wgsl/shader.js';
 
-/** The device's own memory that a bind group names beside a launch's. */
-export interface FixedBuffers {
-  readonly ring: GPUBuffer;
-  readonly grids: GPUBuffer;
-  readonly sites: FailureSites;
-}
-
 /** A bind group keeps its buffers' handles alive, so a long-running program must not keep them all. */
 const MAX_BIND_GROUPS = 512;
 
@@ -35,28 +28,21 @@ export class Pipeline {
   failure: LanewiseError | undefined = undefined;
   readonly launchBytes: number;
   readonly mayFail: boolean;
-  readonly #device: GPUDevice;
-  readonly #sites: FailureSites;
+  readonly #parts: DeviceParts;
   readonly #fixedEntries: GPUBindGroupEntry[];
   readonly #bindGroups = new Map<string, GPUBindGroup>();
   #layout!: GPUBindGroupLayout;
 
   /** `tables` holds those that `options` binds. */
-  constructor(
-    device: GPUDevice,
-    fixed: FixedBuffers,
-    ir: KernelIR,
-    options: ShaderOptions,
-    tables?: GPUBuffer,
-  ) {
+  constructor(parts: DeviceParts, ir: KernelIR, options: ShaderOptions, tables?: GPUBuffer) {
+    const { device, ring, grids } = parts;
     const { slots, indirect } = options;
-    this.#device = device;
-    this.#sites = fixed.sites;
+    this.#parts = parts;
     this.launchBytes = launchBytes(ir);
     this.mayFail = mayFail(ir);
     const uniforms = [
-      { binding: LAUNCH_BINDING, resource: { buffer: fixed.ring, size: this.launchBytes } },
-      ...(indirect ? [{ binding: GRID_BINDING, resource: { buffer: fixed.grids, size: GRID_BYTES } }] : []),
+      { binding: LAUNCH_BINDING, resource: { buffer: ring.buffer, size: this.launchBytes } },
+      ...(indirect ? [{ binding: GRID_BINDING, resource: { buffer: grids.buffer, size: GRID_BYTES } }] : []),
     ];
     this.#fixedEntries = tables
       ? [...uniforms, { binding: FIRST_STORAGE_BINDING + slots.length, resource: { buffer: tables } }]
@@ -106,18 +92,15 @@ export class Pipeline {
         : entry,
     );
     if (this.mayFail)
-      fixed.push({ binding: sitesBinding(windows.length), resource: this.#sites.createView() });
-    group = this.#device.createBindGroup({
-      layout: this.#layout,
-      entries: [...fixed, ...storage],
-    });
+      fixed.push({ binding: sitesBinding(windows.length), resource: this.#parts.sites.createView() });
+    group = this.#parts.device.createBindGroup({ layout: this.#layout, entries: [...fixed, ...storage] });
     if (this.#bindGroups.size === MAX_BIND_GROUPS) this.#bindGroups.clear();
     this.#bindGroups.set(key, group);
     return group;
   }
 
   async #compile(name: string, code: string, entries: GPUBindGroupLayoutEntry[]): Promise<void> {
-    const device = this.#device;
+    const { device } = this.#parts;
     let outcome: Promise<unknown> | undefined;
     const early = await watch(device, 'reading the shader', () => {
       this.#layout = device.createBindGroupLayout({ entries });

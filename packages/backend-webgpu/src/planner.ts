@@ -1,5 +1,4 @@
 import { LanewiseError } from '@lanewise/core';
-import type { Axis } from '@lanewise/core/compiler';
 import type {
   Binding,
   Command,
@@ -10,22 +9,16 @@ import type {
   Region,
   WriteCommand,
 } from '@lanewise/runtime';
-import { gridTooLarge, patternWords } from '@lanewise/runtime/kit';
+import { gridTooLarge, patternWords, threadsFromCounts } from '@lanewise/runtime/kit';
 import type { Block } from './block.js';
+import type { DeviceParts } from './device-parts.js';
 import { GRID_COUNTS, GRID_STATUS, TOO_MANY_THREADS, type OwnKernel } from './own-kernels.js';
 import { OwnPrograms } from './own-programs.js';
-import { Program, type Target } from './program.js';
+import { Program } from './program.js';
 import { GRID_PLACES, GRID_STRIDE, GRID_WORDS, type Dispatch, type Step } from './steps.js';
 
 /** Bounds staging memory, and keeps our own kernels' arguments within any device's largest binding. */
 const PIECE_BYTES = 2 ** 24;
-
-export interface PlannerParts {
-  readonly target: Target;
-  readonly grids: Block;
-  readonly maxGroups: number;
-  readonly allocate: (bytes: number) => Block;
-}
 
 function piecesOf(bytes: number): [start: number, bytes: number][] {
   return Array.from({ length: Math.ceil(bytes / PIECE_BYTES) }, (_, piece) => {
@@ -45,13 +38,13 @@ export function wordsAround(memory: Block, start: number, bytes: number): Bindin
 export class Planner {
   /** `plan` and `dispatchOwn` must be called inside its `provide`. */
   readonly own: OwnPrograms;
-  readonly #parts: PlannerParts;
+  readonly #parts: DeviceParts;
   #scratch: Block | undefined;
   #nextGrid = 0;
 
-  constructor(parts: PlannerParts) {
+  constructor(parts: DeviceParts) {
     this.#parts = parts;
-    this.own = new OwnPrograms(parts.target);
+    this.own = new OwnPrograms(parts);
   }
 
   /**
@@ -102,9 +95,7 @@ export class Planner {
       const words = new Uint32Array(data.buffer, data.byteOffset, GRID_WORDS);
       if (words[GRID_STATUS] === 0) return undefined;
       const { name, workgroup } = program.ir;
-      const along = (axis: Axis): number =>
-        words[GRID_COUNTS + axis]! * (unit === 'groups' ? workgroup[axis] : 1);
-      const threads = [along(0), along(1), along(2)] as const;
+      const threads = threadsFromCounts(words.subarray(GRID_COUNTS), unit, workgroup);
       if (words[GRID_STATUS] === TOO_MANY_THREADS) return gridTooLarge(name, threads);
       return new LanewiseError(
         'limit-exceeded',

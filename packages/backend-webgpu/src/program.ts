@@ -1,8 +1,9 @@
 import { accessedArrays, ELEMENTS, type KernelIR, type TableArray } from '@lanewise/core/compiler';
 import type { Binding } from '@lanewise/runtime';
 import type { Block } from './block.js';
+import type { DeviceParts } from './device-parts.js';
 import { Usage } from './gpu/flags.js';
-import { Pipeline, type FixedBuffers } from './pipeline.js';
+import { Pipeline } from './pipeline.js';
 import { separateSlots, tableWords, type Slot } from './wgsl/memory.js';
 import { windowsFor, type Window } from './windows.js';
 
@@ -11,12 +12,6 @@ const MAX_CONSTANT_TABLE = 16;
 
 /** Byte offsets within a binding are 32 bits. */
 const MAX_BINDING_BYTES = 2 ** 32 - 256;
-
-/** What programs need of their device. */
-export interface Target extends FixedBuffers {
-  readonly device: GPUDevice;
-  readonly subgroupSize: number;
-}
 
 /** A kernel with its buffers: all of a dispatch but its scalars and sizes. */
 export interface BoundProgram {
@@ -34,7 +29,7 @@ export interface BoundProgram {
 /** A kernel, and a pipeline for each way that it has been bound. */
 export class Program {
   readonly ir: KernelIR;
-  readonly #target: Target;
+  readonly #parts: DeviceParts;
   readonly #separate: readonly Slot[];
   readonly #maxBindingBytes: number;
   readonly #boundTables: readonly number[];
@@ -44,10 +39,10 @@ export class Program {
   #last: { buffers: readonly Binding<Block>[]; indirect: boolean; bound: BoundProgram } | undefined;
 
   /** `ir` has been through `lower`. */
-  constructor(target: Target, ir: KernelIR) {
-    const { limits } = target.device;
+  constructor(parts: DeviceParts, ir: KernelIR) {
+    const { limits } = parts.device;
     this.ir = ir;
-    this.#target = target;
+    this.#parts = parts;
     this.#separate = separateSlots(ir);
     this.#maxBindingBytes = Math.min(limits.maxStorageBufferBindingSize, MAX_BINDING_BYTES);
     const hasSpareBinding = this.#separate.length < limits.maxStorageBuffersPerShaderStage;
@@ -98,9 +93,9 @@ export class Program {
   #pipeline(key: string, slots: readonly Slot[], indirect: boolean): Pipeline {
     let pipeline = this.#pipelines.get(key);
     if (pipeline) return pipeline;
-    const { device, subgroupSize } = this.#target;
+    const { subgroupSize } = this.#parts;
     const options = { slots, indirect, subgroupSize, boundTables: this.#boundTables, packsShared: false };
-    pipeline = new Pipeline(device, this.#target, this.ir, options, (this.#tables ??= this.#uploadTables()));
+    pipeline = new Pipeline(this.#parts, this.ir, options, (this.#tables ??= this.#uploadTables()));
     this.#pipelines.set(key, pipeline);
     return pipeline;
   }
@@ -108,7 +103,7 @@ export class Program {
   #uploadTables(): GPUBuffer | undefined {
     const tables = this.#boundTables.map((array) => tableWords(this.ir.arrays[array] as TableArray));
     if (tables.length === 0) return undefined;
-    const { device } = this.#target;
+    const { device } = this.#parts;
     const size = tables.reduce((sum, words) => sum + words.byteLength, 0);
     const buffer = device.createBuffer({ size, usage: Usage.STORAGE | Usage.COPY_DST });
     let offset = 0;

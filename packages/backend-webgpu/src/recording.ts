@@ -1,12 +1,11 @@
 import type { LanewiseError } from '@lanewise/core';
 import { failureOf } from '@lanewise/core/compiler';
 import type { Block } from './block.js';
-import type { FailureSites } from './failure-sites.js';
+import type { DeviceParts } from './device-parts.js';
 import { SLOT_WORDS } from './own-kernels.js';
 import type { Leg } from './pacing/leg.js';
 import type { BoundProgram } from './program.js';
 import type { Readback } from './readback.js';
-import type { Ring } from './ring.js';
 import {
   forEachPiece,
   GRID_WORDS,
@@ -23,12 +22,7 @@ import { FIRST_GROUP, GROUPS, THREADS, VIEWS } from './wgsl/launch-layout.js';
 /** Up to here, a write that must follow encoded work rides in the ring, and saves a submit. */
 const MAX_RING_WRITE = 2 ** 14;
 
-export interface RecordingParts {
-  readonly device: GPUDevice;
-  readonly ring: Ring;
-  readonly grids: Block;
-  readonly sites: FailureSites;
-  readonly maxGroups: number;
+export interface RecordingParts extends DeviceParts {
   readonly readback: Readback;
   readonly leg: Leg;
   /** Takes the failures that only the device can find, by the index of their command, as `readback` delivers. */

@@ -2,7 +2,7 @@
 import { LanewiseError } from '@lanewise/core';
 import type { Triple } from '@lanewise/core/compiler';
 import { checkOptions, demand } from './failures.js';
-import { MAX_COUNT } from './launch/size.js';
+import { MAX_COUNT, type Unit } from './launch/size.js';
 
 export { MAX_COUNT } from './launch/size.js';
 export { inSlices } from './launch/slices.js';
@@ -26,6 +26,12 @@ export function checkBackendOptions<Options>(
     const [expected, accepts] = rules[name as keyof Options];
     demand(value === undefined || accepts(value), `The option ${name}`, expected, value);
   }
+}
+
+/** The threads of a launch whose three `counts` were in a buffer. */
+export function threadsFromCounts(counts: Uint32Array, unit: Unit, workgroup: Triple): Triple {
+  const [width, height, depth] = unit === 'groups' ? workgroup : [1, 1, 1];
+  return [counts[0]! * width, counts[1]! * height, counts[2]! * depth];
 }
 
 /** The failure of a launch whose counts, as the device found them, are too large. */

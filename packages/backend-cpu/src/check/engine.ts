@@ -8,11 +8,10 @@ import type {
   BatchResult,
   Command,
   DeviceInfo,
-  IndirectLaunchCommand,
   LaunchCommand,
   Region,
 } from '@lanewise/runtime';
-import { gridTooLarge, inSlices } from '@lanewise/runtime/kit';
+import { gridTooLarge, inSlices, threadsFromCounts } from '@lanewise/runtime/kit';
 import { MAX_LINES } from '../console/rewrite.js';
 import { capNotice } from '../console/transcript.js';
 import { cpuLimits, ELEMENT_SUPPORT, MAX_STREAMS, MAX_THREADS_PER_AXIS } from '../limits.js';
@@ -26,12 +25,6 @@ function bytesOf({ memory, offset, bytes }: Region<ArrayBuffer>): Uint8Array {
 function repeat(pattern: Uint8Array, target: Uint8Array): void {
   target.set(pattern);
   for (let filled = pattern.length; filled < target.length; filled *= 2) target.copyWithin(filled, 0, filled);
-}
-
-function threadsFromBuffer({ counts, unit, program }: IndirectLaunchCommand<ArrayBuffer, KernelIR>): Triple {
-  const [x, y, z] = new Uint32Array(counts.memory, counts.offset, 3);
-  const [width, height, depth] = unit === 'groups' ? program.workgroup : [1, 1, 1];
-  return [x! * width, y! * height, z! * depth];
 }
 
 function cappedConsole(kernelName: string): (line: string) => void {
@@ -118,8 +111,10 @@ export class CheckEngine implements Backend<ArrayBuffer, KernelIR> {
     switch (command.kind) {
       case 'launch':
         return this.#launch(command, command.threads);
-      case 'launch-indirect':
-        return this.#launch(command, threadsFromBuffer(command));
+      case 'launch-indirect': {
+        const counts = new Uint32Array(command.counts.memory, command.counts.offset, 3);
+        return this.#launch(command, threadsFromCounts(counts, command.unit, command.program.workgroup));
+      }
       case 'copy':
         return this.#copy(bytesOf(command.source), bytesOf(command.target));
       case 'write':

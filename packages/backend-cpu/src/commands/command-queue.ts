@@ -39,14 +39,17 @@ export interface Executor {
 
 const SUCCESS: BatchResult = {};
 
-type Commands = readonly (CpuCommand | GraphCommand<Address, LoadedKernel> | undefined)[];
+export type Commands = readonly (CpuCommand | GraphCommand<Address, LoadedKernel> | undefined)[];
+
+export function programsIn(commands: Commands): LoadedKernel[] {
+  return commands.flatMap((command) => (command && 'program' in command ? command.program : []));
+}
 
 function resultOf(outcome: Outcome | undefined, commands: Commands): BatchResult {
   if (!outcome) return SUCCESS;
   const { commandsRun: index, refusedGrid, trapped, site, times, kernel } = outcome;
   if (!refusedGrid && !trapped && !site) return { times };
-  const programs = commands.flatMap((command) => (command && 'program' in command ? command.program : []));
-  const ir = programs.find(({ address }) => address === kernel)?.ir;
+  const ir = programsIn(commands).find(({ address }) => address === kernel)?.ir;
   if (site) return { times, failure: { index, error: failureOf(ir!, site) } };
   const name = ir?.name ?? '';
   const error = refusedGrid

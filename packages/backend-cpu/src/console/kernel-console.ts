@@ -1,8 +1,8 @@
 import { someStatement, type KernelIR, type Log } from '@lanewise/core/compiler';
-import type { Batch, BatchResult, GraphCommand, GraphRunner } from '@lanewise/runtime';
+import type { Batch, BatchResult, GraphRunner } from '@lanewise/runtime';
 import { inSlices } from '@lanewise/runtime/kit';
 import type { Address, CpuCommand, LoadedKernel } from '../commands/batch-encoder.js';
-import type { CommandQueue } from '../commands/command-queue.js';
+import { programsIn, type CommandQueue, type Commands } from '../commands/command-queue.js';
 import { withLogBuffer } from './rewrite.js';
 import { Transcript, type Calls, type Memory, type Reading } from './transcript.js';
 
@@ -51,13 +51,9 @@ export class KernelConsole {
     return this.#queueAt(batch.queue).submit(batch);
   }
 
-  #callsIn(
-    commands: readonly (CpuCommand | GraphCommand<Address, LoadedKernel> | undefined)[],
-  ): Calls | undefined {
+  #callsIn(commands: Commands): Calls | undefined {
     if (this.#calls.size === 0) return undefined;
-    const programs = new Set(
-      commands.flatMap((command) => (command && 'program' in command ? command.program : [])),
-    );
+    const programs = new Set(programsIn(commands));
     const calls = [...this.#calls].filter(([program]) => programs.has(program));
     return calls.length > 0 ? new Map(calls) : undefined;
   }

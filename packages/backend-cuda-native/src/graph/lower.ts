@@ -3,11 +3,10 @@
  * a conditional node has one body, which is never empty and holds no child graph, and a kernel before it sets its
  * condition on every visit.
  */
-import type { Triple } from '@lanewise/core/compiler';
 import type { CommandGraph, GraphCommand, GraphNode, LoopCommand, Region } from '@lanewise/runtime';
 import type { Address, Handle } from '../addon.js';
 import { REFUSAL_RECORD_BYTES } from '../code/kernel-abi.js';
-import { addressOf, writeDeviceCommand, writeIndirectLaunch } from '../commands.js';
+import { addressOf, ONE, writeCommand, writeIndirectLaunch } from '../commands.js';
 import type { CudaKernel } from '../kernel-loader.js';
 import { CHOOSE, MAX_CHOICES, NO_LIMIT, PHASES, TEST } from './control-kernels.js';
 import { GraphDescription } from './description.js';
@@ -16,7 +15,6 @@ export type CudaGraph = CommandGraph<Address, CudaKernel>;
 
 /** What each loop keeps its passes in, and each launch from a buffer its threads. */
 export const RECORD_BYTES = 16;
-const ONE: Triple = [1, 1, 1];
 
 export interface GraphParts {
   readonly choose: Handle;
@@ -80,7 +78,7 @@ class Lowering {
       this.list(bodies[0]!);
     } else if (command.kind === 'case') this.#case(command.index, bodies);
     else if (command.kind === 'loop') this.#loop(command, bodies);
-    else if (command.kind !== 'launch-indirect') writeDeviceCommand(steps, command, report);
+    else if (command.kind !== 'launch-indirect') writeCommand(steps, command, report);
     else writeIndirectLaunch(steps, command, this.#takeRecord(), report);
     steps.command = 0;
   }

@@ -1,7 +1,7 @@
 import type { BatchResult, GraphRunner } from '@lanewise/runtime';
 import { blocksOf, type Block } from '../block.js';
+import type { DeviceParts } from '../device-parts.js';
 import type { GpuQueue } from '../gpu-queue.js';
-import type { PlannerParts } from '../planner.js';
 import type { Program } from '../program.js';
 import { GraphPlan, type GpuGraph } from './plan.js';
 import { GraphRun, type Send } from './run.js';
@@ -26,12 +26,12 @@ function confirmMemory(blocks: ReadonlySet<Block>): Promise<void> {
 /** Keeps a command buffer's steps. WebGPU's own command buffers serve once, so each run encodes them again. */
 export class GpuGraphRunner implements GraphRunner<Block, Program> {
   readonly #queue: GpuQueue;
-  readonly #parts: PlannerParts;
+  readonly #parts: DeviceParts;
   readonly #counts: Block;
   #table: Block | undefined;
   #planned: { readonly graph: GpuGraph; readonly plan: GraphPlan } | undefined;
 
-  constructor(queue: GpuQueue, parts: PlannerParts) {
+  constructor(queue: GpuQueue, parts: DeviceParts) {
     this.#queue = queue;
     this.#parts = parts;
     this.#counts = parts.allocate(16);
@@ -63,7 +63,7 @@ export class GpuGraphRunner implements GraphRunner<Block, Program> {
   async #plan(graph: GpuGraph): Promise<GraphPlan> {
     if (this.#planned?.graph === graph) return this.#planned.plan;
     this.#planned = undefined;
-    const { maxGroups, allocate, target } = this.#parts;
+    const { maxGroups, allocate, device } = this.#parts;
     const { planner } = this.#queue;
     const counts = { memory: this.#counts, offset: 0, bytes: 12 };
     const plan = await planner.own.provide(() => new GraphPlan(graph, { planner, maxGroups, counts }));
@@ -76,7 +76,7 @@ export class GpuGraphRunner implements GraphRunner<Block, Program> {
     await confirmMemory(new Set([this.#table, this.#counts, ...named]));
     await planner.own.provide(() => plan.bind(this.#table!));
     await confirm(new Set(plan.steps.flat().flatMap((step) => ('bound' in step ? step.bound.pipeline : []))));
-    target.device.queue.writeBuffer(this.#table.buffer, 0, tableWords);
+    device.queue.writeBuffer(this.#table.buffer, 0, tableWords);
     this.#planned = { graph, plan };
     return plan;
   }

@@ -1,5 +1,6 @@
-import type { Dispatch, IndirectDispatch, Step } from '../steps.js';
-import { sizesOf, type KernelCost } from './kernel-cost.js';
+import type { Pipeline } from '../pipeline.js';
+import type { Step } from '../steps.js';
+import { KernelCost, sizesOf } from './kernel-cost.js';
 
 /** Linux's amdgpu and Windows reset a GPU on which one submit takes 2 s. The margin is for wrong estimates. */
 const SUBMIT_TIME = 100;
@@ -11,29 +12,26 @@ const UNKNOWN_TIME = 50;
 /** For a copy, on about the slowest adapter. */
 const BYTE_TIME = 2e-7;
 
-export interface LegParts {
-  readonly costOf: (step: Dispatch | IndirectDispatch) => KernelCost;
-  /** The part of a bound from code or bytes that this device really takes. */
-  readonly slowness: number;
-}
-
 /** The account of work that is sent in one go and measured as a whole. All times are in milliseconds. */
 export class Leg {
   /** The sum of the bounds that needed no measuring. */
   bounded = 0;
-  readonly #parts: LegParts;
+  readonly #costs: WeakMap<Pipeline, KernelCost>;
+  /** The part of a bound from code or bytes that this device really takes. */
+  readonly #slowness: number;
   /** For each kernel that needs it, its launches and the sums of their sizes. */
   readonly #tallies = new Map<KernelCost, { launches: number; readonly sums: number[] }>();
   #measuredLaunches = 0;
   #measuredTime = 0;
   #submitTime = 0;
 
-  constructor(parts: LegParts) {
-    this.#parts = parts;
+  constructor(costs: WeakMap<Pipeline, KernelCost>, slowness: number) {
+    this.#costs = costs;
+    this.#slowness = slowness;
   }
 
   get likelyTime(): number {
-    return this.bounded * this.#parts.slowness + this.#measuredTime;
+    return this.bounded * this.#slowness + this.#measuredTime;
   }
 
   get isFull(): boolean {
@@ -63,7 +61,9 @@ export class Leg {
   #mostFor(step: Step): number {
     if (!('bound' in step))
       return this.#count(BYTE_TIME * (step.kind === 'write' ? step.data.length : step.bytes));
-    const cost = this.#parts.costOf(step);
+    const { pipeline, ir } = step.bound;
+    let cost = this.#costs.get(pipeline);
+    if (!cost) this.#costs.set(pipeline, (cost = new KernelCost(ir)));
     const bound = cost.boundOf(step);
     if (bound < Infinity) return this.#count(bound);
     const sizes = sizesOf(step);

@@ -1,6 +1,5 @@
 import type { Pipeline } from '../pipeline.js';
-import type { Dispatch, IndirectDispatch } from '../steps.js';
-import { KernelCost } from './kernel-cost.js';
+import type { KernelCost } from './kernel-cost.js';
 import { Leg } from './leg.js';
 
 /** In milliseconds. Nothing that was submitted can be taken back, so the device is given only this much ahead. */
@@ -30,7 +29,7 @@ export class Pacer {
   }
 
   createLeg(): Leg {
-    return new Leg({ costOf: (step) => this.#costOf(step), slowness: this.#slowness });
+    return new Leg(this.#costs, this.#slowness);
   }
 
   /** The leg's first submit came after `start`, and `end` resolves after its last has run. */
@@ -44,11 +43,5 @@ export class Pacer {
       if (leg.bounded >= MIN_TELLING_BOUND) this.#slowness = Math.min(1, busy / leg.bounded);
     });
     this.#backlog.set(ended, leg.likelyTime);
-  }
-
-  #costOf({ bound: { pipeline, ir } }: Dispatch | IndirectDispatch): KernelCost {
-    let cost = this.#costs.get(pipeline);
-    if (!cost) this.#costs.set(pipeline, (cost = new KernelCost(ir)));
-    return cost;
   }
 }

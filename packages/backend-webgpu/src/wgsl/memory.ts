@@ -84,37 +84,31 @@ export class Memory {
       if (statement.kind === 'atomic') atomics.add(statement.array);
     });
 
-    slots.forEach(({ arrays, writable }, slot) => {
+    /** Places `arrays` in one variable, and gives its declaration. */
+    const declare = (name: string, arrays: readonly number[], words?: number): string => {
       const infos = arrays.map((array) => ir.arrays[array]!);
       const atomic = arrays.some((array) => atomics.has(array));
       const word = wordFor(infos, atomic);
-      const name = `buffer${slot}`;
-      this.globals.push(
-        `@group(0) @binding(${FIRST_STORAGE_BINDING + slot}) var<storage, ${writable ? 'read_write' : 'read'}> ` +
-          `${name}: array<${atomic ? `atomic<${word}>` : word}>; ${comment(infos)}`,
-      );
       for (const array of arrays) {
-        const offset = offsetBuffers.includes(array) ? undefined : `offset${array}`;
+        const offset = words || offsetBuffers.includes(array) ? undefined : `offset${array}`;
         if (offset) this.locals.push(`let ${offset} = launch.${offset};`);
         this.#places.set(array, { name, word, atomic, offset });
       }
-    });
+      return `${name}: array<${atomic ? `atomic<${word}>` : word}${words ? `, ${words}` : ''}>; ${comment(infos)}`;
+    };
+    const bind = (slot: number, declared: string): unknown =>
+      this.globals.push(`@group(0) @binding(${FIRST_STORAGE_BINDING + slot}) ${declared}`);
+
+    slots.forEach(({ arrays, writable }, slot) =>
+      bind(slot, `var<storage, ${writable ? 'read_write' : 'read'}> ${declare(`buffer${slot}`, arrays)}`),
+    );
 
     let tableOffset = 0;
     for (const array of boundTables) {
-      this.#places.set(array, {
-        name: 'tables',
-        word: 'i32',
-        atomic: false,
-        offset: `${tableOffset}u`,
-      });
+      this.#places.set(array, { name: 'tables', word: 'i32', atomic: false, offset: `${tableOffset}u` });
       tableOffset += (ir.arrays[array] as TableArray).values.length;
     }
-    if (boundTables.length > 0) {
-      this.globals.push(
-        `@group(0) @binding(${FIRST_STORAGE_BINDING + slots.length}) var<storage> tables: array<i32>;`,
-      );
-    }
+    if (boundTables.length > 0) bind(slots.length, 'var<storage> tables: array<i32>;');
 
     for (const array of accessedArrays(ir)) {
       const info = ir.arrays[array]!;
@@ -128,11 +122,8 @@ export class Memory {
         this.#places.set(array, { name, word: 'i32', atomic: false });
         continue;
       }
-      const atomic = atomics.has(array);
-      const word = wordFor([info], atomic);
       const words = Math.max(1, info.length);
-      const declared = `${name}: array<${atomic ? `atomic<${word}>` : word}, ${words}>; ${comment([info])}`;
-      this.#places.set(array, { name, word, atomic });
+      const declared = declare(name, [array], words);
       if (info.space === 'local') this.locals.push(`var ${declared}`);
       else this.addShared(declared, words);
     }
