@@ -1,9 +1,9 @@
 /** Finds the shared arrays whose zeros can be seen, by following one group's indices through the kernel. */
 import {
-  forEachStatement,
   hasEffect,
   normalize,
   OPS,
+  readArrays,
   type Atomic,
   type Builtin,
   type If,
@@ -44,12 +44,10 @@ class Rehearsal {
     const [width, height, depth] = ir.workgroup;
     this.#ir = ir;
     this.#threads = Array.from({ length: width * height * depth }, (_, thread) => thread);
-    forEachStatement(ir.body.statements, (statement) => {
-      if (!hasEffect(statement, 'reads') || this.#writers.has(statement.array)) return;
-      const array = ir.arrays[statement.array]!;
-      if (array.space === 'shared')
-        this.#writers.set(statement.array, new Int16Array(array.length).fill(UNWRITTEN));
-    });
+    for (const array of readArrays(ir)) {
+      const info = ir.arrays[array]!;
+      if (info.space === 'shared') this.#writers.set(array, new Int16Array(info.length).fill(UNWRITTEN));
+    }
   }
 
   run(): ReadonlySet<number> {

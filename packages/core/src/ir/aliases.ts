@@ -1,6 +1,5 @@
-import { hasEffect } from './effects.js';
+import { arraysWith } from './arrays.js';
 import type { KernelIR, Statement } from './nodes.js';
-import { forEachStatement } from './walk.js';
 
 /** Binds buffer `i` to the bytes of buffer `memory[i]`, which is the first buffer that has them. */
 export function withAliases(ir: KernelIR, memory: readonly number[]): KernelIR {
@@ -21,9 +20,6 @@ export function writtenArrays(
   ir: KernelIR,
   statements: readonly Statement[] = ir.body.statements,
 ): ReadonlySet<number> {
-  const memories = new Set<number>();
-  forEachStatement(statements, (statement) => {
-    if (hasEffect(statement, 'writes')) memories.add(memoryOf(ir, statement.array));
-  });
+  const memories = new Set([...arraysWith(statements, 'writes')].map((array) => memoryOf(ir, array)));
   return new Set([...ir.arrays.keys()].filter((array) => memories.has(memoryOf(ir, array))));
 }

@@ -9,22 +9,26 @@ export function fixedLength(array: ArrayInfo): number | undefined {
   return array.space === 'table' ? array.values.length : array.length;
 }
 
+/** The arrays of the instructions that have one of these effects. */
+export function arraysWith(
+  statements: readonly Statement[],
+  ...effects: ('reads' | 'writes')[]
+): Set<number> {
+  const arrays = new Set<number>();
+  forEachStatement(statements, (statement) => {
+    for (const effect of effects) if (hasEffect(statement, effect)) arrays.add(statement.array);
+  });
+  return arrays;
+}
+
 /** The arrays whose elements a kernel touches, in order. */
 export function accessedArrays(ir: KernelIR): number[] {
-  const accessed = new Set<number>();
-  forEachStatement(ir.body.statements, (statement) => {
-    if (hasEffect(statement, 'reads') || hasEffect(statement, 'writes')) accessed.add(statement.array);
-  });
-  return [...accessed].sort((a, b) => a - b);
+  return [...arraysWith(ir.body.statements, 'reads', 'writes')].sort((a, b) => a - b);
 }
 
 /** The arrays whose elements a kernel reads. */
 export function readArrays(ir: KernelIR): ReadonlySet<number> {
-  const read = new Set<number>();
-  forEachStatement(ir.body.statements, (statement) => {
-    if (hasEffect(statement, 'reads')) read.add(statement.array);
-  });
-  return read;
+  return arraysWith(ir.body.statements, 'reads');
 }
 
 /** Stands for a number that no i32 can, where an index is needed. */

@@ -8,6 +8,7 @@ import { finish, type Steps } from '../steps.js';
 import { narrow } from './narrow.js';
 import { settlePrecision } from './precision.js';
 import type { Routine } from './routine.js';
+import { flattened } from './words/functions.js';
 
 /**
  * Compiles a helper for parameters of the given types. An integer result is an i32, and any other number has the
@@ -40,6 +41,6 @@ export function* compileFunction(
 const memo = new Map<Routine, CompiledFunction>();
 
 export function compileRoutine(routine: Routine): CompiledFunction {
-  if (!memo.has(routine)) memo.set(routine, finish(compileFunction(...routine())));
+  if (!memo.has(routine)) memo.set(routine, finish(compileFunction(...flattened(routine))));
   return memo.get(routine)!;
 }

@@ -17,7 +17,7 @@ export function bySquaring(): ReturnType<Routine> {
     const isUndefined = exponent !== exponent || (Math.abs(exponent) === Infinity && Math.abs(base) === 1);
     return isUndefined ? NaN : exponent < 0 ? 1 / result : result;
   });
-  return [power, ['f64', 'f64']];
+  return [power, 'f64', 'f64'];
 }
 
 /** Past 2⁵³ each squaring adds to the error of `result`, so the library's `pow` takes over there. */

@@ -25,18 +25,12 @@ export function* settleSentinels(ir: KernelIR): Steps<KernelIR> {
     const { args, at } = statement;
     const bits = definitions.operationOf(args[1]!);
     if (bits?.op !== 'wrapToInt') return undefined;
+    const op = rewriter.emitter(at);
     let number = rewriter.value(bits.args[0]!);
     for (const source of definitions.ancestry(bits.args, isChoice)) {
       if (source.kind !== 'constant' || !(source.value < 0)) continue;
-      number = rewriter.op(
-        'select',
-        [rewriter.op('eq', [number, source], at), constant('f64', 0), number],
-        at,
-      );
+      number = op('select', op('eq', number, source), constant('f64', 0), number);
     }
-    return rewriter.instruction(statement, [
-      rewriter.value(args[0]!),
-      rewriter.op('wrapToInt', [number], at),
-    ]);
+    return rewriter.instruction(statement, [rewriter.value(args[0]!), op('wrapToInt', number)]);
   });
 }

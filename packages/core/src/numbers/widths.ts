@@ -33,7 +33,7 @@ import {
   type Reading,
 } from './proofs.js';
 import type { RoutineCompiler } from './routine.js';
-import { longRoutine, type LongName } from './words/functions.js';
+import { LONGS, type LongName } from './words/functions.js';
 
 /**
  * `bits` is JavaScript's `| 0`, and `single` is `Math.fround`. `long` is right where the number is whole and within
@@ -101,7 +101,7 @@ export class Widths {
   }
 
   onLongs(b: Builder, name: LongName, ...words: Value[]): Value[] {
-    return b.call(this.#compile(longRoutine(name)), ...words);
+    return b.call(this.#compile(LONGS[name]), ...words);
   }
 
   #isMerge(value: Value): boolean {

@@ -1,8 +1,8 @@
 import { needsWholeGroup } from '../analysis/barriers.js';
 import type { Block, If, KernelIR, Statement, Value } from '../ir/nodes.js';
 import { rewrite, type Rewriter } from '../ir/rewrite.js';
-import { blocksOf, visitStatements } from '../ir/walk.js';
-import { mapSteps, type Steps } from '../steps.js';
+import { blocksOf } from '../ir/walk.js';
+import { isDue, mapSteps, type Steps } from '../steps.js';
 
 /** Each `if` of a chain may double the paths through it. */
 const MAX_CHAIN = 5;
@@ -15,10 +15,7 @@ type Truths = ReadonlyMap<Value, boolean>;
  */
 export function* threadJumps(ir: KernelIR): Steps<KernelIR> {
   const chains = new Map<Statement, readonly If[]>();
-  findChains(ir.body.statements, chains);
-  yield* visitStatements(ir.body.statements, (statement) => {
-    for (const block of blocksOf(statement)) findChains(block.statements, chains);
-  });
+  yield* findChains(ir.body, chains);
   if (chains.size === 0) return ir;
 
   const followers = new Set<Statement>([...chains.values()].flatMap((chain) => chain.slice(1)));
@@ -30,9 +27,11 @@ export function* threadJumps(ir: KernelIR): Steps<KernelIR> {
   });
 }
 
-function findChains(statements: readonly Statement[], chains: Map<Statement, readonly If[]>): void {
+function* findChains({ statements }: Block, chains: Map<Statement, readonly If[]>): Steps {
   let chain: If[] = [];
   for (const statement of statements) {
+    if (isDue()) yield;
+    for (const block of blocksOf(statement)) yield* findChains(block, chains);
     if (statement.kind !== 'if') chain = [];
     else if (!canFollow(chain, statement)) chain = [statement];
     else {

@@ -27,14 +27,13 @@ export function* replaceLocalArrays(ir: KernelIR): Steps<KernelIR> {
   return yield* rewrite(ir, function* (statement, rewriter) {
     if (statement === ir.body.statements[0])
       for (const array of cells.values()) reset([...array.values()], rewriter);
+    if ('array' in statement && !cells.has(statement.array)) return undefined;
     switch (statement.kind) {
       case 'load': {
-        if (!cells.has(statement.array)) return undefined;
         const [cell] = cellsTouched(statement, cells);
         return [cell ? rewriter.value(cell) : constant(statement.result.type, 0)];
       }
       case 'store': {
-        if (!cells.has(statement.array)) return undefined;
         const { element } = ir.arrays[statement.array]!;
         rewriter.bind(cellsTouched(statement, cells), [
           asLoaded(rewriter.emitter(statement.at), element, rewriter.value(statement.args[1]!)),
@@ -42,7 +41,6 @@ export function* replaceLocalArrays(ir: KernelIR): Steps<KernelIR> {
         return [];
       }
       case 'clear':
-        if (!cells.has(statement.array)) return undefined;
         reset(cellsTouched(statement, cells), rewriter);
         return [];
       case 'if': {

@@ -10,7 +10,7 @@ import type { Steps } from '../../steps.js';
 import { compileRoutine } from '../compile-function.js';
 import { buildForms, Demand, isNumber, type FormBuilder, type Rules } from '../forms.js';
 import { hasNumbers } from '../narrow.js';
-import { doubleRoutine, longRoutine, type DoubleName } from './functions.js';
+import { DOUBLES, LONGS, type DoubleName } from './functions.js';
 
 type Builder = FormBuilder<'words'>;
 
@@ -26,7 +26,7 @@ function wordsOf(b: Builder, args: readonly Value[]): Value[] {
 }
 
 function onDoubles(b: Builder, name: DoubleName, ...words: Value[]): Value[] {
-  return b.call(compileRoutine(doubleRoutine(name)), ...words);
+  return b.call(compileRoutine(DOUBLES[name]), ...words);
 }
 
 function operationWords(b: Builder, { op, args }: Operation): readonly Value[] {
@@ -72,7 +72,7 @@ function consume(b: Builder, instruction: Instruction): Value | undefined {
   const words = wordsOf(b, args);
   if (op === 'highWord' || op === 'lowWord') return words[WORDS.indexOf(op)];
   return op === 'wrapToInt'
-    ? b.call(compileRoutine(longRoutine('fromDouble')), ...words)[1]
+    ? b.call(compileRoutine(LONGS.fromDouble), ...words)[1]
     : onDoubles(b, op as 'lt', ...words)[0];
 }
 

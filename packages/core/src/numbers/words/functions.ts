@@ -17,9 +17,6 @@ import {
 import { layout, type Layout } from './layout.js';
 import type { Long } from './longs.js';
 
-/** `fn` takes a `Long` for each `pair`, and a number for each other parameter. */
-type Entry = (uses: Layout) => readonly [fn: Helper, ...params: ('pair' | ScalarArgument['element'])[]];
-
 function longExtreme(layout: Layout, IS_MIN: boolean): Helper {
   return helper({ uses: { ...layout, IS_MIN } }, (c, a: Long, b: Long): Long => {
     const takesFirst = c.isLess(a, b) === c.IS_MIN;
@@ -28,7 +25,7 @@ function longExtreme(layout: Layout, IS_MIN: boolean): Helper {
 }
 
 /** On signed integers of 64 bits. */
-const LONGS = {
+export const LONGS = {
   add: (uses) => [uses.add, 'pair', 'pair'],
   sub: (uses) => [uses.sub, 'pair', 'pair'],
   product: (uses) => [uses.product, 'pair', 'pair'],
@@ -46,10 +43,10 @@ const LONGS = {
   toSingle: (uses) => [longToSingle(uses), 'pair'],
   toDouble: (uses) => [helper({ uses }, (c, a: Long) => c.pack(a[0], 1075, c.withSign(a, a[0]))), 'pair'],
   fromDouble: (uses) => [toLong(uses), 'pair'],
-} satisfies Record<string, Entry>;
+} satisfies Record<string, Routine>;
 
 /** On the bits of doubles. */
-const DOUBLES = {
+export const DOUBLES = {
   add: (uses) => [sum(uses), 'pair', 'pair'],
   mul: (uses) => [product(uses), 'pair', 'pair'],
   div: (uses) => [quotient(uses), 'pair', 'pair'],
@@ -68,33 +65,20 @@ const DOUBLES = {
   toSingle: (uses) => [toSingle(uses), 'pair'],
   fromSingle: (uses) => [fromSingle(uses), 'f32'],
   fromWord: (uses) => [fromWord(uses), 'i32', 'i32', 'i32'],
-} satisfies Record<string, Entry>;
+} satisfies Record<string, Routine>;
 
 export type LongName = keyof typeof LONGS;
 export type DoubleName = keyof typeof DOUBLES;
 
-const routines = new Map<Entry, Routine>();
 let shared: Layout | undefined;
 
-function flattened(entry: Entry): ReturnType<Routine> {
-  const [fn, ...params] = entry((shared ??= layout()));
+/** The routine as a function of single words, and their types. */
+export function flattened(routine: Routine): readonly [Helper, ScalarArgument['element'][]] {
+  const [fn, ...params] = routine((shared ??= layout()));
   const PAIRS = params.filter((param) => param === 'pair').length;
   const inner = fn as Helper<(...args: (Long | number)[]) => unknown>;
   const flat = helper({ uses: { inner, PAIRS } }, ({ inner, PAIRS }, ...w: number[]) =>
     PAIRS === 0 ? inner(...w) : PAIRS === 1 ? inner([w[0]!, w[1]!]) : inner([w[0]!, w[1]!], [w[2]!, w[3]!]),
   );
   return [flat, params.flatMap((param) => (param === 'pair' ? (['i32', 'i32'] as const) : [param]))];
-}
-
-function routineOf(entry: Entry): Routine {
-  if (!routines.has(entry)) routines.set(entry, () => flattened(entry));
-  return routines.get(entry)!;
-}
-
-export function longRoutine(name: LongName): Routine {
-  return routineOf(LONGS[name]);
-}
-
-export function doubleRoutine(name: DoubleName): Routine {
-  return routineOf(DOUBLES[name]);
 }

@@ -5,10 +5,10 @@ import type { CompiledFunction, Statement, Value, Variable } from '../../ir/node
 import { int } from '../../ir/values.js';
 import { firstFreeId, resultsOf, someStatement } from '../../ir/walk.js';
 import { compileRoutine } from '../compile-function.js';
-import { doubleRoutine, longRoutine, type DoubleName, type LongName } from './functions.js';
+import { DOUBLES, LONGS, type DoubleName, type LongName } from './functions.js';
 
-const doubleFunction = (name: DoubleName) => compileRoutine(doubleRoutine(name));
-const longFunction = (name: LongName) => compileRoutine(longRoutine(name));
+const doubleFunction = (name: DoubleName) => compileRoutine(DOUBLES[name]);
+const longFunction = (name: LongName) => compileRoutine(LONGS[name]);
 
 const random = seeded(7);
 const view = new DataView(new ArrayBuffer(8));

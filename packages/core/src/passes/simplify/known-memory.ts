@@ -46,11 +46,7 @@ export class KnownMemory {
       return constant(old.result.type, array.values[index.value] ?? 0);
     const key = this.#keyOf(old.array, index);
     const earlier = this.#known.recall(`load ${key}`) ?? this.#stored(old, key);
-    if (earlier) return earlier;
-    const result = this.#rewriter.instruction(old, [index])[0]!;
-    this.#known.remember(`load ${key}`, result);
-    this.#known.setRange(result, elementRange(array.element));
-    return result;
+    return earlier ?? this.#known.fetch(old, [index], `load ${key}`, elementRange(array.element));
   }
 
   store(old: Store, index: Value, value: Value): void {

@@ -1,6 +1,6 @@
 import { refine } from '../../analysis/values/conditions.js';
 import { ANY, constantRange, intersection, type Range } from '../../analysis/values/range.js';
-import type { ScalarType, Value, Variable } from '../../ir/nodes.js';
+import type { Instruction, ScalarType, Value, Variable } from '../../ir/nodes.js';
 import type { OpName } from '../../ir/ops.js';
 import type { Rewriter } from '../../ir/rewrite.js';
 import { ScopedMap } from '../../ir/scoped-map.js';
@@ -58,6 +58,14 @@ export class KnownValues extends Folder {
 
   remember(key: string, value: Value): void {
     this.#equals.set(key, value);
+  }
+
+  /** Emits an instruction that reads something from outside, and remembers its result under `key`. */
+  fetch(old: Instruction, args: readonly Value[], key: string, range: Range): Value {
+    const result = this.#rewriter.instruction(old, args)[0]!;
+    this.remember(key, result);
+    this.setRange(result, range);
+    return result;
   }
 
   /** What `value` comes to, given the conditions that hold here. */

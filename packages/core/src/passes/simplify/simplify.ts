@@ -54,33 +54,21 @@ class Simplifier {
       case 'store':
         this.#memory.store(old, this.#value(old.args[0]!), this.#value(old.args[1]!));
         return [];
-      case 'atomic':
-      case 'clear':
-      case 'barrier':
-      case 'log':
-        this.#memory.forgetChangesBy(old);
-        return this.rewriter.instruction(old, this.#values(old.args));
-      case 'subgroup':
-      case 'fail':
-        return this.rewriter.instruction(old, this.#values(old.args));
       case 'if':
         return this.#if(old);
       case 'loop':
         return this.#loop(old);
       case 'break':
         return undefined;
+      default:
+        this.#memory.forgetChangesBy(old);
+        return this.rewriter.instruction(old, this.#values(old.args));
     }
   }
 
   #input(old: Instruction, key: string, range: Range): Value {
     if (range.low === range.high) return constant('i32', range.low);
-    let value = this.#known.recall(key);
-    if (!value) {
-      value = this.rewriter.instruction(old, [])[0]!;
-      this.#known.remember(key, value);
-      this.#known.setRange(value, range);
-    }
-    return value;
+    return this.#known.recall(key) ?? this.#known.fetch(old, [], key, range);
   }
 
   *#if(old: If): Steps<readonly Value[]> {
