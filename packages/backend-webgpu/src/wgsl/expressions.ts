@@ -188,25 +188,21 @@ const SPELLINGS: Readonly<Record<WgslOp, Spelling>> = {
   rounded: ({ a }) => a,
 };
 
-export class Expressions {
-  readonly #functions: Functions;
-  readonly #pinned: ReadonlySet<Value>;
-  readonly #madeWhole = new Set<Value>();
-
-  constructor(ir: KernelIR, pinned: ReadonlySet<Value>, functions: Functions) {
-    this.#functions = functions;
-    this.#pinned = pinned;
-    forEachStatement(ir.body.statements, (statement) => {
-      if (statement.kind === 'op' && ROUNDINGS.includes(statement.op))
-        this.#madeWhole.add(statement.args[0]!);
-    });
-  }
-
-  operation({ op, args, result }: Operation): string {
-    const [texts, functions] = [args.map(valueText), this.#functions];
+/** Gives the function that spells the kernel's operations. */
+export function expressionsOf(
+  ir: KernelIR,
+  pinned: ReadonlySet<Value>,
+  functions: Functions,
+): (operation: Operation) => string {
+  const madeWhole = new Set<Value>();
+  forEachStatement(ir.body.statements, (statement) => {
+    if (statement.kind === 'op' && ROUNDINGS.includes(statement.op)) madeWhole.add(statement.args[0]!);
+  });
+  return ({ op, args, result }) => {
+    const texts = args.map(valueText);
     const [[a = '', b = ''], [x = '', y = '']] = [texts, args.map(unsignedText)];
-    const isMadeWhole = this.#madeWhole.has(result);
+    const isMadeWhole = madeWhole.has(result);
     const text = SPELLINGS[op as WgslOp]({ op, args, result, texts, a, b, x, y, isMadeWhole, functions });
-    return this.#pinned.has(result) ? functions.call('pin', text, 'zero') : text;
-  }
+    return pinned.has(result) ? functions.call('pin', text, 'zero') : text;
+  };
 }

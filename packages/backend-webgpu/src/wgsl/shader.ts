@@ -11,7 +11,7 @@ import {
 } from '@lanewise/core/compiler';
 import { accessWords, finish, printStatements, type Steps } from '@lanewise/core/stepwise';
 import { barriersOrderBuffers, proveUniformity, type WgslInstruction } from './barriers.js';
-import { Expressions, valueText } from './expressions.js';
+import { expressionsOf, valueText } from './expressions.js';
 import { findPinnedFloats } from './float-order.js';
 import { Functions } from './functions.js';
 import { GRID_BINDING, GRID_STRUCT, LAUNCH_BINDING, launchStruct, sitesBinding } from './launch-layout.js';
@@ -58,7 +58,7 @@ export function* printShader(lowered: KernelIR, options: ShaderOptions): Steps<S
   const { ir } = words;
   const { workgroup } = ir;
   const functions = new Functions();
-  const expressions = new Expressions(ir, yield* findPinnedFloats(ir), functions);
+  const expression = expressionsOf(ir, yield* findPinnedFloats(ir), functions);
   const memory = new Memory(words, options, functions);
   const { statements } = yield* proveUniformity(ir, options.slots);
   const threadsMeet = needsWholeGroup(ir.body.statements);
@@ -83,7 +83,7 @@ export function* printShader(lowered: KernelIR, options: ShaderOptions): Steps<S
     const define = (text: string): string[] => [`let ${valueText(leaf.result!)} = ${text};`];
     switch (leaf.kind) {
       case 'op':
-        return define(expressions.operation(leaf));
+        return define(expression(leaf));
       case 'builtin':
         return define(builtin(leaf));
       case 'scalar':

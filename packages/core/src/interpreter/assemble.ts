@@ -5,12 +5,10 @@ import type {
   KernelIR,
   Loop,
   Operation,
-  ScalarType,
   Statement,
   Value,
   Variable,
 } from '../ir/nodes.js';
-import type { OpName } from '../ir/ops.js';
 import { valueKey } from '../ir/values.js';
 import { OPCODES, WIDTH, type Opcodes } from './opcodes.js';
 
@@ -33,47 +31,11 @@ export interface Program {
   readonly registers: readonly number[];
 }
 
-const COMPARISONS = { eq: 'eq', ne: 'ne', lt: 'lt', le: 'le' } as const;
-const FLOAT_OPCODES = { ...COMPARISONS, rounded: 'move' } as const;
-
-/** By the type of the first operand. */
-const OWN_OPCODES: Readonly<Record<ScalarType, Partial<Record<OpName, keyof Opcodes>>>> = {
-  bool: { and: 'and', or: 'or', xor: 'xor', not: 'notBool', select: 'select' },
-  i32: {
-    add: 'addInt',
-    sub: 'subInt',
-    mul: 'mulInt',
-    neg: 'negInt',
-    abs: 'absInt',
-    min: 'minInt',
-    max: 'maxInt',
-    ...COMPARISONS,
-    and: 'and',
-    or: 'or',
-    xor: 'xor',
-    shl: 'shl',
-    shr: 'shr',
-    shrU: 'shrU',
-    bitcast: 'fromBits',
-  },
-  f32: {
-    ...FLOAT_OPCODES,
-    add: 'addF32',
-    sub: 'subF32',
-    mul: 'mulF32',
-    div: 'divF32',
-    fma: 'fmaF32',
-    neg: 'negF32',
-    abs: 'absF32',
-    bitcast: 'toBits',
-  },
-  f64: FLOAT_OPCODES,
-};
-
 function opcodeOf({ op, args, result }: Operation): keyof Opcodes {
   const { type } = args[0]!;
   if (op === 'toFloat' && type === 'i32' && result.type === 'f32') return 'intToF32';
-  return OWN_OPCODES[type][op] ?? 'lookUp';
+  if (op === 'rounded') return 'move';
+  return [`${op}_${type}`, op].find((name): name is keyof Opcodes => name in OPCODES) ?? 'lookUp';
 }
 
 /** Scalars and lengths are fixed for a launch, so they become constants. */
@@ -185,7 +147,7 @@ class Assembler {
         // A log has any number of operands, so they are lined up in registers of their own.
         const first = this.#registers.length;
         for (const arg of args) this.#emit('move', [this.#allocate(0), arg]);
-        this.#emit('log', [first], instruction);
+        this.#emit('print', [first], instruction);
       }
     }
   }

@@ -1,6 +1,6 @@
 import { NO_INDEX } from '../ir/arrays.js';
 import type { LanewiseError } from '../errors.js';
-import type { Atomic, KernelIR, Load, Statement, Store } from '../ir/nodes.js';
+import type { Atomic, Load, Store } from '../ir/nodes.js';
 import { errorAt, quoteSource } from '../ir/source.js';
 import type { Program } from './assemble.js';
 import type { Grid } from './grid.js';
@@ -17,19 +17,17 @@ const VERBS: Readonly<Record<MemoryAccess['kind'], string>> = {
 /** What a strict run adds: it watches for races, and words each fault. A `site` is an instruction's number. */
 export class Inspector {
   readonly races: RaceDetector;
-  readonly #ir: KernelIR;
-  readonly #sites: readonly (Statement | undefined)[];
+  readonly #program: Program;
   readonly #grid: Grid;
 
-  constructor(ir: KernelIR, { sites }: Program, grid: Grid) {
-    this.races = new RaceDetector(ir, sites.length);
-    this.#ir = ir;
-    this.#sites = sites;
+  constructor(program: Program, grid: Grid) {
+    this.races = new RaceDetector(program.ir, program.sites.length);
+    this.#program = program;
     this.#grid = grid;
   }
 
   outOfBounds(site: number, index: number, length: number): LanewiseError {
-    const access = this.#sites[site] as MemoryAccess;
+    const access = this.#program.sites[site] as MemoryAccess;
     const shift = this.#shiftOf(access);
     let place =
       index === NO_INDEX ? 'an index that is fractional, NaN or past 32 bits' : `index ${index >> shift}`;
@@ -43,8 +41,8 @@ export class Inspector {
   }
 
   race(site: number, index: number, conflict: Conflict): LanewiseError {
-    const access = this.#sites[site] as MemoryAccess;
-    const other = this.#sites[conflict.site] as MemoryAccess;
+    const access = this.#program.sites[site] as MemoryAccess;
+    const other = this.#program.sites[conflict.site] as MemoryAccess;
     const { groupSize } = this.#grid;
     const sameGroup = Math.floor(conflict.thread / groupSize) === Math.floor(this.races.thread / groupSize);
     const what = other.array === access.array ? 'it' : `the same bytes through ${this.#nameOf(other)}`;
@@ -62,11 +60,11 @@ export class Inspector {
 
   /** From words to the elements that the kernel's author counts. */
   #shiftOf({ array }: MemoryAccess): number {
-    return this.#ir.arrays[array]!.pairs ? 1 : 0;
+    return this.#program.ir.arrays[array]!.pairs ? 1 : 0;
   }
 
   #nameOf({ array }: MemoryAccess): string {
-    const { space, name } = this.#ir.arrays[array]!;
+    const { space, name } = this.#program.ir.arrays[array]!;
     return `${space === 'shared' || space === 'local' ? `${space} array` : space} ${JSON.stringify(name)}`;
   }
 }

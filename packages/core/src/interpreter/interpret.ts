@@ -1,6 +1,6 @@
 /** The interpreter, which defines what the IR means. */
 import { ELEMENTS } from '../ir/elements.js';
-import type { KernelIR, ScalarArgument, Triple } from '../ir/nodes.js';
+import type { KernelIR, Triple } from '../ir/nodes.js';
 import { tableBytes } from '../ir/tables.js';
 import { normalize } from '../ir/values.js';
 import { expandSubgroups } from '../passes/subgroups.js';
@@ -70,10 +70,6 @@ export function* interpretInSlices(
   }
 }
 
-function scalarValue({ element }: ScalarArgument, value: number): number {
-  return normalize(ELEMENTS[element].loadsAs, value);
-}
-
 /** A launch's memory and threads. */
 class Launch {
   readonly grid: Grid;
@@ -96,14 +92,14 @@ class Launch {
     });
     const program = assemble(
       ir,
-      ir.scalars.map((scalar, index) => scalarValue(scalar, scalars[index]!)),
+      ir.scalars.map(({ element }, index) => normalize(ELEMENTS[element].loadsAs, scalars[index]!)),
       this.#memories.map((memory) => memory.length),
     );
     this.grid = new Grid(threads, ir.workgroup);
     this.#localIds = Array.from({ length: this.grid.groupSize }, (_, member) => this.grid.localId(member));
     this.machine = {
       program,
-      inspector: strict ? new Inspector(ir, program, this.grid) : undefined,
+      inspector: strict ? new Inspector(program, this.grid) : undefined,
       log,
       fuel: 0,
     };

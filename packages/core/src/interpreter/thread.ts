@@ -100,28 +100,28 @@ export class Thread {
         case 10 satisfies Opcodes['clear']:
           this.#clear(this.#memories[d]!);
           break;
-        case 11 satisfies Opcodes['log']:
+        case 11 satisfies Opcodes['print']:
           this.#log(at, d);
           break;
-        case 12 satisfies Opcodes['addInt']:
+        case 12 satisfies Opcodes['add_i32']:
           r[d] = (r[a]! + r[b]!) | 0;
           break;
-        case 13 satisfies Opcodes['subInt']:
+        case 13 satisfies Opcodes['sub_i32']:
           r[d] = (r[a]! - r[b]!) | 0;
           break;
-        case 14 satisfies Opcodes['mulInt']:
+        case 14 satisfies Opcodes['mul_i32']:
           r[d] = Math.imul(r[a]!, r[b]!);
           break;
-        case 15 satisfies Opcodes['negInt']:
+        case 15 satisfies Opcodes['neg_i32']:
           r[d] = -r[a]! | 0;
           break;
-        case 16 satisfies Opcodes['absInt']:
+        case 16 satisfies Opcodes['abs_i32']:
           r[d] = Math.abs(r[a]!) | 0;
           break;
-        case 17 satisfies Opcodes['minInt']:
+        case 17 satisfies Opcodes['min_i32']:
           r[d] = Math.min(r[a]!, r[b]!);
           break;
-        case 18 satisfies Opcodes['maxInt']:
+        case 18 satisfies Opcodes['max_i32']:
           r[d] = Math.max(r[a]!, r[b]!);
           break;
         case 19 satisfies Opcodes['eq']:
@@ -145,7 +145,7 @@ export class Thread {
         case 25 satisfies Opcodes['xor']:
           r[d] = r[a]! ^ r[b]!;
           break;
-        case 26 satisfies Opcodes['notBool']:
+        case 26 satisfies Opcodes['not_bool']:
           r[d] = 1 - r[a]!;
           break;
         case 27 satisfies Opcodes['shl']:
@@ -157,34 +157,34 @@ export class Thread {
         case 29 satisfies Opcodes['shrU']:
           r[d] = (r[a]! >>> r[b]!) | 0;
           break;
-        case 31 satisfies Opcodes['addF32']:
+        case 31 satisfies Opcodes['add_f32']:
           r[d] = Math.fround(r[a]! + r[b]!);
           break;
-        case 32 satisfies Opcodes['subF32']:
+        case 32 satisfies Opcodes['sub_f32']:
           r[d] = Math.fround(r[a]! - r[b]!);
           break;
-        case 33 satisfies Opcodes['mulF32']:
+        case 33 satisfies Opcodes['mul_f32']:
           r[d] = Math.fround(r[a]! * r[b]!);
           break;
-        case 34 satisfies Opcodes['divF32']:
+        case 34 satisfies Opcodes['div_f32']:
           r[d] = Math.fround(r[a]! / r[b]!);
           break;
-        case 35 satisfies Opcodes['fmaF32']:
+        case 35 satisfies Opcodes['fma_f32']:
           r[d] = fmaF32(r[a]!, r[b]!, r[code[at + 4]!]!);
           break;
-        case 36 satisfies Opcodes['negF32']:
+        case 36 satisfies Opcodes['neg_f32']:
           registers.setF32Bits(d, registers.f32Bits(a) ^ (1 << 31));
           break;
-        case 37 satisfies Opcodes['absF32']:
+        case 37 satisfies Opcodes['abs_f32']:
           registers.setF32Bits(d, registers.f32Bits(a) & ~(1 << 31));
           break;
         case 42 satisfies Opcodes['intToF32']:
           r[d] = Math.fround(r[a]!);
           break;
-        case 43 satisfies Opcodes['fromBits']:
+        case 43 satisfies Opcodes['bitcast_i32']:
           registers.setF32Bits(d, r[a]! | 0);
           break;
-        case 44 satisfies Opcodes['toBits']:
+        case 44 satisfies Opcodes['bitcast_f32']:
           r[d] = registers.f32Bits(a);
           break;
         case 45 satisfies Opcodes['lookUp']:

@@ -1,5 +1,5 @@
 import { arraysWith } from './arrays.js';
-import type { KernelIR, Statement } from './nodes.js';
+import type { KernelIR } from './nodes.js';
 
 /** Binds buffer `i` to the bytes of buffer `memory[i]`, which is the first buffer that has them. */
 export function withAliases(ir: KernelIR, memory: readonly number[]): KernelIR {
@@ -15,11 +15,8 @@ export function memoryOf(ir: KernelIR, array: number): number {
   return info.space === 'buffer' ? info.memory : array;
 }
 
-/** The arrays whose bytes `statements` may change, under any name. */
-export function writtenArrays(
-  ir: KernelIR,
-  statements: readonly Statement[] = ir.body.statements,
-): ReadonlySet<number> {
-  const memories = new Set([...arraysWith(statements, 'writes')].map((array) => memoryOf(ir, array)));
+/** The arrays whose bytes the kernel may change, under any name. */
+export function writtenArrays(ir: KernelIR): ReadonlySet<number> {
+  const memories = new Set([...arraysWith(ir.body.statements, 'writes')].map((array) => memoryOf(ir, array)));
   return new Set([...ir.arrays.keys()].filter((array) => memories.has(memoryOf(ir, array))));
 }

@@ -1,4 +1,5 @@
 import type { Log } from './nodes.js';
+import { numberText } from './values.js';
 
 /** The line that a `console.log` prints for these values of its `args`. */
 export function logText({ parts, args }: Log, values: ArrayLike<number>): string {
@@ -14,8 +15,7 @@ export function logText({ parts, args }: Log, values: ArrayLike<number>): string
     }
     const value = values[next]!;
     const { type } = args[next++]!;
-    if (type === 'bool') return String(value !== 0);
-    return Object.is(value, -0) ? '-0' : String(value);
+    return type === 'bool' ? String(value !== 0) : numberText(value);
   });
   return words.join(' ');
 }

@@ -9,6 +9,7 @@ import type {
   Value,
   Variable,
 } from './nodes.js';
+import { numberText } from './values.js';
 
 /**
  * The IR as text. Two kernels print alike exactly when they differ only in source positions and variable
@@ -31,10 +32,6 @@ export function* linesOfIR(ir: KernelIR, contentsOf: (table: TableArray) => stri
   yield* printer.block(ir.body, '  ', 'yield');
   printer.lines.push('}');
   return printer.lines;
-}
-
-function numberText(value: number): string {
-  return Object.is(value, -0) ? '-0' : String(value);
 }
 
 function arrayType(array: ArrayInfo, contentsOf: (table: TableArray) => string): string {

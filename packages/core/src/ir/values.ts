@@ -30,10 +30,15 @@ export function isConstant(value: Value, expected: number): boolean {
   return value.kind === 'constant' && Object.is(value.value, expected);
 }
 
+/** As `console.log` prints it. */
+export function numberText(value: number): string {
+  return Object.is(value, -0) ? '-0' : String(value);
+}
+
 /** Equal exactly when two values of one kernel are the same. */
 export function valueKey(value: Value): string {
   if (value.kind === 'variable') return `%${value.id}`;
-  return `${Object.is(value.value, -0) ? '-0' : value.value}:${value.type}`;
+  return `${numberText(value.value)}:${value.type}`;
 }
 
 export function sameValue(a: Value, b: Value): boolean {

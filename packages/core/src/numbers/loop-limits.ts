@@ -1,4 +1,4 @@
-import { Changes } from '../analysis/changes.js';
+import { changesIn } from '../analysis/changes.js';
 import { memoryOf, withAliases } from '../ir/aliases.js';
 import type { KernelIR, Loop, Statement, Value } from '../ir/nodes.js';
 import { exitsOf, replaceStatements, resultsOf } from '../ir/walk.js';
@@ -13,13 +13,13 @@ export function* hoistLimits(ir: KernelIR): Steps<KernelIR> {
     ir,
     ir.arrays.map(() => 0),
   );
-  const effects = new Changes(aliased);
+  const changesBy = changesIn(aliased);
 
   function hoisted(loop: Loop): Statement[] {
     const { statements } = loop.body;
     const head = statements.slice(0, Math.max(statements.indexOf(exitsOf(loop)[0]!), 0));
     if (!head.some(({ kind }) => kind === 'load')) return [loop];
-    const changed = effects.madeBy(loop);
+    const changed = changesBy(loop);
     const changing = new Set<Value>(loop.params);
     const fixed = new Set<Statement>();
     for (const statement of head) {

@@ -16,7 +16,7 @@ import { Homes } from './homes.js';
 import { hasNoFraction, isSigned, isUnsigned, Proofs, type Claim } from './proofs.js';
 import type { RoutineCompiler } from './routine.js';
 import { Uses } from './uses.js';
-import { Widths, type Form } from './widths.js';
+import type { Form } from './widths.js';
 
 /** The bound of each guard is a power of two, from this one up. */
 export const LEAST_BOUND = 16;
@@ -47,8 +47,6 @@ export function hasNumbers({ body }: KernelIR): boolean {
 /** The widths that suit some launches. */
 interface Choice {
   readonly ir: KernelIR;
-  readonly proofs: Proofs;
-  readonly homes: Homes;
   readonly uses: Uses;
   readonly demand: Demand<Form>;
 }
@@ -59,15 +57,15 @@ function* choose(
   { hasDoubles, compileRoutine }: NarrowingOptions,
 ): Steps<Choice> {
   const proofs = new Proofs(ranges);
-  const homes = new Homes(proofs, hasDoubles);
-  const uses = new Uses(new Widths(homes, compileRoutine));
+  const uses = new Uses(new Homes(proofs, hasDoubles), compileRoutine);
   const demand = yield* Demand.find(ir, ranges.definitions, uses);
   proofs.isClosed = true;
-  return { ir, proofs, homes, uses, demand };
+  return { ir, uses, demand };
 }
 
-function* symptomsOf({ ir, proofs, homes, uses, demand }: Choice): Steps<Symptoms> {
-  const { ranges } = proofs;
+function* symptomsOf({ ir, uses, demand }: Choice): Steps<Symptoms> {
+  const { homes } = uses;
+  const { ranges } = uses.proofs;
   const { definitions } = ranges;
   const wide = new Set<Statement>();
   for (const [statement, forms] of demand.requests) {
@@ -123,12 +121,12 @@ export function* narrow(source: KernelIR, launches: Launches, options: Narrowing
     const scalars = ir.scalars.map((_, index) => launches.scalars[index] ?? range(LEAST_BOUND, LEAST_BOUND));
     choice = yield* choose(ir, yield* Ranges.find(ir, { ...launches, scalars }), options);
   }
-  const { ir, proofs, uses, demand } = choice;
+  const { ir, uses, demand } = choice;
   const built = yield* buildForms(ir, uses, demand);
   return {
     ir: guarded === checked ? yield* removeDeadArithmetic(built) : yield* sinkColdCode(built),
-    claims: proofs.claims,
+    claims: uses.proofs.claims,
     wide: ir,
-    definitions: proofs.ranges.definitions,
+    definitions: uses.homes.definitions,
   };
 }

@@ -4,7 +4,7 @@ import { NO_INDEX } from '../ir/arrays.js';
 import type { Instruction, Operation, Value } from '../ir/nodes.js';
 import { constant, FALSE, int, TRUE } from '../ir/values.js';
 import type { Rules } from './forms.js';
-import type { Division, Homes } from './homes.js';
+import type { Division } from './homes.js';
 import { compareIntegers, quotient, remainder } from './integers.js';
 import {
   hasNoFraction,
@@ -15,16 +15,15 @@ import {
   isSigned,
   operandsIn,
   type Operand,
-  type Proofs,
 } from './proofs.js';
-import type { Builder, Form, Widths } from './widths.js';
+import { Widths, type Builder, type Form } from './widths.js';
 
 /** Whether an index that has wrapped to 32 bits is out of bounds exactly when the true one is. */
 function wrapsOutOfBounds(index: Range, length: Range): boolean {
   return isExact(index) && index.high <= UINT_MAX && index.low >= length.high - 2 ** 32;
 }
 
-export class Uses implements Rules<Form> {
+export class Uses extends Widths implements Rules<Form> {
   readonly types: Rules<Form>['types'] = {
     bits: ['i32'],
     single: ['f32'],
@@ -35,22 +34,9 @@ export class Uses implements Rules<Form> {
   };
   /** Tests of a loop's counter that had to allow for both signs. They are right, but hide what the loop does. */
   readonly awkwardTests: Set<Operation> = new Set();
-  readonly #widths: Widths;
-  readonly #homes: Homes;
-  readonly #proofs: Proofs;
-
-  constructor(widths: Widths) {
-    this.#widths = widths;
-    this.#homes = widths.homes;
-    this.#proofs = widths.proofs;
-  }
 
   kept(value: Value): Form {
-    return this.#homes.of(value);
-  }
-
-  derive(b: Builder, value: Value, form: Form): Value | readonly Value[] | undefined {
-    return this.#widths.derive(b, value, form);
+    return this.homes.of(value);
   }
 
   consume(b: Builder, instruction: Instruction): Value | undefined {
@@ -58,7 +44,7 @@ export class Uses implements Rules<Form> {
     const [first, second] = operandsIn(instruction) as [Operand, Operand];
     switch (instruction.op) {
       case 'wrapToInt':
-        return this.#widths.lowBits(b, first);
+        return this.lowBits(b, first);
       case 'toFloat':
         return b.form(first.value, 'single');
       case 'toInt':
@@ -80,8 +66,8 @@ export class Uses implements Rules<Form> {
   }
 
   #isLong(...operands: Operand[]): boolean {
-    const isCheap = ({ value }: Operand): boolean => ['bits', 'long'].includes(this.#homes.of(value));
-    return !this.#homes.hasDoubles && operands.every(isCheap);
+    const isCheap = ({ value }: Operand): boolean => ['bits', 'long'].includes(this.homes.of(value));
+    return !this.homes.hasDoubles && operands.every(isCheap);
   }
 
   /** Its low word, and whether that is all of it. */
@@ -92,80 +78,79 @@ export class Uses implements Rules<Form> {
 
   /** A quotient of signed numbers that cannot be NaN or infinite, and that does not pass i32. */
   #safeDivision(operand: Operand): Division | undefined {
-    const division = this.#homes.divisionOf(operand.value, 'div');
+    const division = this.homes.divisionOf(operand.value, 'div');
     const isSafe =
-      division && this.#proofs.holds((range) => isNotZero(range) && isNatural(range), division.divisor);
-    return isSafe && this.#proofs.holds(isSigned, division.dividend) ? division : undefined;
+      division && this.proofs.holds((range) => isNotZero(range) && isNatural(range), division.divisor);
+    return isSafe && this.proofs.holds(isSigned, division.dividend) ? division : undefined;
   }
 
   #saturate(b: Builder, op: 'toInt' | 'toIntU', operand: Operand): Value {
-    if (this.#homes.rootOf(operand.value)?.op === 'sqrt') return b.form(operand.value, 'bits');
+    if (this.homes.rootOf(operand.value)?.op === 'sqrt') return b.form(operand.value, 'bits');
     const division = this.#safeDivision(operand);
-    const reading = division ? 'signed' : this.#proofs.reading(operand);
-    if (!reading) return b.op(op, this.#widths.float(b, operand));
-    const bits = division ? b.form(operand.value, 'bits') : this.#widths.integer(b, operand, reading).bits;
+    const reading = division ? 'signed' : this.proofs.reading(operand);
+    if (!reading) return b.op(op, this.float(b, operand));
+    const bits = division ? b.form(operand.value, 'bits') : this.integer(b, operand, reading).bits;
     if (op === 'toInt') return reading === 'signed' ? bits : b.op('minU', bits, int(2 ** 31 - 1));
     return reading === 'signed' ? b.op('max', bits, int(0)) : bits;
   }
 
   #index(b: Builder, index: Operand, length: Operand): Value {
-    const [widths, proofs] = [this.#widths, this.#proofs];
+    const { proofs } = this;
     const { value } = index;
-    const isOwn = this.#homes.isRing(value) && this.#homes.hasOwnBits(value);
+    const isOwn = this.homes.isRing(value) && this.homes.hasOwnBits(value);
     if (isOwn && proofs.holds(wrapsOutOfBounds, index, length)) return b.form(value, 'bits');
     const reading = proofs.reading(index);
-    if (reading) return widths.integer(b, index, reading).bits;
+    if (reading) return this.integer(b, index, reading).bits;
     const division = this.#safeDivision(index);
     if (division) return b.select(this.#divides(b, division), b.form(value, 'bits'), int(NO_INDEX));
     if (this.#isLong(index)) {
       const [low, fits] = this.#lowWord(b, index);
       return b.select(fits, low, int(NO_INDEX));
     }
-    const float = widths.float(b, index);
+    const float = this.float(b, index);
     const whole = proofs.holds(hasNoFraction, index) ? float : b.op('trunc', float);
     const isIndex = whole === float && proofs.holds(isNotNaN, index) ? TRUE : b.op('eq', whole, float);
     return b.select(isIndex, b.op('toInt', float), int(NO_INDEX));
   }
 
   #divides(b: Builder, division: Division): Value {
-    return b.op('eq', remainder(b, ...this.#widths.parts(b, division)), int(0));
+    return b.op('eq', remainder(b, ...this.parts(b, division)), int(0));
   }
 
   #isTruthy(b: Builder, operand: Operand): Value {
-    const reading = this.#proofs.reading(operand);
-    if (reading) return b.op('ne', this.#widths.integer(b, operand, reading).bits, int(0));
-    if (this.#homes.divisionOf(operand.value, 'mod'))
-      return b.op('ne', b.form(operand.value, 'bits'), int(0));
+    const reading = this.proofs.reading(operand);
+    if (reading) return b.op('ne', this.integer(b, operand, reading).bits, int(0));
+    if (this.homes.divisionOf(operand.value, 'mod')) return b.op('ne', b.form(operand.value, 'bits'), int(0));
     if (this.#isLong(operand)) return b.op('ne', b.op('or', ...b.words(operand.value, 'long')), int(0));
-    const float = this.#widths.float(b, operand);
+    const float = this.float(b, operand);
     return b.op('lt', constant(float.type, 0), b.op('abs', float));
   }
 
   #isSmall(b: Builder, operand: Operand, bound: Value): Value {
     const within = (bits: Value): Value => b.op('ltU', b.op('add', bits, bound), b.op('add', bound, bound));
-    const reading = this.#proofs.reading(operand);
+    const reading = this.proofs.reading(operand);
     if (reading) {
-      const { bits } = this.#widths.integer(b, operand, reading);
+      const { bits } = this.integer(b, operand, reading);
       return reading === 'signed' ? within(bits) : b.op('ltU', bits, bound);
     }
     if (this.#isLong(operand)) {
       const [low, fits] = this.#lowWord(b, operand);
       return b.and(fits, within(low));
     }
-    const float = this.#widths.float(b, operand);
+    const float = this.float(b, operand);
     const limit = b.convert('toFloat', float.type, bound);
     return b.and(b.op('le', b.op('neg', limit), float), b.op('lt', float, limit));
   }
 
   #compare(b: Builder, test: Operation, op: 'lt' | 'le' | 'eq', left: Operand, right: Operand): Value {
-    const [homes, proofs] = [this.#homes, this.#proofs];
+    const { homes, proofs } = this;
     const operands = [left, right];
     if (left.value === right.value && proofs.holds(isNotNaN, left)) return op === 'lt' ? FALSE : TRUE;
     const readings = proofs.readings(left, right);
     if (readings) {
       if (readings[0] !== readings[1] && test.args.some((arg) => homes.definitions.loopOf(arg)))
         this.awkwardTests.add(test);
-      return compareIntegers(b, op, ...this.#widths.integers(b, operands, readings));
+      return compareIntegers(b, op, ...this.integers(b, operands, readings));
     }
     // As against Infinity, or a fraction's equality with an integer.
     if (operands.some(({ value }) => value.kind === 'constant')) {
@@ -176,14 +161,11 @@ export class Uses implements Rules<Form> {
     for (const [whole, other] of op === 'eq' ? [operands, operands.toReversed()] : []) {
       const division = this.#safeDivision(other!);
       if (!division || !proofs.holds(isSigned, whole!)) continue;
-      const divided = quotient(b, ...this.#widths.parts(b, division), 'trunc');
-      return b.and(
-        this.#divides(b, division),
-        b.op('eq', divided, this.#widths.integer(b, whole!, 'signed').bits),
-      );
+      const divided = quotient(b, ...this.parts(b, division), 'trunc');
+      return b.and(this.#divides(b, division), b.op('eq', divided, this.integer(b, whole!, 'signed').bits));
     }
     if (operands.every((operand) => homes.isSingle(operand))) return b.like(test, 'single')!;
     if (!this.#isLong(left, right)) return b.like(test, 'double')!;
-    return this.#widths.onLongs(b, op, ...b.words(left.value, 'long'), ...b.words(right.value, 'long'))[0]!;
+    return this.onLongs(b, op, ...b.words(left.value, 'long'), ...b.words(right.value, 'long'))[0]!;
   }
 }

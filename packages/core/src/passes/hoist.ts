@@ -1,4 +1,4 @@
-import { Changes } from '../analysis/changes.js';
+import { changesIn, type Changes } from '../analysis/changes.js';
 import { analyzeUniformity, type Uniformity } from '../analysis/uniformity.js';
 import { memoryOf } from '../ir/aliases.js';
 import { hasEffect } from '../ir/effects.js';
@@ -50,14 +50,14 @@ class Hoister {
 
   constructor(ir: KernelIR) {
     this.#ir = ir;
-    this.#changes = new Changes(ir);
+    this.#changes = changesIn(ir);
   }
 
   /** Gives what has been moved out of the loop, and then the loop. */
   *hoist(loop: Loop): Steps<Statement[]> {
     const outside: Statement[] = [];
     const changing = new Set<Value>(loop.params);
-    const changedMemories = this.#changes.madeBy(loop);
+    const changedMemories = this.#changes(loop);
     const hasFixedOperands = (statement: Statement): boolean =>
       !operandsOf(statement).some((value) => changing.has(value));
     const isFixed = (statement: Statement): boolean =>

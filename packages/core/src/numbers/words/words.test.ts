@@ -46,7 +46,7 @@ const EDGES = [
   Infinity,
   NaN,
 ];
-const DOUBLES = [
+const DRAWS = [
   () => pick(EDGES),
   () => pick(EDGES) * (1 + pick([-2, -1, 2, 2 ** 28, 2 ** 29, 3 * 2 ** 29]) * 2 ** -53),
   () => doubleOf([word(), word()]),
@@ -56,7 +56,7 @@ const DOUBLES = [
   () => word() / Math.ceil(random() * 1000),
   () => Math.floor(random() * 20) / 2,
 ];
-const double = () => pick(DOUBLES)() * pick([1, -1]);
+const double = () => pick(DRAWS)() * pick([1, -1]);
 const long = () => BigInt(Math.floor(2 ** (random() * 53)) * pick([1, -1]));
 const longWords = (value: bigint) => [32n, 0n].map((shift) => Number(BigInt.asIntN(32, value >> shift)));
 

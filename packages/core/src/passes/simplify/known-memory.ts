@@ -1,4 +1,4 @@
-import { Changes } from '../../analysis/changes.js';
+import { changesIn, type Changes } from '../../analysis/changes.js';
 import { elementRange } from '../../analysis/values/range.js';
 import type { Uniformity } from '../../analysis/uniformity.js';
 import { memoryOf } from '../../ir/aliases.js';
@@ -32,12 +32,12 @@ export class KnownMemory {
     this.#ir = ir;
     this.#rewriter = rewriter;
     this.#known = known;
-    this.#changes = new Changes(ir);
+    this.#changes = changesIn(ir);
     this.#versions = ir.arrays.map(() => 0);
   }
 
   forgetChangesBy(statement: Statement): void {
-    for (const memory of this.#changes.madeBy(statement)) this.#versions[memory]!++;
+    for (const memory of this.#changes(statement)) this.#versions[memory]!++;
   }
 
   load(old: Load, index: Value): Value {
