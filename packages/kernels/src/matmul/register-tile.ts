@@ -8,6 +8,7 @@ import {
 } from '@lanewise/core';
 import { memoized } from '../memoized.js';
 import { upTo } from '../shapes.js';
+import { vectorUnitOf } from './vector-unit.js';
 
 /** `rows × vectors` sums, which stay in registers. Equal tiles are one object. */
 export interface RegisterTile {
@@ -25,9 +26,8 @@ export const registerTile = memoized((lanes: number, rows: number, vectors: numb
   width: lanes * vectors,
 }));
 
-/** Four lanes may mean sixteen registers and no fused multiply and add. Sixteen lanes come with thirty-two. */
 export function standardTile(lanes: number): RegisterTile {
-  return registerTile(lanes, lanes === 4 ? 4 : lanes === 8 ? 6 : 8, 2);
+  return registerTile(lanes, ...vectorUnitOf(lanes).tiles[0]!);
 }
 
 interface TileSteps {

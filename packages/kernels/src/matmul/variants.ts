@@ -7,8 +7,9 @@ import { byPanels } from './by-panels.js';
 import { byStreaming, MAX_STREAMED_ROWS } from './by-streaming.js';
 import { byTiles } from './by-tiles.js';
 import type { Problem, Variant, Variants } from './problem.js';
-import { registerTile, standardTile, type RegisterTile } from './register-tile.js';
+import { registerTile, type RegisterTile } from './register-tile.js';
 import { preferredSide, tileSides } from './shared-tiles.js';
+import { vectorUnitOf } from './vector-unit.js';
 
 /** Packing costs about as much as multiplying by this many rows. */
 const MAX_UNPACKED_ROWS = 16;
@@ -17,10 +18,6 @@ const MAX_UNPACKED_COLUMNS = 64;
 /** With more rows, packing costs too little to matter, and it makes the steps constants. */
 const MANY_ROWS = 256;
 const MIN_STREAMED_COLUMNS = 512;
-/** A B of this many words stays in the caches however it lies. */
-const MAX_CACHED_WORDS = 2 ** 15;
-/** Processors with sixteen lanes have a second-level cache of at least 1 MiB. */
-const MAX_CACHED_WORDS_AT_16 = 2 ** 17;
 /** A step of a tile costs its vector products, and about this many more. */
 const STEP_OVERHEAD = 4;
 /** Shorter dot products spend their time on adding up lanes. */
@@ -38,15 +35,11 @@ function swapped(variant: Variant): Variant {
     variant(queue, { ...problem, m: n, n: m, a: b, b: a }, { ...operands, a: operands.b, b: operands.a });
 }
 
-/**
- * The standard tile comes first, and the larger ones are for processors with thirty-two registers. A vector of
- * elements of two words takes two registers, so a tile has half as many.
- */
+/** A vector of elements of two words takes two registers, so a tile has half as many. */
 function tilesFor(lanes: number, words: number): RegisterTile[] {
-  const wider = lanes === 4 ? registerTile(lanes, 2, 4) : registerTile(lanes, lanes === 8 ? 4 : 8, 3);
-  return [standardTile(lanes), wider, registerTile(lanes, 6, 4)]
-    .filter(({ vectors }) => vectors % words === 0)
-    .map(({ rows, vectors }) => registerTile(lanes, rows, vectors / words));
+  return vectorUnitOf(lanes)
+    .tiles.filter(([, vectors]) => vectors % words === 0)
+    .map(([rows, vectors]) => registerTile(lanes, rows, vectors / words));
 }
 
 /** A larger tile loads less for each product, and computes more in vain at the edges. */
@@ -54,12 +47,6 @@ function cheapestTile(tiles: readonly RegisterTile[], words: number, { m, n }: P
   const cost = ({ rows, vectors, width }: RegisterTile): number =>
     Math.ceil(m / rows) * Math.ceil(n / width) * (rows * vectors * words + STEP_OVERHEAD);
   return tiles.reduce((best, tile) => (cost(tile) < cost(best) ? tile : best));
-}
-
-/** The rows and columns whose sums and operands fit in the registers together. */
-function dotTile(lanes: number, words: number): [number, number] {
-  if (lanes === 4) return [2 / words, 3];
-  return lanes === 8 && words === 2 ? [2, 2] : [3, 3];
 }
 
 function vectorVariants(lanes: number, words: number, problem: Problem): Variants {
@@ -72,6 +59,7 @@ function vectorVariants(lanes: number, words: number, problem: Problem): Variant
     };
   }
 
+  const unit = vectorUnitOf(lanes);
   const byName: Record<string, Variant> = {};
   const canReadInPlace = (tile: RegisterTile): boolean => b.line === 1 && n >= tile.width;
   const nameOf = (tile: RegisterTile, packs: boolean): string =>
@@ -82,17 +70,17 @@ function vectorVariants(lanes: number, words: number, problem: Problem): Variant
     if (canReadInPlace(tile)) byName[nameOf(tile, false)] = byPanels(tile, false);
   }
   if (hasDenseLines(problem)) {
-    const [rows, columns] = m === 1 ? [1, 4] : n === 1 ? [4, 1] : dotTile(lanes, words);
+    const [rows, columns] = m === 1 ? [1, 4] : n === 1 ? [4, 1] : unit.dotTiles[words - 1]!;
     byName['dots'] = byDots(lanes, rows, columns);
     if (k >= MIN_DOT_DEPTH && (m <= MAX_DOT_ROWS || n < lanes)) return { byName, preferred: 'dots' };
   }
-  const isCached = n * k * words <= (lanes === 16 ? MAX_CACHED_WORDS_AT_16 : MAX_CACHED_WORDS);
+  const isCached = n * k * words <= unit.cachedWords;
   if (b.line === 1 && m <= MAX_STREAMED_ROWS) {
     byName['streamed'] = byStreaming;
     if (!isCached && n >= MIN_STREAMED_COLUMNS) return { byName, preferred: 'streamed' };
   }
   const isWorthPacking = m > MANY_ROWS || (m > MAX_UNPACKED_ROWS && n > MAX_UNPACKED_COLUMNS && !isCached);
-  const tile = lanes === 16 ? cheapestTile(tiles, words, problem) : tiles[0]!;
+  const tile = unit.hasSpareRegisters ? cheapestTile(tiles, words, problem) : tiles[0]!;
   return { byName, preferred: nameOf(tile, isWorthPacking || !canReadInPlace(tile)) };
 }
 
