@@ -81,3 +81,18 @@ kernel(
     y[0] = 1;
   },
 );
+
+export function eitherWay<T extends NumberType>(writes: boolean, T: T) {
+  const declare = writes ? output : input;
+  return kernel(
+    { args: { x: declare(T), narrow: declare(f32), wide: declare(i64) } },
+    ({ x, narrow, wide }) => {
+      expectSame<(typeof x)[0], number>(true);
+      expectSame<(typeof narrow)[0], number>(true);
+      expectSame<(typeof wide)[0], bigint>(true);
+    },
+  );
+}
+
+const pairOf = <Name extends ElementType>(T: NumberType<Name>) => ({ x: input<Name>(T), y: output(T) });
+kernel({ args: pairOf(f32) }, ({ x, y }) => void (y[0] = 2 * x[0]!));

@@ -21,11 +21,12 @@ export type HostArray<
   Memory extends ArrayBufferLike = ArrayBufferLike,
 > = HostArrays<Memory>[Element];
 
-/** What `upload` and `write` take. */
+/** What `upload` and `write` take. Numbers are always among it, so that code can be generic in the type. */
 export type HostData<Element extends ElementType = ElementType> =
   | HostArray<Element>
   | (Element extends 'u8' ? Uint8ClampedArray : never)
-  | (Element extends BigIntType ? readonly bigint[] : readonly number[]);
+  | (Element extends BigIntType ? readonly bigint[] : never)
+  | readonly number[];
 
 /** The type of the buffer that a typed array makes. */
 export type ElementOf<Data> = {

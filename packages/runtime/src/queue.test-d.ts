@@ -38,6 +38,7 @@ export function generic<Element extends ElementType>(queue: Queue, type: NumberT
   const buffer = queue.alloc(type, 1);
   queue.copy(queue.alloc(type, 1), buffer);
   queue.fill(buffer, 0);
+  queue.device.write(queue.device.upload([1], type), [2]);
   return buffer;
 }
 

@@ -21,7 +21,32 @@ record(device, (c) => c.for(3, pass, (c) => c.launch(add, { x, sum }, { groups: 
 if ((await sum.read())[0] !== 3 * values.reduce((a, b) => a + b)) throw new Error('wrong sum');
 await show.table('sum', sum);`;
 
+/** Each backend checks its own answers. */
+const ELEMENTS = `import { i16, kernel, openDevice, output, u64, u8 } from 'lanewise';
+import { show } from 'playground';
+const device = await openDevice();
+const store = kernel({ args: { seed: u64, clamped: output(u8), plain: output(u8), short: output(i16), long: output(u64) } },
+  ({ seed, clamped, plain, short, long }, { popcount }) => {
+    clamped[0] = plain[0] = 300;
+    short[0] = 1000 * popcount(seed);
+    long[0] = seed * 3n;
+  });
+const [clamped, plain] = [device.upload(new Uint8ClampedArray(1)), device.alloc(u8, 1)];
+const [short, long] = [device.alloc(i16, 1), device.alloc(u64, 1)];
+device.launch(store, { seed: 2n ** 64n - 1n, clamped, plain, short, long }, { threads: [1] });
+const found = (await device.readAll([clamped, plain, short, long])).join();
+if (found !== '255,44,-1536,18446744073709551613') throw new Error(found);
+await show.table('long', long);`;
+
 export function comparison(site: Site) {
+  test('plain JavaScript has clamped bytes, and integers of 16 and 64 bits', async () => {
+    await site.type(ELEMENTS);
+    await site.press('Compare all');
+    await site.reaches('finished');
+    const results = (await site.rows('Comparison')).map(([, result]) => result);
+    expect(results).toEqual(['Reference', 'Identical', 'Identical', 'Identical']);
+  });
+
   test('one button runs every backend and plain JavaScript, with their times', async () => {
     await site.type(SUM);
     await site.press('Compare all');

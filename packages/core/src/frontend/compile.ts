@@ -92,6 +92,7 @@ function declareArguments(c: Compilation, args: KernelArgs): { scalars: ScalarAr
         ...holdingOf(declared.type.name),
         access: declared.access,
         memory: c.arrays.length,
+        ...(declared.clamps && { clamps: true }),
       };
       const [array, result] = [addArray(c, info), c.variable('i32')];
       c.noteType(info.element);
@@ -101,7 +102,6 @@ function declareArguments(c: Compilation, args: KernelArgs): { scalars: ScalarAr
         array,
         info,
         length: fromBits(c, info.pairs ? c.op('shrU', result, int(1)) : result),
-        clamps: declared.clamps,
       });
     } else {
       const scalar = { name, ...holdingOf(declared.name) } as ScalarArgument;

@@ -52,6 +52,8 @@ export interface BufferArray extends Named {
    * memory with an output is not constant.
    */
   readonly memory: number;
+  /** It stands for a `Uint8ClampedArray`. The body clamps before it stores, so a backend that runs the IR ignores this. */
+  readonly clamps?: true;
 }
 
 /** Starts as zeros, for each group or for each thread. */

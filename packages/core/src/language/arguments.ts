@@ -3,15 +3,16 @@ import type { BigIntType, ElementType } from '../ir/elements.js';
 import { brand, hasBrand, type Branded } from './brand.js';
 import type { KernelArray, ReadonlyKernelArray } from './context.js';
 import { describeFound } from './describe.js';
-import { isNumberType, type NumberType, type WideType } from './element-types.js';
+import { isNumberType, type Holding, type NumberType, type WideType } from './element-types.js';
 
-/** The declaration of a buffer argument. */
+/** The declaration of a buffer argument. `Item` is `bigint` for i64 and u64. */
 export interface BufferArgument<
   Element extends ElementType = ElementType,
   Access extends 'input' | 'output' = 'input' | 'output',
+  Item = unknown,
 > extends Branded<'buffer argument'> {
   readonly access: Access;
-  readonly type: NumberType<Element>;
+  readonly type: NumberType<Element> & Holding<Item>;
   /** Set by `withClampedOutputs` alone. */
   readonly clamps?: true;
 }
@@ -21,7 +22,7 @@ export type ArgumentType = NumberType<'f32' | 'f64' | 'i32' | 'u32' | BigIntType
 export type KernelArgs = Readonly<Record<string, ArgumentType>>;
 
 /** It goes by the token and not by its name, so that code that is generic in the name still sees numbers. */
-type ItemOf<Argument> = Argument extends WideType | { readonly type: WideType } ? bigint : number;
+type ItemOf<Argument> = Argument extends WideType | { readonly type: Holding<bigint> } ? bigint : number;
 
 type ValueOf<Argument> = Argument extends { readonly access: 'input' }
   ? ReadonlyKernelArray<ItemOf<Argument>>
@@ -32,7 +33,10 @@ type ValueOf<Argument> = Argument extends { readonly access: 'input' }
 /** A kernel's first parameter. */
 export type ArgumentValues<Args extends KernelArgs> = { readonly [Name in keyof Args]: ValueOf<Args[Name]> };
 
-function bufferArgument(access: 'input' | 'output', type: NumberType): BufferArgument {
+function bufferArgument<Element extends ElementType, Access extends 'input' | 'output', Item>(
+  access: Access,
+  type: NumberType<Element> & Holding<Item>,
+): BufferArgument<Element, Access, Item> {
   if (!isNumberType(type)) {
     throw new LanewiseError(
       'invalid-kernel',
@@ -43,24 +47,16 @@ function bufferArgument(access: 'input' | 'output', type: NumberType): BufferArg
 }
 
 /** Declares a buffer that the kernel only reads. */
-export function input<Element extends BigIntType>(
-  type: WideType<Element>,
-): BufferArgument<Element, 'input'> & { readonly type: WideType<Element> };
-export function input<Element extends ElementType>(
-  type: NumberType<Element>,
-): BufferArgument<Element, 'input'>;
-export function input(type: NumberType): BufferArgument {
+export function input<Element extends ElementType, Item = unknown>(
+  type: NumberType<Element> & Holding<Item>,
+): BufferArgument<Element, 'input', Item> {
   return bufferArgument('input', type);
 }
 
 /** Declares a buffer that the kernel writes, and may read too. */
-export function output<Element extends BigIntType>(
-  type: WideType<Element>,
-): BufferArgument<Element, 'output'> & { readonly type: WideType<Element> };
-export function output<Element extends ElementType>(
-  type: NumberType<Element>,
-): BufferArgument<Element, 'output'>;
-export function output(type: NumberType): BufferArgument {
+export function output<Element extends ElementType, Item = unknown>(
+  type: NumberType<Element> & Holding<Item>,
+): BufferArgument<Element, 'output', Item> {
   return bufferArgument('output', type);
 }
 

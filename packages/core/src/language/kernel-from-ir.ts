@@ -20,7 +20,7 @@ export function kernelFromIR(source: SourceIR): Kernel {
   const whole = scalars.filter((it, index) => !it.pairs || it.name !== scalars[index - 1]?.name);
   const entries = [...whole, ...buffers].map((it) => {
     const type = NUMBER_TYPES[it.pairs ?? it.element];
-    return [it.name, 'access' in it ? (it.access === 'input' ? input(type) : output(type)) : type] as const;
+    return [it.name, 'access' in it ? (it.access === 'input' ? input : output)(type) : type] as const;
   });
   const args = Object.fromEntries(entries) as KernelArgs;
   if (Object.keys(args).length < entries.length)

@@ -26,8 +26,10 @@ function launch(command: Extract<Command<ArrayBuffer, Program>, { program: Progr
     scalars.set(name, words ? new ARRAYS[pairs](words.buffer)[0]! : value);
   });
   const arrays = command.buffers.map(({ memory, offset, length }, index) => {
-    const { name, element, pairs } = ir.arrays[index]!;
-    return [name, new ARRAYS[pairs ?? element](memory, offset, pairs ? length / 2 : length)] as const;
+    const info = ir.arrays[index]!;
+    const { name, element, pairs } = info;
+    const TypedArray = 'clamps' in info ? Uint8ClampedArray : ARRAYS[pairs ?? element];
+    return [name, new TypedArray(memory, offset, pairs ? length / 2 : length)] as const;
   });
   const args = Object.fromEntries<unknown>([...scalars, ...arrays]);
   if (command.kind === 'launch') return threads.launch(kernel, args, command.threads);

@@ -77,10 +77,10 @@ export function requireWritable(e: Emitter, { info }: Memory): void {
   );
 }
 
-function storedValues(e: Emitter, { info, clamps }: Memory, term: Term): readonly Value[] {
+function storedValues(e: Emitter, { info }: Memory, term: Term): readonly Value[] {
   if (info.pairs) return wordsOf(e, toBig(e, term), 2);
   const number = toNumber(e, term);
-  return [clamps ? toClamped(e, number) : toStored(e, number, info.element)];
+  return ['clamps' in info ? toClamped(e, number) : toStored(e, number, info.element)];
 }
 
 export function store(c: Compilation, memory: Memory, key: Term, term: Term): void {

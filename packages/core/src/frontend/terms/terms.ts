@@ -82,8 +82,6 @@ export interface Memory {
   readonly kind: 'memory';
   readonly array: number;
   readonly info: ArrayInfo;
-  /** Its stores clamp and round, as those to a `Uint8ClampedArray` do. */
-  readonly clamps?: true | undefined;
   readonly length: Numeric;
   readonly site?: Site;
 }
