@@ -22,6 +22,8 @@ export const USES = {
 };
 
 export const LANGUAGE_CASES: Readonly<Record<string, string>> = {
+  'a branch that a constant rules out may hold any syntax':
+    'if (!ON) { class A { #b; get c() { return this.#b; } } async function* f() { yield await import(/[/}]/.source); } f`${{ set d(e) {} }}`; } return a;',
   'var is hoisted':
     'f(); function f() { v = a; } var v; if (b > 0) { var w = 2; } else { w = 3; } return v * w;',
   "a var with a parameter's name starts as a copy":

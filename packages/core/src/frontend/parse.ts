@@ -10,7 +10,7 @@ function* attempt(read: () => Steps<AnyNode>): Steps<FunctionNode | ParseError> 
     const found = yield* read();
     const node = found.type === 'Property' ? found.value : found;
     const isFunction = node.type === 'ArrowFunctionExpression' || node.type === 'FunctionExpression';
-    return isFunction ? node : new ParseError(0);
+    return isFunction ? node : new ParseError('it is no function', 0);
   } catch (error) {
     if (error instanceof ParseError) return error;
     throw error;
@@ -22,7 +22,7 @@ function* parse(text: string): Steps<FunctionNode | ParseError> {
   if (!(expression instanceof ParseError)) return expression;
   // A method's text, `name(a) { ... }`, is no expression.
   const method = yield* attempt(() => new Parser(text).property());
-  return method instanceof ParseError && method.position <= expression.position ? expression : method;
+  return method instanceof ParseError ? expression : method;
 }
 
 /** Parses what `Function.prototype.toString()` gave for an arrow, a function or a method. */
@@ -46,5 +46,9 @@ export function* parseFunction(source: SourceText): Steps<FunctionNode> {
   }
   if (!(parsed instanceof ParseError)) return parsed;
   const start = Math.min(parsed.position, text.length - 1);
-  throw errorAt('invalid-kernel', parsed.message, { source, start, end: start + 1 });
+  throw errorAt(
+    'invalid-kernel',
+    `The function's text cannot be parsed: ${parsed.message}. Write it as a plain arrow function.`,
+    { source, start, end: start + 1 },
+  );
 }

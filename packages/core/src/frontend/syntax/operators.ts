@@ -46,6 +46,14 @@ export abstract class ExpressionParser extends OperandParser {
 
   protected *assignment(inForHead = false): Steps<Expression> {
     const { start } = this.token;
+    if (this.flavour.generator && this.accept('yield')) {
+      const isBare = this.atStatementEnd() || ')],:'.includes(this.token.text);
+      const delegate = !isBare && this.accept('*');
+      return this.node(start, 'YieldExpression', {
+        delegate,
+        argument: isBare ? null : yield* this.assignment(inForHead),
+      });
+    }
     const left = yield* this.#binary(0, inForHead);
     if (this.accept('?')) {
       const consequent = yield* this.assignment();
@@ -78,6 +86,9 @@ export abstract class ExpressionParser extends OperandParser {
   *#unary(inForHead: boolean): Steps<Expression> {
     if (isDue()) yield;
     const { start, text } = this.token;
+    if (this.flavour.async && this.accept('await')) {
+      return this.node(start, 'AwaitExpression', { argument: yield* this.#unary(inForHead) });
+    }
     if (UNARY.test(text)) {
       const operator = this.take() as UnaryOperator;
       return this.node(start, 'UnaryExpression', {
@@ -95,7 +106,7 @@ export abstract class ExpressionParser extends OperandParser {
         argument: yield* this.#unary(inForHead),
       });
     }
-    const argument = yield* this.#chain(inForHead);
+    const argument = yield* this.chain(inForHead);
     if (!atUpdate() || this.token.startsLine) return argument;
     return this.node(start, 'UpdateExpression', {
       operator: this.take() as UpdateOperator,
@@ -105,7 +116,7 @@ export abstract class ExpressionParser extends OperandParser {
   }
 
   /** An operand with the members and calls that follow it. The parentheses after `new`'s callee are its own. */
-  *#chain(inForHead = false, isCalleeOfNew = false): Steps<Expression> {
+  protected *chain(inForHead = false, isCalleeOfNew = false): Steps<Expression> {
     const { start } = this.token;
     let base = yield* this.#head(inForHead);
     let isOptional = false;
@@ -116,27 +127,38 @@ export abstract class ExpressionParser extends OperandParser {
         if (isCalleeOfNew) break;
         const args = yield* this.elements();
         // Only `async` can stand before an arrow's parameters.
-        if (this.at('=>')) this.refuse('async', start);
-        base = this.node(start, 'CallExpression', { callee: base, arguments: args, optional });
+        base = this.at('=>')
+          ? (this.#bareArrow = yield* this.arrow(start, args, true, inForHead))
+          : this.node(start, 'CallExpression', { callee: base, arguments: args, optional });
       } else if (this.accept('[')) {
         const property = yield* this.expression();
         this.expect(']');
         base = this.node(start, 'MemberExpression', { object: base, property, computed: true, optional });
       } else if (optional || this.accept('.')) {
-        const property = this.name();
+        const property = this.nameOrPrivate();
         base = this.node(start, 'MemberExpression', { object: base, property, computed: false, optional });
-      } else if (this.at('`')) this.refuse('meta');
-      else break;
+      } else if (this.at('`')) {
+        base = this.node(start, 'TaggedTemplateExpression', { tag: base, quasi: yield* this.template() });
+      } else break;
     }
     return isOptional ? this.node(start, 'ChainExpression', { expression: base as never }) : base;
   }
 
   *#head(inForHead: boolean): Steps<Expression> {
     if (this.at('(')) return yield* this.#parenthesized(inForHead);
-    if (this.at('new')) return yield* this.#new();
+    if (this.at('new') || this.at('import')) return yield* this.#newOrImport();
     const { start } = this.token;
+    const async = this.#atAsyncParameter() && this.accept('async');
     const operand = yield* this.operand();
-    return this.at('=>') ? (this.#bareArrow = yield* this.arrow(start, [operand], inForHead)) : operand;
+    return this.at('=>')
+      ? (this.#bareArrow = yield* this.arrow(start, [operand], async, inForHead))
+      : operand;
+  }
+
+  #atAsyncParameter(): boolean {
+    if (!this.at('async')) return false;
+    const next = this.peek();
+    return next.kind === 'name' && !next.startsLine && this.peek(next).text === '=>';
   }
 
   *#parenthesized(inForHead: boolean): Steps<Expression> {
@@ -149,17 +171,21 @@ export abstract class ExpressionParser extends OperandParser {
       innerEnd = this.lastEnd;
       if (!this.at(')')) this.expect(',');
     }
-    if (this.at('=>')) return (this.#bareArrow = yield* this.arrow(start, expressions, inForHead));
+    if (this.at('=>')) return (this.#bareArrow = yield* this.arrow(start, expressions, false, inForHead));
     this.#bareArrow = undefined;
     if (expressions.length < 2) return expressions[0] ?? this.fail();
     return { type: 'SequenceExpression', start: innerStart, end: innerEnd, expressions };
   }
 
-  *#new(): Steps<Expression> {
+  *#newOrImport(): Steps<Expression> {
     const { start } = this.token;
-    this.take();
-    if (this.at('.')) this.refuse('meta', start);
-    const callee = yield* this.#chain(false, true);
+    const meta = this.name();
+    if (this.accept('.')) return this.node(start, 'MetaProperty', { meta, property: this.name() });
+    if (meta.name === 'import') {
+      const [source, options = null] = (yield* this.elements()) as Expression[];
+      return this.node(start, 'ImportExpression', { source: source ?? this.fail(), options });
+    }
+    const callee = yield* this.chain(false, true);
     return this.node(start, 'NewExpression', {
       callee,
       arguments: this.at('(') ? yield* this.elements() : [],

@@ -12,8 +12,9 @@ import { ExpressionParser } from './operators.js';
 import { asPattern } from './patterns.js';
 
 /**
- * Reads JavaScript into the same trees as acorn, which does not fit in the browser bundle. It is small because its text
- * comes from a function that exists, so the engine has refused every mistake, and because it refuses some syntax unread.
+ * Reads JavaScript into the same trees as acorn, less their `directive` and `bigint` fields, at a sixth of its size in a
+ * browser bundle. It can be that small because its text comes from a function that exists: the engine has
+ * refused every mistake already.
  */
 export class Parser extends ExpressionParser {
   protected *block(): Steps<BlockStatement> {
@@ -26,7 +27,8 @@ export class Parser extends ExpressionParser {
   *#statement(): Steps<Statement> {
     const { start } = this.token;
     if (this.at('{')) return yield* this.block();
-    if (this.at('function')) return { ...(yield* this.function()), type: 'FunctionDeclaration' } as Statement;
+    if (this.atFunction()) return { ...(yield* this.function()), type: 'FunctionDeclaration' } as Statement;
+    if (this.at('class')) return { ...(yield* this.class()), type: 'ClassDeclaration' } as Statement;
     if (this.accept(';')) return this.node(start, 'EmptyStatement', {});
     if (this.accept('for')) return yield* this.#for(start);
     if (this.accept('switch')) return yield* this.#switch(start);
@@ -34,6 +36,12 @@ export class Parser extends ExpressionParser {
     if (this.accept('while')) {
       return this.node(start, 'WhileStatement', {
         test: yield* this.#inParentheses(),
+        body: yield* this.#statement(),
+      });
+    }
+    if (this.accept('with')) {
+      return this.node(start, 'WithStatement', {
+        object: yield* this.#inParentheses(),
         body: yield* this.#statement(),
       });
     }
@@ -94,17 +102,19 @@ export class Parser extends ExpressionParser {
 
   /** `let` and `using` are also names. */
   #atDeclaration(): boolean {
-    if (!this.at('let') && !this.at('using')) return this.at('var') || this.at('const');
-    const { kind, text, startsLine } = this.peek();
-    const isName = kind === 'name' && !/^(?:in|instanceof)$/.test(text);
-    if (this.at('let')) return isName || text === '[' || text === '{';
-    return isName && !startsLine && text !== 'of' && this.refuse('using');
+    const first = this.at('await') && this.peek().text === 'using' ? this.peek() : this.token;
+    if (first.text !== 'let' && first.text !== 'using') return this.at('var') || this.at('const');
+    const { kind, text, startsLine } = this.peek(first);
+    const isName = kind === 'name' && text !== 'in' && text !== 'instanceof';
+    return first.text === 'let'
+      ? isName || text === '[' || text === '{'
+      : isName && !startsLine && text !== 'of';
   }
 
   *#declaration(inForHead: boolean): Steps<VariableDeclaration | undefined> {
     if (!this.#atDeclaration()) return undefined;
     const { start } = this.token;
-    const kind = this.take() as VariableDeclaration['kind'];
+    const kind = ((this.accept('await') ? 'await ' : '') + this.take()) as VariableDeclaration['kind'];
     const declarations: VariableDeclarator[] = [];
     do {
       const id = asPattern(yield* this.operand());
@@ -115,6 +125,7 @@ export class Parser extends ExpressionParser {
   }
 
   *#for(start: number): Steps<Statement> {
+    const awaits = this.accept('await');
     this.expect('(');
     const init = this.at(';') ? null : ((yield* this.#declaration(true)) ?? (yield* this.expression(true)));
     if (init && (this.at('in') || this.at('of'))) {
@@ -122,7 +133,7 @@ export class Parser extends ExpressionParser {
       const left = init.type === 'VariableDeclaration' ? init : asPattern(init);
       const loop = { left, right: (yield* this.#upTo(')')) ?? this.fail(), body: yield* this.#statement() };
       return isOf
-        ? this.node(start, 'ForOfStatement', { ...loop, await: false })
+        ? this.node(start, 'ForOfStatement', { ...loop, await: awaits })
         : this.node(start, 'ForInStatement', loop);
     }
     this.expect(';');

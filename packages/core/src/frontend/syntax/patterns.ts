@@ -26,6 +26,6 @@ function convert(node: AnyNode): unknown {
       return { ...sides, type: 'AssignmentPattern' };
     }
     default:
-      throw new ParseError(node.start);
+      throw new ParseError('This cannot be assigned to', node.start);
   }
 }

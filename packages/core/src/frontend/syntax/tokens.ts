@@ -4,28 +4,13 @@ import { isDue, type Steps } from '../../steps.js';
 export class ParseError extends Error {
   readonly position: number;
 
-  constructor(
-    position: number,
-    message = "The function's text cannot be parsed. Write it as a plain arrow function.",
-  ) {
+  constructor(message: string, position: number) {
     super(message);
     this.position = position;
   }
 }
 
-/** JavaScript that is refused where it stands, even in a branch that is not compiled, so that it need not be read. */
-const UNREAD = {
-  class: 'A kernel cannot have classes. Write an object literal, and functions that take it.',
-  async: 'A kernel cannot have async functions or generators. Write a plain function.',
-  with: 'A kernel cannot use `with`. Destructure the object.',
-  using: 'A kernel has nothing to dispose of with `using`. Write const.',
-  accessor: 'A kernel cannot have getters or setters. Write a method.',
-  regex: 'A kernel has no regular expressions. Compute with numbers.',
-  private: 'A kernel cannot read private fields. Pass the value through `uses`.',
-  meta: 'A kernel cannot use this expression. Compute its value outside, and pass it through `uses`.',
-};
-
-/** Tried in this order. A template's text is read where the grammar expects it. */
+/** Tried in this order. A regular expression and a template's text are read where the grammar expects them. */
 const PATTERNS = [
   ['number', /0[box][\da-f_]+n?|0[0-7]+(?!\d)|\d[\d_]*n|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:e[+-]?[\d_]+)?/iy],
   [
@@ -61,7 +46,7 @@ function tokenAt(source: string, position: number): Token {
     const text = matchAt(pattern, source, start);
     if (text !== undefined) return { kind, text, start, startsLine: LINE_BREAK.test(gap) };
   }
-  throw new ParseError(start);
+  throw new ParseError('Unexpected character', start);
 }
 
 const CONTROLS: Readonly<Record<string, string>> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
@@ -83,7 +68,7 @@ export function numberValue(text: string): number | bigint {
   return /^0[0-7]+$/.test(text) ? parseInt(text, 8) : Number(text.replaceAll('_', ''));
 }
 
-type NodeOf<Type> = Extract<AnyNode, { type: Type }>;
+export type NodeOf<Type> = Extract<AnyNode, { type: Type }>;
 
 /** A place in a text, with one token in sight. */
 export class Tokens {
@@ -131,11 +116,7 @@ export class Tokens {
   }
 
   protected fail(): never {
-    throw new ParseError(this.token.start);
-  }
-
-  protected refuse(syntax: keyof typeof UNREAD, position: number = this.token.start): never {
-    throw new ParseError(position, UNREAD[syntax]);
+    throw new ParseError('Unexpected token', this.token.start);
   }
 
   /** Whether a statement may end here, with a semicolon or without. */

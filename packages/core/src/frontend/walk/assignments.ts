@@ -38,9 +38,9 @@ interface Reference {
 }
 
 export function* memberKey(c: Compilation, { computed, property }: MemberExpression): Steps<Term> {
-  return !computed && property.type === 'Identifier'
-    ? textKey(property.name)
-    : yield* c.evaluate(property as Expression);
+  if (property.type === 'PrivateIdentifier')
+    throw c.invalidAt(property, 'A kernel cannot read private fields. Pass the value through `uses`.');
+  return !computed && property.type === 'Identifier' ? textKey(property.name) : yield* c.evaluate(property);
 }
 
 export function* propertyName(

@@ -1,6 +1,7 @@
 import type {
   BinaryExpression,
   Expression,
+  Literal,
   MemberExpression,
   ObjectExpression,
   TemplateLiteral,
@@ -24,6 +25,13 @@ import { orElse, rejoin, shortCircuit, test } from './conditions.js';
 import { isCoverageCounter } from './transpiled.js';
 import { createClosure, readVariable } from './variables.js';
 
+function evaluateLiteral(c: Compilation, { value, regex }: Literal): Term {
+  if (regex) throw c.invalid('A kernel has no regular expressions. Compute with numbers.');
+  return typeof value === 'bigint'
+    ? bigLiteral(value)
+    : fromPrimitive(value as number | boolean | string | null);
+}
+
 function* evaluateTemplate(c: Compilation, { quasis, expressions }: TemplateLiteral): Steps<Term> {
   const inserts = yield* mapSteps(expressions, function* (node) {
     const text = knownKey(c, yield* c.evaluate(node));
@@ -45,7 +53,9 @@ function* evaluateObject(c: Compilation, node: ObjectExpression): Steps<Term> {
       const source = yield* c.evaluate(part.argument);
       c.locate(part);
       for (const [key, term] of spreadFields(c, source)) fields.set(key, term);
-    } else {
+    } else if (part.kind !== 'init')
+      throw c.invalidAt(part, 'A kernel cannot have getters or setters. Write a method.');
+    else {
       const name = yield* propertyName(c, part);
       if (name === '__proto__' && !part.computed)
         throw c.invalidAt(part, 'An object in a kernel has no prototype. Spread the other object into it.');
@@ -124,9 +134,7 @@ function* evaluateBinary(c: Compilation, node: BinaryExpression): Steps<Term> {
 export function* evaluateExpression(c: Compilation, node: Expression): Steps<Term> {
   switch (node.type) {
     case 'Literal':
-      return typeof node.value === 'bigint'
-        ? bigLiteral(node.value)
-        : fromPrimitive(node.value as number | boolean | string | null);
+      return evaluateLiteral(c, node);
     case 'TemplateLiteral':
       return yield* evaluateTemplate(c, node);
     case 'Identifier':
@@ -175,7 +183,16 @@ export function* evaluateExpression(c: Compilation, node: Expression): Steps<Ter
       throw c.invalid(
         'A kernel cannot use `new`. Write local(f32, length) for an array, and a literal for an object.',
       );
+    case 'ClassExpression':
+      throw c.invalid('A kernel cannot have classes. Write an object literal, and functions that take it.');
+    case 'AwaitExpression':
+    case 'YieldExpression':
+    case 'ImportExpression':
+    case 'MetaProperty':
+    case 'TaggedTemplateExpression':
     default:
-      throw c.invalid('A kernel cannot use this expression.');
+      throw c.invalid(
+        'A kernel cannot use this expression. Compute its value outside, and pass it through `uses`.',
+      );
   }
 }

@@ -31,6 +31,8 @@ function named(c: Compilation, id: Pattern, term: Term): Term {
 }
 
 function* declare(c: Compilation, { kind, declarations }: VariableDeclaration): Steps {
+  if (kind !== 'var' && kind !== 'let' && kind !== 'const')
+    throw c.invalid(`A kernel has nothing to dispose of with \`${kind}\`. Write const.`);
   for (const { id, init } of declarations) {
     if (init)
       yield* c.tolerating(() =>
@@ -175,7 +177,9 @@ export function* executeStatement(c: Compilation, node: Statement): Steps<boolea
       throw c.invalid('A kernel cannot throw. Write a flag to an output buffer, and return.');
     case 'TryStatement':
       throw c.invalid(`Nothing throws in a kernel, so it has no \`try\`. Remove it. ${OLD_TARGET_ADVICE}`);
-    default:
-      throw c.invalid('A kernel cannot use this statement.');
+    case 'ClassDeclaration':
+      throw c.invalid('A kernel cannot have classes. Write an object literal, and functions that take it.');
+    case 'WithStatement':
+      throw c.invalid('A kernel cannot use `with`. Destructure the object.');
   }
 }

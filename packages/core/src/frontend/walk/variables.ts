@@ -12,6 +12,8 @@ export function unassigned(name: string): Term {
 }
 
 export function createClosure(c: Compilation, node: FunctionNode): Closure {
+  if (node.async || node.generator)
+    throw c.invalidAt(node, 'A kernel cannot have async functions or generators. Write a plain function.');
   const { source, isPlain } = c.place.frame!.closure;
   return c.place.site
     .at(node)
