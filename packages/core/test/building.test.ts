@@ -6,11 +6,14 @@ import {
   interpret,
   kernelFromIR,
   kernelIR,
+  OPS,
   rewrite,
   settledIR,
+  variantsOf,
   verify,
   withClampedOutputs,
   type KernelIR,
+  type OpName,
   type Value,
 } from '@lanewise/core/compiler';
 import { describe, expect, test } from 'vitest';
@@ -179,5 +182,62 @@ describe('kernelFromIR', () => {
   ])('refuses IR with %s', (message, change) => {
     const { ir, usesDoubles } = settledIR(sum);
     expect(() => kernelFromIR({ ir: { ...ir, ...change(ir) }, usesDoubles })).toThrow(refusal(message));
+  });
+});
+
+describe('every operation on f64 gives its answer, with f64 or without, or is refused', () => {
+  const X = [2.5, 3, 0.75];
+  const forms = Object.entries(OPS).flatMap(([op, { signatures }]) =>
+    signatures
+      .filter(([operands, result]) => [...operands, result].includes('f64'))
+      .map(([operands, result]) => ({ op: op as OpName, operands, result })),
+  );
+  type Form = (typeof forms)[number];
+  type Builder = Pick<FunctionBuilder, 'convert'>;
+
+  /** From f32 to f32, so that no argument asks for f64. */
+  function apply(b: Builder, { op, operands, result }: Form, xs: readonly Value[]) {
+    const args = operands.map((type, i) => {
+      if (type === 'bool') return b.convert('lt', type, xs[0]!, xs[1]!);
+      return type === 'f32' ? xs[i]! : b.convert(type === 'i32' ? 'toInt' : 'toFloat', type, xs[i]!);
+    });
+    const value = b.convert(op, result, ...args);
+    if (result === 'bool') return b.convert('select', 'f32', value, constant('f32', 1), constant('f32', 0));
+    return b.convert('toFloat', 'f32', value);
+  }
+
+  function expectAnswer(made: Kernel, { op, operands, result }: Form) {
+    const [a, b, c] = X.map((x, i) => (operands[i] === 'i32' ? Math.trunc(x) : x));
+    const expected = Math.fround(constant(result, OPS[op].evaluate(result, a!, b!, c!)).value);
+    for (const hasDoubles of settledIR(made).usesDoubles ? [true] : [true, false]) {
+      const [threads, buffers] = [[1, 1, 1] as const, [Float32Array.from(X), new Float32Array(1)]];
+      const variants = variantsOf(made, { hasDoubles, subgroupSize: 1 });
+      const { ir, bounds } = variants.choose({ threads, buffers, scalars: [] });
+      interpret(ir, { threads, buffers, scalars: bounds });
+      if (Number.isNaN(expected)) expect(buffers[1]![0]).toBeNaN();
+      else expect(buffers[1]![0]! / (expected || 1)).toBeCloseTo(expected ? 1 : 0, 5);
+    }
+  }
+
+  function built(compute: (b: FunctionBuilder, xs: Value[]) => Value) {
+    const b = new FunctionBuilder();
+    const xs = X.map((_, i) => b.load('x', f32, int(i)));
+    b.store('y', f32, int(0), compute(b, xs));
+    return b.kernel('one');
+  }
+
+  test.each(forms)('$op of $operands', (form) => {
+    const { ir } = settledIR(built((b, xs) => b.op('fma', ...xs)));
+    const changed = rewrite(ir, (old, rewriter) => {
+      if (old.kind !== 'op') return undefined;
+      const convert: Builder['convert'] = (op, type, ...args) => rewriter.op(op, args, old.at, type);
+      return [apply({ convert }, form, rewriter.values(old.args))];
+    });
+    // An index must be whole.
+    if (form.op !== 'toIndex') expectAnswer(kernelFromIR({ ir: changed, usesDoubles: false }), form);
+
+    const make = () => built((b, xs) => apply(b, form, xs));
+    if (OPS[form.op].early || /word/i.test(form.op)) expect(make).toThrow(refusal(/own use/));
+    else expectAnswer(make(), form);
   });
 });

@@ -16,6 +16,7 @@ type ValueType = NumberType<'f32' | 'f64' | 'i32'>;
 type Callee = Helper | ((...args: never) => unknown);
 
 const LABEL = 'a built function';
+const ON_WORDS: readonly OpName[] = ['highWord', 'lowWord', 'fromWords'];
 
 const misuse = (message: string): Error => invalidDefinition(LABEL, message);
 const kindOf = (type: ArgumentType): string => ('type' in type ? `${type.type.name}[]` : type.name);
@@ -107,7 +108,11 @@ export class FunctionBuilder extends OperationBuilder {
   override readonly op: Emit = (op, ...args) => this.convert(op, this.#resultType(op, args), ...args);
 
   override convert(op: OpName, type: ScalarType, ...args: Value[]): Value {
-    return super.convert(op, this.#resultType(op, args, type), ...args);
+    this.#resultType(op, args, type);
+    // An f64 here is a number of the kernel language, whose operations are fewer than the IR's.
+    if (OPS[op].early || ON_WORDS.includes(op)) throw misuse(`${op} is for the compiler's own use.`);
+    if (op === 'ne' && args[0]!.type === 'f64') return this.not(this.op('eq', ...args));
+    return op === 'toFloat' && args[0]!.type === type ? args[0]! : super.convert(op, type, ...args);
   }
 
   append<S extends BuiltStatement>(statement: S, text = (statement as Operation).op as string): S['result'] {

@@ -1,9 +1,40 @@
 import type { SourceIR } from '../frontend/compile.js';
+import type { KernelIR } from '../ir/nodes.js';
+import type { OpName } from '../ir/ops.js';
+import { rewrite } from '../ir/rewrite.js';
 import { verify } from '../ir/verify.js';
+import { someStatement } from '../ir/walk.js';
+import { finish } from '../steps.js';
 import { input, output, type KernelArgs } from './arguments.js';
 import { invalidDefinition } from './definition.js';
 import { NUMBER_TYPES } from './element-types.js';
 import { checkedHead, kernelLabel, kernelOf, type Kernel } from './kernel.js';
+
+/** Whole numbers never need these, so a device without f64 does not emulate them. */
+const UNEMULATED: readonly OpName[] = ['fma', 'nearest', 'ne', 'sin', 'cos', 'tan'];
+
+function needsDoubles({ scalars, arrays, body }: KernelIR): boolean {
+  return (
+    [...scalars, ...arrays].some((it) => it.element === 'f64' && !('values' in it)) ||
+    someStatement(
+      body.statements,
+      (it) => it.kind === 'op' && it.args[0]!.type === 'f64' && UNEMULATED.includes(it.op),
+    )
+  );
+}
+
+/** The choice of widths takes it that these are gone. */
+function withoutIdentities(ir: KernelIR): KernelIR {
+  return finish(
+    rewrite(ir, (old, rewriter) =>
+      old.kind === 'op' &&
+      (old.op === 'toFloat' || old.op === 'quotient') &&
+      old.args[0]!.type === old.result.type
+        ? rewriter.values(old.args)
+        : undefined,
+    ),
+  );
+}
 
 /** Makes a kernel that does exactly what the IR says. It takes what `settledIR` gives, or what a pass has made of that. */
 export function kernelFromIR(source: SourceIR): Kernel {
@@ -27,7 +58,6 @@ export function kernelFromIR(source: SourceIR): Kernel {
     throw invalidDefinition(label, 'two of its arguments have one name.');
   if (buffers.some(({ memory }, index) => memory !== index))
     throw invalidDefinition(label, 'each buffer must be its own `memory`. Only a launch shares any.');
-  const holdsDoubles = [...scalars, ...arrays].some((it) => it.element === 'f64' && !('values' in it));
-  const usesDoubles = source.usesDoubles || holdsDoubles;
-  return kernelOf(checkedHead({ name, args, workgroup }), { ...source, usesDoubles });
+  const usesDoubles = source.usesDoubles || needsDoubles(source.ir);
+  return kernelOf(checkedHead({ name, args, workgroup }), { ir: withoutIdentities(source.ir), usesDoubles });
 }
