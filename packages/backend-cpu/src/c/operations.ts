@@ -168,12 +168,6 @@ function highProduct(lane: 'i32' | 'u32'): Spelling {
   };
 }
 
-function widen(half: 0 | 1): Spelling {
-  return ({ prelude, from, lanes }) => ({
-    body: `return __builtin_convertvector((${prelude.type(from, lanes / 2)}){${listLanes(lanes / 2, (lane) => `a[${(half * lanes) / 2 + lane}]`)}}, R);`,
-  });
-}
-
 export const VECTOR_OPS: Readonly<Record<VectorOp, Spelling>> = {
   add: 'a + b',
   sub: 'a - b',
@@ -249,8 +243,19 @@ export const VECTOR_OPS: Readonly<Record<VectorOp, Spelling>> = {
   splat: ({ to, words }) => ({
     body: `return (R){${listLanes(to === 'f64' ? words / 2 : words, () => 'a')}};`,
   }),
-  widenLow: widen(0),
-  widenHigh: widen(1),
+  widen: (shape) => {
+    const { prelude, from, words } = shape;
+    const x86 = assembly(
+      `vcvt${from === 'f32' ? 'ps' : 'dq'}2pd %${words === 16 ? 't' : 'x'}1, %0`,
+      shape,
+      'a',
+    );
+    const low = `(${prelude.type(from, words / 2)}){${listLanes(words / 2, (lane) => `a[${lane}]`)}}`;
+    return {
+      variants: [[onX86(words), `${x86} return r;`]],
+      body: `return __builtin_convertvector(${low}, R);`,
+    };
+  },
   narrow: ({ prelude, to, lanes }) => {
     const half = prelude.type(to, lanes);
     const clamped = (name: string): string =>

@@ -86,9 +86,8 @@ export type VectorOp =
   | 'fnma'
   /** From a scalar. */
   | 'splat'
-  /** Doubles from one half of the lanes, and back from two registers. To integers, `narrow` does as `toInt`. */
-  | 'widenLow'
-  | 'widenHigh'
+  /** Doubles from the low half of the lanes, and back from two registers. To integers, `narrow` does as `toInt`. */
+  | 'widen'
   | 'narrow'
   /** Lane `n` is the lane of `a` that the low bits of `b[n]` name. */
   | 'permute'

@@ -1,4 +1,13 @@
-import { int, termsKey, valueKey, type Linear, type Term, type Value } from '@lanewise/core/compiler';
+import {
+  int,
+  scale,
+  termsKey,
+  TRUE,
+  valueKey,
+  type Linear,
+  type Term,
+  type Value,
+} from '@lanewise/core/compiler';
 import type { OpenLoop } from '../block-writer.js';
 import { long, type MachineInstruction } from './program.js';
 import type { MachineWriter } from './writer.js';
@@ -36,32 +45,47 @@ export class Sums {
   }
 
   /**
-   * Whether every form is at least 0. Of those whose terms in the innermost loop are alike, only the least matters, and
-   * it is found outside.
+   * Whether every form is at least 0. Forms whose terms in the innermost loop are alike, or opposite, bound one sum. Its
+   * tightest bounds are found outside the loop, which leaves one comparison inside.
    */
   hold(forms: readonly Linear[]): Value {
     const w = this.#writer;
     let loop = w.scope;
     while (loop.kind !== 'loop') loop = loop.parent!;
     const changes = ([variable]: Term): boolean => w.depthOf(variable) >= loop.depth;
-    const split = forms.map(({ terms, offset }) => ({
-      inner: terms.filter(changes),
-      rest: this.add(
+    const depthOf = ({ terms }: Linear): number =>
+      Math.max(0, ...terms.map((term) => (changes(term) ? 0 : w.depthOf(term[0]))));
+    const sums = new Map<string, { inner: readonly Term[]; min?: Value; max?: Value }>();
+    for (const form of forms.toSorted((a, b) => depthOf(a) - depthOf(b))) {
+      const isFloor = (form.terms.find(changes)?.[1] ?? -1) > 0;
+      // The form says that `inner` is at least `bound`, or else at most.
+      const inner = scale(form, isFloor ? 1 : -1).terms.filter(changes);
+      const { terms, offset } = scale(form, isFloor ? -1 : 1);
+      const bound = this.add(
         'i64',
         long(offset),
         terms.filter((term) => !changes(term)),
-      ),
-    }));
-    const groups = new Map<string, (typeof split)[number]>();
-    for (const { inner, rest } of split.toSorted((a, b) => w.depthOf(a.rest) - w.depthOf(b.rest))) {
-      const key = termsKey({ terms: inner, offset: 0 });
-      const other = groups.get(key)?.rest;
-      groups.set(key, { inner, rest: other ? w.exactly('min', 'i64', other, rest) : rest });
+      );
+      const [key, keep] = [termsKey({ terms: inner, offset: 0 }), isFloor ? 'max' : 'min'] as const;
+      const other = sums.get(key)?.[keep];
+      sums.set(key, {
+        ...sums.get(key),
+        inner,
+        [keep]: other ? w.exactly(keep, 'i64', other, bound) : bound,
+      });
     }
-    const signs = [...groups.values()]
-      .map(({ inner, rest }) => this.add('i64', rest, inner))
-      .reduce((all, sum) => w.exactly('or', 'i64', all, sum));
-    return w.exactly('le', 'bool', long(0), signs);
+    const tests = [...sums.values()].map(({ inner, max: floor, min: ceiling }) => {
+      const sum = this.add('i64', long(0), inner);
+      if (!floor || !ceiling) return w.exactly('le', 'bool', floor ?? sum, ceiling ?? sum);
+      const span = w.exactly('add', 'i64', w.exactly('sub', 'i64', ceiling, floor), long(1));
+      return w.exactly(
+        'ltU',
+        'bool',
+        w.exactly('sub', 'i64', sum, floor),
+        w.exactly('max', 'i64', span, long(0)),
+      );
+    });
+    return tests.reduce((all: Value, test) => w.op('and', all, test), TRUE);
   }
 
   #plus(width: Width, sum: Value, value: Value, coefficient: number): Value {

@@ -31,7 +31,10 @@ export function maskFor(w: MachineWriter, mask: Value, { first, count, words }: 
 function widen(registers: Registers, { op, args }: Operation, piece: Piece): Value {
   const [w, { first, words }] = [registers.writer, piece];
   const [a, b] = registers.operands(args, piece);
-  if (op !== 'fromWords') return w.exactly(first > 0 ? 'widenHigh' : 'widenLow', 'f64', w.fit(a, words));
+  if (op !== 'fromWords') {
+    const low = w.shuffle(a.type, words, [a, a], (lane) => lane | first);
+    return w.exactly('widen', 'f64', low);
+  }
   return w.exactly(
     'bitcast',
     'f64',

@@ -32,7 +32,7 @@ const PLAIN: Runs = {
   0x28: 'i32.load i64.load f32.load f64.load i32.load8_s i32.load8_u i32.load16_s i32.load16_u',
   0x36: 'i32.store i64.store f32.store f64.store i32.store8 i32.store16',
   0x41: 'i32.const i64.const f32.const f64.const i32.eqz i32.eq i32.ne i32.lt_s i32.lt_u i32.gt_s - i32.le_s i32.le_u',
-  0x51: 'i64.eq i64.ne i64.lt_s - - - i64.le_s - - - f32.eq f32.ne f32.lt - f32.le - f64.eq f64.ne f64.lt - f64.le',
+  0x51: 'i64.eq i64.ne i64.lt_s i64.lt_u - - i64.le_s - - - f32.eq f32.ne f32.lt - f32.le - f64.eq f64.ne f64.lt - f64.le',
   0x67: 'i32.clz i32.ctz i32.popcnt i32.add i32.sub i32.mul i32.div_s i32.div_u i32.rem_s i32.rem_u',
   0x71: 'i32.and i32.or i32.xor i32.shl i32.shr_s i32.shr_u',
   0x7c: 'i64.add i64.sub i64.mul - - - - - i64.or - i64.shl - i64.shr_u',

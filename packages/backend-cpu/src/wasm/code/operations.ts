@@ -78,8 +78,6 @@ export const SCALAR_OPS: Readonly<Record<ScalarOp, Spelling>> = {
 const highProducts = (sign: string): string =>
   `a b i64x2.extmul_low_T_${sign} a b i64x2.extmul_high_T_${sign} <1,3,5,7>`;
 
-const widen = (half: string): Spelling => byKind(`${half} R.promote_low_T`, `${half} R.convert_low_T_s`);
-
 export const VECTOR_OPS: Readonly<Record<Exclude<VectorOp, 'permute'>, Spelling>> = {
   ...ALIKE,
   mulHigh: highProducts('s'),
@@ -101,8 +99,7 @@ export const VECTOR_OPS: Readonly<Record<Exclude<VectorOp, 'permute'>, Spelling>
   toFloat: 'R.convert_T_s',
   bitcast: 'a',
   splat: 'R.splat',
-  widenLow: widen('a'),
-  widenHigh: widen('a a <1,1>'),
+  widen: byKind('R.promote_low_T', 'R.convert_low_T_s'),
   narrow: ({ to }) =>
     ['a', 'b'].map((half) => `${half} R.${to === 'f32' ? 'demote_T' : 'trunc_sat_T_s'}_zero `).join('') +
     '<0,2>',
