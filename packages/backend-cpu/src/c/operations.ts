@@ -245,11 +245,8 @@ export const VECTOR_OPS: Readonly<Record<VectorOp, Spelling>> = {
   }),
   widen: (shape) => {
     const { prelude, from, words } = shape;
-    const x86 = assembly(
-      `vcvt${from === 'f32' ? 'ps' : 'dq'}2pd %${words === 16 ? 't' : 'x'}1, %0`,
-      shape,
-      'a',
-    );
+    const half = `*(${prelude.type(from, Math.max(4, words / 2))} *)&a`;
+    const x86 = assembly(`vcvt${from === 'f32' ? 'ps' : 'dq'}2pd %1, %0`, shape, half);
     const low = `(${prelude.type(from, words / 2)}){${listLanes(words / 2, (lane) => `a[${lane}]`)}}`;
     return {
       variants: [[onX86(words), `${x86} return r;`]],
