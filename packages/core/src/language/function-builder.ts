@@ -1,5 +1,5 @@
 import { OperationBuilder } from '../ir/builder.js';
-import { ELEMENTS, type ArrayElement } from '../ir/elements.js';
+import { ELEMENTS, isBigIntType, type ArrayElement } from '../ir/elements.js';
 import type { Axis, BuiltinName, Operation, ScalarType, Value, Variable } from '../ir/nodes.js';
 import { OPS, type Emit, type OpName } from '../ir/ops.js';
 import { valueKey } from '../ir/values.js';
@@ -50,16 +50,13 @@ export class FunctionBuilder extends OperationBuilder {
 
   /** A helper's parameter, cast to `type`. */
   param(position: number, type: ValueType): Variable {
-    const result = this.variable(type.name);
+    const result = this.#variableOf(type);
     return this.append({ kind: 'param', position, args: [], result, at: this.at }, `param ${position}`);
   }
 
   scalar(name: string, type: ValueType): Variable {
     const text = this.#declare('scalar', name, type);
-    return this.append(
-      { kind: 'scalar', name, args: [], result: this.variable(type.name), at: this.at },
-      text,
-    );
+    return this.append({ kind: 'scalar', name, args: [], result: this.#variableOf(type), at: this.at }, text);
   }
 
   load(name: string, type: NumberType<ArrayElement>, index: Value): Variable {
@@ -82,7 +79,7 @@ export class FunctionBuilder extends OperationBuilder {
     if ((this.#callees.get(name) ?? callee) !== callee)
       throw misuse(`it calls two functions by the name ${describeFound(name)}.`);
     this.#callees.set(name, callee);
-    const result = this.variable(type.name);
+    const result = this.#variableOf(type);
     return this.append({ kind: 'call', name, args, result, at: this.at }, `call ${JSON.stringify(name)}`);
   }
 
@@ -125,6 +122,11 @@ export class FunctionBuilder extends OperationBuilder {
     return result;
   }
 
+  #variableOf(type: ValueType): Variable {
+    if (isNumberType(type) && ELEMENTS[type.name].loadsAs === type.name) return this.variable(type.name);
+    throw misuse(`a value has the type f32, f64 or i32, not ${describeFound(type)}.`);
+  }
+
   #resultType(op: OpName, args: readonly Value[], wanted?: ScalarType): ScalarType {
     for (const [types, type] of OPS[op]?.signatures ?? []) {
       const fits = types.length === args.length && types.every((operand, i) => operand === args[i]?.type);
@@ -136,6 +138,8 @@ export class FunctionBuilder extends OperationBuilder {
 
   /** Gives the text for the listing. */
   #declare(use: string, name: string, argument: ArgumentType): string {
+    if ('type' in argument && isBigIntType(argument.type.name))
+      throw misuse(`args.${name} holds bigints, which no value can. Pass a view of its words.`);
     const known = this.#args.get(name);
     if (known && kindOf(known) !== kindOf(argument))
       throw misuse(`args.${name} is used as ${kindOf(known)} and as ${kindOf(argument)}.`);
