@@ -24,6 +24,7 @@ export {
   u64,
   u8,
   type NumberType,
+  type HoldsItems,
   type WideType,
 } from './language/element-types.js';
 export { helper, type Helper, type HelperDefinition } from './language/helper.js';

@@ -33,6 +33,7 @@ export {
   type NumberType,
   type ReadonlyKernelArray,
   type SourcePosition,
+  type HoldsItems,
   type WideType,
 } from '@lanewise/core';
 export { emit, type EmitTarget } from './emit.js';

@@ -21,6 +21,6 @@ test('every package has reports, and no report has lost its entry point', () => 
 
 test('a report holds signatures, and the types that they use and no entry exports', () => {
   const core = reports.get('packages/core/api/index.api.md');
-  expect(core).toMatch(/^export function input<Element extends ElementType>\(type: /m);
+  expect(core).toMatch(/^export function input<Element extends ElementType, Item = unknown>\(type: /m);
   expect(core).toMatch(/^interface Builtins [^}]*readonly barrier: \(\) => void;/m);
 });

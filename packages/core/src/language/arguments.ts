@@ -3,7 +3,7 @@ import type { BigIntType, ElementType } from '../ir/elements.js';
 import { brand, hasBrand, type Branded } from './brand.js';
 import type { KernelArray, ReadonlyKernelArray } from './context.js';
 import { describeFound } from './describe.js';
-import { isNumberType, type Holding, type NumberType, type WideType } from './element-types.js';
+import { isNumberType, type HoldsItems, type NumberType, type WideType } from './element-types.js';
 
 /** The declaration of a buffer argument. `Item` is `bigint` for i64 and u64. */
 export interface BufferArgument<
@@ -12,7 +12,7 @@ export interface BufferArgument<
   Item = unknown,
 > extends Branded<'buffer argument'> {
   readonly access: Access;
-  readonly type: NumberType<Element> & Holding<Item>;
+  readonly type: NumberType<Element> & HoldsItems<Item>;
   /** Set by `withClampedOutputs` alone. */
   readonly clamps?: true;
 }
@@ -22,7 +22,7 @@ export type ArgumentType = NumberType<'f32' | 'f64' | 'i32' | 'u32' | BigIntType
 export type KernelArgs = Readonly<Record<string, ArgumentType>>;
 
 /** It goes by the token and not by its name, so that code that is generic in the name still sees numbers. */
-type ItemOf<Argument> = Argument extends WideType | { readonly type: Holding<bigint> } ? bigint : number;
+type ItemOf<Argument> = Argument extends WideType | { readonly type: HoldsItems<bigint> } ? bigint : number;
 
 type ValueOf<Argument> = Argument extends { readonly access: 'input' }
   ? ReadonlyKernelArray<ItemOf<Argument>>
@@ -35,7 +35,7 @@ export type ArgumentValues<Args extends KernelArgs> = { readonly [Name in keyof 
 
 function bufferArgument<Element extends ElementType, Access extends 'input' | 'output', Item>(
   access: Access,
-  type: NumberType<Element> & Holding<Item>,
+  type: NumberType<Element> & HoldsItems<Item>,
 ): BufferArgument<Element, Access, Item> {
   if (!isNumberType(type)) {
     throw new LanewiseError(
@@ -48,14 +48,14 @@ function bufferArgument<Element extends ElementType, Access extends 'input' | 'o
 
 /** Declares a buffer that the kernel only reads. */
 export function input<Element extends ElementType, Item = unknown>(
-  type: NumberType<Element> & Holding<Item>,
+  type: NumberType<Element> & HoldsItems<Item>,
 ): BufferArgument<Element, 'input', Item> {
   return bufferArgument('input', type);
 }
 
 /** Declares a buffer that the kernel writes, and may read too. */
 export function output<Element extends ElementType, Item = unknown>(
-  type: NumberType<Element> & Holding<Item>,
+  type: NumberType<Element> & HoldsItems<Item>,
 ): BufferArgument<Element, 'output', Item> {
   return bufferArgument('output', type);
 }

@@ -12,14 +12,14 @@ export interface NumberType<Name extends ElementType = ElementType> extends Bran
 }
 
 /** Says what a type's elements are in a kernel, where they are not numbers. Only the type checker knows of it. */
-export interface Holding<Item> {
+export interface HoldsItems<Item> {
   readonly '~item'?: Item;
 }
 
 /** A call keeps the low 64 bits of a whole number, and truncates a fraction. */
 export type WideType<Name extends BigIntType = BigIntType> = ((value: bigint | number | boolean) => bigint) &
   NumberType<Name> &
-  Holding<bigint>;
+  HoldsItems<bigint>;
 
 export type NumberTypes = {
   readonly [Name in ElementType]: Name extends BigIntType ? WideType<Name> : NumberType<Name>;
