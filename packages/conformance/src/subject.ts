@@ -1,6 +1,8 @@
+import type { NumberType } from '@lanewise/core';
 import { createDevice, type Backend, type Device, type DeviceOptions } from '@lanewise/runtime';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, type TestContext } from 'vitest';
 import type { Settings } from './options.js';
+import { lacksType } from './suites/expectations.js';
 
 export type BackendFactory = () => Backend | Promise<Backend>;
 
@@ -32,6 +34,13 @@ export class Subject {
   /** One device for all tests that leave nothing behind on it. */
   shared(): Promise<Device> {
     return (this.#shared ??= (async () => createDevice(await this.#create()))());
+  }
+
+  /** The shared device. The test is skipped if that lacks one of the types. */
+  async sharedWith(skip: TestContext['skip'], ...types: NumberType[]): Promise<Device> {
+    const device = await this.shared();
+    for (const type of types) if (lacksType(device.info, type)) skip(`info.types.${type.name} is 'none'`);
+    return device;
   }
 
   /** A device for the current test alone. */

@@ -27,6 +27,8 @@ test('what a device lacks is skipped with its reason, and the rest passes', () =
     'skipped: info.limits allows no group of 1024 × 1 × 1',
   ]);
   expect(outcomes(/^modest > barriers(?!.*1,024)/)).toEqual(['passed']);
+  expect(outcomes(/^plain.*bigint/)).toEqual(["skipped: info.types.i64 is 'none'"]);
+  expect(outcomes(/^plain/)).not.toContain('failed');
 });
 
 test('a backend that loses one thread fails', () => {

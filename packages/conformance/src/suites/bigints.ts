@@ -29,8 +29,8 @@ export function testBigInts(subject: Subject): void {
     ['hashes', hashes],
     ['arithmetic', arithmetic],
   ] as const) {
-    test(`bigints give JavaScript's answers in ${name}`, async () => {
-      const device = await subject.shared();
+    test(`bigints give JavaScript's answers in ${name}`, async ({ skip }) => {
+      const device = await subject.sharedWith(skip, i64, u64);
       const inputs = { us: device.upload(UNSIGNED), ss: device.upload(SIGNED) };
       for (const seed of [2n ** 64n - 59n, 1000003n]) {
         const answers = Array.from(UNSIGNED, (u, i) => rows(u, SIGNED[i]!, seed, KEYS));
@@ -46,8 +46,8 @@ export function testBigInts(subject: Subject): void {
     });
   }
 
-  test('shared and local arrays hold bigints, and a view of them has its own bounds', async () => {
-    const device = await subject.shared();
+  test('shared and local arrays hold bigints, and a view of them has its own bounds', async ({ skip }) => {
+    const device = await subject.sharedWith(skip, i64, u64);
     const [shift, values] = [-(2n ** 40n) - 1n, SIGNED.subarray(1, 17)];
     const args = {
       shift,
@@ -62,8 +62,8 @@ export function testBigInts(subject: Subject): void {
     expect(await args.units.read()).toEqual(Float32Array.from(tiles, Number));
   });
 
-  test('a launch fails where a bigint would throw, or has lost bits that it needs', async () => {
-    const device = await subject.shared();
+  test('a launch fails where a bigint would throw, or has lost bits that it needs', async ({ skip }) => {
+    const device = await subject.sharedWith(skip, i64, u64);
     const run = async (way: number, x: number, by: bigint): Promise<bigint | undefined> => {
       const [stream, out] = [device.createStream(), device.alloc(i64, 1)];
       stream.launch(BIGINT_KERNELS.failing, { way, x, by, out }, { threads: [1] });

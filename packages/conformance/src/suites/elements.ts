@@ -6,7 +6,7 @@ import { ELEMENT_CASES } from '../cases/elements.js';
 import { testCases } from '../run-cases.js';
 import type { Subject } from '../subject.js';
 import { testBigInts } from './bigints.js';
-import { contentsOf, failure, lacksType } from './expectations.js';
+import { contentsOf, failure } from './expectations.js';
 
 const EDGES = [NaN, Infinity, -Infinity, -0, -0.5, 0.49999997, 0.5, 1.5, 2.5, 253.5, 254.5, 255.5, 2 ** 32];
 const FRACTIONS = Float32Array.of(...EDGES, ...scattered(64, -100, 1200).map((quarters) => quarters / 4));
@@ -64,8 +64,8 @@ export function testElements(subject: Subject): void {
   });
 
   test.for(ELEMENT_TYPES)('a long buffer of %s travels whole, by every way', async (name, { skip }) => {
-    const [device, type] = [await subject.shared(), NUMBER_TYPES[name] as NumberType];
-    if (lacksType(device.info, type)) skip(`info.types.${name} is 'none'`);
+    const type = NUMBER_TYPES[name] as NumberType;
+    const device = await subject.sharedWith(skip, type);
     const numbers = scattered(20_011, 0, 127);
     const data = await device.upload(isBigIntType(name) ? numbers.map(BigInt) : numbers, type).read();
     const [first, second] = [device.upload(data, type), device.alloc(type, data.length)];
@@ -80,8 +80,7 @@ export function testElements(subject: Subject): void {
   ];
   for (const [type, value, unfit] of wide) {
     test(`${type.name} is filled, copied, written, read and viewed as words`, async ({ skip }) => {
-      const device = await subject.shared();
-      if (lacksType(device.info, type)) skip(`info.types.${type.name} is 'none'`);
+      const device = await subject.sharedWith(skip, type);
       const buffer = device.upload([1n, 2n, 3n, 4n, 5n, 6n, 7n], type);
       device.fill(buffer.subarray(1, 3), value);
       device.copy(buffer.subarray(2, 4), buffer.subarray(5));

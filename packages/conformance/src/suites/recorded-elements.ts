@@ -4,7 +4,7 @@ import { ELEMENT_TYPES, isBigIntType, NUMBER_TYPES } from '@lanewise/core/compil
 import type { DeviceBuffer } from '@lanewise/runtime';
 import { expect, test } from 'vitest';
 import type { Subject } from '../subject.js';
-import { contentsOf, failure, lacksType } from './expectations.js';
+import { contentsOf, failure } from './expectations.js';
 
 const toBytes = kernel({ args: { x: input(f32), out: output(u8) } }, ({ x, out }, { globalId }) => {
   out[globalId.x] = x[globalId.x]!;
@@ -20,8 +20,8 @@ export function testRecordedElements(subject: Subject): void {
     test(`${name} is allocated, filled and copied at odd places by a recording and its update`, async ({
       skip,
     }) => {
-      const [device, type] = [await subject.shared(), NUMBER_TYPES[name]];
-      if (lacksType(device.info, type)) skip(`info.types.${name} is 'none'`);
+      const type = NUMBER_TYPES[name];
+      const device = await subject.sharedWith(skip, type);
       // The two words of a bigint differ, and neither is 0.
       const element = (n: number): number | bigint => (isBigIntType(name) ? BigInt(n) * 0x300000001n : n);
       const out: DeviceBuffer = device.upload([1, 2, 3, 4, 5, 6, 7].map(element) as number[], type);
@@ -48,8 +48,7 @@ export function testRecordedElements(subject: Subject): void {
   }
 
   test('an update changes either word of a 64-bit scalar', async ({ skip }) => {
-    const device = await subject.shared();
-    if (lacksType(device.info, i64)) skip(`info.types.i64 is 'none'`);
+    const device = await subject.sharedWith(skip, i64);
     const out = device.alloc(i64, 2);
     const storing =
       (a: bigint, b: bigint): Builder =>

@@ -1,7 +1,7 @@
 import { bf16, f16, f32, f64, i16, i32, i8, u16, u32, u8, type NumberType } from '@lanewise/core';
 import { expect, test } from 'vitest';
 import type { Subject } from '../subject.js';
-import { contentsOf, lacksType } from './expectations.js';
+import { contentsOf } from './expectations.js';
 
 /** Every host has it, but the language's own types do not. */
 declare const WebAssembly: { Memory: new (pages: { initial: number }) => { buffer: ArrayBuffer } };
@@ -25,8 +25,7 @@ const SAMPLES: readonly (readonly [NumberType, number])[] = [
 export function testTransfers(subject: Subject): void {
   for (const [type, value] of SAMPLES) {
     test(`${type.name} is filled, copied, written and read at odd offsets`, async ({ skip }) => {
-      const device = await subject.shared();
-      if (lacksType(device.info, type)) skip(`info.types.${type.name} is 'none'`);
+      const device = await subject.sharedWith(skip, type);
       const buffer = device.upload([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13], type);
       device.fill(buffer.subarray(1, 4), value);
       device.copy(buffer.subarray(3, 6), buffer.subarray(7, 10));

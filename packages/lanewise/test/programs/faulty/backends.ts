@@ -18,6 +18,11 @@ altered('modest', ['subgroups', 'barriers'], ({ info }) => ({
   },
 }));
 
+altered('plain', ['elements'], ({ info }) => {
+  const { f32, f64, i32, u32, u8, i8 } = info.types;
+  return { info: { ...info, types: { f32, f64, i32, u32, u8, i8 } } };
+});
+
 // It forgets the last thread, as a backend that drops a vector's tail would.
 altered('short', ['atomics'], ({ submit }) => ({
   submit: (batch) =>
