@@ -223,10 +223,12 @@ export abstract class BlockWriter<L extends Leaf> extends Folder {
     create: () => Variable,
     instruction: Unfinished<L> | Unfinished<Likely>,
   ): Variable {
-    const known = this.recall(key);
-    if (known) return known;
-    const result = create();
-    this.#scope.statements.push({ ...instruction, result, at: this.at } as unknown as L);
+    return this.recall(key) ?? this.add(key, create(), instruction);
+  }
+
+  /** Writes it whatever has been written before, and takes the object over. */
+  protected add(key: string, result: Variable, instruction: Unfinished<L> | Unfinished<Likely>): Variable {
+    this.#scope.statements.push(Object.assign(instruction, { result, at: this.at }) as unknown as L);
     this.#scope.reusable.set(key, result);
     return result;
   }

@@ -63,3 +63,19 @@ test('the check engine finds a race across a subgroup operation, which orders no
   device.launch(racy, { out: device.alloc(i32, 4) }, { groups: [1] });
   await expect(device.sync()).rejects.toMatchObject({ code: 'data-race' });
 });
+
+test.for(['native', 'wasm'] as const)(
+  '%s shuffles a value whose lanes turn out to be equal',
+  async (engine) => {
+    const device = await open({ engine });
+    const gap = kernel(
+      { args: { n: i32, out: output(i32) }, workgroup: [64] },
+      ({ n, out }, { localId: { x }, subgroupShuffle }) => {
+        out[x] = subgroupShuffle((Math.imul(x + 1, n) - Math.imul(x, n)) | 0, out[x]!);
+      },
+    );
+    const out = device.upload(Int32Array.from({ length: 64 }, (_, i) => (i * 7) % 32));
+    device.launch(gap, { n: 5, out }, { groups: [1] });
+    expect(await out.read()).toEqual(new Int32Array(64).fill(5));
+  },
+);

@@ -97,17 +97,15 @@ export class Emitter extends BlockWriter<VectorInstruction> {
   }
 
   protected define({ op, args }: Computation, type: ScalarType, key: string): Variable {
-    return this.pure(key, () => this.derived(type, args), { kind: 'op', op, args });
+    return this.add(key, this.derived(type, args), { kind: 'op', op, args });
   }
 
-  protected override pure(
+  protected override add(
     key: string,
-    create: () => Variable,
+    result: Variable,
     instruction: Unfinished<VectorInstruction>,
   ): Variable {
-    const result = super.pure(key, create, instruction);
-    if (!this.recipes.has(result))
-      this.recipes.set(result, this.scope.statements.at(-1) as VectorInstruction);
-    return result;
+    this.recipes.set(result, instruction as VectorInstruction);
+    return super.add(key, result, instruction);
   }
 }

@@ -4,7 +4,7 @@ import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import type { Emitter } from './emitter.js';
 import type { Frame } from './frame.js';
 import { lanesOf } from './program.js';
-import { layoutOf, type Shape } from './shapes.js';
+import type { Shape } from './shapes.js';
 
 /** A lane's number is a few operations away from the thread's own. */
 const MAX_PATTERN_DEPTH = 6;
@@ -19,9 +19,9 @@ export function hasShuffles({ body }: KernelIR): boolean {
 }
 
 export function lowerShuffle(frame: Frame, shape: Shape, source: Shape): Shape {
-  if (layoutOf(shape) === 0) return shape;
   const { emitter, lanes } = frame;
   const [value, lane] = [frame.valueOf(shape), frame.valueOf(source)];
+  if (lanesOf(value) === 1) return value;
   const pattern = lanesOf(lane) > 1 ? fixedLanes(emitter, lane, lanes, MAX_PATTERN_DEPTH) : undefined;
   if (pattern) return emitter.permute([value], lanes, (index) => pattern[index]!);
   const result = emitter.variable(value.type, lanesOf(lane));

@@ -22,6 +22,7 @@ export class Registers {
   readonly writer: MachineWriter;
   /** A scalar among them stands for a vector. */
   readonly #parts = new Map<Value, readonly Value[]>();
+  readonly #pieces = new Map<string, readonly Piece[]>();
 
   constructor(writer: MachineWriter) {
     this.writer = writer;
@@ -29,6 +30,8 @@ export class Registers {
 
   piecesOf({ type }: Pick<Value, 'type'>, lanes: number): readonly Piece[] {
     if (lanes === 1) return SCALAR;
+    const known = this.#pieces.get(type + lanes);
+    if (known) return known;
     const [words, size] = [Math.min(lanes, this.writer.target.width), wordsPerLane(type)];
     const count = words / size;
     const pieceAt = (part: number): Piece => ({
@@ -38,7 +41,7 @@ export class Registers {
       count,
       words,
     });
-    return upTo(lanes / count).map(pieceAt);
+    return this.#pieces.set(type + lanes, upTo(lanes / count).map(pieceAt)).get(type + lanes)!;
   }
 
   pieces(value: Value): readonly Piece[] {

@@ -31,7 +31,7 @@ const MAX_LIFTED_FROM_LOOP = 256;
 const SHIFTS: ReadonlySet<string> = new Set(['shl', 'shr', 'shrU']);
 
 export function upTo(count: number): number[] {
-  return Array.from({ length: count }, (_, index) => index);
+  return [...Array<undefined>(count).keys()];
 }
 
 /**
@@ -177,11 +177,14 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
     return this.#write(op, form, words, instruction, key);
   }
 
-  /** `name` tells instructions on the same operands apart. */
+  /** `name` tells instructions on the same operands apart. A `given` key has been looked for already. */
   #write(name: string, form: Form, words: number, instruction: Pure, given?: string): Variable {
     const key = given ?? `${words} ${form} ${name} ${instruction.args.map(valueKey).join()}`;
-    const write = (): Variable => this.pure(key, () => this.register(form, words), instruction);
-    return this.recall(key) ?? this.within(this.#homeOf(instruction.args), write);
+    const known = given === undefined && this.recall(key);
+    if (known) return known;
+    const home = this.#homeOf(instruction.args);
+    const write = (): Variable => this.add(key, this.register(form, words), instruction);
+    return home === this.scope ? write() : this.within(home, write);
   }
 
   /** Just outside the outermost loop that changes no operand, or else here. Nothing leaves a cold arm. */
