@@ -177,9 +177,9 @@ export class Rewriter {
   instruction(old: Instruction, args: readonly Value[] = this.values(old.args)): readonly Variable[] {
     // Nearly all are operations, and a spread of objects of many shapes is slow.
     if (old.kind === 'op') return [this.op(old.op, args, old.at, old.result.type)];
-    if (old.result) return [this.define(old.result.type, { ...old, args })];
-    this.emit({ ...old, args });
-    return [];
+    const result = old.result && this.variable(old.result.type);
+    this.emit(result ? { ...old, args, result } : { ...old, args });
+    return result ? [result] : [];
   }
 }
 
