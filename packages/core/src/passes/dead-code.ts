@@ -23,31 +23,9 @@ export function* withoutDeadCode<L extends Leaf>(
   block: Block<L>,
   isKept: (leaf: L) => boolean,
 ): Steps<Block<L>> {
-  const live = new Set<Node>(block.yields);
-  const needs = new Map<Node, readonly Node[]>();
-
-  /** A statement that stays keeps its `parents`. A result's `if` stays for the result's own sake. */
-  function* noteNeeds(statements: readonly Statement<L>[], parents: readonly Node[]): Steps {
-    for (const statement of statements) {
-      if (isDue()) yield;
-      if (!isControl(statement)) {
-        if (!isKept(statement)) needs.set(statement.result!, statement.args);
-        else keep(statement, [...parents, ...statement.args]);
-      } else if (statement.kind !== 'break') {
-        if (statement.kind === 'if') needs.set(statement, [...parents, statement.condition]);
-        else keep(statement, [...parents, ...exitsOf(statement).map((exit) => exit.condition)]);
-        forEachMerge(statement, (merged, incoming) => needs.set(merged, [statement, ...incoming]));
-        for (const inner of blocksOf(statement)) yield* noteNeeds(inner.statements, [statement]);
-      }
-    }
-  }
-
-  function keep(statement: Statement<L>, needed: readonly Node[]): void {
-    live.add(statement);
-    needs.set(statement, needed);
-  }
-
-  yield* noteNeeds(block.statements, []);
+  const graph: Graph<L> = { live: new Set(block.yields), needs: new Map(), isKept };
+  const { live, needs } = graph;
+  yield* noteNeeds(graph, block.statements);
   // A set's iterator also reaches the members that are added on the way.
   for (const node of live) {
     for (const needed of needs.get(node) ?? []) live.add(needed);
@@ -57,6 +35,40 @@ export function* withoutDeadCode<L extends Leaf>(
 }
 
 type Node = Value | Statement<Leaf>;
+
+interface Graph<L> {
+  readonly live: Set<Node>;
+  readonly needs: Map<Node, readonly Node[]>;
+  readonly isKept: (leaf: L) => boolean;
+}
+
+/** A statement that stays keeps its `parent`. A result's `if` stays for the result's own sake. */
+function* noteNeeds<L extends Leaf>(
+  graph: Graph<L>,
+  statements: readonly Statement<L>[],
+  parent?: Node,
+): Steps {
+  const { live, needs, isKept } = graph;
+  const note = (statement: Statement<L>, operands: readonly Value[]): void => {
+    if (statement.kind !== 'if') live.add(statement);
+    needs.set(statement, parent ? [parent, ...operands] : operands);
+  };
+  for (const statement of statements) {
+    if (isDue()) yield;
+    if (!isControl(statement)) {
+      if (isKept(statement)) note(statement, statement.args);
+      else needs.set(statement.result!, statement.args);
+    } else if (statement.kind !== 'break') {
+      const deciders = statement.kind === 'if' ? [statement] : exitsOf(statement);
+      note(
+        statement,
+        deciders.map(({ condition }) => condition),
+      );
+      forEachMerge(statement, (merged, incoming) => needs.set(merged, [statement, ...incoming]));
+      for (const inner of blocksOf(statement)) yield* noteNeeds(graph, inner.statements, statement);
+    }
+  }
+}
 
 /** `targets` take the block's yields, and `exitTargets` the values of its `break`s. */
 function* sweep<L extends Leaf>(
