@@ -1,4 +1,4 @@
-import type { Block, Leaf, Statement, Value, Variable } from '../ir/nodes.js';
+import type { Block, Control, Leaf, Statement, Value, Variable } from '../ir/nodes.js';
 import { isControl, resultsOf } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
 
@@ -22,72 +22,85 @@ export function* printStatements<L extends Leaf>(
   statements: readonly Statement<L>[],
   depth = 0,
 ): Steps<string[]> {
-  const lines: string[] = [];
-  const line = (text: string): unknown => lines.push('  '.repeat(Math.min(depth, MAX_INDENT)) + text);
+  const printer = new StatementPrinter(dialect, depth);
+  yield* printer.print(statements, []);
+  return printer.lines;
+}
 
-  function declare(variables: readonly Variable[], values?: readonly Value[], prefix = ''): void {
-    variables.forEach((variable, index) =>
-      line(
-        dialect.declare(prefix + dialect.value(variable), variable, values && dialect.value(values[index]!)),
-      ),
-    );
+class StatementPrinter<L extends Leaf> {
+  readonly lines: string[] = [];
+  readonly #dialect: Dialect<L>;
+  #depth: number;
+
+  constructor(dialect: Dialect<L>, depth: number) {
+    this.#dialect = dialect;
+    this.#depth = depth;
   }
 
-  function assign(targets: readonly Variable[], values: readonly Value[]): void {
-    targets.forEach((target, index) => {
-      if (target !== values[index]) line(`${dialect.value(target)} = ${dialect.value(values[index]!)};`);
-    });
-  }
-
-  /** Parameters change all at once, so where one feeds another they pass through temporaries. */
-  function advance(params: readonly Variable[], next: readonly Value[]): void {
-    const own = new Set<Value>(params);
-    if (!next.some((value, index) => own.has(value) && value !== params[index])) return assign(params, next);
-    declare(params, next, 'next_');
-    for (const name of params.map((param) => dialect.value(param))) line(`${name} = next_${name};`);
-  }
-
-  /** `targets` take the block's yields, and `exitTargets` the values of its `break`s. */
-  function* nested(
-    block: Block<L>,
-    targets: readonly Variable[],
-    exitTargets: readonly Variable[] = [],
-  ): Steps {
-    depth++;
-    yield* print(block.statements, exitTargets);
-    advance(targets, block.yields);
-    depth--;
-  }
-
-  function* print(list: readonly Statement<L>[], exitTargets: readonly Variable[]): Steps {
-    for (const statement of list) {
+  *print(statements: readonly Statement<L>[], loopResults: readonly Variable[]): Steps {
+    for (const statement of statements) {
       if (isDue()) yield;
-      if (!isControl(statement)) {
-        for (const text of dialect.instruction(statement)) line(text);
-        continue;
-      }
-      declare(resultsOf(statement));
-      if (statement.kind === 'loop') {
-        declare(statement.params, statement.inits);
-        line(`${dialect.endlessLoop} {`);
-        yield* nested(statement.body, statement.params, statement.results);
-      } else if (statement.kind === 'if') {
-        const { condition, whenTrue, whenFalse, results } = statement;
-        line(`if (${dialect.value(condition)}) {`);
-        yield* nested(whenTrue, results);
-        if (whenFalse.statements.length + results.length > 0) line('} else {');
-        yield* nested(whenFalse, results);
-      } else {
-        line(`if (${dialect.value(statement.condition)}) {`);
-        depth++;
-        assign(exitTargets, statement.values);
-        line('break;');
-        depth--;
-      }
-      line('}');
+      if (isControl(statement)) yield* this.#control(statement, loopResults);
+      else for (const line of this.#dialect.instruction(statement)) this.#line(line);
     }
   }
 
-  yield* print(statements, []);
-  return lines;
+  *#control(statement: Control<L>, loopResults: readonly Variable[]): Steps {
+    this.#declare(resultsOf(statement));
+    if (statement.kind === 'loop') {
+      this.#declare(statement.params, statement.inits);
+      this.#line(`${this.#dialect.endlessLoop} {`);
+      yield* this.#block(statement.body, statement.params, statement.results);
+      return this.#line('}');
+    }
+    this.#line(`if (${this.#dialect.value(statement.condition)}) {`);
+    if (statement.kind === 'if') {
+      const { whenTrue, whenFalse, results } = statement;
+      yield* this.#block(whenTrue, results, []);
+      if (whenFalse.statements.length + results.length > 0) this.#line('} else {');
+      yield* this.#block(whenFalse, results, []);
+    } else {
+      this.#depth++;
+      this.#assign(loopResults, statement.values);
+      this.#line('break;');
+      this.#depth--;
+    }
+    this.#line('}');
+  }
+
+  /** `targets` take the block's yields. They change all at once, so where one feeds another they pass through temporaries. */
+  *#block(
+    { statements, yields }: Block<L>,
+    targets: readonly Variable[],
+    loopResults: readonly Variable[],
+  ): Steps {
+    this.#depth++;
+    yield* this.print(statements, loopResults);
+    const own = new Set<Value>(targets);
+    if (yields.some((value, index) => own.has(value) && value !== targets[index])) {
+      this.#declare(targets, yields, 'next_');
+      for (const name of targets.map((target) => this.#dialect.value(target)))
+        this.#line(`${name} = next_${name};`);
+    } else this.#assign(targets, yields);
+    this.#depth--;
+  }
+
+  #declare(variables: readonly Variable[], values?: readonly Value[], prefix = ''): void {
+    const dialect = this.#dialect;
+    variables.forEach((variable, index) => {
+      const initial = values && dialect.value(values[index]!);
+      this.#line(dialect.declare(prefix + dialect.value(variable), variable, initial));
+    });
+  }
+
+  #assign(targets: readonly Variable[], values: readonly Value[]): void {
+    targets.forEach((target, index) => {
+      if (target !== values[index])
+        this.#line(`${this.#dialect.value(target)} = ${this.#dialect.value(values[index]!)};`);
+    });
+  }
+
+  #line(text: string): void {
+    this.lines.push('  '.repeat(Math.min(this.#depth, MAX_INDENT)) + text);
+  }
 }
