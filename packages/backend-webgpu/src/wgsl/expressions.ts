@@ -16,8 +16,9 @@ const MIN_NORMAL = 2 ** -126;
 /** The last place of an operand can change these by a whole unit. */
 const ROUNDINGS: readonly OpName[] = ['floor', 'ceil', 'trunc', 'toInt', 'toIntU', 'wrapToInt'];
 
+/** An engine gives a NaN either sign, and not always the same one. */
 export function floatBits(value: number): number {
-  return new Int32Array(Float32Array.of(value).buffer)[0]!;
+  return Number.isNaN(value) ? 0x7fc00000 : new Int32Array(Float32Array.of(value).buffer)[0]!;
 }
 
 function integerText(value: number): string {
