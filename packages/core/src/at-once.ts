@@ -17,6 +17,7 @@ export const kernelIR = /* @__PURE__ */ atOnce(stepwise.kernelIR);
 export const variantsOf = /* @__PURE__ */ atOnce(stepwise.variantsOf);
 export const compileFunction = /* @__PURE__ */ atOnce(compileFunctionSteps);
 export const checkBarriers = /* @__PURE__ */ atOnce(checkBarriersSteps);
+export const emulateDoubles = /* @__PURE__ */ atOnce(stepwise.emulateDoubles);
 export const expandSubgroups = /* @__PURE__ */ atOnce(stepwise.expandSubgroups);
 export const emulateShuffles = /* @__PURE__ */ atOnce(stepwise.emulateShuffles);
 export const inlineMaths: (ir: KernelIR, kept?: readonly OpName[]) => KernelIR =

@@ -36,7 +36,7 @@ export { verify } from './ir/verify.js';
 export { Folder, type Computation } from './passes/simplify/folder.js';
 export { EXPANSIONS } from './passes/expansions.js';
 export { interpret, interpretInSlices, type InterpreterOptions } from './interpreter/interpret.js';
-export type { Dialect } from './printer/statements.js';
+export type { Dialect, Register } from './printer/statements.js';
 export { commentText, floatText } from './printer/text.js';
 export { checkOptions, describeFound, tieToThisCopy } from './language/describe.js';
 export type { KernelVariant, LaunchValues, NumberTarget, Variants } from './numbers/variants.js';

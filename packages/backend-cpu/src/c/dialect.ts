@@ -1,4 +1,11 @@
-import { commentText, forEachUse, type Dialect, type Value, type Variable } from '@lanewise/core/compiler';
+import {
+  commentText,
+  forEachUse,
+  type Dialect,
+  type Register,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
 import {
   formOf,
   wordsOf,
@@ -26,7 +33,7 @@ const MANY_USES = 3;
 /** C with the vector extensions of GCC and Clang. */
 export class CDialect implements Dialect<MachineInstruction> {
   readonly endlessLoop: string = 'for (;;)';
-  readonly value: (value: Value) => string = valueText;
+  readonly condition: (value: Value) => string = valueText;
   readonly speller: Speller = new Speller();
   /** The declaration of each input that has been printed, and what to pass for it. */
   readonly inputs: Map<string, string> = new Map();
@@ -40,8 +47,16 @@ export class CDialect implements Dialect<MachineInstruction> {
     );
   }
 
-  declare(name: string, like: Variable, initial?: string): string {
-    return `${this.speller.typeOf(like)} ${name}${initial === undefined ? '' : ` = ${initial}`};`;
+  registers(variable: Variable): readonly Register[] {
+    return [{ name: valueText(variable), type: this.speller.typeOf(variable) }];
+  }
+
+  read(value: Value): readonly string[] {
+    return [valueText(value)];
+  }
+
+  declare({ name, type }: Register, initial?: string): string {
+    return `${type} ${name}${initial === undefined ? '' : ` = ${initial}`};`;
   }
 
   instruction(instruction: MachineInstruction): readonly string[] {
@@ -53,7 +68,7 @@ export class CDialect implements Dialect<MachineInstruction> {
       return [];
     }
     const text = this.#text(instruction);
-    return [result ? this.declare(valueText(result), result, text) : `${text};`];
+    return [result ? this.declare(this.registers(result)[0]!, text) : `${text};`];
   }
 
   /** An expression for the result or, without a result, a statement with no semicolon. */

@@ -5,8 +5,10 @@ import {
   needsWholeGroup,
   type Dialect,
   type KernelIR,
+  type Register,
   type SourcePosition,
   type SourceText,
+  type Value,
   type Variable,
 } from '@lanewise/core/compiler';
 import type { Arrays } from './arrays.js';
@@ -21,7 +23,7 @@ const BUILTINS = { globalId: 'global', localId: 'local', groupId: 'group', group
 
 export class CudaDialect implements Dialect<CudaInstruction> {
   readonly endlessLoop = 'for (;;)';
-  readonly value = valueText;
+  readonly condition = valueText;
   readonly #arrays: Arrays;
   readonly #functions: Functions;
   readonly #memory: MemoryPrinter;
@@ -35,8 +37,16 @@ export class CudaDialect implements Dialect<CudaInstruction> {
     this.#threadsMeet = needsWholeGroup(ir.body.statements);
   }
 
-  declare(name: string, { type }: Variable, initial?: string): string {
-    return `${TYPE_NAMES[type]} ${name}${initial === undefined ? '' : ` = ${initial}`};`;
+  registers(variable: Variable): readonly Register[] {
+    return [{ name: valueText(variable), type: TYPE_NAMES[variable.type] }];
+  }
+
+  read(value: Value): readonly string[] {
+    return [valueText(value)];
+  }
+
+  declare({ name, type }: Register, initial?: string): string {
+    return `${type} ${name}${initial === undefined ? '' : ` = ${initial}`};`;
   }
 
   instruction(instruction: CudaInstruction): readonly string[] {
@@ -56,7 +66,7 @@ export class CudaDialect implements Dialect<CudaInstruction> {
 
   #statements(instruction: CudaInstruction): readonly string[] {
     const { result } = instruction;
-    const define = (text: string): string[] => [`const ${this.declare(valueText(result!), result!, text)}`];
+    const define = (text: string): string[] => [`const ${this.declare(this.registers(result!)[0]!, text)}`];
     switch (instruction.kind) {
       case 'op':
         return define(operationText(instruction, this.#functions));

@@ -122,8 +122,10 @@ export function* printShader(lowered: KernelIR, options: ShaderOptions): Steps<S
 
   const dialect: Dialect<WgslInstruction> = {
     endlessLoop: 'loop',
-    value: valueText,
-    declare: (name, { type }, initial) =>
+    registers: (variable) => [{ name: valueText(variable), type: variable.type }],
+    read: (value) => [valueText(value)],
+    condition: valueText,
+    declare: ({ name, type }, initial) =>
       `var ${name}: ${type}${initial === undefined ? '' : ` = ${initial}`};`,
     instruction,
   };

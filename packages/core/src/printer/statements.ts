@@ -1,15 +1,24 @@
 import type { Block, Control, Leaf, Statement, Value, Variable } from '../ir/nodes.js';
-import { isControl, resultsOf } from '../ir/walk.js';
+import { isControl } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
+
+/** One variable of the target language. */
+export interface Register {
+  readonly name: string;
+  readonly type: string;
+}
 
 /** How a C-like language spells things. The control flow is printed here, once for all of them. */
 export interface Dialect<L extends Leaf> {
   /** The head of a loop that only `break` ends, such as `for (;;)`. */
   readonly endlessLoop: string;
-  /** A name or a literal. */
-  value(value: Value): string;
-  /** A whole statement that declares `name`, with the type of `like`, so that it can be assigned later. */
-  declare(name: string, like: Variable, initial?: string): string;
+  /** Usually one; a vector wider than the machine's takes several. */
+  registers(variable: Variable): readonly Register[];
+  /** An expression for each register of `target`. */
+  read(value: Value, target: Variable): readonly string[];
+  condition(value: Value): string;
+  /** A whole statement that declares a variable which can be assigned later. */
+  declare(register: Register, initial?: string): string;
   instruction(instruction: L): readonly string[];
 }
 
@@ -46,57 +55,81 @@ class StatementPrinter<L extends Leaf> {
   }
 
   *#control(statement: Control<L>, loopResults: readonly Variable[]): Steps {
-    this.#declare(resultsOf(statement));
-    if (statement.kind === 'loop') {
-      this.#declare(statement.params, statement.inits);
-      this.#line(`${this.#dialect.endlessLoop} {`);
-      yield* this.#block(statement.body, statement.params, statement.results);
-      return this.#line('}');
-    }
-    this.#line(`if (${this.#dialect.value(statement.condition)}) {`);
-    if (statement.kind === 'if') {
-      const { whenTrue, whenFalse, results } = statement;
-      yield* this.#block(whenTrue, results, []);
-      if (whenFalse.statements.length + results.length > 0) this.#line('} else {');
-      yield* this.#block(whenFalse, results, []);
-    } else {
-      this.#depth++;
-      this.#assign(loopResults, statement.values);
-      this.#line('break;');
-      this.#depth--;
+    const dialect = this.#dialect;
+    switch (statement.kind) {
+      case 'if': {
+        const { condition, whenTrue, whenFalse, results } = statement;
+        this.#declare(results);
+        this.#line(`if (${dialect.condition(condition)}) {`);
+        yield* this.#arm(whenTrue, results);
+        if (whenFalse.statements.length + results.length > 0) {
+          this.#line('} else {');
+          yield* this.#arm(whenFalse, results);
+        }
+        break;
+      }
+      case 'loop': {
+        const { params, inits, body, results } = statement;
+        this.#declare(results);
+        for (const [register, text] of this.#pairs(params, inits))
+          this.#line(dialect.declare(register, text));
+        this.#line(`${dialect.endlessLoop} {`);
+        this.#depth++;
+        yield* this.print(body.statements, results);
+        this.#advance(params, body.yields);
+        this.#depth--;
+        break;
+      }
+      case 'break':
+        this.#line(`if (${dialect.condition(statement.condition)}) {`);
+        this.#depth++;
+        this.#assign(loopResults, statement.values);
+        this.#line('break;');
+        this.#depth--;
+        break;
     }
     this.#line('}');
   }
 
-  /** `targets` take the block's yields. They change all at once, so where one feeds another they pass through temporaries. */
-  *#block(
-    { statements, yields }: Block<L>,
-    targets: readonly Variable[],
-    loopResults: readonly Variable[],
-  ): Steps {
+  *#arm(block: Block<L>, results: readonly Variable[]): Steps {
     this.#depth++;
-    yield* this.print(statements, loopResults);
-    const own = new Set<Value>(targets);
-    if (yields.some((value, index) => own.has(value) && value !== targets[index])) {
-      this.#declare(targets, yields, 'next_');
-      for (const name of targets.map((target) => this.#dialect.value(target)))
-        this.#line(`${name} = next_${name};`);
-    } else this.#assign(targets, yields);
+    yield* this.print(block.statements, []);
+    this.#assign(results, block.yields);
     this.#depth--;
   }
 
-  #declare(variables: readonly Variable[], values?: readonly Value[], prefix = ''): void {
-    const dialect = this.#dialect;
-    variables.forEach((variable, index) => {
-      const initial = values && dialect.value(values[index]!);
-      this.#line(dialect.declare(prefix + dialect.value(variable), variable, initial));
-    });
+  /** Parameters change all at once, so where one feeds another they pass through temporaries. */
+  #advance(params: readonly Variable[], next: readonly Value[]): void {
+    const own = new Set<Value>(params);
+    if (!next.some((value, index) => own.has(value) && value !== params[index])) {
+      this.#assign(params, next);
+      return;
+    }
+    const pairs = this.#pairs(params, next);
+    for (const [{ name, type }, text] of pairs) {
+      this.#line(this.#dialect.declare({ name: `next_${name}`, type }, text));
+    }
+    for (const [{ name }] of pairs) this.#line(`${name} = next_${name};`);
+  }
+
+  #declare(variables: readonly Variable[]): void {
+    for (const register of variables.flatMap((variable) => this.#dialect.registers(variable))) {
+      this.#line(this.#dialect.declare(register));
+    }
   }
 
   #assign(targets: readonly Variable[], values: readonly Value[]): void {
-    targets.forEach((target, index) => {
-      if (target !== values[index])
-        this.#line(`${this.#dialect.value(target)} = ${this.#dialect.value(values[index]!)};`);
+    for (const [{ name }, text] of this.#pairs(targets, values)) {
+      if (name !== text) this.#line(`${name} = ${text};`);
+    }
+  }
+
+  #pairs(targets: readonly Variable[], values: readonly Value[]): [Register, string][] {
+    return targets.flatMap((target, index) => {
+      const texts = this.#dialect.read(values[index]!, target);
+      return this.#dialect
+        .registers(target)
+        .map((register, part): [Register, string] => [register, texts[part]!]);
     });
   }
 
