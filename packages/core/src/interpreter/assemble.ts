@@ -40,9 +40,7 @@ function opcodeOf({ op, args, result }: Operation): keyof Opcodes {
 
 /** Scalars and lengths are fixed for a launch, so they become constants. */
 export function assemble(ir: KernelIR, scalars: readonly number[], lengths: readonly number[]): Program {
-  const assembler = new Assembler(scalars, lengths);
-  assembler.block(ir.body, []);
-  return assembler.finish(ir);
+  return new Assembler(scalars, lengths).program(ir);
 }
 
 class Assembler {
@@ -58,12 +56,13 @@ class Assembler {
     this.#lengths = lengths;
   }
 
-  finish(ir: KernelIR): Program {
+  program(ir: KernelIR): Program {
+    this.#block(ir.body, []);
     this.#emit('finish', []);
     return { ir, code: Int32Array.from(this.#code), sites: this.#sites, registers: this.#registers };
   }
 
-  block(block: Block, results: readonly Variable[]): void {
+  #block(block: Block, results: readonly Variable[]): void {
     for (const statement of block.statements) this.#statement(statement);
     this.#move(results, block.yields);
   }
@@ -73,11 +72,11 @@ class Assembler {
     if (statement.kind === 'break') return;
     if (statement.kind !== 'if') return this.#instruction(statement);
     let jump = this.#emit('jumpUnless', [0, this.#register(statement.condition)]);
-    this.block(statement.whenTrue, statement.results);
+    this.#block(statement.whenTrue, statement.results);
     if (statement.whenFalse.statements.length + statement.results.length > 0) {
       const overElse = this.#emit('jump', []);
       this.#land(jump);
-      this.block(statement.whenFalse, statement.results);
+      this.#block(statement.whenFalse, statement.results);
       jump = overElse;
     }
     this.#land(jump);

@@ -1,6 +1,7 @@
 import { evaluate } from './evaluate.js';
 import type { Operation, ScalarType, Value, Variable } from './nodes.js';
 import { OPS, type Emit, type OpName } from './ops.js';
+import { resultType } from './rewrite.js';
 import type { SourcePosition } from './source.js';
 import { isConstant, sameValue } from './values.js';
 
@@ -23,10 +24,7 @@ export abstract class OperationBuilder {
   }
 
   /** An operation whose result's type follows from its operands. */
-  readonly op: Emit = (op, ...args) => {
-    const signature = OPS[op].signatures.find(([types]) => types.every((type, i) => args[i]?.type === type));
-    return this.convert(op, signature![1], ...args);
-  };
+  readonly op: Emit = (op, ...args) => this.convert(op, resultType(op, args), ...args);
 
   convert(op: OpName, type: ScalarType, ...args: Value[]): Value {
     return (OPS[op].library ? undefined : evaluate(op, args, type)) ?? this.unfolded(op, type, ...args);

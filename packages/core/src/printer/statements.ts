@@ -1,5 +1,5 @@
 import type { Block, Control, Leaf, Statement, Value, Variable } from '../ir/nodes.js';
-import { isControl } from '../ir/walk.js';
+import { isControl, resultsOf } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
 
 /** One variable of the target language. */
@@ -56,45 +56,33 @@ class StatementPrinter<L extends Leaf> {
 
   *#control(statement: Control<L>, loopResults: readonly Variable[]): Steps {
     const dialect = this.#dialect;
-    switch (statement.kind) {
-      case 'if': {
-        const { condition, whenTrue, whenFalse, results } = statement;
-        this.#declare(results);
-        this.#line(`if (${dialect.condition(condition)}) {`);
-        yield* this.#arm(whenTrue, results);
-        if (whenFalse.statements.length + results.length > 0) {
-          this.#line('} else {');
-          yield* this.#arm(whenFalse, results);
-        }
-        break;
-      }
-      case 'loop': {
-        const { params, inits, body, results } = statement;
-        this.#declare(results);
-        for (const [register, text] of this.#pairs(params, inits))
-          this.#line(dialect.declare(register, text));
-        this.#line(`${dialect.endlessLoop} {`);
-        this.#depth++;
-        yield* this.print(body.statements, results);
-        this.#advance(params, body.yields);
-        this.#depth--;
-        break;
-      }
-      case 'break':
-        this.#line(`if (${dialect.condition(statement.condition)}) {`);
-        this.#depth++;
-        this.#assign(loopResults, statement.values);
-        this.#line('break;');
-        this.#depth--;
-        break;
+    this.#declare(resultsOf(statement));
+    if (statement.kind === 'loop') {
+      const { params, inits, body, results } = statement;
+      for (const [register, text] of this.#pairs(params, inits)) this.#line(dialect.declare(register, text));
+      this.#line(`${dialect.endlessLoop} {`);
+      yield* this.#block(body, params, results);
+      return this.#line('}');
+    }
+    this.#line(`if (${dialect.condition(statement.condition)}) {`);
+    if (statement.kind === 'if') {
+      const { whenTrue, whenFalse, results } = statement;
+      yield* this.#block(whenTrue, results, []);
+      if (whenFalse.statements.length + results.length > 0) this.#line('} else {');
+      yield* this.#block(whenFalse, results, []);
+    } else {
+      this.#depth++;
+      this.#assign(loopResults, statement.values);
+      this.#line('break;');
+      this.#depth--;
     }
     this.#line('}');
   }
 
-  *#arm(block: Block<L>, results: readonly Variable[]): Steps {
+  *#block(block: Block<L>, targets: readonly Variable[], loopResults: readonly Variable[]): Steps {
     this.#depth++;
-    yield* this.print(block.statements, []);
-    this.#assign(results, block.yields);
+    yield* this.print(block.statements, loopResults);
+    this.#advance(targets, block.yields);
     this.#depth--;
   }
 

@@ -4,7 +4,6 @@ import type { Uniformity } from '../../analysis/uniformity.js';
 import { memoryOf } from '../../ir/aliases.js';
 import { ELEMENTS } from '../../ir/elements.js';
 import type { KernelIR, Load, Statement, Store, Value } from '../../ir/nodes.js';
-import type { Rewriter } from '../../ir/rewrite.js';
 import { constant, valueKey } from '../../ir/values.js';
 import { someStatement } from '../../ir/walk.js';
 import type { KnownValues } from './known-values.js';
@@ -20,17 +19,15 @@ export function storesShared({ arrays, body }: KernelIR): boolean {
 /** What arrays are known to hold at the place being built, so that a load need not be made twice. */
 export class KnownMemory {
   readonly #ir: KernelIR;
-  readonly #rewriter: Rewriter;
   readonly #known: KnownValues;
   readonly #changes: Changes;
   /** Goes up whenever a memory may change, which retires all that was remembered of it. */
   readonly #versions: number[];
   readonly #uniformity: Uniformity | undefined;
 
-  constructor(ir: KernelIR, rewriter: Rewriter, known: KnownValues, uniformity: Uniformity | undefined) {
+  constructor(ir: KernelIR, known: KnownValues, uniformity: Uniformity | undefined) {
     this.#uniformity = uniformity;
     this.#ir = ir;
-    this.#rewriter = rewriter;
     this.#known = known;
     this.#changes = changesIn(ir);
     this.#versions = ir.arrays.map(() => 0);
@@ -49,9 +46,7 @@ export class KnownMemory {
     return earlier ?? this.#known.fetch(old, [index], `load ${key}`, elementRange(array.element));
   }
 
-  store(old: Store, index: Value, value: Value): void {
-    this.#rewriter.instruction(old, [index, value]);
-    this.forgetChangesBy(old);
+  noteStore(old: Store, index: Value, value: Value): void {
     const array = this.#ir.arrays[old.array]!;
     const { low, high } = this.#known.range(index);
     // A store out of bounds is dropped, and a narrow one changes the value.

@@ -27,7 +27,7 @@ class Simplifier {
   constructor(ir: KernelIR, uniformity: Uniformity | undefined) {
     this.#ir = ir;
     this.#known = new KnownValues(this.rewriter, ir.at);
-    this.#memory = new KnownMemory(ir, this.rewriter, this.#known, uniformity);
+    this.#memory = new KnownMemory(ir, this.#known, uniformity);
   }
 
   #value(old: Value): Value {
@@ -51,18 +51,18 @@ class Simplifier {
         return [this.#input(old, `length ${old.array}`, NON_NEGATIVE)];
       case 'load':
         return [this.#memory.load(old, this.#value(old.args[0]!))];
-      case 'store':
-        this.#memory.store(old, this.#value(old.args[0]!), this.#value(old.args[1]!));
-        return [];
       case 'if':
         return this.#if(old);
       case 'loop':
         return this.#loop(old);
       case 'break':
         return undefined;
-      default:
+      default: {
+        const args = this.#values(old.args);
         this.#memory.forgetChangesBy(old);
-        return this.rewriter.instruction(old, this.#values(old.args));
+        if (old.kind === 'store') this.#memory.noteStore(old, args[0]!, args[1]!);
+        return this.rewriter.instruction(old, args);
+      }
     }
   }
 
