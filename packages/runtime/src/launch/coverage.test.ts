@@ -1,4 +1,4 @@
-import { i32, kernel, output, u32, type Kernel } from '@lanewise/core';
+import { i32, i64, kernel, output, u32, type Kernel } from '@lanewise/core';
 import { interpret, kernelIR, variantsOf, type Triple } from '@lanewise/core/compiler';
 import { expect, test } from 'vitest';
 import { seeded } from '../../test/mock-backend.js';
@@ -9,7 +9,15 @@ const DEFINITION = {
   workgroup: [2, 2],
 } as const;
 
+const WIDE = { ...DEFINITION, args: { ...DEFINITION.args, out: output(i64) } };
+
 const KERNELS = {
+  wideRows: kernel(WIDE, ({ a, out }, { globalId: { x, y } }) => {
+    if (x < a && y * a + x < out.length) out[y * a + x] = 1n;
+  }),
+  wideStrides: kernel(WIDE, ({ a, b, c, out }, { globalId: { x, y } }) => {
+    out[a * x + b * y] = c > 3 ? out[x]! : 1n;
+  }),
   guarded: kernel(DEFINITION, ({ a, d, out }, { groupId, groupSize, localId }) => {
     const i = groupId.x * groupSize.x + localId.x;
     if (i < out.length && i < d) out[i] = a;
@@ -61,7 +69,7 @@ test.each(Object.entries(KERNELS))(
     for (let round = 0; round < 600; round++) {
       const threads = [1 + random(7), 1 + random(3), 1 + random(2)] as const;
       const scalars = [random(5) - 1, random(5) - 1, random(7), random(2) ? random(9) : 2 ** 32 - 1];
-      const length = 1 + random(8);
+      const length = (1 + random(8)) * (subject.args['out'] === WIDE.args.out ? 2 : 1);
       if (!claims(subject, threads, scalars, length)) continue;
       claimed++;
       const [first, second] = [1000, 2000].map((old) => {

@@ -133,6 +133,7 @@ class Walk {
     if (op === 'and' && known.includes(0)) return offsetOnly(0);
     if (op === 'or' && result.type === 'bool' && known.includes(1)) return offsetOnly(1);
     if (!a || !b) return undefined;
+    if (op === 'max') return this.#rangeOf(a).low >= this.#rangeOf(b).high ? a : undefined;
     if (result.type === 'i32') return applyLinear(op, a, b);
     const answer = settledComparison(op, this.#rangeOf(a), this.#rangeOf(b));
     return answer === undefined ? undefined : offsetOnly(Number(answer));
@@ -169,9 +170,12 @@ export function replacesOutput(ir: KernelIR, launch: LaunchCommand, array: numbe
   const everyone = new Walk(ir, launch, array, launch.threads);
   everyone.through(ir.body, new Map());
   if (everyone.seesOldData) return false;
-  return [...everyone.indices].slice(0, MAX_CANDIDATES).some(([key, index]) => {
-    const strides = index.offset === 0 ? everyone.stridesOf(index) : undefined;
-    const box = strides && boxOver(launch.buffers[array]!.length, strides, launch.threads);
-    return box !== undefined && new Walk(ir, launch, array, box).through(ir.body, new Map()).has(key);
+  const words = ir.arrays[array]!.pairs ? 2 : 1;
+  return [...everyone.indices].slice(0, MAX_CANDIDATES * words).some(([key, index]) => {
+    const strides =
+      index.offset === 0 ? everyone.stridesOf(index)?.map((stride) => stride / words) : undefined;
+    const box = strides && boxOver(launch.buffers[array]!.length / words, strides, launch.threads);
+    const stored = box && new Walk(ir, launch, array, box).through(ir.body, new Map());
+    return stored?.has(key) && stored.has(keyOf({ ...index, offset: words - 1 }));
   });
 }
