@@ -1,9 +1,13 @@
 /** No test here reads the time. Entries put in maps stand for work, and a clock ticks each time that it is read. */
+import { join } from 'node:path';
 import { CudaDouble } from '@lanewise/cuda-double';
 import { lavapipe, nvrtc } from '@lanewise/real-parts';
 import { describeWith } from '@lanewise/real-parts/vitest';
 import { f32, i32, input, kernel, openDevice, output, type Device } from 'lanewise';
 import { afterAll, describe, expect, test, vi } from 'vitest';
+
+// A store may prune the cache, and listing the other tests' entries would count as work.
+vi.stubEnv('LANEWISE_CACHE_DIR', join(process.env['LANEWISE_CACHE_DIR']!, 'event-loop'));
 
 const TIMEOUT = 120_000;
 const times = <T>(length: number, item: (i: number) => T) => Array.from({ length }, (_, i) => item(i));

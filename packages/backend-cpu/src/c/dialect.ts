@@ -1,18 +1,5 @@
-import {
-  commentText,
-  forEachUse,
-  type Dialect,
-  type Register,
-  type Value,
-  type Variable,
-} from '@lanewise/core/compiler';
-import {
-  formOf,
-  wordsOf,
-  type Input,
-  type MachineBlock,
-  type MachineInstruction,
-} from '../machine/program.js';
+import { commentText, type Dialect, type Register, type Value, type Variable } from '@lanewise/core/compiler';
+import { formOf, wordsOf, type Input, type MachineInstruction } from '../machine/program.js';
 import { atomicText, loadText, prefetchText, storeText } from './accesses.js';
 import { constantText, Speller, valueText } from './spelling.js';
 
@@ -37,14 +24,11 @@ export class CDialect implements Dialect<MachineInstruction> {
   readonly speller: Speller = new Speller();
   /** The declaration of each input that has been printed, and what to pass for it. */
   readonly inputs: Map<string, string> = new Map();
+  readonly #uses: ReadonlyMap<Value, number>;
 
-  readonly #uses = new Map<Value, number>();
-
-  constructor({ statements }: MachineBlock) {
-    forEachUse(
-      statements,
-      (value) => wordsOf(value) > 0 && this.#uses.set(value, (this.#uses.get(value) ?? 0) + 1),
-    );
+  /** `uses` counts the instructions that read each vector. */
+  constructor(uses: ReadonlyMap<Value, number>) {
+    this.#uses = uses;
   }
 
   registers(variable: Variable): readonly Register[] {

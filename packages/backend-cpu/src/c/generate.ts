@@ -1,5 +1,5 @@
-import { commentText, forEachStatement, isControl, type KernelIR } from '@lanewise/core/compiler';
-import { mapSteps, printStatements, type Steps } from '@lanewise/core/stepwise';
+import { commentText, isControl, type KernelIR, type Value } from '@lanewise/core/compiler';
+import { mapSteps, printStatements, visitStatements, type Steps } from '@lanewise/core/stepwise';
 import type { MachineBlock, Routine, Target } from '../machine/program.js';
 import { machineProgram } from '../machine-program.js';
 import { CDialect } from './dialect.js';
@@ -37,7 +37,8 @@ export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Step
     mode,
     targetFor(lanes),
   );
-  const dialect = new CDialect(body);
+  const { size, uses } = yield* survey(body);
+  const dialect = new CDialect(uses);
   const functions = yield* mapSteps(routines, (routine) => printRoutine(dialect, routine));
   const lines = yield* printStatements(dialect, body.statements, 1);
   const [short, long]: [string[], string[]] = [[], []];
@@ -67,7 +68,7 @@ export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Step
   return {
     code,
     tables: long,
-    size: sizeOf(body),
+    size,
     span,
     scratchBytes,
     itemCost: itemCycles * INSTRUCTIONS_PER_CYCLE,
@@ -86,10 +87,12 @@ function* printRoutine(dialect: CDialect, { name, params, body, isRare }: Routin
   ].join('\n');
 }
 
-function sizeOf({ statements }: MachineBlock): number {
-  let size = 0;
-  forEachStatement(statements, (statement) => {
-    size += isControl(statement) || statement.kind === 'call' ? BRANCH_SIZE : 1;
+function* survey({ statements }: MachineBlock): Steps<{ size: number; uses: Map<Value, number> }> {
+  const found = { size: 0, uses: new Map<Value, number>() };
+  yield* visitStatements(statements, (statement) => {
+    found.size += isControl(statement) || statement.kind === 'call' ? BRANCH_SIZE : 1;
+    if (statement.kind === 'vector' || statement.kind === 'shuffle')
+      for (const vector of statement.args) found.uses.set(vector, (found.uses.get(vector) ?? 0) + 1);
   });
-  return size;
+  return found;
 }

@@ -19,6 +19,7 @@ export function lowerAtomic(frame: Frame, atomic: Atomic): Value {
       op,
       array,
       contended,
+      isUsed: context.used.has(result),
       rare: frame.isRare,
       args: [frame.valueOf(access.index), mask, ...values],
       result: old,

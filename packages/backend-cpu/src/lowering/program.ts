@@ -142,6 +142,8 @@ export interface Update extends Leaf {
   readonly array: number;
   /** Whether another core may touch the same element. */
   readonly contended: boolean;
+  /** Otherwise the result means nothing. */
+  readonly isUsed: boolean;
   readonly rare: boolean;
   readonly result: Variable;
 }

@@ -27,7 +27,7 @@ export interface Site {
   readonly spill: Start;
 }
 
-/** For the 32 doubles of a subgroup, or the registers of one update. */
+/** For the 32 doubles of a subgroup, or an update's four registers: indices, two operands and the result. */
 export const SPILL_BYTES: number = 4 * CACHE_LINE;
 
 export function spillOf(site: Site, { type }: Value): Cells {
@@ -60,6 +60,7 @@ export class Cells {
     if (writer.target.addressing === 'indexed')
       return { base: start.base, index: site.sums.add('i64', long(0), terms, unwrapped), offset };
     // The instruction's own offset is free but cannot be negative, so the base lies a little low.
+    // That is by less than `FIRST_ADDRESS`, so the base of a real cell never wraps below 0.
     const [distance, window] = [start.bytes + offset * bytes, FIRST_ADDRESS / 2];
     const isNear = terms.length === 0 && distance >= 0 && distance < window;
     const bias = isNear ? 0 : (Math.round(distance / window) - 1) * window;

@@ -2,7 +2,6 @@
 import {
   constant,
   fixedLength,
-  forEachUse,
   int,
   isControl,
   type Loop,
@@ -53,14 +52,12 @@ class Legalizer {
   readonly #entry: Entry;
   readonly #writer: MachineWriter;
   readonly #registers: Registers;
-  readonly #used = new Set<Value>();
 
   constructor(program: VectorProgram, entry: Entry) {
     this.#program = program;
     this.#entry = entry;
     this.#writer = entry.site.writer;
     this.#registers = new Registers(this.#writer);
-    forEachUse(program.body, (value) => this.#used.add(value));
   }
 
   /** Gives the registers of what the block yields to `targets`. */
@@ -157,7 +154,7 @@ class Legalizer {
       case 'scatter':
         return scatter(registers, cells, instruction);
       case 'update':
-        return updateLanes(registers, cells, instruction, this.#used.has(instruction.result));
+        return updateLanes(registers, cells, instruction);
       case 'prefetch':
         return cells.prefetch(registers.form(instruction.address), instruction.lanes);
       case 'zero': {

@@ -12,7 +12,7 @@ import { upTo } from './writer.js';
 /** A longer stretch is filled by a loop. */
 const MAX_UNROLLED_STORES = 64;
 
-/** Lane `n` is at cell `start + n * stride`. Only a constant stride can have a mask. */
+/** Lane `n` is at cell `start + n * stride`. Only a stride of 1 can have a mask. */
 class Lanes {
   readonly #cells: Cells;
   readonly #start: Linear;

@@ -21,6 +21,13 @@ interface Progress {
   readonly steps: readonly Value[];
 }
 
+/** A sum that must be at least `floor` and at most `ceiling`. */
+interface Bounded {
+  readonly inner: readonly Term[];
+  floor?: Value;
+  ceiling?: Value;
+}
+
 /** Computes linear forms. Terms are added from the outermost in, so that the first ones are lifted out of loops. */
 export class Sums {
   /** The parameters of loops that change by a constant. */
@@ -53,39 +60,37 @@ export class Sums {
     let loop = w.scope;
     while (loop.kind !== 'loop') loop = loop.parent!;
     const changes = ([variable]: Term): boolean => w.depthOf(variable) >= loop.depth;
-    const depthOf = ({ terms }: Linear): number =>
-      Math.max(0, ...terms.map((term) => (changes(term) ? 0 : w.depthOf(term[0]))));
-    const sums = new Map<string, { inner: readonly Term[]; min?: Value; max?: Value }>();
-    for (const form of forms.toSorted((a, b) => depthOf(a) - depthOf(b))) {
+    const parts = forms.map((form) => {
+      // With `inner` turned so that it starts with a positive term, `inner + rest >= 0` or `rest - inner >= 0`.
       const isFloor = (form.terms.find(changes)?.[1] ?? -1) > 0;
-      // The form says that `inner` is at least `bound`, or else at most.
-      const inner = scale(form, isFloor ? 1 : -1).terms.filter(changes);
-      const { terms, offset } = scale(form, isFloor ? -1 : 1);
-      const bound = this.add(
-        'i64',
-        long(offset),
-        terms.filter((term) => !changes(term)),
-      );
-      const [key, keep] = [termsKey({ terms: inner, offset: 0 }), isFloor ? 'max' : 'min'] as const;
-      const other = sums.get(key)?.[keep];
-      sums.set(key, {
-        ...sums.get(key),
-        inner,
-        [keep]: other ? w.exactly(keep, 'i64', other, bound) : bound,
-      });
-    }
-    const tests = [...sums.values()].map(({ inner, max: floor, min: ceiling }) => {
-      const sum = this.add('i64', long(0), inner);
-      if (!floor || !ceiling) return w.exactly('le', 'bool', floor ?? sum, ceiling ?? sum);
-      const span = w.exactly('add', 'i64', w.exactly('sub', 'i64', ceiling, floor), long(1));
-      return w.exactly(
-        'ltU',
-        'bool',
-        w.exactly('sub', 'i64', sum, floor),
-        w.exactly('max', 'i64', span, long(0)),
-      );
+      const [turned, rest] = isFloor ? [form, scale(form, -1)] : [scale(form, -1), form];
+      const fixed = rest.terms.filter((term) => !changes(term));
+      return {
+        isFloor,
+        inner: turned.terms.filter(changes),
+        bound: this.add('i64', long(rest.offset), fixed),
+      };
     });
-    return tests.reduce((all: Value, test) => w.op('and', all, test), TRUE);
+    const sums = new Map<string, Bounded>();
+    for (const { isFloor, inner, bound } of parts.toSorted(
+      (a, b) => w.depthOf(a.bound) - w.depthOf(b.bound),
+    )) {
+      const key = termsKey({ terms: inner, offset: 0 });
+      const sum = sums.get(key) ?? { inner };
+      if (isFloor) sum.floor = sum.floor ? w.exactly('max', 'i64', sum.floor, bound) : bound;
+      else sum.ceiling = sum.ceiling ? w.exactly('min', 'i64', sum.ceiling, bound) : bound;
+      sums.set(key, sum);
+    }
+    return [...sums.values()].reduce((all: Value, sum) => w.op('and', all, this.#isWithin(sum)), TRUE);
+  }
+
+  #isWithin({ inner, floor, ceiling }: Bounded): Value {
+    const w = this.#writer;
+    const sum = this.add('i64', long(0), inner);
+    if (!floor || !ceiling) return w.exactly('le', 'bool', floor ?? sum, ceiling ?? sum);
+    const span = w.exactly('add', 'i64', w.exactly('sub', 'i64', ceiling, floor), long(1));
+    const room = w.exactly('max', 'i64', span, long(0));
+    return w.exactly('ltU', 'bool', w.exactly('sub', 'i64', sum, floor), room);
   }
 
   #plus(width: Width, sum: Value, value: Value, coefficient: number): Value {

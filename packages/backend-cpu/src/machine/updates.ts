@@ -42,9 +42,8 @@ export function updateCell(
   })[0]!;
 }
 
-/** Without `gives`, the result means nothing. */
-export function updateLanes(registers: Registers, cells: Cells, update: Update, gives: boolean): Value[] {
-  const { op, contended, rare, args, result } = update;
+export function updateLanes(registers: Registers, cells: Cells, update: Update): Value[] {
+  const { op, contended, isUsed: gives, rare, args, result } = update;
   // Beside a locked instruction a call costs nothing, and so does a test for each lane.
   const isShort = contended || rare;
   return registers.pieces(result).map((piece) => {

@@ -7,6 +7,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
+import { charge } from '@lanewise/core/stepwise';
 import { BlockWriter, newScope, type Scope, type Unfinished } from '../block-writer.js';
 import { lanesOf } from '../lowering/program.js';
 import {
@@ -182,6 +183,8 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
     const key = given ?? `${words} ${form} ${name} ${instruction.args.map(valueKey).join()}`;
     const known = given === undefined && this.recall(key);
     if (known) return known;
+    // One statement of the vector program may come to hundreds of these.
+    charge(1);
     const home = this.#homeOf(instruction.args);
     const write = (): Variable => this.add(key, this.register(form, words), instruction);
     return home === this.scope ? write() : this.within(home, write);

@@ -15,6 +15,7 @@ export interface Locals {
   readonly invariants: ReadonlySet<Value>;
 }
 
+/** Each result of an `if` or a loop must be used, or it may share a local with another of them. */
 export function* allocateLocals(body: MachineBlock): Steps<Locals> {
   /** Each value is here when it is first assigned, and again whenever it is still wanted. */
   const events: Variable[] = [];
