@@ -28,6 +28,7 @@ function targetFor(width: number): Target {
     hasMaskedMoves: width >= 8,
     hasCalls: true,
     hasPrefetch: true,
+    lifts: false,
   };
 }
 

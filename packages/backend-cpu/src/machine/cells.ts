@@ -82,12 +82,11 @@ export class Cells {
       const addresses = w.exactly('add', 'i32', w.op('shl', indices, int(Math.log2(bytes))), start.base);
       return { base: w.extract(addresses, lane), offset: start.bytes / bytes };
     }
+    if (isScalar) return { base: start.base, index: w.exactly('extendU', 'i64', indices), offset: 0 };
     // Indices leave a vector two at a time, which halves the transfers.
     const pair = w.extract(indices, lane >> 1, 'i64');
     const index =
-      isScalar || lane % 2 === 0
-        ? w.exactly('extendU', 'i64', isScalar ? indices : w.exactly('wrap', 'i32', pair))
-        : w.exactly('shrU', 'i64', pair, long(32));
+      lane % 2 ? w.exactly('shrU', 'i64', pair, long(32)) : w.exactly('and', 'i64', pair, long(2 ** 32 - 1));
     return { base: start.base, index, offset: 0 };
   }
 

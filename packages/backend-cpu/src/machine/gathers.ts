@@ -3,6 +3,7 @@ import { constant, int, isConstant, linearOf, shift, TRUE, type Value } from '@l
 import { lanesOf, type Gather, type IndexPattern, type Lookup, type Scatter } from '../lowering/program.js';
 import { forActiveLanes } from './active-lanes.js';
 import { spillOf, type Cells, type Site } from './cells.js';
+import type { Place } from './program.js';
 import type { Piece, Registers } from './registers.js';
 import { storeMasked } from './strided.js';
 import { maskFor } from './vectors.js';
@@ -40,8 +41,12 @@ function gatherByLane(cells: Cells, piece: Piece, operands: Operands, isRare: bo
   return cells.call(`gather${first}x${count}`, isRare, operands, (own, [i, mask]) => {
     // Lanes outside the mask read element 0, which even an empty array has.
     const safe = isConstant(mask, 1) ? i : w.exactly('and', 'i32', w.fit(i, words), mask);
-    const places = upTo(count).map((lane) => own.indexed(safe, first + lane));
-    const loaded = own.load('lanes', places, words);
+    const placeOf = (lane: number): Place => own.indexed(safe, first + lane);
+    // Where an index takes a register of its own, each is used before the next is made.
+    const loaded =
+      w.target.addressing === 'indexed'
+        ? w.join(upTo(count).map((lane) => own.load('one', [placeOf(lane)])))
+        : own.load('lanes', upTo(count).map(placeOf), words);
     return safe === i ? loaded : w.exactly('and', own.type, loaded, maskFor(w, mask, piece));
   })!;
 }

@@ -14,6 +14,7 @@ const BARE = {
   hasMaskedMoves: false,
   hasCalls: false,
   hasPrefetch: false,
+  lifts: true,
 };
 const RICH = {
   width: 16,
@@ -23,6 +24,7 @@ const RICH = {
   hasMaskedMoves: true,
   hasCalls: true,
   hasPrefetch: true,
+  lifts: false,
 };
 const ARGS = {
   n: i32,
@@ -94,15 +96,14 @@ describe.for([BARE, RICH, { ...BARE, width: 8 }, { ...RICH, width: 4, addressing
     });
 
     test('it uses what the target has, and nothing else', () => {
-      expect({
+      expect(target).toMatchObject({
         hasLaneShifts: all.some(({ op, args }) => op === 'shrU' && wordsOf(args[1]) > 0),
         hasMaskedMoves: all.some(({ how, op }) => how === 'masked' || op === 'permute'),
         hasCalls: all.some(({ kind }) => kind === 'call'),
         hasPrefetch: all.some(({ kind }) => kind === 'prefetch'),
         fuses: all.some(({ op }) => op === 'fma') ? 'everything' : 'nothing',
         addressing: all.some(({ places }) => places?.[0].index) ? 'indexed' : 'flat',
-        width: target.width,
-      }).toEqual(target);
+      });
     });
 
     test('a walk down a column steps its address, and a constant divides nothing', () => {
@@ -114,7 +115,14 @@ describe.for([BARE, RICH, { ...BARE, width: 8 }, { ...RICH, width: 4, addressing
       const isInnermost = (loop) => flatten(loop.body.statements).every(({ kind }) => kind !== 'loop');
       const fast = flatten(column.statements).find((one) => one.kind === 'loop' && isInnermost(one));
       const ops = fast.body.statements.map(({ op, kind }) => op ?? kind);
-      expect(new Set(ops)).toEqual(new Set(['le', 'break', 'load', 'add']));
+      const changing = new Set(fast.params);
+      for (const { args, result } of fast.body.statements)
+        if (args?.some((arg) => changing.has(arg))) changing.add(result);
+      const work = fast.body.statements
+        .filter(({ result }) => changing.has(result))
+        .map(({ op, kind }) => op ?? kind);
+      expect(new Set(work)).toEqual(new Set(['le', 'load', 'add']));
+      if (target.lifts) expect(ops).toHaveLength(work.length + 1);
       expect(flatten(column.statements).filter(({ op }) => /^(div|rem)/.test(op))).toEqual([]);
     });
   },

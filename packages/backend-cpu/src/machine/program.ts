@@ -40,6 +40,8 @@ export interface Target {
   /** Without it there are no routines. */
   readonly hasCalls: boolean;
   readonly hasPrefetch: boolean;
+  /** Whether to lift values out of loops. A C compiler does that itself, and knows when it has the registers. */
+  readonly lifts: boolean;
 }
 
 /** What a register or a lane holds. Only scalars have the last two, and their `type` is i32. */

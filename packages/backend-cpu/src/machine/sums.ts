@@ -45,9 +45,11 @@ export class Sums {
       .toSorted(([a], [b]) => w.depthOf(a) - w.depthOf(b))
       .reduce((sum, [variable, coefficient]) => {
         const progress = unwrapped.includes(variable) ? this.#progressOf(variable) : undefined;
-        return progress && w.depthOf(sum) < progress.loop.body.depth
-          ? this.#stepping(width, sum, progress, coefficient)
-          : this.#plus(width, sum, variable, coefficient);
+        if (!progress) return this.#plus(width, sum, variable, coefficient);
+        if (w.depthOf(sum) < progress.loop.body.depth)
+          return this.#stepping(width, sum, progress, coefficient);
+        const alone = this.#stepping(width, (width === 'i64' ? long : int)(0), progress, coefficient);
+        return w.exactly('add', width, sum, alone);
       }, start);
   }
 

@@ -36,7 +36,7 @@ export function upTo(count: number): number[] {
 }
 
 /**
- * Writes a machine program, and lifts each pure instruction out of the loops that do not change it. A scalar may stand
+ * Writes a machine program, and may lift each pure instruction out of the loops that do not change it. A scalar may stand
  * for a vector in what it is given: it writes the splat.
  */
 export class MachineWriter extends BlockWriter<MachineInstruction> {
@@ -185,7 +185,7 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
     if (known) return known;
     // One statement of the vector program may come to hundreds of these.
     charge(1);
-    const home = this.#homeOf(instruction.args);
+    const home = this.target.lifts ? this.#homeOf(instruction.args) : this.scope;
     const write = (): Variable => this.add(key, this.register(form, words), instruction);
     return home === this.scope ? write() : this.within(home, write);
   }

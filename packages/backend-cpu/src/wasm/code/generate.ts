@@ -26,6 +26,7 @@ function targetFor({ isRelaxed }: Host): Target {
     hasMaskedMoves: false,
     hasCalls: false,
     hasPrefetch: false,
+    lifts: true,
   };
 }
 
