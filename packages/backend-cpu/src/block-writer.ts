@@ -9,6 +9,7 @@ import {
   type Block,
   type Control,
   type Leaf,
+  type OpName,
   type Range,
   type ScalarType,
   type SourcePosition,
@@ -17,7 +18,7 @@ import {
   type Variable,
 } from '@lanewise/core/compiler';
 import { andThen, bracket, type Steps, type Work } from '@lanewise/core/stepwise';
-import type { Likely, VectorVariable } from './lowering/program.js';
+import { lanesOf, type Likely, type VectorVariable } from './lowering/program.js';
 
 /** A block that is still being written, with the pure values that it can reuse. */
 export interface Scope<L extends Leaf> {
@@ -58,6 +59,7 @@ export abstract class BlockWriter<L extends Leaf> extends Folder {
   readonly #earlierRanges: [Variable, Range][] = [];
   readonly #likely = new Set<Value>();
   #nextId = 0;
+  #isOnVectors = false;
 
   constructor(at: SourcePosition) {
     super();
@@ -186,6 +188,19 @@ export abstract class BlockWriter<L extends Leaf> extends Folder {
     });
     this.#likely.add(result);
     return result;
+  }
+
+  override operation(op: OpName, operands: readonly Value[], type: ScalarType): Value {
+    const outer = this.#isOnVectors;
+    this.#isOnVectors = operands.some((operand) => lanesOf(operand) > 1);
+    const result = super.operation(op, operands, type);
+    this.#isOnVectors = outer;
+    return result;
+  }
+
+  /** An identity on vectors does not take a scalar apart: that would move the scalar's work into the lanes. */
+  override match(value: Value, op: OpName): readonly Value[] | undefined {
+    return this.#isOnVectors && lanesOf(value) === 1 ? undefined : super.match(value, op);
   }
 
   recall(key: string): Variable | undefined {
