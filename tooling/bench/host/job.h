@@ -17,6 +17,11 @@ typedef struct {
   Argument arguments[MAX_ARGUMENTS];
 } Job;
 
+/* The build spells ARGUMENTS with these, for a peer that calls a function. */
+#define BUFFER(index) job->arguments[index].data
+#define F32(index) *(float*)BUFFER(index)
+#define I32(index) *(int*)BUFFER(index)
+
 /* A peer defines these four. `prepare` prints one line that says what will run. */
 void prepare(Job* job);
 void launch(Job* job);

@@ -1,13 +1,14 @@
-/* Calls a workload's plain C function. The build names its file in SOURCE and spells its ARGUMENTS. */
+/* Calls a workload's plain C function. The build names its file in SOURCE. */
 #include <math.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 #include "job.h"
-#include SOURCE
 
-#define BUFFER(index) job->arguments[index].data
-#define F32(index) *(float*)BUFFER(index)
-#define I32(index) *(int*)BUFFER(index)
+/* The floats in two vectors, which is what Lanewise keeps in flight. */
+enum { BLOCK = 2 * LANES };
+
+#include SOURCE
 
 void prepare(Job* job) {
 #ifdef __clang__

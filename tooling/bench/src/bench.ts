@@ -1,14 +1,15 @@
 import { availableParallelism } from 'node:os';
 import { LanewiseError } from 'lanewise';
-import { ALGORITHMS, KERNELS, VARIANTS, WORKLOADS } from './catalogue.js';
+import { WORKLOADS } from './catalogue.js';
 import { measureLoop } from './commands/loop.js';
 import { measureReplay } from './commands/replay.js';
+import { measureCopy } from './copy.js';
 import { measureLongChain } from './graphs/long-chain.js';
 import { measureGrowth } from './growth.js';
 import { identify, SIZE_FOR } from './hardware.js';
 import { measureHostTime } from './host-time.js';
 import { openPeer } from './lineup.js';
-import { KERNEL_SETS, type Options } from './options.js';
+import type { Options } from './options.js';
 import { MissingPeer, TIMED_RUNS, type Peer, type PeerName } from './peer.js';
 import { isGpu } from './peers/lanewise.js';
 import { measureMemory, measureRecording, measureStartup } from './probes.js';
@@ -23,14 +24,11 @@ import {
   type RoutineResult,
 } from './routines/race-routines.js';
 import { measureSettings } from './settings/contrasts.js';
-import { median } from './statistics.js';
 import {
-  copyFigures,
   hostTimeFigure,
   kernelFigures,
   launchFigures,
   memoryFigures,
-  ratioFigures,
   startupFigures,
   type Figure,
 } from './targets.js';
@@ -77,29 +75,14 @@ async function raceAll(
   return results;
 }
 
-/** Sets a workload that memory limits beside the device's own copy of as many bytes. */
-export async function measureCopy(result: RaceResult, peers: readonly Peer[]): Promise<Figure[]> {
-  const copier = peers.find((peer) => peer.timeCopy);
-  if (!copier || !result.bytesMoved) return [];
-  // A copy reads and writes each byte.
-  return copyFigures(
-    result,
-    median(await copier.timeCopy!(4 * Math.round(result.bytesMoved / 8))),
-    copier.name,
-  );
-}
-
 async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<Section> {
   const { options, size, peers, scratch } = meeting;
   const { settings, rounds } = options;
   const { engine } = settings;
   const withLanewise = options.peers.includes('lanewise');
   switch (set) {
-    case 'kernels':
-    case 'variants':
-    case 'algorithms': {
-      const all = { kernels: KERNELS, variants: VARIANTS, algorithms: ALGORITHMS }[set];
-      const chosen = all.filter(({ kernel }) => options.workloads.includes(kernel.name));
+    case 'kernels': {
+      const chosen = WORKLOADS.filter(({ kernel }) => options.workloads.includes(kernel.name));
       const results = await raceAll(meeting, set, chosen);
       const figures = kernelFigures(results, engine);
       for (const result of results) figures.push(...(await measureCopy(result, peers)));
@@ -142,7 +125,7 @@ async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<
       return { results: [result], figures };
     }
     case 'runtime': {
-      const runtimes = peers.filter(({ name }) => name !== 'c' && name !== 'js');
+      const runtimes = peers.filter(({ name }) => name !== 'c');
       const results = await raceAll({ ...meeting, peers: runtimes }, set, [launchChain]);
       const figures = results.flatMap((result) => launchFigures(result, engine));
       if (withLanewise && isGpu(engine))
@@ -185,15 +168,6 @@ export async function bench(
       const section = await measure({ options, size, peers, scratch, print }, set);
       report.sets[set] = section;
       if (section.figures.length > 0) print(`\n${section.figures.map(figureLine).join('\n')}`);
-    }
-    const raced = KERNEL_SETS.flatMap((set) => report.sets[set] ?? []);
-    if (raced.length > 1) {
-      const figures = ratioFigures(
-        raced.flatMap(({ results }) => results),
-        settings.engine,
-      );
-      report.sets.allKernels = { results: [], figures };
-      print(`\nall kernels\n${figures.map(figureLine).join('\n')}`);
     }
   } finally {
     for (const peer of peers) await peer.close?.();

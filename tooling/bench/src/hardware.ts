@@ -8,6 +8,8 @@ export interface Hardware {
   readonly kind: 'processor' | 'real GPU' | 'software adapter' | 'test double';
 }
 
+export type Lanes = NonNullable<LanewiseSettings['lanes']>;
+
 export const SIZE_FOR: Readonly<Record<Hardware['kind'], Size>> = {
   processor: 'full',
   'real GPU': 'large',
@@ -33,4 +35,12 @@ export async function identify(settings: LanewiseSettings): Promise<Hardware> {
       return { name, kind: name.startsWith('Lanewise CUDA double') ? 'test double' : 'real GPU' };
     }
   }
+}
+
+/** The floats in a vector of a compiled peer: as many as `native` uses, if the processor has that many. */
+export async function peerLanes({ engine, lanes = 16 }: LanewiseSettings): Promise<Lanes> {
+  const device = await openSubject({ engine: 'native', mode: 'checked' });
+  await device.dispose();
+  const widest = Math.max(...device.info.vectorWidths);
+  return (engine === 'native' ? Math.min(lanes, widest) : widest) as Lanes;
 }

@@ -1,8 +1,8 @@
 /** What the GPU check uses. */
-export { measureCopy } from './bench.js';
 export { KERNELS } from './catalogue.js';
 export { measureLoop } from './commands/loop.js';
 export { measureReplay } from './commands/replay.js';
+export { measureCopy } from './copy.js';
 export { identify, SIZE_FOR, type Hardware } from './hardware.js';
 export { measureHostTime } from './host-time.js';
 export { DEFAULT_PEERS, openPeer } from './lineup.js';

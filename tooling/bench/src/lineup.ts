@@ -1,7 +1,9 @@
 /** Which peers race on which engine. */
+import { peerLanes } from './hardware.js';
 import type { Peer, PeerName } from './peer.js';
 import { cPeer } from './peers/c.js';
 import { cudaPeer } from './peers/cuda.js';
+import { ispcPeer } from './peers/ispc.js';
 import { javascriptPeer } from './peers/javascript.js';
 import { lanewisePeer, type Engine, type LanewiseSettings } from './peers/lanewise.js';
 import { openBlasPeer, pythonPeer, tensorPeer } from './peers/libraries.js';
@@ -9,14 +11,14 @@ import { poclPeer } from './peers/pocl.js';
 import { wgslPeer } from './peers/wgsl.js';
 
 export const DEFAULT_PEERS: Readonly<Record<Engine, readonly PeerName[]>> = {
-  native: ['lanewise', 'pocl', 'c', 'js', 'openblas'],
-  wasm: ['lanewise', 'pocl', 'js', 'jax', 'tfjs'],
+  native: ['lanewise', 'pocl', 'c', 'ispc', 'openblas'],
+  wasm: ['lanewise', 'pocl', 'c', 'ispc', 'jax', 'tfjs'],
   webgpu: ['lanewise', 'wgsl'],
   cuda: ['lanewise', 'cuda', 'cupy', 'torch'],
 };
 
 /** Rejects with `MissingPeer` if the peer is not installed. */
-export function openPeer(
+export async function openPeer(
   name: PeerName,
   settings: LanewiseSettings,
   threads: number,
@@ -28,9 +30,11 @@ export function openPeer(
     case 'pocl':
       return poclPeer(scratch, threads);
     case 'c':
-      return cPeer(scratch, threads);
+      return cPeer(scratch, threads, await peerLanes(settings));
+    case 'ispc':
+      return ispcPeer(scratch, threads, await peerLanes(settings));
     case 'js':
-      return Promise.resolve(javascriptPeer);
+      return javascriptPeer;
     case 'jax':
     case 'tfjs':
       return tensorPeer(name, scratch, threads);

@@ -5,9 +5,8 @@ import { PEER_NAMES, type PeerName } from './peer.js';
 import type { Engine, LanewiseSettings } from './peers/lanewise.js';
 import { SIZES, type Size } from './workload.js';
 
-export const KERNEL_SETS = ['kernels', 'variants', 'algorithms'] as const;
 const SETS = [
-  ...KERNEL_SETS,
+  'kernels',
   'routines',
   'graphs',
   'startup',
@@ -23,12 +22,12 @@ export const USAGE = `Usage: npm run bench -- [options]
   --backend NAME    cpu (default), webgpu or cuda
   --engine NAME     for the CPU: native (default) or wasm
   --size SIZE       ${SIZES.join(', ')} (default: what suits the device)
-  --set LIST        ${SETS.join(', ')} (default: the first three, startup, runtime and commands)
+  --set LIST        ${SETS.join(', ')} (default: kernels, startup, runtime and commands)
   --workload LIST   only these: ${WORKLOAD_NAMES.join(', ')}
   --peer LIST       some of ${PEER_NAMES.join(', ')} (default: the engine's rivals)
   --mode MODE       checked (default) or unchecked
   --threads N       threads for every peer on the CPU but JavaScript (default: one for each core)
-  --lanes N         4, 8 or 16 lanes in Lanewise's vectors (default: the processor's)
+  --lanes N         4, 8 or 16 lanes in the vectors of Lanewise, C and ISPC (default: the processor's)
   --rounds N        turns that each peer takes (default: 5)
   --json            print one JSON object
   --help
@@ -99,7 +98,7 @@ export function parseOptions(args: string[]): Options {
   const workloads = someOf('workload', values.workload, WORKLOAD_NAMES);
   return {
     sets: someOf('set', values.set, SETS) ?? [
-      ...KERNEL_SETS,
+      'kernels',
       ...(workloads ? [] : (['startup', 'runtime', 'commands'] as const)),
     ],
     workloads: workloads ?? WORKLOAD_NAMES,

@@ -4,6 +4,7 @@ export const PEER_NAMES = [
   'lanewise',
   'pocl',
   'c',
+  'ispc',
   'js',
   'jax',
   'tfjs',

@@ -25,6 +25,8 @@ export interface Problem<Args extends HostArgs = HostArgs> {
 /** All that a race needs to know of its work. */
 export interface Job {
   readonly kernel: { readonly name: string };
+  /** The same job by a built-in of JavaScript's. */
+  javascript?(args: Readonly<Record<string, unknown>>): void;
   problem(size: Size): Omit<Problem, 'threads'>;
 }
 
@@ -33,7 +35,8 @@ export type LanewiseWorkload = Pick<Workload, 'kernel' | 'problem'>;
 
 /**
  * One job, written once for each peer. Each text defines `run`, with the kernel's arguments in order. In WGSL the
- * scalars are one uniform struct, and the buffers are the bindings after it.
+ * scalars are one uniform struct, and the buffers are the bindings after it. The C and the ISPC are what an expert
+ * would write for a processor, and may assume the sizes that `problem` gives.
  */
 export interface Workload<Args extends HostArgs = HostArgs> {
   readonly kernel: Kernel;
@@ -41,6 +44,6 @@ export interface Workload<Args extends HostArgs = HostArgs> {
   readonly cuda?: string;
   readonly wgsl?: string;
   readonly c: string;
-  javascript(args: Args): void;
+  readonly ispc?: string;
   problem(size: Size): Problem<Args>;
 }

@@ -29,6 +29,16 @@ export function argumentKinds({ kernel }: Workload): [name: string, kind: string
   return Object.entries(kernel.args).map(([name, type]) => [name, 'access' in type ? 'buffer' : type.name]);
 }
 
+/** Tells a host where `run` is declared, and how to spell its arguments. */
+export function callFlags(source: string, workload: Workload): string[] {
+  const values = argumentKinds(workload).map(([, kind], index) => `${kind.toUpperCase()}(${index})`);
+  return [`-DSOURCE="${source}"`, `-DARGUMENTS=${values.join()}`];
+}
+
+export function openMpEnv(threads: number): NodeJS.ProcessEnv {
+  return { OMP_NUM_THREADS: String(threads), OMP_PROC_BIND: 'true' };
+}
+
 /** Reads a file as an array of the same type as `like`, and removes it. */
 export function readLike(path: string, like: HostArray): HostArray {
   const { buffer } = new Uint8Array(readFileSync(path));

@@ -1,20 +1,19 @@
 import { timeRuns, type Peer } from '../peer.js';
-import type { HostArray } from '../workload.js';
+import type { HostArray, Job } from '../workload.js';
 
-export const javascriptPeer: Peer = {
+/** For the jobs that JavaScript has a built-in for. */
+export const javascriptPeer: Peer<Job> = {
   name: 'js',
-  description: `Node ${process.versions.node}, one thread`,
-  enter: (workload, problem) => ({
+  description: `the built-ins of Node ${process.versions.node}, one thread`,
+  covers: (job) => job.javascript !== undefined,
+  enter: (job, { args, expected }) => ({
     async round() {
-      const args = structuredClone(problem.args);
-      const run = (): void => {
-        for (let i = 0; i < (problem.launches ?? 1); i++) workload.javascript(args);
+      const own = structuredClone(args);
+      const milliseconds = await timeRuns(() => job.javascript!(own));
+      return {
+        outputs: new Map(Object.keys(expected).map((name) => [name, own[name] as HostArray])),
+        milliseconds,
       };
-      run();
-      const outputs = new Map(
-        Object.keys(problem.expected).map((name) => [name, (args[name] as HostArray).slice()]),
-      );
-      return { outputs, milliseconds: await timeRuns(run) };
     },
   }),
 };

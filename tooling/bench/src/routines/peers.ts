@@ -39,31 +39,12 @@ function subject(settings: LanewiseSettings, description: string): Peer<Routine>
   };
 }
 
-function builtIns(description: string): Peer<Routine> {
-  return {
-    name: 'js',
-    description,
-    covers: (routine) => routine.javascript !== undefined,
-    enter: (routine, { args, expected }) => ({
-      async round() {
-        const own = structuredClone(args);
-        const milliseconds = await timeRuns(() => routine.javascript!(own));
-        return {
-          outputs: new Map(Object.keys(expected).map((name) => [name, own[name] as HostArray])),
-          milliseconds,
-        };
-      },
-    }),
-  };
-}
-
-const LIBRARIES = ['openblas', 'jax', 'tfjs', 'cupy', 'torch'];
+const LIBRARIES = ['js', 'openblas', 'jax', 'tfjs', 'cupy', 'torch'];
 
 /** Those of the peers that have routines of their own. */
 export function routinePeers(peers: readonly Peer[], settings: LanewiseSettings): Peer<Routine>[] {
   return peers.flatMap((peer) => {
     if (peer.name === 'lanewise') return subject(settings, peer.description);
-    if (peer.name === 'js') return builtIns(peer.description);
     // A library is told only a job's name and arguments.
     return LIBRARIES.includes(peer.name) ? (peer as Peer<Job>) : [];
   });

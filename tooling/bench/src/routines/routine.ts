@@ -10,5 +10,4 @@ export interface Routine extends Job {
   readonly flops?: number;
   compile?(device: Device): Promise<Plan>;
   enqueue(queue: Queue, resident: Resident, plan?: Plan): void;
-  javascript?(args: Readonly<Record<string, unknown>>): void;
 }

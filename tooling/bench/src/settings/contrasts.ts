@@ -9,7 +9,7 @@ import type { Size, LanewiseWorkload } from '../workload.js';
 import { fastMathPairs } from './fast-math.js';
 
 /** These do hundreds of operations for each byte that they move. */
-const COMPUTE_BOUND = ['mandelbrot', 'n-body', 'julia', 'tiled-n-body', 'ray-marcher'];
+const COMPUTE_BOUND = ['mandelbrot', 'n-body', 'k-means', 'ray-marcher'];
 
 type Side = readonly [LanewiseWorkload, Peer<LanewiseWorkload>];
 

@@ -161,20 +161,28 @@ export const blackScholes: Workload<Args> = {
       }
     }`,
 
-  javascript({ n, rate, volatility, spot, strike, years, call, put }) {
-    for (let i = 0; i < n; i++) {
-      const s = spot[i]!;
-      const x = strike[i]!;
-      const t = years[i]!;
-      const spread = volatility * Math.sqrt(t);
-      const d1 = (Math.log(s / x) + (rate + 0.5 * volatility * volatility) * t) / spread;
-      const n1 = normal(d1);
-      const n2 = normal(d1 - spread);
-      const discounted = x * Math.exp(-rate * t);
-      call[i] = s * n1 - discounted * n2;
-      put[i] = discounted * (1 - n2) - s * (1 - n1);
+  ispc: `
+    static inline float normal(float d) {
+      float k = 1.0f / (1.0f + 0.2316419f * abs(d));
+      float series =
+          k * (0.31938153f + k * (-0.356563782f + k * (1.781477937f + k * (-1.821255978f + k * 1.330274429f))));
+      float tail = 0.3989422804f * exp(-0.5f * d * d) * series;
+      return d > 0 ? 1.0f - tail : tail;
     }
-  },
+
+    export void run(SLICE, uniform int n, uniform float rate, uniform float volatility, const uniform float spot[],
+                    const uniform float strike[], const uniform float years[], uniform float call[],
+                    uniform float put[]) {
+      foreach (i = FIRST(n) ... END(n)) {
+        float s = spot[i], x = strike[i], t = years[i];
+        float spread = volatility * sqrt(t);
+        float d1 = (log(s / x) + (rate + 0.5f * volatility * volatility) * t) / spread;
+        float n1 = normal(d1), n2 = normal(d1 - spread);
+        float discounted = x * exp(-rate * t);
+        call[i] = s * n1 - discounted * n2;
+        put[i] = discounted * (1.0f - n2) - s * (1.0f - n1);
+      }
+    }`,
 
   problem(size) {
     const n = { small: 512, medium: 2 ** 19, full: 2 ** 21, large: 2 ** 24 }[size];

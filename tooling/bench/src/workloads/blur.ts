@@ -75,37 +75,59 @@ export const blur: Workload<Args> = {
     }`,
 
   c: `
-    static inline int clamp(int v, int last) { return v < 0 ? 0 : v > last ? last : v; }
+    static inline float weigh(const float *weights, const float **rows, int column, int last, int is_edge) {
+      float sum = 0;
+      #pragma GCC unroll 25
+      for (int tap = 0; tap < 25; tap++) {
+        int x = column + tap % 5 - 2;
+        sum += weights[tap] * rows[tap / 5][is_edge ? MIN(MAX(x, 0), last) : x];
+      }
+      return sum;
+    }
 
     void run(int width, int height, const float *restrict weights, const float *restrict image,
              float *restrict blurred) {
       #pragma omp parallel for
-      for (int row = 0; row < height; row++)
-        for (int column = 0; column < width; column++) {
-          float sum = 0;
-          for (int dy = -2; dy <= 2; dy++)
-            for (int dx = -2; dx <= 2; dx++)
-              sum += weights[(dy + 2) * 5 + dx + 2] *
-                     image[clamp(row + dy, height - 1) * width + clamp(column + dx, width - 1)];
-          blurred[row * width + column] = sum;
-        }
+      for (int row = 0; row < height; row++) {
+        const float *rows[5];
+        float own[25], *out = blurred + row * width;
+        for (int tap = 0; tap < 25; tap++) own[tap] = weights[tap];
+        for (int k = 0; k < 5; k++) rows[k] = image + MIN(MAX(row + k - 2, 0), height - 1) * width;
+        for (int x = 0; x < 2; x++) out[x] = weigh(own, rows, x, width - 1, 1);
+        #pragma omp simd
+        for (int x = 2; x < width - 2; x++) out[x] = weigh(own, rows, x, width - 1, 0);
+        for (int x = width - 2; x < width; x++) out[x] = weigh(own, rows, x, width - 1, 1);
+      }
     }`,
 
-  javascript({ width, height, weights, image, blurred }) {
-    for (let row = 0; row < height; row++) {
-      for (let column = 0; column < width; column++) {
-        let sum = 0;
-        for (let dy = -2; dy <= 2; dy++) {
-          const y = Math.min(Math.max(row + dy, 0), height - 1);
-          for (let dx = -2; dx <= 2; dx++) {
-            const x = Math.min(Math.max(column + dx, 0), width - 1);
-            sum += weights[(dy + 2) * 5 + dx + 2]! * image[y * width + x]!;
-          }
-        }
-        blurred[row * width + column] = sum;
+  ispc: `
+    static inline float weigh(const uniform float weights[], const uniform float *uniform rows[], int column,
+                              uniform int last, uniform bool is_edge) {
+      float sum = 0;
+      #pragma unroll
+      for (uniform int dy = 0; dy < 5; dy++) {
+        float part = 0;
+        #pragma unroll
+        for (uniform int dx = -2; dx <= 2; dx++)
+          part += weights[dy * 5 + dx + 2] * rows[dy][is_edge ? clamp(column + dx, 0, last) : column + dx];
+        sum += part;
       }
+      return sum;
     }
-  },
+
+    export void run(SLICE, uniform int width, uniform int height, const uniform float weights[],
+                    const uniform float image[], uniform float blurred[]) {
+      for (uniform int row = FIRST(height); row < END(height); row++) {
+        const uniform float *uniform rows[5];
+        uniform float *uniform out = blurred + row * width;
+        for (uniform int k = 0; k < 5; k++) rows[k] = image + clamp(row + k - 2, 0, height - 1) * width;
+        foreach (x = 2 ... width - 2) out[x] = weigh(weights, rows, x, width - 1, false);
+        foreach (k = 0 ... 4) {
+          int x = k < 2 ? k : width - 4 + k;
+          out[x] = weigh(weights, rows, x, width - 1, true);
+        }
+      }
+    }`,
 
   problem(size) {
     const width = { small: 48, medium: 640, full: 2560, large: 8192 }[size];

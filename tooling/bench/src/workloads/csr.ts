@@ -3,11 +3,11 @@ import { near } from '../checks.js';
 import { seeded, uniform } from '../inputs.js';
 import type { Problem, Workload } from '../workload.js';
 
-export type CsrArgs = { rows: number } & Record<'starts' | 'columns', Int32Array> &
+type Args = { rows: number } & Record<'starts' | 'columns', Int32Array> &
   Record<'values' | 'x' | 'y', Float32Array>;
 
 /** Most rows are short, some are empty and a few are many times the mean. Entries lie in a wide band. */
-export function sparseProblem(rows: number, meanLength: number): Problem<CsrArgs> {
+function sparseProblem(rows: number, meanLength: number): Problem<Args> {
   const random = seeded(1);
   const starts = new Int32Array(rows + 1);
   for (let row = 0; row < rows; row++) {
@@ -29,18 +29,20 @@ export function sparseProblem(rows: number, meanLength: number): Problem<CsrArgs
   };
 }
 
-export const CSR_ARGS = {
-  rows: i32,
-  starts: input(i32),
-  columns: input(i32),
-  values: input(f32),
-  x: input(f32),
-  y: output(f32),
-};
-
-export const csr: Workload<CsrArgs> = {
+export const csr: Workload<Args> = {
   kernel: kernel(
-    { name: 'csr', args: CSR_ARGS, workgroup: [256] },
+    {
+      name: 'csr',
+      args: {
+        rows: i32,
+        starts: input(i32),
+        columns: input(i32),
+        values: input(f32),
+        x: input(f32),
+        y: output(f32),
+      },
+      workgroup: [256],
+    },
     ({ rows, starts, columns, values, x, y }, { globalId }) => {
       const row = globalId.x;
       if (row < rows) {
@@ -94,24 +96,28 @@ export const csr: Workload<CsrArgs> = {
       }
     }`,
 
+  // The rows are too short and uneven to gain from vectors.
   c: `
     void run(int rows, const int *restrict starts, const int *restrict columns, const float *restrict values,
              const float *restrict x, float *restrict y) {
       #pragma omp parallel for
       for (int row = 0; row < rows; row++) {
         float sum = 0;
+        #pragma omp simd reduction(+ : sum) simdlen(1)
         for (int k = starts[row]; k < starts[row + 1]; k++) sum += values[k] * x[columns[k]];
         y[row] = sum;
       }
     }`,
 
-  javascript({ rows, starts, columns, values, x, y }) {
-    for (let row = 0; row < rows; row++) {
-      let sum = 0;
-      for (let k = starts[row]!; k < starts[row + 1]!; k++) sum += values[k]! * x[columns[k]!]!;
-      y[row] = sum;
-    }
-  },
+  ispc: `
+    export void run(SLICE, uniform int rows, const uniform int starts[], const uniform int columns[],
+                    const uniform float values[], const uniform float x[], uniform float y[]) {
+      for (uniform int row = FIRST(rows); row < END(rows); row++) {
+        uniform float sum = 0;
+        for (uniform int k = starts[row]; k < starts[row + 1]; k++) sum += values[k] * x[columns[k]];
+        y[row] = sum;
+      }
+    }`,
 
   problem: (size) => sparseProblem({ small: 256, medium: 2 ** 16, full: 2 ** 19, large: 2 ** 21 }[size], 16),
 };

@@ -3,10 +3,10 @@ import { near } from '../checks.js';
 import { seeded } from '../inputs.js';
 import type { Workload } from '../workload.js';
 
-export type HistogramArgs = { n: number; values: Uint32Array; bins: Uint32Array };
+type Args = { n: number; values: Uint32Array; bins: Uint32Array };
 
 /** Each group counts into shared bins, then adds them to the result. */
-export const histogram: Workload<HistogramArgs> = {
+export const histogram: Workload<Args> = {
   kernel: kernel(
     { name: 'histogram', args: { n: i32, values: input(u32), bins: output(u32) }, workgroup: [256] },
     ({ n, values, bins }, { globalId, localId, groupSize, groupCount, shared, barrier, atomicAdd, u32 }) => {
@@ -57,15 +57,30 @@ export const histogram: Workload<HistogramArgs> = {
       atomicAdd(&bins[t], atomicLoad(&counts[t]));
     }`,
 
+  // Four tables, so that equal neighbours do not wait for each other.
   c: `
     void run(int n, const unsigned *restrict values, unsigned *restrict bins) {
-      #pragma omp parallel for reduction(+ : bins[:256])
-      for (int i = 0; i < n; i++) bins[values[i]]++;
+      #pragma omp parallel reduction(+ : bins[:256])
+      {
+        unsigned counts[4][256] = {0};
+        #pragma omp for nowait
+        for (int i = 0; i < n; i += 4)
+          for (int k = 0; k < 4; k++) counts[k][values[i + k]]++;
+        for (int k = 0; k < 4; k++)
+          for (int bin = 0; bin < 256; bin++) bins[bin] += counts[k][bin];
+      }
     }`,
 
-  javascript({ n, values, bins }) {
-    for (let i = 0; i < n; i++) bins[values[i]!]!++;
-  },
+  // Scalar updates beat a gather and a scatter.
+  ispc: `
+    export void run(SLICE, uniform int n, const uniform unsigned int values[], uniform unsigned int bins[]) {
+      uniform unsigned int counts[4][256];
+      foreach (k = 0 ... 4, bin = 0 ... 256) counts[k][bin] = 0;
+      for (uniform int i = 4 * FIRST(n / 4); i < 4 * END(n / 4); i += 4)
+        for (uniform int k = 0; k < 4; k++) counts[k][values[i + k]]++;
+      for (uniform int bin = 0; bin < 256; bin++)
+        atomic_add_global(&bins[bin], counts[0][bin] + counts[1][bin] + counts[2][bin] + counts[3][bin]);
+    }`,
 
   problem(size) {
     const n = { small: 2048, medium: 2 ** 21, full: 2 ** 23, large: 2 ** 26 }[size];

@@ -24,10 +24,6 @@ export const launchChain: Workload<{ counts: Int32Array }> = {
 
   c: `void run(int *counts) { for (int i = 0; i < 64; i++) counts[i] += 1; }`,
 
-  javascript({ counts }) {
-    for (let i = 0; i < 64; i++) counts[i]! += 1;
-  },
-
   problem(size) {
     const launches = { small: 10, medium: 1000, full: 10_000, large: 10_000 }[size];
     return {

@@ -3,8 +3,8 @@ import { near } from '../checks.js';
 import type { Workload } from '../workload.js';
 
 /** How many steps of z → z² + c stay within radius 2, up to `limit`. */
-export function escapeTime(z: [number, number], c: [number, number], limit: number): number {
-  let [re, im] = z;
+function escapeTime(c: [number, number], limit: number): number {
+  let [re, im] = [0, 0];
   for (let step = 0; step < limit; step++) {
     if (re ** 2 + im ** 2 > 4) return step;
     [re, im] = [(re - im) * (re + im) + c[0], 2 * re * im + c[1]];
@@ -87,48 +87,55 @@ export const mandelbrot: Workload<{ width: number; height: number; limit: number
       steps[id.y * args.width + id.x] = count;
     }`,
 
+  // GCC vectorises no loop that data ends, so a block of points takes its steps together.
   c: `
     void run(int width, int height, int limit, int *restrict steps) {
       #pragma omp parallel for schedule(dynamic)
       for (int row = 0; row < height; row++)
-        for (int column = 0; column < width; column++) {
-          float cx = -2.0f + 3.0f * column / width, cy = -1.5f + 3.0f * row / height;
-          float x = 0, y = 0;
-          int step = 0;
-          while (step < limit && x * x + y * y <= 4.0f) {
-            float next = x * x - y * y + cx;
-            y = 2.0f * x * y + cy;
-            x = next;
-            step++;
+        for (int left = 0; left < width; left += BLOCK) {
+          float cx[BLOCK], cy = -1.5f + 3.0f * row / height, x[BLOCK] = {0}, y[BLOCK] = {0};
+          int count[BLOCK] = {0};
+          for (int k = 0; k < BLOCK; k++) cx[k] = -2.0f + 3.0f * (left + k) / width;
+          for (int step = 0, most = 0; step < limit && most == step; step += 4) {
+            #pragma omp simd reduction(max : most)
+            for (int k = 0; k < BLOCK; k++) {
+              for (int repeat = 0; repeat < 4; repeat++) {
+                count[k] += x[k] * x[k] + y[k] * y[k] <= 4.0f;
+                float next = x[k] * x[k] - y[k] * y[k] + cx[k];
+                y[k] = 2.0f * x[k] * y[k] + cy;
+                x[k] = next;
+              }
+              most = MAX(most, count[k]);
+            }
           }
-          steps[row * width + column] = step;
+          for (int k = 0; k < BLOCK; k++) steps[row * width + left + k] = MIN(count[k], limit);
         }
     }`,
 
-  javascript({ width, height, limit, steps }) {
-    for (let row = 0; row < height; row++) {
-      for (let column = 0; column < width; column++) {
-        const cx = -2 + (3 * column) / width;
-        const cy = -1.5 + (3 * row) / height;
-        let x = 0;
-        let y = 0;
-        let step = 0;
-        while (step < limit && x * x + y * y <= 4) {
-          const next = x * x - y * y + cx;
-          y = 2 * x * y + cy;
-          x = next;
-          step++;
+  ispc: `
+    export void run(SLICE, uniform int width, uniform int height, uniform int limit, uniform int steps[]) {
+      for (uniform int row = slice; row < height; row += slices)
+        foreach (column = 0 ... width) {
+          float cx = -2.0f + 3.0f * column / width, cy = -1.5f + 3.0f * row / height, x = 0, y = 0;
+          int count = 0;
+          // A point that has left never comes back, so nothing needs a mask.
+          for (uniform int step = 0; step < limit; step++) {
+            bool inside = x * x + y * y <= 4.0f;
+            if (none(inside)) break;
+            count += inside ? 1 : 0;
+            float next = x * x - y * y + cx;
+            y = 2.0f * x * y + cy;
+            x = next;
+          }
+          steps[row * width + column] = count;
         }
-        steps[row * width + column] = step;
-      }
-    }
-  },
+    }`,
 
   problem(size) {
     const side = { small: 32, medium: 512, full: 1024, large: 4096 }[size];
     const limit = size === 'small' ? 64 : 256;
     const answer = (i: number): number =>
-      escapeTime([0, 0], [(3 * (i % side)) / side - 2, (3 * Math.floor(i / side)) / side - 1.5], limit);
+      escapeTime([(3 * (i % side)) / side - 2, (3 * Math.floor(i / side)) / side - 1.5], limit);
     return {
       args: { width: side, height: side, limit, steps: new Int32Array(side * side) },
       threads: [side, side],

@@ -6,9 +6,9 @@ import type { Check, Workload } from '../workload.js';
 type Bodies = Record<'x' | 'y' | 'z' | 'mass', Float32Array>;
 type Args = Record<'n' | 'softening', number> & Bodies & Record<'ax' | 'ay' | 'az', Float32Array>;
 
-export const SOFTENING = 0.01;
+const SOFTENING = 0.01;
 
-export function randomBodies(n: number): Bodies {
+function randomBodies(n: number): Bodies {
   return {
     x: uniform(1, n, -1, 1),
     y: uniform(2, n, -1, 1),
@@ -18,7 +18,7 @@ export function randomBodies(n: number): Bodies {
 }
 
 /** Each body's acceleration as x, y and z, visiting each pair once. */
-export function accelerations({ x, y, z, mass }: Bodies): Float64Array {
+function accelerations({ x, y, z, mass }: Bodies): Float64Array {
   const result = new Float64Array(3 * mass.length);
   for (let i = 0; i < mass.length; i++) {
     for (let j = 0; j < i; j++) {
@@ -166,26 +166,25 @@ export const nBody: Workload<Args> = {
       }
     }`,
 
-  javascript({ n, softening, x, y, z, mass, ax, ay, az }) {
-    for (let i = 0; i < n; i++) {
-      let sx = 0;
-      let sy = 0;
-      let sz = 0;
-      for (let j = 0; j < n; j++) {
-        const dx = x[j]! - x[i]!;
-        const dy = y[j]! - y[i]!;
-        const dz = z[j]! - z[i]!;
-        const inverse = 1 / Math.sqrt(dx * dx + dy * dy + dz * dz + softening);
-        const pull = mass[j]! * inverse * inverse * inverse;
-        sx += dx * pull;
-        sy += dy * pull;
-        sz += dz * pull;
+  ispc: `
+    export void run(SLICE, uniform int n, uniform float softening, const uniform float x[], const uniform float y[],
+                    const uniform float z[], const uniform float mass[], uniform float ax[], uniform float ay[],
+                    uniform float az[]) {
+      foreach (i = FIRST(n) ... END(n)) {
+        float px = x[i], py = y[i], pz = z[i], sx = 0, sy = 0, sz = 0;
+        for (uniform int j = 0; j < n; j++) {
+          float dx = x[j] - px, dy = y[j] - py, dz = z[j] - pz;
+          float inverse = rsqrt(dx * dx + dy * dy + dz * dz + softening);
+          float pull = mass[j] * inverse * inverse * inverse;
+          sx += dx * pull;
+          sy += dy * pull;
+          sz += dz * pull;
+        }
+        ax[i] = sx;
+        ay[i] = sy;
+        az[i] = sz;
       }
-      ax[i] = sx;
-      ay[i] = sy;
-      az[i] = sz;
-    }
-  },
+    }`,
 
   problem(size) {
     const n = { small: 256, medium: 1024, full: 4096, large: 65_536 }[size];

@@ -3,7 +3,7 @@ import { sumsTo } from '../checks.js';
 import { wholeNumbers } from '../inputs.js';
 import type { Workload } from '../workload.js';
 
-/** The kernels leave one sum for each group of 256 elements. The loops leave the total in the first. */
+/** The kernels leave one sum for each group of 256 elements. The C leaves the total in the first. */
 export const reduction: Workload<{ n: number; x: Float32Array; sums: Float32Array }> = {
   kernel: kernel(
     { name: 'reduction', args: { n: i32, x: input(f32), sums: output(f32) }, workgroup: [256] },
@@ -70,17 +70,22 @@ export const reduction: Workload<{ n: number; x: Float32Array; sums: Float32Arra
 
   c: `
     void run(int n, const float *restrict x, float *restrict sums) {
-      float sum = 0;
-      #pragma omp parallel for reduction(+ : sum)
-      for (int i = 0; i < n; i++) sum += x[i];
+      float parts[2 * BLOCK] = {0}, sum = 0;
+      #pragma omp parallel for reduction(+ : parts)
+      for (int start = 0; start < n; start += 2 * BLOCK)
+        for (int k = 0; k < 2 * BLOCK; k++) parts[k] += x[start + k];
+      for (int k = 0; k < 2 * BLOCK; k++) sum += parts[k];
       sums[0] = sum;
     }`,
 
-  javascript({ n, x, sums }) {
-    let sum = 0;
-    for (let i = 0; i < n; i++) sum += x[i]!;
-    sums[0] = sum;
-  },
+  ispc: `
+    export void run(SLICE, uniform int n, const uniform float x[], uniform float sums[]) {
+      for (uniform int group = FIRST(n / 256); group < END(n / 256); group++) {
+        float sum = 0;
+        foreach (i = 0 ... 256) sum += x[group * 256 + i];
+        sums[group] = reduce_add(sum);
+      }
+    }`,
 
   problem(size) {
     const n = { small: 1024, medium: 2 ** 19, full: 2 ** 24, large: 2 ** 26 }[size];

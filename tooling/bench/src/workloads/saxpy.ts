@@ -42,9 +42,10 @@ export const saxpy: Workload<{ n: number; a: number; x: Float32Array; y: Float32
       for (int i = 0; i < n; i++) y[i] += a * x[i];
     }`,
 
-  javascript({ n, a, x, y }) {
-    for (let i = 0; i < n; i++) y[i]! += a * x[i]!;
-  },
+  ispc: `
+    export void run(SLICE, uniform int n, uniform float a, const uniform float x[], uniform float y[]) {
+      foreach (i = FIRST(n) ... END(n)) y[i] += a * x[i];
+    }`,
 
   problem(size) {
     const n = { small: 1024, medium: 2 ** 21, full: 2 ** 24, large: 2 ** 26 }[size];

@@ -42,15 +42,30 @@ export const scan: Workload<{ n: number } & Record<'x' | 'out', Float32Array>> =
       #pragma omp parallel for
       for (int start = 0; start < n; start += 256) {
         float sum = 0;
-        for (int i = start; i < start + 256; i++) out[i] = sum += x[i];
+        #pragma omp simd reduction(inscan, + : sum)
+        for (int i = start; i < start + 256; i++) {
+          sum += x[i];
+          #pragma omp scan inclusive(sum)
+          out[i] = sum;
+        }
       }
     }`,
 
-  javascript({ n, x, out }) {
-    for (let start = 0; start < n; start += 256) {
-      for (let i = start, sum = 0; i < start + 256; i++) out[i] = sum += x[i]!;
-    }
-  },
+  ispc: `
+    export void run(SLICE, uniform int n, const uniform float x[], uniform float out[]) {
+      for (uniform int block = FIRST(n / 256); block < END(n / 256); block++) {
+        float before = 0;
+        for (uniform int start = block * 256; start < block * 256 + 256; start += programCount) {
+          float sum = x[start + programIndex];
+          sum += shift(sum, -1);
+          sum += shift(sum, -2);
+          sum += shift(sum, -4);
+          if (programCount > 8) sum += shift(sum, -8);
+          out[start + programIndex] = before + sum;
+          before += broadcast(sum, programCount - 1);
+        }
+      }
+    }`,
 
   problem(size) {
     const n = size !== 'small' ? 2 ** 22 : 768;

@@ -62,42 +62,78 @@ export const kMeans: Workload<KMeansArgs> = {
       }
     }`,
 
+  // A block of points is turned so that each has a lane.
   c: `
     void run(int n, int k, const float *restrict points, const float *restrict centres, int *restrict labels,
              float *restrict sums, int *restrict counts) {
       #pragma omp parallel for reduction(+ : sums[:k * 8], counts[:k])
-      for (int i = 0; i < n; i++) {
-        int nearest = 0;
-        float least = 1e30f;
-        for (int c = 0; c < k; c++) {
-          float distance = 0;
-          for (int d = 0; d < 8; d++) {
-            float gap = points[i * 8 + d] - centres[c * 8 + d];
-            distance += gap * gap;
-          }
-          if (distance < least) nearest = c, least = distance;
+      for (int start = 0; start < n; start += BLOCK) {
+        const float *block = points + start * 8;
+        float features[8][BLOCK], least[BLOCK];
+        int nearest[BLOCK] = {0};
+        for (int i = 0; i < BLOCK; i++) {
+          least[i] = 1e30f;
+          for (int d = 0; d < 8; d++) features[d][i] = block[i * 8 + d];
         }
-        labels[i] = nearest;
-        counts[nearest]++;
-        for (int d = 0; d < 8; d++) sums[nearest * 8 + d] += points[i * 8 + d];
+        for (int c = 0; c < k; c++)
+          #pragma omp simd
+          for (int i = 0; i < BLOCK; i++) {
+            float distance = 0;
+            for (int d = 0; d < 8; d++) {
+              float gap = features[d][i] - centres[c * 8 + d];
+              distance += gap * gap;
+            }
+            nearest[i] = MAX(nearest[i], c & -(distance < least[i]));
+            least[i] = fminf(least[i], distance);
+          }
+        for (int i = 0; i < BLOCK; i++) {
+          counts[labels[start + i] = nearest[i]]++;
+          #pragma omp simd
+          for (int d = 0; d < 8; d++) sums[nearest[i] * 8 + d] += block[i * 8 + d];
+        }
       }
     }`,
 
-  javascript({ n, k, points, centres, labels, sums, counts }) {
-    for (let i = 0; i < n; i++) {
-      let [nearest, least] = [0, Infinity];
-      for (let c = 0; c < k; c++) {
-        let distance = 0;
-        for (let d = 0; d < 8; d++) distance += (points[i * 8 + d]! - centres[c * 8 + d]!) ** 2;
-        if (distance >= least) continue;
-        nearest = c;
-        least = distance;
+  ispc: `
+    typedef float<8> Point;
+
+    export void run(SLICE, uniform int n, uniform int k, const uniform float points[], const uniform float centres[],
+                    uniform int labels[], uniform float sums[], uniform int counts[]) {
+      uniform Point *uniform own_sums = uniform new uniform Point[k];
+      uniform int *uniform own_counts = uniform new uniform int[k];
+      memset(own_sums, 0, k * 32);
+      memset(own_counts, 0, k * 4);
+      for (uniform int block = FIRST(n / programCount); block < END(n / programCount); block++) {
+        uniform int start = block * programCount;
+        float features[8], least = 1e30f;
+        int nearest = 0;
+        for (uniform int d = 0; d < 8; d++) features[d] = points[(start + programIndex) * 8 + d];
+        for (uniform int c = 0; c < k; c++) {
+          float distance = 0;
+          for (uniform int d = 0; d < 8; d++) {
+            float gap = features[d] - centres[c * 8 + d];
+            distance += gap * gap;
+          }
+          nearest = distance < least ? c : nearest;
+          least = min(least, distance);
+        }
+        labels[start + programIndex] = nearest;
+        for (uniform int i = start; i < start + programCount; i++) {
+          own_counts[labels[i]]++;
+          own_sums[labels[i]] += ((const uniform Point *uniform)points)[i];
+        }
       }
-      labels[i] = nearest;
-      counts[nearest]!++;
-      for (let d = 0; d < 8; d++) sums[nearest * 8 + d]! += points[i * 8 + d]!;
-    }
-  },
+      for (uniform int c = 0; c < k; c++) {
+        atomic_add_global(&counts[c], own_counts[c]);
+        for (uniform int d = 0; d < 8; d++) {
+          uniform float old;
+          do old = sums[c * 8 + d];
+          while (atomic_compare_exchange_global(&sums[c * 8 + d], old, old + own_sums[c][d]) != old);
+        }
+      }
+      delete[] own_sums;
+      delete[] own_counts;
+    }`,
 
   problem(size) {
     const [n, k] = size !== 'small' ? [2 ** 18, 32] : [512, 5];

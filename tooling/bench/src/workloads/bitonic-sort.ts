@@ -45,41 +45,50 @@ export const bitonicSort: Workload<{ n: number } & Record<'x' | 'out', Float32Ar
       out[get_global_id(0)] = keys[t];
     }`,
 
+  // Each lane sorts a block of its own, so that no comparison crosses lanes.
   c: `
     void run(int n, const float *restrict x, float *restrict out) {
       #pragma omp parallel for
-      for (int start = 0; start < n; start += 256) {
-        float *keys = out + start;
-        for (int i = 0; i < 256; i++) keys[i] = x[start + i];
+      for (int start = 0; start < n; start += 256 * BLOCK) {
+        float keys[256][BLOCK] __attribute__((aligned(64)));
+        for (int k = 0; k < BLOCK; k++)
+          for (int i = 0; i < 256; i++) keys[i][k] = x[start + 256 * k + i];
         for (int size = 2; size <= 256; size *= 2)
           for (int gap = size >> 1; gap > 0; gap >>= 1)
-            for (int first = 0; first < 256; first += 2 * gap)
-              for (int i = first; i < first + gap; i++) {
-                float low = fminf(keys[i], keys[i + gap]), high = fmaxf(keys[i], keys[i + gap]);
-                keys[i] = first & size ? high : low;
-                keys[i + gap] = first & size ? low : high;
+            for (int i = 0; i < 256; i = (i + gap + 1) & ~gap) {
+              float *low = keys[i & size ? i + gap : i], *high = keys[i & size ? i : i + gap];
+              #pragma omp simd
+              for (int k = 0; k < BLOCK; k++) {
+                float a = low[k], b = high[k];
+                low[k] = fminf(a, b);
+                high[k] = fmaxf(a, b);
               }
+            }
+        for (int k = 0; k < BLOCK; k++)
+          for (int i = 0; i < 256; i++) out[start + 256 * k + i] = keys[i][k];
       }
     }`,
 
-  javascript({ n, x, out }) {
-    out.set(x);
-    for (let start = 0; start < n; start += 256) {
-      for (let run = 2; run <= 256; run *= 2) {
-        for (let gap = run >> 1; gap > 0; gap >>= 1) {
-          for (let t = 0; t < 256; t = (t + gap + 1) & ~gap) {
-            const [a, b] = [out[start + t]!, out[start + t + gap]!];
-            if (a > b !== ((t & run) === 0)) continue;
-            out[start + t] = b;
-            out[start + t + gap] = a;
-          }
-        }
+  ispc: `
+    export void run(SLICE, uniform int n, const uniform float x[], uniform float out[]) {
+      foreach (block = FIRST(n / 256) ... END(n / 256)) {
+        float keys[256];
+        for (uniform int i = 0; i < 256; i++) keys[i] = x[block * 256 + i];
+        for (uniform int size = 2; size <= 256; size *= 2)
+          for (uniform int gap = size >> 1; gap > 0; gap >>= 1)
+            for (uniform int i = 0; i < 256; i = (i + gap + 1) & ~gap) {
+              uniform int low = (i & size) != 0 ? i + gap : i;
+            uniform int high = low ^ gap;
+              float a = keys[low], b = keys[high];
+              keys[low] = min(a, b);
+              keys[high] = max(a, b);
+            }
+        for (uniform int i = 0; i < 256; i++) out[block * 256 + i] = keys[i];
       }
-    }
-  },
+    }`,
 
   problem(size) {
-    const n = size !== 'small' ? 2 ** 19 : 512;
+    const n = size !== 'small' ? 2 ** 19 : 2 ** 13;
     const x = uniform(1, n, 1, 2);
     const sorted = x.slice();
     for (let start = 0; start < n; start += 256) sorted.subarray(start, start + 256).sort();

@@ -36,11 +36,12 @@ export const transpose: Workload<Record<'w' | 'h', number> & Record<'x' | 'out',
             for (int j = top; j < top + 32; j++) out[i * h + j] = x[j * w + i];
     }`,
 
-  javascript({ w, h, x, out }) {
-    for (let top = 0; top < h; top += 32) {
-      for (let i = 0; i < w; i++) for (let j = top; j < top + 32; j++) out[i * h + j] = x[j * w + i]!;
-    }
-  },
+  ispc: `
+    export void run(SLICE, uniform int w, uniform int h, const uniform float x[], uniform float out[]) {
+      for (uniform int top = 32 * FIRST(h / 32); top < 32 * END(h / 32); top += 32)
+        for (uniform int i = 0; i < w; i++)
+          foreach (j = 0 ... 32) out[i * h + top + j] = x[(top + j) * w + i];
+    }`,
 
   problem(size) {
     const [w, h] = size !== 'small' ? [2400, 1600] : [96, 64];

@@ -39,28 +39,33 @@ export const haloStencil: Workload<Record<'w' | 'h', number> & Record<'heat' | '
       out[get_global_id(1) * w + get_global_id(0)] = tile[c] + 0.2f * (around - 4.0f * tile[c]);
     }`,
 
+  // A row beyond the plate has a weight of zero.
   c: `
     void run(int w, int h, const float *restrict heat, float *restrict out) {
       #pragma omp parallel for
-      for (int y = 0; y < h; y++)
-        for (int x = 0; x < w; x++) {
-          int i = y * w + x;
-          float around = (x > 0 ? heat[i - 1] : 0) + (x < w - 1 ? heat[i + 1] : 0) +
-                         (y > 0 ? heat[i - w] : 0) + (y < h - 1 ? heat[i + w] : 0);
-          out[i] = heat[i] + 0.2f * (around - 4.0f * heat[i]);
-        }
+      for (int y = 0; y < h; y++) {
+        const float *row = heat + y * w, *above = y > 0 ? row - w : row, *below = y < h - 1 ? row + w : row;
+        float up = y > 0, down = y < h - 1, *to = out + y * w;
+        #define STEP(x, beside) to[x] = row[x] + 0.2f * (beside + up * above[x] + down * below[x] - 4.0f * row[x])
+        STEP(0, row[1]);
+        #pragma omp simd
+        for (int x = 1; x < w - 1; x++) STEP(x, row[x - 1] + row[x + 1]);
+        STEP(w - 1, row[w - 2]);
+      }
     }`,
 
-  javascript({ w, h, heat, out }) {
-    for (let y = 0; y < h; y++) {
-      for (let x = 0; x < w; x++) {
-        const i = y * w + x;
-        const beside = (x > 0 ? heat[i - 1]! : 0) + (x < w - 1 ? heat[i + 1]! : 0);
-        const around = beside + (y > 0 ? heat[i - w]! : 0) + (y < h - 1 ? heat[i + w]! : 0);
-        out[i] = heat[i]! + 0.2 * (around - 4 * heat[i]!);
+  ispc: `
+    export void run(SLICE, uniform int w, uniform int h, const uniform float heat[], uniform float out[]) {
+      for (uniform int y = FIRST(h); y < END(h); y++) {
+        const uniform float *uniform row = heat + y * w;
+        const uniform float *uniform above = y > 0 ? row - w : row, *uniform below = y < h - 1 ? row + w : row;
+        uniform float up = y > 0 ? 1 : 0, down = y < h - 1 ? 1 : 0, *uniform to = out + y * w;
+        #define STEP(x, beside) to[x] = row[x] + 0.2f * (beside + up * above[x] + down * below[x] - 4.0f * row[x])
+        STEP(0, row[1]);
+        foreach (x = 1 ... w - 1) STEP(x, row[x - 1] + row[x + 1]);
+        STEP(w - 1, row[w - 2]);
       }
-    }
-  },
+    }`,
 
   problem(size) {
     const [w, h] = size !== 'small' ? [2560, 1600] : [48, 32];

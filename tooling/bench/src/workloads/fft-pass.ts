@@ -31,37 +31,47 @@ export const fftPass: Workload<Record<'pairs' | 'span', number> & Record<'x' | '
       out[j + span] = near - turned;
     }`,
 
-  // Written as a sine, the cosine is not merged into a call to sincosf, which GCC cannot vectorise.
+  // The loops take their sines from a table, which each run makes.
   c: `
     void run(int pairs, int span, const float *restrict x, float *restrict out) {
+      float c[span], s[span];
+      for (int k = 0; k < span; k++) c[k] = cosf(-(float)M_PI * k / span);
+      for (int k = 0; k < span; k++) s[k] = sinf(-(float)M_PI * k / span);
       #pragma omp parallel for
       for (int first = 0; first < pairs; first += span) {
         const float *near = x + 2 * first, *far = near + 2 * pairs;
         float *sum = out + 4 * first, *difference = sum + 2 * span;
         #pragma omp simd
         for (int k = 0; k < span; k++) {
-          float angle = -(float)M_PI * k / span, c = sinf(angle + (float)M_PI_2), s = sinf(angle);
-          float re = far[2 * k] * c - far[2 * k + 1] * s, im = far[2 * k] * s + far[2 * k + 1] * c;
-          sum[2 * k] = near[2 * k] + re;
-          sum[2 * k + 1] = near[2 * k + 1] + im;
-          difference[2 * k] = near[2 * k] - re;
-          difference[2 * k + 1] = near[2 * k + 1] - im;
+          float re = far[2 * k] * c[k] - far[2 * k + 1] * s[k], im = far[2 * k] * s[k] + far[2 * k + 1] * c[k];
+          float near_re = near[2 * k], near_im = near[2 * k + 1];
+          sum[2 * k] = near_re + re;
+          sum[2 * k + 1] = near_im + im;
+          difference[2 * k] = near_re - re;
+          difference[2 * k + 1] = near_im - im;
         }
       }
     }`,
 
-  javascript({ pairs, span, x, out }) {
-    for (let i = 0; i < pairs; i++) {
-      const k = i & (span - 1);
-      const [cos, sin] = [Math.cos((-Math.PI * k) / span), Math.sin((-Math.PI * k) / span)];
-      const [far, j] = [2 * (i + pairs), 2 * i - k];
-      const [re, im] = [x[far]! * cos - x[far + 1]! * sin, x[far]! * sin + x[far + 1]! * cos];
-      out[2 * j] = x[2 * i]! + re;
-      out[2 * j + 1] = x[2 * i + 1]! + im;
-      out[2 * (j + span)] = x[2 * i]! - re;
-      out[2 * (j + span) + 1] = x[2 * i + 1]! - im;
-    }
-  },
+  // A lane has one part of a number, and takes the other from its neighbour.
+  ispc: `
+    export void run(SLICE, uniform int pairs, uniform int span, const uniform float x[], uniform float out[]) {
+      uniform float *uniform c = uniform new uniform float[4 * span];
+      uniform float *uniform s = c + 2 * span;
+      foreach (k = 0 ... 2 * span) {
+        float angle = -PI * (k >> 1) / span;
+        c[k] = cos(angle);
+        s[k] = sin(angle) * (2 * (k & 1) - 1);
+      }
+      for (uniform int first = span * FIRST(pairs / span); first < span * END(pairs / span); first += span)
+        foreach (k = 0 ... 2 * span) {
+          float near = x[2 * first + k], far = x[2 * (first + pairs) + k];
+          float turned = far * c[k] + shuffle(far, programIndex ^ 1) * s[k];
+          out[4 * first + k] = near + turned;
+          out[4 * first + 2 * span + k] = near - turned;
+        }
+      delete[] c;
+    }`,
 
   problem(size) {
     const [pairs, span] = size !== 'small' ? [2 ** 20, 1024] : [512, 64];
