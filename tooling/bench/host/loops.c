@@ -1,13 +1,8 @@
 /* Calls a workload's plain C function. The build names its file in SOURCE. */
 #include <math.h>
 #include <stdio.h>
-#include <sys/param.h>
 
 #include "job.h"
-
-/* The floats in two vectors, which is what Lanewise keeps in flight. */
-enum { BLOCK = 2 * LANES };
-
 #include SOURCE
 
 void prepare(Job* job) {

@@ -9,11 +9,13 @@ import { buildHost, callFlags, enterHost, openMpEnv, type HostEntrant } from './
 export async function cPeer(scratch: string, threads: number, lanes: Lanes): Promise<Peer> {
   const width = process.arch === 'x64' ? [`-mprefer-vector-width=${32 * lanes}`] : [];
   const flags = ['-O3', '-march=native', ...width, '-ffast-math', '-fopenmp'];
+  // A block is two vectors, which is what Lanewise keeps in flight.
+  const prelude = `#include <sys/param.h>\nenum { BLOCK = ${2 * lanes} };\n`;
   const enter = (workload: Workload, problem: Problem): HostEntrant => {
     const executable = join(scratch, workload.kernel.name);
     const source = `${executable}.c`;
-    writeFileSync(source, workload.c);
-    buildHost(executable, 'loops.c', [...flags, `-DLANES=${lanes}`, ...callFlags(source, workload), '-lm']);
+    writeFileSync(source, prelude + workload.c);
+    buildHost(executable, 'loops.c', [...flags, ...callFlags(source, workload), '-lm']);
     return enterHost({ executable, source, env: openMpEnv(threads) }, workload, problem, scratch);
   };
   try {

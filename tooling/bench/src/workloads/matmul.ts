@@ -98,7 +98,7 @@ export const tiledMatmul: Workload<Args> = {
     void run(int n, const float *restrict a, const float *restrict b, float *restrict product) {
       #pragma omp parallel for
       for (int left = 0; left < n; left += BLOCK) {
-        float panel[n][BLOCK];
+        float panel[n][BLOCK] __attribute__((aligned(64)));
         for (int k = 0; k < n; k++)
           for (int x = 0; x < BLOCK; x++) panel[k][x] = b[k * n + left + x];
         for (int top = 0; top < n; top += 4) {
