@@ -13,6 +13,8 @@ import type { Options } from './options.js';
 import { MissingPeer, TIMED_RUNS, type Peer, type PeerName } from './peer.js';
 import { isGpu } from './peers/lanewise.js';
 import { measureMemory, measureRecording, measureStartup } from './probes.js';
+import { PROGRAMS } from './programs/catalogue.js';
+import { programPeers } from './programs/peers.js';
 import { race, type RaceResult } from './race.js';
 import { figureLine, raceHeading, raceRow } from './report.js';
 import { routinePeers } from './routines/peers.js';
@@ -29,10 +31,11 @@ import {
   kernelFigures,
   launchFigures,
   memoryFigures,
+  programFigures,
   startupFigures,
   type Figure,
 } from './targets.js';
-import type { Size, Workload } from './workload.js';
+import type { Job, Size, Workload } from './workload.js';
 import { launchChain } from './workloads/launch-chain.js';
 
 interface Section {
@@ -48,18 +51,18 @@ export interface Report {
 }
 
 /** What every set of measurements needs. */
-interface Meeting {
+interface Meeting<Work extends Job = Workload> {
   readonly options: Options;
   readonly size: Size;
-  readonly peers: readonly Peer[];
+  readonly peers: readonly Peer<Work>[];
   readonly scratch: string;
   readonly print: (line: string) => void;
 }
 
-async function raceAll(
-  meeting: Meeting,
+async function raceAll<Work extends Job>(
+  meeting: Meeting<Work>,
   title: string,
-  workloads: readonly Workload[],
+  workloads: readonly Work[],
 ): Promise<RaceResult[]> {
   const { options, size, print } = meeting;
   const peers = meeting.peers.filter((peer) => workloads.some((workload) => peer.covers?.(workload) ?? true));
@@ -81,6 +84,17 @@ async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<
   const { engine } = settings;
   const withLanewise = options.peers.includes('lanewise');
   switch (set) {
+    case 'programs': {
+      const rivals = await programPeers(options.programPeers, settings, scratch, meeting.print);
+      try {
+        for (const { name, description } of rivals) meeting.print(`${name.padEnd(10)}${description}`);
+        const chosen = PROGRAMS.filter(({ kernel }) => options.workloads.includes(kernel.name));
+        const results = await raceAll({ ...meeting, peers: rivals }, set, chosen);
+        return { results, figures: programFigures(results, engine) };
+      } finally {
+        for (const rival of rivals) await rival.close?.();
+      }
+    }
     case 'kernels': {
       const chosen = WORKLOADS.filter(({ kernel }) => options.workloads.includes(kernel.name));
       const results = await raceAll(meeting, set, chosen);
@@ -152,7 +166,8 @@ export async function bench(
 
   const peers: Peer[] = [];
   try {
-    for (const name of options.peers) {
+    // Whole programs open peers of their own.
+    for (const name of options.sets.some((set) => set !== 'programs') ? options.peers : []) {
       try {
         peers.push(await openPeer(name, settings, threads, scratch));
         report.peers[name] = peers.at(-1)!.description;

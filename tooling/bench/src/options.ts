@@ -2,10 +2,12 @@ import { parseArgs } from 'node:util';
 import { WORKLOADS } from './catalogue.js';
 import { DEFAULT_PEERS } from './lineup.js';
 import { PEER_NAMES, type PeerName } from './peer.js';
-import type { Engine, LanewiseSettings } from './peers/lanewise.js';
+import { isGpu, type Engine, type LanewiseSettings } from './peers/lanewise.js';
+import { PROGRAMS } from './programs/catalogue.js';
 import { SIZES, type Size } from './workload.js';
 
 const SETS = [
+  'programs',
   'kernels',
   'routines',
   'graphs',
@@ -15,14 +17,16 @@ const SETS = [
   'settings',
   'growth',
 ] as const;
-const WORKLOAD_NAMES = WORKLOADS.map(({ kernel }) => kernel.name);
+const PROGRAM_NAMES = PROGRAMS.map(({ kernel }) => kernel.name);
+const KERNEL_NAMES = WORKLOADS.map(({ kernel }) => kernel.name);
+const WORKLOAD_NAMES = [...PROGRAM_NAMES, ...KERNEL_NAMES];
 
 export const USAGE = `Usage: npm run bench -- [options]
 
   --backend NAME    cpu (default), webgpu or cuda
   --engine NAME     for the CPU: native (default) or wasm
   --size SIZE       ${SIZES.join(', ')} (default: what suits the device)
-  --set LIST        ${SETS.join(', ')} (default: kernels, startup, runtime and commands)
+  --set LIST        ${SETS.join(', ')} (default: programs on the CPU, kernels, startup, runtime and commands)
   --workload LIST   only these: ${WORKLOAD_NAMES.join(', ')}
   --peer LIST       some of ${PEER_NAMES.join(', ')} (default: the engine's rivals)
   --mode MODE       checked (default) or unchecked
@@ -38,6 +42,8 @@ export interface Options {
   readonly sets: readonly (typeof SETS)[number][];
   readonly workloads: readonly string[];
   readonly peers: readonly PeerName[];
+  /** Whole programs have one rival on every engine, which is C. */
+  readonly programPeers: readonly PeerName[];
   readonly settings: LanewiseSettings;
   readonly size: Size | undefined;
   readonly rounds: number;
@@ -75,6 +81,17 @@ function engineFrom(
   return backend;
 }
 
+/** Where workloads are named, only the sets that may hold them run. */
+function defaultSets(engine: Engine, workloads: readonly string[] | undefined): Options['sets'] {
+  const namesAny = (names: readonly string[]): boolean | undefined =>
+    workloads?.some((name) => names.includes(name));
+  return [
+    ...((namesAny(PROGRAM_NAMES) ?? !isGpu(engine)) ? (['programs'] as const) : []),
+    ...((namesAny(KERNEL_NAMES) ?? true) ? (['kernels'] as const) : []),
+    ...(workloads ? [] : (['startup', 'runtime', 'commands'] as const)),
+  ];
+}
+
 export function parseOptions(args: string[]): Options {
   const list = { type: 'string', multiple: true } as const;
   const { values } = parseArgs({
@@ -96,13 +113,12 @@ export function parseOptions(args: string[]): Options {
   });
   const engine = engineFrom(values);
   const workloads = someOf('workload', values.workload, WORKLOAD_NAMES);
+  const peers = someOf('peer', values.peer, PEER_NAMES);
   return {
-    sets: someOf('set', values.set, SETS) ?? [
-      'kernels',
-      ...(workloads ? [] : (['startup', 'runtime', 'commands'] as const)),
-    ],
+    sets: someOf('set', values.set, SETS) ?? defaultSets(engine, workloads),
     workloads: workloads ?? WORKLOAD_NAMES,
-    peers: someOf('peer', values.peer, PEER_NAMES) ?? DEFAULT_PEERS[engine],
+    peers: peers ?? DEFAULT_PEERS[engine],
+    programPeers: peers ?? ['lanewise', 'c'],
     settings: {
       engine,
       mode: oneOf('mode', values.mode, ['checked', 'unchecked'] as const),

@@ -3,7 +3,7 @@ import { PEER_NAMES, type PeerName } from './peer.js';
 import type { Engine } from './peers/lanewise.js';
 import type { MemoryFigures, Startup } from './probes.js';
 import type { RaceResult } from './race.js';
-import { geometricMean } from './statistics.js';
+import { geometricMean, median } from './statistics.js';
 
 export interface Figure {
   readonly label: string;
@@ -21,6 +21,12 @@ const RATIO_TARGETS: Readonly<Record<Engine, Partial<Record<PeerName, { mean?: n
     webgpu: { wgsl: { mean: 0.9 } },
     cuda: { cuda: { mean: 0.9 } },
   };
+
+/** The same for whole programs, beside C. */
+const PROGRAM_TARGETS: Readonly<Partial<Record<Engine, { mean: number; worst: number }>>> = {
+  native: { mean: 1.3, worst: 0.6 },
+  wasm: { mean: 0.7, worst: 0.25 },
+};
 
 export function meetsTarget({ value, atLeast = -Infinity, atMost = Infinity }: Figure): boolean {
   return value >= atLeast && value <= atMost;
@@ -58,6 +64,20 @@ export function ratioFigures(results: readonly RaceResult[], engine: Engine): Fi
       figures.push({ label: `worst against ${peer}`, value: Math.min(...ratios), unit: '×', atLeast: worst });
     return figures;
   });
+}
+
+export function programFigures(results: readonly RaceResult[], engine: Engine): Figure[] {
+  const ratios = results.flatMap((result) => speedup(result, 'c') ?? []);
+  if (ratios.length === 0) return [];
+  const { mean, worst } = PROGRAM_TARGETS[engine] ?? {};
+  const least = Math.min(...ratios);
+  const slowest = results.find((result) => speedup(result, 'c') === least)!;
+  const label = `geometric mean of ${ratios.length} programs against c`;
+  return [
+    { label, value: geometricMean(ratios), unit: '×', atLeast: mean },
+    { label: 'median against c', value: median(ratios), unit: '×' },
+    { label: `worst against c, ${slowest.name}`, value: least, unit: '×', atLeast: worst },
+  ];
 }
 
 export function kernelFigures(results: readonly RaceResult[], engine: Engine): Figure[] {

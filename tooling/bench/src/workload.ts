@@ -1,6 +1,13 @@
 import type { Kernel } from 'lanewise';
 
-export type HostArray = Float32Array | Float64Array | Int32Array | Uint32Array;
+export type HostArray =
+  | Float32Array
+  | Float64Array
+  | Int32Array
+  | Uint32Array
+  | Int16Array
+  | Uint16Array
+  | Uint8Array;
 export type HostArgs = Readonly<Record<string, number | HostArray>>;
 
 /** Says what is wrong with an output, or nothing when it is right. */

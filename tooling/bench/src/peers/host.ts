@@ -52,10 +52,20 @@ export function enterHost(
   problem: Problem,
   scratch: string,
 ): HostEntrant {
+  return enterArguments(program, argumentKinds(workload), workload.kernel.workgroup, problem, scratch);
+}
+
+/** `kinds` gives the order in which the host hands the problem's arguments on. */
+export function enterArguments(
+  program: HostProgram,
+  kinds: readonly (readonly [name: string, kind: string])[],
+  workgroup: readonly number[],
+  problem: Problem,
+  scratch: string,
+): HostEntrant {
   const folder = mkdtempSync(join(scratch, 'data-'));
   const resultPath = (name: string): string => join(folder, `${name}.result`);
   const { threads, args, expected, launches = 1 } = problem;
-  const { workgroup } = workload.kernel;
   const counts = [
     launches,
     WARM_UPS,
@@ -63,7 +73,7 @@ export function enterHost(
     ...workgroup.map((_, axis) => threads[axis] ?? 1),
     ...workgroup,
   ];
-  const words = argumentKinds(workload).flatMap(([name, kind]) => {
+  const words = kinds.flatMap(([name, kind]) => {
     const value = args[name]!;
     if (typeof value === 'number') return [kind, String(value)];
     const path = join(folder, name);
