@@ -1,6 +1,6 @@
 import { openDevice, record, u8 } from 'lanewise';
 import { afterAll, describe, expect, test } from 'vitest';
-import { canny } from '../src/edges/canny.js';
+import { EdgeDetector } from '../src/edges/canny.js';
 import { hysteresis } from '../src/edges/hysteresis.js';
 import { NONE, STRONG, WEAK } from '../src/edges/parameters.js';
 import type { Picture } from '../src/edges/picture.js';
@@ -45,8 +45,9 @@ describe.each([
   afterAll(() => device.dispose());
 
   async function edgesOf(picture: Picture) {
-    const edges = await canny(device, picture);
-    expect(differences(edges, plainCanny(picture))).toBe(0);
+    using detector = new EdgeDetector(device, picture.width, picture.height);
+    const edges = await detector.find(picture.rgba);
+    expect(differences(edges, plainCanny(picture).edges)).toBe(0);
     return points(edges, picture.width);
   }
 
@@ -114,6 +115,15 @@ describe.each([
       ).length;
     }
     expect(total).toBeGreaterThan(side);
+  });
+
+  test('a detector keeps nothing of the picture before', async () => {
+    const random = seeded(4);
+    using detector = new EdgeDetector(device, 35, 130);
+    for (const range of [255, 90, 0, 255]) {
+      const picture = paint(35, 130, () => grey(range * random()));
+      expect(differences(await detector.find(picture.rgba), plainCanny(picture).edges)).toBe(0);
+    }
   });
 
   test('hysteresis follows a long spiral from either end, and stops at a cut', async () => {

@@ -1,7 +1,7 @@
 // The detector works in integers, so that every device finds exactly the same pixels.
 
 /** A Gaussian of σ = √2, in 256ths. */
-export const TAPS = [1, 8, 28, 56, 70, 56, 28, 8, 1];
+export const TAPS = [1, 8, 27, 56, 72, 56, 27, 8, 1];
 export const RADIUS = 4;
 
 /** tan 22.5° in 256ths: where one direction of a gradient ends and the next begins. */
@@ -20,9 +20,12 @@ export const STRONG = 2;
 
 /** A gradient's strength is its squared length. Its level is about the height, in grey levels, of a step as steep. */
 export const LEVELS = 256;
-export const LEVEL_SHIFT = 12;
+export const LEVEL_SHIFT = 2;
 
-/** The high threshold is the level that this share of the pixels does not exceed. */
+/** A tall picture has its levels counted in only some rows, this far apart. */
+export const sampleGap = (height: number): number => Math.min(Math.ceil(height / 64), 8);
+
+/** The high threshold is the level that this share of the counted pixels does not exceed. */
 export const QUIET_SHARE = 0.92;
 /** In a picture that is mostly flat, that level would be noise. */
 export const LEAST_HIGH_LEVEL = 12;

@@ -10,6 +10,7 @@ import {
   lowLevel,
   QUIET_SHARE,
   RADIUS,
+  sampleGap,
   STRONG,
   TAN,
   TAPS,
@@ -22,17 +23,24 @@ interface Gradients {
   readonly directions: Uint8Array;
 }
 
-function blurredGrey({ width, height, rgba }: Picture): Int32Array {
+/** The least strengths of a weak pixel and of a strong one. */
+interface Thresholds {
+  readonly low: number;
+  readonly high: number;
+}
+
+function blurredGrey({ width, height, rgba }: Picture): Uint8Array {
   const [t0 = 0, t1 = 0, t2 = 0, t3 = 0, t4 = 0] = TAPS;
   const weigh = (a: number, b: number, c: number, d: number, middle: number): number =>
-    (t0 * a + t1 * b + t2 * c + t3 * d + t4 * middle) >> 8;
+    t0 * a + t1 * b + t2 * c + t3 * d + t4 * middle;
 
-  const rows = new Int32Array(width * height);
+  const rows = new Uint16Array(width * height);
   const line = new Int32Array(width + 2 * RADIUS);
   for (let start = 0; start < rows.length; start += width) {
     for (let x = 0; x < width; x++) {
       const pixel = rgba[start + x]!;
-      line[x + RADIUS] = 77 * (pixel & 255) + 150 * ((pixel >> 8) & 255) + 29 * ((pixel >> 16) & 255);
+      line[x + RADIUS] =
+        (77 * (pixel & 255) + 150 * ((pixel >> 8) & 255) + 29 * ((pixel >> 16) & 255) + 128) >> 8;
     }
     line.fill(line[RADIUS]!, 0, RADIUS).fill(line[width + RADIUS - 1]!, width + RADIUS);
     for (let x = 0; x < width; x++) {
@@ -48,26 +56,21 @@ function blurredGrey({ width, height, rgba }: Picture): Int32Array {
     }
   }
 
-  const blurred = new Int32Array(rows.length);
+  const blurred = new Uint8Array(rows.length);
   for (let y = 0; y < height; y++) {
     const starts = TAPS.map((_, k) => Math.min(Math.max(y + k - RADIUS, 0), height - 1) * width);
     const [a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, g = 0, h = 0, i = 0] = starts;
     for (let x = 0; x < width; x++) {
       const outer = rows[a + x]! + rows[i + x]!;
       const inner = rows[d + x]! + rows[f + x]!;
-      blurred[e + x] = weigh(
-        outer,
-        rows[b + x]! + rows[h + x]!,
-        rows[c + x]! + rows[g + x]!,
-        inner,
-        rows[e + x]!,
-      );
+      const sum = weigh(outer, rows[b + x]! + rows[h + x]!, rows[c + x]! + rows[g + x]!, inner, rows[e + x]!);
+      blurred[e + x] = (sum + 0x8000) >> 16;
     }
   }
   return blurred;
 }
 
-function findGradients(width: number, height: number, image: Int32Array): Gradients {
+function findGradients(width: number, height: number, image: Uint8Array): Gradients {
   const strengths = new Int32Array(image.length);
   const directions = new Uint8Array(image.length);
   for (let y = 0; y < height; y++) {
@@ -81,8 +84,8 @@ function findGradients(width: number, height: number, image: Int32Array): Gradie
       const rising = image[above + right]! - image[below + left]!;
       const gx = falling + rising + 2 * (image[row + right]! - image[row + left]!);
       const gy = falling - rising + 2 * (image[below + x]! - image[above + x]!);
-      const across = Math.abs(gx) >> 3;
-      const down = Math.abs(gy) >> 3;
+      const across = Math.abs(gx);
+      const down = Math.abs(gy);
       strengths[row + x] = across * across + down * down;
       if (256 * down <= TAN * across) directions[row + x] = ACROSS;
       else if (256 * across <= TAN * down) directions[row + x] = DOWN;
@@ -92,25 +95,26 @@ function findGradients(width: number, height: number, image: Int32Array): Gradie
   return { strengths, directions };
 }
 
-function highLevel(strengths: Int32Array): number {
+function chooseThresholds(width: number, height: number, { strengths }: Gradients): Thresholds {
   const histogram = new Int32Array(LEVELS);
-  for (let i = 0; i < strengths.length; i++) {
-    histogram[Math.min(Math.sqrt(strengths[i]! >> LEVEL_SHIFT) | 0, LEVELS - 1)]!++;
+  let counted = 0;
+  for (let y = 0; y < height; y += sampleGap(height), counted += width) {
+    for (let i = y * width; i < (y + 1) * width; i++)
+      histogram[Math.min(Math.sqrt(strengths[i]! >> LEVEL_SHIFT) | 0, LEVELS - 1)]!++;
   }
   let level = 0;
-  for (let rest = Math.ceil(QUIET_SHARE * strengths.length); rest > histogram[level]!; level++)
+  for (let rest = Math.ceil(QUIET_SHARE * counted); rest > histogram[level]!; level++)
     rest -= histogram[level]!;
-  return Math.max(level, LEAST_HIGH_LEVEL);
+  level = Math.max(level, LEAST_HIGH_LEVEL);
+  return { low: (lowLevel(level) ** 2) << LEVEL_SHIFT, high: (level ** 2) << LEVEL_SHIFT };
 }
 
 function thin(
   width: number,
   height: number,
   { strengths, directions }: Gradients,
-  level: number,
+  { low, high }: Thresholds,
 ): Uint8Array {
-  const low = (lowLevel(level) ** 2) << LEVEL_SHIFT;
-  const high = (level ** 2) << LEVEL_SHIFT;
   const at = (x: number, y: number): number =>
     x >= 0 && x < width && y >= 0 && y < height ? strengths[y * width + x]! : 0;
   const kinds = new Uint8Array(strengths.length);
@@ -149,8 +153,9 @@ export function plainHysteresis(width: number, height: number, kinds: Uint8Array
   return edges;
 }
 
-export function plainCanny(picture: Picture): Uint8Array {
+export function plainCanny(picture: Picture): { edges: Uint8Array; thresholds: Thresholds } {
   const { width, height } = picture;
   const gradients = findGradients(width, height, blurredGrey(picture));
-  return plainHysteresis(width, height, thin(width, height, gradients, highLevel(gradients.strengths)));
+  const thresholds = chooseThresholds(width, height, gradients);
+  return { edges: plainHysteresis(width, height, thin(width, height, gradients, thresholds)), thresholds };
 }
