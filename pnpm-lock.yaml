@@ -378,6 +378,9 @@ importers:
       '@lanewise/backend-webgpu':
         specifier: workspace:*
         version: link:../../packages/backend-webgpu
+      '@lanewise/examples':
+        specifier: workspace:*
+        version: link:../../apps/examples
       lanewise:
         specifier: workspace:*
         version: link:../../packages/lanewise

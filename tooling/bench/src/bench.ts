@@ -32,6 +32,7 @@ import {
   launchFigures,
   memoryFigures,
   programFigures,
+  ratioFigures,
   startupFigures,
   type Figure,
 } from './targets.js';
@@ -101,6 +102,16 @@ async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<
       const figures = kernelFigures(results, engine);
       for (const result of results) figures.push(...(await measureCopy(result, peers)));
       return { results, figures };
+    }
+    case 'edges': {
+      // It decodes a photograph as it loads.
+      const { canny, cannySubject } = await import('./edges.js');
+      const rivals = [
+        ...(withLanewise ? [cannySubject(settings)] : []),
+        ...(peers.filter(({ name }) => name === 'opencv') as Peer<Job>[]),
+      ];
+      const results = await raceAll({ ...meeting, peers: rivals }, set, [canny]);
+      return { results, figures: ratioFigures(results, engine) };
     }
     case 'routines':
     case 'graphs': {

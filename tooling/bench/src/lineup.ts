@@ -6,13 +6,13 @@ import { cudaPeer } from './peers/cuda.js';
 import { ispcPeer } from './peers/ispc.js';
 import { javascriptPeer } from './peers/javascript.js';
 import { lanewisePeer, type Engine, type LanewiseSettings } from './peers/lanewise.js';
-import { openBlasPeer, pythonPeer, tensorPeer } from './peers/libraries.js';
+import { pythonPeer, tensorPeer } from './peers/libraries.js';
 import { poclPeer } from './peers/pocl.js';
 import { wgslPeer } from './peers/wgsl.js';
 
 export const DEFAULT_PEERS: Readonly<Record<Engine, readonly PeerName[]>> = {
-  native: ['lanewise', 'pocl', 'c', 'ispc', 'openblas'],
-  wasm: ['lanewise', 'pocl', 'c', 'ispc', 'jax', 'tfjs'],
+  native: ['lanewise', 'pocl', 'c', 'ispc', 'openblas', 'opencv'],
+  wasm: ['lanewise', 'pocl', 'c', 'ispc', 'jax', 'tfjs', 'opencv'],
   webgpu: ['lanewise', 'wgsl'],
   cuda: ['lanewise', 'cuda', 'cupy', 'torch'],
 };
@@ -39,7 +39,8 @@ export async function openPeer(
     case 'tfjs':
       return tensorPeer(name, scratch, threads);
     case 'openblas':
-      return openBlasPeer(scratch, threads);
+    case 'opencv':
+      return pythonPeer(name, scratch, threads);
     case 'wgsl':
       return wgslPeer();
     case 'cuda':

@@ -9,6 +9,7 @@ import { SIZES, type Size } from './workload.js';
 const SETS = [
   'programs',
   'kernels',
+  'edges',
   'routines',
   'graphs',
   'startup',
@@ -26,7 +27,7 @@ export const USAGE = `Usage: npm run bench -- [options]
   --backend NAME    cpu (default), webgpu or cuda
   --engine NAME     for the CPU: native (default) or wasm
   --size SIZE       ${SIZES.join(', ')} (default: what suits the device)
-  --set LIST        ${SETS.join(', ')} (default: programs on the CPU, kernels, startup, runtime and commands)
+  --set LIST        ${SETS.join(', ')} (default: programs and edges on the CPU, kernels, startup, runtime and commands)
   --workload LIST   only these: ${WORKLOAD_NAMES.join(', ')}
   --peer LIST       some of ${PEER_NAMES.join(', ')} (default: the engine's rivals)
   --mode MODE       checked (default) or unchecked
@@ -88,6 +89,7 @@ function defaultSets(engine: Engine, workloads: readonly string[] | undefined): 
   return [
     ...((namesAny(PROGRAM_NAMES) ?? !isGpu(engine)) ? (['programs'] as const) : []),
     ...((namesAny(KERNEL_NAMES) ?? true) ? (['kernels'] as const) : []),
+    ...(workloads || isGpu(engine) ? [] : (['edges'] as const)),
     ...(workloads ? [] : (['startup', 'runtime', 'commands'] as const)),
   ];
 }

@@ -13,6 +13,7 @@ export const PEER_NAMES = [
   'cupy',
   'torch',
   'openblas',
+  'opencv',
 ] as const;
 export type PeerName = (typeof PEER_NAMES)[number];
 

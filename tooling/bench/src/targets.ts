@@ -16,7 +16,7 @@ export interface Figure {
 /** The least that Lanewise's speed over a peer's should be: in the geometric mean, and on its worst workload. */
 const RATIO_TARGETS: Readonly<Record<Engine, Partial<Record<PeerName, { mean?: number; worst?: number }>>>> =
   {
-    native: { pocl: { mean: 4, worst: 1 }, c: { mean: 1 }, ispc: { mean: 1 } },
+    native: { pocl: { mean: 4, worst: 1 }, c: { mean: 1 }, ispc: { mean: 1 }, opencv: { mean: 1 } },
     wasm: { pocl: { mean: 1.5 } },
     webgpu: { wgsl: { mean: 0.9 } },
     cuda: { cuda: { mean: 0.9 } },

@@ -1,4 +1,4 @@
-/** Array libraries: two in WebAssembly, two in Python on CUDA, and NumPy. */
+/** Libraries: two in WebAssembly, and those in Python. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -13,18 +13,17 @@ export function tensorPeer(name: 'jax' | 'tfjs', scratch: string, threads: numbe
   return scriptPeer({ name, command: process.execPath, args, cwd, howToGetIt }, scratch);
 }
 
-export function pythonPeer(name: 'cupy' | 'torch', scratch: string, index: number): Promise<Peer> {
-  const args = ['-B', fileURLToPath(new URL(`../../python/with_${name}.py`, import.meta.url)), String(index)];
-  const howToGetIt = `it needs a python3 on PATH that has ${name} for CUDA`;
-  return scriptPeer({ name, command: 'python3', args, howToGetIt }, scratch);
-}
+const PYTHON_NEEDS = {
+  cupy: 'CuPy',
+  torch: 'PyTorch for CUDA',
+  openblas: 'a NumPy on OpenBLAS, under Linux',
+  opencv: 'OpenCV',
+} as const;
 
-export function openBlasPeer(scratch: string, threads: number): Promise<Peer> {
-  const args = [
-    '-B',
-    fileURLToPath(new URL('../../python/with_openblas.py', import.meta.url)),
-    String(threads),
-  ];
-  const howToGetIt = 'it needs Linux, and a python3 on PATH whose NumPy uses OpenBLAS';
-  return scriptPeer({ name: 'openblas', command: 'python3', args, howToGetIt }, scratch);
+/** `setting` is the index of the GPU, or the number of threads on the CPU. */
+export function pythonPeer(name: keyof typeof PYTHON_NEEDS, scratch: string, setting: number): Promise<Peer> {
+  const script = fileURLToPath(new URL(`../../python/with_${name}.py`, import.meta.url));
+  const howToGetIt = `it needs a python3 on PATH, or named in PYTHON, that has ${PYTHON_NEEDS[name]}`;
+  const command = process.env.PYTHON ?? 'python3';
+  return scriptPeer({ name, command, args: ['-B', script, String(setting)], howToGetIt }, scratch);
 }
