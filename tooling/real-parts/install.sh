@@ -38,4 +38,5 @@ from_conda nvrtc cuda-nvrtc=13.0 cuda-nvrtc-dev=13.0 cuda-cudart-dev=13.0
 # Dawn rejects Debian 12's own lavapipe.
 from_conda lavapipe mesa-lavapipe
 from_conda node24 nodejs=24
+from_conda ispc ispc
 wait "$apt_job"

@@ -1,10 +1,12 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { ispc } from '@lanewise/real-parts';
+import { describeWith } from '@lanewise/real-parts/vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { WORKLOADS } from '../src/catalogue.js';
 import { openPeer } from '../src/lineup.js';
-import { MissingPeer } from '../src/peer.js';
+import type { PeerName } from '../src/peer.js';
 import { javascriptPeer } from '../src/peers/javascript.js';
 import { lanewisePeer } from '../src/peers/lanewise.js';
 import { race } from '../src/race.js';
@@ -24,21 +26,21 @@ test.each(workloads)('%s equals its float64 answer', async (_, workload) => {
   expect(Object.keys(result.milliseconds)).toEqual(['lanewise']);
 });
 
-test.for(['c', 'ispc'] as const)(
-  'each kernel in %s equals that answer too',
-  { timeout: 120_000 },
-  async (name, { skip }) => {
-    // Three threads share no size evenly.
-    const peer = await openPeer(name, settings, 3, scratch).catch((error) => {
-      if (error instanceof MissingPeer) skip(error.message);
-      throw error;
-    });
-    for (const workload of WORKLOADS) {
-      const { faults, milliseconds } = await race(workload, 'small', [peer], 1);
-      expect([faults, Object.keys(milliseconds)], workload.kernel.name).toEqual([{}, [name]]);
-    }
-  },
-);
+async function expectRightAnswers(name: PeerName) {
+  // Three threads share no size evenly.
+  const peer = await openPeer(name, settings, 3, scratch);
+  for (const workload of WORKLOADS) {
+    const { faults, milliseconds } = await race(workload, 'small', [peer], 1);
+    expect([faults, Object.keys(milliseconds)], workload.kernel.name).toEqual([{}, [name]]);
+  }
+}
+
+test('each kernel in C equals that answer too', () => expectRightAnswers('c'), 120_000);
+
+describeWith(ispc, 'with ISPC', (compiler) => {
+  beforeAll(() => void vi.stubEnv('ISPC', compiler));
+  test('each kernel equals that answer too', () => expectRightAnswers('ispc'), 120_000);
+});
 
 test.each(workloads)('the check of %s refuses a peer that does nothing', async (_, workload) => {
   const result = await race({ ...workload, javascript() {} }, 'small', [javascriptPeer], 1);

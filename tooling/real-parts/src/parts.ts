@@ -31,12 +31,14 @@ const cuda = join(TOOLS, 'nvrtc');
 const nvrtcLibrary = join(cuda, 'lib/libnvrtc.so.13');
 const lavapipeDriver = join(TOOLS, `lavapipe/share/vulkan/icd.d/lvp_icd.${machine()}.json`);
 const secondNode = join(TOOLS, 'node24/bin/node');
+const ispcCompiler = join(TOOLS, 'ispc/bin/ispc');
 
 /** The path of each program. */
 export const gcc = program('GCC', ['gcc']);
 export const clang = program('Clang', ['clang-19', 'clang']);
 export const chromium = program('Chromium', ['chromium', 'chromium-browser', 'google-chrome']);
 export const node24 = partAt('Node 24', secondNode, secondNode);
+export const ispc = partAt('ISPC', ispcCompiler, ispcCompiler);
 
 /** The folder of its four files. */
 export const fashionMnist = partAt('Fashion-MNIST', FASHION_MNIST, FASHION_MNIST);
