@@ -1,7 +1,7 @@
 /**
  * Keeps the weak pixels that are joined to a strong one, in a loop on the device. Each pass has a thread for each
- * pixel that the last one queued. The thread walks on along its line, and queues only the side branches, so a long
- * line does not cost a pass for each of its pixels.
+ * pixel that the last one queued. The thread walks on along its line, and queues only the side branches that it has no
+ * room for, so a long line does not cost a pass for each of its pixels.
  */
 import {
   helper,
@@ -45,12 +45,12 @@ const seed = kernel(
   ) => {
     const pixel = y * width + x;
     edges[pixel] = kinds[pixel] === STRONG ? 255 : 0;
-    if (kinds[pixel] !== WEAK) return;
     let around = 0;
     for (let dy = -1; dy <= 1; dy++) {
       for (let dx = -1; dx <= 1; dx++) around |= kinds[clamp(y + dy, height) * width + clamp(x + dx, width)]!;
     }
-    if (around & STRONG && take(reached, pixel)) queue[atomicAdd(queued, 0, 1)] = pixel;
+    const isSeed = kinds[pixel] === WEAK && (around & STRONG) !== 0;
+    if (isSeed && take(reached, pixel)) queue[atomicAdd(queued, 0, 1)] = pixel;
   },
 );
 
@@ -68,26 +68,21 @@ const spread = kernel(
   { name: 'spread', args: { ...SEARCH, pass: input(u32) }, workgroup: [64], uses: { take, WEAK, MAX_WALK } },
   (
     { width, height, kinds, reached, queue, queued, edges, pass },
-    { globalId, atomicAdd, countTrailingZeros, take, WEAK, MAX_WALK },
+    { globalId, local, i32, atomicAdd, take, WEAK, MAX_WALK },
   ) => {
-    let pixel = queue[pass[3]! + globalId.x]!;
-    // Bit `k` of a set of neighbours is place `k` of the 3×3 square. The middle is taken, and so is where the walk came from.
-    let taken = 1 << 4;
-    for (let steps = 0; steps < MAX_WALK && pixel >= 0; steps++) {
-      const [here, x, y] = [pixel, pixel % width, Math.floor(pixel / width)];
-      edges[here] = 255;
-      let weak = 0;
-      for (let k = 0; k < 9; k++) {
-        const [u, v] = [x + (k % 3) - 1, y + Math.floor(k / 3) - 1];
-        if (u >= 0 && u < width && v >= 0 && v < height) weak |= (kinds[v * width + u] === WEAK ? 1 : 0) << k;
-      }
-      pixel = -1;
-      for (weak &= ~taken; weak !== 0; weak &= weak - 1) {
-        const k = countTrailingZeros(weak);
-        const other = here + (Math.floor(k / 3) - 1) * width + (k % 3) - 1;
-        if (!take(reached, other)) continue;
-        if (pixel < 0 && steps < MAX_WALK - 1) [pixel, taken] = [other, (1 << 4) | (1 << (8 - k))];
-        else queue[atomicAdd(queued, 0, 1)] = other;
+    const pending = local(i32, 8);
+    pending[0] = queue[pass[3]! + globalId.x]!;
+    for (let steps = 1, count = 1; count > 0; steps++) {
+      const pixel = pending[--count]!;
+      edges[pixel] = 255;
+      const [x, y] = [pixel % width, Math.floor(pixel / width)];
+      for (let v = Math.max(y - 1, 0); v <= Math.min(y + 1, height - 1); v++) {
+        for (let u = Math.max(x - 1, 0); u <= Math.min(x + 1, width - 1); u++) {
+          const other = v * width + u;
+          if (kinds[other] !== WEAK || (u === x && v === y) || !take(reached, other)) continue;
+          if (count < pending.length && steps < MAX_WALK) pending[count++] = other;
+          else queue[atomicAdd(queued, 0, 1)] = other;
+        }
       }
     }
   },
