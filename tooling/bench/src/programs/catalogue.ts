@@ -1,10 +1,18 @@
+import { atax } from './algebra/atax.js';
 import { correlation } from './algebra/correlation.js';
+import { lu } from './algebra/lu.js';
 import { sparseSolver } from './algebra/sparse-solver.js';
 import { syrk } from './algebra/syrk.js';
+import { binomialTree } from './finance/binomial-tree.js';
+import { monteCarlo } from './finance/monte-carlo.js';
+import { pathTracer } from './geometry/path-tracer.js';
+import { skinning } from './geometry/skinning.js';
 import { breadthFirst } from './graphs/breadth-first.js';
 import { floydWarshall } from './graphs/floyd-warshall.js';
 import { pagerank } from './graphs/pagerank.js';
+import { bilateralFilter } from './imaging/bilateral-filter.js';
 import { equalisation } from './imaging/equalisation.js';
+import { medianFilter } from './imaging/median-filter.js';
 import { morphology } from './imaging/morphology.js';
 import { srad } from './imaging/srad.js';
 import { unsharpMask } from './imaging/unsharp-mask.js';
@@ -12,31 +20,57 @@ import { videoScaler } from './imaging/video-scaler.js';
 import { backprop } from './learning/backprop.js';
 import { clustering } from './learning/clustering.js';
 import type { Program } from './program.js';
+import { groupBy } from './sequences/group-by.js';
+import { needlemanWunsch } from './sequences/needleman-wunsch.js';
 import { pathfinder } from './sequences/pathfinder.js';
+import { spelling } from './sequences/spelling.js';
+import { wordCount } from './sequences/word-count.js';
+import { fftConvolution } from './signals/fft-convolution.js';
+import { filterBank } from './signals/filter-bank.js';
+import { firFilter } from './signals/fir-filter.js';
 import { adi } from './simulation/adi.js';
 import { chargedBoxes } from './simulation/charged-boxes.js';
 import { fdtd } from './simulation/fdtd.js';
+import { hotspot } from './simulation/hotspot.js';
 import { latticeBoltzmann } from './simulation/lattice-boltzmann.js';
 import { molecularDynamics } from './simulation/molecular-dynamics.js';
+import { sph } from './simulation/sph.js';
 
 export const PROGRAMS: readonly Program[] = [
+  atax,
   correlation,
+  lu,
   sparseSolver,
   syrk,
+  binomialTree,
+  monteCarlo,
+  pathTracer,
+  skinning,
   breadthFirst,
   floydWarshall,
   pagerank,
+  bilateralFilter,
   equalisation,
+  medianFilter,
   morphology,
   srad,
   unsharpMask,
   videoScaler,
   backprop,
   clustering,
+  groupBy,
+  needlemanWunsch,
   pathfinder,
+  spelling,
+  wordCount,
+  fftConvolution,
+  filterBank,
+  firFilter,
   adi,
   chargedBoxes,
   fdtd,
+  hotspot,
   latticeBoltzmann,
   molecularDynamics,
+  sph,
 ];
