@@ -19,7 +19,8 @@ import type { Emitter } from './emitter.js';
 import type { Frame } from './frame.js';
 import { prefetchAhead } from './prefetching.js';
 import { lanesOf, type IndexPattern, type VectorInstruction } from './program.js';
-import { isRecordStride, recordStart } from './records.js';
+import { recordStart } from './record-loads.js';
+import { isRecordStride } from './records.js';
 import { affine, asAffine, highestLane, lowestLane, type Affine, type Shape, type Spaced } from './shapes.js';
 
 export function lengthOf({ context, emitter }: Frame, array: number): Value {

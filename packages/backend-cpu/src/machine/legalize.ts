@@ -14,11 +14,12 @@ import type { VectorBlock, VectorInstruction, VectorProgram } from '../lowering/
 import { Cells } from './cells.js';
 import { Entry, linesFor } from './entry.js';
 import { gather, lookUp, scatter } from './gathers.js';
+import { permuteLanes } from './permutes.js';
 import type { MachineInstruction, MachineProgram, Target } from './program.js';
 import { Registers } from './registers.js';
 import { accessSpaced, accessStrided, fillLines } from './strided.js';
 import { updateLanes } from './updates.js';
-import { acrossLanes, permuteLanes, splitOperation } from './vectors.js';
+import { acrossLanes, splitOperation } from './vectors.js';
 import { MachineWriter, upTo } from './writer.js';
 
 function isKept({ kind, result }: MachineInstruction): boolean {

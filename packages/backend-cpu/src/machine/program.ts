@@ -56,6 +56,9 @@ export function long(value: number): Constant {
   return wide;
 }
 
+/** A register is a row of blocks of this size. */
+export const BLOCK_BYTES = 16;
+
 export function wordsPerLane(form: Form): number {
   return form === 'f64' || form === 'i64' ? 2 : 1;
 }

@@ -1,9 +1,9 @@
 /** The lowering's instructions on whole vectors, one register at a time. Each gives the registers of its result. */
 import { int, type Operation, type Value } from '@lanewise/core/compiler';
-import { lanesOf, type Across, type Permute } from '../lowering/program.js';
+import { lanesOf, type Across } from '../lowering/program.js';
 import { legalOperation } from './operations.js';
 import type { Piece, Registers } from './registers.js';
-import { upTo, type MachineWriter } from './writer.js';
+import type { MachineWriter } from './writer.js';
 
 export function splitOperation(registers: Registers, operation: Operation): Value[] {
   const { op, args, result } = operation;
@@ -91,23 +91,5 @@ function prefixSums(w: MachineWriter, parts: readonly Value[], lanes: number): V
     sums = w.op('add', sums, before);
     before = w.shuffle('i32', lanes, [sums, sums], () => lanes - 1);
     return w.op('sub', sums, part);
-  });
-}
-
-/** A shuffle takes two registers, so a result that draws on more takes them in one after another. */
-export function permuteLanes(registers: Registers, { args, sources, result }: Permute): Value[] {
-  const w = registers.writer;
-  const inputs = args.flatMap((arg) => registers.whole(arg, result));
-  return registers.pieces(result).map(({ part, count }) => {
-    const wanted = sources.slice(part * count, (part + 1) * count);
-    const registerOf = (source: number): number => Math.floor(source / count);
-    const [first, ...others] = new Set(wanted.map(registerOf));
-    let [vector, places] = [inputs[first!]!, wanted.map((source) => source % count)];
-    for (const next of others) {
-      const pick = (lane: number): number =>
-        registerOf(wanted[lane]!) === next ? count + (wanted[lane]! % count) : places[lane]!;
-      [vector, places] = [w.shuffle(result.type, count, [vector, inputs[next]!], pick), upTo(count)];
-    }
-    return w.shuffle(result.type, count, [vector, vector], (lane) => places[lane]!);
   });
 }
