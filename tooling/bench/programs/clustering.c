@@ -1,28 +1,42 @@
 #include "program.h"
 
-enum { BLOCK = 32 };
+enum { BLOCK = 64 };
+
+INLINE float square(float x) { return x * x; }
+
+INLINE int bits_of(float x) {
+  int bits;
+  memcpy(&bits, &x, sizeof bits);
+  return bits;
+}
 
 /* A block of points is turned on its side, so that the lanes hold points. */
 static void label_block(int count, int k, int features, const float* points, const float* centres,
                         int* restrict labels) {
-  float turned[features][BLOCK], least[BLOCK];
+  float turned[features][BLOCK];
+  int least[BLOCK];
   for (int p = 0; p < BLOCK; p++) {
     for (int f = 0; f < features; f++) turned[f][p] = points[min(p, count - 1) * features + f];
-    least[p] = INFINITY;
+    least[p] = INT32_MAX;
   }
   for (int c = 0; c < k; c++) {
     float distances[BLOCK] = {0};
-    for (int f = 0; f < features; f++) {
+    const float* centre = centres + c * features;
+    int f = 0;
+    for (; f + 4 <= features; f += 4) {
 #pragma omp simd
-      for (int p = 0; p < BLOCK; p++) {
-        float d = turned[f][p] - centres[c * features + f];
-        distances[p] += d * d;
-      }
+      for (int p = 0; p < BLOCK; p++)
+        distances[p] += square(turned[f][p] - centre[f]) + square(turned[f + 1][p] - centre[f + 1]) +
+                        square(turned[f + 2][p] - centre[f + 2]) + square(turned[f + 3][p] - centre[f + 3]);
     }
+    for (; f < features; f++)
+      for (int p = 0; p < BLOCK; p++) distances[p] += square(turned[f][p] - centre[f]);
 #pragma omp simd
     for (int p = 0; p < BLOCK; p++) {
-      labels[p] += -(distances[p] < least[p]) & (c - labels[p]);
-      least[p] = min_float(distances[p], least[p]);
+      /* The bits of a distance order as it does, and as integers they need no masked store. */
+      int bits = bits_of(distances[p]);
+      labels[p] += -(bits < least[p]) & (c - labels[p]);
+      least[p] = min(bits, least[p]);
     }
   }
 }

@@ -9,20 +9,20 @@ void run(int tracks, int frames, const float* coefficients, const int16_t* sampl
     float c[2][5][BANDS], z1[2][BANDS] = {0}, z2[2][BANDS] = {0};
     for (int i = 0; i < 10 * BANDS; i++) c[i / 5 % 2][i % 5][i / 10] = coefficients[i];
     for (int frame = track * frames; frame < (track + 1) * frames; frame++) {
-      float powers[BANDS] = {0};
-      for (int i = 0; i < FRAME; i++) {
-        float sample = samples[frame * FRAME + i] * (1.f / 32768);
+      float powers[BANDS], in[FRAME];
+      for (int i = 0; i < FRAME; i++) in[i] = samples[frame * FRAME + i] * (1.f / 32768);
 #pragma omp simd
-        for (int band = 0; band < BANDS; band++) {
-          float x = sample;
-          for (int s = 0; s < 2; s++) {
-            float y = c[s][0][band] * x + z1[s][band];
-            z1[s][band] = c[s][1][band] * x + z2[s][band] - c[s][3][band] * y;
-            z2[s][band] = c[s][2][band] * x - c[s][4][band] * y;
-            x = y;
-          }
-          powers[band] += x * x;
+      for (int band = 0; band < BANDS; band++) {
+        float p1 = z1[0][band], p2 = z2[0][band], q1 = z1[1][band], q2 = z2[1][band], power = 0;
+        for (int i = 0; i < FRAME; i++) {
+          float x = in[i], y = c[0][0][band] * x + p1, out = c[1][0][band] * y + q1;
+          p1 = c[0][1][band] * x + p2 - c[0][3][band] * y;
+          p2 = c[0][2][band] * x - c[0][4][band] * y;
+          q1 = c[1][1][band] * y + q2 - c[1][3][band] * out;
+          q2 = c[1][2][band] * y - c[1][4][band] * out;
+          power += out * out;
         }
+        z1[0][band] = p1, z2[0][band] = p2, z1[1][band] = q1, z2[1][band] = q2, powers[band] = power;
       }
 #pragma omp simd
       for (int band = 0; band < BANDS; band++)

@@ -1,25 +1,31 @@
 #include "program.h"
 
-static void scale_row(int n, int k, float* row) {
-  float pivot = row[k];
-  for (int j = k + 1; j < n; j++) row[j] /= pivot;
+enum { PANEL = 8 };
+
+/* Takes the finished rows from `first` up to `end` out of one row, while that row is in cache. */
+static void eliminate(int n, int first, int end, const float* matrix, float* row) {
+  for (int k = first; k < end; k++) {
+    const float* pivots = matrix + k * n;
+    float factor = row[k];
+#pragma omp simd
+    for (int j = k + 1; j < n; j++) row[j] -= factor * pivots[j];
+  }
 }
 
-/* A row stays with one thread, which scales it as soon as it is the next pivot's: one barrier for each
- * column. */
+/* With a barrier for each column, two cores are slower than one. So the pivots come a few at a time. */
 void run(int n, const float* start, float* matrix) {
   memcpy(matrix, start, n * n * sizeof(float));
-  scale_row(n, 0, matrix);
 #pragma omp parallel
-  for (int k = 0; k < n - 1; k++) {
-    const float* pivots = matrix + k * n;
-#pragma omp for schedule(static, 16)
-    for (int i = 0; i < n; i++) {
-      if (i <= k) continue;
-      float *row = matrix + i * n, factor = row[k];
-#pragma omp simd
-      for (int j = k + 1; j < n; j++) row[j] -= factor * pivots[j];
-      if (i == k + 1) scale_row(n, i, row);
+  for (int first = 0; first < n; first += PANEL) {
+    int end = min(first + PANEL, n);
+#pragma omp single
+    for (int i = first; i < end; i++) {
+      float* row = matrix + i * n;
+      eliminate(n, first, i, matrix, row);
+      float pivot = row[i];
+      for (int j = i + 1; j < n; j++) row[j] /= pivot;
     }
+#pragma omp for
+    for (int i = end; i < n; i++) eliminate(n, first, end, matrix, matrix + i * n);
   }
 }

@@ -15,7 +15,11 @@ void run(int n, int steps, const int* starts, const int* links, const int* degre
 #pragma omp parallel for
     for (int page = 0; page < n; page++) {
       float sum = 0;
-      for (int e = starts[page]; e < starts[page + 1]; e++) sum += shares[links[e]];
+      for (int e = starts[page]; e < starts[page + 1]; e++) {
+        sum += shares[links[e]];
+        /* Keeps the loop scalar: the lists are too short for GCC's vectors to pay. */
+        __asm__("");
+      }
       ranks[page] = base + 0.85f * sum;
     }
   }

@@ -4,7 +4,7 @@ import type { Lanes } from '../hardware.js';
 import { MissingPeer, type Peer } from '../peer.js';
 import type { Problem, Workload } from '../workload.js';
 import { launchChain } from '../workloads/launch-chain.js';
-import { buildHost, callFlags, enterHost, openMpEnv, type HostEntrant } from './host.js';
+import { argumentKinds, buildHost, callFlags, enterHost, openMpEnv, type HostEntrant } from './host.js';
 
 export async function cPeer(scratch: string, threads: number, lanes: Lanes): Promise<Peer> {
   const width = process.arch === 'x64' ? [`-mprefer-vector-width=${32 * lanes}`] : [];
@@ -15,7 +15,7 @@ export async function cPeer(scratch: string, threads: number, lanes: Lanes): Pro
     const executable = join(scratch, workload.kernel.name);
     const source = `${executable}.c`;
     writeFileSync(source, prelude + workload.c);
-    buildHost(executable, 'loops.c', [...flags, ...callFlags(source, workload), '-lm']);
+    buildHost(executable, 'loops.c', [...flags, ...callFlags(source, argumentKinds(workload)), '-lm']);
     return enterHost({ executable, source, env: openMpEnv(threads) }, workload, problem, scratch);
   };
   try {

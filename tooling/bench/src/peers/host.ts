@@ -17,6 +17,8 @@ export interface HostEntrant extends Entrant {
   round(): Promise<Round & { readonly version: string }>;
 }
 
+export type ArgumentKinds = readonly (readonly [name: string, kind: string])[];
+
 export function buildHost(executable: string, peerFile: string, flags: readonly string[]): void {
   const sources = ['host.c', peerFile].map((name) =>
     fileURLToPath(new URL(`../../host/${name}`, import.meta.url)),
@@ -25,13 +27,13 @@ export function buildHost(executable: string, peerFile: string, flags: readonly 
 }
 
 /** The kernel's arguments in order, each with `buffer` or its scalar type. */
-export function argumentKinds({ kernel }: Workload): [name: string, kind: string][] {
+export function argumentKinds({ kernel }: Workload): ArgumentKinds {
   return Object.entries(kernel.args).map(([name, type]) => [name, 'access' in type ? 'buffer' : type.name]);
 }
 
 /** Tells a host where `run` is declared, and how to spell its arguments. */
-export function callFlags(source: string, workload: Workload): string[] {
-  const values = argumentKinds(workload).map(([, kind], index) => `${kind.toUpperCase()}(${index})`);
+export function callFlags(source: string, kinds: ArgumentKinds): string[] {
+  const values = kinds.map(([, kind], index) => `${kind.toUpperCase()}(${index})`);
   return [`-DSOURCE="${source}"`, `-DARGUMENTS=${values.join()}`];
 }
 
@@ -58,7 +60,7 @@ export function enterHost(
 /** `kinds` gives the order in which the host hands the problem's arguments on. */
 export function enterArguments(
   program: HostProgram,
-  kinds: readonly (readonly [name: string, kind: string])[],
+  kinds: ArgumentKinds,
   workgroup: readonly number[],
   problem: Problem,
   scratch: string,

@@ -5,7 +5,7 @@ import type { Lanes } from '../hardware.js';
 import { MissingPeer, type Peer } from '../peer.js';
 import type { Problem, Workload } from '../workload.js';
 import { saxpy } from '../workloads/saxpy.js';
-import { buildHost, callFlags, enterHost, openMpEnv, type HostEntrant } from './host.js';
+import { argumentKinds, buildHost, callFlags, enterHost, openMpEnv, type HostEntrant } from './host.js';
 
 const HOW_TO_GET_IT =
   "it needs a C compiler with OpenMP, and conda-forge's ispc: put that on PATH, or name it in ISPC";
@@ -35,7 +35,12 @@ export async function ispcPeer(scratch: string, threads: number, lanes: Lanes): 
     const [source, object, header] = [`${executable}.ispc`, `${executable}.o`, `${executable}.h`];
     writeFileSync(source, `${PRELUDE}${workload.ispc}\n`);
     ispc(...flags, '--pic', source, '-o', object, '-h', header);
-    buildHost(executable, 'slices.c', ['-O2', '-fopenmp', ...callFlags(header, workload), object]);
+    buildHost(executable, 'slices.c', [
+      '-O2',
+      '-fopenmp',
+      ...callFlags(header, argumentKinds(workload)),
+      object,
+    ]);
     return enterHost({ executable, source, env: openMpEnv(threads) }, workload, problem, scratch);
   };
   try {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { record, type DeviceBuffer, type Queue } from 'lanewise';
 import { MissingPeer, timeRuns, type Peer, type PeerName } from '../peer.js';
-import { buildHost, enterArguments } from '../peers/host.js';
+import { buildHost, callFlags, enterArguments, openMpEnv } from '../peers/host.js';
 import { openSubject, type LanewiseSettings } from '../peers/lanewise.js';
 import type { HostArray } from '../workload.js';
 import type { Program } from './program.js';
@@ -80,7 +80,7 @@ function compilerVersion(): string {
 /** Without `lanes` it has the processor's widest vectors, as `native` does. */
 export function programsInC({ threads, lanes = 16 }: LanewiseSettings, scratch: string): Peer<Program> {
   const flags = process.arch === 'x64' ? [...FLAGS, `-mprefer-vector-width=${32 * lanes}`] : FLAGS;
-  const env = { OMP_NUM_THREADS: String(threads ?? availableParallelism()), OMP_PROC_BIND: 'true' };
+  const env = openMpEnv(threads ?? availableParallelism());
   return {
     name: 'c',
     description: `${compilerVersion()}, ${flags.join(' ')}`,
@@ -91,13 +91,7 @@ export function programsInC({ threads, lanes = 16 }: LanewiseSettings, scratch: 
         ([name, value]) =>
           [name, typeof value !== 'number' ? 'buffer' : Number.isInteger(value) ? 'i32' : 'f32'] as const,
       );
-      const values = kinds.map(([, kind], index) => `${kind.toUpperCase()}(${index})`);
-      buildHost(executable, 'loops.c', [
-        ...flags,
-        `-DSOURCE="${source}"`,
-        `-DARGUMENTS=${values.join()}`,
-        '-lm',
-      ]);
+      buildHost(executable, 'loops.c', [...flags, ...callFlags(source, kinds), '-lm']);
       return enterArguments(
         { executable, source, env },
         kinds,
