@@ -2,11 +2,11 @@ import type { KernelIR } from '@lanewise/core/compiler';
 import { emulateShuffles, expandSubgroups, optimize, type Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
 import { estimateItemCycles } from './lowering/cost.js';
-import { lowerKernel } from './lowering/lower.js';
 import type { VectorProgram } from './lowering/program.js';
 import { canShuffleInVectors } from './lowering/shuffles.js';
 import { legalize } from './machine/legalize.js';
 import { KEPT, type MachineProgram, type Target } from './machine/program.js';
+import { lowerBestForm } from './reshaping/reshape.js';
 import { SUBGROUP_SIZE } from './subgroup-size.js';
 
 export interface Compiled extends MachineProgram, Pick<VectorProgram, 'span' | 'axes'> {
@@ -20,7 +20,7 @@ export function* machineProgram(ir: KernelIR, mode: Mode, target: Target): Steps
   const expanded = yield* expandSubgroups(ir, SUBGROUP_SIZE);
   const plain = canShuffleInVectors(ir) ? expanded : yield* emulateShuffles(expanded, SUBGROUP_SIZE);
   const optimized = yield* optimize(plain, { fuses: fuses !== 'nothing', kept: KEPT });
-  const program = yield* lowerKernel(optimized, { checked: mode === 'checked', width });
+  const program = yield* lowerBestForm(optimized, { checked: mode === 'checked', width });
   const itemCycles = yield* estimateItemCycles(program, width, Infinity);
   return { ...(yield* legalize(program, target)), span: program.span, axes: program.axes, itemCycles };
 }

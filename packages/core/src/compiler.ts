@@ -40,8 +40,8 @@ export type { Dialect, Register } from './printer/statements.js';
 export { commentText, floatText } from './printer/text.js';
 export { checkOptions, describeFound, tieToThisCopy } from './language/describe.js';
 export type { KernelVariant, LaunchValues, NumberTarget, Variants } from './numbers/variants.js';
-export { factsOf, settledComparison } from './analysis/values/conditions.js';
-export { limitsIn, stepOf, type Limit, type Step } from './analysis/values/counters.js';
+export { factsOf, orderOf, settledComparison, type Fact } from './analysis/values/conditions.js';
+export { limitsIn, parameterRanges, stepOf, type Limit, type Step } from './analysis/values/counters.js';
 export { Definitions, isGuard, type DefinitionOf } from './analysis/values/definitions.js';
 export type { Launches } from './analysis/values/launches.js';
 export {

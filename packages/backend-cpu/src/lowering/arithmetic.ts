@@ -21,6 +21,7 @@ import {
 } from '@lanewise/core/compiler';
 import { expand } from './expansions.js';
 import type { Frame } from './frame.js';
+import type { Interior } from './interior.js';
 import { lanesOf } from './program.js';
 import {
   affine,
@@ -254,6 +255,9 @@ function divide(frame: Frame, a: Affine, b: Affine): Division | undefined {
   const isLong = (fixed ?? Infinity) > reach * MIN_VECTORS_PER_PERIOD;
   const mayGuess = isMoving(frame, a) && (isAligned || isLong);
   if (!isAligned && !(mayGuess && speculation)) return undefined;
+  const interior = speculation?.interior;
+  if (!isAligned && interior?.slopeOf(a.base) === a.stride && interior.slopeOf(b.base) === 0)
+    return divideInterior(frame, interior, a, emitter.evaluate(b.base));
 
   const [first, divisor] = [emitter.evaluate(a.base), emitter.evaluate(b.base)];
   const remainder = emitter.op('remU', first, divisor);
@@ -275,4 +279,20 @@ function divide(frame: Frame, a: Affine, b: Affine): Division | undefined {
     quotient,
     remainder: affine(plus(scale(linearOf(steps), unit), offsetOnly(phase % unit)), a.stride),
   };
+}
+
+/** The interior ends where the quotient changes, so that one division serves all its vectors. */
+function divideInterior(frame: Frame, interior: Interior, a: Affine, divisor: Value): Division | undefined {
+  const { emitter, lanes } = frame;
+  const first = emitter.evaluate(interior.atStart(a.base));
+  const quotient = emitter.op('divU', first, divisor);
+  const multiple = emitter.op('mul', quotient, divisor);
+  const remainder = affine(minus(a.base, linearOf(multiple)), a.stride);
+  const fits = shift(minus(linearOf(divisor), highestLane(remainder, lanes)), -1);
+  const forms = [...unwrapped(frame, a, 0), interior.atStart(a.base), linearOf(divisor), fits];
+  if (!frame.establish(forms, true)) return undefined;
+  if (a.stride === 1) interior.notePeriod(divisor, emitter.op('sub', first, multiple));
+  for (const value of [quotient, multiple, divisor]) emitter.narrow(value, NON_NEGATIVE);
+  if (quotient.kind === 'variable') frame.context.coordinates.add(quotient);
+  return { quotient, remainder };
 }

@@ -15,6 +15,7 @@ import { failingCase } from './expectations.js';
 import type { Frame } from './frame.js';
 import { lowerLoop } from './loops.js';
 import { lanesOf } from './program.js';
+import { mayShield } from './shields.js';
 import { joinLayouts, layoutOf, shapeFrom, type Shape } from './shapes.js';
 
 /** Up to this many instructions cost less to run for nobody than a test and a branch that may be mispredicted. */
@@ -68,9 +69,12 @@ function* lowerIf<L extends Leaf>(
   }
   if (lanesOf(condition) === 1) return yield* lowerUniformIf(frame, condition, statement, lowerLeaf);
 
-  const first = yield* lowerMasked(frame, condition, whenTrue, lowerLeaf);
+  const shields = mayShield(frame, statement.condition);
+  const first = yield* lowerMasked(frame, condition, whenTrue, lowerLeaf, shields);
   const isEmpty = whenFalse.statements.length + results.length === 0;
-  const second = isEmpty ? [] : yield* lowerMasked(frame, emitter.op('not', condition), whenFalse, lowerLeaf);
+  const second = isEmpty
+    ? []
+    : yield* lowerMasked(frame, emitter.op('not', condition), whenFalse, lowerLeaf, shields);
   return results.map(({ type }, index) =>
     apply(frame, 'select', type, [condition, first[index]!, second[index]!]),
   );
@@ -111,7 +115,7 @@ function* lowerUniformIf<L extends Leaf>(
     const scope = emitter.newScope();
     const lower = (): Steps<Shape[]> => lowerBlock(frame, block, lowerLeaf);
     const run = (): Steps<Shape[]> => {
-      if (!guards) return frame.conditionally(frame.mask, lower);
+      if (!guards) return frame.conditionally(frame.mask, lower, mayShield(frame, statement.condition));
       // A guard keeps no access in bounds, so its usual arm may assume what the code around it may.
       return block === statement.whenTrue ? lower() : frame.rarely(lower);
     };
@@ -139,12 +143,14 @@ export function* lowerMasked<L extends Leaf>(
   condition: Value,
   block: Block<L>,
   lowerLeaf: LeafLowering<L>,
+  shields = true,
 ): Steps<readonly Shape[]> {
   const { emitter } = frame;
   const active = emitter.op('and', frame.mask, condition);
   // A scalar condition holds for all the lanes or none, and the branch below has dealt with it.
   const mask = lanesOf(active) === 1 ? frame.mask : active;
-  const lower = (): Steps<Shape[]> => frame.conditionally(mask, () => lowerBlock(frame, block, lowerLeaf));
+  const lower = (): Steps<Shape[]> =>
+    frame.conditionally(mask, () => lowerBlock(frame, block, lowerLeaf), shields);
   if (lanesOf(active) > 1 && isCheap(block)) return yield* lower();
   return yield* toSteps(
     emitter.branch(

@@ -1,11 +1,19 @@
-import { isControl, type Loop, type OpName } from '@lanewise/core/compiler';
+import { forEachStatement, isControl, type OpName } from '@lanewise/core/compiler';
 import { isDue, type Steps } from '@lanewise/core/stepwise';
-import { lanesOf, type VectorInstruction, type VectorProgram, type VectorStatement } from './program.js';
+import { programWithoutFailures } from './failure-tests.js';
+import {
+  lanesOf,
+  type VectorBlock,
+  type VectorInstruction,
+  type VectorProgram,
+  type VectorStatement,
+} from './program.js';
 
 /** The lanes of a loop that diverges wait for the slowest. */
 const DIVERGENCE_PENALTY = 1.5;
 /** In cycles, as are all the costs here. A core starts two or three simple instructions in each. */
 const SIMPLE = 0.4;
+const ASSUMED_PASSES = 16;
 const PER_LANE_ACCESS = 2;
 const SLOW_OPS: Partial<Record<OpName, number>> = { div: 4, divU: 4, rem: 4, remU: 4, sqrt: 5 };
 
@@ -13,21 +21,44 @@ const SLOW_OPS: Partial<Record<OpName, number>> = { div: 4, divU: 4, rem: 4, rem
  * A rough time for one item, on its likely path, with `width` lanes in a machine vector. A loop whose length
  * is not known makes `unknownPasses`.
  */
-export function estimateItemCycles(
-  { body }: VectorProgram,
+export function* estimateItemCycles(
+  program: VectorProgram,
   width: number,
-  unknownPasses: number,
+  unknownPasses?: number,
 ): Steps<number> {
-  const items = body.find((statement) => statement.kind === 'loop')!;
-  return estimateCycles(items.body.statements, width, unknownPasses, new Set());
+  const { item, passes } = program;
+  return item.passes * (yield* estimateCycles(workOf(program), { width, passes, unknownPasses }));
 }
 
-function* estimateCycles(
+/** The body of the loop that does the work. */
+export function workOf({ body, item }: VectorProgram): readonly VectorStatement[] {
+  let work: readonly VectorStatement[] = [];
+  forEachStatement(body, (one) => {
+    if (one.kind === 'loop' && one.params[0] === item.counter) work = one.body.statements;
+  });
+  return work;
+}
+
+export function* cyclesPerThread(program: VectorProgram, width: number): Steps<number> {
+  const { span } = program;
+  return (
+    (yield* estimateItemCycles(yield* programWithoutFailures(program), width)) / (span[0] * span[1] * span[2])
+  );
+}
+
+interface Assumptions extends Pick<VectorProgram, 'passes'> {
+  readonly width: number;
+  readonly unknownPasses?: number | undefined;
+}
+
+export function* estimateCycles(
   statements: readonly VectorStatement[],
-  width: number,
-  unknownPasses: number,
-  likely: Set<unknown>,
+  assumptions: Assumptions,
+  likely: Set<unknown> = new Set(),
 ): Steps<number> {
+  const { width, passes, unknownPasses = ASSUMED_PASSES } = assumptions;
+  const inside = ({ statements: inner }: VectorBlock): Steps<number> =>
+    estimateCycles(inner, assumptions, likely);
   let cycles = 0;
   for (const statement of statements) {
     if (isDue()) yield;
@@ -35,29 +66,17 @@ function* estimateCycles(
       if (statement.kind === 'likely') likely.add(statement.result);
       cycles += instructionCycles(statement, width);
     } else if (statement.kind === 'if') {
-      const first = yield* estimateCycles(statement.whenTrue.statements, width, unknownPasses, likely);
-      const second = likely.has(statement.condition)
-        ? 0
-        : yield* estimateCycles(statement.whenFalse.statements, width, unknownPasses, likely);
-      cycles += SIMPLE + Math.max(first, second);
+      const first = yield* inside(statement.whenTrue);
+      cycles +=
+        SIMPLE + Math.max(first, likely.has(statement.condition) ? 0 : yield* inside(statement.whenFalse));
     } else if (statement.kind === 'loop') {
       const diverges = statement.params.some((param) => param.type === 'bool' && lanesOf(param) > 1);
-      const pass = SIMPLE + (yield* estimateCycles(statement.body.statements, width, unknownPasses, likely));
-      cycles += pass * (passesOf(statement) ?? unknownPasses) * (diverges ? DIVERGENCE_PENALTY : 1);
+      const pass = SIMPLE + (yield* inside(statement.body));
+      cycles +=
+        pass * (passes.get(statement.params[0]!) ?? unknownPasses) * (diverges ? DIVERGENCE_PENALTY : 1);
     }
   }
   return cycles;
-}
-
-/** For a loop that starts by testing a counter against a constant. */
-function passesOf({ params, inits, body }: Loop<VectorInstruction>): number | undefined {
-  const [test, exit] = body.statements;
-  if (test?.kind !== 'op' || test.op !== 'le' || exit?.kind !== 'break') return undefined;
-  const [end, counter] = test.args;
-  const first = inits[params.findIndex((param) => param === counter)];
-  return end?.kind === 'constant' && first?.kind === 'constant'
-    ? Math.max(1, end.value - first.value)
-    : undefined;
 }
 
 function instructionCycles(instruction: VectorInstruction, width: number): number {

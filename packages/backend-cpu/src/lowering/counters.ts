@@ -1,5 +1,10 @@
 import {
+  ANY,
   Definitions,
+  parameterRanges,
+  type Leaf,
+  type Loop,
+  type Range,
   factsOf,
   int,
   INT_MAX,
@@ -33,6 +38,19 @@ export interface Counter {
 export function constantStep({ of }: Definitions, param: Variable, next: Value): number | undefined {
   const step = param.type === 'i32' ? stepOf(of, param, next) : undefined;
   return step?.by.kind === 'constant' && step.by.value !== 0 ? step.sign * step.by.value : undefined;
+}
+
+/** As far as the ranges of its counters tell. */
+export function mostPasses<L extends Leaf>(frame: Frame, loop: Loop<L>): number {
+  const rangeOf = (value: Value): Range => {
+    const shape = frame.findShape(value);
+    return shape && shape.kind !== 'spaced' ? frame.emitter.range(frame.valueOf(shape)) : ANY;
+  };
+  const passes = parameterRanges(loop as Loop, rangeOf).map(({ low, high }, index) => {
+    const step = constantStep(frame.context.definitions, loop.params[index]!, loop.body.yields[index]!);
+    return step ? Math.floor((high - low) / Math.abs(step)) : Infinity;
+  });
+  return Math.min(...passes);
 }
 
 /** The limit that is all that a `break` tests. */

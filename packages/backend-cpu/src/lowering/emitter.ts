@@ -13,8 +13,11 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
+import type { Steps, Work } from '@lanewise/core/stepwise';
 import { BlockWriter, type Unfinished } from '../block-writer.js';
 import { lanesOf, type Across, type Input, type VectorInstruction } from './program.js';
+
+const MAX_KNOWN_PASSES = 4096;
 
 /** Writes the vector program. */
 export class Emitter extends BlockWriter<VectorInstruction> {
@@ -22,6 +25,28 @@ export class Emitter extends BlockWriter<VectorInstruction> {
   readonly recipes: Map<Variable, VectorInstruction> = new Map();
   /** Vectors that come from memory, and so are unlikely to be consecutive. */
   readonly fromMemory: Set<Value> = new Set();
+  readonly passes: Map<Value, number> = new Map();
+
+  /** Notes what ranges say of a loop's length. A long one is seldom as long as it could be. */
+  expectPasses(first: Value, most: number): void {
+    if (most <= MAX_KNOWN_PASSES) this.passes.set(first, Math.max(1, most));
+  }
+
+  /** Gives what was read before under this key, of memory that nothing writes. */
+  readOnce(key: string, read: () => Variable): Variable {
+    const result = this.recall(key) ?? read();
+    this.scope.reusable.set(key, result);
+    return result;
+  }
+
+  override count(begin: Value, end: Value, visit: (index: Value) => Steps): Steps;
+  override count(begin: Value, end: Value, visit: (index: Value) => void): void;
+  override count(begin: Value, end: Value, visit: (index: Value) => Work<void>): Work<void> {
+    return super.count(begin, end, (index) => {
+      this.expectPasses(index, this.range(end).high - this.range(begin).low);
+      return visit(index);
+    });
+  }
 
   input(name: Input['name'], index: number, type: ScalarType, known: Range = ANY): Variable {
     const result = this.pure(`${name} ${index}`, () => this.variable(type), {

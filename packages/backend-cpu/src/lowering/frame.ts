@@ -3,6 +3,7 @@ import {
   Definitions,
   TRUE,
   type Linear,
+  type Statement,
   type Triple,
   type Value,
   type Variable,
@@ -10,6 +11,7 @@ import {
 import { bracket } from '@lanewise/core/stepwise';
 import type { Emitter } from './emitter.js';
 import type { MemoryPlan } from './memory-plan.js';
+import type { Ownership } from './ownership.js';
 import { highestLane, lowestLane, type Layout, type Shape } from './shapes.js';
 import type { Speculation } from './speculation.js';
 
@@ -18,8 +20,13 @@ export interface KernelContext {
   readonly emitter: Emitter;
   readonly memory: MemoryPlan;
   readonly checked: boolean;
+  /** The 32-bit lanes of one machine vector. */
+  readonly width: number;
   readonly workgroup: Triple;
+  /** The groups that the launch counts in. They differ from `workgroup` for a kernel that was regrouped. */
+  readonly launched: Triple;
   readonly definitions: Definitions;
+  readonly ownedStores: ReadonlyMap<Statement, Ownership>;
   /** Every value that the kernel reads. */
   readonly used: ReadonlySet<Value>;
   /** The answer that most threads are expected to get from a comparison. */
@@ -37,6 +44,8 @@ export interface Position {
   readonly group?: { readonly localId: readonly Shape[]; readonly groupId: readonly Shape[] };
   /** Numbers the threads of an item. */
   readonly slot: Shape;
+  /** Whether the vector may start anywhere in its group. */
+  readonly isAdrift?: boolean;
 }
 
 /** What earlier attempts at a loop have shown. It only ever widens, which bounds the attempts. */
@@ -57,7 +66,7 @@ export class Frame {
   readonly loops: Map<object, LoopLayouts> = new Map();
   /** The active lanes. Wherever memory is written, a loop runs or a thread fails, there is at least one. */
   mask: Value = TRUE;
-  /** Whether a test that is open at compile time guards this code: it may be what keeps accesses in bounds. */
+  /** Whether an open test around this code may be what keeps its accesses in bounds. */
   isConditional = false;
   /** Whether this code seldom runs, so that its length matters more than its speed. */
   isRare: boolean;
@@ -135,9 +144,9 @@ export class Frame {
     );
   }
 
-  conditionally<T>(mask: Value, lower: () => T): T {
+  conditionally<T>(mask: Value, lower: () => T, shields = true): T {
     const [outerMask, wasConditional] = [this.mask, this.isConditional];
-    [this.mask, this.isConditional] = [mask, true];
+    [this.mask, this.isConditional] = [mask, wasConditional || shields];
     return bracket(lower, () => ([this.mask, this.isConditional] = [outerMask, wasConditional]));
   }
 }

@@ -1,15 +1,19 @@
 import {
   constant,
   ELEMENTS,
+  FALSE,
+  TRUE,
+  type Store,
   int,
   INT_MAX,
   range,
   type Builtin,
   type Instruction,
+  type Value,
 } from '@lanewise/core/compiler';
 import { apply, applyInt } from './arithmetic.js';
 import { lowerAtomic } from './atomics.js';
-import type { Frame } from './frame.js';
+import type { Frame, KernelContext } from './frame.js';
 import { lengthOf, lowerLoad, lowerStore } from './memory.js';
 import type { Shape } from './shapes.js';
 import { lowerShuffle } from './shuffles.js';
@@ -41,7 +45,7 @@ function shapeOfResult(frame: Frame, instruction: Instruction): Shape | void {
     case 'load':
       return lowerLoad(frame, instruction.array, args[0]!);
     case 'store':
-      return lowerStore(frame, instruction.array, args[0]!, args[1]!);
+      return lowerStore(frame, instruction.array, args[0]!, args[1]!, ownsElements(frame, instruction));
     case 'atomic':
       return lowerAtomic(frame, instruction);
     case 'clear': {
@@ -63,29 +67,43 @@ function shapeOfResult(frame: Frame, instruction: Instruction): Shape | void {
   }
 }
 
+/** Two numbers up to this have a product that does not wrap. */
+const MAX_SIDE = 46_340;
+
+/** Only the fast version has a thread in every lane. */
+function ownsElements(frame: Frame, store: Store): Value {
+  const { emitter, context, speculation, mask } = frame;
+  const ownership = speculation?.interior && mask.kind !== 'constant' && context.ownedStores.get(store);
+  if (!ownership || !ownership.rows) return ownership ? TRUE : FALSE;
+  const { inner, outer } = ownership.rows;
+  const pitch = frame.valueOf(frame.shapeOf(ownership.rows.pitch));
+  const isSmall = emitter.op('le', emitter.op('max', pitch, threadCount(context, outer)), int(MAX_SIDE));
+  return emitter.op('and', isSmall, emitter.op('le', threadCount(context, inner), pitch));
+}
+
 function lowerBuiltin(frame: Frame, { name, axis }: Builtin): Shape {
-  const { globalId, group } = frame.position;
+  const { globalId, group, isAdrift } = frame.position;
   const size = frame.context.workgroup[axis];
+  // Only kernels whose indices do not use these ids drift, and it would not pay to stop at each group's end.
+  const divided = (op: 'divU' | 'remU'): Shape =>
+    applyInt(frame, op, isAdrift ? frame.valueOf(globalId[axis]!) : globalId[axis]!, int(size));
   switch (name) {
     case 'globalId':
       return globalId[axis]!;
     case 'localId':
-      return (
-        group?.localId[axis] ?? (size === 1 ? int(0) : applyInt(frame, 'remU', globalId[axis]!, int(size)))
-      );
+      return group?.localId[axis] ?? (size === 1 ? int(0) : divided('remU'));
     case 'groupId':
-      return (
-        group?.groupId[axis] ??
-        (size === 1 ? globalId[axis]! : applyInt(frame, 'divU', globalId[axis]!, int(size)))
-      );
+      return group?.groupId[axis] ?? (size === 1 ? globalId[axis]! : divided('divU'));
     case 'groupCount':
-      return countOfSteps(frame, threadCount(frame, axis), size);
+      return countOfSteps(frame, threadCount(frame.context, axis), size);
   }
 }
 
 /** A launch of no threads never gets here. */
-export function threadCount({ emitter }: Frame, axis: number): Shape {
-  return emitter.input('threads', axis, 'i32', range(1, INT_MAX));
+export function threadCount({ emitter, workgroup, launched }: KernelContext, axis: number): Value {
+  const threads = emitter.input('threads', axis, 'i32', range(1, INT_MAX));
+  if (workgroup[axis] === launched[axis]) return threads;
+  return emitter.op('mul', emitter.op('divU', threads, int(launched[axis]!)), int(workgroup[axis]!));
 }
 
 /** `ceil(total / step)`, for a total of at least 1. */

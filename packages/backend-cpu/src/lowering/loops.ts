@@ -9,7 +9,7 @@ import {
   type Variable,
 } from '@lanewise/core/compiler';
 import type { Steps } from '@lanewise/core/stepwise';
-import { constantStep, countedExit, type CountedExit } from './counters.js';
+import { constantStep, countedExit, mostPasses, type CountedExit } from './counters.js';
 import { Divergence } from './divergence.js';
 import type { Frame, LoopLayouts } from './frame.js';
 import { trailLeaps, type Trail } from './prefetching.js';
@@ -79,6 +79,7 @@ class LoopAttempt<L extends Leaf> {
     const resultLayout = (index: number): Layout => (divergence ? 'varying' : (layouts.results[index] ?? 0));
     const results = loop.results.map((result, index) => frame.newCarrier(resultLayout(index), [result]));
     const params = [...this.#params, ...(divergence?.params ?? []), ...trails.map(({ param }) => param)];
+    emitter.expectPasses(params[0]!, mostPasses(frame, loop));
     emitter.emit({
       kind: 'loop',
       params,

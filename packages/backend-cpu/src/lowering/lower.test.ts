@@ -3,6 +3,8 @@ import { f32, i32, input, kernel, output, u32 } from '@lanewise/core';
 import { forEachStatement, mayFail, optimize, rewrite, variantsOf } from '@lanewise/core/compiler';
 import { describe, expect, test } from 'vitest';
 import { finish } from '@lanewise/core/stepwise';
+import { lowerBestForm } from '../reshaping/reshape.js';
+import { workOf } from './cost.js';
 import { lowerKernel as lowerKernelSteps } from './lower.js';
 import { lanesOf } from './program.js';
 
@@ -11,14 +13,13 @@ const ARGS = { w: i32, h: u32, a: input(f32), index: input(u32), out: output(f32
 const lowerKernel = (ir, options) => finish(lowerKernelSteps(ir, options));
 const usualIR = (made) => variantsOf(made, { hasDoubles: true, subgroupSize: 8 }).usual;
 
-function lower(workgroup, body, width = 8) {
-  return lowerKernel(
-    optimize(usualIR(kernel({ args: ARGS, workgroup, name: 'k' }, body)), { kept: ['usually'] }),
-    {
-      checked: true,
-      width,
-    },
-  );
+const lowerBest = (ir, options) => finish(lowerBestForm(ir, options));
+
+function lower(workgroup, body, width = 8, how = lowerKernel) {
+  return how(optimize(usualIR(kernel({ args: ARGS, workgroup, name: 'k' }, body)), { kept: ['usually'] }), {
+    checked: true,
+    width,
+  });
 }
 
 /** The statements that run when every likely test passes. */
@@ -34,8 +35,8 @@ function likelyPath(statements) {
   });
 }
 
-function summary({ body }) {
-  const path = likelyPath(body);
+function summary(program) {
+  const path = likelyPath(workOf(program));
   const isVector = (statement) => (statement.lanes ?? (statement.result ? lanesOf(statement.result) : 1)) > 1;
   const count = (kind) => path.filter((statement) => statement.kind === kind && isVector(statement)).length;
   return {
@@ -136,7 +137,12 @@ describe.for([4, 8, 16])('with %i lanes, the usual path has only whole vectors a
       },
     ],
   ])('%s', ([, workgroup, loads, body]) => {
-    expect(summary(lower(workgroup, body, width))).toEqual({ loads, stores: 1, byLane: 0, masks: 0 });
+    expect(summary(lower(workgroup, body, width, lowerBest))).toEqual({
+      loads,
+      stores: 1,
+      byLane: 0,
+      masks: 0,
+    });
   });
 });
 

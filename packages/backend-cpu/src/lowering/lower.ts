@@ -12,6 +12,7 @@ import {
   type Axis,
   type KernelIR,
   type Linear,
+  type Triple,
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
@@ -21,14 +22,16 @@ import { Emitter } from './emitter.js';
 import { guessConditions } from './expectations.js';
 import { Frame, type KernelContext } from './frame.js';
 import { loopsInStep } from './in-step.js';
-import { lowerInstruction } from './instructions.js';
+import { lowerInstruction, threadCount } from './instructions.js';
 import { delayScalarLoads } from './late-loads.js';
 import { planMemory } from './memory-plan.js';
+import { findOwnedStores } from './ownership.js';
 import { leadTiles } from './prefetching.js';
 import type { VectorProgram } from './program.js';
 import { shuffleRecords } from './records.js';
-import { newRegion, splitAtBarriers, type SplitKernel } from './regions.js';
+import { newRegion, splitAtBarriers, type Region, type SplitKernel } from './regions.js';
 import { withoutUnused } from './rewriting.js';
+import { lowerRow } from './rows.js';
 import { lowerRegion } from './threads.js';
 import { chooseTiling, paddedRow, type Tiling } from './tiling.js';
 
@@ -36,10 +39,19 @@ export interface LoweringOptions {
   readonly checked: boolean;
   /** The 32-bit lanes of one machine vector. */
   readonly width: number;
+  /** The groups that launches count in, where the kernel has been regrouped. */
+  readonly launched?: Triple;
+}
+
+export function sharesMemory({ arrays, body }: KernelIR): boolean {
+  return someStatement(body.statements, (one) => 'array' in one && arrays[one.array]!.space === 'shared');
 }
 
 /** `ir` has been through `optimize`. */
-export function* lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions): Steps<VectorProgram> {
+export function* lowerKernel(
+  ir: KernelIR,
+  { checked, width, launched = ir.workgroup }: LoweringOptions,
+): Steps<VectorProgram> {
   const { statements } = ir.body;
   const uniformity = yield* analyzeUniformity(ir);
   const definitions = yield* Definitions.find(statements);
@@ -48,14 +60,14 @@ export function* lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions):
   yield;
   const expectations = yield* guessConditions(definitions, (value) => uniformity.isUniform(value));
 
+  const ownedStores = findOwnedStores(ir, definitions);
   const isWhole = usesBarriers(ir);
-  const isGroup =
-    isWhole || someStatement(statements, (s) => 'array' in s && ir.arrays[s.array]!.space === 'shared');
+  const isGroup = isWhole || sharesMemory(ir);
   const split: SplitKernel = isWhole
     ? yield* splitAtBarriers(ir, uniformity, loopsInStep(ir, uniformity))
     : { arrays: ir.arrays, body: [newRegion(ir.at, [...statements])] };
 
-  return yield* chooseTiling(ir, { width, isGroup, isWhole }, function* (tiling) {
+  return yield* chooseTiling(ir, { width, isGroup, isWhole, definitions, launched }, function* (tiling) {
     const slots = paddedRow(tiling) * tiling.span[tiling.axes[1]] * tiling.span[tiling.axes[2]];
     const memory = planMemory(ir, split, used, { lanes: tiling.lanes, slots });
     const emitter = new Emitter(ir.at);
@@ -63,15 +75,18 @@ export function* lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions):
     const context: KernelContext = {
       ...state,
       checked,
+      width,
+      launched,
       workgroup: ir.workgroup,
       definitions,
+      ownedStores,
       used,
       expectations,
     };
-    const { statements } = yield* emitter.block(() => {
-      readInputs(emitter, ir);
-      return lowerItems(context, tiling, split);
-    });
+    readInputs(emitter, ir);
+    const counter = yield* lowerItems(context, tiling, split);
+    const { statements } = emitter.scope;
+    const launchedSpan = (axis: Axis): number => (tiling.span[axis] * launched[axis]) / ir.workgroup[axis];
     const body = yield* withoutUnused(
       tiling.lanes === 1 ? yield* delayScalarLoads(statements) : yield* shuffleRecords(context, statements),
     );
@@ -79,9 +94,11 @@ export function* lowerKernel(ir: KernelIR, { checked, width }: LoweringOptions):
       kernel: ir,
       arrays: memory.arrays,
       combinable: memory.combinable,
-      span: tiling.span,
+      span: [launchedSpan(0), launchedSpan(1), launchedSpan(2)],
       axes: tiling.axes,
       body,
+      passes: emitter.passes,
+      item: { counter, passes: tiling.isAdrift ? tiling.span[tiling.axes[0]] / tiling.lanes : 1 },
     };
   });
 }
@@ -95,7 +112,8 @@ function readInputs(emitter: Emitter, { arrays, scalars }: KernelIR): void {
     emitter.input('scalar', index, ELEMENTS[element].loadsAs);
 }
 
-function* lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKernel): Steps {
+/** Gives the counter of the loop over items, or over vectors. */
+function* lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKernel): Steps<Value> {
   const { emitter, memory, coordinates } = context;
   const { axes, span } = tiling;
   const run = (index: number, axis: Axis, isEnd = false): Variable =>
@@ -103,7 +121,19 @@ function* lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKern
   const item: Value[] = [];
   [item[axes[1]], item[axes[2]]] = [run(2, axes[1]), run(3, axes[2])];
 
-  yield* emitter.count(run(0, axes[0]), run(1, axes[0], true), function* (index) {
+  const [begin, end] = [run(0, axes[0]), run(1, axes[0], true)];
+  if (tiling.isAdrift) {
+    for (const axis of axes.slice(1)) coordinates.add(item[axis] as Variable);
+    const threadOf = (index: Value): Value => emitter.op('mul', index, int(span[axes[0]]));
+    const threads = emitter.op('minU', threadOf(end), threadCount(context, axes[0]));
+    emitter.narrow(threads, NON_NEGATIVE);
+    return yield* lowerRow({ context, tiling, region: body[0] as Region, place: item }, [
+      threadOf(begin),
+      threads,
+    ]);
+  }
+
+  yield* emitter.count(begin, end, function* (index) {
     item[axes[0]] = index;
     leadTiles(context, tiling, index);
     for (const coordinate of item) coordinates.add(coordinate as Variable);
@@ -119,6 +149,7 @@ function* lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKern
       leaf.kind === 'region' ? lowerRegion(frame, tiling, item, leaf) : lowerInstruction(frame, leaf),
     );
   });
+  return item[axes[0]]!;
 }
 
 /** The most items that an axis can have. */

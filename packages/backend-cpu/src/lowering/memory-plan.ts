@@ -32,6 +32,8 @@ export interface MemoryPlan {
   /** To be zeroed before each vector of a region. */
   readonly zeroedPerVector: ReadonlyMap<Region, readonly number[]>;
   readonly combinable: ReadonlyMap<number, AtomicOp>;
+  /** Whether a thread may run a second time, and nothing will show. */
+  readonly isRepeatable: boolean;
   isWritten(array: number): boolean;
 }
 
@@ -71,6 +73,10 @@ export function planMemory(
     zeroedPerGroup,
     zeroedPerVector,
     combinable: findCombinable(ir, used),
+    isRepeatable: !someStatement(
+      ir.body.statements,
+      (one) => hasEffect(one, 'reads') && ir.arrays[one.array]!.space === 'buffer' && written.has(one.array),
+    ),
     isWritten,
   };
 }

@@ -2,11 +2,13 @@ import {
   constant,
   elementRange,
   ELEMENTS,
+  FALSE,
   int,
   linearOf,
   minus,
   NON_NEGATIVE,
   shift,
+  termsKey,
   TRUE,
   variablesOf,
   type Linear,
@@ -38,10 +40,10 @@ export function lowerLoad(frame: Frame, array: number, index: Shape): Value {
   return loaded;
 }
 
-export function lowerStore(frame: Frame, array: number, index: Shape, shape: Shape): void {
+export function lowerStore(frame: Frame, array: number, index: Shape, shape: Shape, isOwn?: Value): void {
   const value = frame.valueOf(shape);
   prefetchAhead(frame, array, index);
-  new Access(frame, array, index).store(value);
+  new Access(frame, array, index).store(value, isOwn);
 }
 
 /** Whether the index is a vector's `^` with a scalar, plus scalars. */
@@ -98,7 +100,7 @@ export class Access {
     return loaded!;
   }
 
-  store(value: Value): void {
+  store(value: Value, isOwn?: Value): void {
     const { emitter, mask, lanes } = this.#frame;
     const index = asAffine(this.index);
     const array = this.#array;
@@ -125,7 +127,7 @@ export class Access {
     const isMasked = mask.kind !== 'constant';
     if (this.index.kind === 'spaced' && !isMasked) this.#spaced(this.index, [value], () => scatter(true));
     else if (index && index.stride !== 1 && (index.stride === 0 || isMasked)) scatter(false);
-    else this.byVector((address, stride) => this.storeStrided(address, stride, value), scatter);
+    else this.byVector((address, stride) => this.storeStrided(address, stride, value, isOwn), scatter);
   }
 
   /** Takes `whole` if the lanes are evenly spaced and all in bounds, and otherwise `byLane`. */
@@ -156,37 +158,52 @@ export class Access {
   }
 
   loadStrided(address: Linear, stride: number, inRecords = false): Variable {
-    const { emitter, lanes } = this.#frame;
-    const result = emitter.variable(this.#type, stride === 0 ? 1 : lanes);
-    emitter.emit({
-      kind: 'load',
-      array: this.#array,
-      address,
-      stride,
-      inRecords,
-      unwrapped: this.#frame.speculation?.unwrappedIn(address),
-      args: variablesOf(address),
-      result,
-    });
-    return result;
+    const { emitter, lanes, speculation, context } = this.#frame;
+    const array = this.#array;
+    const read = (): Variable => {
+      const result = emitter.variable(this.#type, stride === 0 ? 1 : lanes);
+      const unwrapped = speculation?.unwrappedIn(address);
+      emitter.emit({
+        kind: 'load',
+        array,
+        address,
+        stride,
+        inRecords,
+        unwrapped,
+        args: variablesOf(address),
+        result,
+      });
+      return result;
+    };
+    if (context.memory.isWritten(array)) return read();
+    return emitter.readOnce(`load ${array} ${termsKey(address)} ${address.offset} ${stride} ${lanes}`, read);
   }
 
-  storeStrided(address: Linear, stride: number, value: Value): void {
-    const { emitter, lanes, mask, context } = this.#frame;
-    // No other core sees a group's arrays, so inactive lanes can simply be written back.
-    const blends = mask.kind !== 'constant' && context.memory.arrays[this.#array]!.space !== 'buffer';
-    const operands = blends
-      ? [emitter.op('select', mask, value, this.loadStrided(address, stride)), TRUE]
-      : [value, mask];
-    emitter.emit({
-      kind: 'store',
-      array: this.#array,
-      address,
-      stride,
-      lanes,
-      unwrapped: this.#frame.speculation?.unwrappedIn(address),
-      args: [...operands, ...variablesOf(address)],
-    });
+  /** Where `isOwn` holds, or the array is a group's, no other core writes these elements, and idle lanes write theirs back. */
+  storeStrided(address: Linear, stride: number, value: Value, isOwn: Value = FALSE): void {
+    const { emitter, lanes, mask, context, speculation } = this.#frame;
+    const array = this.#array;
+    const write = (...operands: Value[]): void => {
+      const unwrapped = speculation?.unwrappedIn(address);
+      emitter.emit({
+        kind: 'store',
+        array,
+        address,
+        stride,
+        lanes,
+        unwrapped,
+        args: [...operands, ...variablesOf(address)],
+      });
+    };
+    emitter.branch(
+      mask.kind === 'constant'
+        ? FALSE
+        : context.memory.arrays[array]!.space === 'buffer'
+          ? emitter.likely(isOwn)
+          : TRUE,
+      () => write(emitter.op('select', mask, value, this.loadStrided(address, stride)), TRUE),
+      () => write(value, mask),
+    );
   }
 
   inBounds(): Value {

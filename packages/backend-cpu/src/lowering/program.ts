@@ -194,4 +194,8 @@ export interface VectorProgram {
   /** Lanes lie along the first. */
   readonly axes: readonly [Axis, Axis, Axis];
   readonly body: readonly VectorStatement[];
+  /** The counter of the loop that does the work, and how many passes of it make an item. */
+  readonly item: { readonly counter: Value; readonly passes: number };
+  /** About how many passes a loop makes, by its first parameter, where ranges tell. */
+  readonly passes: ReadonlyMap<Value, number>;
 }

@@ -13,16 +13,19 @@ import {
 import { toSteps, type Steps } from '@lanewise/core/stepwise';
 import { derivedBounds, type CounterBounds } from './derived-bounds.js';
 import type { Emitter } from './emitter.js';
+import type { Interior } from './interior.js';
 import type { VectorStatement } from './program.js';
 import { without } from './rewriting.js';
 
 /**
  * The assumptions under which the fast version of a region is written: that its accesses are in bounds, its
  * clamps idle, its edge tests false. Each is a sum that must not be negative, over values that can be
- * computed before the region starts. They are tested together, once per vector.
+ * computed before the region starts. They are tested together, once for an interior or else once per vector.
  */
 export class Speculation {
   readonly counters: Map<Variable, CounterBounds> = new Map();
+  /** Present where vectors may start at any thread. */
+  readonly interior: Interior | undefined;
   readonly #emitter: Emitter;
   readonly #firstOwnId: number;
   readonly #knownEarly = new Map<Variable, boolean>();
@@ -31,9 +34,12 @@ export class Speculation {
   #flags: Value[] = [];
   /** What the forms keep from wrapping. */
   #unwrapped = new Set<Variable>();
+  /** What has been computed in front of the loop over vectors. */
+  #withdrawn = new Set<Variable>();
   readonly #forgetRanges: () => void;
 
-  constructor(emitter: Emitter) {
+  constructor(emitter: Emitter, interior?: Interior) {
+    this.interior = interior;
     this.#emitter = emitter;
     this.#firstOwnId = emitter.nextId;
     this.#forgetRanges = emitter.checkpoint();
@@ -82,6 +88,8 @@ export class Speculation {
     const possible = [first, second].filter((form) => emitter.rangeOfForm(form).high >= 0);
     if (!variablesOf(first).every((variable) => this.isKnownEarly(variable))) return false;
     if (possible.length < 2) return possible.length === 1 && this.assume([...possible, ...required]);
+    const single = this.interior?.either(first, second);
+    if (single) return this.assume([single, ...required]);
     if (!this.assume(required)) return false;
     this.#flags.push(emitter.op('or', emitter.holds([first]), emitter.holds([second])));
     return true;
@@ -113,6 +121,15 @@ export class Speculation {
     };
   }
 
+  withdraw(accepts: (variable: Variable) => boolean, alsoNeeded: readonly Value[]): Linear[] {
+    this.#forgetRanges();
+    const forms = [...this.#forms.values()].filter((form) => variablesOf(form).every(accepts));
+    for (const form of forms) this.#forms.delete(termsKey(form));
+    this.#withdrawn = new Set(this.#ancestry([...forms.flatMap(variablesOf), ...alsoNeeded], () => true));
+    for (const variable of this.#withdrawn) this.#emitter.emit(this.#emitter.recipes.get(variable)!);
+    return forms;
+  }
+
   /**
    * Ends the speculation. Writes the tests, with what they need moved out of `fast`, then the rest of `fast`
    * under them. Gives whether it ran.
@@ -121,8 +138,11 @@ export class Speculation {
     const emitter = this.#emitter;
     this.#forgetRanges();
     const forms = [...this.#forms.values()];
-    const moved = this.#ancestry([...forms.flatMap(variablesOf), ...this.#flags], () => true);
-    const isMoved = new Set<Variable | undefined>(moved);
+    const moved = this.#ancestry(
+      [...forms.flatMap(variablesOf), ...this.#flags],
+      (one) => !this.#withdrawn.has(one),
+    );
+    const isMoved = new Set<Variable | undefined>([...moved, ...this.#withdrawn]);
     const newest = (form: Linear): number => form.terms.at(-1)?.[0].id ?? -1;
 
     // A load may rest on whatever was assumed before it was written, so that is tested first.

@@ -1,15 +1,7 @@
 /** Runs a region for the threads of one item, a vector of them at a time. */
-import {
-  int,
-  linearOf,
-  plus,
-  scale,
-  TRUE,
-  type Linear,
-  type Statement,
-  type Value,
-} from '@lanewise/core/compiler';
+import { int, linearOf, plus, scale, TRUE, type Linear, type Value } from '@lanewise/core/compiler';
 import { toSteps, type Steps } from '@lanewise/core/stepwise';
+import type { Stretch } from './active-range.js';
 import { apply } from './arithmetic.js';
 import { lowerBlock, lowerMasked } from './control.js';
 import { Frame, type Position } from './frame.js';
@@ -18,35 +10,7 @@ import type { Region } from './regions.js';
 import { affine, type Shape } from './shapes.js';
 import { Speculation } from './speculation.js';
 import { lanesFor, paddedRow, type Tiling } from './tiling.js';
-
-/** `item` is the item's place along x, y and z. */
-export function* lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[], region: Region): Steps {
-  if (region.body.length === 0) return;
-  const { emitter } = group;
-  const [along, across, depth] = tiling.axes;
-  const row = tiling.span[along];
-  const limit = emitter.op(
-    'max',
-    emitter.op('min', activeLimit(group, tiling, region.body) ?? int(row), int(row)),
-    int(0),
-  );
-  const lanes = lanesFor(emitter.range(limit).high, tiling.lanes);
-  const vectors = emitter.op('divU', emitter.op('add', limit, int(lanes - 1)), int(lanes));
-
-  yield* emitter.count(int(0), int(tiling.span[depth]), (z) =>
-    emitter.count(int(0), int(tiling.span[across]), (y) =>
-      emitter.count(int(0), vectors, (vector) => {
-        const local: Linear[] = [];
-        [local[along], local[across], local[depth]] = [
-          scale(linearOf(vector), lanes),
-          linearOf(y),
-          linearOf(z),
-        ];
-        return lowerVersions({ group, tiling, item, region }, local, lanes);
-      }),
-    ),
-  );
-}
+import { trim } from './trimming.js';
 
 interface Job {
   readonly group: Frame;
@@ -55,11 +19,47 @@ interface Job {
   readonly region: Region;
 }
 
+/** `item` is the item's place along x, y and z. */
+export function* lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[], region: Region): Steps {
+  if (region.body.length === 0) return;
+  const { emitter } = group;
+  const job = { group, tiling, item, region };
+  const [along, across, depth] = tiling.axes;
+  const place = (x: Linear, y: Value, z: Value): Linear[] => {
+    const local: Linear[] = [];
+    [local[along], local[across], local[depth]] = [x, linearOf(y), linearOf(z)];
+    return local;
+  };
+  const stretchOf = (order: 0 | 1 | 2, y: Value = int(0), z: Value = int(0)): Stretch => {
+    const size = tiling.span[tiling.axes[order]];
+    if (!tiling.isGroup || size === 1) return [int(0), int(size)];
+    const origin = new Frame(group, 1, positionOf(job, place(linearOf(int(0)), y, z), 1).position);
+    const walked = tiling.axes.slice(0, order + 1).toReversed();
+    return trim(origin, walked, region.body, [int(0), int(size)]);
+  };
+
+  function lowerRow(y: Value, z: Value): Steps {
+    const [begin, end] = stretchOf(0, y, z);
+    const reach = emitter.range(end).high;
+    const lanes =
+      lanesFor(reach - emitter.range(begin).low, tiling.lanes) === 1 ? 1 : lanesFor(reach, tiling.lanes);
+    const vectorOf = (thread: Value): Value => emitter.op('divU', thread, int(lanes));
+    const last = emitter.op('select', emitter.op('lt', begin, end), end, int(0));
+    return emitter.count(vectorOf(begin), vectorOf(emitter.op('add', last, int(lanes - 1))), (vector) =>
+      lowerVersions(job, place(scale(linearOf(vector), lanes), y, z), lanes),
+    );
+  }
+
+  yield* emitter.count(...stretchOf(2), (z) =>
+    emitter.count(...stretchOf(1, int(0), z), (y) => lowerRow(y, z)),
+  );
+}
+
 /** Writes the region twice: once assuming the best, and once assuming nothing. */
 function* lowerVersions(job: Job, local: readonly Linear[], lanes: number): Steps {
   const { emitter } = job.group;
   const speculation = new Speculation(emitter);
-  const { statements } = yield* emitter.block(() => lowerVector(job, local, lanes, speculation));
+  const { statements } = yield* emitter.block(() => lowerInItem(job, local, lanes, speculation));
   const ran = yield* speculation.emitGuarded(statements);
   const generalLanes = Math.min(lanes, job.tiling.generalLanes);
   yield* toSteps(
@@ -69,7 +69,7 @@ function* lowerVersions(job: Job, local: readonly Linear[], lanes: number): Step
       () =>
         emitter.count(int(0), int(lanes / generalLanes), (part) => {
           const along = job.tiling.axes[0];
-          return lowerVector(
+          return lowerInItem(
             job,
             local.with(along, plus(local[along]!, scale(linearOf(part), generalLanes))),
             generalLanes,
@@ -79,9 +79,8 @@ function* lowerVersions(job: Job, local: readonly Linear[], lanes: number): Step
   );
 }
 
-function* lowerVector(job: Job, local: readonly Linear[], lanes: number, speculation?: Speculation): Steps {
+function lowerInItem(job: Job, local: readonly Linear[], lanes: number, speculation?: Speculation): Steps {
   const { group, tiling, region } = job;
-  const { emitter, memory } = group.context;
   const { position, localId } = positionOf(job, local, lanes);
   const frame = new Frame(group, lanes, position, speculation);
 
@@ -91,9 +90,18 @@ function* lowerVector(job: Job, local: readonly Linear[], lanes: number, specula
   let exists = tiling.span[along] % lanes === 0 ? TRUE : isBelow(localId[along]!, int(tiling.span[along]));
   for (const axis of tiling.axes) {
     if (tiling.isWhole || tiling.span[axis] === 1) continue;
-    exists = emitter.op('and', exists, isBelow(position.globalId[axis]!, threadCount(frame, axis)));
+    exists = group.emitter.op(
+      'and',
+      exists,
+      isBelow(position.globalId[axis]!, threadCount(frame.context, axis)),
+    );
   }
+  return lowerVector(frame, region, exists);
+}
 
+/** Runs a region in those of the frame's lanes that have a thread. */
+export function* lowerVector(frame: Frame, region: Region, exists: Value): Steps {
+  const { emitter, memory } = frame.context;
   for (const array of memory.zeroedPerVector.get(region) ?? [])
     emitter.emit({ kind: 'zero', array, args: [] });
   const block = { statements: region.body, yields: [] };
@@ -118,45 +126,4 @@ function positionOf(
     localId,
     position: { globalId, slot, ...(tiling.isGroup && { group: { localId, groupId: item } }) },
   };
-}
-
-/**
- * Where all that a region does is under `if (localId.x < n)` or `if (localId.x === 0)`, as in the steps of a
- * reduction, the threads past that number need not be visited.
- */
-function activeLimit(group: Frame, tiling: Tiling, body: readonly Statement[]): Value | undefined {
-  const { emitter, context } = group;
-  const ids = new Set<Value>();
-  const own = new Set<Value>();
-  const isOutside = (value: Value): boolean => !own.has(value);
-  const outside = (value: Value): Value => group.valueOf(group.shapeOf(value));
-
-  function limitOf(condition: Value): Value | undefined {
-    const { op, args = [] } = (own.has(condition) && context.definitions.operationOf(condition)) || {};
-    const [a, b] = args as [Value, Value];
-    if (op === 'and') return limitOf(a) ?? limitOf(b);
-    if (op === 'eq' && ids.has(b) && isOutside(a))
-      return emitter.op('add', emitter.op('min', outside(a), int(tiling.span[tiling.axes[0]])), int(1));
-    if ((op !== 'lt' && op !== 'le' && op !== 'eq') || !ids.has(a) || !isOutside(b)) return undefined;
-    const bound = emitter.op('min', outside(b), int(tiling.span[tiling.axes[0]]));
-    return op === 'lt' ? bound : emitter.op('add', bound, int(1));
-  }
-
-  if (!tiling.isGroup) return undefined;
-  let limit: Value = int(0);
-  for (const statement of body) {
-    if (statement.kind === 'builtin' && statement.name === 'localId' && statement.axis === tiling.axes[0])
-      ids.add(statement.result);
-    if (statement.kind !== 'if') {
-      if (statement.kind !== 'op' && statement.kind !== 'builtin' && statement.kind !== 'load')
-        return undefined;
-      own.add(statement.result);
-      continue;
-    }
-    const reach =
-      statement.whenFalse.statements.length + statement.results.length === 0 && limitOf(statement.condition);
-    if (!reach) return undefined;
-    limit = emitter.op('max', limit, reach);
-  }
-  return limit;
 }

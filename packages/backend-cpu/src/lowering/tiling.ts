@@ -12,8 +12,9 @@ import {
 } from '@lanewise/core/compiler';
 import type { Steps } from '@lanewise/core/stepwise';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
-import { estimateItemCycles } from './cost.js';
-import { kernelWithoutFailures, programWithoutFailures } from './failure-tests.js';
+import { hasShortPeriod, indexesByGroup } from './alignment.js';
+import { cyclesPerThread } from './cost.js';
+import { kernelWithoutFailures } from './failure-tests.js';
 import { lanesOf, type VectorProgram } from './program.js';
 import { hasShuffles } from './shuffles.js';
 
@@ -23,6 +24,8 @@ export interface Tiling {
   readonly isGroup: boolean;
   /** Whether every item has all of its threads. */
   readonly isWhole: boolean;
+  /** Whether a vector may start at any thread of a row. */
+  readonly isAdrift: boolean;
   readonly span: Triple;
   /** Lanes lie along the first. */
   readonly axes: readonly [Axis, Axis, Axis];
@@ -44,6 +47,9 @@ export function paddedRow({ span, axes, lanes }: Tiling): number {
 
 interface Constraints extends Pick<Tiling, 'isGroup' | 'isWhole'> {
   readonly width: number;
+  readonly definitions: Definitions;
+  /** As `KernelContext` has it. */
+  readonly launched: Triple;
 }
 
 interface Candidate {
@@ -53,12 +59,12 @@ interface Candidate {
   readonly cycles: number;
 }
 
+const MIN_PACK = 8;
 const ELEMENTS_PER_LINE = 16;
 /** Past this many statements a second vector in flight hides no more latency, and doubles the compile time. */
 const MAX_INTERLEAVED_SIZE = 600;
 /** A loop this short waits on its own results unless four vectors are in flight. */
 const MAX_LATENCY_BOUND_LOOP = 14;
-const ASSUMED_PASSES = 16;
 /** The estimates are rough, so another tiling must win clearly. */
 const CLEAR_WIN = 0.75;
 
@@ -76,7 +82,7 @@ export function* chooseTiling(
       axis,
       most,
       program,
-      cycles: yield* cyclesPerThread(yield* programWithoutFailures(program), constraints.width),
+      cycles: yield* cyclesPerThread(program, constraints.width),
     };
   };
 
@@ -84,7 +90,11 @@ export function* chooseTiling(
     const tiling = tilingFor(ir, { ...constraints, width: SUBGROUP_SIZE }, 0, SUBGROUP_SIZE);
     return yield* lower(tiling);
   }
-  const lanes = constraints.width * (yield* vectorsInFlight(yield* kernelWithoutFailures(ir)));
+  // Each lane of a vector of groups has memory and cache lines of its own, so one vector is enough.
+  const isPacked = wide.length === 0 && constraints.launched.some((size) => size > 1);
+  const lanes = isPacked
+    ? Math.max(constraints.width, MIN_PACK)
+    : constraints.width * (yield* vectorsInFlight(yield* kernelWithoutFailures(ir)));
   let best = yield* candidate(first, lanes);
   if (!worksByLane(best.program)) return best.program;
   const alternatives: [Axis, number][] = others.map((axis) => [axis, lanes]);
@@ -104,7 +114,7 @@ export function* chooseTiling(
 
 function tilingFor(
   ir: KernelIR,
-  { width, isGroup, isWhole }: Constraints,
+  { width, isGroup, isWhole, definitions, launched }: Constraints,
   axis: Axis,
   most: number,
   rows = 1,
@@ -112,25 +122,25 @@ function tilingFor(
   const { workgroup, body } = ir;
   const axes = [axis, ...([0, 1, 2] as const).filter((other) => other !== axis)] as [Axis, Axis, Axis];
   const row = workgroup[axis];
-  const needsGroups = someStatement(
-    body.statements,
-    (statement) =>
-      statement.kind === 'builtin' &&
-      statement.axis === axis &&
-      ['localId', 'groupId'].includes(statement.name),
-  );
+  const needsGroups = hasShuffles(ir) || indexesByGroup(definitions, axis);
   // A vector that lies within one row of one group has affine ids and no idle lanes.
   const dividing = Math.min(most, row & -row);
   let lanes = isGroup ? lanesFor(row, Math.min(most, width)) : most;
   if ((isGroup || needsGroups) && dividing >= width) lanes = dividing;
 
   const hasLoops = someStatement(body.statements, ({ kind }) => kind === 'loop');
-  // A group of one thread is often the only thread.
+  // A group of one thread is often the only thread, and so is a group that has been given to one.
   const isSerial = workgroup.every((size) => size === 1);
   const generalLanes = isSerial ? 1 : hasLoops ? lanes : Math.min(lanes, width);
-  const spanOf = (other: Axis): number => (other === axis ? lanes : other === axes[1] ? rows : 1);
+  // The launch counts items in its own groups, so an item must be a whole number of them.
+  const spanOf = (other: Axis): number => {
+    const [least, unit] = [other === axis ? lanes : other === axes[1] ? rows : 1, workgroup[other]];
+    return unit === launched[other] ? least : Math.ceil(least / unit) * unit;
+  };
   const span: Triple = isGroup ? workgroup : [spanOf(0), spanOf(1), spanOf(2)];
-  return { isGroup, isWhole, span, axes, lanes, generalLanes };
+  const isRow = !isGroup && span[axes[1]] * span[axes[2]] === 1;
+  const isAdrift = isRow && !needsGroups && !hasShortPeriod(definitions, axis, lanes);
+  return { isGroup, isWhole, isAdrift, span, axes, lanes, generalLanes };
 }
 
 /** At any depth, without the wide arms of guards. */
@@ -168,9 +178,4 @@ function worksByLane({ body }: VectorProgram): boolean {
     if (statement.kind === 'spaced') return true;
     return (statement.kind === 'load' || statement.kind === 'store') && Math.abs(statement.stride) > 1;
   });
-}
-
-function* cyclesPerThread(program: VectorProgram, width: number): Steps<number> {
-  const { span } = program;
-  return (yield* estimateItemCycles(program, width, ASSUMED_PASSES)) / (span[0] * span[1] * span[2]);
 }

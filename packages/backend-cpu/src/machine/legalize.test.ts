@@ -113,7 +113,7 @@ describe.for([BARE, RICH, { ...BARE, width: 8 }, { ...RICH, width: 4, addressing
         out[x] = sum + (x % 7);
       });
       const isInnermost = (loop) => flatten(loop.body.statements).every(({ kind }) => kind !== 'loop');
-      const fast = flatten(column.statements).find((one) => one.kind === 'loop' && isInnermost(one));
+      const fast = flatten(column.statements).findLast((one) => one.kind === 'loop' && isInnermost(one));
       const ops = fast.body.statements.map(({ op, kind }) => op ?? kind);
       const changing = new Set(fast.params);
       for (const { args, result } of fast.body.statements)

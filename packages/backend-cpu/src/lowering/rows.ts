@@ -1,0 +1,132 @@
+/**
+ * Runs a stretch of threads that do not cooperate. Its interior, where the fast version's assumptions hold, is found
+ * once, and its vectors may start at any thread. Only the edges take the general version.
+ */
+import {
+  int,
+  INT_MAX,
+  isConstant,
+  linearOf,
+  range,
+  TRUE,
+  type Value,
+  type Variable,
+} from '@lanewise/core/compiler';
+import { toSteps, type Steps } from '@lanewise/core/stepwise';
+import type { Stretch } from './active-range.js';
+import { estimateCycles } from './cost.js';
+import { sizeOf } from './expectations.js';
+import { Frame, type KernelContext } from './frame.js';
+import { Interior } from './interior.js';
+import type { VectorBlock } from './program.js';
+import type { Region } from './regions.js';
+import { affine } from './shapes.js';
+import { Speculation } from './speculation.js';
+import { lowerVector } from './threads.js';
+import type { Tiling } from './tiling.js';
+import { trim } from './trimming.js';
+
+/** In statements. A longer kernel is not worth compiling a third time. */
+const MAX_SIZE_FOR_SCALAR_EDGES = 400;
+
+export interface Row {
+  readonly context: KernelContext;
+  readonly tiling: Tiling;
+  readonly region: Region;
+  /** The row's place on the two other axes. */
+  readonly place: readonly Value[];
+}
+
+/** Gives the counter of the loop over the interior. */
+export function* lowerRow(row: Row, whole: Stretch): Steps<Variable> {
+  const { context, tiling, region } = row;
+  const { emitter } = context;
+  const [begin, end] = trim(frameAt(row, int(0), 1), [tiling.axes[0]], region.body, whole);
+  const counter = emitter.variable('i32');
+  emitter.narrow(counter, range(0, INT_MAX - tiling.lanes));
+  context.coordinates.add(counter);
+
+  // `earliest` is past `start` after a vector has failed a test that could not be made in advance.
+  yield* emitter.loop([begin, begin], function* ({ params, exit }) {
+    const [start, earliest] = params as [Variable, Variable];
+    exit(emitter.op('le', end, start));
+    emitter.narrow(start, range(0, INT_MAX - 1));
+    const interior = new Interior(emitter, counter, start, tiling.lanes);
+    const speculation = new Speculation(emitter, interior);
+    const fast = yield* emitter.block(() =>
+      lowerVector(frameAt(row, counter, tiling.lanes, speculation), region, TRUE),
+    );
+    const { exists, first, last, edgeEnd } = interior.find(speculation, [earliest, end]);
+    yield* lowerEdge(row, [start, edgeEnd]);
+    return yield* toSteps(
+      emitter.branch(
+        exists,
+        () => lowerInterior(row, counter, [first, last], () => speculation.emitGuarded(fast.statements)),
+        () => [edgeEnd, edgeEnd],
+      ),
+    );
+  });
+  return counter;
+}
+
+function frameAt(row: Row, thread: Value, lanes: number, speculation?: Speculation): Frame {
+  const globalId = row.place.map((value) => affine(linearOf(value)));
+  globalId[row.tiling.axes[0]] = affine(linearOf(thread), lanes > 1 ? 1 : 0);
+  return new Frame(row.context, lanes, { globalId, slot: int(0), isAdrift: true }, speculation);
+}
+
+/** Runs the vectors that start from `first` to `last`. Gives the next pass's `start` and `earliest`. */
+function* lowerInterior(
+  { context: { emitter, memory }, tiling: { lanes } }: Row,
+  counter: Variable,
+  [first, last]: readonly [Value, Value],
+  runFast: () => Steps<Value>,
+): Steps<Value[]> {
+  const body = yield* emitter.block(function* () {
+    const ran = yield* runFast();
+    const next = emitter.op('add', counter, int(lanes));
+    if (!isConstant(ran, 1))
+      emitter.emit({ kind: 'break', condition: emitter.op('not', ran), values: [counter, next] });
+    // Where threads may run twice, the last vector overlaps the one before, and needs no mask.
+    const overlaps = memory.isRepeatable && lanes > 1;
+    const condition = overlaps ? emitter.op('le', last, counter) : emitter.op('lt', last, next);
+    emitter.emit({ kind: 'break', condition, values: [next, next] });
+    return [overlaps ? emitter.op('min', next, last) : next];
+  }, emitter.newScope('loop'));
+  const results = [emitter.variable('i32'), emitter.variable('i32')];
+  emitter.emit({ kind: 'loop', params: [counter], inits: [first], body, results });
+  return results;
+}
+
+/** Takes masked vectors, or else one thread at a time where so few are left that this costs less. */
+function* lowerEdge(row: Row, [begin, end]: Stretch): Steps {
+  const { context, tiling, region } = row;
+  const { emitter } = context;
+  yield* emitter.loop([begin], function* ({ params, exit }) {
+    const thread = params[0]!;
+    exit(emitter.op('le', end, thread));
+    emitter.narrow(thread, range(0, INT_MAX - 1));
+    const left = emitter.op('sub', end, thread);
+    const version = (lanes: number): Steps<VectorBlock> =>
+      emitter.block(function* () {
+        const exists = lanes === 1 ? TRUE : emitter.op('lt', emitter.ramp(1, lanes), left);
+        yield* lowerVector(frameAt(row, thread, lanes), region, exists);
+        return [emitter.op('add', thread, lanes === 1 ? int(1) : emitter.op('min', left, int(lanes)))];
+      });
+    const masked = yield* version(tiling.generalLanes);
+    const mayGoAlone =
+      tiling.generalLanes > 1 && sizeOf({ statements: region.body }) <= MAX_SIZE_FOR_SCALAR_EDGES;
+    const alone = mayGoAlone ? yield* version(1) : masked;
+    const cyclesOf = ({ statements }: VectorBlock): Steps<number> =>
+      estimateCycles(statements, { width: context.width, passes: emitter.passes });
+    const fewest = Math.floor((yield* cyclesOf(masked)) / (yield* cyclesOf(alone)));
+    if (!(fewest >= 2)) {
+      for (const statement of masked.statements) emitter.emit(statement);
+      return masked.yields;
+    }
+    const results = [emitter.variable('i32')];
+    const condition = emitter.op('le', left, int(Math.min(fewest, tiling.generalLanes - 1)));
+    emitter.emit({ kind: 'if', condition, whenTrue: alone, whenFalse: masked, results });
+    return results;
+  });
+}

@@ -1,0 +1,147 @@
+/**
+ * Gives each group's work to one thread, which walks the group's threads between its barriers. Lanes then lie across
+ * groups: an index into shared memory is the same in all of them, however it leaps from thread to thread.
+ */
+import {
+  Definitions,
+  forEachStatement,
+  hasEffect,
+  int,
+  resultsOf,
+  type ArrayInfo,
+  type Atomic,
+  type Axis,
+  type Block,
+  type Builtin,
+  type KernelIR,
+  type Statement,
+  type Value,
+} from '@lanewise/core/compiler';
+import { analyzeUniformity, rewrite, type Rewriter, type Steps, type Work } from '@lanewise/core/stepwise';
+import { activeRange, type Stretch } from '../lowering/active-range.js';
+import { combinerOf } from '../lowering/combiners.js';
+import { splitAtBarriers, type GroupStatement, type Region } from '../lowering/regions.js';
+
+/** The kernel has barriers, and no local array. The result's groups are of one thread. */
+export function* asLoneThreads(ir: KernelIR): Steps<KernelIR> {
+  const split = yield* splitAtBarriers(ir, yield* analyzeUniformity(ir), () => false);
+  const threads = ir.workgroup[0] * ir.workgroup[1] * ir.workgroup[2];
+  const arrays = split.arrays.map((info): ArrayInfo => {
+    if (info.space === 'shared') return { ...info, space: 'local' };
+    return info.space === 'local' ? { ...info, length: threads } : info;
+  });
+  const walker = new ThreadWalker(ir, split.arrays, yield* Definitions.find(ir.body.statements));
+  const body = { statements: split.body, yields: [] } as Block;
+  return yield* rewrite({ ...ir, arrays, body, workgroup: [1, 1, 1] }, (statement, rewriter) =>
+    walker.visit(statement, rewriter),
+  );
+}
+
+class ThreadWalker {
+  readonly #ir: KernelIR;
+  readonly #arrays: readonly ArrayInfo[];
+  readonly #definitions: Definitions;
+  /** Outside a region, only an axis of one thread is asked for. */
+  readonly #localId: Value[] = [int(0), int(0), int(0)];
+  /** What the regions so far define. All else in reach is the group's. */
+  readonly #threadsOwn = new Set<Value>();
+
+  constructor(ir: KernelIR, arrays: readonly ArrayInfo[], definitions: Definitions) {
+    this.#ir = ir;
+    this.#arrays = arrays;
+    this.#definitions = definitions;
+  }
+
+  visit(statement: GroupStatement, rewriter: Rewriter): Work<readonly Value[] | undefined> {
+    if (statement.kind === 'region') return this.#region(statement, rewriter);
+    if (statement.kind === 'builtin') return this.#id(statement, rewriter);
+    if (!hasEffect(statement, 'indexes')) return undefined;
+    const { space } = this.#arrays[statement.array]!;
+    if (space === 'shared' && statement.kind === 'atomic') return [this.#update(statement, rewriter)];
+    if (space !== 'local') return undefined;
+    // It holds one value for each thread, across a barrier.
+    const op = rewriter.emitter(statement.at);
+    const thread = this.#localId.reduceRight((outer, id, axis) =>
+      op('add', op('mul', outer, int(this.#ir.workgroup[axis]!)), id),
+    );
+    return rewriter.instruction(statement, rewriter.values(statement.args).with(0, thread));
+  }
+
+  #id(id: Builtin, rewriter: Rewriter): readonly Value[] | undefined {
+    const { name, axis, at } = id;
+    if (name === 'groupCount') return undefined;
+    if (name === 'localId') return [this.#localId[axis]!];
+    const group = rewriter.instruction({ ...id, name: 'globalId' });
+    const op = rewriter.emitter(at);
+    return name === 'groupId'
+      ? group
+      : [op('add', op('mul', group[0]!, int(this.#ir.workgroup[axis])), this.#localId[axis]!)];
+  }
+
+  #update({ op: kind, array, args, result, at }: Atomic, rewriter: Rewriter): Value {
+    const op = rewriter.emitter(at);
+    const [index, a, b] = rewriter.values(args) as [Value, Value, Value];
+    const old = rewriter.define(result.type, { kind: 'load', array, args: [index], at });
+    const combiner = combinerOf(kind, this.#arrays[array]!.element);
+    const next = combiner
+      ? op(combiner, old, a)
+      : kind === 'exchange'
+        ? a
+        : op('select', op('eq', old, a), b, old);
+    rewriter.emit({ kind: 'store', array, args: [index, next], at });
+    return old;
+  }
+
+  *#region(region: Region, rewriter: Rewriter): Steps<Value[]> {
+    forEachStatement(region.body, (one) => {
+      for (const value of [...resultsOf(one), ...(one.kind === 'loop' ? one.params : [])])
+        this.#threadsOwn.add(value);
+    });
+    if (region.body.length > 0) yield* this.#walk(region, rewriter, 2);
+    return [];
+  }
+
+  *#walk(region: Region, rewriter: Rewriter, axis: number): Steps {
+    if (axis < 0) return yield* rewriter.statements(region.body);
+    if (this.#ir.workgroup[axis] === 1) return yield* this.#walk(region, rewriter, axis - 1);
+    const { at } = region;
+    const op = rewriter.emitter(at);
+    const [begin, end] = this.#stretch(region.body, rewriter, axis as Axis);
+    const id = (this.#localId[axis] = rewriter.variable('i32'));
+    const pass = function* (walker: ThreadWalker): Steps<Value[]> {
+      rewriter.emit({ kind: 'break', condition: op('le', end, id), values: [], at });
+      yield* walker.#walk(region, rewriter, axis - 1);
+      return [op('add', id, int(1))];
+    };
+    const body = yield* rewriter.nested(() => pass(this));
+    rewriter.emit({ kind: 'loop', params: [id], inits: [begin], body, results: [], at });
+  }
+
+  /** It is the same for all groups, so that their lanes keep in step. */
+  #stretch(statements: readonly Statement[], rewriter: Rewriter, axis: Axis): Stretch {
+    const definitions = this.#definitions;
+    const isCommon = (value: Value): boolean =>
+      [...definitions.ancestry([value], () => true)].every((source) => {
+        const definition = definitions.of(source);
+        return !definition || (definition.kind !== 'builtin' && !hasEffect(definition, 'reads'));
+      });
+    return activeRange(
+      {
+        definitions,
+        op: rewriter.emitter(statements[0]!.at),
+        known: (value) =>
+          !this.#threadsOwn.has(value) && isCommon(value) ? rewriter.value(value) : undefined,
+        compute: (instruction, args) => {
+          if (instruction.kind === 'builtin')
+            return instruction.name === 'localId' && instruction.axis > axis
+              ? this.#localId[instruction.axis]
+              : undefined;
+          return instruction.kind === 'load' ? undefined : rewriter.instruction(instruction, args)[0];
+        },
+        offsetOf: (id) => (id.name === 'localId' && id.axis === axis ? int(0) : undefined),
+      },
+      statements,
+      [int(0), int(this.#ir.workgroup[axis])],
+    );
+  }
+}
