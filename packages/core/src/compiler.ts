@@ -8,6 +8,7 @@ export { constant, FALSE, int, isConstant, normalize, TRUE, valueKey } from './i
 export {
   blocksOf,
   firstFreeId,
+  forEachMerge,
   forEachStatement,
   forEachUse,
   isControl,
@@ -70,6 +71,7 @@ export {
   intersection,
   NON_NEGATIVE,
   range,
+  union,
   type Range,
 } from './analysis/values/range.js';
 export { Ranges } from './analysis/values/ranges.js';

@@ -2,7 +2,7 @@
 import { ELEMENTS, type ElementType, type Value } from '@lanewise/core/compiler';
 import { lanesOf } from '../lowering/program.js';
 import { wordsOf, type Atomic, type Load, type Place, type Store } from '../machine/program.js';
-import { listLanes, onX86, scalarType } from './prelude.js';
+import { listLanes, onX86, onX86Packed, scalarType, X86_SUFFIXES } from './prelude.js';
 import { valueText, type Speller } from './spelling.js';
 
 function indexText({ index, offset }: Place): string {
@@ -25,26 +25,34 @@ export function atomicText({ op, element, places, args }: Atomic): string {
   return `__atomic_${op === 'exchange' ? 'exchange_n' : `fetch_${op}`}(${pointer}, ${a}, __ATOMIC_RELAXED)`;
 }
 
+/** How many cells a vector moves. */
+function cellsOf({ bits = 32 }: Load | Store, vector: Value): number {
+  return (lanesOf(vector) * 32) / bits;
+}
+
 /** Calls a function of the pointer `p`, a store's value `a`, and the mask `m` if there is one. */
 function callText(c: Speller, access: Load | Store, body: string, x86?: string): string {
-  const { kind, how, element, places, args, result } = access;
+  const { kind, how, element, places, args, bits, result } = access;
   const vector = result ?? args[0]!;
   const names = [...(result ? [] : ['a']), ...(how === 'masked' ? ['m'] : [])];
-  const name = c.define(`${kind}_${how}_${element}x${lanesOf(vector)}`, () => ({
-    returns: result ? c.typeOf(result) : 'void',
-    params: [`${scalarType(element)} *p`, ...names.map((own, at) => `${c.typeOf(args[at]!)} ${own}`)].join(
-      ', ',
-    ),
-    variants: x86 ? [[onX86(wordsOf(vector)), x86]] : [],
-    body,
-  }));
+  const name = c.define(
+    `${kind}_${how}_${element}x${cellsOf(access, vector)}${bits ? `_in${bits}` : ''}`,
+    () => ({
+      returns: result ? c.typeOf(result) : 'void',
+      params: [`${scalarType(element)} *p`, ...names.map((own, at) => `${c.typeOf(args[at]!)} ${own}`)].join(
+        ', ',
+      ),
+      variants: x86 ? [[(bits ? onX86Packed : onX86)(wordsOf(vector)), x86]] : [],
+      body,
+    }),
+  );
   return `${name}(${[`&${cellText(element, places[0]!)}`, ...args.slice(0, names.length).map(valueText)].join(', ')})`;
 }
 
 /** GCC may repeat a load for each of its uses, as it thinks them free. `isHeld` hides where the value came from. */
 export function loadText(c: Speller, load: Load, isHeld: boolean): string {
-  const { how, element, places, args, result } = load;
-  const [type, lanes, { bytes, integer }] = [c.typeOf(result), lanesOf(result), ELEMENTS[element]];
+  const { how, element, places, args, bits = 32, result } = load;
+  const [type, lanes, { bytes, integer }] = [c.typeOf(result), cellsOf(load, result), ELEMENTS[element]];
   switch (how) {
     case 'one':
       return cellText(element, places[0]!);
@@ -54,13 +62,19 @@ export function loadText(c: Speller, load: Load, isHeld: boolean): string {
       return `{${places.map((place) => cellText(element, place)).join(', ')}}`;
     case 'whole': {
       const memory = `*(${c.unaligned(element, lanes)} *)`;
-      if (bytes >= 4 && !isHeld) return `(${type})${memory}&${cellText(element, places[0]!)}`;
+      const widens = 8 * bytes < bits;
+      if (!widens && !isHeld) return `(${type})${memory}&${cellText(element, places[0]!)}`;
       const loaded = `${type} r = (${type})${memory}p;`;
-      if (bytes >= 4)
+      if (!widens)
         return callText(c, load, `${loaded} return r;`, `${loaded} __asm__("" : "+v"(r)); return r;`);
-      const widening = `vpmov${integer!.isSigned ? 's' : 'z'}x${bytes === 1 ? 'b' : 'w'}d`;
+      const widening = `vpmov${integer!.isSigned ? 's' : 'z'}x${X86_SUFFIXES[8 * bytes]}${X86_SUFFIXES[bits]}`;
       const x86 = `${type} r; __asm__("${widening} %1, %0" : "=v"(r) : "m"(${memory}p)); return r;`;
-      return callText(c, load, `return __builtin_convertvector(${memory}p, ${type});`, x86);
+      return callText(
+        c,
+        load,
+        `return (${type})__builtin_convertvector(${memory}p, ${c.type(`i${bits}`, lanes)});`,
+        x86,
+      );
     }
     case 'masked': {
       const floats = c.type('f32', lanes);
@@ -75,16 +89,16 @@ export function loadText(c: Speller, load: Load, isHeld: boolean): string {
 }
 
 export function storeText(c: Speller, store: Store): string {
-  const { how, element, places, args, lane } = store;
+  const { how, element, places, args, bits = 32, lane } = store;
   const [value, mask] = args as [Value, Value];
-  const [target, lanes, words] = [cellText(element, places[0]!), lanesOf(value), wordsOf(value)];
+  const [target, lanes, words] = [cellText(element, places[0]!), cellsOf(store, value), wordsOf(value)];
   if (how === 'one') return `${target} = ${valueText(value)}${lane === undefined ? '' : `[${lane}]`}`;
   if (how === 'masked') {
-    const [floats, bits] = [c.type('f32', words), `${c.functionFor('laneBits', mask)}(m)`];
+    const [floats, active] = [c.type('f32', words), `${c.functionFor('laneBits', mask)}(m)`];
     const x86 =
       words === 16
-        ? `__builtin_ia32_storeups512_mask((float *)p, (${floats})a, ${bits});`
-        : `if (${bits}) __builtin_ia32_maskstoreps${words === 8 ? '256' : ''}((${floats} *)p, m, (${floats})a);`;
+        ? `__builtin_ia32_storeups512_mask((float *)p, (${floats})a, ${active});`
+        : `if (${active}) __builtin_ia32_maskstoreps${words === 8 ? '256' : ''}((${floats} *)p, m, (${floats})a);`;
     return callText(
       c,
       store,
@@ -97,10 +111,15 @@ export function storeText(c: Speller, store: Store): string {
     `*(${c.unaligned(element, lanes)} *)`,
     c.type(element, lanes),
   ];
-  if (bytes >= 4) return `${memory}&${target} = (${type})${valueText(value)}`;
+  if (8 * bytes >= bits) return `${memory}&${target} = (${type})${valueText(value)}`;
   // GCC narrows a short vector lane by lane, but knows the shuffle that does it.
-  const [pieces, step] = [c.register(element, words), 4 / bytes];
+  const [pieces, step] = [c.register(element, words), bits / 8 / bytes];
   const low = `SHUFFLE(${pieces}, (${pieces})a, (${pieces})a, ${listLanes(lanes * step, (piece) => (piece % lanes) * step)})`;
-  const x86 = lanes > 8 ? undefined : `${pieces} r = ${low}; __builtin_memcpy(p, &r, ${bytes * lanes});`;
-  return callText(c, store, `${memory}p = __builtin_convertvector(a, ${type});`, x86);
+  const x86 = words > 8 ? undefined : `${pieces} r = ${low}; __builtin_memcpy(p, &r, ${bytes * lanes});`;
+  return callText(
+    c,
+    store,
+    `${memory}p = __builtin_convertvector((${c.type(`i${bits}`, lanes)})a, ${type});`,
+    x86,
+  );
 }

@@ -63,6 +63,8 @@ export class CDialect implements Dialect<MachineInstruction> {
       case 'scalar':
       case 'vector':
         return c.expression(instruction.op, instruction.args, instruction.result);
+      case 'packed':
+        return c.packed(instruction);
       case 'input':
         return `(void *)table${instruction.index}`;
       case 'likely':

@@ -92,7 +92,7 @@ function* survey({ statements }: MachineBlock): Steps<{ size: number; uses: Map<
   const found = { size: 0, uses: new Map<Value, number>() };
   yield* visitStatements(statements, (statement) => {
     found.size += isControl(statement) || statement.kind === 'call' ? BRANCH_SIZE : 1;
-    if (statement.kind === 'vector' || statement.kind === 'shuffle')
+    if (statement.kind === 'vector' || statement.kind === 'packed' || statement.kind === 'shuffle')
       for (const vector of statement.args) found.uses.set(vector, (found.uses.get(vector) ?? 0) + 1);
   });
   return found;

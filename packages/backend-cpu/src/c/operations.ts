@@ -98,7 +98,7 @@ const precision = ({ from }: Shape): string => (from === 'f64' ? 'pd' : 'ps');
 const suffix = ({ words }: Shape): string => (words === 4 ? '' : `${32 * words}`);
 
 /** It serves where GCC and Clang name a built-in differently. `%0` is the result `r`, and `%1` and `%2` the `inputs`. */
-function assembly(text: string, { words }: Shape, ...inputs: string[]): string {
+export function assembly(text: string, { words }: Pick<Shape, 'words'>, ...inputs: string[]): string {
   // Some instructions for shorter vectors cannot name AVX-512's upper sixteen registers.
   const constraint = words === 16 ? 'v' : 'x';
   return `R r; __asm__("${text}" : "=${constraint}"(r) : ${inputs.map((input) => `"${constraint}"(${input})`).join(', ')});`;

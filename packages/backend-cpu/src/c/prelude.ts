@@ -31,6 +31,14 @@ export function onX86(words: number): string {
   return words === 16 ? 'defined(__AVX512DQ__)' : 'defined(__AVX2__)';
 }
 
+/** The same for lanes of 8 and 16 bits. */
+export function onX86Packed(words: number): string {
+  return words === 16 ? 'defined(__AVX512BW__) && defined(__AVX512VL__)' : onX86(words);
+}
+
+/** The letter that x86's instructions have for a lane of so many bits. */
+export const X86_SUFFIXES: Readonly<Record<number, string>> = { 8: 'b', 16: 'w', 32: 'd' };
+
 const HEADER = `typedef unsigned long long u64;
 #define INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE static __attribute__((noinline))

@@ -1,8 +1,16 @@
 import { FALSE, floatText, int, type Value } from '@lanewise/core/compiler';
 import { lanesOf } from '../lowering/program.js';
-import { formOf, wordsOf, type Form, type ScalarOp, type VectorOp } from '../machine/program.js';
+import {
+  formOf,
+  wordsOf,
+  type Form,
+  type PackedOperation,
+  type ScalarOp,
+  type VectorOp,
+} from '../machine/program.js';
 import { SCALAR_OPS, VECTOR_OPS } from './operations.js';
-import { Prelude } from './prelude.js';
+import { PACKED_OPS } from './packed.js';
+import { Prelude, type Bodies } from './prelude.js';
 
 const OPERANDS = ['a', 'b', 'c'];
 
@@ -31,9 +39,13 @@ export class Speller extends Prelude {
 
   expression(op: ScalarOp | VectorOp, args: readonly Value[], result: Value): string {
     const key = [op, ...[result, ...args].map((value) => formOf(value) + lanesOf(value))].join();
-    if (!this.#pieces.has(key)) this.#pieces.set(key, this.#template(op, args, result).split(/\b([abc])\b/));
-    const pieces = this.#pieces.get(key)!;
-    return pieces.map((piece, at) => (at % 2 ? valueText(args[OPERANDS.indexOf(piece)]!) : piece)).join('');
+    return this.#fill(key, args, () => this.#template(op, args, result));
+  }
+
+  packed(operation: PackedOperation): string {
+    return this.#fill(`${operation.op} ${operation.bits}`, operation.args, () =>
+      this.#packedTemplate(operation),
+    );
   }
 
   /** The name of the function that does an operation on vectors like this one. */
@@ -41,6 +53,21 @@ export class Speller extends Prelude {
     const result = op === 'laneBits' ? int(0) : op === 'any' ? FALSE : like;
     const arity = op === 'fma' ? 3 : op === 'min' || op === 'max' ? 2 : 1;
     return this.#template(op, Array<Value>(arity).fill(like), result).split('(')[0]!;
+  }
+
+  #fill(key: string, args: readonly Value[], template: () => string): string {
+    if (!this.#pieces.has(key)) this.#pieces.set(key, template().split(/\b([abc])\b/));
+    const pieces = this.#pieces.get(key)!;
+    return pieces.map((piece, at) => (at % 2 ? valueText(args[OPERANDS.indexOf(piece)]!) : piece)).join('');
+  }
+
+  #packedTemplate({ op, bits, args, result }: PackedOperation): string {
+    const [entry, words] = [PACKED_OPS[op], wordsOf(result)];
+    const lanes = { S: `i${bits}`, U: `u${bits}`, T: 'i32', R: 'i32' } as const;
+    const fill = (text: string): string =>
+      text.replaceAll(/\b[SUTR]\b/g, (letter) => this.register(lanes[letter as 'S'], words));
+    const spelling = typeof entry === 'function' ? entry({ prelude: this, bits, words }) : entry;
+    return this.#spell(`${op}_${bits}x${(32 * words) / bits}`, spelling, fill, args, result);
   }
 
   #template(op: ScalarOp | VectorOp, args: readonly Value[], result: Value): string {
@@ -58,8 +85,19 @@ export class Speller extends Prelude {
       text
         .replaceAll(/\b[TRUMF]\b/g, typeFor)
         .replaceAll(/@(\w+)/g, (_, other: VectorOp) => this.functionFor(other, last));
-    if (typeof spelling === 'string') return fill(spelling);
     const name = `${op}_${from}${to === from ? '' : `_${to}`}${words ? `_${32 * words}` : ''}`;
+    return this.#spell(name, spelling, fill, args, result);
+  }
+
+  /** The expression itself, or a call of a function that has the bodies. */
+  #spell(
+    name: string,
+    spelling: string | Bodies,
+    fill: (text: string) => string,
+    args: readonly Value[],
+    result: Value,
+  ): string {
+    if (typeof spelling === 'string') return fill(spelling);
     this.define(name, () => ({
       returns: this.typeOf(result),
       params: args.map((arg, at) => `${this.typeOf(arg)} ${OPERANDS[at]}`).join(', '),

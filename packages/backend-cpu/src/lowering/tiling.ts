@@ -15,6 +15,7 @@ import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { hasShortPeriod, indexesByGroup } from './alignment.js';
 import { cyclesPerThread } from './cost.js';
 import { kernelWithoutFailures } from './failure-tests.js';
+import { lanesForNarrowWork } from './lane-widths.js';
 import { lanesOf, type VectorProgram } from './program.js';
 import { hasShuffles } from './shuffles.js';
 
@@ -96,6 +97,8 @@ export function* chooseTiling(
     ? Math.max(constraints.width, MIN_PACK)
     : constraints.width * (yield* vectorsInFlight(yield* kernelWithoutFailures(ir)));
   let best = yield* candidate(first, lanes);
+  const filling = yield* lanesForNarrowWork(best.program, constraints.width);
+  if (filling > lanes) best = yield* candidate(first, filling);
   if (!worksByLane(best.program)) return best.program;
   const alternatives: [Axis, number][] = others.map((axis) => [axis, lanes]);
   // Threads that each walk their own stretch of memory are better off one after another.

@@ -8,6 +8,7 @@ import {
   type Value,
 } from '@lanewise/core/compiler';
 import { CACHE_LINE, FIRST_ADDRESS } from '../limits.js';
+import type { NarrowBits } from '../lowering/narrow-ways.js';
 import { lanesOf } from '../lowering/program.js';
 import { cellForm, formOf, long, type Atomic, type Load, type Place, type Store } from './program.js';
 import type { Sums } from './sums.js';
@@ -101,6 +102,17 @@ export class Cells {
   store(how: Store['how'], place: Place, operands: readonly Value[], lane?: number): void {
     if (lanesOf(operands[0]!) === 1) lane = undefined;
     this.writer.emit({ kind: 'store', how, ...this.#access([place], operands), lane });
+  }
+
+  /** A whole register of narrow lanes. */
+  loadPacked(place: Place, bits: NarrowBits): Value {
+    const result = this.writer.register('i32', this.writer.target.width);
+    this.writer.emit({ kind: 'load', how: 'whole', ...this.#access([place], []), bits, result });
+    return result;
+  }
+
+  storePacked(place: Place, bits: NarrowBits, register: Value): void {
+    this.writer.emit({ kind: 'store', how: 'whole', ...this.#access([place], [register]), bits });
   }
 
   atomic(op: Atomic['op'], place: Place, operands: readonly Value[]): Value {

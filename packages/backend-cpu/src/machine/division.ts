@@ -9,7 +9,7 @@ export function divide(w: MachineWriter, op: Division, a: Value, b: Value): Valu
   if (b.kind === 'variable') return guarded(w, op, a, b);
   if (b.value === 0) return b;
   const isSigned = (op === 'div' || op === 'rem') && (w.range(a).low < 0 || b.value < 0);
-  const quotient = isSigned ? signedQuotient(w, a, b.value) : unsignedQuotient(w, a, b.value >>> 0);
+  const quotient = isSigned ? signedQuotient(w, a, b.value) : wordQuotient(w, a, b.value >>> 0);
   return op === 'div' || op === 'divU' ? quotient : w.op('sub', a, w.op('mul', quotient, b));
 }
 
@@ -22,27 +22,40 @@ function guarded(w: MachineWriter, op: Division, a: Value, b: Value): Value {
   return w.op('select', traps, op === 'div' ? w.op('mul', a, b) : int(0), answer);
 }
 
-/** The least `shift` at which `factor / 2 ** (32 + shift)` serves as `1 / divisor`, for dividends up to `most`. */
-function reciprocal(divisor: number, most: number): { factor: number; shift: number } {
+/** The least `shift` at which `factor / 2 ** (bits + shift)` serves as `1 / divisor`, for dividends up to `most`. */
+function reciprocal(divisor: number, most: number, bits = 32): { factor: number; shift: number } {
   const wide = BigInt(divisor);
   for (let shift = 0; ; shift++) {
-    const power = 1n << BigInt(32 + shift);
+    const power = 1n << BigInt(bits + shift);
     const factor = power / wide + 1n;
     if ((factor * wide - power) * BigInt(most) < power) return { factor: Number(factor), shift };
   }
 }
 
-/** Granlund and Montgomery's method. */
-function unsignedQuotient(w: MachineWriter, a: Value, divisor: number): Value {
-  const bits = 31 - Math.clz32(divisor);
-  if (divisor === 2 ** bits) return w.op('shrU', a, int(bits));
+/** Writes operations on lanes of `bits`. */
+export interface Arithmetic {
+  readonly bits: number;
+  readonly op: (op: 'add' | 'sub' | 'shrU' | 'mulHighU', a: Value, b: Value) => Value;
+}
+
+function wordQuotient(w: MachineWriter, a: Value, divisor: number): Value {
   const { low, high } = w.range(a);
-  const { factor, shift } = reciprocal(divisor, low < 0 ? 2 ** 32 - 1 : high);
-  const product = w.op('mulHighU', a, int(factor));
-  if (factor < 2 ** 32) return w.op('shrU', product, int(shift));
-  // The factor has 33 bits, and its top one adds `a` itself. Halving first keeps the sum in 32.
-  const half = w.op('add', product, w.op('shrU', w.op('sub', a, product), int(1)));
-  return w.op('shrU', half, int(shift - 1));
+  return unsignedQuotient(a, divisor, low < 0 ? 2 ** 32 - 1 : high, {
+    bits: 32,
+    op: (op, x, y) => w.op(op, x, y),
+  });
+}
+
+/** Granlund and Montgomery's method, for dividends up to `most`. */
+export function unsignedQuotient(a: Value, divisor: number, most: number, { bits, op }: Arithmetic): Value {
+  const exponent = 31 - Math.clz32(divisor);
+  if (divisor === 2 ** exponent) return op('shrU', a, int(exponent));
+  const { factor, shift } = reciprocal(divisor, most, bits);
+  const product = op('mulHighU', a, int(factor));
+  if (factor < 2 ** bits) return op('shrU', product, int(shift));
+  // The factor has one bit too many, which adds `a` itself. Halving first keeps the sum in a lane.
+  const half = op('add', product, op('shrU', op('sub', a, product), int(1)));
+  return op('shrU', half, int(shift - 1));
 }
 
 function signedQuotient(w: MachineWriter, a: Value, divisor: number): Value {

@@ -10,10 +10,12 @@ import {
 } from '@lanewise/core/compiler';
 import { isDue, toSteps, withoutDeadCode, type Steps } from '@lanewise/core/stepwise';
 import type { OpenLoop } from '../block-writer.js';
+import { chooseLaneWidths, type LaneWidths } from '../lowering/lane-widths.js';
 import type { VectorBlock, VectorInstruction, VectorProgram } from '../lowering/program.js';
 import { Cells } from './cells.js';
 import { Entry, linesFor } from './entry.js';
 import { gather, lookUp, scatter } from './gathers.js';
+import { narrowOperation } from './narrow-operations.js';
 import { permuteLanes } from './permutes.js';
 import type { MachineInstruction, MachineProgram, Target } from './program.js';
 import { Registers } from './registers.js';
@@ -29,7 +31,7 @@ function isKept({ kind, result }: MachineInstruction): boolean {
 export function* legalize(program: VectorProgram, target: Target): Steps<MachineProgram> {
   const writer = new MachineWriter(target, program.kernel.at);
   const entry = new Entry(program, writer);
-  const legalizer = new Legalizer(program, entry);
+  const legalizer = new Legalizer(program, entry, yield* chooseLaneWidths(program, target.width));
   yield* entry.write(function* () {
     yield* legalizer.block({ statements: program.body, yields: [] }, []);
   });
@@ -54,11 +56,11 @@ class Legalizer {
   readonly #writer: MachineWriter;
   readonly #registers: Registers;
 
-  constructor(program: VectorProgram, entry: Entry) {
+  constructor(program: VectorProgram, entry: Entry, widths: LaneWidths) {
     this.#program = program;
     this.#entry = entry;
     this.#writer = entry.site.writer;
-    this.#registers = new Registers(this.#writer);
+    this.#registers = new Registers(this.#writer, widths);
   }
 
   /** Gives the registers of what the block yields to `targets`. */
@@ -118,7 +120,8 @@ class Legalizer {
   }
 
   #carried(values: readonly Value[], targets: readonly Variable[]): Value[] {
-    return values.flatMap((value, index) => this.#registers.whole(value, targets[index]));
+    const registers = this.#registers;
+    return values.flatMap((value, at) => registers.whole(value, targets[at], registers.bitsOf(targets[at]!)));
   }
 
   /** Gives each register of the result. */
@@ -126,8 +129,12 @@ class Legalizer {
     const [w, registers, entry] = [this.#writer, this.#registers, this.#entry];
     const cells = entry.arrays['array' in instruction ? instruction.array : 0]!;
     switch (instruction.kind) {
-      case 'op':
-        return splitOperation(registers, instruction);
+      case 'op': {
+        const way = registers.widths.ways.get(instruction.result);
+        return way
+          ? narrowOperation(registers, way, instruction.result)
+          : splitOperation(registers, instruction);
+      }
       case 'input':
         return [entry.input(instruction)];
       case 'holds':

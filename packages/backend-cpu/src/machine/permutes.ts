@@ -4,6 +4,7 @@
  */
 import type { ScalarType, Value } from '@lanewise/core/compiler';
 import { lanesOf, type Permute } from '../lowering/program.js';
+import { bytesConstant } from './packed.js';
 import { BLOCK_BYTES, wordsPerLane } from './program.js';
 import type { Registers } from './registers.js';
 import { upTo, type MachineWriter } from './writer.js';
@@ -11,9 +12,24 @@ import { upTo, type MachineWriter } from './writer.js';
 /** Unit `n` of the result is unit `picks[n]` of the same block of the registers, laid end to end. -1 gives 0. */
 type Mix = (registers: readonly Value[], picks: readonly number[]) => Value;
 
+/** A byte of a swizzle that gives 0. */
+const NO_BYTE = -128;
+
 export function permuteLanes(registers: Registers, { args, sources, result }: Permute): Value[] {
   const w = registers.writer;
-  const inputs = args.flatMap((arg) => registers.whole(arg, result));
+  const way = registers.widths.ways.get(result);
+  const inputs = args.flatMap((arg) => registers.whole(arg, result, way?.reads));
+  if (way) {
+    const [from, to, size] = [way.reads / 8, way.bits / 8, 4 * w.target.width];
+    const bytes = sources.flatMap((source) =>
+      upTo(to).map((byte) => (byte < from ? source * from + byte : -1)),
+    );
+    return upTo(bytes.length / size).map((part) =>
+      byBlocks(w, inputs, bytes.slice(part * size, (part + 1) * size), BLOCK_BYTES, (some, picks) =>
+        mixBytes(w, some, picks),
+      ),
+    );
+  }
   return registers.pieces(result).map(({ part, count, words }) => {
     const wanted = sources.slice(part * count, (part + 1) * count);
     const drawnOn = new Set(wanted.map((source) => Math.floor(source / count))).size;
@@ -112,4 +128,26 @@ function mixLanes(
     return { register: twoOfEach([x, y], [a % 4, a % 4, b % 4, b % 4]), words: [0, 2] };
   });
   return twoOfEach([low!.register, high!.register], [...low!.words, ...high!.words]);
+}
+
+function mixBytes(w: MachineWriter, inputs: readonly Value[], picks: readonly number[]): Value {
+  for (const bits of inputs.length === 2 ? ([8, 16] as const) : []) {
+    const size = bits / 8;
+    const zipped = (byte: number): number => {
+      const lane = Math.floor((byte % BLOCK_BYTES) / size);
+      return (lane % 2) * BLOCK_BYTES + (lane >> 1) * size + (byte % size);
+    };
+    const half = [0, 1].find((high) =>
+      picks.every((pick, byte) => pick === zipped(byte) + (high * BLOCK_BYTES) / 2),
+    );
+    if (half !== undefined) return w.packed(half ? 'zipHigh' : 'zipLow', bits, ...inputs);
+  }
+  const shares = inputs.map((register, slot) => {
+    const own = picks.map((pick) => (Math.floor(pick / BLOCK_BYTES) === slot ? pick % BLOCK_BYTES : NO_BYTE));
+    if (own.some((pick, byte) => pick !== NO_BYTE && pick !== byte % BLOCK_BYTES))
+      return w.packed('swizzle', 8, register, bytesConstant(w, own));
+    const kept = own.map((pick) => (pick === NO_BYTE ? 0 : -1));
+    return kept.includes(0) ? w.exactly('and', register.type, register, bytesConstant(w, kept)) : register;
+  });
+  return shares.reduce((all, share) => w.exactly('or', all.type, all, share));
 }

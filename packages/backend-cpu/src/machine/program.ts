@@ -2,6 +2,8 @@
  * What `legalize` produces, and a target only spells: core's control flow around instructions on single registers.
  *
  * - The vectors of one instruction have one size. A scalar bool is 0 or 1, and a lane of a mask is 0 or -1.
+ * - A register of integers or bools may hold lanes of 8 or 16 bits, and is then as wide as the target allows. Its type
+ *   does not say so: only `packed` instructions, and accesses with `bits`, tell such lanes apart.
  * - Only a scalar operand can be a constant.
  * - Operations mean what core's table says, and none can trap: an integer divisor is never 0, nor -1 for `div`.
  * - A `fail` ends the call with its site. Otherwise the call gives 0.
@@ -20,6 +22,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
+import type { LaneBits, NarrowBits } from '../lowering/narrow-ways.js';
 import { lanesOf, type Likely } from '../lowering/program.js';
 
 /** All that `legalize` knows of a machine. */
@@ -101,6 +104,29 @@ export type VectorOp =
   | 'all'
   | 'laneBits';
 
+/** Sums, products and `abs` wrap. A name that ends in `U` reads its lanes as unsigned, or for `packU` writes them so. */
+export type PackedOp =
+  | 'add'
+  | 'sub'
+  | 'abs'
+  | 'eq'
+  | 'lt'
+  | `${'min' | 'max' | 'addSaturated' | 'subSaturated'}${'' | 'U'}`
+  /** `(a + b + 1) >> 1`, without wrapping. */
+  | 'averageU'
+  /** Of 16 bits only. A count is a scalar from 0 to 15. */
+  | 'mul'
+  | 'shl'
+  | `${'mulHigh' | 'shr'}${'' | 'U'}`
+  /** One half of the lanes, at twice the size. */
+  | `widen${'Low' | 'High'}${'' | 'U'}`
+  /** The signed lanes of `a` and then of `b`, which are twice the size, each clamped to fit. */
+  | `pack${'' | 'U'}`
+  /** In each block, one half of the lanes of `a` and of `b` in turn. */
+  | `zip${'Low' | 'High'}`
+  /** Of bytes only. Each is the byte of the same block of `a` that `b` names, or 0 where `b` is -128. */
+  | 'swizzle';
+
 interface Valued extends Leaf {
   readonly result: Variable;
 }
@@ -113,6 +139,12 @@ export interface ScalarOperation extends Valued {
 export interface VectorOperation extends Valued {
   readonly kind: 'vector';
   readonly op: VectorOp;
+}
+
+export interface PackedOperation extends Valued {
+  readonly kind: 'packed';
+  readonly op: PackedOp;
+  readonly bits: NarrowBits;
 }
 
 /**
@@ -171,6 +203,8 @@ interface Access extends Leaf {
   /** An i64 is one cell here. */
   readonly element: ElementType;
   readonly places: readonly Place[];
+  /** The size of the lanes of a `whole` access, if they are narrow. It is at least that of the element. */
+  readonly bits?: LaneBits | undefined;
 }
 
 /**
@@ -220,6 +254,7 @@ export interface Call extends Leaf {
 export type MachineInstruction =
   | ScalarOperation
   | VectorOperation
+  | PackedOperation
   | Input
   | Likely
   | VectorConstant

@@ -1,5 +1,8 @@
 import { linearOf, plus, scale, type Linear, type Value, type Variable } from '@lanewise/core/compiler';
+import type { LaneWidths } from '../lowering/lane-widths.js';
+import type { LaneBits, NarrowBits } from '../lowering/narrow-ways.js';
 import { lanesOf } from '../lowering/program.js';
+import { fitPacked, truncate } from './packed.js';
 import { wordsPerLane } from './program.js';
 import { upTo, type MachineWriter } from './writer.js';
 
@@ -20,12 +23,14 @@ const SCALAR: readonly Piece[] = [{ part: 0, wordPart: 0, first: 0, count: 1, wo
 /** Holds each value of the vector program in the machine's registers, so that their instructions interleave. */
 export class Registers {
   readonly writer: MachineWriter;
+  readonly widths: LaneWidths;
   /** A scalar among them stands for a vector. */
   readonly #parts = new Map<Value, readonly Value[]>();
   readonly #pieces = new Map<string, readonly Piece[]>();
 
-  constructor(writer: MachineWriter) {
+  constructor(writer: MachineWriter, widths: LaneWidths) {
     this.writer = writer;
+    this.widths = widths;
   }
 
   piecesOf({ type }: Pick<Value, 'type'>, lanes: number): readonly Piece[] {
@@ -44,20 +49,49 @@ export class Registers {
     return this.#pieces.set(type + lanes, upTo(lanes / count).map(pieceAt)).get(type + lanes)!;
   }
 
+  /** As they are with lanes of 32 bits or more. */
   pieces(value: Value): readonly Piece[] {
     return this.piecesOf(value, lanesOf(value));
+  }
+
+  bitsOf(value: Value): LaneBits {
+    return this.widths.ways.get(value)?.bits ?? 32;
+  }
+
+  /** How many registers hold the value, in lanes of that size. */
+  countOf(value: Value, bits: LaneBits = this.bitsOf(value)): number {
+    return (this.pieces(value).length * bits) / 32;
   }
 
   /** `values` has the registers of all the variables, end to end. */
   define(variables: readonly Variable[], values: readonly Value[]): void {
     let next = 0;
     for (const variable of variables)
-      this.#parts.set(variable, values.slice(next, (next += this.pieces(variable).length)));
+      this.#parts.set(variable, values.slice(next, (next += this.countOf(variable))));
   }
 
-  /** One register of a value. A scalar gives itself for any. */
+  /** One register of a value, in lanes of 32 bits or more. A scalar gives itself for any. */
   part(value: Value, part = 0): Value {
-    return value.kind === 'constant' ? value : this.#parts.get(value)![lanesOf(value) === 1 ? 0 : part]!;
+    return this.held(value, 32, part);
+  }
+
+  /** The same in lanes of any size. Where those are not its own, the conversion is written here. */
+  held(value: Value, bits: LaneBits, part: number): Value {
+    if (value.kind === 'constant') return value;
+    const [w, own, parts] = [this.writer, this.bitsOf(value), this.#parts.get(value)!];
+    if (lanesOf(value) === 1) return parts[0]!;
+    if (bits === own) return parts[part]!;
+    const range = value.type === 'bool' ? { low: -1, high: 0 } : this.widths.rangeOf(value);
+    if (bits > own) {
+      const half = (bits / 2) as NarrowBits;
+      const op = `widen${part % 2 ? 'High' : 'Low'}${range.low < 0 ? '' : 'U'}` as const;
+      return w.packed(op, half, this.held(value, half, part >> 1));
+    }
+    const double = (2 * bits) as LaneBits;
+    const pair = [2 * part, 2 * part + 1].map((half) => this.held(value, double, half));
+    if (pair[0] === pair[1] && lanesOf(pair[0]!) === 1) return pair[0]!;
+    const halves = pair.map((half) => fitPacked(w, half, double));
+    return truncate(w, halves, bits as NarrowBits, range);
   }
 
   /** The register of each value that goes with a piece. */
@@ -66,7 +100,11 @@ export class Registers {
   }
 
   /** Every register of the value, each in the very shape that it has in `like`. */
-  whole(value: Value, like: Value = value): Value[] {
+  whole(value: Value, like: Value = value, bits: LaneBits = 32): Value[] {
+    if (bits < 32)
+      return upTo(this.countOf(like, bits)).map((part) =>
+        fitPacked(this.writer, this.held(value, bits, part), bits),
+      );
     return this.pieces(like).map(({ part, words }) => this.writer.fit(this.part(value, part), words));
   }
 

@@ -1,9 +1,11 @@
 /** Accesses whose lanes are evenly spaced. */
 import { int, linearOf, plus, scale, shift, TRUE, type Linear, type Value } from '@lanewise/core/compiler';
 import { CACHE_LINE } from '../limits.js';
+import type { NarrowBits } from '../lowering/narrow-ways.js';
 import { lanesOf, type SpacedAccess, type StridedLoad, type StridedStore } from '../lowering/program.js';
 import { forActiveLanes } from './active-lanes.js';
 import type { Cells } from './cells.js';
+import { fitPacked } from './packed.js';
 import { wordsOf, type Place } from './program.js';
 import type { Piece, Registers } from './registers.js';
 import { maskFor } from './vectors.js';
@@ -85,7 +87,22 @@ export function accessStrided(
   access: StridedLoad | StridedStore,
 ): Value[] | void {
   const unwrapped = access.unwrapped?.map((variable) => registers.part(variable));
-  const lanes = new Lanes(cells, registers.form(access.address), int(access.stride), unwrapped);
+  const start = registers.form(access.address);
+  const bits = registers.widths.ways.get(access.result ?? access)?.bits as NarrowBits | undefined;
+  if (bits) {
+    const count = (32 * cells.writer.target.width) / bits;
+    const placeOf = (part: number): Place => cells.at(shift(start, part * count), unwrapped);
+    if (access.kind === 'load')
+      return upTo(registers.countOf(access.result)).map((part) => cells.loadPacked(placeOf(part), bits));
+    for (const part of upTo(access.lanes / count))
+      cells.storePacked(
+        placeOf(part),
+        bits,
+        fitPacked(cells.writer, registers.held(access.args[0]!, bits, part), bits),
+      );
+    return;
+  }
+  const lanes = new Lanes(cells, start, int(access.stride), unwrapped);
   if (access.kind === 'load') return registers.pieces(access.result).map((piece) => lanes.load(piece));
   for (const piece of registers.piecesOf(cells, access.lanes))
     lanes.store(piece, registers.operands(access.args, piece));

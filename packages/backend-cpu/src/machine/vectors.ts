@@ -57,13 +57,19 @@ function narrow(registers: Registers, { op, args, result }: Operation, { part, w
 
 export function acrossLanes(registers: Registers, { op, args }: Across): Value[] {
   const w = registers.writer;
-  const parts = registers.whole(args[0]!);
+  const bits = op === 'any' || op === 'all' ? registers.bitsOf(args[0]!) : 32;
+  const parts = registers.whole(args[0]!, args[0], bits);
   const lanes = lanesOf(parts[0]!);
   const combined = (by: 'or' | 'and' | 'add'): Value => parts.reduce((all, part) => w.op(by, all, part));
   switch (op) {
     case 'any':
-    case 'all':
-      return [w.across(op, w.fit(combined(op === 'any' ? 'or' : 'and'), lanes))];
+    case 'all': {
+      const mask = w.fit(combined(op === 'any' ? 'or' : 'and'), lanes);
+      if (bits === 32) return [w.across(op, mask)];
+      // Narrow lanes are tested a word at a time.
+      const all = w.across('all', w.exactly('eq', 'bool', mask, int(op === 'any' ? 0 : -1)));
+      return [op === 'any' ? w.op('not', all) : all];
+    }
     case 'first':
       return [w.extract(parts[0]!, 0)];
     case 'sum': {

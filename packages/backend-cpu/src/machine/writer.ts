@@ -9,6 +9,7 @@ import {
 } from '@lanewise/core/compiler';
 import { charge } from '@lanewise/core/stepwise';
 import { BlockWriter, newScope, type Scope, type Unfinished } from '../block-writer.js';
+import type { NarrowBits } from '../lowering/narrow-ways.js';
 import { lanesOf } from '../lowering/program.js';
 import {
   formOf,
@@ -17,6 +18,7 @@ import {
   type Form,
   type Input,
   type MachineInstruction,
+  type PackedOp,
   type Routine,
   type ScalarOp,
   type Target,
@@ -86,6 +88,12 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
   /** An operation as it stands, with no folding. It is on vectors if any operand is one. */
   exactly(op: ScalarOp | VectorOp, form: Form, ...operands: Value[]): Variable {
     return this.#operation(op, form, operands);
+  }
+
+  /** Its operands are whole registers, but for a shift's count. */
+  packed(op: PackedOp, bits: NarrowBits, ...args: Value[]): Value {
+    const type = op === 'eq' || op === 'lt' ? 'bool' : args[0]!.type;
+    return this.#write(`${op} of ${bits}`, type, this.target.width, { kind: 'packed', op, bits, args });
   }
 
   across(op: 'any' | 'all' | 'laneBits', mask: Value): Value {

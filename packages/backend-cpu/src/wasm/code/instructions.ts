@@ -7,13 +7,14 @@ import {
   type Input,
   type Load,
   type MachineInstruction,
+  type PackedOperation,
   type Place,
   type Store,
 } from '../../machine/program.js';
 import { upTo } from '../../machine/writer.js';
 import { PARAMETERS } from '../kernel-abi.js';
 import { CONTROL, opcodeOf, signed, unsigned, type WasmType } from './opcodes.js';
-import { SCALAR_OPS, VECTOR_OPS, type Spelling } from './operations.js';
+import { PACKED_OPS, SCALAR_OPS, VECTOR_OPS, type Spelling } from './operations.js';
 
 const LANE_ARRAYS = { bool: Int32Array, i32: Int32Array, f32: Float32Array, f64: Float64Array };
 
@@ -103,6 +104,8 @@ export class Encoder {
         return this.#spell(instruction, SCALAR_OPS[instruction.op]);
       case 'vector':
         return this.#spell(instruction, VECTOR_OPS[instruction.op as keyof typeof VECTOR_OPS]);
+      case 'packed':
+        return this.#packed(instruction);
       case 'input':
         return this.#input(instruction);
       case 'likely':
@@ -153,11 +156,23 @@ export class Encoder {
     const last = op.startsWith('sh') ? args[0]! : args.at(-1)!;
     const [from, to] = [shapeOf(last), shapeOf(result)];
     const key = `${op} ${formOf(last)} ${from} ${to} ${this.#isRelaxed}`;
-    if (!TEMPLATES.has(key)) {
+    this.#fill(key, args, () => {
       const shape = { from: formOf(last), to: formOf(result), isRelaxed: this.#isRelaxed };
       const text = typeof spelling === 'string' ? spelling : spelling(shape);
-      TEMPLATES.set(key, templateOf(text.replaceAll('T', from).replaceAll('R', to), args.length));
-    }
+      return text.replaceAll('T', from).replaceAll('R', to);
+    });
+  }
+
+  #packed({ op, bits, args }: PackedOperation): void {
+    const [spelling, shape] = [PACKED_OPS[op], (size: number): string => `i${size}x${128 / size}`];
+    this.#fill(`${op} ${bits}`, args, () => {
+      const text = typeof spelling === 'string' ? spelling : spelling(bits);
+      return text.replaceAll('T', shape(bits)).replaceAll('W', shape(2 * bits));
+    });
+  }
+
+  #fill(key: string, args: readonly Value[], text: () => string): void {
+    if (!TEMPLATES.has(key)) TEMPLATES.set(key, templateOf(text(), args.length));
     for (const part of TEMPLATES.get(key)!) {
       if (typeof part === 'number') this.get(args[part]!);
       else this.bytes.push(...part);
@@ -175,7 +190,7 @@ export class Encoder {
     this.op(name, 0, ...unsigned(offset * ELEMENTS[element].bytes), ...lane);
   }
 
-  #load({ how, element, places }: Load): void {
+  #load({ how, element, places, bits: laneBits = 32 }: Load): void {
     const [{ bytes }, form] = [ELEMENTS[element], cellForm(element)];
     const [bits, sign] = [8 * bytes, ELEMENTS[element].integer?.isSigned ? 's' : 'u'];
     for (const { base } of places.toReversed()) this.get(base);
@@ -183,7 +198,8 @@ export class Encoder {
     if (how === 'one') return load(bytes < 4 ? `i32.load${bits}_${sign}` : `${form}.load`);
     if (how === 'splat') return load(`v128.load${bits}_splat`);
     if (how === 'whole') {
-      if (bytes > 1) return load(bytes === 2 ? `v128.load16x4_${sign}` : 'v128.load');
+      if (bits >= laneBits) return load('v128.load');
+      if (2 * bits === laneBits) return load(`v128.load${bits}x${64 / bits}_${sign}`);
       load('v128.load32_zero');
       this.op(`i16x8.extend_low_i8x16_${sign}`);
       return this.op(`i32x4.extend_low_i16x8_${sign}`);
@@ -197,17 +213,18 @@ export class Encoder {
       this.bytes.push(...(templateOf(`${32 - bits} i32x4.shl ${32 - bits} i32x4.shr_s`).flat() as number[]));
   }
 
-  #store({ how, element, places: [place], args: [value], lane }: Store): void {
+  #store({ how, element, places: [place], args: [value], bits = 32, lane }: Store): void {
     const [{ bytes }, form] = [ELEMENTS[element], cellForm(element)];
     const store = (name: string, ...slot: number[]): void => this.#access(name, element, place!, ...slot);
     this.get(place!.base);
     this.get(value!);
     if (lane !== undefined) return store(`v128.store${8 * bytes}_lane`, slotOf(lane, bytes));
     if (how === 'one') return store(`${form}.store${bytes < 4 ? 8 * bytes : ''}`);
-    if (bytes >= 4) return store('v128.store');
+    if (8 * bytes >= bits) return store('v128.store');
+    const [lanes, step] = [128 / bits, bits / 8 / bytes];
     this.get(value!);
-    this.bytes.push(...shuffleBytes(upTo(16 / bytes).map((slot) => slotOf(slot % 4, bytes))));
-    store(`v128.store${32 * bytes}_lane`, 0);
+    this.bytes.push(...shuffleBytes(upTo(16 / bytes).map((slot) => (slot % lanes) * step)));
+    store(`v128.store${8 * bytes * lanes}_lane`, 0);
   }
 }
 

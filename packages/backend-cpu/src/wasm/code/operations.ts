@@ -4,7 +4,8 @@
  * `a`, `b` and `c` push an operand. Where none is named, all are pushed first. A number pushes an i32, and `<0,2>` shuffles
  * two vectors in lanes of the size that its length implies. `T` is the type of the last operand, and `R` that of the result.
  */
-import type { Form, ScalarOp, VectorOp } from '../../machine/program.js';
+import type { Form, PackedOp, ScalarOp, VectorOp } from '../../machine/program.js';
+import { upTo } from '../../machine/writer.js';
 
 export interface Shape {
   readonly from: Form;
@@ -106,4 +107,49 @@ export const VECTOR_OPS: Readonly<Record<Exclude<VectorOp, 'permute'>, Spelling>
   any: 'a T.bitmask 0 i32.ne',
   all: 'a T.bitmask 15 i32.eq',
   laneBits: 'T.bitmask',
+};
+
+const highHalves = (sign: string): string =>
+  `a b W.extmul_low_T_${sign} a b W.extmul_high_T_${sign} <1,3,5,7,9,11,13,15>`;
+
+function zip(half: number): (bits: number) => string {
+  return (bits) => {
+    const lanes = 128 / bits;
+    return `<${upTo(lanes)
+      .map((lane) => (lane % 2) * lanes + (half * lanes) / 2 + (lane >> 1))
+      .join()}>`;
+  };
+}
+
+/** `T` has the narrow lanes, and `W` those of twice the size. */
+export const PACKED_OPS: Readonly<Record<PackedOp, string | ((bits: number) => string)>> = {
+  add: 'T.add',
+  sub: 'T.sub',
+  mul: 'T.mul',
+  mulHigh: highHalves('s'),
+  mulHighU: highHalves('u'),
+  abs: 'T.abs',
+  min: 'T.min_s',
+  max: 'T.max_s',
+  minU: 'T.min_u',
+  maxU: 'T.max_u',
+  shl: 'T.shl',
+  shr: 'T.shr_s',
+  shrU: 'T.shr_u',
+  eq: 'T.eq',
+  lt: 'T.lt_s',
+  addSaturated: 'T.add_sat_s',
+  addSaturatedU: 'T.add_sat_u',
+  subSaturated: 'T.sub_sat_s',
+  subSaturatedU: 'T.sub_sat_u',
+  averageU: 'T.avgr_u',
+  widenLow: 'W.extend_low_T_s',
+  widenHigh: 'W.extend_high_T_s',
+  widenLowU: 'W.extend_low_T_u',
+  widenHighU: 'W.extend_high_T_u',
+  pack: 'T.narrow_W_s',
+  packU: 'T.narrow_W_u',
+  zipLow: zip(0),
+  zipHigh: zip(1),
+  swizzle: 'T.swizzle',
 };
