@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "commands.h"
+#include "pool.h"
 
 namespace lanewise {
 

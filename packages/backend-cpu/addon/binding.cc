@@ -30,6 +30,13 @@ Triple triple(Napi::Value value) {
   return {integer(array.Get(0u)), integer(array.Get(1u)), integer(array.Get(2u))};
 }
 
+std::vector<uint64_t> wordsOf(Napi::Value halves, Napi::Value count) {
+  const auto encoded = halves.As<Napi::Uint32Array>();
+  std::vector<uint64_t> words(std::min<size_t>(integer(count), encoded.ElementLength() / 2));
+  std::memcpy(words.data(), encoded.Data(), words.size() * sizeof(uint64_t));
+  return words;
+}
+
 // Undefined in the usual case: a batch that ran to its end and was not timed.
 Napi::Value valueOf(Napi::Env env, const Batch& batch) {
   if (!batch.failure().happened() && batch.times().empty()) return env.Undefined();
@@ -64,6 +71,7 @@ class Machine : public Napi::ObjectWrap<Machine> {
                            InstanceMethod<&Machine::load>("load"),
                            InstanceMethod<&Machine::unload>("unload"),
                            InstanceMethod<&Machine::submit>("submit"),
+                           InstanceMethod<&Machine::runHere>("runHere"),
                            InstanceMethod<&Machine::resume>("resume"),
                            InstanceMethod<&Machine::hasSucceeded>("hasSucceeded"),
                            InstanceMethod<&Machine::workers>("workers"),
@@ -74,7 +82,8 @@ class Machine : public Napi::ObjectWrap<Machine> {
   explicit Machine(Call call) : ObjectWrap(call), parts_(std::make_unique<Parts>()), held_(call.Env()) {
     const size_t threads = integer(call[0]);
     const bool pinned = call[1].ToBoolean();
-    parts_->resources = std::make_shared<Resources>(threads);
+    // This thread runs small batches, as one more worker.
+    parts_->resources = std::make_shared<Resources>(threads + 1);
     parts_->completions = Completions::open(call.Env());
     parts_->pool = Pool::start(pinned ? chooseCores(threads) : std::vector<int>(threads, kNoCore));
   }
@@ -139,9 +148,11 @@ class Machine : public Napi::ObjectWrap<Machine> {
 
   Napi::Value load(Call call) {
     const auto given = call[2].As<Napi::Object>();
-    const KernelShape shape = {triple(given.Get("span")), triple(given.Get("workgroup")),
-                               integer(given.Get("scratchBytes")),
-                               given.Get("itemCost").As<Napi::Number>().DoubleValue()};
+    const auto atomics = given.Get("atomics").As<Napi::Object>();
+    const KernelShape shape = {
+        triple(given.Get("span")),           triple(given.Get("workgroup")),
+        integer(given.Get("scratchBytes")),  given.Get("itemCost").As<Napi::Number>().DoubleValue(),
+        atomics.Get("contends").ToBoolean(), atomics.Get("keepsTotals").ToBoolean()};
     return number(call.Env(),
                   parts().resources->load(call[0].As<Napi::String>(), call[1].As<Napi::String>(), shape));
   }
@@ -159,13 +170,20 @@ class Machine : public Napi::ObjectWrap<Machine> {
                                 [finished](Napi::Env env) { return valueOf(env, *finished); });
           }));
     }
-    const auto encoded = call[1].As<Napi::Uint32Array>();
-    std::vector<uint64_t> words(std::min<size_t>(integer(call[2]), encoded.ElementLength() / 2));
-    std::memcpy(words.data(), encoded.Data(), words.size() * sizeof(uint64_t));
+    std::vector<uint64_t> words = wordsOf(call[1], call[2]);
     const auto [promise, ticket] = own.completions->expect(call.This().As<Napi::Object>());
     own.queues[queue]->submit(std::make_unique<Batch>(std::move(words), call[3].ToBoolean(), ticket),
                               *own.pool);
     return promise;
+  }
+
+  Napi::Value runHere(Call call) {
+    const size_t worker = parts().pool->size();
+    Batch batch(wordsOf(call[0], call[1]), false, nullptr);
+    while (const auto launch = batch.advance()) {
+      if (launch->items() > 0) launch->run(launch->begin, launch->end, worker, {Duty::kAlone});
+    }
+    return Napi::Boolean::New(call.Env(), true);
   }
 
   void resume(Call call) { parts().queues.at(integer(call[0]))->resume(); }

@@ -47,7 +47,7 @@ uint32_t fillPieces(const uint64_t* words, uint64_t begin, uint64_t end, void*) 
 template <Entry entry>
 Launch overPieces(const uint64_t* words, FirstFailure& failure) {
   // Never destroyed, as workers may still be running while the process exits.
-  static Kernel* const kernel = new Kernel{entry, {}, {}, ItemCost(kPieceInstructions), nullptr, nullptr};
+  static Kernel* const kernel = new Kernel{entry, {}, {}, ItemCost(kPieceInstructions)};
   return {kernel, words, 0, (words[1] + kPieceBytes - 1) / kPieceBytes, &failure};
 }
 

@@ -4,6 +4,8 @@
 #include <functional>
 #include <queue>
 
+#include "crew.h"
+
 namespace lanewise {
 namespace {
 
@@ -35,7 +37,7 @@ struct Graph {
 };
 
 // Follows one strand after another, until none is ready.
-class Walker final : public Task, public std::enable_shared_from_this<Walker> {
+class Walker final : public Task {
  public:
   Walker(std::shared_ptr<Graph> graph, size_t place) : graph_(std::move(graph)), place_(place) {}
 
@@ -55,8 +57,8 @@ class Walker final : public Task, public std::enable_shared_from_this<Walker> {
       place_ += lengthOf(command);
       if (kindOf(command) >= CommandKind::kGraph) {
         steer(command);
-      } else if (auto launch = begin(command, pool); launch && !runAlone(*launch, worker)) {
-        return share(*launch, pool, worker, shared_from_this());
+      } else if (auto launch = begin(command, pool); launch && !crew_.run(*launch, pool, worker)) {
+        break;
       }
       if (!turn.isOver(pool, worker)) continue;
       pool.postTo(worker, shared_from_this());
@@ -70,8 +72,8 @@ class Walker final : public Task, public std::enable_shared_from_this<Walker> {
     Graph& graph = *graph_;
     const auto launch = decode(command, graph.failure);
     if (launch && graph.hasReady.load(std::memory_order_relaxed) && launch->end > 0 &&
-        workersWorthUsing(*launch) < pool.size()) {
-      work_ += launch->end * launch->kernel->cost.nanoseconds();
+        workersWorthWaking(*launch) < pool.size()) {
+      work_ += launch->work();
       if (work_ >= kWorkPerHelper) startHelper(pool);
     }
     return launch;
@@ -124,6 +126,7 @@ class Walker final : public Task, public std::enable_shared_from_this<Walker> {
   }
 
   const std::shared_ptr<Graph> graph_;
+  Crew crew_{*this};
   size_t place_;
   // What this strand has cost while another was waiting.
   double work_ = 0;

@@ -41,6 +41,7 @@ void Interrupter::detach() {
 
 uint32_t Interrupter::call(Entry entry, const uint64_t* words, uint64_t begin, uint64_t end, void* scratch) {
   auto* const self = static_cast<Interrupter*>(pthread_getspecific(ownInterrupter()));
+  if (!self) return entry(words, begin, end, scratch);
   if (sigsetjmp(self->escape_, 0) != 0) return 0;
   self->inKernel_ = true;
   const uint32_t site = self->requested_ ? 0 : entry(words, begin, end, scratch);

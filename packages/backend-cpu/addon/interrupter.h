@@ -20,7 +20,7 @@ class Interrupter {
   void attach();
   void detach();
 
-  // Calls `entry` on an attached thread. Returns 0 early, or at once, if that thread is interrupted.
+  // Calls `entry`. Returns 0 early, or at once, if this thread is attached and is interrupted.
   static uint32_t call(Entry entry, const uint64_t* words, uint64_t begin, uint64_t end, void* scratch);
 
   // For any thread, and final. In a program that handles SIGURG itself, a running kernel is left to finish.

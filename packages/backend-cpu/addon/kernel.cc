@@ -1,15 +1,8 @@
 #include "kernel.h"
 
-#include <algorithm>
-#include <cmath>
 #include <cstring>
 
 namespace lanewise {
-namespace {
-
-constexpr double kNanosecondsPerInstruction = 0.2;
-
-}  // namespace
 
 Scratch::Scratch(size_t bytesEach, size_t workers)
     : bytesEach_((bytesEach / kMargin + 1) * kMargin), block_(stride() * workers) {
@@ -19,18 +12,14 @@ Scratch::Scratch(size_t bytesEach, size_t workers)
   }
 }
 
-ItemCost::ItemCost(double instructions)
-    : learned_(std::isinf(instructions)),
-      nanoseconds_(std::max(instructions, 1.0) * kNanosecondsPerInstruction) {}
-
-void ItemCost::record(uint64_t items, Nanoseconds elapsed) {
-  if (!learned_) return;
-  // Sharing a short launch wastes little, and not sharing a long one wastes much. So the estimate rises at
-  // once and falls by steps, which also suits a kernel whose launches are long and short by turns.
-  const double measured = static_cast<double>(std::max<Nanoseconds>(elapsed, 1)) / items;
-  const double previous = nanoseconds();
-  nanoseconds_.store(std::isinf(previous) ? measured : std::max(measured, previous / 4),
-                     std::memory_order_relaxed);
+void Kernel::give(const Orders& orders, size_t worker) const {
+  auto& written = *static_cast<WrittenOrders*>(scratch->of(worker));
+  if (totals)
+    written.totals = reinterpret_cast<intptr_t>(totals->of(worker)) - reinterpret_cast<intptr_t>(&written);
+  written.room = orders.room;
+  written.duty = orders.duty;
+  written.part = orders.part;
+  written.parts = orders.parts;
 }
 
 }  // namespace lanewise

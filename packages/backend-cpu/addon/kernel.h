@@ -1,13 +1,12 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstdint>
 #include <memory>
 
 #include "block.h"
-#include "clock.h"
 #include "interrupter.h"
+#include "pace.h"
 
 namespace lanewise {
 
@@ -30,20 +29,14 @@ class Scratch {
   Block block_;
 };
 
-// How long a kernel's items take: known from its code, or else learned from its launches.
-class ItemCost {
- public:
-  // `instructions` is infinite when the code does not tell.
-  explicit ItemCost(double instructions);
+// What a call of a kernel with atomics is to do. src/machine/orders.ts describes it.
+enum class Duty : uint32_t { kFirst, kLater, kAlone, kMerge };
 
-  bool learned() const { return learned_; }
-  // Infinite until a kernel of unknown cost has run.
-  double nanoseconds() const { return nanoseconds_.load(std::memory_order_relaxed); }
-  void record(uint64_t items, Nanoseconds elapsed);
-
- private:
-  bool learned_;
-  std::atomic<double> nanoseconds_;
+struct Orders {
+  Duty duty;
+  uint32_t room = 0;
+  uint32_t part = 0;
+  uint32_t parts = 0;
 };
 
 struct Kernel {
@@ -51,13 +44,32 @@ struct Kernel {
   Triple span;
   Triple workgroup;
   ItemCost cost;
-  std::shared_ptr<const Scratch> scratch;
+  std::shared_ptr<const Scratch> scratch = nullptr;
+  // Whether it has atomics on buffers.
+  bool contends = false;
+  // The room for private totals, if it keeps any.
+  std::shared_ptr<const Scratch> totals = nullptr;
   // Holds the code of `entry`, and unloads it.
-  std::shared_ptr<void> library;
+  std::shared_ptr<void> library = nullptr;
 
-  uint32_t run(const uint64_t* words, uint64_t begin, uint64_t end, size_t worker) const {
+  uint32_t run(const uint64_t* words, uint64_t begin, uint64_t end, size_t worker,
+               const Orders& orders) const {
+    if (contends) give(orders, worker);
     return Interrupter::call(entry, words, begin, end, scratch ? scratch->of(worker) : nullptr);
   }
+
+ private:
+  void give(const Orders& orders, size_t worker) const;
+};
+
+// As a kernel finds them, at the start of its scratch memory.
+struct WrittenOrders {
+  std::byte kernelsOwn[32];
+  int64_t totals;
+  uint32_t room;
+  Duty duty;
+  uint32_t part;
+  uint32_t parts;
 };
 
 }  // namespace lanewise

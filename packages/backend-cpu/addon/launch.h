@@ -1,11 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 
 #include "failure.h"
 #include "kernel.h"
-#include "pool.h"
 
 namespace lanewise {
 
@@ -17,19 +15,18 @@ struct Launch {
   uint64_t end;
   FirstFailure* failure;
 
+  uint64_t items() const { return end - begin; }
+  // These two need at least one item.
+  Pace& pace() const { return kernel->cost.paceOf(items()); }
+  // The nanoseconds that it is expected to take on one worker.
+  double work() const { return items() * kernel->cost.expected(pace()); }
+
   // Runs some of the items, unless the batch has failed.
-  void run(uint64_t from, uint64_t to, size_t worker) const {
+  void run(uint64_t from, uint64_t to, size_t worker, const Orders& orders) const {
     if (failure->happened()) return;
-    if (const uint32_t site = kernel->run(words, from, to, worker)) failure->report({kernel, site, {}});
+    if (const uint32_t site = kernel->run(words, from, to, worker, orders))
+      failure->report({kernel, site, {}});
   }
 };
-
-double workersWorthUsing(const Launch& launch);
-
-// Runs a launch here and returns true, if it is too short to share. Otherwise `launch` is what remains.
-bool runAlone(Launch& launch, size_t worker);
-
-// A task that spreads a launch over the pool. Whichever worker finishes it runs `next`.
-std::shared_ptr<Task> share(const Launch& launch, Pool& pool, size_t worker, std::shared_ptr<Task> next);
 
 }  // namespace lanewise

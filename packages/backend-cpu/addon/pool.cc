@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
 #include <system_error>
 #include <tuple>
 #include <utility>
@@ -19,6 +18,8 @@ constexpr size_t kStackBytes = size_t{8} << 20;
 
 // Long enough to outlast a round trip through JavaScript.
 constexpr Nanoseconds kSpin = 200'000;
+// Long enough to outlast the small launches between two large ones.
+constexpr Nanoseconds kLinger = 50'000;
 constexpr int kPollsPerYield = 32;
 
 // A yield to a thread that does not yield back costs a whole time slice, while a sleeper is woken at once.
@@ -26,14 +27,6 @@ constexpr int kPollsPerYield = 32;
 constexpr Nanoseconds kSlowYield = 1'000'000;
 constexpr Nanoseconds kCrowdedSpell = 50'000'000;
 constexpr Nanoseconds kCrowdedSpin = 20'000;
-
-void relax() {
-#if defined(__x86_64__) || defined(__i386__)
-  __builtin_ia32_pause();
-#elif defined(__aarch64__)
-  asm volatile("isb");
-#endif
-}
 
 void nameThisThread() {
 #ifdef __APPLE__
@@ -118,18 +111,13 @@ void Pool::postTo(size_t index, std::shared_ptr<Task> task) {
   if (idle != workers_.end()) rouse(*idle);
 }
 
-std::vector<size_t> Pool::chooseTeam(size_t self, size_t count) const {
-  std::vector<size_t> team(size());
-  std::iota(team.begin(), team.end(), 0);
-  if (count >= size()) return team;
-
-  std::vector<std::pair<uint32_t, size_t>> ranks;
-  for (size_t index : team) ranks.emplace_back(index == self ? 0 : 1 + workers_[index].load, index);
-  std::partial_sort(team.begin(), team.begin() + count, team.end(),
-                    [&](size_t a, size_t b) { return ranks[a] < ranks[b]; });
-  team.resize(count);
-  std::sort(team.begin(), team.end());
-  return team;
+void Pool::postNear(size_t preferred, size_t self, std::shared_ptr<Task> task) {
+  size_t best = preferred;
+  for (size_t step = 1; step < size() && (best == self || workers_[best].load > 0); step++) {
+    const size_t other = (preferred + step) % size();
+    if (other != self && (best == self || workers_[other].load < workers_[best].load)) best = other;
+  }
+  postTo(best, std::move(task));
 }
 
 WorkerCounters Pool::counters(size_t index) const {
@@ -156,24 +144,44 @@ void Pool::work(size_t index) {
   self.interrupter.detach();
 }
 
-std::shared_ptr<Task> Pool::spinForTask(Worker& self) {
-  if (auto task = take(self, self)) return task;
-
+// Asks `isOver` until it is true or the time is up. Its argument says when a costlier look is due.
+template <typename Condition>
+bool Pool::spin(Worker& self, Nanoseconds longest, const Condition& isOver) {
   Nanoseconds time = now();
   const bool crowded = time < self.crowdedUntil;
-  const Nanoseconds deadline = time + (crowded ? kCrowdedSpin : kSpin);
+  const Nanoseconds deadline = time + (crowded ? kCrowdedSpin : longest);
   while (time < deadline && !stopping()) {
-    if (auto task = steal(self, true)) return task;
     for (int poll = 0; poll < kPollsPerYield; poll++) {
-      if (auto task = take(self, self)) return task;
+      if (isOver(poll == 0)) return true;
       relax();
     }
     if (!crowded) sched_yield();
     const Nanoseconds before = std::exchange(time, now());
     if (!crowded && time - before > kSlowYield) self.crowdedUntil = time + kCrowdedSpell;
   }
+  return false;
+}
+
+bool Pool::lingerIdly(Worker& self, const std::function<bool()>& isReady) {
+  const auto isOverloaded = [](const Worker& other) { return other.load > 1 && other.waiting > 0; };
+  self.load--;
+  spin(self, kLinger, [&](bool looksAround) {
+    return isReady() || self.waiting > 0 ||
+           (looksAround && std::any_of(workers_.begin(), workers_.end(), isOverloaded));
+  });
+  self.load++;
+  return isReady();
+}
+
+std::shared_ptr<Task> Pool::spinForTask(Worker& self) {
+  std::shared_ptr<Task> task = take(self, self);
+  const auto finds = [&](bool looksAround) {
+    task = take(self, self);
+    if (!task && looksAround) task = steal(self, true);
+    return task != nullptr;
+  };
   // A task that is still waiting for an idle worker belongs to one that is not being scheduled.
-  return steal(self, false);
+  return task || spin(self, kSpin, finds) ? task : steal(self, false);
 }
 
 std::shared_ptr<Task> Pool::take(Worker& from, Worker& self) {

@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -21,8 +22,18 @@ constexpr Nanoseconds kTurn = 500'000;
 
 class Pool;
 
-// Work for a pool. A task never waits for another: it returns, and whoever finishes last carries on.
-class Task {
+// Tells the processor that this thread is spinning.
+inline void relax() {
+#if defined(__x86_64__) || defined(__i386__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("isb");
+#endif
+}
+
+// Work for a pool. A task waits for another only while its worker has nothing else to do, and not for long:
+// it then returns, and whoever finishes last carries on.
+class Task : public std::enable_shared_from_this<Task> {
  public:
   virtual ~Task() = default;
   // Returns the task that this worker should run next, if any.
@@ -55,8 +66,20 @@ class Pool {
   void post(std::shared_ptr<Task> task);
   void postTo(size_t worker, std::shared_ptr<Task> task);
 
-  // `self` and the `count - 1` least loaded of the others, in order of index.
-  std::vector<size_t> chooseTeam(size_t self, size_t count) const;
+  // Gives it to `preferred` if that one is idle, and otherwise to the least loaded worker but `self`.
+  void postNear(size_t preferred, size_t self, std::shared_ptr<Task> task);
+
+  // Spins until `isReady`, and returns true. It gives up as soon as there is a task for this worker, and
+  // otherwise after a short while.
+  template <typename Condition>
+  bool linger(size_t worker, const Condition& isReady) {
+    for (int poll = 0; poll < kEagerPolls; poll++) {
+      if (isReady()) return true;
+      if (hasWaiting(worker)) return false;
+      relax();
+    }
+    return lingerIdly(workers_[worker], std::cref(isReady));
+  }
 
   // A task asks this when its turn is over, and if so posts itself again and returns.
   bool hasWaiting(size_t worker) const { return workers_[worker].waiting.load(std::memory_order_relaxed); }
@@ -64,6 +87,9 @@ class Pool {
   WorkerCounters counters(size_t worker) const;
 
  private:
+  // A few microseconds, in which a worker that lingers reads no clock and does not yield its core.
+  static constexpr int kEagerPolls = 128;
+
   struct alignas(kCacheLine) Worker {
     // Tasks in the inbox, plus the one that is running.
     std::atomic<uint32_t> load{0};
@@ -83,6 +109,9 @@ class Pool {
   };
 
   void work(size_t index);
+  template <typename Condition>
+  bool spin(Worker& self, Nanoseconds longest, const Condition& isOver);
+  bool lingerIdly(Worker& self, const std::function<bool()>& isReady);
   std::shared_ptr<Task> spinForTask(Worker& self);
   std::shared_ptr<Task> take(Worker& from, Worker& self);
   std::shared_ptr<Task> steal(Worker& self, bool onlyFromBusy);

@@ -20,7 +20,7 @@ std::shared_ptr<Task> Queue::run(Pool& pool, size_t worker) {
   for (Turn turn; !pool.stopping();) {
     if (running_->startsGraph()) return running_->beginGraph(shared_from_this());
     if (auto launch = running_->advance()) {
-      if (!runAlone(*launch, worker)) return share(*launch, pool, worker, shared_from_this());
+      if (!crew_.run(*launch, pool, worker)) break;
     } else if (!finishBatch()) {
       break;
     }

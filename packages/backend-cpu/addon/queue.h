@@ -7,12 +7,12 @@
 #include <mutex>
 
 #include "batch.h"
-#include "pool.h"
+#include "crew.h"
 
 namespace lanewise {
 
 // Runs batches in order. It is in the pool only while it has work, and on one worker at a time.
-class Queue final : public Task, public std::enable_shared_from_this<Queue> {
+class Queue final : public Task {
  public:
   // Called on a worker, in order. Whatever it captures lives until the last command has left the pool.
   using Report = std::function<void(std::unique_ptr<Batch>)>;
@@ -35,6 +35,7 @@ class Queue final : public Task, public std::enable_shared_from_this<Queue> {
   bool finishBatch();
 
   const Report report_;
+  Crew crew_{*this};
   std::mutex reporting_;
   std::mutex mutex_;
   std::deque<std::unique_ptr<Batch>> waiting_;

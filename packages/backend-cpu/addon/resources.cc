@@ -2,9 +2,19 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace lanewise {
+namespace {
+
+// The workers divide this room for private totals among them, within the two limits. Only what is used costs
+// memory.
+constexpr size_t kAllTotals = size_t{128} << 20;
+constexpr size_t kLeastTotals = size_t{512} << 10;
+constexpr size_t kMostTotals = size_t{16} << 20;
+
+}  // namespace
 
 uintptr_t Resources::allocate(size_t bytes) {
   auto block = std::make_shared<Block>(bytes);
@@ -20,8 +30,9 @@ uintptr_t Resources::load(const std::string& path, const std::string& symbol, co
   const auto entry = reinterpret_cast<Entry>(dlsym(handle, symbol.c_str()));
   if (!entry) throw std::runtime_error(path + " does not define " + symbol);
 
-  std::unique_ptr<Kernel> kernel(new Kernel{entry, shape.span, shape.workgroup, ItemCost(shape.itemCost),
-                                            scratchOf(shape.scratchBytes), std::move(library)});
+  std::unique_ptr<Kernel> kernel(
+      new Kernel{entry, shape.span, shape.workgroup, ItemCost(shape.itemCost), scratchOf(shape.scratchBytes),
+                 shape.contends, shape.keepsTotals ? roomForTotals() : nullptr, std::move(library)});
   const auto address = reinterpret_cast<uintptr_t>(kernel.get());
   kernels_.emplace(address, std::move(kernel));
   return address;
@@ -33,6 +44,15 @@ std::shared_ptr<const Scratch> Resources::scratchOf(size_t bytes) {
     largestScratch_ = scratch = std::make_shared<Scratch>(bytes, workers_);
   }
   return scratch;
+}
+
+std::shared_ptr<const Scratch> Resources::roomForTotals() {
+  auto room = totals_.lock();
+  if (!room) {
+    totals_ = room =
+        std::make_shared<Scratch>(std::clamp(kAllTotals / workers_, kLeastTotals, kMostTotals), workers_);
+  }
+  return room;
 }
 
 }  // namespace lanewise

@@ -14,6 +14,8 @@ struct KernelShape {
   Triple workgroup;
   size_t scratchBytes;
   double itemCost;
+  bool contends;
+  bool keepsTotals;
 };
 
 // Owns what commands name by address. Queues keep it alive, so a thread that ends with work in flight takes
@@ -34,11 +36,13 @@ class Resources {
 
  private:
   std::shared_ptr<const Scratch> scratchOf(size_t bytes);
+  std::shared_ptr<const Scratch> roomForTotals();
 
   size_t workers_;
   std::unordered_map<uintptr_t, std::shared_ptr<Block>> blocks_;
   std::unordered_map<uintptr_t, std::unique_ptr<Kernel>> kernels_;
   std::weak_ptr<const Scratch> largestScratch_;
+  std::weak_ptr<const Scratch> totals_;
 };
 
 }  // namespace lanewise

@@ -34,6 +34,29 @@ uint32_t step(const uint64_t* words, uint64_t begin, uint64_t end, void* scratch
   return 0;
 }
 
+constexpr uint32_t kBins = 1500;
+
+// Counts items into bins, as a compiled kernel does. ThreadSanitizer sees any plain update that is not safe.
+uint32_t tally(const uint64_t* words, uint64_t begin, uint64_t end, void* scratch) {
+  const auto& orders = *static_cast<const WrittenOrders*>(scratch);
+  auto* real = reinterpret_cast<uint32_t*>(words[3]);
+  auto* own = reinterpret_cast<uint32_t*>(word(scratch) + orders.totals);
+  const bool isPrivate = orders.room >= kBins * 4;
+  if (orders.duty == Duty::kMerge) {
+    for (uint32_t bin = orders.part; isPrivate && bin < kBins; bin += orders.parts) real[bin] += own[bin];
+    return 0;
+  }
+  if (isPrivate && orders.duty == Duty::kFirst) std::fill_n(own, kBins, 0);
+  for (uint64_t i = begin; i < end; i++) {
+    if (isPrivate || orders.duty == Duty::kAlone) {
+      (isPrivate ? own : real)[i % kBins]++;
+    } else {
+      __atomic_fetch_add(&real[i % kBins], 1, __ATOMIC_RELAXED);
+    }
+  }
+  return 0;
+}
+
 constexpr uint32_t kSite = 9;
 
 // Fails in every item from the middle on, so that several workers report at once.
@@ -55,14 +78,17 @@ struct Stream {
 struct World {
   explicit World(size_t workers) {
     const auto scratch = std::make_shared<Scratch>(64, workers);
+    const auto totals = std::make_shared<Scratch>(kBins * 4, workers);
     // Costs that make launches run alone, on part of the pool, on all of it, and as measured.
     for (double cost : {1.0, 5.0, 1000.0, HUGE_VAL}) {
-      kernels.emplace_back(new Kernel{step, {1, 1, 1}, {1, 1, 1}, ItemCost(cost), scratch, nullptr});
-      failing.emplace_back(new Kernel{failLate, {1, 1, 1}, {1, 1, 1}, ItemCost(cost), scratch, nullptr});
+      kernels.emplace_back(new Kernel{step, {1, 1, 1}, {1, 1, 1}, ItemCost(cost), scratch});
+      tallies.emplace_back(new Kernel{tally, {1, 1, 1}, {1, 1, 1}, ItemCost(cost), scratch, true, totals});
+      failing.emplace_back(new Kernel{failLate, {1, 1, 1}, {1, 1, 1}, ItemCost(cost), scratch});
     }
   }
 
   std::vector<std::unique_ptr<Kernel>> kernels;
+  std::vector<std::unique_ptr<Kernel>> tallies;
   std::vector<std::unique_ptr<Kernel>> failing;
   Stream streams[4];
   std::mutex mutex;
@@ -79,7 +105,7 @@ void appendRandomCommand(std::vector<uint64_t>& words, World& world, Stream& str
   const uint64_t value = random() & UINT32_MAX;
   const uint64_t data = word(stream.data.data());
   const uint64_t kernel = word(world.kernels[random() % world.kernels.size()].get());
-  switch (random() % 8) {
+  switch (random() % 10) {
     case 0:
       append(words, CommandKind::kFill, {data, count * 4, value << 32 | value});
       std::fill_n(stream.expected.begin(), count, value);
@@ -89,6 +115,12 @@ void appendRandomCommand(std::vector<uint64_t>& words, World& world, Stream& str
       std::copy_n(stream.expected.begin(), count, stream.expectedOther.begin());
       return;
     case 2:
+    case 3:
+      append(words, CommandKind::kLaunch,
+             {word(world.tallies[random() % world.tallies.size()].get()), count, 1, 1, data});
+      for (uint32_t i = 0; i < count; i++) stream.expected[i % kBins]++;
+      return;
+    case 4:
       append(words, CommandKind::kWrite, {word(stream.other.data()), 12, uint64_t{1} << 32 | count, 1});
       append(words, CommandKind::kLaunchGroupsFrom,
              {kernel, word(stream.other.data()), 0, 0, 0, data, 0, value});

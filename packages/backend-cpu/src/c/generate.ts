@@ -33,7 +33,7 @@ function targetFor(width: number): Target {
 }
 
 export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Steps<KernelSource> {
-  const { body, routines, tables, scratchBytes, span, axes, itemCycles } = yield* machineProgram(
+  const { body, routines, tables, scratchBytes, atomics, span, axes, itemCycles } = yield* machineProgram(
     ir,
     mode,
     targetFor(lanes),
@@ -72,6 +72,7 @@ export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Step
     size,
     span,
     scratchBytes,
+    atomics,
     itemCost: itemCycles * INSTRUCTIONS_PER_CYCLE,
   };
 }

@@ -1,4 +1,5 @@
 import type { Triple } from '@lanewise/core/compiler';
+import type { Atomics } from '../machine/orders.js';
 
 /**
  * A compiled kernel exports one function:
@@ -13,7 +14,8 @@ import type { Triple } from '@lanewise/core/compiler';
  * `words` holds the thread counts in x, y and z, then an address and an element count for each buffer, then
  * the bits of each scalar in the low bytes of its word.
  *
- * `scratch` is `scratchBytes` of memory, aligned to 64, that no other running call uses. It may hold anything.
+ * `scratch` is `scratchBytes` of memory, aligned to 64, that no other running call uses. It may hold anything, but
+ * for the orders of `machine/orders.ts`.
  */
 export const ENTRY_POINT = 'lanewise_kernel';
 
@@ -25,6 +27,7 @@ export interface KernelSource {
   readonly size?: number;
   readonly span: Triple;
   readonly scratchBytes: number;
+  readonly atomics: Atomics;
   /** A rough count of the instructions in one item. `Infinity` when a loop's length is not known. */
   readonly itemCost: number;
 }

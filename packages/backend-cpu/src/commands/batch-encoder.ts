@@ -10,6 +10,8 @@ export interface LoadedKernel {
   readonly ir: KernelIR;
   /** What the workers know it by. */
   readonly address: Address;
+  /** As `groupOperationsOf` counts them. */
+  readonly groupOperations: number;
 }
 
 export type CpuCommand = Command<Address, LoadedKernel>;

@@ -10,6 +10,8 @@ import {
   type CpuCommand,
   type LoadedKernel,
 } from './batch-encoder.js';
+import { isSmall } from './small-batch.js';
+import { Stretch, Vigil } from './vigil.js';
 
 export interface Outcome {
   readonly commandsRun: number;
@@ -31,6 +33,8 @@ export interface Executor {
   read(block: Address, offset: number, target: Uint8Array): void | Promise<void>;
   /** Copies the first `words` 64-bit words. Gives no outcome for a batch that ran whole and was not timed. */
   submit(queue: number, encoded: Uint32Array, words: number, timed: boolean): Promise<Outcome | undefined>;
+  /** Runs a batch that `isSmall` on this thread, and gives whether it could. */
+  runHere?(encoded: Uint32Array, words: number): boolean;
   /** After a batch that ends early, a queue's submissions settle without running until this is called. */
   resume(queue: number): void;
   /** Whether a submission has run whole. Each queue counts its submissions from 1. */
@@ -68,6 +72,8 @@ export class CommandQueue {
   readonly #now: () => number;
   readonly #encoder = new BatchEncoder();
   readonly #slicer = new TimeSlicer();
+  readonly #stretch = new Stretch();
+  readonly #vigil = new Vigil(this.#stretch);
   #last: Promise<unknown> | undefined;
   /** The batches that still have commands to begin. Later ones must not overtake them. */
   #held = 0;
@@ -75,6 +81,8 @@ export class CommandQueue {
   #isHalted = false;
   /** What the workers have, until it is known to be over. A promise alone would hold it until the next turn. */
   readonly #running = new Map<number, Commands>();
+  /** The last batch that ran on this thread. */
+  #ranHere: Commands | undefined;
 
   constructor(executor: Executor, index: number, now: () => number) {
     this.#executor = executor;
@@ -85,7 +93,7 @@ export class CommandQueue {
   submit({ commands, timed }: Batch<Address, LoadedKernel>): Promise<BatchResult> {
     const result =
       this.#held === 0 && commands.every(isEncodable)
-        ? this.#runOnWorkers(commands, timed)
+        ? this.#runEncoded(commands, timed)
         : this.#runInSteps(commands, timed, this.#last);
     this.#last = result.catch(() => {});
     return result;
@@ -118,6 +126,7 @@ export class CommandQueue {
   }
 
   hasSucceeded({ commands }: Batch<Address, LoadedKernel>): boolean {
+    if (commands === this.#ranHere) return true;
     for (const [submission, running] of this.#running) {
       if (running === commands && this.#executor.hasSucceeded?.(this.#index, submission)) {
         return this.#running.delete(submission);
@@ -126,27 +135,47 @@ export class CommandQueue {
     return false;
   }
 
-  #runOnWorkers(commands: readonly CpuCommand[], timed: boolean): Promise<BatchResult> {
+  #runEncoded(commands: readonly CpuCommand[], timed: boolean): Promise<BatchResult> {
     const encoder = this.#encoder;
     encoder.clear();
     for (let i = 0; i < commands.length; i++) encoder.append(commands[i]!);
-    return this.#hand(encoder, commands, timed);
+    const isIdle = this.#running.size === 0 && !this.#isHalted;
+    const suits = isIdle && !timed && isSmall(commands) && this.#stretch.mayGoOn();
+    if (!suits || !this.#executor.runHere?.(encoder.encoded, encoder.words))
+      return this.#hand(encoder, commands, timed);
+    this.#ranHere = commands;
+    return Promise.resolve(SUCCESS);
   }
 
   #hand({ encoded, words }: BatchEncoder, commands: Commands, timed: boolean): Promise<BatchResult> {
     const outcome = this.#executor.submit(this.#index, encoded, words, timed);
     this.#running.set(++this.#submissions, commands);
-    return this.#awaitOutcome(this.#submissions, outcome);
+    return this.#awaitOutcome(this.#submissions, outcome, timed);
   }
 
-  async #awaitOutcome(submission: number, pending: Promise<Outcome | undefined>): Promise<BatchResult> {
+  async #awaitOutcome(
+    submission: number,
+    pending: Promise<Outcome | undefined>,
+    timed: boolean,
+  ): Promise<BatchResult> {
     try {
+      if (!timed && this.#running.size === 1 && (await this.#endsAtOnce(submission, pending))) return SUCCESS;
       const result = resultOf(await pending, this.#running.get(submission)!);
       if (result.failure) this.#isHalted = true;
       return result;
     } finally {
       this.#running.delete(submission);
     }
+  }
+
+  async #endsAtOnce(submission: number, pending: Promise<unknown>): Promise<boolean> {
+    const executor = this.#executor;
+    if (!executor.hasSucceeded) return false;
+    pending.catch(() => {});
+    // The program first hands over all that it has.
+    await Promise.resolve();
+    const isLast = submission === this.#submissions && this.#running.has(submission);
+    return isLast && this.#vigil.sees(() => executor.hasSucceeded!(this.#index, submission));
   }
 
   async #runInSteps(
@@ -165,7 +194,7 @@ export class CommandQueue {
         while (end < commands.length && isEncodable(commands[end]!)) end++;
         const step =
           end > start
-            ? this.#runOnWorkers(commands.slice(start, end), timed)
+            ? this.#runEncoded(commands.slice(start, end), timed)
             : this.#transfer(commands[end++]!);
         if (end === commands.length && isEncodable(commands[start]!)) this.#held -= holding--;
         const { failure, times: stepTimes } = await step;

@@ -1,11 +1,12 @@
 /** What stands around a program's statements: its arguments, its memory, and the walk over rows of items. */
-import { ELEMENTS, int, type ElementType, type Value } from '@lanewise/core/compiler';
-import { isDue, type Steps } from '@lanewise/core/stepwise';
+import { ELEMENTS, FALSE, int, type ElementType, type Value } from '@lanewise/core/compiler';
+import { isDue, toSteps, type Steps } from '@lanewise/core/stepwise';
 import { CACHE_LINE } from '../limits.js';
 import type { Input, VectorProgram } from '../lowering/program.js';
 import { Cells, SPILL_BYTES, type Site, type Start } from './cells.js';
 import { divide } from './division.js';
-import { MAX_PRIVATE_ELEMENTS, PrivateTotals } from './private-totals.js';
+import type { Atomics } from './orders.js';
+import { PrivateTotals } from './private-totals.js';
 import type { MachineProgram } from './program.js';
 import { Sums } from './sums.js';
 import type { MachineWriter } from './writer.js';
@@ -24,13 +25,30 @@ export class Entry {
   readonly #writer: MachineWriter;
   readonly #lengths: Value[] = [];
   readonly #scalars: Value[] = [];
-  readonly #totals = new Map<number, PrivateTotals>();
+  readonly #totals: PrivateTotals;
+  readonly #isPrivate = new Map<number, Value>();
+  readonly #isAlone: Value;
+  #contends = false;
   #run: readonly Value[] = [];
 
   constructor(program: VectorProgram, writer: MachineWriter) {
     this.#program = program;
     this.#writer = writer;
     this.site = { writer, sums: new Sums(writer), spill: this.#reserve(SPILL_BYTES, 'lanes') };
+    this.#totals = new PrivateTotals(new Cells(this.site, this.#startOf('scratch', 0, 0, 'orders'), 'i32'));
+    this.#isAlone = this.#totals.hasDuty('alone');
+  }
+
+  get atomics(): Atomics {
+    const keepsTotals = !this.#totals.isEmpty;
+    return { contends: this.#contends || keepsTotals, keepsTotals };
+  }
+
+  /** For a contended update: whether this call has the buffer to itself after all. */
+  ownsBuffer(array: number): Value {
+    this.#contends = true;
+    // The lowering has asked already about a buffer with private totals.
+    return this.#isPrivate.has(array) ? FALSE : this.#isAlone;
   }
 
   input({ name, index }: Input): Value {
@@ -44,21 +62,26 @@ export class Entry {
       case 'run':
         return this.#run[index]!;
       case 'private':
-        return this.#totals.get(index)!.isPrivate;
+        return this.#isPrivate.get(index)!;
     }
   }
 
   /** Writes the whole function. `writeRun` writes the work for one run of items along a row. */
   *write(writeRun: () => Steps): Steps {
-    const w = this.#writer;
-    const { arrays, kernel, axes, span } = this.#program;
+    const [totals, { arrays, kernel }] = [this.#totals, this.#program];
     for (const array of arrays.keys()) {
       this.arrays.push(this.#place(array));
       if (isDue()) yield;
     }
     for (const [index, { element }] of kernel.scalars.entries())
       this.#scalars.push(this.#argument(2 * this.#lengths.length + index, element));
+    const merges = totals.isEmpty ? FALSE : totals.hasDuty('merge');
+    const walk = (): Steps => this.#walkRows(writeRun);
+    yield* toSteps(this.#writer.branch(merges, () => totals.merge(), walk));
+  }
 
+  *#walkRows(writeRun: () => Steps): Steps {
+    const [w, { axes, span }] = [this.#writer, this.#program];
     const [width, height] = axes.map((axis) =>
       divide(w, 'divU', w.op('add', w.input('threads', axis, 'i32'), int(span[axis] - 1)), int(span[axis])),
     ) as [Value, Value];
@@ -82,11 +105,10 @@ export class Entry {
         w.exactly('sub', 'i64', left, room),
       ];
     });
-    for (const totals of this.#totals.values()) totals.merge();
   }
 
   #place(array: number): Cells {
-    const [w, { arrays, combinable, span }] = [this.#writer, this.#program];
+    const [w, { arrays, combinable }] = [this.#writer, this.#program];
     const info = arrays[array]!;
     const { element, name } = info;
     const { bytes } = ELEMENTS[element];
@@ -105,14 +127,9 @@ export class Entry {
     const real = cellsAt({ base: w.input('buffer', info.memory, w.pointerForm, name), bytes: 0 });
     const op = combinable.get(array);
     if (!op) return real;
-    const copy = cellsAt(this.#reserve(MAX_PRIVATE_ELEMENTS * bytes, `totals of ${name}`));
-    const totals = new PrivateTotals(
-      { real, copy, length, op },
-      w.input('count', 0, 'i64'),
-      span[0] * span[1] * span[2],
-    );
-    this.#totals.set(array, totals);
-    return totals.cells;
+    const { cells, isPrivate } = this.#totals.add(real, length, op);
+    this.#isPrivate.set(array, isPrivate);
+    return cells;
   }
 
   #argument(word: number, element: ElementType): Value {

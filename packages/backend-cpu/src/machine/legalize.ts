@@ -35,13 +35,14 @@ export function* legalize(program: VectorProgram, target: Target): Steps<Machine
   yield* entry.write(function* () {
     yield* legalizer.block({ statements: program.body, yields: [] }, []);
   });
-  const { tables, tableBytes, scratchBytes } = entry;
+  const { tables, tableBytes, scratchBytes, atomics } = entry;
   return {
     body: yield* withoutDeadCode({ statements: writer.scope.statements, yields: [] }, isKept),
     routines: [...writer.routines.values()],
     tables,
     tableBytes,
     scratchBytes,
+    atomics,
   };
 }
 
@@ -162,7 +163,7 @@ class Legalizer {
       case 'scatter':
         return scatter(registers, cells, instruction);
       case 'update':
-        return updateLanes(registers, cells, instruction);
+        return updateLanes(registers, cells, instruction, () => entry.ownsBuffer(instruction.array));
       case 'prefetch':
         return cells.prefetch(registers.form(instruction.address), instruction.lanes);
       case 'zero': {

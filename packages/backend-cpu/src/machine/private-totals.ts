@@ -8,16 +8,11 @@ import {
   type Value,
 } from '@lanewise/core/compiler';
 import { CACHE_LINE } from '../limits.js';
+import { combinerOf } from '../lowering/combiners.js';
 import { Cells } from './cells.js';
-import { long } from './program.js';
+import { DUTIES, ORDERS } from './orders.js';
+import { wordsPerLane } from './program.js';
 import { fillLines } from './strided.js';
-import { updateCell } from './updates.js';
-
-/** A private copy of this many totals still fits the second-level cache. */
-export const MAX_PRIVATE_ELEMENTS = 65_536;
-
-/** Clearing and merging one private element costs about this much less than one contended atomic. */
-const PRIVATE_ELEMENTS_PER_THREAD = 8;
 
 /** The element that an update leaves any other as it is. */
 function identityOf(op: AtomicOp, element: ElementType): Value {
@@ -25,51 +20,99 @@ function identityOf(op: AtomicOp, element: ElementType): Value {
   return constant(loadsAs, op === 'min' ? limit - 1 : op === 'max' ? least : op === 'and' ? -1 : -0);
 }
 
-export interface Combinable {
+interface Copy {
   readonly real: Cells;
-  /** Room for `MAX_PRIVATE_ELEMENTS`. */
-  readonly copy: Cells;
+  readonly own: Cells;
   readonly length: Value;
   readonly op: AtomicOp;
+  readonly isUsed: Value;
 }
 
-/** A call that is long enough gathers its atomic updates of a small buffer in a private copy, and merges that once. */
-export class PrivateTotals {
-  readonly isPrivate: Value;
-  /** Whichever is to be updated. */
+/** What stands in for a buffer. */
+export interface StandIn {
+  /** The buffer or its copy. */
   readonly cells: Cells;
-  readonly #array: Combinable;
-  readonly #identity: Value;
+  /** Whether only this worker updates `cells`. */
+  readonly isPrivate: Value;
+}
 
-  /** `items`, an i64, is how many the call runs. */
-  constructor(array: Combinable, items: Value, threadsEach: number) {
-    const { real, copy, length, op } = array;
-    const w = real.writer;
-    const worth = w.exactly('mul', 'i64', items, long(threadsEach * PRIVATE_ELEMENTS_PER_THREAD));
-    const isWorthwhile = w.exactly('le', 'bool', w.exactly('extend', 'i64', length), worth);
-    this.isPrivate = w.op('and', w.op('le', length, int(MAX_PRIVATE_ELEMENTS)), isWorthwhile);
-    this.#array = array;
-    this.#identity = identityOf(op, real.element);
+/** A worker gathers its atomic updates in copies of those buffers that its orders have room for, and merges them once. */
+export class PrivateTotals {
+  readonly #orders: Cells;
+  readonly #copies: Copy[] = [];
+  #linesTaken: Value = int(0);
 
-    const perLine = CACHE_LINE / real.bytes;
+  constructor(orders: Cells) {
+    this.#orders = orders;
+  }
+
+  get isEmpty(): boolean {
+    return this.#copies.length === 0;
+  }
+
+  hasDuty(duty: keyof typeof DUTIES): Value {
+    return this.#orders.writer.op('eq', this.#order('duty'), int(DUTIES[duty]));
+  }
+
+  add(real: Cells, length: Value, op: AtomicOp): StandIn {
+    const { writer: w, site, element, bytes } = real;
+    const [perLine, taken] = [CACHE_LINE / bytes, this.#linesTaken];
     const lines = w.op('divU', w.op('add', length, int(perLine - 1)), int(perLine));
-    w.branch(this.isPrivate, () => fillLines(copy, lines, this.#identity));
-    const own =
-      copy.start.bytes === 0 ? copy.start.base : w.op('add', copy.start.base, int(copy.start.bytes));
-    const base = w.exactly('select', w.pointerForm, this.isPrivate, own, real.start.base);
-    this.cells = new Cells(real.site, { base, bytes: 0 }, real.element);
+    const linesLeft = w.op('sub', w.op('divU', this.#order('room'), int(CACHE_LINE)), taken);
+    const isUsed = w.op('le', lines, linesLeft);
+    this.#linesTaken = w.op('select', isUsed, w.op('add', taken, lines), taken);
+
+    const own = new Cells(site, { base: this.#addressOf(taken), bytes: 0 }, element);
+    w.branch(w.op('and', isUsed, this.hasDuty('first')), () =>
+      fillLines(own, lines, identityOf(op, element)),
+    );
+    this.#copies.push({ real, own, length, op, isUsed });
+    const base = w.exactly('select', w.pointerForm, isUsed, own.start.base, real.start.base);
+    return {
+      cells: new Cells(site, { base, bytes: 0 }, element),
+      isPrivate: w.op('or', isUsed, this.hasDuty('alone')),
+    };
   }
 
   merge(): void {
-    const { real, copy, length, op } = this.#array;
-    const [w, bits] = [real.writer, copy.asBits()];
-    w.branch(this.isPrivate, () =>
-      w.count(int(0), length, (index) => {
-        const total = bits.load('one', [bits.at(linearOf(index))]);
-        w.branch(w.exactly('ne', 'bool', total, bits.reinterpret(this.#identity)), () => {
-          updateCell(real, { op, contended: true }, real.at(linearOf(index)), [real.reinterpret(total)]);
-        });
-      }),
-    );
+    for (const copy of this.#copies) this.#orders.writer.branch(copy.isUsed, () => this.#mergePart(copy));
+  }
+
+  #mergePart({ real, own, length, op }: Copy): void {
+    const { writer: w, type, element, bytes } = real;
+    const perLine = CACHE_LINE / bytes;
+    const lines = w.op('add', w.op('divU', w.op('divU', length, int(perLine)), this.#order('parts')), int(1));
+    const size = w.op('mul', lines, int(perLine));
+    const begin = w.op('min', w.op('mul', this.#order('part'), size), length);
+    const end = w.op('min', w.op('add', begin, size), length);
+    /** Gives where it stopped. */
+    const combine = (from: Value, words: number): Value => {
+      const [how, step] =
+        words === 0 ? (['one', 1] as const) : (['whole', words / wordsPerLane(type)] as const);
+      return w.loop([from], ({ params: [index], exit }) => {
+        const next = w.op('add', index!, int(step));
+        exit(w.op('lt', end, next), [index!]);
+        const [old, total] = [real, own].map((cells) => cells.load(how, [cells.at(linearOf(index!))], words));
+        real.store(how, real.at(linearOf(index!)), [w.op(combinerOf(op, element)!, old!, total!)]);
+        return [next];
+      })[0]!;
+    };
+    // On vectors of floats, a machine's `min` and `max` are not those of `Math`.
+    combine(type === 'i32' || op === 'add' ? combine(begin, w.target.width) : begin, 0);
+  }
+
+  #addressOf(line: Value): Value {
+    const { writer: w, site, start } = this.#orders;
+    const bytes = w.op('mul', line, int(CACHE_LINE));
+    if (w.target.addressing === 'flat')
+      return w.exactly('add', 'i32', start.base, w.op('add', this.#order('totals'), bytes));
+    const longs = new Cells(site, start, 'i64');
+    const room = longs.load('one', [longs.fixed(ORDERS.totals / 2)]);
+    const distance = w.exactly('add', 'i64', room, w.exactly('extend', 'i64', bytes));
+    return w.exactly('add', 'pointer', start.base, distance);
+  }
+
+  #order(name: keyof typeof ORDERS): Value {
+    return this.#orders.load('one', [this.#orders.fixed(ORDERS[name])]);
   }
 }

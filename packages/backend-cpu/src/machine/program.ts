@@ -24,6 +24,7 @@ import {
 } from '@lanewise/core/compiler';
 import type { LaneBits, NarrowBits } from '../lowering/narrow-ways.js';
 import { lanesOf, type Likely } from '../lowering/program.js';
+import type { Atomics } from './orders.js';
 
 /** All that `legalize` knows of a machine. */
 export interface Target {
@@ -224,10 +225,10 @@ export interface Store extends Access {
   readonly lane?: number | undefined;
 }
 
-/** On an i32 or i64 cell, with the operands and result of core's `atomic`. */
+/** On an i32 or i64 cell, with the operands and result of core's `atomic`. A `load` has no operands. */
 export interface Atomic extends Access {
   readonly kind: 'atomic';
-  readonly op: Exclude<AtomicOp, 'min' | 'max'>;
+  readonly op: Exclude<AtomicOp, 'min' | 'max'> | 'load';
   readonly result: Variable;
 }
 
@@ -277,6 +278,7 @@ export interface MachineProgram {
   /** Laid end to end, each starts at its `offset` in bytes. */
   readonly tables: readonly { readonly table: TableArray; readonly offset: number }[];
   readonly tableBytes: number;
-  /** The first cache line is the target's own. */
+  /** The first cache line is the target's own, but for the engine's orders. */
   readonly scratchBytes: number;
+  readonly atomics: Atomics;
 }

@@ -2,6 +2,7 @@ import type { Triple } from '@lanewise/core/compiler';
 import { loadPrebuiltAddon } from '@lanewise/runtime/node';
 import type { Address } from '../commands/batch-encoder.js';
 import type { Executor } from '../commands/command-queue.js';
+import type { Atomics } from '../machine/orders.js';
 import type { Lanes } from '../options.js';
 
 export type { Address };
@@ -10,6 +11,7 @@ export interface KernelShape {
   readonly span: Triple;
   readonly workgroup: Triple;
   readonly scratchBytes: number;
+  readonly atomics: Atomics;
   readonly itemCost: number;
 }
 

@@ -43,7 +43,13 @@ function cSource(body: string, itemCost: number): KernelSource {
       for (unsigned long i = begin; i < end; i++) { ${body} }
       return 0;
     }`;
-  return { code, span: [1, 1, 1], scratchBytes: 16384, itemCost };
+  return {
+    code,
+    span: [1, 1, 1],
+    scratchBytes: 16384,
+    atomics: { contends: false, keepsTotals: false },
+    itemCost,
+  };
 }
 
 function start(options: CpuOptions = {}, version?: string) {
@@ -62,7 +68,8 @@ function start(options: CpuOptions = {}, version?: string) {
     const empty = { statements: [], yields: [] };
     const ir: KernelIR = { name: 'c', workgroup: [4, 1, 1], scalars, arrays: [], body: empty, at };
     sources.set(ir, cSource(body, itemCost));
-    return engine.compile(ir, { mode: 'checked', log: () => {} });
+    // The IR says nothing of the C, and an unchecked kernel always goes to the workers.
+    return engine.compile(ir, { mode: 'unchecked', log: () => {} });
   };
   return {
     engine,

@@ -6,6 +6,7 @@ import { inSlices } from '@lanewise/runtime/kit';
 import { digestOf, DiskCache } from '@lanewise/runtime/node';
 import { ENTRY_POINT, type KernelSource } from '../c/kernel-abi.js';
 import type { LoadedKernel } from '../commands/batch-encoder.js';
+import { groupOperationsOf } from '../commands/small-batch.js';
 import type { Lanes } from '../options.js';
 import type { Address, Machine } from './addon.js';
 import type { CCompiler } from './c-compiler.js';
@@ -25,10 +26,10 @@ export interface Toolchain {
 }
 
 /** What is kept beside a library in the cache. JSON has no `Infinity`. */
-type Stored = Pick<KernelSource, 'span' | 'scratchBytes'> & { readonly itemCost: string };
+type Stored = Pick<KernelSource, 'span' | 'scratchBytes' | 'atomics'> & { readonly itemCost: string };
 
-function storedPart({ span, scratchBytes, itemCost }: KernelSource): Stored {
-  return { span, scratchBytes, itemCost: String(itemCost) };
+function storedPart({ span, scratchBytes, atomics, itemCost }: KernelSource): Stored {
+  return { span, scratchBytes, atomics, itemCost: String(itemCost) };
 }
 
 function* digestOfIR(ir: KernelIR): Steps<string> {
@@ -77,7 +78,7 @@ export class KernelLoader {
       },
       load: (path, stored) => this.#open(ir, path, stored),
     });
-    return { ir, address };
+    return { ir, address, groupOperations: groupOperationsOf(ir, mode) };
   }
 
   async #generate(ir: KernelIR, mode: Mode, log: Logger): Promise<KernelSource> {

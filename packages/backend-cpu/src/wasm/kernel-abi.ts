@@ -1,4 +1,5 @@
 import type { Axis, Triple } from '@lanewise/core/compiler';
+import type { Atomics } from '../machine/orders.js';
 
 /**
  * What a kernel's module exports as `run`.
@@ -7,7 +8,8 @@ import type { Axis, Triple } from '@lanewise/core/compiler';
  * whose place on the three `axes` is `first`, `row` and `layer`, and on into later rows.
  *
  * - `args` points to the launch's buffers and scalars, as `BatchEncoder` writes them.
- * - `scratch` is `scratchBytes` of memory, aligned to 64, that no other running call uses. It may hold anything.
+ * - `scratch` is `scratchBytes` of memory, aligned to 64, that no other running call uses. It may hold anything, but
+ *   for the orders of `machine/orders.ts`.
  * - `tables` points to a copy of the kernel's `tables`.
  *
  * A `count` of 0 touches no memory. It makes `first` passes of a loop that only optimised code runs quickly.
@@ -50,6 +52,7 @@ export interface KernelShape {
   readonly workgroup: Triple;
   /** A rough time for one item. `Infinity` when a loop's length is not known. */
   readonly itemCycles: number;
+  readonly atomics: Atomics;
 }
 
 export interface KernelCode {

@@ -2,15 +2,20 @@ import type { KernelIR } from '@lanewise/core/compiler';
 import type { CompileOptions } from '@lanewise/runtime';
 import { inSlices } from '@lanewise/runtime/kit';
 import type { LoadedKernel } from '../commands/batch-encoder.js';
+import { groupOperationsOf } from '../commands/small-batch.js';
 import { KINDS } from '../commands/kinds.js';
 import { generateWasm } from './code/generate.js';
 import { generateTransfer } from './code/transfers.js';
 import type { WasmCompiler } from './compiler.js';
 import type { KernelCode } from './kernel-abi.js';
 import type { WasmModule } from './web-assembly.js';
+import { PACE_BYTES } from './worker/pace.js';
 import type { Workers } from './workers.js';
 
 const LEAST_SCRATCH_BYTES = 2 ** 12;
+/** The workers divide this room for private totals among them, up to a limit for each. Only what is used costs memory. */
+const ALL_TOTALS_BYTES = 2 ** 25;
+const MOST_TOTALS_BYTES = 2 ** 23;
 
 /** Takes a kernel from IR to the workers. */
 export class KernelLoader {
@@ -19,6 +24,7 @@ export class KernelLoader {
   readonly #tables = new Map<number, number>();
   /** A worker runs one kernel at a time, so kernels share the area that was the largest when they were loaded. */
   #area = { scratch: 0, scratchStride: 0 };
+  #totals = { totals: 0, totalsStride: 0 };
   #lastId: number = KINDS.write;
 
   constructor(workers: Workers, compiler: WasmCompiler) {
@@ -47,7 +53,7 @@ export class KernelLoader {
     report('the host compiled it');
     const id = ++this.#lastId;
     await this.#install(id, code, module);
-    return { ir, address: id };
+    return { ir, address: id, groupOperations: groupOperationsOf(ir, mode) };
   }
 
   unload({ address: id }: LoadedKernel): void {
@@ -64,13 +70,29 @@ export class KernelLoader {
     const workers = this.#workers;
     if (scratchBytes > this.#area.scratchStride) {
       const scratchStride = Math.max(LEAST_SCRATCH_BYTES, 2 ** Math.ceil(Math.log2(scratchBytes)));
-      this.#area = { scratch: workers.reserve(scratchStride * workers.size), scratchStride };
+      // The program's own thread runs small batches.
+      this.#area = { scratch: workers.reserve(scratchStride * (workers.size + 1)), scratchStride };
     }
+    if (shape.atomics.keepsTotals) this.#makeRoomForTotals();
     let tables = 0;
     if (contents.length > 0) {
       this.#tables.set(id, (tables = workers.reserve(contents.length)));
       await workers.write(tables, 0, contents);
     }
-    workers.tell({ kind: 'load', id, kernel: { module, shape, tables, ...this.#area } });
+    const paces = new (workers.memoryKind === 'shared' ? SharedArrayBuffer : ArrayBuffer)(PACE_BYTES);
+    workers.tell({
+      kind: 'load',
+      id,
+      kernel: { module, shape, tables, paces, ...this.#area, ...this.#totals },
+    });
+  }
+
+  /** A lone worker needs none, and in a full memory kernels do without. */
+  #makeRoomForTotals(): void {
+    const { size, heap } = this.#workers;
+    if (size === 1 || this.#totals.totalsStride > 0) return;
+    const totalsStride = Math.min(ALL_TOTALS_BYTES / 2 ** Math.ceil(Math.log2(size)), MOST_TOTALS_BYTES);
+    const totals = heap.allocate(totalsStride * size, 'buffer');
+    if (totals !== undefined) this.#totals = { totals, totalsStride };
   }
 }

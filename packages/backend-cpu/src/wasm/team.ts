@@ -1,7 +1,9 @@
 import type { LanewiseError } from '@lanewise/core';
 import type { Executor, Outcome } from '../commands/command-queue.js';
 import type { WorkerThread } from '../host/host.js';
+import { DUTIES } from '../machine/orders.js';
 import { bytesAt, createMemory } from './memory.js';
+import { Batch } from './worker/batch.js';
 import {
   ADDRESS,
   BELL,
@@ -18,6 +20,7 @@ import {
   WORDS,
 } from './worker/board.js';
 import type { News, Reply } from './worker/messages.js';
+import { Workbench } from './worker/workbench.js';
 import { Workers, type Pending } from './workers.js';
 
 interface Submission extends Pending<Outcome | undefined> {
@@ -40,6 +43,8 @@ export class Team extends Workers implements Executor {
   readonly #memory = createMemory(true);
   readonly #board: Int32Array<SharedArrayBuffer>;
   readonly #queues: readonly QueueState[];
+  /** For small batches on this thread. An old browser makes no instances there. */
+  #bench: Workbench | undefined = new Workbench(this.#memory, this.size);
 
   constructor(threads: readonly WorkerThread[]) {
     super(threads);
@@ -60,6 +65,12 @@ export class Team extends Workers implements Executor {
     for (const thread of this.threads) thread.post(news);
     Atomics.add(this.#board, NEWS, 1);
     signal(this.#board, Infinity);
+    try {
+      this.#bench?.hear(news);
+      if (news.kind === 'load') this.#bench?.kernels.get(news.id)!.instantiate();
+    } catch {
+      this.#bench = undefined;
+    }
   }
 
   write(block: number, offset: number, source: Uint8Array): void {
@@ -73,8 +84,7 @@ export class Team extends Workers implements Executor {
   submit(queue: number, encoded: Uint32Array, words: number, timed: boolean): Promise<Outcome | undefined> {
     const [board, { at, unsettled, settled }] = [this.#board, this.#queues[queue]!];
     return this.job((pending) => {
-      const address = this.reserve(8 * words);
-      this.write(address, 0, new Uint8Array(encoded.buffer, 0, 8 * words));
+      const address = this.#place(encoded, words);
       const number = (settled + unsettled.length + 1) | 0;
       unsettled.push({ ...pending, number, address });
       const slot = slotStart(at, number);
@@ -84,6 +94,20 @@ export class Team extends Workers implements Executor {
       Atomics.store(board, at + SUBMITTED, number);
       signal(board, 1);
     });
+  }
+
+  runHere(encoded: Uint32Array, words: number): boolean {
+    const bench = this.#bench;
+    if (!bench) return false;
+    const address = this.#place(encoded, words);
+    const batch = new Batch(bench, address, words, false);
+    for (let launch; (launch = batch.advance());) {
+      const kernel = bench.kernels.get(launch.kernel)!;
+      kernel.order(DUTIES.alone);
+      if (launch.items > 0) kernel.run(launch, 0, launch.items);
+    }
+    this.heap.free(address);
+    return true;
   }
 
   resume(queue: number): void {
@@ -122,6 +146,12 @@ export class Team extends Workers implements Executor {
 
   protected rejectAll(error: LanewiseError): void {
     for (const { unsettled } of this.#queues) for (const { reject } of unsettled.splice(0)) reject(error);
+  }
+
+  #place(encoded: Uint32Array, words: number): number {
+    const address = this.reserve(8 * words);
+    this.write(address, 0, new Uint8Array(encoded.buffer, 0, 8 * words));
+    return address;
   }
 
   /** These three are about the oldest unsettled batch. */

@@ -137,7 +137,7 @@ export class Encoder {
         for (const arg of [places[0]!.base, ...args.slice(0, -1)]) this.get(arg);
         const { bytes } = ELEMENTS[element];
         return this.op(
-          `${cellForm(element)}.atomic.rmw.${ATOMIC_NAMES[op] ?? op}`,
+          `${cellForm(element)}.atomic.${op === 'load' ? op : `rmw.${ATOMIC_NAMES[op] ?? op}`}`,
           Math.log2(bytes),
           ...unsigned(places[0]!.offset * bytes),
         );

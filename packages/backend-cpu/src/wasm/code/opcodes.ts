@@ -84,6 +84,7 @@ const VECTOR: Runs = {
 };
 
 const ATOMIC: Runs = {
+  0x10: 'i32.atomic.load i64.atomic.load',
   0x1e: 'i32.atomic.rmw.add',
   0x25: 'i32.atomic.rmw.sub',
   0x2c: 'i32.atomic.rmw.and',

@@ -44,7 +44,13 @@ export function generateTransfer(kind: 'copy' | 'fill' | 'write', host: Host): K
   });
   return {
     bytes,
-    shape: { span: [1, 1, 1], axes: [0, 1, 2], workgroup: [1, 1, 1], itemCycles: PIECE_CYCLES },
+    shape: {
+      span: [1, 1, 1],
+      axes: [0, 1, 2],
+      workgroup: [1, 1, 1],
+      itemCycles: PIECE_CYCLES,
+      atomics: { contends: false, keepsTotals: false },
+    },
     scratchBytes: 0,
     tables: new Uint8Array(0),
   };

@@ -1,8 +1,10 @@
 import { Batch } from './batch.js';
 import {
   ADDRESS,
-  awaitChange,
+  ASLEEP,
+  AT_HAND,
   BELL,
+  CALLER,
   FINISHED,
   HALTED,
   HAS_OUTCOME,
@@ -12,10 +14,12 @@ import {
   queueStart,
   SIGNAL,
   slotStart,
+  SPINS,
   SUBMITTED,
   TIMED,
   WORDS,
 } from './board.js';
+import { Leader } from './leader.js';
 import type { Join, News, Reply } from './messages.js';
 import { SharedLaunch } from './shared-launch.js';
 import { Workbench } from './workbench.js';
@@ -26,6 +30,7 @@ export class Member {
   readonly #bench: Workbench;
   readonly #teamSize: number;
   readonly #launches: readonly SharedLaunch[];
+  readonly #leaders: readonly Leader[];
   readonly #reply: (reply: Reply) => void;
   #heard = 0;
   #lastLed = 0;
@@ -36,8 +41,10 @@ export class Member {
     this.#teamSize = size;
     this.#launches = Array.from(
       { length: QUEUES },
-      (_, queue) => new SharedLaunch(this.#board, queueStart(queue, size), this.#bench, index, size),
+      (_, queue) => new SharedLaunch(this.#board, queueStart(queue, size), this.#bench, index),
     );
+    this.#leaders = this.#launches.map((shared) => new Leader(this.#bench, shared, size));
+    Atomics.add(this.#board, AT_HAND, 1);
     this.#reply = reply;
   }
 
@@ -51,10 +58,32 @@ export class Member {
     for (;;) {
       const seen = Atomics.load(this.#board, SIGNAL);
       if (this.#hasNews()) return;
-      if (this.#leadNextQueue()) continue;
-      for (const launch of this.#launches) launch.help(seen);
-      awaitChange(this.#board, SIGNAL, seen);
+      // Its leader is waiting for that chunk.
+      if (this.#launches.find(({ isHolding }) => isHolding)?.help(seen, this.#heard)) continue;
+      if (!this.#leadNextQueue() && !this.#helpAny(seen)) this.#standBy(seen);
     }
+  }
+
+  #helpAny(seen: number): boolean {
+    return this.#launches.some((launch) => launch.help(seen, this.#heard));
+  }
+
+  /** Helps with each launch of the queue that called last, and sleeps when none comes. Returns at a new signal. */
+  #standBy(seen: number): void {
+    const board = this.#board;
+    const caller = Atomics.load(board, CALLER);
+    const launch = this.#launches.find(({ queueAt }) => queueAt === caller) ?? this.#launches[0]!;
+    for (let spin = 0, hasHelped = false; spin < SPINS; spin++) {
+      if (Atomics.load(board, SIGNAL) !== seen || launch.isHolding) return;
+      hasHelped = (hasHelped || launch.hasOwnWork) && launch.help(seen, this.#heard);
+      if (hasHelped) spin = 0;
+    }
+    Atomics.add(board, ASLEEP, 1);
+    Atomics.sub(board, AT_HAND, 1);
+    // A leader that still counted this worker as awake has not called.
+    if (!launch.hasOwnWork) Atomics.wait(board, SIGNAL, seen);
+    Atomics.add(board, AT_HAND, 1);
+    Atomics.sub(board, ASLEEP, 1);
   }
 
   #hasNews(): boolean {
@@ -91,11 +120,13 @@ export class Member {
       board[at + HALTED] === 1 ? 0 : board[slot + WORDS]!,
       board[slot + TIMED] === 1,
     );
-    const shared = this.#launches[queue]!;
+    const leader = this.#leaders[queue]!;
+    Atomics.sub(board, AT_HAND, 1);
     for (let launch; (launch = batch.advance());) {
-      const fault = shared.lead(launch);
+      const fault = leader.lead(launch);
       if (fault) batch.fail(fault);
     }
+    Atomics.add(board, AT_HAND, 1);
     if (batch.hasFailed) board[at + HALTED] = 1;
     const { outcome } = batch;
     board[slot + HAS_OUTCOME] = outcome ? 1 : 0;

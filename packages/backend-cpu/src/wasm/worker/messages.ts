@@ -9,6 +9,11 @@ export interface KernelDescription {
   /** Worker `n` has its scratch memory at `scratch + n * scratchStride`. */
   readonly scratch: number;
   readonly scratchStride: number;
+  /** Its room for private totals, in the same way. */
+  readonly totals: number;
+  readonly totalsStride: number;
+  /** What `Pace` learns. A team shares it. */
+  readonly paces: ArrayBufferLike;
 }
 
 /** What every worker must have heard before it runs any later command. */

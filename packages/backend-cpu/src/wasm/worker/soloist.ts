@@ -1,3 +1,4 @@
+import { DUTIES } from '../../machine/orders.js';
 import { bytesAt, createMemory } from '../memory.js';
 import { Batch } from './batch.js';
 import type { Job, News, Reply, Resume } from './messages.js';
@@ -46,6 +47,7 @@ export class Soloist {
     for (let launch; (launch = batch.advance());) {
       if (launch.items === 0) yield;
       const kernel = this.#bench.kernels.get(launch.kernel)!;
+      kernel.order(DUTIES.alone);
       for (let begin = 0, count = 0; begin < launch.items; begin += count) {
         count = Math.min(kernel.itemsPerTurn, launch.items - begin);
         const fault = kernel.runPaced(launch, begin, count);

@@ -19,7 +19,7 @@ export class Workbench {
   hear(news: News): void {
     switch (news.kind) {
       case 'load':
-        return void this.kernels.set(news.id, new Kernel(news.kernel, this.memory, this.#worker));
+        return void this.kernels.set(news.id, new Kernel(news.kernel, this, this.#worker));
       case 'unload':
         return void this.kernels.delete(news.id);
       case 'grow':
