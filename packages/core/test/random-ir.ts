@@ -38,8 +38,8 @@ const INTEGERS = [
 ];
 const FLOATS = [0, -0, 1, -1, 2, 0.5, -0.25, 0.1, 3, 1e-40, 3e38, 2 ** 127, Infinity, -Infinity, NaN];
 const TYPES: readonly ScalarType[] = ['i32', 'i32', 'i32', 'bool', 'bool', 'f32', 'f32', 'f64'];
-/** The bits of a NaN that arithmetic makes are left open, so nothing here may look at them. */
-const LEFT_OUT = new Set(['bitcast', 'highWord', 'lowWord']);
+/** The bits of a NaN that arithmetic makes are left open, so nothing here may look at them. So is `inverseSqrt`'s last place. */
+const LEFT_OUT = new Set(['bitcast', 'highWord', 'lowWord', 'inverseSqrt']);
 const COMMON = ['add', 'add', 'add', 'sub', 'sub', 'mul', 'mul', 'lt', 'le', 'not', 'select', 'select'];
 const FORMS = ([...Object.keys(OPS), ...COMMON] as OpName[])
   .filter((op) => !OPS[op].library && !OPS[op].early && !LEFT_OUT.has(op))

@@ -9,6 +9,7 @@ const between = (low, high) => (t) => low + t * (high - low);
 /** The rows of the table in docs/kernel-language.md: a function, its two ranges, and the error allowed. */
 const CASES = {
   division: [(a, b) => a / b, between(-1e3, 1e3), powers(-30, 30), relative(2e-7)],
+  'division by a root': [(a, b) => a / Math.sqrt(b), between(-1e3, 1e3), powers(-37.9, 38.5), relative(3e-7)],
   remainder: [(a, b) => a % b, (t) => Math.floor(t * 1e6), (t) => Math.ceil(t * 100) + 1, () => 0],
   min: [(a, b) => Math.min(a, b), between(-9, 9), between(-9, 9), () => 0],
   max: [(a, b) => Math.max(a, b), between(-9, 9), between(-9, 9), () => 0],
@@ -37,7 +38,7 @@ async function apply(device, type, f, a, b) {
 describe('fastMath', () => {
   test.for(Object.entries(CASES))(
     'keeps %s within its stated error',
-    async ([, [f, first, second, allowed]]) => {
+    async ([name, [f, first, second, allowed]]) => {
       const a = Float32Array.from({ length: COUNT }, (_, i) => first(i / (COUNT - 1)));
       const b = Float32Array.from({ length: COUNT }, (_, i) => second((i * 0.618034) % 1));
       const results = await Promise.all(devices.map((device) => apply(device, f32, f, a, b)));
@@ -47,7 +48,8 @@ describe('fastMath', () => {
           .filter(({ exact, found }) => !(Math.abs(found - exact) <= allowed(exact)));
         expect(misses.slice(0, 3)).toEqual([]);
       }
-      expect(results[0]).toEqual(results[2]);
+      // Only there does the processor's own estimate come in.
+      if (name !== 'division by a root') expect(results[0]).toEqual(results[2]);
     },
   );
 

@@ -40,6 +40,25 @@ function scalarExtreme(sign: '<' | '>'): Spelling {
       : `a ${sign} b ? a : b`;
 }
 
+/**
+ * x86 estimates it to 12 or 14 bits, alike in scalars and vectors, and one step of Newton's method doubles them. That
+ * step always falls short, so its 1 is a unit larger.
+ */
+function inverseSqrt(shape: Shape): Bodies {
+  const { words } = shape;
+  const estimate = (mnemonic: string): string =>
+    assembly(words ? `${mnemonic}ps %1, %0` : `${mnemonic}ss %1, %1, %0`, shape, 'a');
+  const eachLane = `R r; for (int l = 0; l < 16; l++) __asm__("vrsqrtss %1, %1, %0" : "=x"(r[l]) : "x"(a[l]));`;
+  const step = 'return @fma(r * 0.5f, @fma(-(a * r), r, (T){0} + 0x1.000002p0f), r);';
+  return {
+    variants: [
+      ['defined(__AVX512VL__)', `${estimate('vrsqrt14')} ${step}`],
+      [onX86(8), `${words < 16 ? estimate('vrsqrt') : eachLane} ${step}`],
+    ],
+    body: `return 1 / ${words ? '@sqrt' : '__builtin_sqrtf'}(a);`,
+  };
+}
+
 export const SCALAR_OPS: Readonly<Record<ScalarOp, Spelling>> = {
   add: 'a + b',
   sub: 'a - b',
@@ -82,6 +101,7 @@ export const SCALAR_OPS: Readonly<Record<ScalarOp, Spelling>> = {
   trunc: call('trunc'),
   nearest: call('rint'),
   sqrt: call('sqrt'),
+  inverseSqrt,
   toFloat: 'a',
   toFloatU: '(U)a',
   toInt: (shape) =>
@@ -225,6 +245,7 @@ export const VECTOR_OPS: Readonly<Record<VectorOp, Spelling>> = {
   trunc: rounding('trunc', 11),
   nearest: rounding('rint', 8),
   sqrt: rounding('sqrt'),
+  inverseSqrt,
   toFloat: '__builtin_convertvector(a, R)',
   toFloatU: '__builtin_convertvector((U)a, R)',
   // C leaves a conversion out of range undefined.

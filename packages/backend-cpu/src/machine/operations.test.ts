@@ -63,7 +63,8 @@ function operand(type, position, thread) {
 
 /** Each signature on loaded values and, for some, against the constants that get special code. */
 const CASES = Object.entries(OPS)
-  .filter(([, { library, early }]) => !library && !early)
+  // A target's `inverseSqrt` is not exact, and the tests of `fastMath` bound its error.
+  .filter(([op, { library, early }]) => !library && !early && op !== 'inverseSqrt')
   .flatMap(([op, { signatures }]) =>
     signatures.flatMap(([types, type]) => {
       const isSpecial = /^(min|max|div|rem|sh|select)/.test(op) && types[1] !== 'bool';

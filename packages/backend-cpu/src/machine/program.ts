@@ -73,7 +73,7 @@ export function wordsOf(value: Value): number {
 }
 
 /** The optional operations that reach the lowering. */
-export const KEPT = ['usually', 'popcount', 'ctz', 'mulHigh', 'mulHighU'] as const;
+export const KEPT = ['usually', 'popcount', 'ctz', 'mulHigh', 'mulHighU', 'inverseSqrt'] as const;
 export type LoweredOp = Exclude<TargetOp<(typeof KEPT)[number]>, 'usually'>;
 
 /** The operations that no target sees, and those that it sees only on scalars. */

@@ -89,7 +89,15 @@ function extreme(name: 'min' | 'max'): Spelling {
     type === 'i32' ? `${name}(${a}, ${b})` : functions.call(`${name}_${floatOf(type)}`, a, b);
 }
 
-export const KEPT_OPS = ['popcount', 'ctz', 'mulHigh', 'mulHighU', 'toHalf', 'fromHalf'] as const;
+export const KEPT_OPS = [
+  'popcount',
+  'ctz',
+  'mulHigh',
+  'mulHighU',
+  'toHalf',
+  'fromHalf',
+  'inverseSqrt',
+] as const;
 
 type CudaOp = TargetOp<(typeof KEPT_OPS)[number]>;
 
@@ -138,6 +146,7 @@ const SPELLINGS: Readonly<Record<CudaOp, Spelling>> = {
   trunc: maths('trunc'),
   nearest: maths('rint'),
   sqrt: maths('sqrt'),
+  inverseSqrt: maths('rsqrt'),
 
   toFloat: ({ a, result }) => `(${TYPE_NAMES[result.type]})${a}`,
   toFloatU: ({ a, result }) => `(${TYPE_NAMES[result.type]})(unsigned)${a}`,

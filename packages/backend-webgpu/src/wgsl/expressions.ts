@@ -123,7 +123,7 @@ function shift(operator: string): Spelling {
 }
 
 /** The library's `%` needs a correctly rounded division, which WGSL does not promise. */
-export const KEPT_OPS = ['mod', 'popcount', 'ctz'] as const;
+export const KEPT_OPS = ['mod', 'popcount', 'ctz', 'inverseSqrt'] as const;
 
 /** There is no f64 to take apart. */
 type WgslOp = Exclude<TargetOp<(typeof KEPT_OPS)[number]>, 'highWord' | 'lowWord' | 'fromWords'>;
@@ -177,6 +177,7 @@ const SPELLINGS: Readonly<Record<WgslOp, Spelling>> = {
   trunc: builtin('trunc'),
   nearest: builtin('round'),
   sqrt: builtin('sqrt'),
+  inverseSqrt: builtin('inverseSqrt'),
 
   toFloat: builtin('f32'),
   // Some drivers round a u32 twice. Each piece converts exactly, so only their sum rounds.

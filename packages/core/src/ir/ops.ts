@@ -58,8 +58,8 @@ function conversion(
   return { signatures: from.flatMap((arg) => to.map((result): Signature => [[arg], result])), evaluate };
 }
 
-function library(arity: 1 | 2, meaning: (a: number, b: number) => number): OpDefinition {
-  return { ...closed(arity, FLOATS, (_, a, b) => meaning(a, b)), library: true };
+function library(meaning: (a: number, b: number) => number): OpDefinition {
+  return { ...closed(meaning.length, FLOATS, (_, a, b) => meaning(a, b)), library: true };
 }
 
 function early(args: readonly ScalarType[], result: ScalarType, evaluate: Evaluate): OpDefinition {
@@ -191,6 +191,8 @@ const OPTIONAL = {
   /** To the 16 bits of the nearest f16, with ties to even, and from them. */
   toHalf: conversion(['f32'], INT, (_, a) => toHalfBits(a)),
   fromHalf: conversion(INT, ['f32'], (_, a) => fromHalfBits(a)),
+  /** For `fastMath`. A target that keeps it may be off by two units in the last place, and needs a normal operand. */
+  inverseSqrt: closed(1, ['f32'], (_, a) => 1 / Math.fround(Math.sqrt(a))),
 } satisfies Table;
 
 const HINTS = {
@@ -219,33 +221,41 @@ const EARLY = {
   isSmall: early(['f64', 'i32'], 'bool', (_, a, bound) => Number(a >= -bound && a < bound)),
 } satisfies Table;
 
+/** Each means what the function of `Math` with its name does. */
+export const MATH_OPS = [
+  'round',
+  'sign',
+  'pow',
+  'hypot',
+  'cbrt',
+  'exp',
+  'expm1',
+  'log',
+  'log2',
+  'log10',
+  'log1p',
+  'sin',
+  'cos',
+  'tan',
+  'asin',
+  'acos',
+  'atan',
+  'atan2',
+  'sinh',
+  'cosh',
+  'tanh',
+  'asinh',
+  'acosh',
+  'atanh',
+] as const;
+
 const LIBRARY = {
   /** JavaScript's `%`. */
-  mod: library(2, (a, b) => a % b),
-  round: library(1, Math.round),
-  sign: library(1, Math.sign),
-  pow: library(2, Math.pow),
-  hypot: library(2, Math.hypot),
-  cbrt: library(1, Math.cbrt),
-  exp: library(1, Math.exp),
-  expm1: library(1, Math.expm1),
-  log: library(1, Math.log),
-  log2: library(1, Math.log2),
-  log10: library(1, Math.log10),
-  log1p: library(1, Math.log1p),
-  sin: library(1, Math.sin),
-  cos: library(1, Math.cos),
-  tan: library(1, Math.tan),
-  asin: library(1, Math.asin),
-  acos: library(1, Math.acos),
-  atan: library(1, Math.atan),
-  atan2: library(2, Math.atan2),
-  sinh: library(1, Math.sinh),
-  cosh: library(1, Math.cosh),
-  tanh: library(1, Math.tanh),
-  asinh: library(1, Math.asinh),
-  acosh: library(1, Math.acosh),
-  atanh: library(1, Math.atanh),
+  mod: library((a, b) => a % b),
+  ...(Object.fromEntries(MATH_OPS.map((name) => [name, library(Math[name])])) as Record<
+    (typeof MATH_OPS)[number],
+    OpDefinition
+  >),
 } satisfies Table;
 
 const TABLE = { ...BASIC, ...OPTIONAL, ...HINTS, ...EARLY, ...LIBRARY };

@@ -70,6 +70,8 @@ function* inlineFrom(
   isChosen: (operation: Operation) => boolean,
 ): Steps<KernelIR> {
   const arrays = [...ir.arrays];
+  /** The operands of square roots, a division by which becomes a product. */
+  const squares = new Map<Value, Value[]>();
   let call: { readonly at: SourcePosition; readonly tables: readonly number[] } | undefined;
 
   function tableIndex(table: ArrayInfo): number {
@@ -102,7 +104,12 @@ function* inlineFrom(
       );
     }
     if (statement.kind !== 'op' || !isChosen(statement)) return undefined;
-    if (statement.op === 'usually') return rewriter.values(statement.args);
+    const { op, args, result, at } = statement;
+    if (op === 'usually') return rewriter.values(args);
+    if (op === 'sqrt' && library === FAST_FORMS) squares.set(result, rewriter.values(args));
+    const square = op === 'div' && squares.get(args[1]!);
+    if (square)
+      return [rewriter.op('mul', [rewriter.value(args[0]!), rewriter.op('inverseSqrt', square, at)], at)];
     const implementation = implementationOf(statement, library);
     return implementation ? expand(statement, implementation, rewriter) : undefined;
   });

@@ -32,6 +32,8 @@ export const EXPANSIONS: Readonly<Record<OptionalOp, Expansion>> = {
     return op('add', op('add', op('mul', high(a), high(b)), high(first)), high(second));
   },
 
+  inverseSqrt: (op, a) => op('div', constant('f32', 1), op('sqrt', a)),
+
   toHalf(op, value) {
     const bits = op('bitcast', value);
     const size = op('and', bits, int(0x7fffffff));

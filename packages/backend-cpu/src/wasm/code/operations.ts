@@ -65,6 +65,7 @@ export const SCALAR_OPS: Readonly<Record<ScalarOp, Spelling>> = {
   or: 'T.or',
   xor: 'T.xor',
   not: ({ from }) => (from === 'bool' ? 'T.eqz' : 'a -1 T.xor'),
+  inverseSqrt: '1 T.convert_i32_s a T.sqrt T.div',
   clz: 'T.clz',
   ctz: 'T.ctz',
   popcount: 'T.popcnt',
@@ -99,6 +100,7 @@ export const VECTOR_OPS: Readonly<Record<Exclude<VectorOp, 'permute'>, Spelling>
   select: ({ isRelaxed }) => `b c a ${isRelaxed ? 'i32x4.relaxed_laneselect' : 'v128.bitselect'}`,
   toFloat: 'R.convert_T_s',
   bitcast: 'a',
+  inverseSqrt: '1 f32.convert_i32_s T.splat a T.sqrt T.div',
   splat: 'R.splat',
   widen: byKind('R.promote_low_T', 'R.convert_low_T_s'),
   narrow: ({ to }) =>

@@ -1,6 +1,6 @@
 /** The only free names that a kernel may use. */
 import type { Log, Value } from '../../ir/nodes.js';
-import { OPS, type OpName } from '../../ir/ops.js';
+import { MATH_OPS, OPS, type OpName } from '../../ir/ops.js';
 import { FALSE } from '../../ir/values.js';
 import { exact, wordsOf } from '../bigints/widths.js';
 import { compareNumbers, isAbsent } from '../operators/comparisons.js';
@@ -128,32 +128,9 @@ function numberTest(name: NumberTest, converts: boolean): Call {
     });
 }
 
-const FLOATING = [
-  'sqrt',
-  'cbrt',
-  'exp',
-  'expm1',
-  'log',
-  'log2',
-  'log10',
-  'log1p',
-  'sin',
-  'cos',
-  'tan',
-  'asin',
-  'acos',
-  'atan',
-  'atan2',
-  'sinh',
-  'cosh',
-  'tanh',
-  'asinh',
-  'acosh',
-  'atanh',
-] as const;
-
 const MATH_FUNCTIONS: Readonly<Record<string, Call>> = {
-  ...tableOf(FLOATING, floating),
+  // The rows below replace those of the functions that can give whole numbers.
+  ...tableOf(['sqrt', ...MATH_OPS], floating),
   floor: dividing('floor'),
   ceil: dividing('ceil'),
   trunc: dividing('trunc'),
