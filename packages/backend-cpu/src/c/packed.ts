@@ -117,9 +117,10 @@ function zip(half: 0 | 1): Spelling {
 }
 
 export const PACKED_OPS: Readonly<Record<PackedOp, Spelling>> = {
-  add: '(T)((U)a + (U)b)',
-  sub: '(T)((U)a - (U)b)',
-  mul: '(T)((U)a * (U)b)',
+  // Written in C, GCC puts off a long sum until all its terms are in registers, and turns a product into many shifts.
+  add: binary('vpadd', undefined, () => 'return (T)((U)a + (U)b);'),
+  sub: binary('vpsub', undefined, () => 'return (T)((U)a - (U)b);'),
+  mul: binary('vpmull', undefined, () => 'return (T)((U)a * (U)b);'),
   mulHigh: highProduct('S'),
   mulHighU: highProduct('U'),
   abs: (shape) => ({

@@ -1,6 +1,7 @@
 /** Operations that vector units lack, and that go through floats. The choice of lanes must see what they cost. */
 import { constant, int, INT_MIN, type OpName, type ScalarType, type Value } from '@lanewise/core/compiler';
 import type { Emitter } from './emitter.js';
+import { isModestFloat } from './float-bounds.js';
 import { lanesOf } from './program.js';
 
 type Expansion = (e: Emitter, type: ScalarType, a: Value, b: Value) => Value | undefined;
@@ -20,6 +21,7 @@ const EXPANSIONS: Partial<Record<OpName, Expansion>> = {
   toIntU: (e, _, a) => floatToUnsigned(e, a),
 
   wrapToInt(e, _, a) {
+    if (isModestFloat(e, a)) return e.op('toInt', a);
     const float = (value: number): Value => constant(a.type, value);
     const whole = a.type === 'f64' ? e.op('trunc', a) : a;
     const turns = e.op('nearest', e.op('mul', whole, float(2 ** -32)));

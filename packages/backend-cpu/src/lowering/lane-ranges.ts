@@ -85,7 +85,8 @@ export class LaneRanges {
       case 'permute':
         return ranges.reduce(union, ranges[0] ?? ANY);
       case 'op':
-        return args.at(-1)!.type === 'i32' ? operationRange(instruction, 'i32', ranges) : ANY;
+        if (args.at(-1)!.type !== 'i32') return ANY;
+        return (instruction.op === 'add' && this.#mixed(args)) || operationRange(instruction, 'i32', ranges);
       case 'ramp': {
         const last = instruction.stride * (lanesOf(instruction.result) - 1);
         return between(Math.min(0, last), Math.max(0, last));
@@ -97,6 +98,23 @@ export class LaneRanges {
       default:
         return ANY;
     }
+  }
+
+  /** `a * t + b * (whole - t)` lies between `a * whole` and `b * whole`, which the two products alone do not tell. */
+  #mixed(terms: readonly Value[]): Range | undefined {
+    const orders = <T>(pair: readonly T[] = []): (readonly T[])[] =>
+      pair.length > 0 ? [pair, pair.toReversed()] : [];
+    const [flow, of] = [this.#flow, this.of];
+    for (const [first, second] of orders(terms)) {
+      for (const [b, rest] of orders(operandsFor(flow, second!, 'mul'))) {
+        const [whole, t] = operandsFor(flow, rest!, 'sub') ?? [];
+        const [a] = orders(operandsFor(flow, first!, 'mul')).find(([, weight]) => weight === t) ?? [];
+        if (!a || whole?.kind !== 'constant' || of(t!).low < 0 || of(t!).high > whole.value) continue;
+        const { low, high } = union(of(a), of(b!));
+        return between(low * whole.value, high * whole.value);
+      }
+    }
+    return undefined;
   }
 
   #carried(param: Source): Range {

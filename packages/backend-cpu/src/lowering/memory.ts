@@ -21,8 +21,8 @@ import type { Emitter } from './emitter.js';
 import type { Frame } from './frame.js';
 import { prefetchAhead } from './prefetching.js';
 import { lanesOf, type IndexPattern, type VectorInstruction } from './program.js';
-import { recordStart } from './record-loads.js';
-import { isRecordStride } from './records.js';
+import { isAtFixedField, recordStart } from './record-loads.js';
+import { mayBeInRecords } from './records.js';
 import { affine, asAffine, highestLane, lowestLane, type Affine, type Shape, type Spaced } from './shapes.js';
 
 export function lengthOf({ context, emitter }: Frame, array: number): Value {
@@ -85,13 +85,7 @@ export class Access {
     const index = asAffine(this.index);
     if (index?.stride === 0) return this.#loadScalar(index);
     // A field of a record is best cut out of whole records, if they are all there.
-    if (
-      index &&
-      isRecordStride(index.stride) &&
-      this.#isInBounds(affine(recordStart(index.base, index.stride), index.stride), index.stride - 1)
-    ) {
-      return this.loadStrided(index.base, index.stride, true);
-    }
+    if (index && this.#isInRecords(index)) return this.loadStrided(index.base, index.stride, true);
     if (this.index.kind === 'spaced') return this.#spaced(this.index, [], () => [this.#gather(true)])[0]!;
     const [loaded] = this.byVector(
       (address, stride) => [this.loadStrided(address, stride)],
@@ -183,6 +177,8 @@ export class Access {
   storeStrided(address: Linear, stride: number, value: Value, isOwn: Value = FALSE): void {
     const { emitter, lanes, mask, context, speculation } = this.#frame;
     const array = this.#array;
+    const isKnown = this.index.kind === 'affine' && address === this.index.base;
+    const inRecords = isKnown && isAtFixedField(address, stride) && this.#isInRecords(this.index);
     const write = (...operands: Value[]): void => {
       const unwrapped = speculation?.unwrappedIn(address);
       emitter.emit({
@@ -190,6 +186,7 @@ export class Access {
         array,
         address,
         stride,
+        inRecords,
         lanes,
         unwrapped,
         args: [...operands, ...variablesOf(address)],
@@ -241,6 +238,12 @@ export class Access {
       emitter.likely(tests.reduce((all, test) => emitter.op('and', all, test))),
       whole,
       byLane,
+    );
+  }
+
+  #isInRecords({ base, stride }: Affine): boolean {
+    return (
+      mayBeInRecords(base, stride) && this.#isInBounds(affine(recordStart(base, stride), stride), stride - 1)
     );
   }
 

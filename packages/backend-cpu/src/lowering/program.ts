@@ -88,12 +88,12 @@ export interface Strided {
   readonly stride: number;
   /** Terms of the address that are sums and products of loop counters, and do not wrap. */
   readonly unwrapped?: readonly Variable[] | undefined;
+  /** Whether the whole records of `stride` elements that the lanes fall in are in bounds. */
+  readonly inRecords?: boolean;
 }
 
 export interface StridedLoad extends Leaf, Strided {
   readonly kind: 'load';
-  /** Whether the whole records of `stride` elements that the lanes fall in can be read. */
-  readonly inRecords?: boolean;
   readonly result: Variable;
 }
 

@@ -7,6 +7,11 @@ export function fieldOf({ offset }: Linear, size: number): number {
   return ((offset % size) + size) % size;
 }
 
+/** Whether `fieldOf` gives the field's place in the array's own records, whatever the terms are. */
+export function isAtFixedField({ terms }: Linear, size: number): boolean {
+  return terms.every(([, coefficient]) => coefficient % size === 0);
+}
+
 export function recordStart(address: Linear, size: number): Linear {
   return shift(address, -fieldOf(address, size));
 }

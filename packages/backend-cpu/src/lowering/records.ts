@@ -8,15 +8,17 @@ import {
   someStatement,
   TRUE,
   variablesOf,
+  type Linear,
   type Operation,
   type Value,
 } from '@lanewise/core/compiler';
 import { andThen, isDue, visitStatements, type Steps } from '@lanewise/core/stepwise';
 import type { KernelContext } from './frame.js';
 import { lanesOf, type StridedLoad, type StridedStore, type VectorStatement } from './program.js';
-import { fieldOf, RecordLoads, recordsKey } from './record-loads.js';
+import { fieldOf, isAtFixedField, RecordLoads, recordsKey, recordStart } from './record-loads.js';
 import { rewriteLists } from './rewriting.js';
 import { Weaver } from './weaving.js';
+import { writtenFields } from './written-fields.js';
 
 /** Cutting fewer fields than this out of a longer record costs as much as loading them lane by lane. */
 const LEAST_FIELDS = 3;
@@ -25,6 +27,11 @@ const MAX_RECORD = 20;
 
 export function isRecordStride(stride: number): boolean {
   return stride >= 2 && stride <= MAX_RECORD;
+}
+
+/** A long stride with an offset that varies is rather a walk down the columns of a tile. */
+export function mayBeInRecords(address: Linear, stride: number): boolean {
+  return isRecordStride(stride) && (stride <= MAX_SHORT_RECORD || isAtFixedField(address, stride));
 }
 
 function isFieldStore(statement: VectorStatement): statement is StridedStore {
@@ -75,6 +82,7 @@ class RecordList {
   readonly #versionsRead = new Map<Value, number>();
   readonly #writes = new Map<number, number>();
   readonly #weavers = new Map<number, Weaver>();
+  readonly #fieldsWritten = new Map<string, number | undefined>();
   #unknownWrites = 0;
   #waiting: StridedStore[] = [];
 
@@ -93,16 +101,19 @@ class RecordList {
     for (const statement of list) {
       if (isDue()) yield;
       this.#releaseFor(statement);
-      if (statement.kind === 'load')
-        this.#versionsRead.set(statement.result, this.#versionOf(statement.array));
-      if ((statement.kind === 'op' || statement.kind === 'load') && lanesOf(statement.result) > 1)
-        this.#definitions.set(statement.result, statement);
-
+      if (statement.kind === 'op' || statement.kind === 'load') this.#note(statement);
       if (isFieldStore(statement)) this.#storeField(statement);
       else if (isFieldLoad(statement) && isCut(statement)) this.#loadField(statement);
       else this.#emit(statement);
     }
     this.#release(() => true);
+  }
+
+  #note(definition: Operation | StridedLoad): void {
+    if (lanesOf(definition.result) === 1) return;
+    this.#definitions.set(definition.result, definition);
+    if (definition.kind === 'load')
+      this.#versionsRead.set(definition.result, this.#versionOf(definition.array));
   }
 
   #memoryOf(array: number): number {
@@ -160,15 +171,51 @@ class RecordList {
     this.#waiting.push(store);
     const key = recordsKey(store);
     const fields = this.#waiting.filter((other) => recordsKey(other) === key);
-    if (fields.length < store.stride) return;
+    const { lanes, stride: size } = store;
+    if (fields.length < size && !this.#mayWriteBack(store, fields.length)) return;
     this.#waiting = this.#waiting.filter((other) => !fields.includes(other));
-    fields.sort((a, b) => a.address.offset - b.address.offset);
-    const { lanes, address } = fields[0]!;
-    const vectors = this.#weaverFor(lanes).weave(fields.map(({ args }) => args[0]!));
+    const address = recordStart(store.address, size);
+    const values = Array.from({ length: size }, (_, field) => {
+      const given = fields.find((one) => fieldOf(one.address, size) === field);
+      return given?.args[0] ?? this.#reload(store, shift(address, field));
+    });
+    const vectors = this.#weaverFor(lanes).weave(values);
     for (const [index, vector] of vectors.entries()) {
       const args = [vector, TRUE, ...variablesOf(address)];
-      this.#emit({ ...fields[0]!, address: shift(address, index * lanes), stride: 1, args });
+      this.#emit({ ...store, address: shift(address, index * lanes), stride: 1, inRecords: false, args });
     }
+  }
+
+  /** Whether `count` fields are all that any thread writes, and enough to be worth storing the others as they were. */
+  #mayWriteBack({ array, address, stride: size, inRecords }: StridedStore, count: number): boolean {
+    const { definitions, memory } = this.#context;
+    const isWorthIt = 2 * count >= size || size * ELEMENTS[memory.arrays[array]!.element].bytes <= 8;
+    if (!isWorthIt || !inRecords || !isAtFixedField(address, size)) return false;
+    const key = `${array} ${size}`;
+    if (!this.#fieldsWritten.has(key))
+      this.#fieldsWritten.set(key, writtenFields(definitions, memory.arrays, array, size)?.size);
+    return this.#fieldsWritten.get(key) === count;
+  }
+
+  /** Loads another field of a store's records. */
+  #reload({ array, stride, unwrapped, lanes, at }: StridedStore, address: Linear): Value {
+    const { emitter, memory } = this.#context;
+    const result = emitter.variable(ELEMENTS[memory.arrays[array]!.element].loadsAs, lanes);
+    const args = variablesOf(address);
+    const load: StridedLoad = {
+      kind: 'load',
+      array,
+      address,
+      stride,
+      unwrapped,
+      inRecords: true,
+      args,
+      result,
+      at,
+    };
+    this.#note(load);
+    this.#loadField(load);
+    return result;
   }
 
   #weaverFor(lanes: number): Weaver {

@@ -185,7 +185,11 @@ export class Weaver {
     const operations = fields.map((field) => this.#operationOf(field));
     const found = given(operations);
     const first = found[0]!;
-    if (found.length < values.length || new Set(values).size === 1) return undefined;
+    if (found.length < values.length) return undefined;
+    // What the fields share is best computed once, unless it is a short step from one of them, such as `255 - alpha`.
+    const isShared = new Set(values).size === 1;
+    const [operand, ...others] = first.args.filter((arg) => lanesOf(arg) > 1);
+    if (isShared && (!operand || others.length > 0 || this.#operationOf(operand))) return undefined;
     const isAlike = ({ op, args }: Operation): boolean =>
       op === first.op &&
       args[0]!.type === first.args[0]!.type &&
@@ -198,7 +202,10 @@ export class Weaver {
       this.#emitter.emit({ ...first, args, result });
       return result;
     };
-    return { cost: 1, parts, reads: [], vector };
+    const weave = { cost: 1, parts, reads: [], vector };
+    const isDearer =
+      isShared && this.#cost(weave, fields.length) > this.#cost(this.#shuffled(fields), fields.length);
+    return isDearer ? undefined : weave;
   }
 
   /** Where some fields are computed and the others only copied or set, as the colours and the alpha of a pixel are. */

@@ -65,6 +65,11 @@ function quotient(l: Lanes, a: Value, divisor: Value, most: number): Value {
   });
 }
 
+function product(l: Lanes, a: Value, b: Value): Value {
+  const exponent = b.kind === 'constant' ? Math.log2(b.value) : NaN;
+  return Number.isInteger(exponent) && exponent < 16 ? l.shift('shl', a, int(exponent)) : l.op('mul', a, b);
+}
+
 function select(l: Lanes, mask: Value, whenTrue: Value, whenFalse: Value): Value {
   const [first, second] = [l.bitwise('and', whenTrue, mask), l.bitwise('andNot', whenFalse, mask)];
   if (isConstant(whenFalse, 0)) return first;
@@ -86,7 +91,7 @@ function offsetSaturated(l: Lanes, a: Value, offset: Value): Value {
 const RULES: Readonly<Record<Exclude<NarrowOp, 'saturate' | 'div' | 'rem'>, Rule>> = {
   add: (l, a, b) => l.op('add', a, b),
   sub: (l, a, b) => l.op('sub', a, b),
-  mul: (l, a, b) => l.op('mul', a, b),
+  mul: product,
   neg: (l, a) => l.op('sub', int(0), a),
   abs: (l, a) => l.op('abs', a),
   and: (l, a, b) => l.bitwise('and', a, b),

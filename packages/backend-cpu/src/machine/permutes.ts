@@ -34,7 +34,7 @@ export function permuteLanes(registers: Registers, { args, sources, result }: Pe
     const wanted = sources.slice(part * count, (part + 1) * count);
     const drawnOn = new Set(wanted.map((source) => Math.floor(source / count))).size;
     // The widest registers come with a quick shuffle of any two.
-    if (drawnOn <= (words === 16 ? 4 : 2)) return pickLanes(w, result.type, inputs, wanted);
+    if (drawnOn <= (words === 16 ? 4 : 1)) return pickLanes(w, result.type, inputs, wanted);
     const perBlock = BLOCK_BYTES / 4 / wordsPerLane(result.type);
     return byBlocks(w, inputs, wanted, perBlock, (some, picks) => mixLanes(w, result.type, some, picks));
   });
@@ -117,7 +117,7 @@ function mixLanes(
   const perBlock = BLOCK_BYTES / 4 / wordsPerLane(type);
   const inRegisters = (pick: number, lane: number): number =>
     Math.floor(pick / perBlock) * count + lane - (lane % perBlock) + (pick % perBlock);
-  if (perBlock < 4 || picks.some((pick, lane) => pick !== picks[lane % perBlock]))
+  if (inputs.length < 3 || picks.some((pick, lane) => pick !== picks[lane % perBlock]))
     return pickLanes(w, type, inputs, picks.map(inRegisters));
   const twoOfEach = (pair: readonly Value[], words: readonly number[]): Value =>
     w.shuffle(type, count, pair, (lane) => inRegisters(words[lane % 4]! + (lane & 2 ? 4 : 0), lane));

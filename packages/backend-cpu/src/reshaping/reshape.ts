@@ -16,7 +16,7 @@ import { busyThreads, joinIds } from './global-ids.js';
 import { asLoneThreads } from './lone-threads.js';
 import { readThrough } from './read-through.js';
 import { keepRunningTotals } from './running-totals.js';
-import { unrollShortLoops } from './short-loops.js';
+import { unrollFieldLoops, unrollShortLoops } from './short-loops.js';
 
 /** A launch of few groups leaves lanes idle, so lanes across groups must win by this much. */
 const PACKING_WIN = 0.6;
@@ -43,7 +43,7 @@ function canPack(ir: KernelIR, width: number): boolean {
 
 /** `ir` has been through `optimize`. */
 export function* lowerBestForm(written: KernelIR, options: LoweringOptions): Steps<VectorProgram> {
-  const ir = yield* keepRunningTotals(written);
+  const ir = yield* keepRunningTotals(yield* unrollFieldLoops(written));
   if (hasShuffles(ir)) return yield* lowerKernel(ir, options);
   if (!usesBarriers(ir)) {
     const hasParts = usesId(ir, ({ name }) => name === 'localId');

@@ -6,6 +6,7 @@ import {
   factsOf,
   Ranges,
   needsWholeGroup,
+  someStatement,
   type Break,
   type KernelIR,
   type Loop,
@@ -15,15 +16,50 @@ import {
 import { rewrite, tidy, type Rewriter, type Steps } from '@lanewise/core/stepwise';
 import { constantStep } from '../lowering/counters.js';
 import { sizeOf } from '../lowering/expectations.js';
+import { indexForm } from '../lowering/index-forms.js';
+import { isRecordStride } from '../lowering/records.js';
 
 const MAX_PASSES = 8;
 const MAX_UNROLLED_SIZE = 320;
+/** Storing fields lane by lane costs so much that far more code is worth it. */
+const MAX_FIELDS_SIZE = 2400;
 
 /**
  * Writes out a loop such as `for (let i = localId.x; i < 324; i += 256)`, by which a group fills a tile. Its threads
  * leave at different times, but as `if`s its tests are settled by ranges, or trim the walk over the threads.
  */
-export function* unrollShortLoops(ir: KernelIR): Steps<KernelIR> {
+export function unrollShortLoops(ir: KernelIR): Steps<KernelIR> {
+  return unroll(
+    ir,
+    ({ loop, step, passes }) =>
+      step > 1 && passes <= MAX_PASSES && passes * sizeOf(loop.body) <= MAX_UNROLLED_SIZE,
+  );
+}
+
+/** Writes out a loop that stores one field of a record in each pass, so that the record can be stored whole. */
+export function unrollFieldLoops(ir: KernelIR): Steps<KernelIR> {
+  return unroll(ir, ({ loop, counter, step, passes }, definitions) => {
+    const isFieldStore = (store: Statement): boolean => {
+      const { terms } = store.kind === 'store' ? indexForm(definitions, store.args[0]!) : { terms: [] };
+      const isNext = terms.some(([term, factor]) => term === counter && factor === 1);
+      return isNext && terms.some(([, factor]) => factor >= passes && isRecordStride(factor));
+    };
+    return step === 1 && passes * sizeOf(loop.body) <= MAX_FIELDS_SIZE && someStatement([loop], isFieldStore);
+  });
+}
+
+interface Counted {
+  readonly loop: Loop;
+  readonly counter: Value;
+  readonly step: number;
+  /** At most. */
+  readonly passes: number;
+}
+
+function* unroll(
+  ir: KernelIR,
+  isWanted: (counted: Counted, definitions: Definitions) => boolean,
+): Steps<KernelIR> {
   const definitions = yield* Definitions.find(ir.body.statements);
   const loops = definitions.statements
     .filter((one) => one.kind === 'loop')
@@ -37,21 +73,27 @@ export function* unrollShortLoops(ir: KernelIR): Steps<KernelIR> {
     const step =
       index < 0 ? undefined : constantStep(definitions, loop.params[index]!, loop.body.yields[index]!);
     const [limit] =
-      step && step > 1
+      step && step > 0
         ? limitsIn(factsOf(definitions.of, exit.condition, false), loop.params[index]!, 1)
         : [];
     return limit?.end.kind === 'constant'
-      ? { loop, first: loop.inits[index]!, step: step!, last: limit.end.value - limit.gap }
+      ? {
+          loop,
+          counter: loop.params[index]!,
+          first: loop.inits[index]!,
+          step: step!,
+          last: limit.end.value - limit.gap,
+        }
       : [];
   });
   if (counted.length === 0) return ir;
 
   const ranges = yield* Ranges.find(ir, undefined, definitions);
   const passes = new Map<Statement, number>();
-  for (const { loop, first, step, last } of counted) {
+  for (const { loop, counter, first, step, last } of counted) {
     const { low } = ranges.of(first);
     const most = Math.floor((last - low) / step) + 1;
-    const isShort = most <= MAX_PASSES && most * sizeOf(loop.body) <= MAX_UNROLLED_SIZE;
+    const isShort = isWanted({ loop, counter, step, passes: most }, definitions);
     if (low >= 0 && last >= 0 && last + step === int(last + step).value && isShort) passes.set(loop, most);
   }
   if (passes.size === 0) return ir;

@@ -67,6 +67,7 @@ class Writer {
       const isOwn = !isAlike || (field === 3 && random.chance(0.5));
       return `o[${fields} * x + ${field}] = ${(isOwn ? this.#expression(random.between(0, 2)) : common)(field)};`;
     });
+    if (fields > 1 && random.chance(0.25)) stores.splice(random.between(0, fields - 1), 1);
     const ordered = random.chance(0.2) ? random.shuffled(stores) : stores;
     if (random.chance(0.85)) return [...lines, ...ordered];
     return [...lines, `if (${this.#condition(1)(0)}) {`, ...ordered, '}'];
@@ -159,16 +160,19 @@ class Writer {
       random.pick([`Math.min(${high}, (A + B) | 0)`, `Math.max((A - B) | 0, ${low})`]),
       random.pick(['A & 255', 'A & 65535', '(A << 24) >> 24', '(A << 16) >> 16']),
       `C ? ${random.pick(['A : B', 'A : B', '255 : 0', 'A : 0'])}`,
-      `C ? A : B`,
+      'C ? A : B',
+      '(Math.imul(A, W) + Math.imul(255 - W, B) | 0) / 255 | 0',
+      `(Math.fround(A) * ${random.pick([0.5, 4, 2 ** 20])}) | 0`,
     ];
     const parts = {
       A: a,
       B: b,
+      W: this.#load(),
       K: this.#number(CONSTANTS),
       D: this.#number(DIVISORS),
       C: this.#condition(depth - 1),
     };
     const template = random.pick(templates);
-    return (field) => `(${template.replaceAll(/\b[ABKDC]\b/g, (name) => parts[name as 'A'](field))})`;
+    return (field) => `(${template.replaceAll(/\b[ABKDCW]\b/g, (name) => parts[name as 'A'](field))})`;
   }
 }
