@@ -19,8 +19,8 @@ constexpr double kHeadStart = 1.0 / 16;
 
 // A chunk is this part of what remains of a range, so chunks shrink towards the end and all workers finish
 // together. It is long enough to hide its fixed cost, and no longer than a turn.
-constexpr uint32_t kChunkDivisor = 6;
-constexpr double kShortestChunk = 2'000;
+constexpr uint32_t kChunkDivisor = 4;
+constexpr double kShortestChunk = 1'000;
 constexpr uint64_t kMaxUnits = INT32_MAX;
 
 // Waking a thread takes microseconds, so each member of a large crew wakes only a few more.

@@ -1,11 +1,12 @@
 /** Atomics, and the plain updates that stand in for them where only one core can see the memory. */
-import { constant, FALSE, type AtomicOp, type Value } from '@lanewise/core/compiler';
+import { constant, FALSE, int, type AtomicOp, type Value } from '@lanewise/core/compiler';
 import { combinerOf } from '../lowering/combiners.js';
-import type { Update } from '../lowering/program.js';
+import { lanesOf, type Update } from '../lowering/program.js';
 import { forActiveLanes } from './active-lanes.js';
 import type { Cells } from './cells.js';
 import type { Atomic, Place } from './program.js';
-import type { Registers } from './registers.js';
+import type { Piece, Registers } from './registers.js';
+import { upTo } from './writer.js';
 
 type UpdateKind = Pick<Update, 'op' | 'contended'>;
 
@@ -71,16 +72,40 @@ export function updateLanes(
 
 function writeUpdate(registers: Registers, cells: Cells, update: Update): Value[] {
   const { op, contended, isUsed: gives, rare, args, result } = update;
+  const w = cells.writer;
   // Beside a locked instruction a call costs nothing, and so does a test for each lane.
   const isShort = contended || rare;
+  const mayBeIdle = !rare && cells.type === 'i32' && !ALWAYS_WRITTEN.has(op) && op !== 'exchange';
   return registers.pieces(result).map((piece) => {
-    const write = (own: Cells, [i, mask, ...values]: readonly Value[]): Value | undefined =>
-      forActiveLanes(own, { ...piece, mask: mask!, isShort, gives }, (lane) =>
-        updateCell(own, update, lane.place(i!), values.map(lane.read)),
-      );
+    const write = (own: Cells, [i, mask, ...values]: readonly Value[]): Value | undefined => {
+      const byLane = (active: Value, isSparse: boolean): Value | undefined =>
+        forActiveLanes(own, { ...piece, mask: active, isShort: isSparse, gives }, (lane) =>
+          updateCell(own, update, lane.place(i!), values.map(lane.read)),
+        );
+      if (!mayBeIdle || piece.words === 0 || !(contended || lanesOf(i!) === 1)) return byLane(mask!, isShort);
+      // The lanes that change nothing take their turns first, all at once.
+      const seen = loadLanes(own, piece, i!, mask!);
+      const changes = w.op('and', w.op('ne', newValue(own, op, seen, values), seen), mask!);
+      const found = w.branch(
+        w.across('any', w.fit(changes, piece.words)),
+        () => [byLane(changes, true) ?? []].flat(),
+        () => (gives ? [seen] : []),
+      )[0];
+      return found && w.op('select', changes, found, w.op('select', mask!, seen, int(0)));
+    };
     const name = `${contended ? 'atomic' : 'update'}_${op}${gives ? '' : '_blind'}${piece.first}x${piece.count}`;
     const operands = registers.operands(args, piece);
-    const old = piece.words === 0 ? write(cells, operands) : cells.call(name, isShort, operands, write);
+    const old =
+      piece.words === 0 ? write(cells, operands) : cells.call(name, isShort && !mayBeIdle, operands, write);
     return old ?? constant(result.type, 0);
   });
+}
+
+/** What each lane's element holds now. An idle lane reads element 0. */
+function loadLanes(cells: Cells, { count, words }: Piece, indices: Value, mask: Value): Value {
+  const w = cells.writer;
+  const isShared = lanesOf(indices) === 1;
+  const safe = w.op('select', isShared && lanesOf(mask) > 1 ? w.across('any', mask) : mask, indices, int(0));
+  const load = (lane: number): Value => cells.atomic('load', cells.indexed(safe, lane), []);
+  return isShared ? w.fit(load(0), words) : w.join(upTo(count).map(load));
 }
