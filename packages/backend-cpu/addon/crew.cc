@@ -41,7 +41,9 @@ double perItem(Nanoseconds elapsed, uint64_t items) {
   return static_cast<double>(std::max<Nanoseconds>(elapsed, 1)) / items;
 }
 
-bool mayBeLong(const Launch& launch) { return launch.items() * launch.kernel->cost.estimate() > kOverrun; }
+bool mayBeLong(const Launch& launch) {
+  return std::max(launch.items() * launch.kernel->cost.estimate(), launch.work()) > kOverrun;
+}
 
 uint32_t roomForTotals(const Kernel& kernel, double items, double nanosecondsPerItem) {
   if (!kernel.totals) return 0;

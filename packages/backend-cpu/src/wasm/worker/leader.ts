@@ -46,9 +46,9 @@ export class Leader {
 
     pace.turnTo(items);
     const { contends } = kernel.shape.atomics;
-    const mayBeLong = items * pace.estimate > OVERRUN;
-    const isTimed = mayBeLong || contends || !pace.isSteady || Math.random() < SAMPLED;
     const work = items * pace.expected;
+    const mayBeLong = Math.max(items * pace.estimate, work) > OVERRUN;
+    const isTimed = mayBeLong || contends || !pace.isSteady || Math.random() < SAMPLED;
     // Helpers are worth waking for a run of short launches too.
     this.#demand =
       work < 4 * COST_PER_HELPER ? this.#demand * 0.9 : Math.min(this.#demand + work, 8 * WORK_PER_WAKING);

@@ -47,9 +47,9 @@ export class Soloist {
     for (let launch; (launch = batch.advance());) {
       if (launch.items === 0) yield;
       const kernel = this.#bench.kernels.get(launch.kernel)!;
-      kernel.order(DUTIES.alone);
       for (let begin = 0, count = 0; begin < launch.items; begin += count) {
         count = Math.min(kernel.itemsPerTurn, launch.items - begin);
+        kernel.order(DUTIES.alone);
         const fault = kernel.runPaced(launch, begin, count);
         if (fault) return batch.fail(fault);
         yield;
