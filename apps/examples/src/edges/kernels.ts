@@ -63,7 +63,7 @@ export const findGradients = kernel(
   },
   (
     { width, height, image, gradients },
-    { globalId: { x, y }, clamp, TAN, ACROSS, DOWN, DOWN_RIGHT, DOWN_LEFT },
+    { globalId: { x, y }, clamp, isShallow, ACROSS, DOWN, DOWN_RIGHT, DOWN_LEFT },
   ) => {
     const at = (dx: number, dy: number): number =>
       image[clamp(y + dy, height) * width + clamp(x + dx, width)]!;
@@ -72,8 +72,8 @@ export const findGradients = kernel(
     const gx = falling + rising + 2 * (at(1, 0) - at(-1, 0));
     const gy = falling - rising + 2 * (at(0, 1) - at(0, -1));
     const [across, down] = [Math.abs(gx), Math.abs(gy)];
-    const diagonal = (gx ^ gy) < 0 ? DOWN_LEFT : DOWN_RIGHT;
-    const direction = 256 * down <= TAN * across ? ACROSS : 256 * across <= TAN * down ? DOWN : diagonal;
+    const diagonal = gx < 0 === gy < 0 ? DOWN_RIGHT : DOWN_LEFT;
+    const direction = isShallow(down, across) ? ACROSS : isShallow(across, down) ? DOWN : diagonal;
     gradients[y * width + x] = ((gx * gx + gy * gy) << 2) | direction;
   },
 );

@@ -4,8 +4,8 @@
 export const TAPS = [1, 8, 27, 56, 72, 56, 27, 8, 1];
 export const RADIUS = 4;
 
-/** tan 22.5° in 256ths: where one direction of a gradient ends and the next begins. */
-export const TAN = 106;
+/** Whether a slope is within 22.5° of level. With 12/29 for that tangent, both products fit in 16 bits. */
+export const isShallow = (rise: number, run: number): boolean => 29 * rise <= 12 * run;
 
 /** The direction of a gradient. */
 export const ACROSS = 0;

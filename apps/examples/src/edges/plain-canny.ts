@@ -4,6 +4,7 @@ import {
   DOWN,
   DOWN_LEFT,
   DOWN_RIGHT,
+  isShallow,
   LEAST_HIGH_LEVEL,
   LEVEL_SHIFT,
   LEVELS,
@@ -12,7 +13,6 @@ import {
   RADIUS,
   sampleGap,
   STRONG,
-  TAN,
   TAPS,
   WEAK,
 } from './parameters.js';
@@ -87,8 +87,8 @@ function findGradients(width: number, height: number, image: Uint8Array): Gradie
       const across = Math.abs(gx);
       const down = Math.abs(gy);
       strengths[row + x] = across * across + down * down;
-      if (256 * down <= TAN * across) directions[row + x] = ACROSS;
-      else if (256 * across <= TAN * down) directions[row + x] = DOWN;
+      if (isShallow(down, across)) directions[row + x] = ACROSS;
+      else if (isShallow(across, down)) directions[row + x] = DOWN;
       else directions[row + x] = gx < 0 === gy < 0 ? DOWN_RIGHT : DOWN_LEFT;
     }
   }
