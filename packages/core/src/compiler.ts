@@ -7,6 +7,7 @@ export { errorAt, lineAndColumn, type SourcePosition, type SourceText } from './
 export { constant, FALSE, int, isConstant, normalize, TRUE, valueKey } from './ir/values.js';
 export {
   blocksOf,
+  exitsOf,
   firstFreeId,
   forEachMerge,
   forEachStatement,

@@ -14,7 +14,7 @@ export {
 } from './steps.js';
 export { analyzeUniformity } from './analysis/uniformity.js';
 export { linesOfIR } from './ir/print.js';
-export { resultType, rewrite, type Rewriter } from './ir/rewrite.js';
+export { resultType, rewrite, Rewriter } from './ir/rewrite.js';
 export { mapBlocks, replaceStatements, visitStatements } from './ir/walk.js';
 export { kernelIR, settledIR, variantsOf } from './kernel-ir.js';
 export { emulateDoubles } from './numbers/words/emulate.js';

@@ -1,9 +1,11 @@
 /** How C spells loads, stores and atomics. */
-import { ELEMENTS, type ElementType, type Value } from '@lanewise/core/compiler';
+import { ELEMENTS, type ElementType, type ScalarType, type Value } from '@lanewise/core/compiler';
 import { lanesOf } from '../lowering/program.js';
 import { wordsOf, type Atomic, type Load, type Place, type Store } from '../machine/program.js';
 import { listLanes, onX86, onX86Packed, scalarType, X86_SUFFIXES } from './prelude.js';
 import { valueText, type Speller } from './spelling.js';
+
+const HAS_SHUFFLE = '__has_builtin(__builtin_shufflevector)';
 
 function indexText({ index, offset }: Place): string {
   if (index?.kind !== 'variable') return `${offset + (index?.value ?? 0)}`;
@@ -50,6 +52,33 @@ function callText(c: Speller, access: Load | Store, body: string, x86?: string):
   return `${name}(${[`&${cellText(element, places[0]!)}`, ...args.slice(0, names.length).map(valueText)].join(', ')})`;
 }
 
+/** If it sees pairs of these lanes used as indices, GCC builds the vector in memory, and then waits for it. */
+export function joinedText(c: Speller, vector: Value, lanes: readonly string[]): string {
+  const type = c.typeOf(vector);
+  if (vector.type !== 'i32') return `{${lanes.join(', ')}}`;
+  const name = c.define(`held_${type}`, () => ({
+    returns: type,
+    params: `${type} a`,
+    variants: [[onX86(wordsOf(vector)), '__asm__("" : "+v"(a)); return a;']],
+    body: 'return a;',
+  }));
+  return `${name}((${type}){${lanes.join(', ')}})`;
+}
+
+/** A vector of this type from equal parts. */
+function joinText(c: Speller, type: ScalarType, lanes: number, parts: readonly string[]): string {
+  if (parts.length === 1) return parts[0]!;
+  const [half, middle] = [lanes / 2, parts.length / 2];
+  const name = c.define(`join_${type}x${lanes}`, () => ({
+    returns: c.type(type, lanes),
+    params: `${c.type(type, half)} a, ${c.type(type, half)} b`,
+    variants: [[HAS_SHUFFLE, `return __builtin_shufflevector(a, b, ${listLanes(lanes, (lane) => lane)});`]],
+    body: `return (${c.type(type, lanes)}){${listLanes(lanes, (lane) => `${lane < half ? 'a' : 'b'}[${lane % half}]`)}};`,
+  }));
+  const halves = [parts.slice(0, middle), parts.slice(middle)].map((some) => joinText(c, type, half, some));
+  return `${name}(${halves.join(', ')})`;
+}
+
 /** GCC may repeat a load for each of its uses, as it thinks them free. `isHeld` hides where the value came from. */
 export function loadText(c: Speller, load: Load, isHeld: boolean): string {
   const { how, element, places, args, bits = 32, result } = load;
@@ -60,7 +89,21 @@ export function loadText(c: Speller, load: Load, isHeld: boolean): string {
     case 'splat':
       return callText(c, load, `return (${type}){${listLanes(lanes, () => '*p')}};`);
     case 'lanes':
-      return `{${places.map((place) => cellText(element, place)).join(', ')}}`;
+      return joinedText(
+        c,
+        result,
+        places.map((place) => cellText(element, place)),
+      );
+    case 'parts': {
+      if (bytes < 4)
+        return `{${places.map((place) => `*(${c.unaligned('i32', 1)} *)&${cellText(element, place)}`).join(', ')}}`;
+      const each = lanes / places.length;
+      const blocks = places.map(
+        (place) =>
+          `(${c.type(result.type, each)})*(${c.unaligned(element, each)} *)&${cellText(element, place)}`,
+      );
+      return joinText(c, result.type, lanes, blocks);
+    }
     case 'whole': {
       const memory = `*(${c.unaligned(element, lanes)} *)`;
       const widens = 8 * bytes < bits;
@@ -94,6 +137,11 @@ export function storeText(c: Speller, store: Store): string {
   const [value, mask] = args as [Value, Value];
   const [target, lanes, words] = [cellText(element, places[0]!), cellsOf(store, value), wordsOf(value)];
   if (how === 'one') return `${target} = ${valueText(value)}${lane === undefined ? '' : `[${lane}]`}`;
+  if (how === 'block') {
+    const each = (4 * lanes) / words;
+    const cells = listLanes(each, (cell) => `${valueText(value)}[${lane! * each + cell}]`);
+    return `*(${c.unaligned(element, each)} *)&${target} = (${c.type(element, each)}){${cells}}`;
+  }
   if (how === 'masked') {
     const [floats, active] = [c.type('f32', words), `${c.functionFor('laneBits', mask)}(m)`];
     const x86 =

@@ -1,6 +1,6 @@
 import { commentText, type Dialect, type Register, type Value, type Variable } from '@lanewise/core/compiler';
 import { formOf, wordsOf, type Input, type MachineInstruction } from '../machine/program.js';
-import { atomicText, loadText, prefetchText, storeText } from './accesses.js';
+import { atomicText, joinedText, loadText, prefetchText, storeText } from './accesses.js';
 import { constantText, Speller, valueText } from './spelling.js';
 
 /** What the exported function passes for each input but a table. `kernel-abi.ts` has the names. */
@@ -72,7 +72,7 @@ export class CDialect implements Dialect<MachineInstruction> {
       case 'constant':
         return `{${instruction.lanes.map((lane) => constantText(instruction.result.type, lane)).join(', ')}}`;
       case 'join':
-        return `{${list()}}`;
+        return joinedText(c, instruction.result, instruction.args.map(valueText));
       case 'shuffle': {
         const { args, sources, result } = instruction;
         const indices = c.register(result.type === 'f64' ? 'i64' : 'i32', wordsOf(result));

@@ -32,14 +32,6 @@ function call(name: string): Spelling {
   return (shape) => `${builtin(name, shape)}(a)`;
 }
 
-function scalarExtreme(sign: '<' | '>'): Spelling {
-  const zeros = `(__builtin_signbit(${sign === '<' ? 'a' : 'b'}) ? a : b)`;
-  return (shape) =>
-    isFloat(shape)
-      ? { body: `return a ${sign} b ? a : b ${sign} a ? b : a == b ? ${zeros} : a + b;` }
-      : `a ${sign} b ? a : b`;
-}
-
 /**
  * x86 estimates it to 12 or 14 bits, alike in scalars and vectors, and one step of Newton's method doubles them. That
  * step always falls short, so its 1 is a unit larger.
@@ -75,8 +67,8 @@ export const SCALAR_OPS: Readonly<Record<ScalarOp, Spelling>> = {
   }),
   neg: '-a',
   abs: (shape) => (isFloat(shape) ? `${builtin('fabs', shape)}(a)` : 'a < 0 ? -a : a'),
-  min: scalarExtreme('<'),
-  max: scalarExtreme('>'),
+  min: 'a < b ? a : b',
+  max: 'a > b ? a : b',
   minU: '(U)a < (U)b ? a : b',
   maxU: '(U)a > (U)b ? a : b',
   and: 'a & b',
@@ -233,6 +225,10 @@ export const VECTOR_OPS: Readonly<Record<VectorOp, Spelling>> = {
   le: '(R)(a <= b)',
   ltU: '(U)a < (U)b',
   leU: '(U)a <= (U)b',
+  unordered: (shape) => ({
+    variants: shape.words < 16 ? [instruction(`vcmpunord${precision(shape)}`, shape, 2)] : [],
+    body: 'return (R)((a != a) | (b != b));',
+  }),
   select: (shape) => ({
     variants:
       shape.words < 16

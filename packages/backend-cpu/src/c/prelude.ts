@@ -74,7 +74,8 @@ export class Prelude {
   /** A vector at any address. */
   unaligned(lane: Lane, count: number): string {
     const vector = this.type(lane, count);
-    return this.#once(`${vector}u`, () => `typedef ${vector} ${vector}u __attribute__((aligned(1)));`);
+    const name = `${elementOf(lane)}x${count}u`;
+    return this.#once(name, () => `typedef ${vector} ${name} __attribute__((aligned(1)));`);
   }
 
   /** Defines a function at its first use, and returns its name. */

@@ -20,6 +20,7 @@ import {
   type Variable,
 } from '@lanewise/core/compiler';
 import { expand } from './expansions.js';
+import { EDGE_WIDTH, type Expectation } from './expectations.js';
 import type { Frame } from './frame.js';
 import type { Interior } from './interior.js';
 import { lanesOf } from './program.js';
@@ -37,8 +38,6 @@ import {
   type Spaced,
 } from './shapes.js';
 
-/** Few threads of a grid lie below a constant this small, so never guess that they do. */
-const EDGE_WIDTH = 64;
 /** A vector seldom straddles a multiple of a divisor that is at least this many vectors. */
 const MIN_VECTORS_PER_PERIOD = 4;
 
@@ -48,7 +47,7 @@ export function apply(
   op: OpName,
   type: ScalarType,
   args: readonly Shape[],
-  expected?: boolean,
+  expected?: Expectation,
 ): Shape {
   if (op === 'usually') return everyLane(frame, frame.valueOf(args[0]!));
   if (op === 'select') return select(frame, args[0]!, args[1]!, args[2]!);
@@ -96,19 +95,23 @@ function spaced({ emitter }: Frame, op: OpName, args: readonly Shape[]): Spaced 
   const isHash =
     op === 'mul' && args.every(asAffine) && args.some((shape) => constantOf(shape) !== undefined);
   if (!args.every(isEven) || moving === 0 || (op === 'mul' && moving === 2) || isHash) return undefined;
-  const [a, b] = args.map((shape): Pick<Spaced, 'first' | 'stride'> => {
+  const [a, b] = args.map((shape): Pick<Spaced, 'base' | 'stride'> => {
     if (shape.kind === 'spaced') return shape;
     const { base, stride } = asAffine(shape)!;
-    return { first: emitter.evaluate(base), stride: constant('i32', stride) };
+    return { base, stride: constant('i32', stride) };
   }) as [Spaced, Spaced];
+  const firsts = (): [Value, Value] => [emitter.evaluate(a.base), emitter.evaluate(b.base)];
   const stride =
     op === 'mul'
-      ? emitter.op('add', emitter.op('mul', a.stride, b.first), emitter.op('mul', a.first, b.stride))
+      ? emitter.op('add', emitter.op('mul', a.stride, firsts()[1]), emitter.op('mul', firsts()[0], b.stride))
       : emitter.op(op, a.stride, b.stride);
-  return { kind: 'spaced', type: 'i32', first: emitter.op(op, a.first, b.first), stride };
+  const sum = applyLinear(op, a.base, b.base);
+  const base =
+    sum && isModest(sum) ? { ...sum, offset: sum.offset | 0 } : linearOf(emitter.op(op, ...firsts()));
+  return { kind: 'spaced', type: 'i32', base, stride };
 }
 
-type Rule = (frame: Frame, a: Affine, b: Affine, expected?: boolean) => Shape | undefined;
+type Rule = (frame: Frame, a: Affine, b: Affine, expected?: Expectation) => Shape | undefined;
 
 const AFFINE_RULES: Partial<Record<OpName, Rule>> = {
   add: linear('add'),
@@ -182,10 +185,9 @@ function isMoving(frame: Frame, a: Affine): boolean {
 /** Whether `a + gap <= b` in every lane. `least` is 0 for an unsigned reading. */
 function isBelow(frame: Frame, a: Affine, b: Affine, gap: number, least: number, mayGuess: boolean): boolean {
   const margin = shift(lowestLane(difference(b, a), frame.lanes), -gap);
-  const isEdge = Math.abs(constantOf(b) ?? Infinity) < EDGE_WIDTH;
   return frame.establish(
     [margin, ...unwrapped(frame, a, least), ...unwrapped(frame, b, least)],
-    mayGuess && !isEdge && frame.followsGrid(margin),
+    mayGuess && !isNearZero(b) && frame.followsGrid(margin),
   );
 }
 
@@ -195,10 +197,25 @@ function compare(
   b: Affine,
   gap: number,
   least: number,
-  expected?: boolean,
+  expected?: Expectation,
 ): Value | undefined {
-  if (isBelow(frame, a, b, gap, least, expected === true)) return constant('bool', 1);
-  return isBelow(frame, b, a, 1 - gap, least, expected === false) ? constant('bool', 0) : undefined;
+  // A choice that is the same in all lanes costs little, and keeps an index affine.
+  const guess =
+    expected && (expected.branches || a.stride !== b.stride)
+      ? ((expected.branches ? undefined : answerAtEdge(a, b)) ?? expected.answer)
+      : undefined;
+  if (isBelow(frame, a, b, gap, least, guess === true)) return constant('bool', 1);
+  return isBelow(frame, b, a, 1 - gap, least, guess === false) ? constant('bool', 0) : undefined;
+}
+
+/** Whether `a` is below `b` for most threads, where one of them is a small constant and the other rises along the lanes. */
+function answerAtEdge(a: Affine, b: Affine): boolean | undefined {
+  if (isNearZero(a) && b.stride > 0) return true;
+  return isNearZero(b) && a.stride > 0 ? false : undefined;
+}
+
+function isNearZero(shape: Affine): boolean {
+  return Math.abs(constantOf(shape) ?? Infinity) < EDGE_WIDTH;
 }
 
 /** A coordinate equals any one value in few places, whatever the kernel then does. */

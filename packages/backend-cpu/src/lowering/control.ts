@@ -12,6 +12,7 @@ import {
 import { andThen, isDue, mapSteps, toSteps, type Steps, type Work } from '@lanewise/core/stepwise';
 import { apply } from './arithmetic.js';
 import { failingCase } from './expectations.js';
+import { formsWhere } from './facts.js';
 import type { Frame } from './frame.js';
 import { lowerLoop } from './loops.js';
 import { lanesOf } from './program.js';
@@ -69,7 +70,7 @@ function* lowerIf<L extends Leaf>(
   }
   if (lanesOf(condition) === 1) return yield* lowerUniformIf(frame, condition, statement, lowerLeaf);
 
-  const shields = mayShield(frame, statement.condition);
+  const shields = mayShield(frame, statement);
   const first = yield* lowerMasked(frame, condition, whenTrue, lowerLeaf, shields);
   const isEmpty = whenFalse.statements.length + results.length === 0;
   const second = isEmpty
@@ -113,9 +114,10 @@ function* lowerUniformIf<L extends Leaf>(
   const guards = isGuard(frame.context.definitions.of, statement);
   const arms = yield* mapSteps([statement.whenTrue, statement.whenFalse], (block) => {
     const scope = emitter.newScope();
-    const lower = (): Steps<Shape[]> => lowerBlock(frame, block, lowerLeaf);
+    const facts = guards ? [] : formsWhere(frame, statement.condition, block === statement.whenTrue);
+    const lower = (): Steps<Shape[]> => frame.knowing(facts, () => lowerBlock(frame, block, lowerLeaf));
     const run = (): Steps<Shape[]> => {
-      if (!guards) return frame.conditionally(frame.mask, lower, mayShield(frame, statement.condition));
+      if (!guards) return frame.conditionally(frame.mask, lower, mayShield(frame, statement));
       // A guard keeps no access in bounds, so its usual arm may assume what the code around it may.
       return block === statement.whenTrue ? lower() : frame.rarely(lower);
     };
@@ -151,7 +153,7 @@ export function* lowerMasked<L extends Leaf>(
   const mask = lanesOf(active) === 1 ? frame.mask : active;
   const lower = (): Steps<Shape[]> =>
     frame.conditionally(mask, () => lowerBlock(frame, block, lowerLeaf), shields);
-  if (lanesOf(active) > 1 && isCheap(block)) return yield* lower();
+  if (lanesOf(active) > 1 && isCheap(frame, block)) return yield* lower();
   return yield* toSteps(
     emitter.branch(
       emitter.across('any', active),
@@ -161,8 +163,11 @@ export function* lowerMasked<L extends Leaf>(
   );
 }
 
-function isCheap({ statements }: Block<Leaf>): boolean {
+function isCheap({ context, speculation }: Frame, { statements }: Block<Leaf>): boolean {
   const isQuick = (statement: Statement<Leaf>): boolean =>
-    statement.kind === 'op' ? !SLOW_OPS.has((statement as Operation).op) : statement.kind === 'load';
+    statement.kind === 'op'
+      ? !SLOW_OPS.has((statement as Operation).op)
+      : statement.kind === 'load' ||
+        Boolean(speculation?.interior && context.ownedStores.get(statement as Statement)?.isUpdate);
   return statements.length <= MAX_UNSKIPPED && statements.every(isQuick);
 }

@@ -9,7 +9,7 @@ import {
   type VectorStatement,
 } from './program.js';
 
-/** The lanes of a loop that diverges wait for the slowest. */
+/** The lanes of a loop that diverges wait for the slowest. Loops inside it add little to that. */
 const DIVERGENCE_PENALTY = 1.5;
 /** In cycles, as are all the costs here. A core starts two or three simple instructions in each. */
 const SIMPLE = 0.4;
@@ -48,6 +48,7 @@ export function* cyclesPerThread(program: VectorProgram, width: number): Steps<n
 
 interface Assumptions extends Pick<VectorProgram, 'passes'> {
   readonly width: number;
+  readonly hasDiverged?: boolean;
   readonly unknownPasses?: number | undefined;
 }
 
@@ -70,8 +71,16 @@ export function* estimateCycles(
       cycles +=
         SIMPLE + Math.max(first, likely.has(statement.condition) ? 0 : yield* inside(statement.whenFalse));
     } else if (statement.kind === 'loop') {
-      const diverges = statement.params.some((param) => param.type === 'bool' && lanesOf(param) > 1);
-      const pass = SIMPLE + (yield* inside(statement.body));
+      const diverges =
+        !assumptions.hasDiverged &&
+        statement.params.some((param) => param.type === 'bool' && lanesOf(param) > 1);
+      const pass =
+        SIMPLE +
+        (yield* estimateCycles(
+          statement.body.statements,
+          diverges ? { ...assumptions, hasDiverged: true } : assumptions,
+          likely,
+        ));
       cycles +=
         pass * (passes.get(statement.params[0]!) ?? unknownPasses) * (diverges ? DIVERGENCE_PENALTY : 1);
     }
@@ -85,6 +94,7 @@ function instructionCycles(instruction: VectorInstruction, width: number): numbe
   const isByLane =
     ['gather', 'scatter', 'spaced', 'update'].includes(instruction.kind) ||
     ('stride' in instruction && Math.abs(instruction.stride) > 1);
+  if (instruction.kind === 'blocks') return lanes * (lanesOf(instruction.args[0]!) > 1 ? 0.5 : 0.25);
   if (isByLane && lanes > 1) return lanes * PER_LANE_ACCESS;
   return (
     Math.ceil(lanes / width) * (instruction.kind === 'op' ? (SLOW_OPS[instruction.op] ?? SIMPLE) : SIMPLE)

@@ -8,6 +8,15 @@ import {
 } from '@lanewise/core/compiler';
 import { isDue, type Steps } from '@lanewise/core/stepwise';
 
+/** Few threads of a grid lie below a constant this small. */
+export const EDGE_WIDTH = 64;
+
+export interface Expectation {
+  readonly answer: boolean;
+  /** Otherwise the condition only chooses between two values. */
+  readonly branches: boolean;
+}
+
 /**
  * Guesses which way each condition goes for most threads: towards the arm that does the work, and away from
  * a `break` or a `fail`. A wrong guess costs time, never a result.
@@ -15,7 +24,8 @@ import { isDue, type Steps } from '@lanewise/core/stepwise';
 export function* guessConditions(
   definitions: Definitions,
   isUniform: (value: Value) => boolean,
-): Steps<Map<Value, boolean>> {
+): Steps<Map<Value, Expectation>> {
+  const choices: [Value, boolean][] = [];
   const expectations = new Map<Value, boolean>();
 
   function expect(condition: Value, answer: boolean): void {
@@ -32,12 +42,22 @@ export function* guessConditions(
   /** Whether `other` looks like what replaces `usual` at an edge: a fixed value, or a correction of it. */
   function isFallback(other: Value, usual: Value): boolean {
     if (other.kind === 'constant' || isUniform(other)) return usual.kind === 'variable' && !isUniform(usual);
-    return definitions.operationOf(other)?.args.includes(usual) ?? false;
+    return (
+      isStep(usual, other) ||
+      (!isStep(other, usual) && (definitions.operationOf(other)?.args.includes(usual) ?? false))
+    );
+  }
+
+  /** As `i + 1` is from `i`. It is the step that an edge forbids. */
+  function isStep(value: Value, from: Value): boolean {
+    const { op, args: [a, b] = [] } = definitions.operationOf(value) ?? {};
+    return op === 'add' && a === from && b!.kind === 'constant' && Math.abs(b!.value) < EDGE_WIDTH;
   }
 
   for (const statement of definitions.statements) {
     if (isDue()) yield;
     if (statement.kind === 'break') expect(statement.condition, false);
+    if (statement.kind === 'op' && statement.op === 'usually') expect(statement.args[0]!, true);
     if (statement.kind === 'if') {
       const balance = sizeOf(statement.whenTrue) - sizeOf(statement.whenFalse);
       const failsWhen = failingCase(statement);
@@ -46,10 +66,14 @@ export function* guessConditions(
     }
     if (statement.kind === 'op' && statement.op === 'select') {
       const [condition, a, b] = statement.args as [Value, Value, Value];
-      if (isFallback(a, b) !== isFallback(b, a)) expect(condition, isFallback(b, a));
+      if (isFallback(a, b) !== isFallback(b, a)) choices.push([condition, isFallback(b, a)]);
     }
   }
-  return expectations;
+  const branches = new Set(expectations.keys());
+  for (const [condition, answer] of choices) expect(condition, answer);
+  return new Map(
+    [...expectations].map(([value, answer]) => [value, { answer, branches: branches.has(value) }]),
+  );
 }
 
 /** The value of the condition that surely leads to a `fail`, if one does. */

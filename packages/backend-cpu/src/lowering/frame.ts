@@ -1,22 +1,25 @@
 import {
   between,
-  Definitions,
   TRUE,
   type Linear,
-  type Statement,
+  type Load,
   type Triple,
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
 import { bracket } from '@lanewise/core/stepwise';
 import type { Emitter } from './emitter.js';
+import { follows } from './facts.js';
 import type { MemoryPlan } from './memory-plan.js';
-import type { Ownership } from './ownership.js';
 import { highestLane, lowestLane, type Layout, type Shape } from './shapes.js';
 import type { Speculation } from './speculation.js';
+import type { Survey } from './survey.js';
+
+/** The innermost conditions say the most. */
+const MAX_FACTS = 8;
 
 /** What is the same for the whole kernel. */
-export interface KernelContext {
+export interface KernelContext extends Survey {
   readonly emitter: Emitter;
   readonly memory: MemoryPlan;
   readonly checked: boolean;
@@ -25,12 +28,6 @@ export interface KernelContext {
   readonly workgroup: Triple;
   /** The groups that the launch counts in. They differ from `workgroup` for a kernel that was regrouped. */
   readonly launched: Triple;
-  readonly definitions: Definitions;
-  readonly ownedStores: ReadonlyMap<Statement, Ownership>;
-  /** Every value that the kernel reads. */
-  readonly used: ReadonlySet<Value>;
-  /** The answer that most threads are expected to get from a comparison. */
-  readonly expectations: ReadonlyMap<Value, boolean>;
   /** Scalars that say where in the grid a vector is. Edges are rare along them, so they are worth a guess. */
   readonly coordinates: Set<Variable>;
   /** For the counters whose accesses are prefetched, how far ahead. */
@@ -64,6 +61,8 @@ export class Frame {
   /** Present in the fast version only. */
   readonly speculation: Speculation | undefined;
   readonly loops: Map<object, LoopLayouts> = new Map();
+  /** What was loaded together with the first of its family. */
+  readonly loadedEarly: Map<Load, Value | undefined> = new Map();
   /** The active lanes. Wherever memory is written, a loop runs or a thread fails, there is at least one. */
   mask: Value = TRUE;
   /** Whether an open test around this code may be what keeps its accesses in bounds. */
@@ -71,6 +70,7 @@ export class Frame {
   /** Whether this code seldom runs, so that its length matters more than its speed. */
   isRare: boolean;
 
+  #facts: readonly Linear[] = [];
   readonly #shapes = new Map<Variable, Shape>();
   /** A region's frame sees the values of its group. */
   readonly #group: Frame | undefined;
@@ -103,7 +103,11 @@ export class Frame {
   valueOf(shape: Shape): Value {
     const { emitter, lanes } = this;
     if (shape.kind === 'spaced')
-      return emitter.op('add', emitter.op('mul', emitter.ramp(1, lanes), shape.stride), shape.first);
+      return emitter.op(
+        'add',
+        emitter.op('mul', emitter.ramp(1, lanes), shape.stride),
+        emitter.evaluate(shape.base),
+      );
     if (shape.kind !== 'affine') return shape;
     const base = emitter.evaluate(shape.base);
     if (shape.stride === 0) return base;
@@ -127,8 +131,20 @@ export class Frame {
 
   /** Whether all the forms are at least 0: by their ranges or, if `mayGuess`, by assuming so. */
   establish(forms: readonly Linear[], mayGuess: boolean): boolean {
-    if (forms.every((form) => this.emitter.rangeOfForm(form).low >= 0)) return true;
-    return mayGuess && (this.speculation?.assume(forms) ?? false);
+    const open = forms.filter((form) => !follows(this.emitter, this.#facts, form));
+    return open.length === 0 || (mayGuess && (this.speculation?.assume(open) ?? false));
+  }
+
+  /** Lowers code that runs only where the forms are at least 0. */
+  knowing<T>(forms: readonly Linear[], lower: () => T): T {
+    const outer = this.#facts;
+    this.#facts = [...forms, ...outer].slice(0, MAX_FACTS);
+    return bracket(lower, () => (this.#facts = outer));
+  }
+
+  /** If so, what is proved here may not hold in front of the region. */
+  get hasFacts(): boolean {
+    return this.#facts.length > 0;
   }
 
   followsGrid({ terms }: Linear): boolean {

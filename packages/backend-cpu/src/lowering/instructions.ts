@@ -3,6 +3,7 @@ import {
   ELEMENTS,
   FALSE,
   TRUE,
+  type Load,
   type Store,
   int,
   INT_MAX,
@@ -13,6 +14,7 @@ import {
 } from '@lanewise/core/compiler';
 import { apply, applyInt } from './arithmetic.js';
 import { lowerAtomic } from './atomics.js';
+import { lowerFamily } from './families.js';
 import type { Frame, KernelContext } from './frame.js';
 import { lengthOf, lowerLoad, lowerStore } from './memory.js';
 import type { Shape } from './shapes.js';
@@ -43,7 +45,7 @@ function shapeOfResult(frame: Frame, instruction: Instruction): Shape | void {
     case 'length':
       return lengthOf(frame, instruction.array);
     case 'load':
-      return lowerLoad(frame, instruction.array, args[0]!);
+      return loadWithFamily(frame, instruction) ?? lowerLoad(frame, instruction.array, args[0]!);
     case 'store':
       return lowerStore(frame, instruction.array, args[0]!, args[1]!, ownsElements(frame, instruction));
     case 'atomic':
@@ -65,6 +67,13 @@ function shapeOfResult(frame: Frame, instruction: Instruction): Shape | void {
     case 'log':
       return;
   }
+}
+
+function loadWithFamily(frame: Frame, load: Load): Value | undefined {
+  const family = frame.context.families.get(load);
+  const values = family && lowerFamily(frame, family);
+  family?.members.forEach((member, at) => frame.loadedEarly.set(member.load, values?.[at]));
+  return frame.loadedEarly.get(load);
 }
 
 /** Two numbers up to this have a product that does not wrap. */

@@ -1,8 +1,6 @@
 /** Turns a kernel for one thread into a program for one core, with threads in the lanes of its vectors. */
 import {
-  Definitions,
   ELEMENTS,
-  forEachUse,
   int,
   INT_MAX,
   NON_NEGATIVE,
@@ -16,22 +14,24 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
-import { analyzeUniformity, type Steps, type Work } from '@lanewise/core/stepwise';
+import { type Steps, type Work } from '@lanewise/core/stepwise';
+import type { Stretch } from './active-range.js';
+import { lowerBand } from './bands.js';
 import { lowerBlock } from './control.js';
 import { Emitter } from './emitter.js';
-import { guessConditions } from './expectations.js';
+import { moveRowsInBlocks } from './row-blocks.js';
 import { Frame, type KernelContext } from './frame.js';
 import { loopsInStep } from './in-step.js';
 import { lowerInstruction, threadCount } from './instructions.js';
 import { delayScalarLoads } from './late-loads.js';
 import { planMemory } from './memory-plan.js';
-import { findOwnedStores } from './ownership.js';
 import { leadTiles } from './prefetching.js';
 import type { VectorProgram } from './program.js';
 import { shuffleRecords } from './records.js';
 import { newRegion, splitAtBarriers, type Region, type SplitKernel } from './regions.js';
 import { withoutUnused } from './rewriting.js';
 import { lowerRow } from './rows.js';
+import { survey } from './survey.js';
 import { lowerRegion } from './threads.js';
 import { chooseTiling, paddedRow, type Tiling } from './tiling.js';
 
@@ -52,20 +52,13 @@ export function* lowerKernel(
   ir: KernelIR,
   { checked, width, launched = ir.workgroup }: LoweringOptions,
 ): Steps<VectorProgram> {
-  const { statements } = ir.body;
-  const uniformity = yield* analyzeUniformity(ir);
-  const definitions = yield* Definitions.find(statements);
-  const used = new Set<Value>();
-  forEachUse(statements, (value) => used.add(value));
-  yield;
-  const expectations = yield* guessConditions(definitions, (value) => uniformity.isUniform(value));
-
-  const ownedStores = findOwnedStores(ir, definitions);
+  const known = yield* survey(ir);
+  const { definitions, uniformity, used } = known;
   const isWhole = usesBarriers(ir);
   const isGroup = isWhole || sharesMemory(ir);
   const split: SplitKernel = isWhole
     ? yield* splitAtBarriers(ir, uniformity, loopsInStep(ir, uniformity))
-    : { arrays: ir.arrays, body: [newRegion(ir.at, [...statements])] };
+    : { arrays: ir.arrays, body: [newRegion(ir.at, [...ir.body.statements])] };
 
   return yield* chooseTiling(ir, { width, isGroup, isWhole, definitions, launched }, function* (tiling) {
     const slots = paddedRow(tiling) * tiling.span[tiling.axes[1]] * tiling.span[tiling.axes[2]];
@@ -73,22 +66,21 @@ export function* lowerKernel(
     const emitter = new Emitter(ir.at);
     const state = { emitter, memory, coordinates: new Set<Variable>(), leads: new Map<Variable, Linear>() };
     const context: KernelContext = {
+      ...known,
       ...state,
       checked,
       width,
       launched,
       workgroup: ir.workgroup,
-      definitions,
-      ownedStores,
-      used,
-      expectations,
     };
     readInputs(emitter, ir);
     const counter = yield* lowerItems(context, tiling, split);
     const { statements } = emitter.scope;
     const launchedSpan = (axis: Axis): number => (tiling.span[axis] * launched[axis]) / ir.workgroup[axis];
     const body = yield* withoutUnused(
-      tiling.lanes === 1 ? yield* delayScalarLoads(statements) : yield* shuffleRecords(context, statements),
+      tiling.lanes === 1
+        ? yield* delayScalarLoads(statements)
+        : yield* shuffleRecords(context, yield* moveRowsInBlocks(context, statements)),
     );
     return {
       kernel: ir,
@@ -98,7 +90,10 @@ export function* lowerKernel(
       axes: tiling.axes,
       body,
       passes: emitter.passes,
-      item: { counter, passes: tiling.isAdrift ? tiling.span[tiling.axes[0]] / tiling.lanes : 1 },
+      item: {
+        counter,
+        passes: tiling.isAdrift ? tiling.span[tiling.axes[0]] / (tiling.jam ?? tiling).lanes : 1,
+      },
     };
   });
 }
@@ -118,20 +113,11 @@ function* lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKern
   const { axes, span } = tiling;
   const run = (index: number, axis: Axis, isEnd = false): Variable =>
     emitter.input('run', index, 'i32', range(0, itemCount(span[axis], tiling.isWhole) - (isEnd ? 0 : 1)));
-  const item: Value[] = [];
+  const item: Value[] = [int(0), int(0), int(0)];
   [item[axes[1]], item[axes[2]]] = [run(2, axes[1]), run(3, axes[2])];
 
   const [begin, end] = [run(0, axes[0]), run(1, axes[0], true)];
-  if (tiling.isAdrift) {
-    for (const axis of axes.slice(1)) coordinates.add(item[axis] as Variable);
-    const threadOf = (index: Value): Value => emitter.op('mul', index, int(span[axes[0]]));
-    const threads = emitter.op('minU', threadOf(end), threadCount(context, axes[0]));
-    emitter.narrow(threads, NON_NEGATIVE);
-    return yield* lowerRow({ context, tiling, region: body[0] as Region, place: item }, [
-      threadOf(begin),
-      threads,
-    ]);
-  }
+  if (tiling.isAdrift) return yield* lowerRun(context, tiling, body[0] as Region, item, [begin, end]);
 
   yield* emitter.count(begin, end, function* (index) {
     item[axes[0]] = index;
@@ -150,6 +136,32 @@ function* lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKern
     );
   });
   return item[axes[0]]!;
+}
+
+function* lowerRun(
+  context: KernelContext,
+  tiling: Tiling,
+  region: Region,
+  item: readonly Value[],
+  items: Stretch,
+): Steps<Value> {
+  const { emitter, coordinates } = context;
+  const { axes, span, jam } = tiling;
+  const place = [...item];
+  for (const axis of axes.slice(1))
+    coordinates.add((place[axis] = emitter.op('mul', item[axis]!, int(span[axis]))) as Variable);
+  const [begin, end] = items.map((index) => emitter.op('mul', index, int(span[axes[0]]))) as [Value, Value];
+  const threads = [begin, emitter.op('minU', end, threadCount(context, axes[0]))] as const;
+  emitter.narrow(threads[1], NON_NEGATIVE);
+  const row = { context, tiling, region, place };
+  if (!jam) return yield* lowerRow(row, threads);
+  const jammed = {
+    context: { ...context, ...(yield* survey(jam.ir)) },
+    tiling: { ...tiling, lanes: jam.lanes },
+    region: newRegion(jam.ir.at, [...jam.ir.body.statements]),
+    place,
+  };
+  return yield* lowerBand(jammed, row, threads);
 }
 
 /** The most items that an axis can have. */

@@ -17,7 +17,7 @@ import type { GroupStatement, Region, SplitKernel } from './regions.js';
 export interface LocalLayout {
   /** As one thread sees it. */
   readonly length: number;
-  /** The distance from one element of a thread to its next. */
+  /** The distance from one element of a thread to its next. If it does not persist, this is the most lanes. */
   readonly pitch: number;
   /** Whether each thread of the group needs its own, or only each lane. */
   readonly persists: boolean;

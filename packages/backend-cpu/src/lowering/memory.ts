@@ -7,6 +7,8 @@ import {
   linearOf,
   minus,
   NON_NEGATIVE,
+  plus,
+  scale,
   shift,
   termsKey,
   TRUE,
@@ -25,7 +27,9 @@ import { isAtFixedField, recordStart } from './record-loads.js';
 import { mayBeInRecords } from './records.js';
 import { affine, asAffine, highestLane, lowestLane, type Affine, type Shape, type Spaced } from './shapes.js';
 
-export function lengthOf({ context, emitter }: Frame, array: number): Value {
+export function lengthOf({ context, emitter, lanes }: Frame, array: number): Value {
+  const local = context.memory.locals.get(array);
+  if (local && !local.persists) return int(local.length * lanes);
   const info = context.memory.arrays[array]!;
   if (info.space === 'buffer') return emitter.input('length', array, 'i32', NON_NEGATIVE);
   return int(info.space === 'table' ? info.values.length : info.length);
@@ -215,30 +219,36 @@ export class Access {
 
   /** Loads, or stores the one value in `stored`. If both ends are in bounds and nothing wraps, all lanes are. */
   #spaced(
-    { first, stride }: Spaced,
+    { base, stride }: Spaced,
     stored: readonly Value[],
     byLane: () => readonly Value[] | void,
   ): readonly Value[] {
-    const { emitter, lanes } = this.#frame;
-    const last = emitter.op('add', first, emitter.op('mul', stride, int(lanes - 1)));
-    const tests = [emitter.op('ltU', emitter.op('abs', stride), int(2 ** 30 / lanes))];
-    for (const end of this.#isChecked ? [first, last] : []) tests.push(emitter.op('ltU', end, this.#length));
-    const whole = (): Value[] => {
+    const frame = this.#frame;
+    const { emitter, lanes } = frame;
+    const whole = (address: Linear): Value[] => {
       const result = stored.length === 0 ? emitter.variable(this.#type, lanes) : undefined;
-      emitter.emit({
-        kind: 'spaced',
-        array: this.#array,
-        lanes,
-        args: [first, stride, ...stored],
-        ...(result && { result }),
-      });
+      const args = [stride, ...stored, ...variablesOf(address)];
+      emitter.emit({ kind: 'spaced', array: this.#array, lanes, address, args, ...(result && { result }) });
       return result ? [result] : [];
     };
-    return emitter.branch(
-      emitter.likely(tests.reduce((all, test) => emitter.op('and', all, test))),
-      whole,
-      byLane,
-    );
+    const reach = emitter.op('mul', stride, int(lanes - 1));
+    const [back, forth] = [emitter.op('min', reach, int(0)), emitter.op('max', reach, int(0))];
+    const isShort = [1, -1].map((sign) => shift(scale(linearOf(stride), sign), 2 ** 30 / lanes));
+    const spare = shift(minus(linearOf(this.#length), plus(base, linearOf(forth))), -1);
+    if (frame.establish([...isShort, plus(base, linearOf(back)), spare], !frame.isConditional))
+      return whole(base);
+
+    const first = emitter.evaluate(base);
+    const last = emitter.op('add', first, reach);
+    const tests = [emitter.op('ltU', emitter.op('abs', stride), int(2 ** 30 / lanes))];
+    for (const end of this.#isChecked ? [first, last] : []) tests.push(emitter.op('ltU', end, this.#length));
+    const fits = emitter.likely(tests.reduce((all, test) => emitter.op('and', all, test)));
+    return emitter.branch(fits, () => whole(linearOf(first)), byLane);
+  }
+
+  /** Whether an affine index needs no test of its own. */
+  isSettled(): boolean {
+    return this.#isInBounds(asAffine(this.index)!);
   }
 
   #isInRecords({ base, stride }: Affine): boolean {
@@ -275,7 +285,8 @@ export class Access {
       : { kind: 'gather', array, rare: false, args, result, at };
     emitter.emit(load);
     // The region's test may need a length or an offset that is loaded.
-    if ((isKnown || this.#isChecked) && !context.memory.isWritten(array)) emitter.recipes.set(result, load);
+    if ((isKnown ? !this.#frame.hasFacts : this.#isChecked) && !context.memory.isWritten(array))
+      emitter.recipes.set(result, load);
     return result;
   }
 
@@ -314,6 +325,11 @@ export class Access {
     // An index past the end stays past the end of all the copies.
     const row = applyInt(frame, 'minU', index, int(local.length));
     const column = local.persists ? frame.position.slot : affine(linearOf(int(0)), frame.lanes > 1 ? 1 : 0);
-    return applyInt(frame, 'add', applyInt(frame, 'mul', row, int(local.pitch)), column);
+    return applyInt(
+      frame,
+      'add',
+      applyInt(frame, 'mul', row, int(local.persists ? local.pitch : frame.lanes)),
+      column,
+    );
   }
 }

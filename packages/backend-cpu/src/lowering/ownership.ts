@@ -2,6 +2,11 @@
 import {
   forEachStatement,
   hasEffect,
+  factsOf,
+  orderOf,
+  someStatement,
+  valueKey,
+  type Block,
   int,
   memoryOf,
   type Axis,
@@ -12,9 +17,18 @@ import {
 } from '@lanewise/core/compiler';
 import { indexForm } from './index-forms.js';
 
-/** The index is one id or, if `pitch` is at least the threads along `inner`, `outer * pitch + inner`. */
+/** The index is `outer * pitch + inner`, in the ids along those axes. */
+interface Rows {
+  readonly inner: Axis;
+  readonly outer: Axis;
+  readonly pitch: Value;
+}
+
 export interface Ownership {
-  readonly rows?: { readonly inner: Axis; readonly outer: Axis; readonly pitch: Value };
+  /** Whether the thread loads the element too, so that storing it always adds little traffic. */
+  readonly isUpdate?: boolean;
+  /** If present, each thread has an element of its own only where these rows do not overlap. */
+  readonly rows?: Rows;
 }
 
 /** Of stores under a condition, that are the only ones to their memory and run once in a thread. */
@@ -56,11 +70,39 @@ export function findOwnedStores(ir: KernelIR, definitions: Definitions): Map<Sta
     return { rows: { inner: inner.axis, outer: outer.axis, pitch: outer.pitch } };
   }
 
+  /** Whether a guard such as `if (x < w)` stands around the store. */
+  function isWithinRow(store: Statement, { inner, pitch }: Rows): boolean {
+    const holds = ({ statements }: Block): boolean => someStatement(statements, (one) => one === store);
+    const around = definitions.statements.flatMap((one) =>
+      one.kind === 'if' &&
+      definitions.spanOf(one).end > definitions.spanOf(store).start &&
+      definitions.spanOf(one).start < definitions.spanOf(store).start
+        ? one
+        : [],
+    );
+    return around
+      .flatMap(({ condition, whenTrue }) =>
+        factsOf(definitions.of, condition, holds(whenTrue)).flatMap((fact) => orderOf(fact) ?? []),
+      )
+      .some(
+        ({ lesser, greater, gap, isUnsigned }) =>
+          gap && !isUnsigned && axisOf(lesser) === inner && valueKey(greater) === valueKey(pitch),
+      );
+  }
+
   const owned = new Map<Statement, Ownership>();
   for (const store of writers.values()) {
-    const isOnce = store?.kind === 'store' && !repeated.has(store) && !ir.body.statements.includes(store);
+    if (store?.kind !== 'store') continue;
+    const isOnce = !repeated.has(store) && !ir.body.statements.includes(store);
     const ownership = isOnce ? ownershipOf(store.args[0]!) : undefined;
-    if (ownership) owned.set(store!, ownership);
+    if (!isOnce || !ownership) continue;
+    const isUpdate = definitions.statements.some(
+      (one) => one.kind === 'load' && one.array === store.array && one.args[0] === store.args[0],
+    );
+    owned.set(
+      store,
+      ownership.rows && isWithinRow(store, ownership.rows) ? { isUpdate } : { ...ownership, isUpdate },
+    );
   }
   return owned;
 }

@@ -103,11 +103,22 @@ export interface StridedStore extends Leaf, Strided {
   readonly lanes: number;
 }
 
-/** `args` is `[first, stride]`, both scalars, and lane `n` is at `first + n * stride`. A store has its value too. */
+/** `args` is `[stride]`, a scalar, and lane `n` is at `address + n * stride`. A store has its value next. */
 export interface SpacedAccess extends Leaf {
   readonly kind: 'spaced';
   readonly array: number;
+  readonly address: Linear;
   readonly lanes: number;
+}
+
+/**
+ * Moves a block of neighbouring cells for each `cellsPerBlock` lanes, at the place of the one of them that `phase` names.
+ * Of narrow elements, each lane has a word. `args` is as for `spaced`, or else starts with a vector of indices, to which
+ * `address` is added.
+ */
+export interface BlockAccess extends Omit<SpacedAccess, 'kind'> {
+  readonly kind: 'blocks';
+  readonly phase: number;
 }
 
 /**
@@ -159,6 +170,8 @@ export interface Prefetch extends Leaf {
 export interface Zero extends Leaf {
   readonly kind: 'zero';
   readonly array: number;
+  /** The cells to clear, if not all. */
+  readonly length?: number;
 }
 
 export type VectorInstruction =
@@ -173,6 +186,7 @@ export type VectorInstruction =
   | StridedLoad
   | StridedStore
   | SpacedAccess
+  | BlockAccess
   | Gather
   | Scatter
   | Update

@@ -17,7 +17,7 @@ import type { Stretch } from './active-range.js';
 import { estimateCycles } from './cost.js';
 import { sizeOf } from './expectations.js';
 import { Frame, type KernelContext } from './frame.js';
-import { Interior } from './interior.js';
+import { Interior, type Solution } from './interior.js';
 import type { VectorBlock } from './program.js';
 import type { Region } from './regions.js';
 import { affine } from './shapes.js';
@@ -42,31 +42,45 @@ export function* lowerRow(row: Row, whole: Stretch): Steps<Variable> {
   const { context, tiling, region } = row;
   const { emitter } = context;
   const [begin, end] = trim(frameAt(row, int(0), 1), [tiling.axes[0]], region.body, whole);
-  const counter = emitter.variable('i32');
-  emitter.narrow(counter, range(0, INT_MAX - tiling.lanes));
-  context.coordinates.add(counter);
+  const counter = newCounter(row);
 
   // `earliest` is past `start` after a vector has failed a test that could not be made in advance.
   yield* emitter.loop([begin, begin], function* ({ params, exit }) {
     const [start, earliest] = params as [Variable, Variable];
     exit(emitter.op('le', end, start));
     emitter.narrow(start, range(0, INT_MAX - 1));
-    const interior = new Interior(emitter, counter, start, tiling.lanes);
-    const speculation = new Speculation(emitter, interior);
-    const fast = yield* emitter.block(() =>
-      lowerVector(frameAt(row, counter, tiling.lanes, speculation), region, TRUE),
-    );
-    const { exists, first, last, edgeEnd } = interior.find(speculation, [earliest, end]);
+    const { exists, edgeEnd, run } = yield* findInterior(row, counter, start, [earliest, end]);
     yield* lowerEdge(row, [start, edgeEnd]);
-    return yield* toSteps(
-      emitter.branch(
-        exists,
-        () => lowerInterior(row, counter, [first, last], () => speculation.emitGuarded(fast.statements)),
-        () => [edgeEnd, edgeEnd],
-      ),
-    );
+    return yield* toSteps(emitter.branch(exists, run, () => [edgeEnd, edgeEnd]));
   });
   return counter;
+}
+
+/** For the first thread of each vector of an interior. What is older does not depend on it. */
+export function newCounter({ context: { emitter, coordinates }, tiling }: Row): Variable {
+  const counter = emitter.variable('i32');
+  emitter.narrow(counter, range(0, INT_MAX - tiling.lanes));
+  coordinates.add(counter);
+  return counter;
+}
+
+/** Writes the search for the next interior after `start`. `run` writes the loop over it, as `lowerInterior` does. */
+export function* findInterior(
+  row: Row,
+  counter: Variable,
+  start: Value,
+  within: Stretch,
+): Steps<Solution & { run: () => Steps<Value[]> }> {
+  const { context, tiling, region } = row;
+  const { emitter } = context;
+  const interior = new Interior(emitter, counter, start, tiling.lanes);
+  const speculation = new Speculation(emitter, interior);
+  const fast = yield* emitter.block(() =>
+    lowerVector(frameAt(row, counter, tiling.lanes, speculation), region, TRUE),
+  );
+  const found = interior.find(speculation, within);
+  const runFast = (): Steps<Value> => speculation.emitGuarded(fast.statements);
+  return { ...found, run: () => lowerInterior(row, counter, [found.first, found.last], runFast) };
 }
 
 function frameAt(row: Row, thread: Value, lanes: number, speculation?: Speculation): Frame {

@@ -9,11 +9,11 @@ export interface Affine {
   readonly stride: number;
 }
 
-/** The same with a stride that only the run knows, as in `globalId.x * width`. Both parts are scalars. */
+/** The same with a stride that only the run knows, as in `globalId.x * width`. That is a scalar. */
 export interface Spaced {
   readonly kind: 'spaced';
   readonly type: 'i32';
-  readonly first: Value;
+  readonly base: Linear;
   readonly stride: Value;
 }
 

@@ -1,5 +1,5 @@
 /** Tells a condition that may be what keeps the accesses under it in bounds from one that is about something else. */
-import type { Operation, Value } from '@lanewise/core/compiler';
+import { blocksOf, type If, type Leaf, type Operation, type Value } from '@lanewise/core/compiler';
 import type { Frame } from './frame.js';
 import { layoutOf } from './shapes.js';
 
@@ -32,8 +32,15 @@ function comparisonShields(frame: Frame, { args, result }: Operation): boolean {
 }
 
 /** Tests of data, such as `if (mask[i])`, do not shield. */
-export function mayShield(frame: Frame, condition: Value): boolean {
+export function mayShield(frame: Frame, branch: If<Leaf>): boolean {
   const { definitions } = frame.context;
+  const { condition } = branch;
+  // Nor does a loop's own first test, made in front of it.
+  const { op, args = [] } = definitions.operationOf(condition) ?? {};
+  const isFixed = (value: Value): boolean =>
+    value.kind === 'constant' || definitions.of(value)?.kind === 'scalar';
+  const hasLoop = blocksOf(branch).some(({ statements }) => statements.some(({ kind }) => kind === 'loop'));
+  if ((op === 'lt' || op === 'le') && args.every(isFixed) && hasLoop) return false;
   const pending = [condition];
   for (const value of pending) {
     const definition = definitions.of(value);

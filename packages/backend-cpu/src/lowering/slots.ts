@@ -28,7 +28,7 @@ interface Place {
 }
 
 /** Index arithmetic up to this size is computed again, which also keeps it affine. */
-const MAX_RECOMPUTED = 24;
+const MAX_RECOMPUTED = 64;
 const FIRST = constant('i32', 0);
 
 export class Slots<R extends Place> {

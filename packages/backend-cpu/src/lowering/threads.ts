@@ -12,6 +12,9 @@ import { Speculation } from './speculation.js';
 import { lanesFor, paddedRow, type Tiling } from './tiling.js';
 import { trim } from './trimming.js';
 
+/** In a row of this many threads, few vectors are at an edge. */
+const LONG_ROW = 96;
+
 interface Job {
   readonly group: Frame;
   readonly tiling: Tiling;
@@ -45,9 +48,10 @@ export function* lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[
       lanesFor(reach - emitter.range(begin).low, tiling.lanes) === 1 ? 1 : lanesFor(reach, tiling.lanes);
     const vectorOf = (thread: Value): Value => emitter.op('divU', thread, int(lanes));
     const last = emitter.op('select', emitter.op('lt', begin, end), end, int(0));
-    return emitter.count(vectorOf(begin), vectorOf(emitter.op('add', last, int(lanes - 1))), (vector) =>
-      lowerVersions(job, place(scale(linearOf(vector), lanes), y, z), lanes),
-    );
+    return emitter.count(vectorOf(begin), vectorOf(emitter.op('add', last, int(lanes - 1))), (vector) => {
+      if (reach >= LONG_ROW && vector.kind === 'variable') group.context.coordinates.add(vector);
+      return lowerVersions(job, place(scale(linearOf(vector), lanes), y, z), lanes);
+    });
   }
 
   yield* emitter.count(...stretchOf(2), (z) =>
@@ -85,7 +89,7 @@ function lowerInItem(job: Job, local: readonly Linear[], lanes: number, speculat
   const frame = new Frame(group, lanes, position, speculation);
 
   const isBelow = (id: Shape, end: Shape): Value =>
-    frame.valueOf(apply(frame, 'ltU', 'bool', [id, end], true));
+    frame.valueOf(apply(frame, 'ltU', 'bool', [id, end], { answer: true, branches: true }));
   const along = tiling.axes[0];
   let exists = tiling.span[along] % lanes === 0 ? TRUE : isBelow(localId[along]!, int(tiling.span[along]));
   for (const axis of tiling.axes) {
@@ -103,7 +107,7 @@ function lowerInItem(job: Job, local: readonly Linear[], lanes: number, speculat
 export function* lowerVector(frame: Frame, region: Region, exists: Value): Steps {
   const { emitter, memory } = frame.context;
   for (const array of memory.zeroedPerVector.get(region) ?? [])
-    emitter.emit({ kind: 'zero', array, args: [] });
+    emitter.emit({ kind: 'zero', array, length: memory.locals.get(array)!.length * frame.lanes, args: [] });
   const block = { statements: region.body, yields: [] };
   if (exists.kind === 'constant' && exists.value) yield* lowerBlock(frame, block, lowerInstruction);
   else yield* lowerMasked(frame, exists, block, lowerInstruction);

@@ -16,6 +16,7 @@ import { hasShortPeriod, indexesByGroup } from './alignment.js';
 import { cyclesPerThread } from './cost.js';
 import { kernelWithoutFailures } from './failure-tests.js';
 import { lanesForNarrowWork } from './lane-widths.js';
+import { jamRows, type Jam } from './jamming.js';
 import { lanesOf, type VectorProgram } from './program.js';
 import { hasShuffles } from './shuffles.js';
 
@@ -33,6 +34,8 @@ export interface Tiling {
   readonly lanes: number;
   /** The lanes of the version that runs when the fast one's assumptions fail. */
   readonly generalLanes: number;
+  /** Present where an item is a band of rows. */
+  readonly jam?: Jam & { readonly lanes: number };
 }
 
 const MIN_VECTOR = 4;
@@ -99,20 +102,35 @@ export function* chooseTiling(
   let best = yield* candidate(first, lanes);
   const filling = yield* lanesForNarrowWork(best.program, constraints.width);
   if (filling > lanes) best = yield* candidate(first, filling);
-  if (!worksByLane(best.program)) return best.program;
+  const isPlain = !worksByLane(best.program);
+  const hasLoops = someStatement(ir.body.statements, ({ kind }) => kind === 'loop');
   const alternatives: [Axis, number][] = others.map((axis) => [axis, lanes]);
   // Threads that each walk their own stretch of memory are better off one after another.
-  if (someStatement(ir.body.statements, ({ kind }) => kind === 'loop')) alternatives.push([first, 1]);
-  for (const [axis, most] of alternatives) {
+  if (hasLoops) alternatives.push([first, 1]);
+  for (const [axis, most] of isPlain ? [] : alternatives) {
     const other = yield* candidate(axis, most);
+    const env = (globalThis as unknown as { process: { env: Record<string, string> } }).process?.env ?? {}; // DEBUG
+    if (env['COSTS'])
+      console.error(ir.name, best.most, best.cycles.toFixed(1), axis, most, other.cycles.toFixed(1)); // DEBUG
+    if (env['TILE']) best = env['TILE'] === 'scalar' && most === 1 ? other : best;
+    else // DEBUG
     if (other.cycles < best.cycles * CLEAR_WIN) best = other;
   }
-  const crossesRows = someStatement(best.program.body, ({ kind }) => kind === 'spaced');
+
+  const { width, definitions } = constraints;
+  const tiling = tilingFor(ir, constraints, best.axis, best.most);
+  const [along, across] = tiling.axes;
+  const jam =
+    tiling.isAdrift && tiling.lanes > 1 ? yield* jamRows(ir, definitions, along, across) : undefined;
+  if (jam && ir.workgroup[across] === constraints.launched[across]) {
+    const span = tiling.span.with(across, jam.rows) as number[] as [number, number, number];
+    const jamLanes = best.most === filling ? filling : Math.min(tiling.lanes, hasLoops ? 2 * width : width);
+    return yield* lower({ ...tiling, span, jam: { ...jam, lanes: jamLanes } });
+  }
+  const crossesRows = !hasLoops && someStatement(best.program.body, ({ kind }) => kind === 'spaced');
   if (constraints.isGroup || others.length === 0 || !crossesRows) return best.program;
   // As in a transpose, each lane has a cache line of its own, and the next rows want the rest of it.
-  return yield* lower(
-    tilingFor(ir, constraints, best.axis, Math.min(best.most, constraints.width), ELEMENTS_PER_LINE),
-  );
+  return yield* lower(tilingFor(ir, constraints, best.axis, Math.min(best.most, width), ELEMENTS_PER_LINE));
 }
 
 function tilingFor(
@@ -178,7 +196,7 @@ function worksByLane({ body }: VectorProgram): boolean {
   return someStatement(body, (statement) => {
     if (statement.kind === 'gather') return !statement.rare && lanesOf(statement.result) > 1;
     if (statement.kind === 'scatter') return !statement.rare;
-    if (statement.kind === 'spaced') return true;
+    if (statement.kind === 'spaced' || statement.kind === 'blocks') return true;
     return (statement.kind === 'load' || statement.kind === 'store') && Math.abs(statement.stride) > 1;
   });
 }

@@ -12,6 +12,9 @@ import { isDue, toSteps, withoutDeadCode, type Steps } from '@lanewise/core/step
 import type { OpenLoop } from '../block-writer.js';
 import { chooseLaneWidths, type LaneWidths } from '../lowering/lane-widths.js';
 import type { VectorBlock, VectorInstruction, VectorProgram } from '../lowering/program.js';
+import { signsThatShow } from '../lowering/signed-zeros.js';
+import { flowOf } from '../lowering/value-flow.js';
+import { accessBlocks } from './blocks.js';
 import { Cells } from './cells.js';
 import { Entry, linesFor } from './entry.js';
 import { gather, lookUp, scatter } from './gathers.js';
@@ -31,7 +34,12 @@ function isKept({ kind, result }: MachineInstruction): boolean {
 export function* legalize(program: VectorProgram, target: Target): Steps<MachineProgram> {
   const writer = new MachineWriter(target, program.kernel.at);
   const entry = new Entry(program, writer);
-  const legalizer = new Legalizer(program, entry, yield* chooseLaneWidths(program, target.width));
+  const legalizer = new Legalizer(
+    program,
+    entry,
+    yield* chooseLaneWidths(program, target.width),
+    signsThatShow(yield* flowOf(program)),
+  );
   yield* entry.write(function* () {
     yield* legalizer.block({ statements: program.body, yields: [] }, []);
   });
@@ -56,8 +64,10 @@ class Legalizer {
   readonly #entry: Entry;
   readonly #writer: MachineWriter;
   readonly #registers: Registers;
+  readonly #signed: ReadonlySet<Value>;
 
-  constructor(program: VectorProgram, entry: Entry, widths: LaneWidths) {
+  constructor(program: VectorProgram, entry: Entry, widths: LaneWidths, signed: ReadonlySet<Value>) {
+    this.#signed = signed;
     this.#program = program;
     this.#entry = entry;
     this.#writer = entry.site.writer;
@@ -134,7 +144,7 @@ class Legalizer {
         const way = registers.widths.ways.get(instruction.result);
         return way
           ? narrowOperation(registers, way, instruction.result)
-          : splitOperation(registers, instruction);
+          : splitOperation(registers, instruction, this.#signed.has(instruction.result));
       }
       case 'input':
         return [entry.input(instruction)];
@@ -158,6 +168,8 @@ class Legalizer {
         return accessStrided(registers, cells, instruction);
       case 'spaced':
         return accessSpaced(registers, cells, instruction);
+      case 'blocks':
+        return accessBlocks(registers, cells, instruction);
       case 'gather':
         return gather(registers, cells, instruction);
       case 'scatter':
@@ -169,7 +181,11 @@ class Legalizer {
       case 'zero': {
         const info = this.#program.arrays[instruction.array]!;
         const { bytes, site, start } = cells;
-        return fillLines(new Cells(site, start, 'i32'), int(linesFor(fixedLength(info)! * bytes)), int(0));
+        return fillLines(
+          new Cells(site, start, 'i32'),
+          int(linesFor((instruction.length ?? fixedLength(info)!) * bytes)),
+          int(0),
+        );
       }
       case 'fail':
         return w.emit(instruction);

@@ -10,7 +10,7 @@ import {
 } from '@lanewise/core/compiler';
 import { lanesOf } from '../lowering/program.js';
 import { divide } from './division.js';
-import { long, type LoweredOp, type RewrittenOp, type ScalarOnlyOp } from './program.js';
+import { long, wordsOf, type LoweredOp, type RewrittenOp, type ScalarOnlyOp } from './program.js';
 import { upTo, type MachineWriter } from './writer.js';
 
 /** Gives nothing where the machine has the operation as it stands. */
@@ -41,20 +41,56 @@ function shift(op: 'shl' | 'shr' | 'shrU'): Rule {
       : undefined;
 }
 
-/** A vector's own `min` and `max` give their second operand for NaN, and for zeros of unlike sign. */
+/** The size of the vector that holds a scalar for an instruction that only vectors have. */
+const LEAST_WORDS = 4;
+
+/**
+ * A vector's own `min` and `max` give their second operand for NaN, and for zeros of unlike sign. Scalars go through
+ * vectors too, since their exact forms branch on the data.
+ */
+export function floatExtreme(
+  w: MachineWriter,
+  op: 'min' | 'max',
+  a: Value,
+  b: Value,
+  signShows = true,
+): Value {
+  const { type } = a;
+  if (!isVector(a, b)) {
+    const vector = floatExtreme(w, op, w.fit(a, LEAST_WORDS), b, signShows);
+    const result = w.extract(vector, 0);
+    w.offerSplat(result, vector);
+    return result;
+  }
+  if (!signShows && a.kind === 'variable' && b.kind === 'variable') return looseExtreme(w, op, a, b);
+  const [known, other] = a.kind === 'constant' ? [a, b] : [b, a];
+  const pick = (x: Value, y: Value): Value => w.exactly(op, type, x, y);
+  if (known.kind === 'constant' && !Number.isNaN(known.value) && !isConstant(known, -0)) {
+    // Adding 0 turns -0 into 0.
+    const mends = op === 'max' && known.value === 0 && signShows;
+    return mends ? w.op('add', pick(known, other), known) : pick(known, other);
+  }
+  const [x, y] = [pick(a, b), pick(b, a)];
+  const either = w.exactly('or', type, x, y);
+  return op === 'min' ? either : w.exactly('sub', type, either, w.exactly('xor', type, x, y));
+}
+
+/** Of vectors whose zeros may take either sign. In a tree of these, NaN travels beside the numbers and joins them last. */
+function looseExtreme(w: MachineWriter, op: 'min' | 'max', a: Value, b: Value): Value {
+  const words = Math.max(wordsOf(a), wordsOf(b));
+  const parts = [a, b].map((one) => w.fit(one, words)).map((one) => w.poisoned.get(one) ?? { plain: one });
+  const fresh = parts.flatMap((part) => ('nan' in part ? [] : part.plain));
+  const masks = parts.flatMap((part) => ('nan' in part ? part.nan : []));
+  if (fresh.length > 0) masks.push(w.exactly('unordered', a.type, fresh[0]!, fresh.at(-1)!));
+  const plain = w.exactly(op, a.type, parts[0]!.plain, parts[1]!.plain);
+  const nan = masks.reduce((all, mask) => w.exactly('or', a.type, all, mask));
+  const result = w.exactly('or', a.type, plain, nan);
+  w.poisoned.set(result, { plain, nan });
+  return result;
+}
+
 function extreme(op: 'min' | 'max'): Rule {
-  return (w, type, a, b) => {
-    if (type === 'i32' || !isVector(a, b)) return undefined;
-    const [known, other] = a.kind === 'constant' ? [a, b] : [b, a];
-    const pick = (x: Value, y: Value): Value => w.exactly(op, type, x, y);
-    if (known.kind === 'constant' && !Number.isNaN(known.value) && !isConstant(known, -0)) {
-      // Adding 0 turns -0 into 0.
-      return op === 'max' && known.value === 0 ? w.op('add', pick(known, other), known) : pick(known, other);
-    }
-    const [x, y] = [pick(a, b), pick(b, a)];
-    const either = w.exactly('or', type, x, y);
-    return op === 'min' ? either : w.exactly('sub', type, either, w.exactly('xor', type, x, y));
-  };
+  return (w, type, a, b) => (type === 'i32' ? undefined : floatExtreme(w, op, a, b));
 }
 
 function and(w: MachineWriter, type: ScalarType, a: Value, b: Value): Value | undefined {

@@ -81,7 +81,7 @@ export type RewrittenOp = 'toIntU' | 'wrapToInt' | 'rounded' | 'highWord' | 'low
 export type ScalarOnlyOp = 'divU' | 'rem' | 'remU' | 'clz' | 'ctz' | 'popcount';
 type CommonOp = Exclude<LoweredOp, RewrittenOp | ScalarOnlyOp>;
 
-/** `extend`, `extendU` and `wrap` go between i32 and i64. */
+/** `min` and `max` are of integers. `extend`, `extendU` and `wrap` go between i32 and i64. */
 export type ScalarOp = CommonOp | ScalarOnlyOp | 'extend' | 'extendU' | 'wrap';
 
 /**
@@ -93,6 +93,8 @@ export type VectorOp =
   /** `a & ~b`, and `c - a * b` rounded once. */
   | 'andNot'
   | 'fnma'
+  /** All ones where either float is NaN. */
+  | 'unordered'
   /** From a scalar. */
   | 'splat'
   /** Doubles from the low half of the lanes, and back from two registers. To integers, `narrow` does as `toInt`. */
@@ -210,18 +212,19 @@ interface Access extends Leaf {
 
 /**
  * `one` gives a scalar, `splat` that in every lane, and `whole` consecutive cells. `lanes` has a place for each lane.
+ * `parts` fills an equal part of the register with the bytes at each place: a block, or a word of narrow cells.
  * `masked` is `whole` with a mask as its operand: the other lanes touch no memory, and give 0.
  */
 export interface Load extends Access {
   readonly kind: 'load';
-  readonly how: 'one' | 'splat' | 'whole' | 'lanes' | 'masked';
+  readonly how: 'one' | 'splat' | 'whole' | 'lanes' | 'parts' | 'masked';
   readonly result: Variable;
 }
 
-/** Its operands are the value, and then the mask of a `masked` one. `one` stores a scalar, or `lane` of a vector. */
+/** Its operands are the value, and then the mask of a `masked` one. `one` stores a scalar, or `lane` of a vector, and `block` its block of that number. */
 export interface Store extends Access {
   readonly kind: 'store';
-  readonly how: 'one' | 'whole' | 'masked';
+  readonly how: 'one' | 'block' | 'whole' | 'masked';
   readonly lane?: number | undefined;
 }
 

@@ -110,11 +110,11 @@ export function accessStrided(
 
 export function accessSpaced(registers: Registers, cells: Cells, access: SpacedAccess): readonly Value[] {
   const w = cells.writer;
-  const [first, stride, value] = access.args as [Value, Value, Value?];
+  const [stride, value] = access.args as [Value, Value];
   const [pieces, step] = [registers.piecesOf(cells, access.lanes), registers.part(stride)];
   const by = (cellsApart: Value) => (): Value[] | void => {
-    const lanes = new Lanes(cells, linearOf(registers.part(first)), cellsApart);
-    if (!value) return pieces.map((piece) => lanes.load(piece));
+    const lanes = new Lanes(cells, registers.form(access.address), cellsApart);
+    if (access.result) return pieces.map((piece) => lanes.load(piece));
     for (const piece of pieces) lanes.store(piece, registers.operands([value, TRUE], piece));
   };
   return w.branch(w.op('eq', step, int(1)), by(int(1)), by(step));

@@ -1,11 +1,11 @@
 /** The lowering's instructions on whole vectors, one register at a time. Each gives the registers of its result. */
 import { int, type Operation, type Value } from '@lanewise/core/compiler';
 import { lanesOf, type Across } from '../lowering/program.js';
-import { legalOperation } from './operations.js';
+import { floatExtreme, legalOperation } from './operations.js';
 import type { Piece, Registers } from './registers.js';
 import type { MachineWriter } from './writer.js';
 
-export function splitOperation(registers: Registers, operation: Operation): Value[] {
+export function splitOperation(registers: Registers, operation: Operation, signShows: boolean): Value[] {
   const { op, args, result } = operation;
   const w = registers.writer;
   const [fromDouble, toDouble] = [args[0]!.type === 'f64', result.type === 'f64'];
@@ -14,6 +14,8 @@ export function splitOperation(registers: Registers, operation: Operation): Valu
       return (toDouble ? widen : narrow)(registers, operation, piece);
     const operands = registers.operands(args, piece);
     if (op === 'select') operands[0] = maskFor(w, operands[0], piece);
+    if ((op === 'min' || op === 'max') && result.type !== 'i32')
+      return floatExtreme(w, op, operands[0], operands[1], signShows);
     return legalOperation(w, op, result.type, operands);
   });
 }

@@ -46,6 +46,8 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
   readonly routines: Map<string, Routine> = new Map();
   /** The masks of two registers of doubles, by the mask that they were packed into. */
   readonly halves: Map<Value, readonly Value[]> = new Map();
+  /** Floats that are `plain`, but NaN in the lanes of a mask. */
+  readonly poisoned: Map<Value, { readonly plain: Value; readonly nan: Value }> = new Map();
   /** Where each variable becomes known, by its id. */
   readonly #homes: MachineScope[] = [];
   readonly #liftedFrom = new Map<MachineScope, number>();

@@ -7,6 +7,8 @@ import {
   forEachStatement,
   hasEffect,
   int,
+  minus,
+  type Linear,
   resultsOf,
   type ArrayInfo,
   type Atomic,
@@ -20,10 +22,15 @@ import {
 import { analyzeUniformity, rewrite, type Rewriter, type Steps, type Work } from '@lanewise/core/stepwise';
 import { activeRange, type Stretch } from '../lowering/active-range.js';
 import { combinerOf } from '../lowering/combiners.js';
+import { indexForm } from '../lowering/index-forms.js';
 import { splitAtBarriers, type GroupStatement, type Region } from '../lowering/regions.js';
 
+/** In elements: the same cache line, or the next. */
+const NEAR = 16;
+
 /** The kernel has barriers, and no local array. The result's groups are of one thread. */
-export function* asLoneThreads(ir: KernelIR): Steps<KernelIR> {
+export function* asLoneThreads(written: KernelIR): Steps<KernelIR> {
+  const ir = yield* separateWalks(written);
   const split = yield* splitAtBarriers(ir, yield* analyzeUniformity(ir), () => false);
   const threads = ir.workgroup[0] * ir.workgroup[1] * ir.workgroup[2];
   const arrays = split.arrays.map((info): ArrayInfo => {
@@ -35,6 +42,37 @@ export function* asLoneThreads(ir: KernelIR): Steps<KernelIR> {
   return yield* rewrite({ ...ir, arrays, body, workgroup: [1, 1, 1] }, (statement, rewriter) =>
     walker.visit(statement, rewriter),
   );
+}
+
+/**
+ * Adds barriers, so that the threads are walked once for each row of a buffer, and once for each guard. A walk that
+ * went down many rows at once, in every lane, would not stay in the cache.
+ */
+function* separateWalks(ir: KernelIR): Steps<KernelIR> {
+  const definitions = yield* Definitions.find(ir.body.statements);
+  const statements: Statement[] = [];
+  let row: Linear | undefined;
+  let afterStore = 0;
+  const cutAt = (place: number): void => {
+    if (place > 0 && statements[place - 1]!.kind !== 'barrier')
+      statements.splice(place, 0, { kind: 'barrier', args: [], at: ir.at });
+    afterStore = 0;
+  };
+  for (const statement of ir.body.statements) {
+    const isGuarded = statement.kind === 'if' && statement.results.length === 0;
+    const index =
+      hasEffect(statement, 'indexes') && ir.arrays[statement.array]!.space === 'buffer'
+        ? indexForm(definitions, statement.args[0]!)
+        : undefined;
+    const distance = row && index && minus(index, row);
+    if (isGuarded || (distance && (distance.terms.length > 0 || Math.abs(distance.offset) >= NEAR)))
+      cutAt(afterStore);
+    row = index ?? row;
+    statements.push(statement);
+    if (isGuarded) cutAt(statements.length);
+    else if (statement.kind === 'store' || statement.kind === 'barrier') afterStore = statements.length;
+  }
+  return { ...ir, body: { statements, yields: [] } };
 }
 
 class ThreadWalker {

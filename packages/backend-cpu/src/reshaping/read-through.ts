@@ -64,7 +64,14 @@ export function* readThrough(ir: KernelIR): Steps<KernelIR | undefined> {
   const stores = visits && writersOfElements(ir, visits);
   if (!stores) return undefined;
   const replayer = new Replayer(ir, yield* Definitions.find(statements), written);
+  // A loop that has been followed to its end may go, though others are kept in case they never end.
+  const onlyFills = (one: Statement): boolean =>
+    one.kind === 'loop' &&
+    one.results.length === 0 &&
+    someStatement([one], (inner) => inner.kind === 'store' && isShared(inner)) &&
+    !someStatement([one], (inner) => 'args' in inner && !hasEffect(inner, 'removable') && !isShared(inner));
   const changed = yield* rewrite(ir, (statement, rewriter) => {
+    if (onlyFills(statement)) return [];
     if (statement.kind !== 'barrier' && !isShared(statement)) return undefined;
     if (statement.kind !== 'load') return [];
     const readers = visits.filter(({ access }) => access === statement).flatMap(turnsOf);

@@ -14,8 +14,11 @@ import type { VectorProgram } from '../lowering/program.js';
 import { hasShuffles } from '../lowering/shuffles.js';
 import { busyThreads, joinIds } from './global-ids.js';
 import { asLoneThreads } from './lone-threads.js';
+import { mergeStores } from './merged-stores.js';
+import { unrollRowWalks } from './row-walks.js';
 import { readThrough } from './read-through.js';
 import { keepRunningTotals } from './running-totals.js';
+import { countInIntegers } from './whole-floats.js';
 import { unrollFieldLoops, unrollShortLoops } from './short-loops.js';
 
 /** A launch of few groups leaves lanes idle, so lanes across groups must win by this much. */
@@ -43,15 +46,19 @@ function canPack(ir: KernelIR, width: number): boolean {
 
 /** `ir` has been through `optimize`. */
 export function* lowerBestForm(written: KernelIR, options: LoweringOptions): Steps<VectorProgram> {
-  const ir = yield* keepRunningTotals(yield* unrollFieldLoops(written));
+  const ir = yield* keepRunningTotals(yield* mergeStores(yield* countInIntegers(yield* unrollFieldLoops(written))));
   if (hasShuffles(ir)) return yield* lowerKernel(ir, options);
   if (!usesBarriers(ir)) {
     const hasParts = usesId(ir, ({ name }) => name === 'localId');
-    return yield* lowerKernel(hasParts && !sharesMemory(ir) ? yield* joinIds(ir) : ir, options);
+    return yield* lowerKernel(
+      yield* unrollRowWalks(hasParts && !sharesMemory(ir) ? yield* joinIds(ir) : ir),
+      options,
+    );
   }
 
   const { width } = options;
-  let best = yield* lowerKernel(yield* unrollShortLoops(ir), options);
+  const unrolled = yield* unrollShortLoops(ir);
+  let best = yield* lowerKernel(unrolled, options);
   let least = yield* cyclesPerThread(best, width);
   const consider = function* (
     form: KernelIR,
@@ -77,6 +84,12 @@ export function* lowerBestForm(written: KernelIR, options: LoweringOptions): Ste
     if (yield* consider(yield* joinIds(plain, yield* busyThreads(plain)), { checked: true }, 1, 'direct'))
       return best;
   }
-  if (canPack(ir, width)) yield* consider(yield* tidy(yield* asLoneThreads(ir)), {}, PACKING_WIN, 'packed');
+  if (canPack(ir, width))
+    yield* consider(
+      yield* unrollRowWalks(yield* tidy(yield* asLoneThreads(unrolled))),
+      {},
+      PACKING_WIN,
+      'packed',
+    );
   return best;
 }

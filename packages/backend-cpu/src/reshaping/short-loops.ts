@@ -1,23 +1,20 @@
 import {
   Definitions,
-  int,
-  isControl,
-  limitsIn,
-  factsOf,
-  Ranges,
-  needsWholeGroup,
+  forEachStatement,
+  INT_MAX,
   someStatement,
-  type Break,
+  needsWholeGroup,
+  Ranges,
   type KernelIR,
   type Loop,
   type Statement,
   type Value,
 } from '@lanewise/core/compiler';
 import { rewrite, tidy, type Rewriter, type Steps } from '@lanewise/core/stepwise';
-import { constantStep } from '../lowering/counters.js';
 import { sizeOf } from '../lowering/expectations.js';
 import { indexForm } from '../lowering/index-forms.js';
 import { isRecordStride } from '../lowering/records.js';
+import { countedLoops, type CountedLoop } from './counted-loops.js';
 
 const MAX_PASSES = 8;
 const MAX_UNROLLED_SIZE = 320;
@@ -29,78 +26,48 @@ const MAX_FIELDS_SIZE = 2400;
  * leave at different times, but as `if`s its tests are settled by ranges, or trim the walk over the threads.
  */
 export function unrollShortLoops(ir: KernelIR): Steps<KernelIR> {
-  return unroll(
-    ir,
-    ({ loop, step, passes }) =>
-      step > 1 && passes <= MAX_PASSES && passes * sizeOf(loop.body) <= MAX_UNROLLED_SIZE,
-  );
+  return unroll(ir, (loop, { step }) => (step > 1 ? Math.min(MAX_PASSES, MAX_UNROLLED_SIZE / sizeOf(loop.body)) : 0));
 }
 
 /** Writes out a loop that stores one field of a record in each pass, so that the record can be stored whole. */
 export function unrollFieldLoops(ir: KernelIR): Steps<KernelIR> {
-  return unroll(ir, ({ loop, counter, step, passes }, definitions) => {
-    const isFieldStore = (store: Statement): boolean => {
+  return unroll(ir, (loop, { counter, step }, definitions) => {
+    let fields = 0;
+    forEachStatement(step === 1 ? [loop] : [], (store) => {
       const { terms } = store.kind === 'store' ? indexForm(definitions, store.args[0]!) : { terms: [] };
-      const isNext = terms.some(([term, factor]) => term === counter && factor === 1);
-      return isNext && terms.some(([, factor]) => factor >= passes && isRecordStride(factor));
-    };
-    return step === 1 && passes * sizeOf(loop.body) <= MAX_FIELDS_SIZE && someStatement([loop], isFieldStore);
+      if (terms.some(([term, factor]) => term === loop.params[counter] && factor === 1))
+        fields = Math.max(fields, ...terms.map(([, factor]) => factor).filter(isRecordStride));
+    });
+    return Math.min(fields, MAX_FIELDS_SIZE / sizeOf(loop.body));
   });
 }
 
-interface Counted {
-  readonly loop: Loop;
-  readonly counter: Value;
-  readonly step: number;
-  /** At most. */
-  readonly passes: number;
-}
-
+/** `mostPasses` says how long a loop may be, and still be worth writing out. */
 function* unroll(
   ir: KernelIR,
-  isWanted: (counted: Counted, definitions: Definitions) => boolean,
+  mostPasses: (loop: Loop, counted: CountedLoop, definitions: Definitions) => number,
 ): Steps<KernelIR> {
+  if (!someStatement(ir.body.statements, ({ kind }) => kind === 'loop')) return ir;
   const definitions = yield* Definitions.find(ir.body.statements);
-  const loops = definitions.statements
-    .filter((one) => one.kind === 'loop')
-    .filter((loop) => {
-      const exits = loop.body.statements.filter(({ kind }) => kind === 'break');
-      return exits.length === 1 && loop.body.statements[1] === exits[0] && !needsWholeGroup([loop]);
-    });
-  const counted = loops.flatMap((loop) => {
-    const [test, exit] = loop.body.statements as [Statement, Break];
-    const index = isControl(test) ? -1 : loop.params.findIndex((param) => test.args.includes(param));
-    const step =
-      index < 0 ? undefined : constantStep(definitions, loop.params[index]!, loop.body.yields[index]!);
-    const [limit] =
-      step && step > 0
-        ? limitsIn(factsOf(definitions.of, exit.condition, false), loop.params[index]!, 1)
-        : [];
-    return limit?.end.kind === 'constant'
-      ? {
-          loop,
-          counter: loop.params[index]!,
-          first: loop.inits[index]!,
-          step: step!,
-          last: limit.end.value - limit.gap,
-        }
-      : [];
-  });
-  if (counted.length === 0) return ir;
+  const loops = countedLoops(definitions).filter(
+    ([loop, counted]) => counted.limit.end.kind === 'constant' && mostPasses(loop, counted, definitions) >= 1 && !needsWholeGroup([loop]),
+  );
+  if (loops.length === 0) return ir;
 
   const ranges = yield* Ranges.find(ir, undefined, definitions);
-  const passes = new Map<Statement, number>();
-  for (const { loop, counter, first, step, last } of counted) {
-    const { low } = ranges.of(first);
-    const most = Math.floor((last - low) / step) + 1;
-    const isShort = isWanted({ loop, counter, step, passes: most }, definitions);
-    if (low >= 0 && last >= 0 && last + step === int(last + step).value && isShort) passes.set(loop, most);
+  const plans = new Map<Statement, [CountedLoop, number]>();
+  for (const [loop, counted] of loops) {
+    const { counter, step, limit } = counted;
+    const last = ranges.of(limit.end).high - limit.gap;
+    const passes = Math.floor((last - ranges.of(loop.inits[counter]!).low) / step) + 1;
+    if (passes <= mostPasses(loop, counted, definitions) && last + step <= INT_MAX)
+      plans.set(loop, [counted, passes]);
   }
-  if (passes.size === 0) return ir;
+  if (plans.size === 0) return ir;
   return yield* tidy(
     yield* rewrite(ir, (loop, rewriter) =>
-      loop.kind === 'loop' && passes.has(loop)
-        ? writePasses(loop, rewriter, rewriter.values(loop.inits), passes.get(loop)!)
+      loop.kind === 'loop' && plans.has(loop)
+        ? writePasses(loop, ...plans.get(loop)!, rewriter, rewriter.values(loop.inits))
         : undefined,
     ),
   );
@@ -108,22 +75,19 @@ function* unroll(
 
 function* writePasses(
   loop: Loop,
+  counted: CountedLoop,
+  left: number,
   rewriter: Rewriter,
   params: readonly Value[],
-  left: number,
 ): Steps<Value[]> {
-  const [test, exit, ...rest] = loop.body.statements as [Statement, Break, ...Statement[]];
+  const { test, exit, rest } = counted;
   rewriter.bind(loop.params, params);
   yield* rewriter.statements([test]);
   const [condition, results] = [rewriter.value(exit.condition), rewriter.values(exit.values)];
   if (left <= 0) return results;
   const onward = yield* rewriter.nested(function* () {
-    return yield* writePasses(
-      loop,
-      rewriter,
-      yield* rewriter.inline({ ...loop.body, statements: rest }),
-      left - 1,
-    );
+    const next = yield* rewriter.inline({ ...loop.body, statements: rest });
+    return yield* writePasses(loop, counted, left - 1, rewriter, next);
   });
   return rewriter.branch(rewriter.op('not', [condition], exit.at), onward, results, exit.at);
 }

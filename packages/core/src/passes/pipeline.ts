@@ -39,6 +39,8 @@ const OPTIMISATIONS: readonly Stage[] = [
   // Again, for inner loops whose bounds came from an outer counter.
   [unrollLoops, ...TIDY],
   [replaceLocalArrays, ...TIDY],
+  // And for those that the arrays made too long.
+  [unrollLoops, ...TIDY],
   [threadJumps, ...TIDY],
   [convertIfs, ...TIDY],
   [splitExits, ...TIDY],

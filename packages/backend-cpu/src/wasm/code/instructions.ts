@@ -204,6 +204,10 @@ export class Encoder {
       this.op(`i16x8.extend_low_i8x16_${sign}`);
       return this.op(`i32x4.extend_low_i16x8_${sign}`);
     }
+    if (how === 'parts')
+      return places.forEach((place, lane) =>
+        lane === 0 ? load('v128.load32_zero') : this.#access('v128.load32_lane', element, place, lane),
+      );
     if (bytes < 4) this.op('v128.const', ...new Uint8Array(16));
     places.forEach((place, lane) => {
       if (lane === 0 && bytes >= 4) load(`v128.load${bits}_zero`);
