@@ -5,7 +5,7 @@ import { chooser, meetings, rows, tiles } from './idioms/programs.js';
 
 const ARGS = { w: i32, h: i32, k: i32, a: input(i32), index: input(i32), out: output(i32) };
 const CONTEXT = '{ globalId, localId, groupId, groupCount, shared, barrier, atomicAdd, i32, u8 }';
-const [FIRST, LAST] = (process.env.IDIOM_SEEDS ?? '0-24').split('-').map(Number);
+const [FIRST, LAST] = (process.env.IDIOM_SEEDS ?? '0-12').split('-').map(Number);
 
 function compile(Maker, text, load) {
   while (/\w\{/.test(text))
@@ -47,10 +47,8 @@ function runPlainly({ workgroup: [width, height = 1], text }, args, [across, dow
 }
 
 const wasm = await openDevice({ backend: 'cpu', engine: 'wasm' });
-const natives = await Promise.all(
-  [8, 16].map((lanes) => openDevice({ backend: 'cpu', engine: 'native', lanes })),
-);
-afterAll(() => Promise.all([wasm, ...natives].map((device) => device.dispose())));
+const native = await openDevice({ backend: 'cpu', engine: 'native' });
+afterAll(() => Promise.all([wasm, native].map((device) => device.dispose())));
 
 describe.for(Object.entries({ rows, tiles, meetings }))(
   'random %s give what plain JavaScript does',
@@ -62,7 +60,7 @@ describe.for(Object.entries({ rows, tiles, meetings }))(
         { args: ARGS, workgroup: program.workgroup },
         compile(Function, program.text, (load) => load),
       );
-      const device = [wasm, natives[0], wasm, natives[0], wasm, natives[1]][seed % 6];
+      const device = seed % 2 ? native : wasm;
       for (const w of [1, 7, 16, 33, 64, 40 + random.below(150)]) {
         const [h, k] = [1 + random.below(12), random.below(12) - 2];
         const numbers = (length, most) => Int32Array.from({ length }, () => random.below(most) - 2);

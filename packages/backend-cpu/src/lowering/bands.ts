@@ -3,18 +3,28 @@ import { int, INT_MAX, range, type Value, type Variable } from '@lanewise/core/c
 import { toSteps, type Steps } from '@lanewise/core/stepwise';
 import type { Stretch } from './active-range.js';
 import { threadCount } from './instructions.js';
-import { findInterior, lowerRow, newCounter, type Row } from './rows.js';
+import { findInterior, lowerRow, newCounter, type Row, type Version } from './rows.js';
 
-/** Both rows are at the band's first. Gives the counter of the loop over the band's interior. */
-export function* lowerBand(jammed: Row, plain: Row, [begin, end]: Stretch): Steps<Variable> {
-  const { context, tiling, place } = plain;
+/** `plain` is the band's first row. Gives the counter of the loop over the band's interior. */
+export function* lowerBand(jammed: Version, plain: Row, [begin, end]: Stretch): Steps<Variable> {
+  const {
+    general: { context },
+    tiling,
+    place,
+  } = plain;
   const { emitter } = context;
   const across = tiling.axes[1];
   const height = int(tiling.span[across]);
   const rows = emitter.op('min', emitter.op('sub', threadCount(context, across), place[across]!), height);
 
   const counter = newCounter(jammed);
-  const { exists, first, run } = yield* findInterior(jammed, counter, begin, [begin, end]);
+  const { exists, first, run } = yield* findInterior(
+    { ...plain, fast: jammed },
+    counter,
+    begin,
+    [begin, end],
+    begin,
+  );
   const [from, to] = yield* toSteps(
     emitter.branch(
       emitter.op('and', exists, emitter.op('eq', rows, height)),

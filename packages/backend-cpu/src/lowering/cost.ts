@@ -1,4 +1,4 @@
-import { forEachStatement, isControl, type OpName } from '@lanewise/core/compiler';
+import { forEachStatement, isControl, someStatement, type OpName } from '@lanewise/core/compiler';
 import { isDue, type Steps } from '@lanewise/core/stepwise';
 import { programWithoutFailures } from './failure-tests.js';
 import {
@@ -11,6 +11,8 @@ import {
 
 /** The lanes of a loop that diverges wait for the slowest. Loops inside it add little to that. */
 const DIVERGENCE_PENALTY = 1.5;
+/** Threads that each keep a stack are walking trees, and soon part ways at every branch. */
+const STACK_PENALTY = 3;
 /** In cycles, as are all the costs here. A core starts two or three simple instructions in each. */
 const SIMPLE = 0.4;
 const ASSUMED_PASSES = 16;
@@ -40,10 +42,13 @@ export function workOf({ body, item }: VectorProgram): readonly VectorStatement[
 }
 
 export function* cyclesPerThread(program: VectorProgram, width: number): Steps<number> {
-  const { span } = program;
-  return (
-    (yield* estimateItemCycles(yield* programWithoutFailures(program), width)) / (span[0] * span[1] * span[2])
+  const { span, arrays } = program;
+  const cycles = yield* estimateItemCycles(yield* programWithoutFailures(program), width);
+  const keepsStacks = someStatement(
+    workOf(program),
+    (one) => one.kind === 'scatter' && !one.rare && arrays[one.array]!.space === 'local',
   );
+  return (cycles * (keepsStacks ? STACK_PENALTY : 1)) / (span[0] * span[1] * span[2]);
 }
 
 interface Assumptions extends Pick<VectorProgram, 'passes'> {

@@ -78,13 +78,13 @@ export class Interior {
   }
 
   /** Solves in 32 bits, where a sum may wrap, and then tests both ends exactly. */
-  find(assumptions: Assumptions, [earliest, end]: Stretch): Solution {
+  find(assumptions: Assumptions, [begin, end]: Stretch, earliest: Value): Solution {
     const [e, lanes] = [this.#emitter, this.#lanes];
     const forms = assumptions.withdraw(
       (one) => one === this.#counter || this.#isSteady(one),
       this.#periods.flatMap(({ length, passed }) => [length, passed]),
     );
-    let [first, last] = [earliest, e.op('sub', end, int(lanes))];
+    let [first, last] = [this.#periods.length > 0 ? earliest : begin, e.op('sub', end, int(lanes))];
     for (const form of forms) {
       const slope = this.slopeOf(form)!;
       if (slope === 0 || Math.abs(form.offset) > MAX_SOLVED_OFFSET) continue;
@@ -98,6 +98,8 @@ export class Interior {
       else last = e.op('min', last, threads);
     }
     const tests = forms.map((form) => this.#at(form, this.slopeOf(form)! > 0 ? first : last));
+    // What holds for one thread holds for later ones too, so the tests can leave the loop over a row's parts.
+    first = e.op('max', first, earliest);
     const exists = e.op('and', e.op('le', first, last), tests.length > 0 ? e.holds(tests) : TRUE);
 
     let skipped = e.op('min', e.op('sub', end, this.#start), int(lanes));

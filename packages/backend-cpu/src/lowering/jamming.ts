@@ -109,12 +109,8 @@ function turnsRows(
 }
 
 /** For threads that do not cooperate. Gives nothing unless it saves much. */
-export function* jamRows(
-  ir: KernelIR,
-  definitions: Definitions,
-  along: Axis,
-  across: Axis,
-): Steps<Jam | undefined> {
+export function* jamRows(ir: KernelIR, along: Axis, across: Axis): Steps<Jam | undefined> {
+  const definitions = yield* Definitions.find(ir.body.statements);
   const ids = definitions.statements.flatMap((one) =>
     one.kind === 'builtin' && one.axis === across ? one.name : [],
   );

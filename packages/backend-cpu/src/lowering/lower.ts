@@ -30,7 +30,8 @@ import type { VectorProgram } from './program.js';
 import { shuffleRecords } from './records.js';
 import { newRegion, splitAtBarriers, type Region, type SplitKernel } from './regions.js';
 import { withoutUnused } from './rewriting.js';
-import { lowerRow } from './rows.js';
+import { unrollRowWalks } from './row-walks.js';
+import { lowerRow, type Version } from './rows.js';
 import { survey } from './survey.js';
 import { lowerRegion } from './threads.js';
 import { chooseTiling, paddedRow, type Tiling } from './tiling.js';
@@ -60,42 +61,47 @@ export function* lowerKernel(
     ? yield* splitAtBarriers(ir, uniformity, loopsInStep(ir, uniformity))
     : { arrays: ir.arrays, body: [newRegion(ir.at, [...ir.body.statements])] };
 
-  return yield* chooseTiling(ir, { width, isGroup, isWhole, definitions, launched }, function* (tiling) {
-    const slots = paddedRow(tiling) * tiling.span[tiling.axes[1]] * tiling.span[tiling.axes[2]];
-    const memory = planMemory(ir, split, used, { lanes: tiling.lanes, slots });
-    const emitter = new Emitter(ir.at);
-    const state = { emitter, memory, coordinates: new Set<Variable>(), leads: new Map<Variable, Linear>() };
-    const context: KernelContext = {
-      ...known,
-      ...state,
-      checked,
-      width,
-      launched,
-      workgroup: ir.workgroup,
-    };
-    readInputs(emitter, ir);
-    const counter = yield* lowerItems(context, tiling, split);
-    const { statements } = emitter.scope;
-    const launchedSpan = (axis: Axis): number => (tiling.span[axis] * launched[axis]) / ir.workgroup[axis];
-    const body = yield* withoutUnused(
-      tiling.lanes === 1
-        ? yield* delayScalarLoads(statements)
-        : yield* shuffleRecords(context, yield* moveRowsInBlocks(context, statements)),
-    );
-    return {
-      kernel: ir,
-      arrays: memory.arrays,
-      combinable: memory.combinable,
-      span: [launchedSpan(0), launchedSpan(1), launchedSpan(2)],
-      axes: tiling.axes,
-      body,
-      passes: emitter.passes,
-      item: {
-        counter,
-        passes: tiling.isAdrift ? tiling.span[tiling.axes[0]] / (tiling.jam ?? tiling).lanes : 1,
-      },
-    };
-  });
+  const unrolled = isGroup ? ir : yield* unrollRowWalks(ir);
+  return yield* chooseTiling(
+    unrolled,
+    { width, isGroup, isWhole, definitions, launched },
+    function* (tiling) {
+      const slots = paddedRow(tiling) * tiling.span[tiling.axes[1]] * tiling.span[tiling.axes[2]];
+      const memory = planMemory(ir, split, used, { lanes: tiling.lanes, slots });
+      const emitter = new Emitter(ir.at);
+      const state = { emitter, memory, coordinates: new Set<Variable>(), leads: new Map<Variable, Linear>() };
+      const context: KernelContext = {
+        ...known,
+        ...state,
+        checked,
+        width,
+        launched,
+        workgroup: ir.workgroup,
+      };
+      readInputs(emitter, ir);
+      const counter = yield* lowerItems(context, tiling, split, unrolled === ir ? undefined : unrolled);
+      const { statements } = emitter.scope;
+      const launchedSpan = (axis: Axis): number => (tiling.span[axis] * launched[axis]) / ir.workgroup[axis];
+      const body = yield* withoutUnused(
+        tiling.lanes === 1
+          ? yield* delayScalarLoads(statements)
+          : yield* shuffleRecords(context, yield* moveRowsInBlocks(context, statements)),
+      );
+      return {
+        kernel: ir,
+        arrays: memory.arrays,
+        combinable: memory.combinable,
+        span: [launchedSpan(0), launchedSpan(1), launchedSpan(2)],
+        axes: tiling.axes,
+        body,
+        passes: emitter.passes,
+        item: {
+          counter,
+          passes: tiling.isAdrift ? tiling.span[tiling.axes[0]] / (tiling.jam ?? tiling).lanes : 1,
+        },
+      };
+    },
+  );
 }
 
 /** First, so that they count as older than anything that a region computes, and so as easier to test early. */
@@ -108,7 +114,12 @@ function readInputs(emitter: Emitter, { arrays, scalars }: KernelIR): void {
 }
 
 /** Gives the counter of the loop over items, or over vectors. */
-function* lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKernel): Steps<Value> {
+function* lowerItems(
+  context: KernelContext,
+  tiling: Tiling,
+  { body }: SplitKernel,
+  unrolled: KernelIR | undefined,
+): Steps<Value> {
   const { emitter, memory, coordinates } = context;
   const { axes, span } = tiling;
   const run = (index: number, axis: Axis, isEnd = false): Variable =>
@@ -117,7 +128,8 @@ function* lowerItems(context: KernelContext, tiling: Tiling, { body }: SplitKern
   [item[axes[1]], item[axes[2]]] = [run(2, axes[1]), run(3, axes[2])];
 
   const [begin, end] = [run(0, axes[0]), run(1, axes[0], true)];
-  if (tiling.isAdrift) return yield* lowerRun(context, tiling, body[0] as Region, item, [begin, end]);
+  if (tiling.isAdrift)
+    return yield* lowerRun(context, tiling, body[0] as Region, item, [begin, end], unrolled);
 
   yield* emitter.count(begin, end, function* (index) {
     item[axes[0]] = index;
@@ -144,6 +156,7 @@ function* lowerRun(
   region: Region,
   item: readonly Value[],
   items: Stretch,
+  unrolled: KernelIR | undefined,
 ): Steps<Value> {
   const { emitter, coordinates } = context;
   const { axes, span, jam } = tiling;
@@ -153,15 +166,16 @@ function* lowerRun(
   const [begin, end] = items.map((index) => emitter.op('mul', index, int(span[axes[0]]))) as [Value, Value];
   const threads = [begin, emitter.op('minU', end, threadCount(context, axes[0]))] as const;
   emitter.narrow(threads[1], NON_NEGATIVE);
-  const row = { context, tiling, region, place };
-  if (!jam) return yield* lowerRow(row, threads);
-  const jammed = {
-    context: { ...context, ...(yield* survey(jam.ir)) },
-    tiling: { ...tiling, lanes: jam.lanes },
-    region: newRegion(jam.ir.at, [...jam.ir.body.statements]),
-    place,
+  const version = function* (ir: KernelIR, lanes: number): Steps<Version> {
+    return { context: { ...context, ...(yield* survey(ir)) }, body: ir.body.statements, lanes };
   };
-  return yield* lowerBand(jammed, row, threads);
+  const general = { context, body: region.body, lanes: tiling.generalLanes };
+  const fast =
+    unrolled && tiling.lanes > 1
+      ? yield* version(unrolled, tiling.lanes)
+      : { ...general, lanes: tiling.lanes };
+  const row = { tiling, region, general, fast, place };
+  return yield* jam ? lowerBand(yield* version(jam.ir, jam.lanes), row, threads) : lowerRow(row, threads);
 }
 
 /** The most items that an axis can have. */

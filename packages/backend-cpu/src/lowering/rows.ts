@@ -9,6 +9,7 @@ import {
   linearOf,
   range,
   TRUE,
+  type Statement,
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
@@ -29,27 +30,40 @@ import { trim } from './trimming.js';
 /** In statements. A longer kernel is not worth compiling a third time. */
 const MAX_SIZE_FOR_SCALAR_EDGES = 400;
 
-export interface Row {
+/** The kernel in some form, and what is known of that. */
+export interface Version {
   readonly context: KernelContext;
+  readonly body: readonly Statement[];
+  readonly lanes: number;
+}
+
+export interface Row {
   readonly tiling: Tiling;
   readonly region: Region;
+  readonly general: Version;
+  readonly fast: Version;
   /** The row's place on the two other axes. */
   readonly place: readonly Value[];
 }
 
 /** Gives the counter of the loop over the interior. */
 export function* lowerRow(row: Row, whole: Stretch): Steps<Variable> {
-  const { context, tiling, region } = row;
-  const { emitter } = context;
-  const [begin, end] = trim(frameAt(row, int(0), 1), [tiling.axes[0]], region.body, whole);
-  const counter = newCounter(row);
+  const { general, tiling } = row;
+  const { emitter } = general.context;
+  const [begin, end] = trim(
+    frameAt(row, { ...general, lanes: 1 }, int(0)),
+    [tiling.axes[0]],
+    general.body,
+    whole,
+  );
+  const counter = newCounter(row.fast);
 
   // `earliest` is past `start` after a vector has failed a test that could not be made in advance.
   yield* emitter.loop([begin, begin], function* ({ params, exit }) {
     const [start, earliest] = params as [Variable, Variable];
     exit(emitter.op('le', end, start));
     emitter.narrow(start, range(0, INT_MAX - 1));
-    const { exists, edgeEnd, run } = yield* findInterior(row, counter, start, [earliest, end]);
+    const { exists, edgeEnd, run } = yield* findInterior(row, counter, start, [begin, end], earliest);
     yield* lowerEdge(row, [start, edgeEnd]);
     return yield* toSteps(emitter.branch(exists, run, () => [edgeEnd, edgeEnd]));
   });
@@ -57,9 +71,9 @@ export function* lowerRow(row: Row, whole: Stretch): Steps<Variable> {
 }
 
 /** For the first thread of each vector of an interior. What is older does not depend on it. */
-export function newCounter({ context: { emitter, coordinates }, tiling }: Row): Variable {
+export function newCounter({ context: { emitter, coordinates }, lanes }: Version): Variable {
   const counter = emitter.variable('i32');
-  emitter.narrow(counter, range(0, INT_MAX - tiling.lanes));
+  emitter.narrow(counter, range(0, INT_MAX - lanes));
   coordinates.add(counter);
   return counter;
 }
@@ -70,28 +84,29 @@ export function* findInterior(
   counter: Variable,
   start: Value,
   within: Stretch,
+  earliest: Value,
 ): Steps<Solution & { run: () => Steps<Value[]> }> {
-  const { context, tiling, region } = row;
+  const { context, body, lanes } = row.fast;
   const { emitter } = context;
-  const interior = new Interior(emitter, counter, start, tiling.lanes);
+  const interior = new Interior(emitter, counter, start, lanes);
   const speculation = new Speculation(emitter, interior);
   const fast = yield* emitter.block(() =>
-    lowerVector(frameAt(row, counter, tiling.lanes, speculation), region, TRUE),
+    lowerVector(frameAt(row, row.fast, counter, speculation), row.region, TRUE, body),
   );
-  const found = interior.find(speculation, within);
+  const found = interior.find(speculation, within, earliest);
   const runFast = (): Steps<Value> => speculation.emitGuarded(fast.statements);
-  return { ...found, run: () => lowerInterior(row, counter, [found.first, found.last], runFast) };
+  return { ...found, run: () => lowerInterior(row.fast, counter, [found.first, found.last], runFast) };
 }
 
-function frameAt(row: Row, thread: Value, lanes: number, speculation?: Speculation): Frame {
+function frameAt(row: Row, { context, lanes }: Version, thread: Value, speculation?: Speculation): Frame {
   const globalId = row.place.map((value) => affine(linearOf(value)));
   globalId[row.tiling.axes[0]] = affine(linearOf(thread), lanes > 1 ? 1 : 0);
-  return new Frame(row.context, lanes, { globalId, slot: int(0), isAdrift: true }, speculation);
+  return new Frame(context, lanes, { globalId, slot: int(0), isAdrift: true }, speculation);
 }
 
 /** Runs the vectors that start from `first` to `last`. Gives the next pass's `start` and `earliest`. */
 function* lowerInterior(
-  { context: { emitter, memory }, tiling: { lanes } }: Row,
+  { context: { emitter, memory }, lanes }: Version,
   counter: Variable,
   [first, last]: readonly [Value, Value],
   runFast: () => Steps<Value>,
@@ -114,7 +129,8 @@ function* lowerInterior(
 
 /** Takes masked vectors, or else one thread at a time where so few are left that this costs less. */
 function* lowerEdge(row: Row, [begin, end]: Stretch): Steps {
-  const { context, tiling, region } = row;
+  const { general, region } = row;
+  const { context, body } = general;
   const { emitter } = context;
   yield* emitter.loop([begin], function* ({ params, exit }) {
     const thread = params[0]!;
@@ -124,12 +140,11 @@ function* lowerEdge(row: Row, [begin, end]: Stretch): Steps {
     const version = (lanes: number): Steps<VectorBlock> =>
       emitter.block(function* () {
         const exists = lanes === 1 ? TRUE : emitter.op('lt', emitter.ramp(1, lanes), left);
-        yield* lowerVector(frameAt(row, thread, lanes), region, exists);
+        yield* lowerVector(frameAt(row, { ...general, lanes }, thread), region, exists, body);
         return [emitter.op('add', thread, lanes === 1 ? int(1) : emitter.op('min', left, int(lanes)))];
       });
-    const masked = yield* version(tiling.generalLanes);
-    const mayGoAlone =
-      tiling.generalLanes > 1 && sizeOf({ statements: region.body }) <= MAX_SIZE_FOR_SCALAR_EDGES;
+    const masked = yield* version(general.lanes);
+    const mayGoAlone = general.lanes > 1 && sizeOf({ statements: body }) <= MAX_SIZE_FOR_SCALAR_EDGES;
     const alone = mayGoAlone ? yield* version(1) : masked;
     const cyclesOf = ({ statements }: VectorBlock): Steps<number> =>
       estimateCycles(statements, { width: context.width, passes: emitter.passes });
@@ -139,7 +154,7 @@ function* lowerEdge(row: Row, [begin, end]: Stretch): Steps {
       return masked.yields;
     }
     const results = [emitter.variable('i32')];
-    const condition = emitter.op('le', left, int(Math.min(fewest, tiling.generalLanes - 1)));
+    const condition = emitter.op('le', left, int(Math.min(fewest, general.lanes - 1)));
     emitter.emit({ kind: 'if', condition, whenTrue: alone, whenFalse: masked, results });
     return results;
   });

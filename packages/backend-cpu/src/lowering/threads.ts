@@ -1,5 +1,14 @@
 /** Runs a region for the threads of one item, a vector of them at a time. */
-import { int, linearOf, plus, scale, TRUE, type Linear, type Value } from '@lanewise/core/compiler';
+import {
+  int,
+  linearOf,
+  plus,
+  scale,
+  TRUE,
+  type Linear,
+  type Statement,
+  type Value,
+} from '@lanewise/core/compiler';
 import { toSteps, type Steps } from '@lanewise/core/stepwise';
 import type { Stretch } from './active-range.js';
 import { apply } from './arithmetic.js';
@@ -104,11 +113,16 @@ function lowerInItem(job: Job, local: readonly Linear[], lanes: number, speculat
 }
 
 /** Runs a region in those of the frame's lanes that have a thread. */
-export function* lowerVector(frame: Frame, region: Region, exists: Value): Steps {
+export function* lowerVector(
+  frame: Frame,
+  region: Region,
+  exists: Value,
+  body: readonly Statement[] = region.body,
+): Steps {
   const { emitter, memory } = frame.context;
   for (const array of memory.zeroedPerVector.get(region) ?? [])
     emitter.emit({ kind: 'zero', array, length: memory.locals.get(array)!.length * frame.lanes, args: [] });
-  const block = { statements: region.body, yields: [] };
+  const block = { statements: body, yields: [] };
   if (exists.kind === 'constant' && exists.value) yield* lowerBlock(frame, block, lowerInstruction);
   else yield* lowerMasked(frame, exists, block, lowerInstruction);
 }

@@ -117,11 +117,10 @@ export function* chooseTiling(
     if (other.cycles < best.cycles * CLEAR_WIN) best = other;
   }
 
-  const { width, definitions } = constraints;
+  const { width } = constraints;
   const tiling = tilingFor(ir, constraints, best.axis, best.most);
   const [along, across] = tiling.axes;
-  const jam =
-    tiling.isAdrift && tiling.lanes > 1 ? yield* jamRows(ir, definitions, along, across) : undefined;
+  const jam = tiling.isAdrift && tiling.lanes > 1 ? yield* jamRows(ir, along, across) : undefined;
   if (jam && ir.workgroup[across] === constraints.launched[across]) {
     const span = tiling.span.with(across, jam.rows) as number[] as [number, number, number];
     const jamLanes = best.most === filling ? filling : Math.min(tiling.lanes, hasLoops ? 2 * width : width);

@@ -15,7 +15,6 @@ import { hasShuffles } from '../lowering/shuffles.js';
 import { busyThreads, joinIds } from './global-ids.js';
 import { asLoneThreads } from './lone-threads.js';
 import { mergeStores } from './merged-stores.js';
-import { unrollRowWalks } from './row-walks.js';
 import { readThrough } from './read-through.js';
 import { keepRunningTotals } from './running-totals.js';
 import { countInIntegers } from './whole-floats.js';
@@ -46,14 +45,13 @@ function canPack(ir: KernelIR, width: number): boolean {
 
 /** `ir` has been through `optimize`. */
 export function* lowerBestForm(written: KernelIR, options: LoweringOptions): Steps<VectorProgram> {
-  const ir = yield* keepRunningTotals(yield* mergeStores(yield* countInIntegers(yield* unrollFieldLoops(written))));
+  const ir = yield* keepRunningTotals(
+    yield* mergeStores(yield* countInIntegers(yield* unrollFieldLoops(written))),
+  );
   if (hasShuffles(ir)) return yield* lowerKernel(ir, options);
   if (!usesBarriers(ir)) {
     const hasParts = usesId(ir, ({ name }) => name === 'localId');
-    return yield* lowerKernel(
-      yield* unrollRowWalks(hasParts && !sharesMemory(ir) ? yield* joinIds(ir) : ir),
-      options,
-    );
+    return yield* lowerKernel(hasParts && !sharesMemory(ir) ? yield* joinIds(ir) : ir, options);
   }
 
   const { width } = options;
@@ -85,11 +83,6 @@ export function* lowerBestForm(written: KernelIR, options: LoweringOptions): Ste
       return best;
   }
   if (canPack(ir, width))
-    yield* consider(
-      yield* unrollRowWalks(yield* tidy(yield* asLoneThreads(unrolled))),
-      {},
-      PACKING_WIN,
-      'packed',
-    );
+    yield* consider(yield* tidy(yield* asLoneThreads(unrolled)), {}, PACKING_WIN, 'packed');
   return best;
 }

@@ -17,7 +17,7 @@ import {
 } from '@lanewise/core/compiler';
 import { rewrite, tidy, type Rewriter, type Steps } from '@lanewise/core/stepwise';
 import { indexForm } from '../lowering/index-forms.js';
-import { countedLoops, type CountedLoop } from './counted-loops.js';
+import { countedLoops, type CountedLoop } from '../lowering/counted-loops.js';
 
 /** As many as fit in registers. */
 const MAX_TOTALS = 16;

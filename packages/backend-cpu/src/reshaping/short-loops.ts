@@ -14,7 +14,7 @@ import { rewrite, tidy, type Rewriter, type Steps } from '@lanewise/core/stepwis
 import { sizeOf } from '../lowering/expectations.js';
 import { indexForm } from '../lowering/index-forms.js';
 import { isRecordStride } from '../lowering/records.js';
-import { countedLoops, type CountedLoop } from './counted-loops.js';
+import { countedLoops, type CountedLoop } from '../lowering/counted-loops.js';
 
 const MAX_PASSES = 8;
 const MAX_UNROLLED_SIZE = 320;
@@ -26,7 +26,9 @@ const MAX_FIELDS_SIZE = 2400;
  * leave at different times, but as `if`s its tests are settled by ranges, or trim the walk over the threads.
  */
 export function unrollShortLoops(ir: KernelIR): Steps<KernelIR> {
-  return unroll(ir, (loop, { step }) => (step > 1 ? Math.min(MAX_PASSES, MAX_UNROLLED_SIZE / sizeOf(loop.body)) : 0));
+  return unroll(ir, (loop, { step }) =>
+    step > 1 ? Math.min(MAX_PASSES, MAX_UNROLLED_SIZE / sizeOf(loop.body)) : 0,
+  );
 }
 
 /** Writes out a loop that stores one field of a record in each pass, so that the record can be stored whole. */
@@ -50,7 +52,10 @@ function* unroll(
   if (!someStatement(ir.body.statements, ({ kind }) => kind === 'loop')) return ir;
   const definitions = yield* Definitions.find(ir.body.statements);
   const loops = countedLoops(definitions).filter(
-    ([loop, counted]) => counted.limit.end.kind === 'constant' && mostPasses(loop, counted, definitions) >= 1 && !needsWholeGroup([loop]),
+    ([loop, counted]) =>
+      counted.limit.end.kind === 'constant' &&
+      mostPasses(loop, counted, definitions) >= 1 &&
+      !needsWholeGroup([loop]),
   );
   if (loops.length === 0) return ir;
 

@@ -11,8 +11,8 @@ import {
   type Value,
 } from '@lanewise/core/compiler';
 import { analyzeUniformity, rewrite, tidy, type Rewriter, type Steps } from '@lanewise/core/stepwise';
-import { indexForm } from '../lowering/index-forms.js';
-import { isRecordStride } from '../lowering/records.js';
+import { indexForm } from './index-forms.js';
+import { isRecordStride } from './records.js';
 import { countedLoops, type CountedLoop } from './counted-loops.js';
 
 const STEPS = 4;

@@ -8,7 +8,7 @@ import {
   type Operation,
   type Statement,
 } from '@lanewise/core/compiler';
-import { constantStep } from '../lowering/counters.js';
+import { constantStep } from './counters.js';
 
 /** A loop whose only way out is a test of its counter, at the start of each pass. */
 export interface CountedLoop {
