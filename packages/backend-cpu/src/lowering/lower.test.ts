@@ -264,12 +264,15 @@ describe('a loop that is the same for a whole group', () => {
   });
 });
 
-test('a transpose walks square tiles', () => {
+test('a transpose moves blocks of a band of rows', () => {
   const program = lower(
     [16, 16],
     ({ w, a, out }, { globalId: { x, y } }) => void (out[x * w + y] = a[y * w + x]),
   );
-  expect(program.span.toSorted((a, b) => a - b)).toEqual([1, 8, 16]);
+  const kinds = likelyPath(workOf(program)).map(({ kind }) => kind);
+  expect(program.span[program.axes[1]]).toBe(16);
+  expect(kinds).toContain('blocks');
+  expect(kinds).not.toContain('spaced');
 });
 
 describe('a test for failure in a loop is off the usual path, and leaves the tiling alone', () => {

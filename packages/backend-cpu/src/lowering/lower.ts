@@ -170,10 +170,7 @@ function* lowerRun(
     return { context: { ...context, ...(yield* survey(ir)) }, body: ir.body.statements, lanes };
   };
   const general = { context, body: region.body, lanes: tiling.generalLanes };
-  const fast =
-    unrolled && tiling.lanes > 1
-      ? yield* version(unrolled, tiling.lanes)
-      : { ...general, lanes: tiling.lanes };
+  const fast = unrolled ? yield* version(unrolled, tiling.lanes) : { ...general, lanes: tiling.lanes };
   const row = { tiling, region, general, fast, place };
   return yield* jam ? lowerBand(yield* version(jam.ir, jam.lanes), row, threads) : lowerRow(row, threads);
 }
