@@ -2,7 +2,7 @@
  * Gives each vector of integers or bools lanes of 8, 16 or 32 bits. A lane holds the low bits of its value, and those
  * are either all that any use reads, or enough to give the rest by the value's range.
  */
-import { ANY, someStatement, type Range, type Value } from '@lanewise/core/compiler';
+import { ANY, someStatement, type ArrayInfo, type Range, type Value } from '@lanewise/core/compiler';
 import { isDue, type Steps } from '@lanewise/core/stepwise';
 import { LaneRanges } from './lane-ranges.js';
 import { fits, narrowWay, packedBits, type Knowledge, type LaneBits, type Way } from './narrow-ways.js';
@@ -20,33 +20,77 @@ const BYTES_PER_WORD = 4;
 /** Each vector that stays wide then takes four registers, so only a few may, or only a small share. */
 const FEW_WIDE_VECTORS = 16;
 const MAX_WIDE_SHARE = 0.4;
+/** Work that is done lane by lane gains nothing from more lanes, and waits longer for the slowest. */
+const BY_LANE_WEIGHT = FEW_WIDE_VECTORS + 1;
 /** Past this many vectors, more lanes add more to the compile time than they save. */
 const MAX_WIDENED_SIZE = 2000;
 
 /** A narrow vector must fill whole registers of `width` words. */
 export function* chooseLaneWidths(program: VectorProgram, width: number): Steps<LaneWidths> {
-  const choice = yield* Choice.make(program, width);
+  const known = yield* knowledgeOf(program);
   const ways = new Map<Value | VectorInstruction, Way>();
-  for (const [{ result, instruction }, way] of choice?.ways ?? [])
+  if (!known) return { ways, rangeOf: () => ANY };
+  const narrow = yield* descendantsOfNarrowLoads(known);
+  // Among wide work, conversions cost more than a few narrow operations save, and make each step wait longer.
+  const isFree = isMostlyNarrow(yield* new Choice(known, 0, narrow).make());
+  for (const [{ result, instruction }, way] of yield* new Choice(
+    known,
+    width,
+    isFree ? narrow : new Set(),
+  ).make())
     if (Math.min(way.bits, way.reads) < 32) ways.set(result ?? instruction!, way);
-  return { ways, rangeOf: choice?.known.ranges.of ?? ((): Range => ANY) };
+  return { ways, rangeOf: known.ranges.of };
 }
 
 /** The lanes that fill a register with bytes, if most of the program's work can be narrow, and otherwise 0. */
 export function* lanesForNarrowWork(program: VectorProgram, width: number): Steps<number> {
-  let [all, wide] = [0, 0];
-  for (const [source, { bits }] of (yield* Choice.make(program, 0))?.ways ?? []) {
-    if (source.isRare || lanesIn(source) === 1) continue;
-    all++;
-    if (bits === 32) wide += isByLane(source) ? FEW_WIDE_VECTORS / 4 : 1;
-  }
-  const gains =
-    wide < all && all <= MAX_WIDENED_SIZE && wide <= Math.max(FEW_WIDE_VECTORS, MAX_WIDE_SHARE * all);
-  return gains ? BYTES_PER_WORD * width : 0;
+  const known = yield* knowledgeOf(program);
+  const ways = known && (yield* new Choice(known, 0, yield* descendantsOfNarrowLoads(known)).make());
+  return ways && isMostlyNarrow(ways) && workIn(ways).length <= MAX_WIDENED_SIZE ? BYTES_PER_WORD * width : 0;
 }
 
-function isByLane({ instruction }: Source): boolean {
-  return ['gather', 'scatter', 'spaced', 'update'].includes(instruction?.kind ?? '');
+function isPacked(statement: VectorStatement | undefined, arrays: readonly ArrayInfo[]): boolean {
+  return (statement?.kind === 'load' || statement?.kind === 'store') && packedBits(statement, arrays) < 32;
+}
+
+/** Nothing, for a program that moves no vector of narrow elements. */
+function* knowledgeOf(program: VectorProgram): Steps<Knowledge | undefined> {
+  const { body, arrays } = program;
+  if (!someStatement(body, (statement) => isPacked(statement, arrays))) return undefined;
+  const flow = yield* flowOf(program);
+  return { flow, arrays, ranges: yield* LaneRanges.find(flow, arrays) };
+}
+
+function* descendantsOfNarrowLoads({ flow, arrays }: Knowledge): Steps<Set<Value>> {
+  const found = new Set<Value>();
+  // The second walk goes round the loops.
+  for (const { instruction, result, args } of [...flow.sources, ...flow.sources]) {
+    if (isDue()) yield;
+    const inherits = !instruction || instruction.kind === 'op' || instruction.kind === 'permute';
+    const isNarrow = inherits ? args.some((arg) => found.has(arg)) : isPacked(instruction, arrays);
+    if (result && isNarrow && isIntegral(result)) found.add(result);
+  }
+  return found;
+}
+
+function workIn(ways: ReadonlyMap<Source, Way>): [Source, Way][] {
+  return [...ways].filter(([source]) => !source.isRare && lanesIn(source) > 1);
+}
+
+function isMostlyNarrow(ways: ReadonlyMap<Source, Way>): boolean {
+  const work = workIn(ways);
+  let wide = 0;
+  for (const [source, { bits }] of work) if (bits === 32) wide += isByLane(source) ? BY_LANE_WEIGHT : 1;
+  return (
+    work.some(([, { bits }]) => bits < 32) && wide <= Math.max(FEW_WIDE_VECTORS, MAX_WIDE_SHARE * work.length)
+  );
+}
+
+/** A loop that carries a mask is one whose lanes leave at different times. */
+function isByLane({ instruction, args, loop, result }: Source): boolean {
+  if (loop) return result!.type === 'bool';
+  if (instruction?.kind === 'store' && lanesOf(args[1]!) > 1) return true;
+  return ['gather', 'scatter', 'spaced', 'blocks', 'update'].includes(instruction?.kind ?? '');
 }
 
 function lanesIn({ instruction, result }: Source): number {
@@ -63,35 +107,23 @@ function conversionCost(from: LaneBits, to: LaneBits): number {
 }
 
 class Choice {
-  readonly known: Knowledge;
-  /** Those that have none are not needed, since a way reaches past them. */
-  readonly ways = new Map<Source, Way>();
+  readonly #known: Knowledge;
+  readonly #ways = new Map<Source, Way>();
   readonly #width: number;
-  /** What descends from a narrow load. Anything else is narrow only as far as its uses are. */
-  readonly #fromNarrow = new Set<Value>();
+  readonly #fromNarrow: ReadonlySet<Value>;
 
-  static *make(program: VectorProgram, width: number): Steps<Choice | undefined> {
-    const { body, arrays } = program;
-    const isPacked = (statement: VectorStatement): boolean =>
-      (statement.kind === 'load' || statement.kind === 'store') && packedBits(statement, arrays) < 32;
-    if (!someStatement(body, isPacked)) return undefined;
-    const flow = yield* flowOf(program);
-    const choice = new Choice({ flow, arrays, ranges: yield* LaneRanges.find(flow, arrays) }, width);
-    // The second walk goes round the loops.
-    for (const { instruction, result, args } of [...flow.sources, ...flow.sources]) {
-      if (isDue()) yield;
-      const inherits = !instruction || instruction.kind === 'op' || instruction.kind === 'permute';
-      const isNarrow = inherits ? args.some((arg) => choice.#fromNarrow.has(arg)) : isPacked(instruction);
-      if (result && isNarrow && isIntegral(result)) choice.#fromNarrow.add(result);
-    }
-    yield* choice.#takeNarrowest();
-    yield* choice.#spareConversions();
-    return choice;
+  /** What is not in `fromNarrow` is narrow only as far as its uses are. A `width` of 0 lets any vector be narrow. */
+  constructor(known: Knowledge, width: number, fromNarrow: ReadonlySet<Value>) {
+    this.#known = known;
+    this.#width = width;
+    this.#fromNarrow = fromNarrow;
   }
 
-  private constructor(known: Knowledge, width: number) {
-    this.known = known;
-    this.#width = width;
+  /** A source that gets no way is not needed, since another's way reaches past it. */
+  *make(): Steps<ReadonlyMap<Source, Way>> {
+    yield* this.#takeNarrowest();
+    yield* this.#spareConversions();
+    return this.#ways;
   }
 
   /** The narrowest first. */
@@ -101,15 +133,17 @@ class Choice {
       lanesIn(source) > 1 && lanesIn(source) * bits >= 32 * this.#width;
     const mayBeNarrow = instruction !== undefined || this.#fromNarrow.has(result!);
     const narrow = ([8, 16] as const).flatMap((bits): Way[] => {
-      const way = mayBeNarrow && fills(bits) ? narrowWay(source, bits, this.known) : undefined;
+      const way = mayBeNarrow && fills(bits) ? narrowWay(source, bits, this.#known) : undefined;
       return way ? [fills(way.reads) ? way : { ...way, reads: bits }] : [];
     });
     const wide: Way = { args, bits: 32, reads: 32 };
-    const isFromBytes =
-      instruction?.kind === 'permute' && result!.type === 'i32' && this.#fromNarrow.has(result!);
+    const { flow, arrays } = this.#known;
+    const isNarrow = (arg: Value): boolean =>
+      this.#fromNarrow.has(arg) || isPacked(flow.sourceOf.get(arg)?.instruction, arrays);
+    const isFromBytes = instruction?.kind === 'permute' && result!.type === 'i32' && args.some(isNarrow);
     // A permutation can add zeros to its lanes for nothing.
     const reads = ([8, 16] as const).find(
-      (bits) => isFromBytes && fills(bits) && fits(this.known.ranges.of(result!), bits, false),
+      (bits) => isFromBytes && fills(bits) && fits(this.#known.ranges.of(result!), bits, false),
     );
     return [...narrow, { ...wide, reads: reads ?? 32 }];
   }
@@ -117,13 +151,13 @@ class Choice {
   /** The fewest bits that give all of a value. */
   #exactBits(value: Value): LaneBits {
     if (value.type === 'bool') return 8;
-    const range = this.known.ranges.of(value);
+    const range = this.#known.ranges.of(value);
     return ([8, 16] as const).find((bits) => fits(range, bits, range.low < 0)) ?? 32;
   }
 
   /** Goes from uses to operands, and gives each source the narrowest way that serves its uses. */
   *#takeNarrowest(): Steps {
-    const { sources, sourceOf } = this.known.flow;
+    const { sources, sourceOf } = this.#known.flow;
     const wanted = new Map<Value, LaneBits>();
     const [waiting, seen] = [[...sources], new Set<Source>()];
     for (let source = waiting.pop(); source; source = waiting.pop()) {
@@ -134,7 +168,7 @@ class Choice {
       // An update happens whether or not its result is read.
       if (most === undefined && source.instruction?.kind !== 'update') continue;
       const way = this.#narrowestFor(source, most ?? 32);
-      this.ways.set(source, way);
+      this.#ways.set(source, way);
       for (const arg of way.args.filter(isIntegral)) {
         const reads = this.#takesAnyMask(source) ? 8 : way.reads;
         if ((wanted.get(arg) ?? 0) >= reads) continue;
@@ -161,9 +195,9 @@ class Choice {
 
   /** Goes from operands to uses, and takes a wider way where that costs less than the conversions which it spares. */
   *#spareConversions(): Steps {
-    const { sources, sourceOf } = this.known.flow;
+    const { sources, sourceOf } = this.#known.flow;
     const readAs = new Map<Value, Set<LaneBits>>();
-    for (const [source, { args, reads }] of this.ways) {
+    for (const [source, { args, reads }] of this.#ways) {
       if (isDue()) yield;
       if (this.#takesAnyMask(source)) continue;
       for (const arg of args.filter(isIntegral)) readAs.set(arg, (readAs.get(arg) ?? new Set()).add(reads));
@@ -172,7 +206,7 @@ class Choice {
       let cost = Math.max(bits, reads) / 8 + (reads > bits ? conversionCost(reads, bits) : 0);
       for (const arg of new Set(args.filter(isIntegral))) {
         const source = sourceOf.get(arg)!;
-        const held = this.ways.get(source)?.bits ?? 0;
+        const held = this.#ways.get(source)?.bits ?? 0;
         if (held < Math.min(reads, this.#exactBits(arg))) return Infinity;
         const isSplat = source.instruction?.kind === 'op' && source.args.every((one) => lanesOf(one) === 1);
         if (!isSplat) cost += conversionCost(held as LaneBits, reads);
@@ -182,11 +216,11 @@ class Choice {
     };
     for (const source of sources) {
       if (isDue()) yield;
-      const [narrowest, { result, loop }] = [this.ways.get(source), source];
+      const [narrowest, { result, loop }] = [this.#ways.get(source), source];
       if (!narrowest || narrowest.bits === 32 || !result || loop) continue;
       const wider = this.#waysOf(source).filter(({ bits }) => bits > narrowest.bits);
       const cheaper = (best: Way, way: Way): Way => (costOf(way, result) < costOf(best, result) ? way : best);
-      this.ways.set(source, wider.reduce(cheaper, narrowest));
+      this.#ways.set(source, wider.reduce(cheaper, narrowest));
     }
   }
 }

@@ -85,6 +85,15 @@ describe.for([4, 8, 16])('with %i words in a register', (width) => {
       },
     ],
     [
+      'a store in each arm of a test needs no mask',
+      /^(?!.*(store one|laneBits)).*store8/,
+      ({ w, a, o }, { globalId: { x, y } }) => {
+        if (a[x] > 90) o[y * w + x] = 255;
+        else if (a[x] > 9) o[y * w + x] = a[x];
+        else o[y * w + x] = 0;
+      },
+    ],
+    [
       'a clamped sum saturates',
       'addSaturated16 load16 store16',
       ({ s, t }, { globalId: { x } }) => {

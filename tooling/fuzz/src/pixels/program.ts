@@ -28,6 +28,12 @@ const LIMITS = [
   [16, 235],
 ] as const;
 const CONSTANTS = [0, 1, 2, 3, -1, -7, 29, 127, 128, -128, 255, 256, 257, 32767, 32768, -32768, 40000, 65535];
+/** Records that differ from lane to lane. The last are often the array's last, or past its end. */
+const SCATTERED = [
+  '(Math.imul(x, 7) & 255)',
+  '((Math.imul(x, x) >>> 0) % n)',
+  '(n - 3 + (Math.imul(x, x) & 3))',
+];
 const DIVISORS = [2, 3, 7, 9, 10, 25, 100, 255, 257, 1000, 65535, -3];
 
 export function randomPixelProgram(random: Random): PixelProgram {
@@ -60,17 +66,27 @@ class Writer {
   statements(): string[] {
     const random = this.#random;
     const lines = random.several(0, 2, (index) => this.#local(`t${index}`));
+    const skipped = random.chance(0.25) ? random.between(1, this.#arrays.o.fields) : -1;
+    const guarded = (): string[] => [`if (${this.#condition(1)(0)}) {`, ...this.#stores(skipped), '}'];
+    const otherwise = (): string[] => ['else {', ...this.#stores(skipped), '}'];
+    const stores = random.choose(
+      [8, () => this.#stores(skipped)],
+      [1, guarded],
+      [1, () => [...guarded(), ...otherwise()]],
+      [0.5, () => [...guarded(), 'else', ...guarded(), ...otherwise()]],
+    );
+    return [...lines, ...stores];
+  }
+
+  #stores(skipped: number): string[] {
+    const random = this.#random;
     const { fields } = this.#arrays.o;
-    const depth = fields > 4 ? 2 : random.between(1, 3);
-    const [common, isAlike] = [this.#expression(depth), random.chance(0.75)];
+    const [common, isAlike] = [this.#expression(fields > 4 ? 2 : random.between(1, 3)), random.chance(0.75)];
     const stores = Array.from({ length: fields }, (_, field) => {
       const isOwn = !isAlike || (field === 3 && random.chance(0.5));
       return `o[${fields} * x + ${field}] = ${(isOwn ? this.#expression(random.between(0, 2)) : common)(field)};`;
-    });
-    if (fields > 1 && random.chance(0.25)) stores.splice(random.between(0, fields - 1), 1);
-    const ordered = random.chance(0.2) ? random.shuffled(stores) : stores;
-    if (random.chance(0.85)) return [...lines, ...ordered];
-    return [...lines, `if (${this.#condition(1)(0)}) {`, ...ordered, '}'];
+    }).filter((_, field) => field !== skipped);
+    return random.chance(0.2) ? random.shuffled(stores) : stores;
   }
 
   #local(name: string): string {
@@ -95,7 +111,13 @@ class Writer {
     const { fields } = this.#arrays[array];
     // A thread may read only its own record of the output.
     const record =
-      array === 'o' ? 'x' : random.pick(['x', 'x', 'x', 'x', 'Math.max(x - 1, 0)', 'Math.min(x + 2, n - 1)']);
+      array === 'o'
+        ? 'x'
+        : random.pick(['x', 'x', 'x', 'x', 'Math.max(x - 1, 0)', 'Math.min(x + 2, n - 1)', ...SCATTERED]);
+    if (SCATTERED.includes(record) && random.chance(0.5)) {
+      const [i, j] = [random.between(0, fields - 1), random.between(0, fields - 1)];
+      return () => `((${array}[${fields} * ${record} + ${i}] | 0) ^ ${array}[${fields} * ${record} + ${j}])`;
+    }
     const [step, first] = random.chance(0.75) ? [1, 0] : [random.pick([0, fields - 1]), random.between(0, 8)];
     return (field) => `(${array}[${fields} * ${record} + ${(first + step * field) % fields}] | 0)`;
   }
