@@ -1,4 +1,5 @@
 /** The compiler as steps, for a caller that must not hold the event loop. `compiler.ts` has the same at once. */
+export { convertIfs } from './passes/if-conversion.js';
 export {
   advance,
   andThen,

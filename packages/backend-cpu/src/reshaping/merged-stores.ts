@@ -1,48 +1,76 @@
 import {
-  ELEMENTS,
+  Definitions,
   firstFreeId,
-  someStatement,
+  hasEffect,
+  isGuard,
+  valueKey,
+  writtenArrays,
   type Block,
+  type If,
   type KernelIR,
   type Statement,
   type Store,
+  type Value,
+  type Variable,
 } from '@lanewise/core/compiler';
-import { replaceStatements, type Steps } from '@lanewise/core/stepwise';
+import { convertIfs, replaceStatements, tidy, type Steps } from '@lanewise/core/stepwise';
 
-/** Where both arms of an `if` end by storing to one element, one store follows it. That needs no mask. */
+/** Two indices are compared through this many operations. */
+const MAX_DEPTH = 6;
+
+/**
+ * Where both arms of an `if` end by storing to one element, they give their values to one store after it. That needs no
+ * mask, and a processor has none for bytes or for the fields of records.
+ */
 export function* mergeStores(ir: KernelIR): Steps<KernelIR> {
-  const lastOf = ({ statements }: Block): Store | undefined => {
-    const last = statements.at(-1);
-    return last?.kind === 'store' ? last : undefined;
-  };
-  const mayMerge = (one: Statement): boolean =>
-    one.kind === 'if' && lastOf(one.whenTrue) !== undefined && lastOf(one.whenFalse) !== undefined;
-  if (!someStatement(ir.body.statements, mayMerge)) return ir;
-  let id = firstFreeId(ir.body);
+  const definitions = yield* Definitions.find(ir.body.statements);
+  const written = writtenArrays(ir);
+  let nextId = firstFreeId(ir.body);
+  const firstNewId = nextId;
 
-  function merge(branch: Statement, after: readonly Store[] = []): Statement[] {
-    if (branch.kind !== 'if') return [branch];
-    const [a, b] = [lastOf(branch.whenTrue), lastOf(branch.whenFalse)];
-    // An index that both arms can see was there before them.
-    if (!a || a.array !== b?.array || a.args[0] !== b.args[0]) return [branch, ...after];
-    const value = {
-      kind: 'variable',
-      id: id++,
-      type: ELEMENTS[ir.arrays[a.array]!.element].loadsAs,
-    } as const;
-    const cut = ({ statements, yields }: Block, { args }: Store): Block => ({
-      statements: statements.slice(0, -1),
-      yields: [...yields, args[1]!],
-    });
-    return merge(
-      {
-        ...branch,
-        whenTrue: cut(branch.whenTrue, a),
-        whenFalse: cut(branch.whenFalse, b),
-        results: [...branch.results, value],
-      },
-      [{ ...a, args: [a.args[0]!, value] }, ...after],
+  /** If nothing after it in the block can tell when it is made. */
+  function lastStore({ statements }: Block): Store | undefined {
+    const last = statements.findLast(
+      (one) => !hasEffect(one, 'pure') && !(one.kind === 'load' && !written.has(one.array)),
     );
+    return last?.kind === 'store' ? last : undefined;
   }
-  return { ...ir, body: yield* replaceStatements(ir.body, (statement: Statement) => merge(statement)) };
+
+  /** Whether the same operations make both. It gathers those of `a` in `steps`. */
+  function isSame(a: Value, b: Value, steps: Set<Statement>, depth: number): boolean {
+    if (valueKey(a) === valueKey(b)) return true;
+    const [first, second] = [definitions.operationOf(a), definitions.operationOf(b)];
+    if (!first || first.op !== second?.op || a.type !== b.type || depth === MAX_DEPTH) return false;
+    steps.add(first);
+    return first.args.every((arg, at) => isSame(arg, second.args[at]!, steps, depth + 1));
+  }
+
+  function join(choice: If): Statement[] {
+    const [before, after]: [Statement[], Statement[]] = [[], []];
+    for (;;) {
+      const { whenTrue, whenFalse, results } = choice;
+      const [first, second, steps] = [lastStore(whenTrue), lastStore(whenFalse), new Set<Statement>()];
+      if (!first || first.array !== second?.array || !isSame(first.args[0]!, second.args[0]!, steps, 0))
+        break;
+      const giving = ({ statements, yields }: Block, store: Store): Block => ({
+        statements: statements.filter((one) => one !== store && !steps.has(one)),
+        yields: [...yields, store.args[1]!],
+      });
+      const value: Variable = { kind: 'variable', id: nextId++, type: first.args[1]!.type };
+      before.push(...whenTrue.statements.filter((one) => steps.has(one)));
+      after.unshift({ ...first, args: [first.args[0]!, value] });
+      choice = {
+        ...choice,
+        whenTrue: giving(whenTrue, first),
+        whenFalse: giving(whenFalse, second),
+        results: [...results, value],
+      };
+    }
+    return [...before, choice, ...after];
+  }
+
+  const body = yield* replaceStatements(ir.body, (one: Statement): Statement | Statement[] =>
+    one.kind === 'if' && !isGuard(definitions.of, one) ? join(one) : one,
+  );
+  return nextId === firstNewId ? ir : yield* tidy(yield* convertIfs({ ...ir, body }));
 }
