@@ -10,6 +10,7 @@ import {
 import { CACHE_LINE } from '../limits.js';
 import { combinerOf } from '../lowering/combiners.js';
 import { Cells } from './cells.js';
+import { legalOperation } from './operations.js';
 import { DUTIES, ORDERS } from './orders.js';
 import { wordsPerLane } from './program.js';
 import { fillLines } from './strided.js';
@@ -93,7 +94,8 @@ export class PrivateTotals {
         const next = w.op('add', index!, int(step));
         exit(w.op('lt', end, next), [index!]);
         const [old, total] = [real, own].map((cells) => cells.load(how, [cells.at(linearOf(index!))], words));
-        real.store(how, real.at(linearOf(index!)), [w.op(combinerOf(op, element)!, old!, total!)]);
+        const combined = legalOperation(w, combinerOf(op, element)!, type, [old!, total!]);
+        real.store(how, real.at(linearOf(index!)), [combined]);
         return [next];
       })[0]!;
     };

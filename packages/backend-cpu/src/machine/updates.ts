@@ -4,6 +4,7 @@ import { combinerOf } from '../lowering/combiners.js';
 import { lanesOf, type Update } from '../lowering/program.js';
 import { forActiveLanes } from './active-lanes.js';
 import type { Cells } from './cells.js';
+import { legalOperation } from './operations.js';
 import type { Atomic, Place } from './program.js';
 import type { Piece, Registers } from './registers.js';
 import { upTo } from './writer.js';
@@ -16,7 +17,7 @@ const ALWAYS_WRITTEN: ReadonlySet<AtomicOp> = new Set(['add', 'sub', 'xor']);
 function newValue({ writer: w, element }: Cells, op: AtomicOp, old: Value, [a, b]: readonly Value[]): Value {
   if (op === 'exchange') return a!;
   if (op === 'compareExchange') return w.op('select', w.op('eq', old, a!), b!, old);
-  return w.op(combinerOf(op, element)!, old, a!);
+  return legalOperation(w, combinerOf(op, element)!, old.type, [old, a!]);
 }
 
 /** Gives the old element. */
