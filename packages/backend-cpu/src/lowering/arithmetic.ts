@@ -1,6 +1,7 @@
 import {
   applyLinear,
   constant,
+  int,
   INT_MAX,
   INT_MIN,
   isModest,
@@ -136,21 +137,33 @@ const AFFINE_RULES: Partial<Record<OpName, Rule>> = {
   divU: (frame, a, b) => divide(frame, a, b)?.quotient,
   rem: (frame, a, b) => divide(frame, a, b)?.remainder,
   remU: (frame, a, b) => divide(frame, a, b)?.remainder,
-  shr: (frame, a, b) => divideBy(frame, a, powerOfTwo(b))?.quotient,
-  shrU: (frame, a, b) => divideBy(frame, a, powerOfTwo(b))?.quotient,
-  and: (frame, a, b) => {
-    const period = (constantOf(b) ?? -1) + 1;
-    return (period & (period - 1)) === 0 ? divideBy(frame, a, period)?.remainder : undefined;
-  },
+  shr: (frame, a, b) => shifted(frame, a, b),
+  shrU: (frame, a, b) => shifted(frame, a, b),
+  and: (frame, a, b) => (a.stride === 0 ? masked(frame, b, a) : masked(frame, a, b)),
 };
 
 function difference(a: Affine, b: Affine): Affine {
   return affine(minus(a.base, b.base), a.stride - b.stride);
 }
 
-function powerOfTwo(count: Affine): number | undefined {
-  const bits = constantOf(count);
-  return bits === undefined ? undefined : 2 ** (bits & 31);
+function shifted(frame: Frame, a: Affine, count: Affine): Shape | undefined {
+  const { emitter } = frame;
+  if (a.stride <= 0 || count.stride !== 0) return undefined;
+  return divideBy(frame, a, emitter.op('shl', int(1), emitter.evaluate(count.base)))?.quotient;
+}
+
+/** A mask of the low bits takes a remainder. `size - 1` is guessed to be one. */
+function masked(frame: Frame, a: Affine, mask: Affine): Shape | undefined {
+  const { emitter, speculation } = frame;
+  if (a.stride <= 0 || mask.stride !== 0) return undefined;
+  const bits = emitter.evaluate(mask.base);
+  const period = emitter.op('add', bits, int(1));
+  const strays = linearOf(emitter.op('and', bits, period));
+  const undo = speculation?.checkpoint();
+  const isLow = frame.establish([strays, scale(strays, -1)], isMoving(frame, a) && mask.base.offset === -1);
+  const remainder = isLow ? divideBy(frame, a, period)?.remainder : undefined;
+  if (!remainder) undo?.();
+  return remainder;
 }
 
 /** The lane's number, as a variable that no other has. */
@@ -250,9 +263,10 @@ interface Division {
   readonly remainder: Shape;
 }
 
-function divideBy(frame: Frame, a: Affine, divisor: number | undefined): Division | undefined {
-  if (divisor === undefined || divisor < 1 || divisor > INT_MAX) return undefined;
-  return divide(frame, a, affine(offsetOnly(divisor)));
+function divideBy(frame: Frame, a: Affine, divisor: Value): Division | undefined {
+  return divisor.kind === 'constant' && divisor.value < 1
+    ? undefined
+    : divide(frame, a, affine(linearOf(divisor)));
 }
 
 function greatestCommonDivisor(a: number, b: number): number {

@@ -5,7 +5,6 @@ import {
   type Block,
   type If,
   type Leaf,
-  type Operation,
   type Statement,
   type Value,
 } from '@lanewise/core/compiler';
@@ -163,11 +162,18 @@ export function* lowerMasked<L extends Leaf>(
   );
 }
 
-function isCheap({ context, speculation }: Frame, { statements }: Block<Leaf>): boolean {
-  const isQuick = (statement: Statement<Leaf>): boolean =>
-    statement.kind === 'op'
-      ? !SLOW_OPS.has((statement as Operation).op)
-      : statement.kind === 'load' ||
-        Boolean(speculation?.interior && context.ownedStores.get(statement as Statement)?.isUpdate);
-  return statements.length <= MAX_UNSKIPPED && statements.every(isQuick);
+function isCheap(frame: Frame, { statements }: Block<Leaf>): boolean {
+  const { context, speculation } = frame;
+  const isSameInLanes = (value: Value): boolean => {
+    const shape = frame.findShape(value);
+    return shape !== undefined && layoutOf(shape) === 0;
+  };
+  const isQuick = (statement: Statement): boolean => {
+    if (statement.kind === 'op') return !SLOW_OPS.has(statement.op);
+    if (statement.kind !== 'store') return statement.kind === 'load';
+    // These are blends. In a local array they stay so only where the index is the same in all lanes.
+    if (context.memory.locals.has(statement.array)) return isSameInLanes(statement.args[0]!);
+    return Boolean(speculation?.interior && context.ownedStores.get(statement)?.isUpdate);
+  };
+  return statements.length <= MAX_UNSKIPPED && (statements as readonly Statement[]).every(isQuick);
 }

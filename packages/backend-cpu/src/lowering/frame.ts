@@ -67,6 +67,8 @@ export class Frame {
   mask: Value = TRUE;
   /** Whether an open test around this code may be what keeps its accesses in bounds. */
   isConditional = false;
+  /** Whether a shared array is known to stay as it is while this frame runs. */
+  keepsShared: (array: number) => boolean = () => false;
   /** Whether this code seldom runs, so that its length matters more than its speed. */
   isRare: boolean;
 

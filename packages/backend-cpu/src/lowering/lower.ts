@@ -21,6 +21,7 @@ import { lowerBlock } from './control.js';
 import { Emitter } from './emitter.js';
 import { moveRowsInBlocks } from './row-blocks.js';
 import { Frame, type KernelContext } from './frame.js';
+import { directionThrough } from './in-order.js';
 import { loopsInStep } from './in-step.js';
 import { lowerInstruction, threadCount } from './instructions.js';
 import { delayScalarLoads } from './late-loads.js';
@@ -58,7 +59,10 @@ export function* lowerKernel(
   const isWhole = usesBarriers(ir);
   const isGroup = isWhole || sharesMemory(ir);
   const split: SplitKernel = isWhole
-    ? yield* splitAtBarriers(ir, uniformity, loopsInStep(ir, uniformity))
+    ? yield* splitAtBarriers(ir, uniformity, {
+        goesInStep: loopsInStep(ir, uniformity),
+        directionThrough: (before, after) => directionThrough(ir, definitions, before, after),
+      })
     : { arrays: ir.arrays, body: [newRegion(ir.at, [...ir.body.statements])] };
 
   const unrolled = isGroup ? ir : yield* unrollRowWalks(ir);
@@ -67,7 +71,7 @@ export function* lowerKernel(
     { width, isGroup, isWhole, definitions, launched },
     function* (tiling) {
       const slots = paddedRow(tiling) * tiling.span[tiling.axes[1]] * tiling.span[tiling.axes[2]];
-      const memory = planMemory(ir, split, used, { lanes: tiling.lanes, slots });
+      const memory = yield* planMemory(ir, split, used, { lanes: tiling.lanes, slots });
       const emitter = new Emitter(ir.at);
       const state = { emitter, memory, coordinates: new Set<Variable>(), leads: new Map<Variable, Linear>() };
       const context: KernelContext = {

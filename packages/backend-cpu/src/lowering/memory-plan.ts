@@ -2,8 +2,7 @@ import {
   forEachStatement,
   hasEffect,
   memoryOf,
-  normalize,
-  OPS,
+  usesBarriers,
   someStatement,
   writtenArrays,
   type ArrayInfo,
@@ -12,7 +11,9 @@ import {
   type Statement,
   type Value,
 } from '@lanewise/core/compiler';
+import type { Steps } from '@lanewise/core/stepwise';
 import type { GroupStatement, Region, SplitKernel } from './regions.js';
+import { visitSharedAccesses, type Visit } from './thread-values.js';
 
 export interface LocalLayout {
   /** As one thread sees it. */
@@ -40,12 +41,13 @@ export interface MemoryPlan {
 /** Keeps the rows of a local array, whose pitch would be a power of two, out of each other's cache sets. */
 const ROW_PADDING = 16;
 
-export function planMemory(
+export function* planMemory(
   ir: KernelIR,
   { arrays, body }: SplitKernel,
   used: ReadonlySet<Value>,
   size: { lanes: number; slots: number },
-): MemoryPlan {
+): Steps<MemoryPlan> {
+  const filled = yield* filledFirst(ir, { arrays, body });
   const users = regionsUsing(body);
   const locals = new Map<number, LocalLayout>();
   const zeroedPerGroup: number[] = [];
@@ -56,7 +58,7 @@ export function planMemory(
     const isSlot = array >= ir.arrays.length;
     const only = regions.length === 1 && !isSlot && body.includes(regions[0]!) ? regions[0] : undefined;
     if (info.space === 'shared' || !only) {
-      if (!isSlot && !isFilledFirst(ir, body, array, info.length)) zeroedPerGroup.push(array);
+      if (!isSlot && !filled.has(array)) zeroedPerGroup.push(array);
     } else {
       zeroedPerVector.set(only, [...(zeroedPerVector.get(only) ?? []), array]);
     }
@@ -101,54 +103,34 @@ function touches(statements: readonly GroupStatement[], array: number, reading =
   );
 }
 
-/** Whether the threads of every group write all of a shared array before anything reads it. */
-function isFilledFirst(
-  ir: KernelIR,
-  body: readonly GroupStatement[],
-  array: number,
-  length: number,
-): boolean {
-  const first = body.find((statement) => touches([statement], array));
-  if (!first) return true;
-  // Without a barrier the last group may lack some threads.
-  const isWhole = someStatement(ir.body.statements, ({ kind }) => kind === 'barrier');
-  if (
-    !isWhole ||
-    first.kind !== 'region' ||
-    ir.arrays[array]!.space !== 'shared' ||
-    touches([first], array, true)
-  )
-    return false;
-
-  const [width, height, depth] = ir.workgroup;
-  const threads = Array.from({ length: width * height * depth }, (_, thread) => thread);
-  const localIds = [1, width, width * height].map((step, axis) =>
-    threads.map((thread) => Math.floor(thread / step) % ir.workgroup[axis]!),
-  );
-  const known = new Map<Value, readonly number[]>();
-  const valuesOf = (value: Value): readonly number[] | undefined =>
-    value.kind === 'constant' ? threads.map(() => value.value) : known.get(value);
+/** The shared arrays of which the threads of every group write all, before anything reads them. */
+function* filledFirst(ir: KernelIR, { arrays, body }: SplitKernel): Steps<Set<number>> {
   const filled = new Set<number>();
-  for (const statement of first.body) {
-    if (statement.kind === 'builtin' && statement.name === 'localId')
-      known.set(statement.result, localIds[statement.axis]!);
+  const visitsIn = new Map<Region, readonly Visit[] | undefined>();
+  for (const [array, info] of ir.arrays.entries()) {
+    if (info.space !== 'shared' && info.space !== 'local') continue;
+    const first = body.find((statement) => touches([statement], array));
+    if (!first) filled.add(array);
+    // Without a barrier the last group may lack some threads.
     if (
-      statement.kind === 'op' &&
-      statement.result.type === 'i32' &&
-      statement.args.every((arg) => arg.kind === 'constant' || known.has(arg))
-    ) {
-      const [a, b = a, c = a] = statement.args.map((arg) => valuesOf(arg)!);
-      const { evaluate } = OPS[statement.op];
-      known.set(
-        statement.result,
-        threads.map((t) => normalize('i32', evaluate(statement.args[0]!.type, a![t]!, b![t]!, c![t]!))),
-      );
-    }
-    if (statement.kind !== 'store' || statement.array !== array) continue;
-    for (const index of valuesOf(statement.args[0]!) ?? [])
-      if (index >= 0 && index < length) filled.add(index);
+      first?.kind !== 'region' ||
+      info.space !== 'shared' ||
+      !usesBarriers(ir) ||
+      touches([first], array, true)
+    )
+      continue;
+    if (!visitsIn.has(first)) visitsIn.set(first, yield* visitSharedAccesses({ ...ir, arrays }, first.body));
+    const cells = (visitsIn.get(first) ?? []).flatMap((visit) => {
+      const indices = visit.access.array === array ? visit.columnOf(visit.access.args[0]!) : undefined;
+      const answers = visit.conditions.map(({ value }) => visit.columnOf(value));
+      const isSure = (thread: number): boolean =>
+        answers.every((column) => column && !Number.isNaN(column[thread]));
+      return indices ? visit.threads.filter(isSure).map((thread) => indices[thread]!) : [];
+    });
+    if (new Set(cells.filter((cell) => cell >= 0 && cell < info.length)).size === info.length)
+      filled.add(array);
   }
-  return filled.size === length;
+  return filled;
 }
 
 function findCombinable(ir: KernelIR, used: ReadonlySet<Value>): Map<number, AtomicOp> {

@@ -6,6 +6,7 @@ import {
   int,
   linearOf,
   minus,
+  offsetOnly,
   NON_NEGATIVE,
   plus,
   scale,
@@ -173,7 +174,8 @@ export class Access {
       });
       return result;
     };
-    if (context.memory.isWritten(array)) return read();
+    const isKept = context.memory.arrays[array]!.space === 'shared' && this.#frame.keepsShared(array);
+    if (context.memory.isWritten(array) && !isKept) return read();
     return emitter.readOnce(`load ${array} ${termsKey(address)} ${address.offset} ${stride} ${lanes}`, read);
   }
 
@@ -323,7 +325,11 @@ export class Access {
     const local = frame.context.memory.locals.get(this.#array);
     if (!local) return index;
     // An index past the end stays past the end of all the copies.
-    const row = applyInt(frame, 'minU', index, int(local.length));
+    const form = asAffine(index);
+    const isInside =
+      form?.stride === 0 &&
+      frame.establish([form.base, minus(offsetOnly(local.length - 1), form.base)], !frame.isConditional);
+    const row = isInside ? index : applyInt(frame, 'minU', index, int(local.length));
     const column = local.persists ? frame.position.slot : affine(linearOf(int(0)), frame.lanes > 1 ? 1 : 0);
     return applyInt(
       frame,

@@ -22,6 +22,7 @@ import {
   type Variable,
 } from '@lanewise/core/compiler';
 import { isDue, mapSteps, type Steps } from '@lanewise/core/stepwise';
+import type { Direction } from './in-order.js';
 import { Slots, type Copy } from './slots.js';
 
 /** A loop over the threads of a group. The statements around regions run once for the whole group. */
@@ -30,6 +31,8 @@ export interface Region extends Leaf {
   body: Statement[];
   /** Saved for later regions when the body has run. */
   readonly copies: Copy[];
+  /** The order in which its threads must run, where it stands for both sides of a barrier. */
+  direction?: Direction;
 }
 
 export type GroupInstruction = Instruction | Region;
@@ -45,13 +48,22 @@ export function newRegion(at: SourcePosition, body: Statement[] = []): Region {
   return { kind: 'region', args: [], at, body, copies: [] };
 }
 
-/** A loop that `goesInStep` runs once for the group too. */
+/** Where a split may depart from the barriers that were written. */
+export interface Liberties {
+  /** Such a loop runs once for the group too. */
+  goesInStep(loop: Loop): boolean;
+  /** With an answer, the barrier between the two is left out. */
+  directionThrough(before: readonly Statement[], after: readonly Statement[]): Direction | undefined;
+}
+
+const NO_LIBERTIES: Liberties = { goesInStep: () => false, directionThrough: () => undefined };
+
 export function* splitAtBarriers(
   ir: KernelIR,
   uniformity: Uniformity,
-  goesInStep: (loop: Loop) => boolean,
+  liberties: Liberties = NO_LIBERTIES,
 ): Steps<SplitKernel> {
-  const splitter = new Splitter(ir, uniformity, goesInStep);
+  const splitter = new Splitter(ir, uniformity, liberties);
   const body = (yield* splitter.split(ir.body.statements)).close();
   return { body, arrays: splitter.slots.connect() };
 }
@@ -65,15 +77,15 @@ function countUses(statements: readonly Statement[]): Map<Value, number> {
 class Splitter {
   readonly slots: Slots<Region>;
   readonly #uniformity: Uniformity;
-  readonly #goesInStep: (loop: Loop) => boolean;
+  readonly #liberties: Liberties;
   readonly #written: ReadonlySet<number>;
   readonly #uses: ReadonlyMap<Value, number>;
   readonly #at: SourcePosition;
 
-  constructor(ir: KernelIR, uniformity: Uniformity, goesInStep: (loop: Loop) => boolean) {
+  constructor(ir: KernelIR, uniformity: Uniformity, liberties: Liberties) {
     this.slots = new Slots(ir);
     this.#uniformity = uniformity;
-    this.#goesInStep = goesInStep;
+    this.#liberties = liberties;
     this.#written = writtenArrays(ir);
     this.#uses = countUses(ir.body.statements);
     this.#at = ir.at;
@@ -82,18 +94,38 @@ class Splitter {
   /** `loop` is the one whose body this is. */
   *split(statements: readonly Statement[], loop?: Loop): Steps<Sequence> {
     const sequence = this.#newSequence();
-    for (const statement of statements) {
+    for (const [place, statement] of statements.entries()) {
       if (isDue()) yield;
-      if (statement.kind === 'barrier') sequence.close();
+      if (statement.kind === 'barrier') this.#meet(sequence, statements, place + 1);
       else if (statement.kind === 'break') this.#splitBreak(sequence, statement, loop!);
       else if (statement.kind === 'if' && containsBarrier([statement]))
         yield* this.#splitIf(sequence, statement);
-      else if (statement.kind === 'loop' && (containsBarrier([statement]) || this.#goesInStep(statement)))
+      else if (
+        statement.kind === 'loop' &&
+        (containsBarrier([statement]) || this.#liberties.goesInStep(statement))
+      )
         yield* this.#splitLoop(sequence, statement);
       else if (this.#isForGroup(statement, sequence)) sequence.done.push(statement);
       else this.slots.place(statement, sequence.region());
     }
     return sequence;
+  }
+
+  /** `next` is the place of the statement after the barrier. */
+  #meet(sequence: Sequence, statements: readonly Statement[], next: number): void {
+    const { open } = sequence;
+    const endsRegion = (one: Statement): boolean => one.kind === 'break' || containsBarrier([one]);
+    let end = next;
+    while (end < statements.length && !endsRegion(statements[end]!)) end++;
+    const after = statements.slice(next, end);
+    // What follows must all join the open region, and end it.
+    const isWhole =
+      (statements[end]?.kind ?? 'barrier') === 'barrier' &&
+      !someStatement(after, ({ kind }) => kind === 'loop');
+    const direction =
+      open && !open.direction && isWhole ? this.#liberties.directionThrough(open.body, after) : undefined;
+    if (direction) open!.direction = direction;
+    else sequence.close();
   }
 
   #newSequence(): Sequence {

@@ -2,6 +2,8 @@
 import {
   blocksOf,
   Definitions,
+  exitsOf,
+  type Loop,
   isGuard,
   someStatement,
   type Axis,
@@ -10,10 +12,10 @@ import {
   type Statement,
   type Triple,
 } from '@lanewise/core/compiler';
-import type { Steps } from '@lanewise/core/stepwise';
+import { analyzeUniformity, type Steps } from '@lanewise/core/stepwise';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { hasShortPeriod, indexesByGroup } from './alignment.js';
-import { cyclesPerThread } from './cost.js';
+import { cyclesPerThread, workOf } from './cost.js';
 import { kernelWithoutFailures } from './failure-tests.js';
 import { lanesForNarrowWork } from './lane-widths.js';
 import { jamRows, type Jam } from './jamming.js';
@@ -98,7 +100,7 @@ export function* chooseTiling(
   const isPacked = wide.length === 0 && constraints.launched.some((size) => size > 1);
   const lanes = isPacked
     ? Math.max(constraints.width, MIN_PACK)
-    : constraints.width * (yield* vectorsInFlight(yield* kernelWithoutFailures(ir)));
+    : constraints.width * (yield* vectorsInFlight(yield* kernelWithoutFailures(ir), constraints.width));
   let best = yield* candidate(first, lanes);
   const filling = yield* lanesForNarrowWork(best.program, constraints.width);
   if (filling > lanes) best = yield* candidate(first, filling);
@@ -109,11 +111,6 @@ export function* chooseTiling(
   if (hasLoops) alternatives.push([first, 1]);
   for (const [axis, most] of isPlain ? [] : alternatives) {
     const other = yield* candidate(axis, most);
-    const env = (globalThis as unknown as { process: { env: Record<string, string> } }).process?.env ?? {}; // DEBUG
-    if (env['COSTS'])
-      console.error(ir.name, best.most, best.cycles.toFixed(1), axis, most, other.cycles.toFixed(1)); // DEBUG
-    if (env['TILE']) best = env['TILE'] === 'scalar' && most === 1 ? other : best;
-    else // DEBUG
     if (other.cycles < best.cycles * CLEAR_WIN) best = other;
   }
 
@@ -177,24 +174,34 @@ function usualStatements(
   return usual;
 }
 
-function* vectorsInFlight({ body }: KernelIR): Steps<number> {
-  const definitions = yield* Definitions.find(body.statements);
-  const usual = usualStatements(definitions, body);
+function* vectorsInFlight(ir: KernelIR, width: number): Steps<number> {
+  const definitions = yield* Definitions.find(ir.body.statements);
+  const usual = usualStatements(definitions, ir.body);
   const hasDoubles = usual.some((statement) => statement.kind === 'op' && statement.result.type === 'f64');
-  const longestLoop = usual.reduce(
-    (most, loop) =>
-      loop.kind === 'loop' ? Math.max(most, usualStatements(definitions, loop.body).length) : most,
-    0,
-  );
-  const isLatencyBound = longestLoop > 0 && longestLoop <= MAX_LATENCY_BOUND_LOOP;
-  const vectors = usual.length > MAX_INTERLEAVED_SIZE ? 1 : isLatencyBound ? 4 : 2;
+  const innermost = usual.flatMap((loop) => {
+    const pass = loop.kind === 'loop' ? usualStatements(definitions, loop.body) : [];
+    return loop.kind === 'loop' && pass.every(({ kind }) => kind !== 'loop')
+      ? { loop, size: pass.length }
+      : [];
+  });
+  const isShort = innermost.length > 0 && innermost.every(({ size }) => size <= MAX_LATENCY_BOUND_LOOP);
+  const uniformity = isShort ? yield* analyzeUniformity(ir) : undefined;
+  const fitsFourTimes = ({ loop }: { loop: Loop }): boolean => {
+    const carried = loop.params.filter(
+      (param) => param.type !== 'i32' && !uniformity!.isUniform(param),
+    ).length;
+    const diverges = exitsOf(loop).some(({ condition }) => !uniformity!.isUniform(condition));
+    // A loop that diverges carries a mask and a result too. Only the widest vectors come with 32 registers.
+    return 4 * (carried + (diverges ? 2 : 0) + 1) <= (width === 16 ? 32 : 16);
+  };
+  const vectors = usual.length > MAX_INTERLEAVED_SIZE ? 1 : isShort && innermost.every(fitsFourTimes) ? 4 : 2;
   return hasDoubles ? Math.max(1, vectors / 2) : vectors;
 }
 
-function worksByLane({ body }: VectorProgram): boolean {
-  return someStatement(body, (statement) => {
+export function worksByLane(program: VectorProgram): boolean {
+  return someStatement(workOf(program), (statement) => {
     if (statement.kind === 'gather') return !statement.rare && lanesOf(statement.result) > 1;
-    if (statement.kind === 'scatter') return !statement.rare;
+    if (statement.kind === 'scatter' || statement.kind === 'update') return !statement.rare;
     if (statement.kind === 'spaced' || statement.kind === 'blocks') return true;
     return (statement.kind === 'load' || statement.kind === 'store') && Math.abs(statement.stride) > 1;
   });

@@ -31,7 +31,7 @@ const NEAR = 16;
 /** The kernel has barriers, and no local array. The result's groups are of one thread. */
 export function* asLoneThreads(written: KernelIR): Steps<KernelIR> {
   const ir = yield* separateWalks(written);
-  const split = yield* splitAtBarriers(ir, yield* analyzeUniformity(ir), () => false);
+  const split = yield* splitAtBarriers(ir, yield* analyzeUniformity(ir));
   const threads = ir.workgroup[0] * ir.workgroup[1] * ir.workgroup[2];
   const arrays = split.arrays.map((info): ArrayInfo => {
     if (info.space === 'shared') return { ...info, space: 'local' };

@@ -23,7 +23,7 @@ import {
 } from '@lanewise/core/compiler';
 import { charge, rewrite, type Rewriter, type Steps } from '@lanewise/core/stepwise';
 import { boxAround, fitPlane, isInside, type Box, type Point } from './fitting.js';
-import { localIds, visitSharedAccesses, type Column, type Visit } from './thread-values.js';
+import { localIds, visitSharedAccesses, type Column, type Visit } from '../lowering/thread-values.js';
 
 /** In statements: for one stored value, and for the whole kernel. */
 const MAX_REPLAY = 96;

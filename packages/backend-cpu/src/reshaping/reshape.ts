@@ -8,10 +8,11 @@ import {
   type KernelIR,
 } from '@lanewise/core/compiler';
 import { tidy, type Steps } from '@lanewise/core/stepwise';
-import { cyclesPerThread } from '../lowering/cost.js';
+import { cyclesPerThread, workOf } from '../lowering/cost.js';
 import { lowerKernel, sharesMemory, type LoweringOptions } from '../lowering/lower.js';
 import type { VectorProgram } from '../lowering/program.js';
 import { hasShuffles } from '../lowering/shuffles.js';
+import { worksByLane } from '../lowering/tiling.js';
 import { busyThreads, joinIds } from './global-ids.js';
 import { asLoneThreads } from './lone-threads.js';
 import { mergeStores } from './merged-stores.js';
@@ -56,33 +57,25 @@ export function* lowerBestForm(written: KernelIR, options: LoweringOptions): Ste
 
   const { width } = options;
   const unrolled = yield* unrollShortLoops(ir);
-  let best = yield* lowerKernel(unrolled, options);
-  let least = yield* cyclesPerThread(best, width);
-  const consider = function* (
-    form: KernelIR,
-    changes: Partial<LoweringOptions>,
-    margin: number,
-    name: string,
-  ): Steps<boolean> {
-    const program = yield* lowerKernel(form, { ...options, ...changes, launched: ir.workgroup });
-    const cycles = yield* cyclesPerThread(program, width);
-    const env = (globalThis as unknown as { process: { env: Record<string, string> } }).process?.env ?? {}; // DEBUG
-    if (env['COSTS'])
-      console.error(ir.name, 'plain', least.toFixed(2), name, cycles.toFixed(2), program.span); // DEBUG
-    if (env['FORM']) margin = env['FORM'] === name ? Infinity : 0; // DEBUG
-    if (!(cycles < least * margin)) return false;
-    [best, least] = [program, cycles];
-    return true;
-  };
+  const asWritten = yield* lowerKernel(unrolled, options);
+  const cycles = yield* cyclesPerThread(asWritten, width);
+  const regrouped = { ...options, launched: ir.workgroup };
 
-  const direct = yield* readThrough(ir);
-  if (direct) {
-    const plain = yield* tidy(direct);
+  const cached = yield* readThrough(ir);
+  if (cached) {
+    const plain = yield* tidy(cached);
     // Its loads are made for threads that would not have made them.
-    if (yield* consider(yield* joinIds(plain, yield* busyThreads(plain)), { checked: true }, 1, 'direct'))
-      return best;
+    const direct = yield* lowerKernel(yield* joinIds(plain, yield* busyThreads(plain)), {
+      ...regrouped,
+      checked: true,
+    });
+    // A tile that turns rows into columns does save cache lines.
+    const crossesRows = someStatement(workOf(direct), ({ kind }) => kind === 'spaced');
+    if (!crossesRows && (yield* cyclesPerThread(direct, width)) < cycles) return direct;
   }
-  if (canPack(ir, width))
-    yield* consider(yield* tidy(yield* asLoneThreads(unrolled)), {}, PACKING_WIN, 'packed');
-  return best;
+
+  const wastesLanes = ir.workgroup[0] < width || worksByLane(asWritten);
+  if (!wastesLanes || !canPack(ir, width)) return asWritten;
+  const packed = yield* lowerKernel(yield* tidy(yield* asLoneThreads(unrolled)), regrouped);
+  return (yield* cyclesPerThread(packed, width)) < cycles * PACKING_WIN ? packed : asWritten;
 }
