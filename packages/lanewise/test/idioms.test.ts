@@ -1,9 +1,9 @@
 /** The CPU's compiler rearranges these kernels the most. `IDIOM_SEEDS=100-2000` tries others. */
 import { afterAll, describe, expect, test } from 'vitest';
-import { i32, input, kernel, openDevice, output } from '../src/index.js';
-import { chooser, meetings, rows, tiles } from './idioms/programs.js';
+import { i32, input, kernel, openDevice, output, u8 } from '../src/index.js';
+import { bands, chooser, meetings, rows, tiles } from './idioms/programs.js';
 
-const ARGS = { w: i32, h: i32, k: i32, a: input(i32), index: input(i32), out: output(i32) };
+const ARGS = { w: i32, h: i32, k: i32, a: input(i32), bytes: input(u8), index: input(i32), out: output(i32) };
 const CONTEXT = '{ globalId, localId, groupId, groupCount, shared, barrier, atomicAdd, i32, u8 }';
 const [FIRST, LAST] = (process.env.IDIOM_SEEDS ?? '0-12').split('-').map(Number);
 
@@ -50,7 +50,7 @@ const wasm = await openDevice({ backend: 'cpu', engine: 'wasm' });
 const native = await openDevice({ backend: 'cpu', engine: 'native' });
 afterAll(() => Promise.all([wasm, native].map((device) => device.dispose())));
 
-describe.for(Object.entries({ rows, tiles, meetings }))(
+describe.for(Object.entries({ rows, bands, tiles, meetings }))(
   'random %s give what plain JavaScript does',
   ([, write]) => {
     test.for(Array.from({ length: LAST - FIRST }, (_, at) => FIRST + at))('seed %i', async (seed) => {
@@ -62,11 +62,12 @@ describe.for(Object.entries({ rows, tiles, meetings }))(
       );
       const device = seed % 2 ? native : wasm;
       for (const w of [1, 7, 16, 33, 64, 40 + random.below(150)]) {
-        const [h, k] = [1 + random.below(12), random.below(12) - 2];
+        const [h, k] = [1 + random.below(random.pick(12, 40)), random.below(12) - 2];
         const numbers = (length, most) => Int32Array.from({ length }, () => random.below(most) - 2);
         const length = random.pick(w * h, w * h, 10 * w * h + 4000, w * h - 1);
         const data = {
           a: numbers(length, 300),
+          bytes: Uint8Array.from(numbers(200, 300)),
           index: numbers(w * h + 200, 60),
           out: numbers(random.pick(length, 10 * w * h + 6000), 400),
         };

@@ -354,3 +354,131 @@ test('deeply nested loops that all diverge lower to code of linear size', () => 
   };
   expect(sizeAt(24)).toBeLessThan(2.2 * sizeAt(12));
 });
+
+describe('what a GPU needs and a processor does not', () => {
+  const kindsOn = (program) => likelyPath(workOf(program)).map(({ kind }) => kind);
+  const best = (workgroup, body) => lower(workgroup, body, 8, lowerBest);
+
+  test.for([
+    [
+      'by the threads at its edges',
+      ({ w, a, out }, { globalId: { x }, localId: { x: t }, shared, barrier, f32 }) => {
+        const tile = shared(f32, 66);
+        tile[t + 1] = a[x];
+        if (t === 0) tile[0] = a[Math.max(x - 1, 0)];
+        if (t === 63) tile[65] = x + 1 < w ? a[x + 1] : 0;
+        barrier();
+        out[x] = tile[t] + tile[t + 1] + tile[t + 2];
+      },
+    ],
+    [
+      'in a loop',
+      ({ a, out }, { globalId: { x }, groupId, localId: { x: t }, shared, barrier, f32 }) => {
+        const tile = shared(f32, 66);
+        for (let i = t; i < 66; i += 64) tile[i] = a[Math.max(groupId.x * 64 + i - 1, 0)];
+        barrier();
+        out[x] = tile[t] + tile[t + 1] + tile[t + 2];
+      },
+    ],
+    [
+      'by groups that overlap',
+      ({ a, out }, { groupId, localId: { x: t }, shared, barrier, f32 }) => {
+        const [tile, x] = [shared(f32, 64), groupId.x * 62 + t - 1];
+        tile[t] = a[Math.max(x, 0)];
+        barrier();
+        if (t > 0 && t < 63) out[x] = tile[t - 1] + tile[t] + tile[t + 1];
+      },
+    ],
+  ])('a halo tile that is filled %s is read through', ([, body]) => {
+    expect(summary(best([64], body))).toEqual({ loads: 3, stores: 1, byLane: 0, masks: 0 });
+  });
+
+  test('butterflies run with a group in each lane', () => {
+    const program = best([64], ({ a, out }, { groupId, localId: { x: t }, shared, barrier, f32 }) => {
+      const s = shared(f32, 128);
+      for (let i = t; i < 128; i += 64) s[i] = a[groupId.x * 128 + i];
+      for (let half = 1; half < 8; half *= 2) {
+        barrier();
+        const p = 2 * t - (t & (half - 1));
+        [s[p], s[p + half]] = [s[p] + s[p + half], s[p] - s[p + half]];
+      }
+      barrier();
+      out[groupId.x * 64 + t] = s[2 * t];
+    });
+    expect(program.span).toEqual([8 * 64, 1, 1]);
+    expect(summary(program)).toMatchObject({ byLane: 0, masks: 0 });
+  });
+
+  test('a step of a scan keeps nothing in memory across its inner barrier', () => {
+    const { arrays, kernel: ir } = best(
+      [256],
+      ({ a, out }, { globalId, localId: { x: t }, shared, barrier, f32 }) => {
+        const sums = shared(f32, 256);
+        sums[t] = a[globalId.x];
+        barrier();
+        for (let gap = 1; gap < 256; gap *= 2) {
+          const before = t >= gap ? sums[t - gap] : 0;
+          barrier();
+          sums[t] += before;
+          barrier();
+        }
+        out[globalId.x] = sums[t];
+      },
+    );
+    expect(arrays).toHaveLength(ir.arrays.length);
+  });
+
+  test('a stride that is halved as a float still gives whole vectors', () => {
+    const program = best(
+      [64],
+      ({ a, out }, { globalId, groupId, localId: { x: t }, shared, barrier, f32 }) => {
+        const part = shared(f32, 64);
+        part[t] = a[globalId.x];
+        for (let s = 32; s >= 1; s /= 2) {
+          barrier();
+          if (t < s) part[t] += part[t + s];
+        }
+        if (t === 0) out[groupId.x] = part[0];
+      },
+    );
+    expect(summary(program)).toMatchObject({ byLane: 0, masks: 0 });
+  });
+
+  test('a product that adds to its output keeps four rows of sums in registers', () => {
+    const program = best([16, 16], ({ w, a, out }, { globalId: { x, y } }) => {
+      for (let k = 0; k < w; k++) out[y * w + x] += a[y * w + k] * a[k * w + x];
+    });
+    const pass = likelyPath(workOf(program)).find(({ kind }) => kind === 'loop').body.statements;
+    expect(pass.filter(({ kind, result }) => kind === 'load' && lanesOf(result) > 1)).toHaveLength(1);
+    expect(pass.filter(({ op }) => op === 'fma')).toHaveLength(4);
+    expect(pass.map(({ kind }) => kind)).not.toContain('store');
+  });
+
+  test('a gathered vec3 is one block for each lane', () => {
+    const kinds = kindsOn(
+      best([64], ({ a, index, out }, { globalId: { x } }) => {
+        const j = 3 * (index[x] & 0xffff);
+        out[x] = a[j] * a[j + 1] + a[j + 2];
+      }),
+    );
+    expect(kinds.filter((kind) => kind === 'blocks')).toHaveLength(4);
+    expect(kinds).not.toContain('gather');
+  });
+
+  test('a store that only its own thread can make is a blend, and any other keeps its mask', () => {
+    const isMasked = (body) =>
+      likelyPath(workOf(best([16, 16], body))).some(
+        ({ kind, args }) => kind === 'store' && args[1].kind !== 'constant',
+      );
+    expect(
+      isMasked(({ w, a, out }, { globalId: { x, y } }) => {
+        if (x < w && a[x] < out[y * w + x]) out[y * w + x] = a[x];
+      }),
+    ).toBe(false);
+    expect(
+      isMasked(({ w, a, out }, { globalId: { x, y } }) => {
+        if (a[y * w + x] > 0 && out[x] === 0) out[x] = 1;
+      }),
+    ).toBe(true);
+  });
+});

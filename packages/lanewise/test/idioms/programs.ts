@@ -1,6 +1,6 @@
 /**
  * Random kernels in the idioms of GPU programmers, as text. `a{i}` is a load, which gives 0 out of bounds. The
- * arguments are the sizes `w` and `h`, a small number `k`, the inputs `a` and `index`, and the output `out`.
+ * arguments are the sizes `w` and `h`, a small number `k`, the inputs `a`, `bytes` and `index`, and the output `out`.
  */
 export function chooser(seed) {
   let state = Math.imul(seed + 1, 0x9e3779b9);
@@ -60,6 +60,8 @@ export function rows(random) {
       () => `sum += ${record(`${fields} * index{y * w + x}`)};`,
       () =>
         `for (let j = index{x}; j < index{x} + (x & 7); j++) if (a{j} > 20) sum += ${record(`${fields} * j`)};`,
+      () => `sum += a{2 * x - (x & (${pick('(1 << (k & 7))', 'k', 'w')} - 1))} + a{x >> (k & 7)};`,
+      () => `sum += ${times(4, (at) => `${at + 1} * bytes{${pick(4, 3)} * index{x} + ${at}}`).join(' + ')};`,
       () => `if (${test()}) sum += ${read('x - 1', 'y')};`,
     )();
   const at = pick('y * w + x', 'y * w + x', 'x * h + y');
@@ -138,6 +140,8 @@ export function meetings({ below, pick }) {
       `for (let m = 0; m < ${n + 3}; m++) { if (m - t >= 0 && m - t < 4) own = ${join('own', 's{5 * (m - t) + t}')}; barrier(); }`,
       `own = ${join('own', `s{(t * ${1 + 2 * below(8)}) % ${2 * n}}`)}; barrier();`,
       `own = ${join('own', 's{index{g * 3 + t} & 15}')}; barrier();`,
+      `for (let d = ${n / 2}; d >= 1; d /= 2) { if (t < d) s[t] = ${join('s{t}', 's{t + d}')}; barrier(); }`,
+      `for (let m = ${pick('k', 5)}; m > 0; m--) { const v = ${join(`s{t + ${below(4)}}`, `s{t + ${below(5) - 2}}`)}; barrier(); if (t < m * 9) s[t + 1] = v; barrier(); }`,
       `atomicAdd(s, own & 7, t); barrier();`,
       `if (s{0} & 1) { own = ${join('own', `s{${n} - t}`)}; barrier(); s[t] = own; } barrier();`,
     );
@@ -152,4 +156,32 @@ export function meetings({ below, pick }) {
     text,
     threads: (w, h) => [workgroup[0] * (1 + (w % 23)), workgroup[1] * (1 + (h % 2))],
   };
+}
+
+/** Rows that load much the same: wide stencils, products and transpositions, with and without tiles. */
+export function bands(random) {
+  const { below, pick } = random;
+  const read = reader(random);
+  const square = times(9 + 7 * below(2), (tap) =>
+    read(`x + ${(tap % 3) - 1}`, `y + ${Math.floor(tap / 3) - 1}`),
+  );
+  const guard = `if (x >= w || y >= h${pick('', ' || y < k', ' || x === 0')}) return;`;
+  const plain = pick(
+    `out[y * w + x] = Math.max(${square.join(', ')});`,
+    `out[y * w + x] = out{y * w + x} + (${square.join(' ^ ')});`,
+    `let sum = 0; for (let j = 0; j < k; j++) sum += a{y * k + j} * index{${pick('j * w + x', 'x * k + j')}}; out[y * w + x] = sum;`,
+    `for (let j = ${pick(0, 'y')}; j < k; j++) out[y * w + x] = out{y * w + x} + (a{y + j} ^ index{j * w + x});`,
+    `out[x * h + y] = a{y * w + x};`,
+    `out[y * w + x] = a{x * h + y} + ${pick('k', 'out{y * w + x}')};`,
+  );
+  const tiled = `const { x: tx, y: ty } = localId, s = shared(i32, 17 * 16); let sum = 0;
+    for (let m = 0; m < k; m += 4) {
+      s[ty * 17 + tx] = a{(y + m) * w + x}; barrier();
+      ${pick('for (let j = 0; j < 16; j++) sum += s{ty * 17 + j} ^ s{j * 17 + tx};', 'sum += s{tx * 17 + ty}; if (sum & 1) sum++;')} barrier();
+    }
+    ${guard} out[y * w + x] = sum;`;
+  const isTiled = below(4) === 0;
+  const whole = (size) => (isTiled ? 16 * Math.ceil(size / 16) : size);
+  const text = `const { x, y } = globalId; ${isTiled ? tiled : guard + plain}`;
+  return { workgroup: [16, 16], text, threads: (w, h) => [whole(w), whole(h)] };
 }
