@@ -5,6 +5,9 @@
 import {
   Definitions,
   int,
+  isGuard,
+  resultsOf,
+  type Statement,
   operationRange,
   range,
   Ranges,
@@ -68,7 +71,7 @@ export function* countInIntegers(ir: KernelIR): Steps<KernelIR> {
   if (!gains(whole)) return ir;
 
   const integers = new Map<Value, Value>();
-  return yield* tidy(
+  const counted = yield* tidy(
     yield* rewrite(ir, (one, rewriter) => {
       if (one.kind !== 'op' || !whole.has(one)) return undefined;
       const op = rewriter.emitter(one.at);
@@ -82,5 +85,19 @@ export function* countInIntegers(ir: KernelIR): Steps<KernelIR> {
       integers.set(one.result, integer);
       return undefined;
     }),
+  );
+  return yield* withoutIdleGuards(counted);
+}
+
+/** The wide arm of a guard is always right, and now may be no wider than the other. */
+function* withoutIdleGuards(ir: KernelIR): Steps<KernelIR> {
+  const { of } = yield* Definitions.find(ir.body.statements);
+  const isWide = (one: Statement): boolean => resultsOf(one).some(({ type }) => type === 'f64');
+  return yield* tidy(
+    yield* rewrite(ir, (one, rewriter) =>
+      one.kind === 'if' && isGuard(of, one) && !someStatement(one.whenFalse.statements, isWide)
+        ? rewriter.inline(one.whenFalse)
+        : undefined,
+    ),
   );
 }
