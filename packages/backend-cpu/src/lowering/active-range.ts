@@ -65,8 +65,9 @@ export function activeRange(view: AxisView, statements: readonly Statement[], wh
   return [view.op('min', begin, whole[1]), view.op('max', end, whole[0])];
 }
 
-/** A loop counts, as it may not end. */
+/** A loop counts, as it may not end. So does a shuffle, which hands values to other threads. */
 function acts(statement: Statement): boolean {
+  if (statement.kind === 'subgroup') return true;
   return isControl(statement) ? statement.kind !== 'if' : !hasEffect(statement, 'removable');
 }
 

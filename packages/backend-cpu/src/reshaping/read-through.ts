@@ -146,7 +146,7 @@ class Replayer {
     charge(readers.length);
     const { access, counters: all } = readers[0]!.visit;
     const op = rewriter.emitter(access.at);
-    const counters = all.filter((counter) => !valuesAt(readers, counter).includes(NaN));
+    const counters = all.filter((one) => one.type === 'i32' && !valuesAt(readers, one).includes(NaN));
     const columns = counters.map((counter) => valuesAt(readers, counter));
     const points = readers.map(({ thread }, row) => [
       ...this.#ids.map((ids) => ids[thread]!),

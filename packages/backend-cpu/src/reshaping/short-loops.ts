@@ -1,10 +1,12 @@
 import {
+  blocksOf,
   Definitions,
   forEachStatement,
   INT_MAX,
   someStatement,
   needsWholeGroup,
   Ranges,
+  type Block,
   type KernelIR,
   type Loop,
   type Statement,
@@ -26,27 +28,26 @@ const MAX_FIELDS_SIZE = 2400;
  * leave at different times, but as `if`s its tests are settled by ranges, or trim the walk over the threads.
  */
 export function unrollShortLoops(ir: KernelIR): Steps<KernelIR> {
-  return unroll(ir, (loop, { step }) =>
-    step > 1 ? Math.min(MAX_PASSES, MAX_UNROLLED_SIZE / sizeOf(loop.body)) : 0,
-  );
+  return unroll(ir, MAX_UNROLLED_SIZE, (_, { step }) => (step > 1 ? MAX_PASSES : 0));
 }
 
 /** Writes out a loop that stores one field of a record in each pass, so that the record can be stored whole. */
 export function unrollFieldLoops(ir: KernelIR): Steps<KernelIR> {
-  return unroll(ir, (loop, { counter, step }, definitions) => {
+  return unroll(ir, MAX_FIELDS_SIZE, (loop, { counter, step }, definitions) => {
     let fields = 0;
     forEachStatement(step === 1 ? [loop] : [], (store) => {
       const { terms } = store.kind === 'store' ? indexForm(definitions, store.args[0]!) : { terms: [] };
       if (terms.some(([term, factor]) => term === loop.params[counter] && factor === 1))
         fields = Math.max(fields, ...terms.map(([, factor]) => factor).filter(isRecordStride));
     });
-    return Math.min(fields, MAX_FIELDS_SIZE / sizeOf(loop.body));
+    return fields;
   });
 }
 
-/** `mostPasses` says how long a loop may be, and still be worth writing out. */
+/** `mostPasses` says how long a loop may be, and still be worth writing out. `maxSize` counts inner loops as written out. */
 function* unroll(
   ir: KernelIR,
+  maxSize: number,
   mostPasses: (loop: Loop, counted: CountedLoop, definitions: Definitions) => number,
 ): Steps<KernelIR> {
   if (!someStatement(ir.body.statements, ({ kind }) => kind === 'loop')) return ir;
@@ -55,18 +56,24 @@ function* unroll(
     ([loop, counted]) =>
       counted.limit.end.kind === 'constant' &&
       mostPasses(loop, counted, definitions) >= 1 &&
+      sizeOf(loop.body) <= maxSize &&
       !needsWholeGroup([loop]),
   );
   if (loops.length === 0) return ir;
 
   const ranges = yield* Ranges.find(ir, undefined, definitions);
   const plans = new Map<Statement, [CountedLoop, number]>();
-  for (const [loop, counted] of loops) {
+  const sizeOnceWritten = ({ statements }: Block): number =>
+    statements.reduce((sum, one) => {
+      const inside = blocksOf(one).reduce((all, block) => all + sizeOnceWritten(block), 0);
+      return sum + 1 + inside * Math.max(plans.get(one)?.[1] ?? 1, 1);
+    }, 0);
+  for (const [loop, counted] of loops.toReversed()) {
     const { counter, step, limit } = counted;
     const last = ranges.of(limit.end).high - limit.gap;
     const passes = Math.floor((last - ranges.of(loop.inits[counter]!).low) / step) + 1;
-    if (passes <= mostPasses(loop, counted, definitions) && last + step <= INT_MAX)
-      plans.set(loop, [counted, passes]);
+    const most = Math.min(mostPasses(loop, counted, definitions), maxSize / sizeOnceWritten(loop.body));
+    if (passes <= most && last + step <= INT_MAX) plans.set(loop, [counted, passes]);
   }
   if (plans.size === 0) return ir;
   return yield* tidy(
