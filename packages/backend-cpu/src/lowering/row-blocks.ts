@@ -16,7 +16,7 @@ import {
 import { isDue, type Steps } from '@lanewise/core/stepwise';
 import { cellsPerBlock, transposeSquares } from './blocks.js';
 import type { KernelContext } from './frame.js';
-import { lanesOf, type VectorStatement } from './program.js';
+import { lanesOf, type BlockAccess, type VectorStatement } from './program.js';
 import { isRecordStride } from './records.js';
 import { rewriteLists } from './rewriting.js';
 
@@ -141,7 +141,7 @@ class Walk {
     const { statement, array, stride, lanes, stored } = step;
     const { offset } = step.address;
     const start = (stored ? this.#written : this.#read).get(offset);
-    const access = (phase: number, ...value: Value[]) => {
+    const access = (phase: number, ...value: Value[]): Omit<BlockAccess, 'at'> => {
       const address = shift(step.address, start! - offset);
       return {
         kind: 'blocks',
@@ -150,7 +150,7 @@ class Walk {
         phase,
         address,
         args: [stride, ...value, ...variablesOf(address)],
-      } as const;
+      };
     };
     if (stored) {
       this.#held.set(offset, stored);
