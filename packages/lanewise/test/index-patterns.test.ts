@@ -9,6 +9,7 @@ const INDICES = {
   consecutive: (i, n) => i + n,
   runs: (i, n) => (i + n) % 37,
   flipped: (i, n) => (i ^ n) + 3,
+  near: (i, n) => ((i * n) >> 3) + 1,
 };
 
 const move = (index) =>

@@ -47,5 +47,7 @@ export const COMPILER_FLAGS: readonly string[] = [
   '-fno-stack-protector',
   // A short loop that crosses a cache line runs up to a third slower.
   '-falign-loops=64',
+  // GCC copies a loop's first test in front of it. If vectors feed that test, more of them then live round the loop.
+  '--param=max-loop-header-insns=5',
   '-w',
 ];

@@ -51,16 +51,24 @@ export function lowerStore(frame: Frame, array: number, index: Shape, shape: Sha
   new Access(frame, array, index).store(value, isOwn);
 }
 
-/** Whether the index is a vector's `^` with a scalar, plus scalars. */
-function isFlip({ recipes }: Emitter, index: Value): boolean {
+/** After these, neighbouring lanes often hold the same index or nearly, as in `x >> 1` and `Math.floor(x * scale)`. */
+const COARSENING: ReadonlySet<string> = new Set(['shr', 'shrU', 'div', 'divU', 'toInt']);
+const KEEPING_ORDER: ReadonlySet<string> = new Set(['add', 'sub', 'min', 'max']);
+
+/** By the last operation that does more than move or clamp the vector. */
+function guessPattern({ recipes }: Emitter, index: Value): IndexPattern {
   for (let value = index; value.kind === 'variable';) {
     const recipe = recipes.get(value);
     const vectors = recipe?.args.filter((arg) => lanesOf(arg) > 1) ?? [];
     if (recipe?.kind !== 'op' || vectors.length !== 1) break;
-    if (recipe.op !== 'add') return recipe.op === 'xor';
+    const [, by] = recipe.args;
+    if (recipe.op === 'xor') return 'flipped';
+    if (COARSENING.has(recipe.op) || (recipe.op === 'and' && by!.kind === 'constant' && by!.value < 0))
+      return 'near';
+    if (!KEEPING_ORDER.has(recipe.op)) break;
     value = vectors[0]!;
   }
-  return false;
+  return 'runs';
 }
 
 /**
@@ -299,6 +307,7 @@ export class Access {
     const args = [
       this.#frame.valueOf(this.index),
       inBounds.kind === 'constant' ? TRUE : this.activeInBounds(),
+      ...(this.#pattern() === 'near' ? [this.#length] : []),
     ];
     const result = emitter.variable(this.#type, lanes);
     emitter.emit({
@@ -316,7 +325,7 @@ export class Access {
     const { index } = this;
     if (index.kind === 'affine') return index.stride === 1 ? 'consecutive' : undefined;
     if (index.kind === 'spaced' || this.#frame.emitter.fromMemory.has(index)) return undefined;
-    return isFlip(this.#frame.emitter, index) ? 'flipped' : 'runs';
+    return guessPattern(this.#frame.emitter, index);
   }
 
   /** The threads' copies of a local array are interleaved, so that one index is one vector. */

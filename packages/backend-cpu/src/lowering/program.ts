@@ -123,11 +123,12 @@ export interface BlockAccess extends Omit<SpacedAccess, 'kind'> {
 
 /**
  * What is known of a vector of indices. `consecutive` ones surely rise by 1, though some may be out of bounds.
- * The others are guesses: `runs` that rise by 1 apart from a jump, and `flipped` as in `localId.x ^ gap`.
+ * The others are guesses: `runs` that rise by 1 apart from a jump, `flipped` as in `localId.x ^ gap`, and `near` ones
+ * that lie within two vectors from the first.
  */
-export type IndexPattern = 'consecutive' | 'runs' | 'flipped';
+export type IndexPattern = 'consecutive' | 'runs' | 'flipped' | 'near';
 
-/** `args` is `[index, mask]`. Lanes outside the mask give 0. */
+/** `args` is `[index, mask]`, and then the array's length if they are `near`. Lanes outside the mask give 0. */
 export interface Gather extends Leaf {
   readonly kind: 'gather';
   readonly array: number;

@@ -134,7 +134,8 @@ function* lowerEdge(row: Row, [begin, end]: Stretch): Steps {
   const { emitter } = context;
   yield* emitter.loop([begin], function* ({ params, exit }) {
     const thread = params[0]!;
-    exit(emitter.op('le', end, thread));
+    // A C compiler would otherwise take these loops for the hottest, and give them the registers.
+    exit(emitter.likely(emitter.op('le', end, thread)));
     emitter.narrow(thread, range(0, INT_MAX - 1));
     const left = emitter.op('sub', end, thread);
     const version = (lanes: number): Steps<VectorBlock> =>

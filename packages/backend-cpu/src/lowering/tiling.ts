@@ -1,23 +1,19 @@
 /** Decides how many lanes a kernel gets, and along which axis. */
 import {
-  blocksOf,
-  Definitions,
-  exitsOf,
-  type Loop,
-  isGuard,
+  type Definitions,
   someStatement,
   type Axis,
-  type Block,
   type KernelIR,
-  type Statement,
   type Triple,
 } from '@lanewise/core/compiler';
-import { analyzeUniformity, type Steps } from '@lanewise/core/stepwise';
+import type { Steps } from '@lanewise/core/stepwise';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { hasShortPeriod, indexesByGroup } from './alignment.js';
 import { cyclesPerThread, workOf } from './cost.js';
 import { kernelWithoutFailures } from './failure-tests.js';
 import { lanesForNarrowWork } from './lane-widths.js';
+import { sizeOf } from './expectations.js';
+import { vectorsInFlight } from './in-flight.js';
 import { jamRows, type Jam } from './jamming.js';
 import { lanesOf, type VectorProgram } from './program.js';
 import { hasShuffles } from './shuffles.js';
@@ -67,10 +63,8 @@ interface Candidate {
 
 const MIN_PACK = 8;
 const ELEMENTS_PER_LINE = 16;
-/** Past this many statements a second vector in flight hides no more latency, and doubles the compile time. */
-const MAX_INTERLEAVED_SIZE = 600;
-/** A loop this short waits on its own results unless four vectors are in flight. */
-const MAX_LATENCY_BOUND_LOOP = 14;
+/** In statements. A longer kernel's general version takes one vector at a time, which halves its time to compile. */
+const MAX_WIDE_GENERAL_SIZE = 64;
 /** The estimates are rough, so another tiling must win clearly. */
 const CLEAR_WIN = 0.75;
 
@@ -148,7 +142,11 @@ function tilingFor(
   const hasLoops = someStatement(body.statements, ({ kind }) => kind === 'loop');
   // A group of one thread is often the only thread, and so is a group that has been given to one.
   const isSerial = workgroup.every((size) => size === 1);
-  const generalLanes = isSerial ? 1 : hasLoops ? lanes : Math.min(lanes, width);
+  const generalLanes = isSerial
+    ? 1
+    : hasLoops && sizeOf(body) <= MAX_WIDE_GENERAL_SIZE
+      ? lanes
+      : Math.min(lanes, width);
   // The launch counts items in its own groups, so an item must be a whole number of them.
   const spanOf = (other: Axis): number => {
     const [least, unit] = [other === axis ? lanes : other === axes[1] ? rows : 1, workgroup[other]];
@@ -158,44 +156,6 @@ function tilingFor(
   const isRow = !isGroup && span[axes[1]] * span[axes[2]] === 1;
   const isAdrift = isRow && !needsGroups && !hasShortPeriod(definitions, axis, lanes);
   return { isGroup, isWhole, isAdrift, span, axes, lanes, generalLanes };
-}
-
-/** At any depth, without the wide arms of guards. */
-function usualStatements(
-  definitions: Definitions,
-  { statements }: Block,
-  usual: Statement[] = [],
-): Statement[] {
-  for (const statement of statements) {
-    usual.push(statement);
-    for (const block of blocksOf(statement).slice(0, isGuard(definitions.of, statement) ? 1 : 2))
-      usualStatements(definitions, block, usual);
-  }
-  return usual;
-}
-
-function* vectorsInFlight(ir: KernelIR, width: number): Steps<number> {
-  const definitions = yield* Definitions.find(ir.body.statements);
-  const usual = usualStatements(definitions, ir.body);
-  const hasDoubles = usual.some((statement) => statement.kind === 'op' && statement.result.type === 'f64');
-  const innermost = usual.flatMap((loop) => {
-    const pass = loop.kind === 'loop' ? usualStatements(definitions, loop.body) : [];
-    return loop.kind === 'loop' && pass.every(({ kind }) => kind !== 'loop')
-      ? { loop, size: pass.length }
-      : [];
-  });
-  const isShort = innermost.length > 0 && innermost.every(({ size }) => size <= MAX_LATENCY_BOUND_LOOP);
-  const uniformity = isShort ? yield* analyzeUniformity(ir) : undefined;
-  const fitsFourTimes = ({ loop }: { loop: Loop }): boolean => {
-    const carried = loop.params.filter(
-      (param) => param.type !== 'i32' && !uniformity!.isUniform(param),
-    ).length;
-    const diverges = exitsOf(loop).some(({ condition }) => !uniformity!.isUniform(condition));
-    // A loop that diverges carries a mask and a result too. Only the widest vectors come with 32 registers.
-    return 4 * (carried + (diverges ? 2 : 0) + 1) <= (width === 16 ? 32 : 16);
-  };
-  const vectors = usual.length > MAX_INTERLEAVED_SIZE ? 1 : isShort && innermost.every(fitsFourTimes) ? 4 : 2;
-  return hasDoubles ? Math.max(1, vectors / 2) : vectors;
 }
 
 export function worksByLane(program: VectorProgram): boolean {

@@ -3,6 +3,7 @@ import { constant, int, isConstant, linearOf, shift, TRUE, type Value } from '@l
 import { lanesOf, type Gather, type IndexPattern, type Lookup, type Scatter } from '../lowering/program.js';
 import { forActiveLanes } from './active-lanes.js';
 import { spillOf, type Cells, type Site } from './cells.js';
+import { legalOperation } from './operations.js';
 import type { Place } from './program.js';
 import type { Piece, Registers } from './registers.js';
 import { storeMasked } from './strided.js';
@@ -28,7 +29,11 @@ export function gather(registers: Registers, cells: Cells, access: Omit<Gather, 
       const load = (): Value[] => [cells.load('one', [cells.indexed(operands[0])])];
       return w.branch(w.likely(operands[1]), load, () => [constant(cells.type, 0)])[0]!;
     }
-    if (!pattern || !suitsPatterns(cells, operands)) return gatherByLane(cells, piece, operands, rare);
+    const isNear = pattern === 'near';
+    if (isNear && !rare && w.target.hasMaskedMoves && cells.bytes <= 4 && lanesOf(operands[0]) > 1)
+      return cells.call('near', false, operands, (own, given) => gatherNear(own, piece, given))!;
+    if (!pattern || isNear || !suitsPatterns(cells, operands))
+      return gatherByLane(cells, piece, operands, rare);
     return cells.call(`${pattern}${rare ? '_seldom' : ''}`, false, operands, (own, given) =>
       PATTERNS[pattern](own, given, () => [gatherByLane(own, piece, given, rare || pattern !== 'runs')]),
     )!;
@@ -36,9 +41,9 @@ export function gather(registers: Registers, cells: Cells, access: Omit<Gather, 
 }
 
 /** By plain loads, which beat the gather instruction on AMD, and on Intel with recent microcode. */
-function gatherByLane(cells: Cells, piece: Piece, operands: Operands, isRare: boolean): Value {
+function gatherByLane(cells: Cells, piece: Piece, [index, active]: Operands, isRare: boolean): Value {
   const [w, { first, count, words }] = [cells.writer, piece];
-  return cells.call(`gather${first}x${count}`, isRare, operands, (own, [i, mask]) => {
+  return cells.call(`gather${first}x${count}`, isRare, [index, active], (own, [i, mask]) => {
     // Lanes outside the mask read element 0, which even an empty array has.
     const safe = isConstant(mask, 1) ? i : w.exactly('and', 'i32', w.fit(i, words), mask);
     const placeOf = (lane: number): Place => own.indexed(safe, first + lane);
@@ -49,6 +54,33 @@ function gatherByLane(cells: Cells, piece: Piece, operands: Operands, isRare: bo
         : own.load('lanes', upTo(count).map(placeOf), words);
     return safe === i ? loaded : w.exactly('and', own.type, loaded, maskFor(w, mask, piece));
   })!;
+}
+
+/** Picks the lanes out of two whole vectors, if they are all there. */
+function gatherNear(cells: Cells, piece: Piece, operands: Operands): Value {
+  const [w, [i, mask, length], { words }] = [cells.writer, operands, piece];
+  const first = w.extract(i, 0);
+  const places = w.op('sub', i, first);
+  const strays = w.across(
+    'any',
+    legalOperation(w, 'and', 'bool', [mask, w.op('leU', int(2 * words), places)]),
+  );
+  const fits = w.op('ltU', first, w.op('max', w.op('sub', length!, int(2 * words - 1)), int(0)));
+  const picked = (): Value[] => {
+    const [low, high] = [0, words].map((offset) =>
+      w.exactly(
+        'permute',
+        cells.type,
+        cells.load('whole', [cells.at(shift(linearOf(first), offset))], words),
+        places,
+      ),
+    ) as [Value, Value];
+    const both = w.exactly('select', cells.type, w.op('lt', places, int(words)), low, high);
+    return [isConstant(mask, 1) ? both : w.exactly('and', cells.type, both, mask)];
+  };
+  return w.branch(w.op('and', fits, w.op('not', strays)), picked, () => [
+    gatherByLane(cells, piece, operands, false),
+  ])[0]!;
 }
 
 function rampLike({ writer }: Cells, i: Value): Value {
@@ -71,7 +103,7 @@ function flipping(cells: Cells, i: Value): { isFlipped: Value; start: Value; fli
 
 type Pattern = (cells: Cells, operands: Operands, byLane: () => Value[]) => Value;
 
-const PATTERNS: Readonly<Record<IndexPattern, Pattern>> = {
+const PATTERNS: Readonly<Record<Exclude<IndexPattern, 'near'>, Pattern>> = {
   consecutive: (cells, [i, mask]) => loadSome(cells, cells.writer.extract(i, 0), i, mask),
   runs(cells, [i, mask], byLane) {
     const w = cells.writer;

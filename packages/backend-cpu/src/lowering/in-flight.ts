@@ -1,0 +1,80 @@
+/** How many machine vectors a kernel should have in flight: enough to hide latency, and few enough to stay in registers. */
+import {
+  blocksOf,
+  Definitions,
+  exitsOf,
+  isGuard,
+  operandsOf,
+  type Block,
+  type KernelIR,
+  type Loop,
+  type Statement,
+  type Uniformity,
+  type Value,
+} from '@lanewise/core/compiler';
+import { analyzeUniformity, type Steps } from '@lanewise/core/stepwise';
+
+/** Past this many statements a second vector in flight hides no more latency, and doubles the compile time. */
+const MAX_INTERLEAVED_SIZE = 600;
+/** A loop this short waits on its own results unless four vectors are in flight. */
+const MAX_LATENCY_BOUND_LOOP = 14;
+
+/** At any depth, without the wide arms of guards. */
+function usualStatements(
+  definitions: Definitions,
+  { statements }: Block,
+  usual: Statement[] = [],
+): Statement[] {
+  for (const statement of statements) {
+    usual.push(statement);
+    for (const block of blocksOf(statement).slice(0, isGuard(definitions.of, statement) ? 1 : 2))
+      usualStatements(definitions, block, usual);
+  }
+  return usual;
+}
+
+/** Integers are left out: most are indices, which take no vector. */
+function isFloatVector(uniformity: Uniformity, value: Value): boolean {
+  return (value.type === 'f32' || value.type === 'f64') && !uniformity.isUniform(value);
+}
+
+/** The most vectors that straight code holds at once. */
+function mostHeld(uniformity: Uniformity, statements: readonly Statement[]): number {
+  const held = new Set<Value>();
+  let most = 0;
+  for (const statement of statements.toReversed()) {
+    if ('result' in statement) held.delete(statement.result!);
+    for (const value of operandsOf(statement)) if (isFloatVector(uniformity, value)) held.add(value);
+    most = Math.max(most, held.size);
+  }
+  return most;
+}
+
+/** A loop that diverges carries a mask and a result too. */
+function heldBy(uniformity: Uniformity, loop: Loop): number {
+  const diverges = exitsOf(loop).some(({ condition }) => !uniformity.isUniform(condition));
+  return loop.params.filter((param) => isFloatVector(uniformity, param)).length + (diverges ? 2 : 0) + 1;
+}
+
+export function* vectorsInFlight(ir: KernelIR, width: number): Steps<number> {
+  const [definitions, uniformity] = [
+    yield* Definitions.find(ir.body.statements),
+    yield* analyzeUniformity(ir),
+  ];
+  const registers = width === 16 ? 32 : 16;
+  const usual = usualStatements(definitions, ir.body);
+  const hasDoubles = usual.some((statement) => statement.kind === 'op' && statement.result.type === 'f64');
+  const innermost = usual.flatMap((loop) => {
+    const pass = loop.kind === 'loop' ? usualStatements(definitions, loop.body) : [];
+    return loop.kind === 'loop' && pass.every(({ kind }) => kind !== 'loop')
+      ? { loop, size: pass.length }
+      : [];
+  });
+  if (usual.length > MAX_INTERLEAVED_SIZE) return 1;
+  // With that many values at once there is work enough that waits for nothing.
+  if (innermost.length === 0) return hasDoubles || mostHeld(uniformity, usual) >= registers * 0.75 ? 1 : 2;
+  const takesFour = innermost.every(
+    ({ loop, size }) => size <= MAX_LATENCY_BOUND_LOOP && 4 * heldBy(uniformity, loop) <= registers,
+  );
+  return (takesFour ? 4 : 2) / (hasDoubles ? 2 : 1);
+}
