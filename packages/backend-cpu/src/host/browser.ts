@@ -52,6 +52,7 @@ export const host: Host = {
   cores: () => navigator.hardwareConcurrency ?? 1,
   memoryBytes: () => 2 ** 32,
   maxArrayBytes: 2 ** 31 - 2 ** 21,
+  reordersWasm: false,
 
   startNative() {
     throw new LanewiseError(

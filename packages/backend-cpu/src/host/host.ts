@@ -26,6 +26,8 @@ export interface Host {
   readonly cores: () => number;
   readonly memoryBytes: () => number;
   readonly maxArrayBytes: number;
+  /** Whether the WebAssembly compiler puts instructions in an order of its own, as V8's did before version 13. */
+  readonly reordersWasm: boolean;
   /** Throws `backend-unavailable`. */
   readonly startNative: (options: CpuOptions) => Backend;
   /** The ways to start a worker, in the order in which to try them. */

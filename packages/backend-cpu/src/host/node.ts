@@ -36,6 +36,7 @@ export const host: Host = {
   cores: () => Math.min(availableParallelism(), Math.ceil(cpuQuota())),
   memoryBytes,
   maxArrayBytes: constants.MAX_LENGTH,
+  reordersWasm: Number.parseInt(process.versions.v8) < 13,
 
   startNative: (options) => new NativeEngine(options, { generate: generateC, version: generatorVersion() }),
   workerStarters: [startWorker],

@@ -1,5 +1,6 @@
 import { LanewiseError } from '@lanewise/core';
 import { constant } from '@lanewise/core/compiler';
+import { host as platform } from '#host';
 import { ownModule } from './code/generate.js';
 import { WIDTH, type Entry, type Host } from './kernel-abi.js';
 import { prime } from './priming.js';
@@ -31,7 +32,8 @@ export class WasmCompiler {
     const relaxed = fusionProbe(kind, true);
     const bytes = webAssembly().validate(relaxed) ? relaxed : fusionProbe(kind, false);
     probe(await instantiate(await webAssembly().compile(bytes), memory), 0, 1);
-    return new WasmCompiler({ memory: kind, isRelaxed: new Float32Array(memory.buffer)[0] !== 0 }, memory);
+    const isRelaxed = new Float32Array(memory.buffer)[0] !== 0;
+    return new WasmCompiler({ memory: kind, isRelaxed, reorders: platform.reordersWasm }, memory);
   }
 
   async compile(name: string, bytes: Uint8Array): Promise<WasmModule> {
@@ -74,7 +76,7 @@ function probe(entry: Entry, passes: number, items = 0): number {
 
 /** Stores `a * a - b`, which is 0 unless the product goes unrounded. Relaxed SIMD does not promise to fuse. */
 function fusionProbe(memory: Host['memory'], isRelaxed: boolean): Uint8Array {
-  return ownModule({ memory, isRelaxed }, (w, cellsAt) => {
+  return ownModule({ memory, isRelaxed, reorders: false }, (w, cellsAt) => {
     const [a, b] = [w.fit(constant('f32', 1 + 2 ** -12), WIDTH), constant('f32', -(1 + 2 ** -11))];
     const sum = isRelaxed ? w.op('fma', a, a, b) : w.op('add', w.op('mul', a, a), b);
     const start = cellsAt(w.input('arguments', 0, 'i32'), 'f32');

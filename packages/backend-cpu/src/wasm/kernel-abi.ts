@@ -66,6 +66,8 @@ export interface KernelCode {
 export interface Host {
   /** Whether it has relaxed SIMD, and fuses its multiply and add. */
   readonly isRelaxed: boolean;
+  /** Whether its compiler puts instructions in an order of its own. */
+  readonly reorders: boolean;
   readonly memory: 'shared' | 'private';
 }
 

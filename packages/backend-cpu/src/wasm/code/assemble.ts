@@ -6,13 +6,14 @@ import { MAX_PAGES, PARAMETERS, type Host } from '../kernel-abi.js';
 import { Encoder, typeOf } from './instructions.js';
 import { allocateLocals, type Locals } from './locals.js';
 import { CONTROL, TYPE_CODES, unsigned } from './opcodes.js';
-import { paceLoads } from './pacing.js';
 
 const PREAMBLE = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 const SECTIONS = { custom: 0, types: 1, imports: 2, functions: 3, exports: 7, code: 10 };
 const FUNCTION_TYPE = 0x60;
 const EXTERNALS = { function: 0, memory: 2 };
 const LIMITS_FLAGS = { private: 1, shared: 3 };
+/** With a page, an engine knows that address 0 can be read. */
+const LEAST_PAGES = 1;
 const PROBE_DIVISIONS = 32;
 
 function list(entries: readonly (readonly number[])[]): number[] {
@@ -31,11 +32,13 @@ class BodyWriter extends Encoder {
   /** The offset of each `if` with a hint, and whether it is nearly always taken or nearly never. */
   readonly hints: [offset: number, isTaken: number][] = [];
   readonly #invariants: ReadonlySet<Value>;
+  readonly #pins: boolean;
   readonly #likely = new Set<Value>();
 
-  constructor({ localOf, types, invariants }: Locals, isRelaxed: boolean) {
+  constructor({ localOf, types, invariants }: Locals, { isRelaxed, reorders }: Host) {
     super(localOf, isRelaxed);
     this.#invariants = invariants;
+    this.#pins = reorders;
     for (const byte of list(types.map((type) => [1, TYPE_CODES[type]]))) this.bytes.push(byte);
   }
 
@@ -67,9 +70,7 @@ class BodyWriter extends Encoder {
   }
 
   *#block(block: MachineBlock, targets: readonly Variable[], exits: readonly Variable[] = []): Steps {
-    const due = yield* paceLoads(block);
     for (const statement of block.statements) {
-      for (const value of due.get(statement) ?? []) this.#pin(value);
       if (isControl(statement)) yield* this.#control(statement, exits);
       else this.#assign(statement);
       if (isDue()) yield;
@@ -83,15 +84,21 @@ class BodyWriter extends Encoder {
     if (!result) return;
     this.set(result);
     if (kind === 'likely') this.#likely.add(result);
-    // The V8 of Node 20 would move it even into a loop.
-    if (kind !== 'load' && kind !== 'input' && this.#invariants.has(result)) this.#pin(result);
+    if (!this.#pins || kind === 'load' || kind === 'input') return;
+    if (typeOf(result) === 'v128' || this.#invariants.has(result)) this.#pin(result);
   }
 
-  /** V8 moves a value down to its uses. A store to the first line of the scratch memory is a use that holds it here. */
+  /**
+   * Holds a value in its place among the accesses to memory. V8 sees that this load cannot trap, and drops it, but
+   * only after it has put the instructions in order.
+   */
   #pin(value: Value): void {
-    this.parameter('scratch');
+    const type = typeOf(value);
+    this.op('i32.const', 0);
     this.get(value);
-    this.op(`${typeOf(value)}.store`, 0, 0);
+    if (type !== 'v128') this.op(`${type}x${type.endsWith('64') ? 2 : 4}.splat`);
+    this.op('v128.load32_lane', 0, 0, 0);
+    this.op('drop');
   }
 
   *#control(control: Control<MachineInstruction>, exits: readonly Variable[]): Steps {
@@ -126,8 +133,8 @@ class BodyWriter extends Encoder {
   }
 }
 
-export function* assemble(block: MachineBlock, { memory, isRelaxed }: Host): Steps<Uint8Array<ArrayBuffer>> {
-  const body = new BodyWriter(yield* allocateLocals(block), isRelaxed);
+export function* assemble(block: MachineBlock, host: Host): Steps<Uint8Array<ArrayBuffer>> {
+  const body = new BodyWriter(yield* allocateLocals(block), host);
   yield* body.write(block);
   const section = (id: number, contents: readonly number[]): number[] => [id].concat(sized(contents));
   const integers = (count: number): number[] => sized(Array<number>(count).fill(TYPE_CODES.i32));
@@ -135,8 +142,8 @@ export function* assemble(block: MachineBlock, { memory, isRelaxed }: Host): Ste
     ...text('env'),
     ...text('memory'),
     EXTERNALS.memory,
-    LIMITS_FLAGS[memory],
-    0,
+    LIMITS_FLAGS[host.memory],
+    LEAST_PAGES,
     ...unsigned(MAX_PAGES),
   ];
   const hints = list(body.hints.map(([offset, isTaken]) => [...unsigned(offset), ...sized([isTaken])]));

@@ -14,6 +14,8 @@ import { Sums } from '../../machine/sums.js';
 import { MachineWriter } from '../../machine/writer.js';
 import { WIDTH, type Host, type KernelCode } from '../kernel-abi.js';
 import { assemble } from './assemble.js';
+import { schedule } from './scheduling.js';
+import { sinkIntoArms } from './sinking.js';
 
 const NOWHERE: SourcePosition = { source: { name: '', text: '' }, start: 0, end: 0 };
 
@@ -39,7 +41,7 @@ export function* generateWasm(ir: KernelIR, mode: Mode, host: Host): Steps<Kerne
     yield;
   }
   return {
-    bytes: yield* assemble(body, host),
+    bytes: yield* assemble(yield* schedule(yield* sinkIntoArms(body)), host),
     shape: { span, axes, workgroup: ir.workgroup, itemCycles, atomics },
     scratchBytes,
     tables,

@@ -1,0 +1,86 @@
+/** Orders each stretch of code without branches, so that its vectors fit the registers. Engines keep to this order. */
+import { blocksOf, isControl, operandsOf, type Statement, type Value } from '@lanewise/core/compiler';
+import { charge, isDue, mapBlocks, type Steps } from '@lanewise/core/stepwise';
+import { lanesOf } from '../../lowering/program.js';
+import type { MachineBlock, MachineInstruction } from '../../machine/program.js';
+import { countUses, graphOf, hasEffect, type Node } from './stretch.js';
+import { cyclesOf, VECTOR_REGISTERS } from './timing.js';
+
+/** In instructions. It bounds the depth of the walks here, and the time between pauses. */
+const LONGEST_STRETCH = 768;
+
+/** Collects nodes, each after all that it needs. */
+class Order {
+  readonly nodes = new Set<Node>();
+  readonly #isEager: (node: Node) => boolean;
+
+  /** An eager node goes in as soon as it can. */
+  constructor(isEager: (node: Node) => boolean) {
+    this.#isEager = isEager;
+  }
+
+  add(node: Node): void {
+    if (this.nodes.has(node)) return;
+    for (const need of node.needs) this.add(need);
+    if (this.nodes.has(node)) return;
+    this.nodes.add(node);
+    for (const next of node.followers)
+      if (this.#isEager(next) && next.needs.every((need) => this.nodes.has(need))) this.add(next);
+  }
+}
+
+const isLoad = ({ instruction }: Node): boolean => instruction.kind === 'load';
+const isEffect = ({ instruction }: Node): boolean => hasEffect(instruction);
+const isVector = ({ result }: MachineInstruction): boolean => !!result && lanesOf(result) > 1;
+const computes = (node: Node): boolean => isVector(node.instruction) && !isLoad(node);
+
+/** For each strategy, the nodes that go first, and which are eager. */
+const STRATEGIES: readonly [(node: Node) => readonly Node[], (node: Node) => boolean][] = [
+  // The vectors in flight take turns, as they were written. A load waits until it is wanted.
+  [(node) => (computes(node) ? [node] : []), isEffect],
+  // One result at a time.
+  [(node) => (isEffect(node) ? node.sources : node.isKept ? [node] : []), isEffect],
+  // What is loaded is used up before the next load, as suits rows that share their neighbours.
+  [(node) => (computes(node) ? [node] : []), (node) => computes(node) || isEffect(node)],
+];
+
+function arrange(stretch: MachineInstruction[], useCounts: ReadonlyMap<Value, number>): MachineInstruction[] {
+  if (stretch.filter(isVector).length < VECTOR_REGISTERS) return stretch;
+  charge(STRATEGIES.length * stretch.length);
+  const nodes = graphOf(stretch, useCounts);
+  const timed = STRATEGIES.map(([firsts, isEager]) => {
+    const order = new Order(isEager);
+    for (const node of nodes.flatMap(firsts).concat(nodes)) order.add(node);
+    const ordered = [...order.nodes];
+    return { ordered, cycles: cyclesOf(ordered) };
+  });
+  const best = timed.reduce((least, other) => (other.cycles < least.cycles ? other : least));
+  return best.ordered.map(({ instruction }) => instruction);
+}
+
+export function* schedule(body: MachineBlock): Steps<MachineBlock> {
+  const useCounts = new Map<Value, number>();
+  function* survey({ statements, yields }: MachineBlock): Steps {
+    for (const statement of statements) {
+      if (isDue()) yield;
+      countUses(useCounts, operandsOf(statement));
+      for (const block of blocksOf(statement)) yield* survey(block);
+    }
+    countUses(useCounts, yields);
+  }
+  function* visit(block: MachineBlock): Steps<MachineBlock> {
+    const statements: Statement<MachineInstruction>[] = [];
+    const stretch: MachineInstruction[] = [];
+    const endStretch = (): void => void statements.push(...arrange(stretch.splice(0), useCounts));
+    for (const statement of block.statements) {
+      if (isDue()) yield;
+      if (isControl(statement) || stretch.length === LONGEST_STRETCH) endStretch();
+      if (isControl(statement)) statements.push(yield* mapBlocks(statement, visit));
+      else stretch.push(statement);
+    }
+    endStretch();
+    return { statements, yields: block.yields };
+  }
+  yield* survey(body);
+  return yield* visit(body);
+}
