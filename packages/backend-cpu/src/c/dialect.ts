@@ -1,6 +1,7 @@
 import { commentText, type Dialect, type Register, type Value, type Variable } from '@lanewise/core/compiler';
 import { formOf, wordsOf, type Input, type MachineInstruction } from '../machine/program.js';
 import { atomicText, joinedText, loadText, prefetchText, storeText } from './accesses.js';
+import type { HotLoop } from './hot-loop.js';
 import { constantText, Speller, valueText } from './spelling.js';
 
 /** What the exported function passes for each input but a table. `kernel-abi.ts` has the names. */
@@ -18,7 +19,7 @@ const ARGUMENTS: Readonly<Record<Exclude<Input['name'], 'table'>, (index: number
 const MANY_USES = 3;
 
 /** C with the vector extensions of GCC and Clang. */
-export class CDialect implements Dialect<MachineInstruction> {
+export class CDialect implements Dialect<MachineInstruction | HotLoop> {
   readonly endlessLoop: string = 'for (;;)';
   readonly condition: (value: Value) => string = valueText;
   readonly speller: Speller = new Speller();
@@ -43,12 +44,27 @@ export class CDialect implements Dialect<MachineInstruction> {
     return `${type} ${name}${initial === undefined ? '' : ` = ${initial}`};`;
   }
 
-  instruction(instruction: MachineInstruction): readonly string[] {
+  parameter(variable: Variable): string {
+    return `${this.speller.typeOf(variable)}${formOf(variable) === 'pointer' ? 'restrict' : ''} ${valueText(variable)}`;
+  }
+
+  instruction(instruction: MachineInstruction | HotLoop): readonly string[] {
+    if (instruction.kind === 'hot') {
+      const { results } = instruction.loop;
+      const list = [...instruction.args.map(valueText), ...results.map((one) => `&${valueText(one)}`)];
+      return [
+        ...results.map((one) => this.declare(this.registers(one)[0]!)),
+        `unsigned site = hot_loop(${list.join(', ')});`,
+        'if (site) return site;',
+      ];
+    }
     const { result } = instruction;
     if (instruction.kind === 'input' && instruction.name !== 'table') {
       const { name, index, label } = instruction;
-      const declaration = `${this.speller.typeOf(result!)}${formOf(result!) === 'pointer' ? 'restrict' : ''} ${valueText(result!)}`;
-      this.inputs.set(`${declaration} /* ${commentText(label ?? name)} */`, ARGUMENTS[name](index));
+      this.inputs.set(
+        `${this.parameter(result!)} /* ${commentText(label ?? name)} */`,
+        ARGUMENTS[name](index),
+      );
       return [];
     }
     const text = this.#text(instruction);

@@ -1,8 +1,9 @@
 import { commentText, isControl, type KernelIR, type Value } from '@lanewise/core/compiler';
 import { mapSteps, printStatements, visitStatements, type Steps } from '@lanewise/core/stepwise';
-import type { MachineBlock, Routine, Target } from '../machine/program.js';
+import type { MachineBlock, MachineInstruction, Routine, Target } from '../machine/program.js';
 import { machineProgram } from '../machine-program.js';
 import { CDialect } from './dialect.js';
+import { setHotLoopApart, type HotLoop } from './hot-loop.js';
 import { ENTRY_POINT, type KernelSource } from './kernel-abi.js';
 import { valueText } from './spelling.js';
 import { isLong, longTable, shortTable } from './tables.js';
@@ -33,15 +34,14 @@ function targetFor(width: number): Target {
 }
 
 export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Steps<KernelSource> {
-  const { body, routines, tables, scratchBytes, atomics, span, axes, itemCycles } = yield* machineProgram(
-    ir,
-    mode,
-    targetFor(lanes),
-  );
+  const program = yield* machineProgram(ir, mode, targetFor(lanes));
+  const { body, routines, tables, scratchBytes, atomics, span, axes, itemCycles } = program;
   const { size, uses } = yield* survey(body);
   const dialect = new CDialect(uses);
   const functions = yield* mapSteps(routines, (routine) => printRoutine(dialect, routine));
-  const lines = yield* printStatements(dialect, body.statements, 1);
+  const { body: outer, hot } = yield* setHotLoopApart(program);
+  if (hot) functions.push(yield* printHotLoop(dialect, hot));
+  const lines = yield* printStatements<MachineInstruction | HotLoop>(dialect, outer.statements, 1);
   const [short, long]: [string[], string[]] = [[], []];
   for (const [index, { table }] of tables.entries()) {
     if (isLong(table)) long.push(...(yield* longTable(`table${index}`, table)));
@@ -85,6 +85,18 @@ function* printRoutine(dialect: CDialect, { name, params, body, isRare }: Routin
     `${isRare ? 'OUT_OF_LINE' : 'INLINE'} ${result ? c.typeOf(result) : 'void'} ${name}(${declarations.join(', ')}) {`,
     ...(yield* printStatements(dialect, body.statements, 1)),
     ...(result ? [`  return ${valueText(result)};`] : []),
+    '}',
+  ].join('\n');
+}
+
+/** It gives what `run` does, and the loop's results through pointers. */
+function* printHotLoop(dialect: CDialect, { args, loop }: HotLoop): Steps<string> {
+  const results = loop.results.map((result) => `${dialect.speller.typeOf(result)} *to_${valueText(result)}`);
+  return [
+    `OUT_OF_LINE unsigned hot_loop(${[...args.map((arg) => dialect.parameter(arg)), ...results].join(', ')}) {`,
+    ...(yield* printStatements<MachineInstruction | HotLoop>(dialect, [loop], 1)),
+    ...loop.results.map((result) => `  *to_${valueText(result)} = ${valueText(result)};`),
+    '  return 0;',
     '}',
   ].join('\n');
 }
