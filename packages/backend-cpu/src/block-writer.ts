@@ -223,12 +223,17 @@ export abstract class BlockWriter<L extends Leaf> extends Folder {
     this.#ranges.set(value, intersection(known, bounds));
   }
 
-  /** Returns a function that forgets every range learnt from now on, as they may rest on an assumption. */
-  checkpoint(): () => void {
+  /**
+   * Returns a function that forgets every range learnt from now on, as they may rest on an assumption. Those of
+   * variables from the id `keptFrom` up are kept.
+   */
+  checkpoint(keptFrom: number = Infinity): () => void {
     const count = this.#earlierRanges.length;
     return () => {
-      for (const [variable, known] of this.#earlierRanges.splice(count).toReversed())
-        this.#ranges.set(variable, known);
+      const learnt = this.#earlierRanges.splice(count);
+      for (const entry of learnt) if (entry[0].id >= keptFrom) this.#earlierRanges.push(entry);
+      for (const [variable, known] of learnt.toReversed())
+        if (variable.id < keptFrom) this.#ranges.set(variable, known);
     };
   }
 

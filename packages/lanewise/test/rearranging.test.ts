@@ -27,6 +27,19 @@ describe.for(['native', 'wasm'] as const)('on %s', async (engine) => {
     expect(await run(first, 2, [128])).toEqual([32, 96].map((at) => sum(numbers.subarray(at, at + 32))));
   });
 
+  test('what a branch shows of a divisor is not assumed after it', async () => {
+    const wrapping = kernel({ args: { ...args, from: i32, n: i32 } }, ({ a, out, from, n }, { globalId }) => {
+      let value = 0;
+      if (n > 0) {
+        if (from >= 0) value = a[((globalId.x + from) | 0) % n];
+      }
+      out[globalId.x] = value + (n < 0 ? 1000 : 0) + Math.abs(n);
+    });
+    const out = device.alloc(i32, 100);
+    device.launch(wrapping, { a: device.upload(numbers), out, from: -1000, n: -5 }, { threads: [100] });
+    expect(await out.read()).toEqual(new Int32Array(100).fill(1005));
+  });
+
   test('a flag that a loop carries may choose the part of a tile to read', async () => {
     const flagged = kernel({ args }, ({ a, out }, { globalId, localId, shared, barrier, i32 }) => {
       const tile = shared(i32, 128);

@@ -137,11 +137,15 @@ export class Frame {
     return open.length === 0 || (mayGuess && (this.speculation?.assume(open) ?? false));
   }
 
-  /** Lowers code that runs only where the forms are at least 0. */
+  /** Lowers code that runs only where the forms are at least 0. What it learns of older values holds only there. */
   knowing<T>(forms: readonly Linear[], lower: () => T): T {
-    const outer = this.#facts;
+    if (forms.length === 0) return lower();
+    const [outer, forgetRanges] = [this.#facts, this.emitter.checkpoint(this.emitter.nextId)];
     this.#facts = [...forms, ...outer].slice(0, MAX_FACTS);
-    return bracket(lower, () => (this.#facts = outer));
+    return bracket(lower, () => {
+      this.#facts = outer;
+      forgetRanges();
+    });
   }
 
   /** If so, what is proved here may not hold in front of the region. */

@@ -17,7 +17,7 @@ import { lowerAtomic } from './atomics.js';
 import { lowerFamily } from './families.js';
 import type { Frame, KernelContext } from './frame.js';
 import { lengthOf, lowerLoad, lowerStore } from './memory.js';
-import type { Shape } from './shapes.js';
+import { layoutOf, type Shape } from './shapes.js';
 import { lowerShuffle } from './shuffles.js';
 
 /** Lowers one instruction for the frame's active lanes. */
@@ -84,6 +84,8 @@ function ownsElements(frame: Frame, store: Store): Value {
   const { emitter, context, speculation, mask } = frame;
   const ownership = speculation?.interior && mask.kind !== 'constant' && context.ownedStores.get(store);
   if (!ownership || !ownership.rows) return ownership ? TRUE : FALSE;
+  // A lane that fails the row's test is idle, and its element is a thread's of the next row.
+  if (ownership.rowTest && layoutOf(frame.shapeOf(ownership.rowTest)) === 0) return TRUE;
   const { inner, outer } = ownership.rows;
   const pitch = frame.valueOf(frame.shapeOf(ownership.rows.pitch));
   const isSmall = emitter.op('le', emitter.op('max', pitch, threadCount(context, outer)), int(MAX_SIDE));

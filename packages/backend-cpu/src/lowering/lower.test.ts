@@ -186,6 +186,19 @@ test('threads that each walk their own row run one at a time, with one bounds te
   expect(row.body.statements.filter(({ kind }) => kind === 'gather')).toHaveLength(1);
 });
 
+test('lanes past the end of a row write back to the next only after a test of the grid', () => {
+  const program = lower([32, 2], ({ out, bins }, { globalId: { x, y } }) => {
+    if (x < 20) out[y * 20 + x] = 1;
+    bins[y * 32 + x] = 1;
+  });
+  const masked = [];
+  forEachStatement(
+    workOf(program),
+    ({ kind, args }) => kind === 'store' && masked.push(args[1].kind !== 'constant'),
+  );
+  expect(masked).toContain(true);
+});
+
 test('a loop down the rows of a matrix has no bounds test in it', () => {
   const program = lower([64], ({ w, a, out }, { globalId: { x, y } }) => {
     let sum = 0;

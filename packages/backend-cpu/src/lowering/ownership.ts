@@ -12,6 +12,7 @@ import {
   type Axis,
   type Definitions,
   type KernelIR,
+  type Operation,
   type Statement,
   type Value,
 } from '@lanewise/core/compiler';
@@ -29,6 +30,8 @@ export interface Ownership {
   readonly isUpdate?: boolean;
   /** If present, each thread has an element of its own only where these rows do not overlap. */
   readonly rows?: Rows;
+  /** A test such as `x < w` around the store. A vector whose lanes all pass it lies within its row. */
+  readonly rowTest?: Value | undefined;
 }
 
 /** Of stores under a condition, that are the only ones to their memory and run once in a thread. */
@@ -70,8 +73,7 @@ export function findOwnedStores(ir: KernelIR, definitions: Definitions): Map<Sta
     return { rows: { inner: inner.axis, outer: outer.axis, pitch: outer.pitch } };
   }
 
-  /** Whether a guard such as `if (x < w)` stands around the store. */
-  function isWithinRow(store: Statement, { inner, pitch }: Rows): boolean {
+  function rowTestOf(store: Statement, { inner, pitch }: Rows): Value | undefined {
     const holds = ({ statements }: Block): boolean => someStatement(statements, (one) => one === store);
     const around = definitions.statements.flatMap((one) =>
       one.kind === 'if' &&
@@ -80,14 +82,18 @@ export function findOwnedStores(ir: KernelIR, definitions: Definitions): Map<Sta
         ? one
         : [],
     );
-    return around
-      .flatMap(({ condition, whenTrue }) =>
-        factsOf(definitions.of, condition, holds(whenTrue)).flatMap((fact) => orderOf(fact) ?? []),
-      )
-      .some(
-        ({ lesser, greater, gap, isUnsigned }) =>
-          gap && !isUnsigned && axisOf(lesser) === inner && valueKey(greater) === valueKey(pitch),
-      );
+    const fact = around
+      .flatMap(({ condition, whenTrue }) => factsOf(definitions.of, condition, holds(whenTrue)))
+      .find((one) => {
+        const order = orderOf(one);
+        return (
+          order?.gap &&
+          !order.isUnsigned &&
+          axisOf(order.lesser) === inner &&
+          valueKey(order.greater) === valueKey(pitch)
+        );
+      });
+    return definitions.statements.find((one): one is Operation => one === fact?.test)?.result;
   }
 
   const owned = new Map<Statement, Ownership>();
@@ -99,10 +105,7 @@ export function findOwnedStores(ir: KernelIR, definitions: Definitions): Map<Sta
     const isUpdate = definitions.statements.some(
       (one) => one.kind === 'load' && one.array === store.array && one.args[0] === store.args[0],
     );
-    owned.set(
-      store,
-      ownership.rows && isWithinRow(store, ownership.rows) ? { isUpdate } : { ...ownership, isUpdate },
-    );
+    owned.set(store, { ...ownership, isUpdate, rowTest: ownership.rows && rowTestOf(store, ownership.rows) });
   }
   return owned;
 }
