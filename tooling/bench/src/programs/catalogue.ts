@@ -11,9 +11,12 @@ import { breadthFirst } from './graphs/breadth-first.js';
 import { floydWarshall } from './graphs/floyd-warshall.js';
 import { pagerank } from './graphs/pagerank.js';
 import { bilateralFilter } from './imaging/bilateral-filter.js';
+import { demosaic } from './imaging/demosaic.js';
 import { equalisation } from './imaging/equalisation.js';
+import { harris } from './imaging/harris.js';
 import { medianFilter } from './imaging/median-filter.js';
 import { morphology } from './imaging/morphology.js';
+import { pyramid } from './imaging/pyramid.js';
 import { srad } from './imaging/srad.js';
 import { unsharpMask } from './imaging/unsharp-mask.js';
 import { videoScaler } from './imaging/video-scaler.js';
@@ -34,7 +37,9 @@ import { fdtd } from './simulation/fdtd.js';
 import { hotspot } from './simulation/hotspot.js';
 import { latticeBoltzmann } from './simulation/lattice-boltzmann.js';
 import { molecularDynamics } from './simulation/molecular-dynamics.js';
+import { shallowWater } from './simulation/shallow-water.js';
 import { sph } from './simulation/sph.js';
+import { wave } from './simulation/wave.js';
 
 export const PROGRAMS: readonly Program[] = [
   atax,
@@ -50,9 +55,12 @@ export const PROGRAMS: readonly Program[] = [
   floydWarshall,
   pagerank,
   bilateralFilter,
+  demosaic,
   equalisation,
+  harris,
   medianFilter,
   morphology,
+  pyramid,
   srad,
   unsharpMask,
   videoScaler,
@@ -72,5 +80,7 @@ export const PROGRAMS: readonly Program[] = [
   hotspot,
   latticeBoltzmann,
   molecularDynamics,
+  shallowWater,
   sph,
+  wave,
 ];
