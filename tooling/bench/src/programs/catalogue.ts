@@ -1,5 +1,6 @@
 import { atax } from './algebra/atax.js';
 import { correlation } from './algebra/correlation.js';
+import { gramSchmidt } from './algebra/gram-schmidt.js';
 import { lu } from './algebra/lu.js';
 import { sparseSolver } from './algebra/sparse-solver.js';
 import { syrk } from './algebra/syrk.js';
@@ -28,14 +29,18 @@ import { needlemanWunsch } from './sequences/needleman-wunsch.js';
 import { pathfinder } from './sequences/pathfinder.js';
 import { spelling } from './sequences/spelling.js';
 import { wordCount } from './sequences/word-count.js';
+import { blockDct } from './signals/block-dct.js';
 import { fftConvolution } from './signals/fft-convolution.js';
 import { filterBank } from './signals/filter-bank.js';
 import { firFilter } from './signals/fir-filter.js';
 import { adi } from './simulation/adi.js';
 import { chargedBoxes } from './simulation/charged-boxes.js';
+import { cloth } from './simulation/cloth.js';
+import { eulerFlux } from './simulation/euler-flux.js';
 import { fdtd } from './simulation/fdtd.js';
 import { hotspot } from './simulation/hotspot.js';
 import { latticeBoltzmann } from './simulation/lattice-boltzmann.js';
+import { life } from './simulation/life.js';
 import { molecularDynamics } from './simulation/molecular-dynamics.js';
 import { shallowWater } from './simulation/shallow-water.js';
 import { sph } from './simulation/sph.js';
@@ -44,6 +49,7 @@ import { wave } from './simulation/wave.js';
 export const PROGRAMS: readonly Program[] = [
   atax,
   correlation,
+  gramSchmidt,
   lu,
   sparseSolver,
   syrk,
@@ -71,14 +77,18 @@ export const PROGRAMS: readonly Program[] = [
   pathfinder,
   spelling,
   wordCount,
+  blockDct,
   fftConvolution,
   filterBank,
   firFilter,
   adi,
   chargedBoxes,
+  cloth,
+  eulerFlux,
   fdtd,
   hotspot,
   latticeBoltzmann,
+  life,
   molecularDynamics,
   shallowWater,
   sph,
