@@ -37,6 +37,7 @@ import {
   type Affine,
   type Shape,
   type Spaced,
+  type Stairs,
 } from './shapes.js';
 
 /** A vector seldom straddles a multiple of a divisor that is at least this many vectors. */
@@ -54,7 +55,9 @@ export function apply(
   if (op === 'select') return select(frame, args[0]!, args[1]!, args[2]!);
   const [a, b = a] = args.map(asAffine);
   const kept =
-    (args.every(asAffine) && AFFINE_RULES[op]?.(frame, a!, b!, expected)) || spaced(frame, op, args);
+    (args.every(asAffine) && AFFINE_RULES[op]?.(frame, a!, b!, expected)) ||
+    onStairs(frame, op, args, expected) ||
+    spaced(frame, op, args);
   return (
     kept ||
     expand(
@@ -85,6 +88,49 @@ function select(frame: Frame, condition: Shape, whenTrue: Shape, whenFalse: Shap
   const layout = a && a.stride === b?.stride && !('lanes' in test) ? a.stride : 'varying';
   const carriers = [whenTrue, whenFalse].map((shape) => frame.carrierOf(shape, layout));
   return shapeFrom(frame.emitter.op('select', test, ...carriers), layout);
+}
+
+/** What holds for all the steps holds for those that the lanes stand on. */
+function onStairs(
+  frame: Frame,
+  op: OpName,
+  args: readonly Shape[],
+  expected?: Expectation,
+): Shape | undefined {
+  const [stairs, ...others] = args.filter((arg) => arg.kind === 'stairs');
+  if (!stairs || others.some(({ period, phase }) => period !== stairs.period || phase !== stairs.phase))
+    return undefined;
+  const steps = args.flatMap((arg) =>
+    arg.kind === 'stairs' ? arg.steps : layoutOf(arg) === 0 ? (asAffine(arg) ?? []) : [],
+  );
+  const result =
+    steps.length === args.length ? AFFINE_RULES[op]?.(frame, steps[0]!, steps.at(-1)!, expected) : undefined;
+  if (!result || layoutOf(result) === 0) return result;
+  return result.kind === 'affine' ? { ...stairs, steps: result } : undefined;
+}
+
+/** The quotient by a period that a vector holds several of. The interior then starts with a whole one. */
+function stairsOf(frame: Frame, a: Affine, period: number | undefined): Stairs | undefined {
+  const { emitter, lanes, speculation } = frame;
+  const [interior, sum] = [speculation?.interior, { terms: a.base.terms, offset: 0 }];
+  if (
+    !period ||
+    period < 2 ||
+    period >= lanes ||
+    lanes % period !== 0 ||
+    a.stride !== 1 ||
+    interior?.slopeOf(sum) !== 1
+  )
+    return undefined;
+  const start = emitter.evaluate(sum);
+  const excess = linearOf(emitter.op('and', start, int(period - 1)));
+  const forms = [...unwrapped(frame, a, 0), ...unwrapped(frame, affine(sum), INT_MIN), scale(excess, -1)];
+  if (!frame.establish(forms, true)) return undefined;
+  interior.align(sum, period);
+  const whole = emitter.op('shr', start, int(Math.log2(period)));
+  if (whole.kind === 'variable') frame.context.coordinates.add(whole);
+  const [carry, phase] = [Math.floor(a.base.offset / period), a.base.offset & (period - 1)];
+  return { kind: 'stairs', type: 'i32', steps: affine(shift(linearOf(whole), carry), 1), period, phase };
 }
 
 /** Sums of evenly spaced integers, and their products with a uniform one, are evenly spaced. */
@@ -133,8 +179,8 @@ const AFFINE_RULES: Partial<Record<OpName, Rule>> = {
   maxU: (frame, a, b) => clamp(frame, a, b, 0, 'greatest'),
   abs: (frame, a) => (frame.establish(unwrapped(frame, a, 0), isMoving(frame, a)) ? a : undefined),
 
-  div: (frame, a, b) => divide(frame, a, b)?.quotient,
-  divU: (frame, a, b) => divide(frame, a, b)?.quotient,
+  div: (frame, a, b) => divide(frame, a, b)?.quotient ?? stairsOf(frame, a, constantOf(b)),
+  divU: (frame, a, b) => divide(frame, a, b)?.quotient ?? stairsOf(frame, a, constantOf(b)),
   rem: (frame, a, b) => divide(frame, a, b)?.remainder,
   remU: (frame, a, b) => divide(frame, a, b)?.remainder,
   shr: (frame, a, b) => shifted(frame, a, b),
@@ -149,13 +195,16 @@ function difference(a: Affine, b: Affine): Affine {
 function shifted(frame: Frame, a: Affine, count: Affine): Shape | undefined {
   const { emitter } = frame;
   if (a.stride <= 0 || count.stride !== 0) return undefined;
-  return divideBy(frame, a, emitter.op('shl', int(1), emitter.evaluate(count.base)))?.quotient;
+  const period = emitter.op('shl', int(1), emitter.evaluate(count.base));
+  return divideBy(frame, a, period)?.quotient ?? stairsOf(frame, a, constantOf(period));
 }
 
 /** A mask of the low bits takes a remainder. `size - 1` is guessed to be one. */
 function masked(frame: Frame, a: Affine, mask: Affine): Shape | undefined {
   const { emitter, speculation } = frame;
   if (a.stride <= 0 || mask.stride !== 0) return undefined;
+  const stairs = stairsOf(frame, a, -(constantOf(mask) ?? 0));
+  if (stairs) return { ...stairs, steps: affine(scale(stairs.steps.base, stairs.period), stairs.period) };
   const bits = emitter.evaluate(mask.base);
   const period = emitter.op('add', bits, int(1));
   const strays = linearOf(emitter.op('and', bits, period));

@@ -44,7 +44,9 @@ export function constantStep({ of }: Definitions, param: Variable, next: Value):
 export function mostPasses<L extends Leaf>(frame: Frame, loop: Loop<L>): number {
   const rangeOf = (value: Value): Range => {
     const shape = frame.findShape(value);
-    return shape && shape.kind !== 'spaced' ? frame.emitter.range(frame.valueOf(shape)) : ANY;
+    return shape && shape.kind !== 'spaced' && shape.kind !== 'stairs'
+      ? frame.emitter.range(frame.valueOf(shape))
+      : ANY;
   };
   const passes = parameterRanges(loop as Loop, rangeOf).map(({ low, high }, index) => {
     const step = constantStep(frame.context.definitions, loop.params[index]!, loop.body.yields[index]!);

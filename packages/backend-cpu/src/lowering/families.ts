@@ -75,7 +75,8 @@ export function lowerFamily(frame: Frame, { base, members }: Family): readonly V
   const { emitter, context, speculation, mask } = frame;
   const { array } = members[0]!.load;
   const shape = frame.findShape(base);
-  if (!shape || shape.kind === 'spaced' || (!speculation && frame.lanes > 1)) return undefined;
+  if (!shape || shape.kind === 'spaced' || shape.kind === 'stairs' || (!speculation && frame.lanes > 1))
+    return undefined;
   const form = asAffine(shape);
   if (
     form &&

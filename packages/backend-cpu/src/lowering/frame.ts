@@ -11,7 +11,7 @@ import { bracket } from '@lanewise/core/stepwise';
 import type { Emitter } from './emitter.js';
 import { follows } from './facts.js';
 import type { MemoryPlan } from './memory-plan.js';
-import { highestLane, lowestLane, type Layout, type Shape } from './shapes.js';
+import { highestLane, lowestLane, stepAt, type Layout, type Shape } from './shapes.js';
 import type { Speculation } from './speculation.js';
 import type { Survey } from './survey.js';
 
@@ -104,6 +104,12 @@ export class Frame {
   /** Computes an affine shape, which until now has cost nothing. */
   valueOf(shape: Shape): Value {
     const { emitter, lanes } = this;
+    if (shape.kind === 'stairs') {
+      const rises = emitter.permute([emitter.ramp(shape.steps.stride, lanes)], lanes, (lane) =>
+        stepAt(shape, lane),
+      );
+      return emitter.op('add', rises, emitter.evaluate(shape.steps.base));
+    }
     if (shape.kind === 'spaced')
       return emitter.op(
         'add',

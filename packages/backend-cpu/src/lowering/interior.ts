@@ -42,6 +42,7 @@ export class Interior {
   readonly #lanes: number;
   readonly #steady = new Map<Variable, boolean>();
   readonly #periods: { readonly length: Value; readonly passed: Value }[] = [];
+  #alignment: { readonly form: Linear; readonly period: number } | undefined;
 
   constructor(emitter: Emitter, counter: Variable, start: Value, lanes: number) {
     this.#emitter = emitter;
@@ -65,6 +66,11 @@ export class Interior {
     this.#periods.push({ length, passed });
   }
 
+  /** Asks that the form, which rises by 1 along the row, be a multiple of a power of two where vectors start. */
+  align(form: Linear, period: number): void {
+    if (period > (this.#alignment?.period ?? 1)) this.#alignment = { form, period };
+  }
+
   /** A form that holds only where one of the two does, if one rises along the row and the other is its opposite. */
   either(a: Linear, b: Linear): Linear | undefined {
     const e = this.#emitter;
@@ -82,7 +88,10 @@ export class Interior {
     const [e, lanes] = [this.#emitter, this.#lanes];
     const forms = assumptions.withdraw(
       (one) => one === this.#counter || this.#isSteady(one),
-      this.#periods.flatMap(({ length, passed }) => [length, passed]),
+      [
+        ...this.#periods.flatMap(({ length, passed }) => [length, passed]),
+        ...(this.#alignment ? variablesOf(this.#alignment.form) : []),
+      ],
     );
     let [first, last] = [this.#periods.length > 0 ? earliest : begin, e.op('sub', end, int(lanes))];
     for (const form of forms) {
@@ -100,7 +109,18 @@ export class Interior {
     const tests = forms.map((form) => this.#at(form, this.slopeOf(form)! > 0 ? first : last));
     // What holds for one thread holds for later ones too, so the tests can leave the loop over a row's parts.
     first = e.op('max', first, earliest);
-    const exists = e.op('and', e.op('le', first, last), tests.length > 0 ? e.holds(tests) : TRUE);
+    const isOrdered = e.op('le', first, last);
+    if (this.#alignment) {
+      const { form, period } = this.#alignment;
+      const excessAt = (thread: Value): Value => e.evaluate(this.#at(form, thread));
+      first = e.op('add', first, e.op('and', e.op('neg', excessAt(first)), int(period - 1)));
+      last = e.op('sub', last, e.op('and', excessAt(last), int(period - 1)));
+    }
+    const exists = e.op(
+      'and',
+      e.op('and', isOrdered, e.op('le', first, last)),
+      tests.length > 0 ? e.holds(tests) : TRUE,
+    );
 
     let skipped = e.op('min', e.op('sub', end, this.#start), int(lanes));
     for (const { length, passed } of this.#periods) {

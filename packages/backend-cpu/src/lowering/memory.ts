@@ -26,7 +26,16 @@ import { prefetchAhead } from './prefetching.js';
 import { lanesOf, type IndexPattern, type VectorInstruction } from './program.js';
 import { isAtFixedField, recordStart } from './record-loads.js';
 import { mayBeInRecords } from './records.js';
-import { affine, asAffine, highestLane, lowestLane, type Affine, type Shape, type Spaced } from './shapes.js';
+import {
+  affine,
+  asAffine,
+  highestLane,
+  lowestLane,
+  stepAt,
+  type Affine,
+  type Shape,
+  type Spaced,
+} from './shapes.js';
 
 export function lengthOf({ context, emitter, lanes }: Frame, array: number): Value {
   const local = context.memory.locals.get(array);
@@ -37,6 +46,14 @@ export function lengthOf({ context, emitter, lanes }: Frame, array: number): Val
 }
 
 export function lowerLoad(frame: Frame, array: number, index: Shape): Value {
+  if (
+    index.kind === 'stairs' &&
+    !frame.context.memory.locals.has(array) &&
+    new Access(frame, array, index.steps).isSettled()
+  ) {
+    const steps = lowerLoad(frame, array, index.steps);
+    return frame.emitter.permute([steps], frame.lanes, (lane) => stepAt(index, lane));
+  }
   prefetchAhead(frame, array, index);
   const loaded = new Access(frame, array, index).load();
   const { element, space } = frame.context.memory.arrays[array]!;
@@ -324,6 +341,7 @@ export class Access {
   #pattern(): IndexPattern | undefined {
     const { index } = this;
     if (index.kind === 'affine') return index.stride === 1 ? 'consecutive' : undefined;
+    if (index.kind === 'stairs') return 'near';
     if (index.kind === 'spaced' || this.#frame.emitter.fromMemory.has(index)) return undefined;
     return guessPattern(this.#frame.emitter, index);
   }

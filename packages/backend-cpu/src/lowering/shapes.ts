@@ -17,8 +17,21 @@ export interface Spaced {
   readonly stride: Value;
 }
 
+/** Lane `n` holds what lane `(n + phase) / period` of `steps` does, as in `globalId.x >> 1`. */
+export interface Stairs {
+  readonly kind: 'stairs';
+  readonly type: 'i32';
+  readonly steps: Affine;
+  readonly period: number;
+  readonly phase: number;
+}
+
+export function stepAt({ period, phase }: Stairs, lane: number): number {
+  return Math.floor((lane + phase) / period);
+}
+
 /** How one of the kernel's values lies across the lanes: uniform (a scalar), evenly, or varying (a vector). */
-export type Shape = Value | Affine | Spaced;
+export type Shape = Value | Affine | Spaced | Stairs;
 
 export function affine(base: Linear, stride = 0): Affine {
   return { kind: 'affine', type: 'i32', base, stride };
@@ -26,7 +39,7 @@ export function affine(base: Linear, stride = 0): Affine {
 
 export function asAffine(shape: Shape): Affine | undefined {
   if (shape.kind === 'affine') return shape;
-  if (shape.kind === 'spaced') return undefined;
+  if (shape.kind === 'spaced' || shape.kind === 'stairs') return undefined;
   return shape.type === 'i32' && lanesOf(shape) === 1 ? affine(linearOf(shape)) : undefined;
 }
 
@@ -41,7 +54,7 @@ export type Layout = number | 'varying';
 
 export function layoutOf(shape: Shape): Layout {
   if (shape.kind === 'affine') return shape.stride;
-  return shape.kind !== 'spaced' && lanesOf(shape) === 1 ? 0 : 'varying';
+  return shape.kind !== 'spaced' && shape.kind !== 'stairs' && lanesOf(shape) === 1 ? 0 : 'varying';
 }
 
 export function joinLayouts(a: Layout | undefined, b: Layout): Layout {

@@ -62,6 +62,8 @@ export function rows(random) {
         `for (let j = index{x}; j < index{x} + (x & 7); j++) if (a{j} > 20) sum += ${record(`${fields} * j`)};`,
       () => `sum += a{2 * x - (x & (${pick('(1 << (k & 7))', 'k', 'w')} - 1))} + a{x >> (k & 7)};`,
       () => `sum += ${times(4, (at) => `${at + 1} * bytes{${pick(4, 3)} * index{x} + ${at}}`).join(' + ')};`,
+      () =>
+        `sum += ${pick('a', 'bytes')}{y + Math.min(${pick('x >> 1', '(x + 3) >> 2', 'x & ~1', 'Math.floor((x - 1) / 2)', '(x + k) >> 1').replace(/.*/, '($&)')} + ${below(2)}, w >> 1)} + ((x + 1) >> 1);`,
       () => `if (${test()}) sum += ${read('x - 1', 'y')};`,
     )();
   const at = pick('y * w + x', 'y * w + x', 'x * h + y');
