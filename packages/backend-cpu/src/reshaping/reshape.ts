@@ -17,6 +17,7 @@ import { busyThreads, joinIds } from './global-ids.js';
 import { asLoneThreads } from './lone-threads.js';
 import { mergeStores } from './merged-stores.js';
 import { readThrough } from './read-through.js';
+import { deriveRunningIndices } from './running-indices.js';
 import { keepRunningTotals } from './running-totals.js';
 import { countInIntegers } from './whole-floats.js';
 import { unrollFieldLoops, unrollShortLoops } from './short-loops.js';
@@ -25,6 +26,15 @@ import { unrollFieldLoops, unrollShortLoops } from './short-loops.js';
 const PACKING_WIN = 0.6;
 /** The shared memory of a vector of groups should stay in the second-level cache. */
 const MAX_PACKED_BYTES = 2 ** 18;
+
+/** Each keeps every result, and gives back the kernel that it was given if it finds nothing to do. */
+const PREPARATIONS = [
+  unrollFieldLoops,
+  countInIntegers,
+  mergeStores,
+  deriveRunningIndices,
+  keepRunningTotals,
+];
 
 function usesId({ body }: KernelIR, test: (id: Builtin) => boolean): boolean {
   return someStatement(body.statements, (one) => one.kind === 'builtin' && test(one));
@@ -46,9 +56,8 @@ function canPack(ir: KernelIR, width: number): boolean {
 
 /** `ir` has been through `optimize`. */
 export function* lowerBestForm(written: KernelIR, options: LoweringOptions): Steps<VectorProgram> {
-  const ir = yield* keepRunningTotals(
-    yield* mergeStores(yield* countInIntegers(yield* unrollFieldLoops(written))),
-  );
+  let ir = written;
+  for (const pass of PREPARATIONS) ir = yield* pass(ir);
   if (hasShuffles(ir)) return yield* lowerKernel(ir, options);
   if (!usesBarriers(ir)) {
     const hasParts = usesId(ir, ({ name }) => name === 'localId');
