@@ -40,6 +40,15 @@ describe.for(['native', 'wasm'] as const)('on %s', async (engine) => {
     expect(await out.read()).toEqual(new Int32Array(100).fill(1005));
   });
 
+  test('an update that no thread makes is not made, where all the lanes have one index', async () => {
+    const idle = kernel({ args, workgroup: [1, 64] }, ({ a, out }, { globalId, local, i32 }) => {
+      const own = local(i32, 2);
+      own[a[0] & 1] = 1;
+      if (own[a[1] & 1] > 1000) out[globalId.x] += 3;
+    });
+    expect(await run(idle, 2, [2, 100])).toEqual([0, 0]);
+  });
+
   test('a flag that a loop carries may choose the part of a tile to read', async () => {
     const flagged = kernel({ args }, ({ a, out }, { globalId, localId, shared, barrier, i32 }) => {
       const tile = shared(i32, 128);

@@ -38,7 +38,9 @@ export interface Ownership {
 export function findOwnedStores(ir: KernelIR, definitions: Definitions): Map<Statement, Ownership> {
   const writers = new Map<number, Statement | undefined>();
   const repeated = new Set<Statement>();
-  const axes = new Set<Axis>();
+  // Lanes may lie along these, whether or not the kernel asks for their ids.
+  const wide = ([0, 1, 2] as const).filter((axis) => ir.workgroup[axis] > 1);
+  const axes = new Set<Axis>(wide.length > 0 ? wide : [0]);
   for (const one of definitions.statements) {
     if (one.kind === 'builtin' && one.name !== 'groupCount') axes.add(one.axis);
     if (one.kind === 'loop' && !repeated.has(one)) forEachStatement([one], (inner) => repeated.add(inner));
