@@ -18,6 +18,8 @@ import { analyzeUniformity, type Steps } from '@lanewise/core/stepwise';
 const MAX_INTERLEAVED_SIZE = 600;
 /** A loop this short waits on its own results unless four vectors are in flight. */
 const MAX_LATENCY_BOUND_LOOP = 14;
+/** So does a chain of this many floats. On the narrowest vectors, that outweighs the spills. */
+const MIN_LATENCY_BOUND_CHAIN = 24;
 
 /** At any depth, without the wide arms of guards. */
 function usualStatements(
@@ -56,6 +58,21 @@ function heldBy(uniformity: Uniformity, loop: Loop): number {
   return loop.params.filter((param) => isFloatVector(uniformity, param)).length + (diverges ? 2 : 0) + 1;
 }
 
+/** The most operations on floats that each wait for the one before, as in a polynomial. A fused one counts twice. */
+function longestFloatChain(statements: readonly Statement[]): number {
+  const lengths = new Map<Value, number>();
+  let longest = 0;
+  for (const statement of statements) {
+    if (statement.kind !== 'op') continue;
+    const { op, args, result } = statement;
+    const own = result.type !== 'f32' ? 0 : op === 'fma' ? 2 : 1;
+    const length = own + Math.max(...args.map((arg) => lengths.get(arg) ?? 0));
+    lengths.set(result, length);
+    longest = Math.max(longest, length);
+  }
+  return longest;
+}
+
 export function* vectorsInFlight(ir: KernelIR, width: number): Steps<number> {
   const [definitions, uniformity] = [
     yield* Definitions.find(ir.body.statements),
@@ -71,6 +88,7 @@ export function* vectorsInFlight(ir: KernelIR, width: number): Steps<number> {
       : [];
   });
   if (usual.length > MAX_INTERLEAVED_SIZE) return 1;
+  if (width === 4 && !hasDoubles && longestFloatChain(usual) >= MIN_LATENCY_BOUND_CHAIN) return 4;
   // With that many values at once there is work enough that waits for nothing.
   if (innermost.length === 0) return hasDoubles || mostHeld(uniformity, usual) >= registers * 0.75 ? 1 : 2;
   const takesFour = innermost.every(

@@ -3,6 +3,7 @@ import { LanewiseError } from '@lanewise/core';
 import {
   EXPANSIONS,
   int,
+  INT_MAX,
   isConstant,
   type OpName,
   type ScalarType,
@@ -102,8 +103,29 @@ function and(w: MachineWriter, type: ScalarType, a: Value, b: Value): Value | un
 const select: Rule = (w, type, mask, whenTrue, whenFalse) => {
   if (mask.kind === 'constant' || type === 'bool' || !isVector(mask, whenTrue, whenFalse)) return undefined;
   if (isConstant(whenFalse, 0)) return and(w, type, whenTrue, mask) ?? w.exactly('and', type, whenTrue, mask);
-  return isConstant(whenTrue, 0) ? w.exactly('andNot', type, whenFalse, mask) : undefined;
+  if (isConstant(whenTrue, 0)) return w.exactly('andNot', type, whenFalse, mask);
+  return w.target.hasMaskedMoves ? undefined : withoutBlend(w, type, mask, whenTrue, whenFalse);
 };
+
+/** A blend may take three instructions, so a choice that is an extreme, or counts, is written as that. */
+function withoutBlend(
+  w: MachineWriter,
+  type: ScalarType,
+  mask: Value,
+  a: Value,
+  b: Value,
+): Value | undefined {
+  if (!isVector(mask)) return undefined;
+  const [less, greater] = w.match(mask, 'lt') ?? [];
+  if (less === a && greater === b) return w.exactly('min', type, a, b);
+  if (less === b && greater === a) return w.exactly('max', type, a, b);
+  const [count, step] = (type === 'i32' && w.match(a, 'add')) || [];
+  return count === b ? w.exactly('add', type, b, w.exactly('and', type, step!, mask)) : undefined;
+}
+
+/** A constant can leave its loop. V8 would make the mask anew for each use. */
+const abs: Rule = (w, type, a) =>
+  type === 'f32' && isVector(a) && w.target.lifts ? w.exactly('and', type, a, int(INT_MAX)) : undefined;
 
 const fma: Rule = (w, type, a, b, c) => {
   const { fuses, width } = w.target;
@@ -127,6 +149,7 @@ const RULES: Record<RewrittenOp | ScalarOnlyOp, Rule> & Partial<Record<LoweredOp
   rem: (w, _, a, b) => divide(w, 'rem', a, b),
   remU: (w, _, a, b) => divide(w, 'remU', a, b),
   fma,
+  abs,
   min: extreme('min'),
   max: extreme('max'),
   and,

@@ -80,7 +80,7 @@ class BodyWriter extends Encoder {
 
   #assign(instruction: MachineInstruction): void {
     const { kind, result } = instruction;
-    this.instruction(instruction);
+    this.instruction(instruction, !!result && this.#invariants.has(result));
     if (!result) return;
     this.set(result);
     if (kind === 'likely') this.#likely.add(result);
@@ -95,7 +95,7 @@ class BodyWriter extends Encoder {
   #pin(value: Value): void {
     const type = typeOf(value);
     this.op('i32.const', 0);
-    this.get(value);
+    this.getAsHeld(value);
     if (type !== 'v128') this.op(`${type}x${type.endsWith('64') ? 2 : 4}.splat`);
     this.op('v128.load32_lane', 0, 0, 0);
     this.op('drop');

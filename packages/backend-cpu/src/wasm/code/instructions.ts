@@ -13,6 +13,7 @@ import {
 } from '../../machine/program.js';
 import { upTo } from '../../machine/writer.js';
 import { PARAMETERS } from '../kernel-abi.js';
+import { foldNegations } from './negations.js';
 import { CONTROL, opcodeOf, signed, unsigned, type WasmType } from './opcodes.js';
 import { PACKED_OPS, SCALAR_OPS, VECTOR_OPS, type Spelling } from './operations.js';
 
@@ -67,6 +68,8 @@ export class Encoder {
   readonly bytes: number[] = [];
   readonly #localOf: Int32Array;
   readonly #isRelaxed: boolean;
+  /** The values whose locals hold their opposites. */
+  readonly #opposites = new Set<Value>();
 
   constructor(localOf: Int32Array, isRelaxed: boolean) {
     this.#localOf = localOf;
@@ -78,6 +81,11 @@ export class Encoder {
   }
 
   get(value: Value): void {
+    this.getAsHeld(value);
+    if (this.#opposites.has(value)) this.op('v128.not');
+  }
+
+  getAsHeld(value: Value): void {
     if (value.kind === 'variable')
       return void this.bytes.push(CONTROL['local.get'], ...unsigned(this.#localOf[value.id]!));
     const type = laneType(value);
@@ -97,8 +105,14 @@ export class Encoder {
     this.bytes.push(CONTROL['local.get'], PARAMETERS.indexOf(name) + beyond);
   }
 
-  instruction(instruction: MachineInstruction): void {
+  /** A result that `isLifted` out of a loop is never held as its opposite, which the loop might have to undo. */
+  instruction(instruction: MachineInstruction, isLifted: boolean): void {
     const { args, result } = instruction;
+    const [text, isOpposite] = foldNegations(instruction, this.#opposites) ?? [];
+    if (text && !(isOpposite && isLifted)) {
+      if (isOpposite) this.#opposites.add(result!);
+      return this.#fill(text, args, () => text, true);
+    }
     switch (instruction.kind) {
       case 'scalar':
         return this.#spell(instruction, SCALAR_OPS[instruction.op]);
@@ -155,9 +169,9 @@ export class Encoder {
     // A vector's shift goes by the vector, and not by its count.
     const last = op.startsWith('sh') ? args[0]! : args.at(-1)!;
     const [from, to] = [shapeOf(last), shapeOf(result)];
-    const key = `${op} ${formOf(last)} ${from} ${to} ${this.#isRelaxed}`;
+    const key = `${op} ${formOf(last)} ${from} ${to}`;
     this.#fill(key, args, () => {
-      const shape = { from: formOf(last), to: formOf(result), isRelaxed: this.#isRelaxed };
+      const shape = { from: formOf(last), to: formOf(result) };
       const text = typeof spelling === 'string' ? spelling : spelling(shape);
       return text.replaceAll('T', from).replaceAll('R', to);
     });
@@ -171,11 +185,14 @@ export class Encoder {
     });
   }
 
-  #fill(key: string, args: readonly Value[], text: () => string): void {
-    if (!TEMPLATES.has(key)) TEMPLATES.set(key, templateOf(text(), args.length));
+  #fill(name: string, args: readonly Value[], text: () => string, isAsHeld = false): void {
+    const select = this.#isRelaxed ? 'i32x4.relaxed_laneselect' : 'v128.bitselect';
+    const key = `${name} ${this.#isRelaxed}`;
+    if (!TEMPLATES.has(key)) TEMPLATES.set(key, templateOf(text().replace('blend', select), args.length));
     for (const part of TEMPLATES.get(key)!) {
-      if (typeof part === 'number') this.get(args[part]!);
-      else this.bytes.push(...part);
+      if (typeof part !== 'number') this.bytes.push(...part);
+      else if (isAsHeld) this.getAsHeld(args[part]!);
+      else this.get(args[part]!);
     }
   }
 
@@ -183,6 +200,18 @@ export class Encoder {
     this.parameter(name === 'buffer' ? 'arguments' : name, name === 'buffer' ? 0 : index);
     if (name === 'buffer') this.op('i32.load', 0, ...unsigned(16 * index));
     if (name === 'count') this.op('i64.extend_i32_u');
+  }
+
+  /**
+   * Pushes an address, and gives the place with what is left of its offset. Only in a plain load or store does V8 keep
+   * an offset in the instruction. Others would take a register for each offset.
+   */
+  #address(element: ElementType, place: Place, isPlain: boolean): Place {
+    this.get(place.base);
+    if (isPlain || place.offset === 0) return place;
+    this.op('i32.const', ...signed((place.offset * ELEMENTS[element].bytes) | 0));
+    this.op('i32.add');
+    return { ...place, offset: 0 };
   }
 
   /** Only an atomic gains by claiming any alignment. */
@@ -193,7 +222,9 @@ export class Encoder {
   #load({ how, element, places, bits: laneBits = 32 }: Load): void {
     const [{ bytes }, form] = [ELEMENTS[element], cellForm(element)];
     const [bits, sign] = [8 * bytes, ELEMENTS[element].integer?.isSigned ? 's' : 'u'];
-    for (const { base } of places.toReversed()) this.get(base);
+    const isPlain = how === 'one' || (how === 'whole' && bits >= laneBits);
+    const reached = places.toReversed().map((place) => this.#address(element, place, isPlain));
+    places = reached.toReversed();
     const load = (name: string): void => this.#access(name, element, places[0]!);
     if (how === 'one') return load(bytes < 4 ? `i32.load${bits}_${sign}` : `${form}.load`);
     if (how === 'splat') return load(`v128.load${bits}_splat`);

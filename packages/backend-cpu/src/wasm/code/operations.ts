@@ -3,6 +3,7 @@
  *
  * `a`, `b` and `c` push an operand. Where none is named, all are pushed first. A number pushes an i32, and `<0,2>` shuffles
  * two vectors in lanes of the size that its length implies. `T` is the type of the last operand, and `R` that of the result.
+ * `blend` is the host's best choice between lanes.
  */
 import type { Form, PackedOp, ScalarOp, VectorOp } from '../../machine/program.js';
 import { upTo } from '../../machine/writer.js';
@@ -10,7 +11,6 @@ import { upTo } from '../../machine/writer.js';
 export interface Shape {
   readonly from: Form;
   readonly to: Form;
-  readonly isRelaxed: boolean;
 }
 
 export type Spelling = string | ((shape: Shape) => string);
@@ -98,7 +98,7 @@ export const VECTOR_OPS: Readonly<Record<Exclude<VectorOp, 'permute'>, Spelling>
   or: 'v128.or',
   xor: 'v128.xor',
   not: 'v128.not',
-  select: ({ isRelaxed }) => `b c a ${isRelaxed ? 'i32x4.relaxed_laneselect' : 'v128.bitselect'}`,
+  select: 'b c a blend',
   toFloat: 'R.convert_T_s',
   bitcast: 'a',
   inverseSqrt: '1 f32.convert_i32_s T.splat a T.sqrt T.div',
