@@ -25,6 +25,8 @@ export interface LaneWork extends Piece {
   readonly isShort?: boolean;
   /** Whether each lane gives a value. An idle one gives 0. */
   readonly gives?: boolean;
+  /** Whether a lane does nothing but `store`. */
+  readonly onlyStores?: boolean;
   /** Does the work of all the lanes, where that can be done at once. */
   readonly whole?: (() => void) | undefined;
 }
@@ -35,28 +37,37 @@ type Visit = (lane: Lane) => Value | void;
 export function forActiveLanes(cells: Cells, work: LaneWork, visit: Visit): Value | undefined {
   const w = cells.writer;
   const { mask, first, count, words, gives } = work;
-  const one = (lane: number): Value[] => {
+  const one = (lane: number, aim = (place: Place): Place => place): Value[] => {
     const given = visit({
       number: int(lane),
       read: (register) => w.extract(register, lane),
       place: (indices) => cells.indexed(indices, first + lane),
-      store: (place, register) => cells.store('one', place, [register], lane),
+      store: (place, register) => cells.store('one', aim(place), [register], lane),
     });
     return gives ? [given!] : [];
   };
   const joined = (values: Value[]): Value[] => (values.length > 1 ? [w.join(values)] : values);
-  const whole = work.whole ?? ((): Value[] => joined(upTo(count).flatMap(one)));
+  const whole = work.whole ?? ((): Value[] => joined(upTo(count).flatMap((lane) => one(lane))));
   const nothing = (size: number) => (): Value[] => (gives ? [w.fit(constant(cells.type, 0), size)] : []);
   if (lanesOf(mask) === 1) return w.branch(mask, whole, nothing(words))[0];
 
   const [bits, all] = [w.across('laneBits', mask), int(2 ** count - 1)];
   const active = count === words ? bits : w.op('and', w.op('shrU', bits, int(first)), all);
   const isActive = (lane: number): Value => w.op('ne', w.op('and', active, int(1 << lane)), int(0));
-  const some = (): Value[] =>
-    count > MAX_BRANCHED_LANES
-      ? loopOverLanes(cells, work, active, visit)
-      : joined(upTo(count).flatMap((lane) => w.branch(isActive(lane), () => one(lane), nothing(0))));
+  const some = (): Value[] => {
+    if (count > MAX_BRANCHED_LANES) return loopOverLanes(cells, work, active, visit);
+    if (work.onlyStores && w.target.addressing === 'flat')
+      return upTo(count).flatMap((lane) => one(lane, (place) => orNowhere(cells, isActive(lane), place)));
+    return joined(upTo(count).flatMap((lane) => w.branch(isActive(lane), () => one(lane), nothing(0))));
+  };
   return (work.isShort ? some() : w.branch(w.likely(w.op('eq', active, all)), whole, some))[0];
+}
+
+/** An idle lane stores to the spill area, which is cheaper than a branch that the data decides. */
+function orNowhere({ writer: w, site, bytes }: Cells, isActive: Value, { base, offset }: Place): Place {
+  const address = w.exactly('add', 'i32', base, int(offset * bytes));
+  const nowhere = w.exactly('add', 'i32', site.spill.base, int(site.spill.bytes));
+  return { base: w.exactly('select', 'i32', isActive, address, nowhere), offset: 0 };
 }
 
 function loopOverLanes(

@@ -135,7 +135,9 @@ export function scatter(registers: Registers, cells: Cells, { args, rare, patter
 
 function scatterByLane(cells: Cells, piece: Piece, operands: Operands, isShort: boolean): void {
   cells.call(`scatter${piece.first}x${piece.count}`, isShort, operands, (own, [i, mask, register]) =>
-    forActiveLanes(own, { ...piece, mask, isShort }, (lane) => lane.store(lane.place(i), register!)),
+    forActiveLanes(own, { ...piece, mask, isShort, onlyStores: true }, (lane) =>
+      lane.store(lane.place(i), register!),
+    ),
   );
 }
 

@@ -101,11 +101,20 @@ function and(w: MachineWriter, type: ScalarType, a: Value, b: Value): Value | un
 }
 
 const select: Rule = (w, type, mask, whenTrue, whenFalse) => {
-  if (mask.kind === 'constant' || type === 'bool' || !isVector(mask, whenTrue, whenFalse)) return undefined;
+  if (mask.kind === 'constant' || !isVector(mask, whenTrue, whenFalse)) return undefined;
+  const merged = w.target.hasMaskedMoves ? undefined : asOneBlend(w, type, mask, whenTrue, whenFalse);
+  if (merged || type === 'bool') return merged;
   if (isConstant(whenFalse, 0)) return and(w, type, whenTrue, mask) ?? w.exactly('and', type, whenTrue, mask);
   if (isConstant(whenTrue, 0)) return w.exactly('andNot', type, whenFalse, mask);
   return w.target.hasMaskedMoves ? undefined : withoutBlend(w, type, mask, whenTrue, whenFalse);
 };
+
+/** An assignment under two conditions. The masks are joined once for all the values that they choose. */
+function asOneBlend(w: MachineWriter, type: ScalarType, mask: Value, a: Value, b: Value): Value | undefined {
+  const [inner, chosen, other] = w.match(a, 'select') ?? [];
+  if (other !== b || !isVector(mask) || !isVector(inner!)) return undefined;
+  return legalOperation(w, 'select', type, [legalOperation(w, 'and', 'bool', [mask, inner!]), chosen!, b]);
+}
 
 /** A blend may take three instructions, so a choice that is an extreme, or counts, is written as that. */
 function withoutBlend(

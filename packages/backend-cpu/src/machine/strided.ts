@@ -55,7 +55,12 @@ class Lanes {
       );
     const whole = (): void =>
       cells.store('whole', this.#place(piece, int(0)), [w.fit(register, piece.words)]);
-    const work = { ...piece, mask, whole: this.#steps(1) && piece.words > 0 ? whole : undefined };
+    const work = {
+      ...piece,
+      mask,
+      onlyStores: true,
+      whole: this.#steps(1) && piece.words > 0 ? whole : undefined,
+    };
     forActiveLanes(cells, work, (lane) => lane.store(this.#place(piece, lane.number), register));
   }
 
