@@ -35,6 +35,12 @@ export function spillOf(site: Site, { type }: Value): Cells {
   return new Cells(site, site.spill, type === 'bool' ? 'i32' : type);
 }
 
+/** An i64 whose low word is the lane. Lanes leave a vector two at a time, which halves the transfers. */
+function fromPair(w: MachineWriter, vector: Value, lane: number): Value {
+  const pair = w.extract(vector, lane >> 1, 'i64');
+  return lane % 2 ? w.exactly('shrU', 'i64', pair, long(32)) : pair;
+}
+
 type Operands = [Value, Value, ...Value[]];
 
 /** One array: where its cells are, and the instructions that touch them. */
@@ -81,13 +87,11 @@ export class Cells {
     if (w.target.addressing === 'flat') {
       if (isScalar) return this.at(linearOf(indices));
       const addresses = w.exactly('add', 'i32', w.op('shl', indices, int(Math.log2(bytes))), start.base);
-      return { base: w.extract(addresses, lane), offset: start.bytes / bytes };
+      return { base: w.exactly('wrap', 'i32', fromPair(w, addresses, lane)), offset: start.bytes / bytes };
     }
     if (isScalar) return { base: start.base, index: w.exactly('extendU', 'i64', indices), offset: 0 };
-    // Indices leave a vector two at a time, which halves the transfers.
-    const pair = w.extract(indices, lane >> 1, 'i64');
-    const index =
-      lane % 2 ? w.exactly('shrU', 'i64', pair, long(32)) : w.exactly('and', 'i64', pair, long(2 ** 32 - 1));
+    const low = fromPair(w, indices, lane);
+    const index = lane % 2 ? low : w.exactly('and', 'i64', low, long(2 ** 32 - 1));
     return { base: start.base, index, offset: 0 };
   }
 

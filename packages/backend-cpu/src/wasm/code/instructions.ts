@@ -4,6 +4,7 @@ import { lanesOf } from '../../lowering/program.js';
 import {
   cellForm,
   formOf,
+  wordsPerLane,
   type Input,
   type Load,
   type MachineInstruction,
@@ -132,7 +133,7 @@ export class Encoder {
       case 'extract':
         this.get(args[0]!);
         return this.op(
-          `${laneType(result!)}x${result!.type === 'f64' ? 2 : 4}.extract_lane`,
+          `${laneType(result!)}x${4 / wordsPerLane(formOf(result!))}.extract_lane`,
           instruction.lane,
         );
       case 'join':

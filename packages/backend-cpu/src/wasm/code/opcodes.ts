@@ -50,7 +50,7 @@ const VECTOR: Runs = {
   0x00: 'v128.load v128.load8x8_s v128.load8x8_u v128.load16x4_s v128.load16x4_u',
   0x09: 'v128.load32_splat v128.load64_splat v128.store v128.const i8x16.shuffle i8x16.swizzle',
   0x11: 'i32x4.splat i64x2.splat f32x4.splat f64x2.splat',
-  0x1b: 'i32x4.extract_lane i32x4.replace_lane - - f32x4.extract_lane f32x4.replace_lane',
+  0x1b: 'i32x4.extract_lane i32x4.replace_lane i64x2.extract_lane - f32x4.extract_lane f32x4.replace_lane',
   0x21: 'f64x2.extract_lane f64x2.replace_lane',
   0x23: 'i8x16.eq - i8x16.lt_s - - - - - - - i16x8.eq - i16x8.lt_s',
   0x37: 'i32x4.eq i32x4.ne i32x4.lt_s i32x4.lt_u - - i32x4.le_s i32x4.le_u',
