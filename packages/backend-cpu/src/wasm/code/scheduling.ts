@@ -1,6 +1,6 @@
 /** Orders each stretch of code without branches, so that its vectors fit the registers. Engines keep to this order. */
 import { blocksOf, isControl, operandsOf, type Statement, type Value } from '@lanewise/core/compiler';
-import { charge, isDue, mapBlocks, type Steps } from '@lanewise/core/stepwise';
+import { isDue, mapBlocks, type Steps } from '@lanewise/core/stepwise';
 import { lanesOf } from '../../lowering/program.js';
 import type { MachineBlock, MachineInstruction } from '../../machine/program.js';
 import { countUses, graphOf, hasEffect, type Node } from './stretch.js';
@@ -44,17 +44,21 @@ const STRATEGIES: readonly [(node: Node) => readonly Node[], (node: Node) => boo
   [(node) => (computes(node) ? [node] : []), (node) => computes(node) || isEffect(node)],
 ];
 
-function arrange(stretch: MachineInstruction[], useCounts: ReadonlyMap<Value, number>): MachineInstruction[] {
+function* arrange(
+  stretch: MachineInstruction[],
+  useCounts: ReadonlyMap<Value, number>,
+): Steps<MachineInstruction[]> {
   if (stretch.filter(isVector).length < VECTOR_REGISTERS) return stretch;
-  charge(STRATEGIES.length * stretch.length);
   const nodes = graphOf(stretch, useCounts);
-  const timed = STRATEGIES.map(([firsts, isEager]) => {
+  let best = { ordered: nodes, cycles: Infinity };
+  for (const [firsts, isEager] of STRATEGIES) {
+    yield;
     const order = new Order(isEager);
     for (const node of nodes.flatMap(firsts).concat(nodes)) order.add(node);
     const ordered = [...order.nodes];
-    return { ordered, cycles: cyclesOf(ordered) };
-  });
-  const best = timed.reduce((least, other) => (other.cycles < least.cycles ? other : least));
+    const cycles = yield* cyclesOf(ordered);
+    if (cycles < best.cycles) best = { ordered, cycles };
+  }
   return best.ordered.map(({ instruction }) => instruction);
 }
 
@@ -71,14 +75,14 @@ export function* schedule(body: MachineBlock): Steps<MachineBlock> {
   function* visit(block: MachineBlock): Steps<MachineBlock> {
     const statements: Statement<MachineInstruction>[] = [];
     const stretch: MachineInstruction[] = [];
-    const endStretch = (): void => void statements.push(...arrange(stretch.splice(0), useCounts));
     for (const statement of block.statements) {
       if (isDue()) yield;
-      if (isControl(statement) || stretch.length === LONGEST_STRETCH) endStretch();
+      if (isControl(statement) || stretch.length === LONGEST_STRETCH)
+        statements.push(...(yield* arrange(stretch.splice(0), useCounts)));
       if (isControl(statement)) statements.push(yield* mapBlocks(statement, visit));
       else stretch.push(statement);
     }
-    endStretch();
+    statements.push(...(yield* arrange(stretch, useCounts)));
     return { statements, yields: block.yields };
   }
   yield* survey(body);

@@ -1,5 +1,6 @@
 /** A rough model of a processor that runs instructions out of order, to compare orders of the same ones. */
 import type { Value } from '@lanewise/core/compiler';
+import { isDue, type Steps } from '@lanewise/core/stepwise';
 import { lanesOf } from '../../lowering/program.js';
 import type { MachineInstruction } from '../../machine/program.js';
 import type { Node } from './stretch.js';
@@ -63,12 +64,13 @@ class RegisterFile {
 }
 
 /** Until the last instruction has had its turn. What follows overlaps the rest. */
-export function cyclesOf(order: readonly Node[]): number {
+export function* cyclesOf(order: readonly Node[]): Steps<number> {
   const registers = new RegisterFile(order);
   const starts: number[] = [];
   const ends = new Map<Node, number>();
   let clock = 0;
   for (const node of order) {
+    if (isDue()) yield;
     clock = Math.max(clock + TURN + registers.run(node.instruction), starts.at(-WINDOW) ?? 0);
     const start = node.sources.reduce((latest, source) => Math.max(latest, ends.get(source)!), clock);
     starts.push(start);
