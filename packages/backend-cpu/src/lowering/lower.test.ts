@@ -199,6 +199,18 @@ test('lanes past the end of a row write back to the next only after a test of th
   expect(masked).toContain(true);
 });
 
+test('lanes that an atomic has turned away write nothing back', () => {
+  const program = lower([64], ({ out, bins }, { globalId: { x }, atomicAdd }) => {
+    if (atomicAdd(bins, x, 1) === 0) out[x] += 1;
+  });
+  const masked = [];
+  forEachStatement(
+    workOf(program),
+    ({ kind, args }) => kind === 'store' && masked.push(args[1].kind !== 'constant'),
+  );
+  expect(new Set(masked)).toEqual(new Set([true]));
+});
+
 test('a loop down the rows of a matrix has no bounds test in it', () => {
   const program = lower([64], ({ w, a, out }, { globalId: { x, y } }) => {
     let sum = 0;

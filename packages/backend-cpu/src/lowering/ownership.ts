@@ -35,7 +35,13 @@ export interface Ownership {
 }
 
 /** Of stores under a condition, that are the only ones to their memory and run once in a thread. */
-export function findOwnedStores(ir: KernelIR, definitions: Definitions): Map<Statement, Ownership> {
+export function findOwnedStores(
+  ir: KernelIR,
+  definitions: Definitions,
+  used: ReadonlySet<Value>,
+): Map<Statement, Ownership> {
+  // A grid may have an axis that the kernel never asks about. Its threads act alike, unless an atomic tells them apart.
+  if (definitions.statements.some((one) => one.kind === 'atomic' && used.has(one.result))) return new Map();
   const writers = new Map<number, Statement | undefined>();
   const repeated = new Set<Statement>();
   // Lanes may lie along these, whether or not the kernel asks for their ids.

@@ -39,6 +39,6 @@ export function* survey(ir: KernelIR): Steps<Survey> {
     used,
     expectations,
     families,
-    ownedStores: findOwnedStores(ir, definitions),
+    ownedStores: findOwnedStores(ir, definitions, used),
   };
 }
