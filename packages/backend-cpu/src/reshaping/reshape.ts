@@ -10,7 +10,7 @@ import {
 import { tidy, type Steps } from '@lanewise/core/stepwise';
 import { cyclesPerThread, workOf } from '../lowering/cost.js';
 import { lowerKernel, sharesMemory, type LoweringOptions } from '../lowering/lower.js';
-import type { VectorProgram } from '../lowering/program.js';
+import { lanesOf, type VectorProgram } from '../lowering/program.js';
 import { hasShuffles } from '../lowering/shuffles.js';
 import { worksByLane } from '../lowering/tiling.js';
 import { busyThreads, joinIds } from './global-ids.js';
@@ -83,7 +83,8 @@ export function* lowerBestForm(written: KernelIR, options: LoweringOptions): Ste
     if (!crossesRows && (yield* cyclesPerThread(direct, width)) < cycles) return direct;
   }
 
-  const wastesLanes = ir.workgroup[0] < width || worksByLane(asWritten);
+  const hasVectors = someStatement(workOf(asWritten), (one) => one.kind === 'load' && lanesOf(one.result) > 1);
+  const wastesLanes = ir.workgroup[0] < width || !hasVectors || worksByLane(asWritten);
   if (!wastesLanes || !canPack(ir, width)) return asWritten;
   const packed = yield* lowerKernel(yield* tidy(yield* asLoneThreads(unrolled)), regrouped);
   return (yield* cyclesPerThread(packed, width)) < cycles * PACKING_WIN ? packed : asWritten;
