@@ -18,7 +18,7 @@ import { analyzeUniformity, type Steps } from '@lanewise/core/stepwise';
 const MAX_INTERLEAVED_SIZE = 600;
 /** A loop this short waits on its own results unless four vectors are in flight. */
 const MAX_LATENCY_BOUND_LOOP = 14;
-/** So does a chain of this many floats. On the narrowest vectors, that outweighs the spills. */
+/** So does a chain of this many floats, which outweighs the spills. */
 const MIN_LATENCY_BOUND_CHAIN = 24;
 
 /** At any depth, without the wide arms of guards. */
@@ -88,9 +88,10 @@ export function* vectorsInFlight(ir: KernelIR, width: number): Steps<number> {
       : [];
   });
   if (usual.length > MAX_INTERLEAVED_SIZE) return 1;
-  if (width === 4 && !hasDoubles && longestFloatChain(usual) >= MIN_LATENCY_BOUND_CHAIN) return 4;
   // With that many values at once there is work enough that waits for nothing.
-  if (innermost.length === 0) return hasDoubles || mostHeld(uniformity, usual) >= registers * 0.75 ? 1 : 2;
+  if (innermost.length === 0 && (hasDoubles || mostHeld(uniformity, usual) >= registers * 0.75)) return 1;
+  if (!hasDoubles && longestFloatChain(usual) >= MIN_LATENCY_BOUND_CHAIN) return 4;
+  if (innermost.length === 0) return 2;
   const takesFour = innermost.every(
     ({ loop, size }) => size <= MAX_LATENCY_BOUND_LOOP && 4 * heldBy(uniformity, loop) <= registers,
   );
