@@ -9,7 +9,7 @@ import {
 } from '@lanewise/core/compiler';
 import { bracket } from '@lanewise/core/stepwise';
 import type { Emitter } from './emitter.js';
-import { follows } from './facts.js';
+import { follows } from './implication.js';
 import type { MemoryPlan } from './memory-plan.js';
 import { highestLane, lowestLane, stepAt, type Layout, type Shape } from './shapes.js';
 import type { Speculation } from './speculation.js';

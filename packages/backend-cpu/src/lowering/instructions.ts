@@ -14,7 +14,7 @@ import {
 } from '@lanewise/core/compiler';
 import { apply, applyInt } from './arithmetic.js';
 import { lowerAtomic } from './atomics.js';
-import { lowerFamily } from './families.js';
+import { lowerFamily } from './family-loads.js';
 import type { Frame, KernelContext } from './frame.js';
 import { lengthOf, lowerLoad, lowerStore } from './memory.js';
 import { layoutOf, type Shape } from './shapes.js';

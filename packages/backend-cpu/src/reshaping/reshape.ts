@@ -83,7 +83,10 @@ export function* lowerBestForm(written: KernelIR, options: LoweringOptions): Ste
     if (!crossesRows && (yield* cyclesPerThread(direct, width)) < cycles) return direct;
   }
 
-  const hasVectors = someStatement(workOf(asWritten), (one) => one.kind === 'load' && lanesOf(one.result) > 1);
+  const hasVectors = someStatement(
+    workOf(asWritten),
+    (one) => one.kind === 'load' && lanesOf(one.result) > 1,
+  );
   const wastesLanes = ir.workgroup[0] < width || !hasVectors || worksByLane(asWritten);
   if (!wastesLanes || !canPack(ir, width)) return asWritten;
   const packed = yield* lowerKernel(yield* tidy(yield* asLoneThreads(unrolled)), regrouped);
