@@ -38,8 +38,10 @@ void run(int w, int h, int steps, float dt, const float* start, float* positions
   for (int step = 0; step < steps; step++) {
 #pragma omp for
     for (int y = 1; y < h; y++) {
-      if (y < h - 1) accelerate_row(w, 1, dt, positions + 3 * y * w, velocities + 3 * y * w);
-      else accelerate_row(w, 0, dt, positions + 3 * y * w, velocities + 3 * y * w);
+      if (y < h - 1)
+        accelerate_row(w, 1, dt, positions + 3 * y * w, velocities + 3 * y * w);
+      else
+        accelerate_row(w, 0, dt, positions + 3 * y * w, velocities + 3 * y * w);
     }
 #pragma omp for
     for (int y = 0; y < h; y++) {

@@ -29,8 +29,10 @@ void run(int w, int h, const uint8_t* gamma, const uint8_t* raw, uint8_t* pictur
 #pragma omp parallel for
   for (int y = 0; y < h; y++) {
     const uint8_t *row = raw + y * w, *up = y ? row - w : row + w, *down = y < h - 1 ? row + w : row - w;
-    if (y & 1) interpolate_row(w, up, row, down, 1, rgb + 3 * y * w);
-    else interpolate_row(w, up, row, down, 0, rgb + 3 * y * w);
+    if (y & 1)
+      interpolate_row(w, up, row, down, 1, rgb + 3 * y * w);
+    else
+      interpolate_row(w, up, row, down, 0, rgb + 3 * y * w);
   }
   /* The look-ups have a loop of their own, so that the matrix is vectorised. */
 #pragma omp parallel for

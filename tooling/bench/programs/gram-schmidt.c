@@ -34,8 +34,10 @@ void run(int m, int n, const float* matrix, float* q, float* r) {
 #pragma omp for
     for (int end = n; end > k + 1; end -= STRIP) {
       int first = max(end - STRIP, k + 1);
-      if (end - first == STRIP) project(m, n, STRIP, q + k, a + first, r + k * n + first);
-      else project(m, n, end - first, q + k, a + first, r + k * n + first);
+      if (end - first == STRIP)
+        project(m, n, STRIP, q + k, a + first, r + k * n + first);
+      else
+        project(m, n, end - first, q + k, a + first, r + k * n + first);
     }
   }
 }

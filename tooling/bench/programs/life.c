@@ -7,7 +7,7 @@ INLINE uint8_t next(const uint8_t* up, const uint8_t* row, const uint8_t* down, 
 }
 
 void run(int w, int h, int steps, const uint8_t* start, uint8_t* cells, int* counts) {
-  uint8_t* spare = SCRATCH(uint8_t, w * h);
+  uint8_t* spare = SCRATCH(uint8_t, w* h);
 #pragma omp parallel
   {
     const uint8_t* src = start;
