@@ -211,6 +211,24 @@ test('lanes that an atomic has turned away write nothing back', () => {
   expect(new Set(masked)).toEqual(new Set([true]));
 });
 
+test.for([4, 8, 16])('a wavefront in shared memory keeps its vectors, with %i lanes', (width) => {
+  const wavefront = ({ a, out }, { localId: { x: t }, groupId, shared, barrier, f32 }) => {
+    const tile = shared(f32, 17 * 17);
+    for (let row = 0; row < 16; row++) tile[(row + 1) * 17 + t + 1] = a[groupId.x * 256 + row * 16 + t];
+    for (let wave = 0; wave < 31; wave++) {
+      barrier();
+      const row = wave - t;
+      const cell = (row + 1) * 17 + t + 1;
+      if (row >= 0 && row < 16) tile[cell] += tile[cell - 18] + tile[cell - 1] + tile[cell - 17];
+    }
+    barrier();
+    out[groupId.x * 16 + t] = tile[16 * 17 + t + 1];
+  };
+  const { loads, byLane } = summary(lower([16], wavefront, width, lowerBest));
+  expect(loads).toBeGreaterThanOrEqual(4);
+  expect(byLane).toBe(0);
+});
+
 test('a loop down the rows of a matrix has no bounds test in it', () => {
   const program = lower([64], ({ w, a, out }, { globalId: { x, y } }) => {
     let sum = 0;
