@@ -34,6 +34,7 @@ export { hasEffect } from './ir/effects.js';
 export * from './ir/elements.js';
 export { declaredType, indexedBytes } from './ir/word-pairs.js';
 export { tableBytes } from './ir/tables.js';
+export { ScopedMap } from './ir/scoped-map.js';
 export { verify } from './ir/verify.js';
 export { Folder, type Computation } from './passes/simplify/folder.js';
 export { EXPANSIONS } from './passes/expansions.js';

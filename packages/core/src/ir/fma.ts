@@ -1,4 +1,5 @@
 /** `a * b + c` with one rounding, which JavaScript lacks. */
+import { powerOfTwo } from './power-of-two.js';
 
 const bits = new DataView(new ArrayBuffer(8));
 
@@ -85,11 +86,4 @@ function fmaOfIntegers(a: number, b: number, c: number): number {
   if (twiceRest > unit || (twiceRest === unit && kept % 2n === 1n)) kept++;
   if (kept === 0n) return total < 0n ? -0 : 0;
   return (total < 0n ? -1 : 1) * Number(kept) * powerOfTwo(exponent + dropped);
-}
-
-/** `2 ** exponent` is not exact in every engine. */
-function powerOfTwo(exponent: number): number {
-  if (exponent > 1023) return Infinity;
-  bits.setBigUint64(0, exponent < -1022 ? 1n << BigInt(exponent + 1074) : BigInt(exponent + 1023) << 52n);
-  return bits.getFloat64(0);
 }

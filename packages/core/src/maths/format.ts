@@ -4,6 +4,7 @@
  * The library is kernel code, and must be accurate whether or not a product is fused into a sum. Where a
  * rounding matters, products are of short pieces, and so exact either way.
  */
+import { powerOfTwo } from '../ir/power-of-two.js';
 import type { OpName } from '../ir/ops.js';
 import { f32, f64, type NumberType } from '../language/element-types.js';
 import { helper, type Helper } from '../language/helper.js';
@@ -45,11 +46,6 @@ export interface Format extends Layout {
 /** Lets library code call an operation that the language does not offer. */
 export function primitive<Signature = (x: number) => number>(op: OpName): Helper<Signature> {
   return intrinsic(op) as unknown as Helper<Signature>;
-}
-
-/** `2 ** exponent` need not be exact in JavaScript. */
-export function powerOfTwo(exponent: number): number {
-  return exponent < 0 ? 1 / powerOfTwo(-exponent) : Number(1n << BigInt(exponent));
 }
 
 /** Horner's rule, lowest power first. */

@@ -2,9 +2,10 @@
  * Payne and Hanek's reduction: multiplies an angle by just those digits of 2/π that decide its quadrant and
  * its place in it. The earlier digits add only whole turns.
  */
+import { powerOfTwo } from '../ir/power-of-two.js';
 import { helper, type Helper } from '../language/helper.js';
 import { HALF_PI, TWO_OVER_PI } from './constants.js';
-import { powerOfTwo, primitive, type Format } from './format.js';
+import { primitive, type Format } from './format.js';
 
 /** An angle is `r + tail` past a multiple of π/2, which is in the low two bits of `quadrant`. */
 export interface Reduced {

@@ -1,6 +1,7 @@
+import { powerOfTwo } from '../ir/power-of-two.js';
 import { helper, type Helper } from '../language/helper.js';
 import { ATANH, LN2, LOG, LOG10_2, LOG10_E, LOG2_E } from './constants.js';
-import { polynomial, powerOfTwo, type Binary, type Format, type Unary } from './format.js';
+import { polynomial, type Binary, type Format, type Unary } from './format.js';
 
 type Decomposition = Helper<(x: number) => { e: number; m: number }>;
 

@@ -1,7 +1,8 @@
+import { powerOfTwo } from '../ir/power-of-two.js';
 import { helper, type Helper } from '../language/helper.js';
 import { ATANH, CBRT } from './constants.js';
 import { exponentialParts } from './exponential.js';
-import { polynomial, powerOfTwo, type Binary, type Format, type Unary } from './format.js';
+import { polynomial, type Binary, type Format, type Unary } from './format.js';
 import { decomposition } from './logarithm.js';
 
 /** `log(2ᵉ m)` as a head and a tail, together some ten bits more precise than one float. */

@@ -1,5 +1,6 @@
+import { powerOfTwo } from '../ir/power-of-two.js';
 import { helper } from '../language/helper.js';
-import { powerOfTwo, type Binary, type Format, type Unary } from './format.js';
+import type { Binary, Format, Unary } from './format.js';
 
 export function round(): Unary {
   return helper({}, (_, x: number) => {

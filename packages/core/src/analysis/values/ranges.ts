@@ -1,6 +1,4 @@
 /** The range of every number in a kernel, at each place where it is read. */
-import { fixedLength } from '../../ir/arrays.js';
-import { hasEffect } from '../../ir/effects.js';
 import type {
   ArrayInfo,
   Block,
@@ -15,7 +13,7 @@ import type {
 } from '../../ir/nodes.js';
 import { ScopedMap } from '../../ir/scoped-map.js';
 import { isDue, type Steps } from '../../steps.js';
-import { factsOf, operandBounds, orderOf, refine, type Fact } from './conditions.js';
+import { factsOf, operandBounds, refine, type Fact } from './conditions.js';
 import { Definitions } from './definitions.js';
 import { builtinRange, everyLaunch, scalarRange, type Launches } from './launches.js';
 import {
@@ -77,10 +75,7 @@ export class Ranges {
   readonly #defined = new Map<Value, Range>();
   /** Only for statements at which a condition has told something of an operand. */
   readonly #operands = new Map<object, readonly Range[]>();
-  readonly #inBounds = new Set<Leaf>();
   readonly #refined = new ScopedMap<Value, Range>();
-  /** The buffers whose lengths an index is known to be below. */
-  readonly #below = new ScopedMap<Value, readonly number[]>();
   readonly #facts = [new Map<Value, readonly Fact[]>(), new Map<Value, readonly Fact[]>()];
   readonly #carried = new Map<Variable, Carried>();
   readonly #tables = new Map<ArrayInfo, Range>();
@@ -113,21 +108,12 @@ export class Ranges {
     return this.#operands.get(instruction)?.[operand] ?? this.of(instruction.args[operand]!);
   }
 
-  /** Whether a load, a store or an atomic is sure to be in bounds. */
-  isInBounds(access: Leaf): boolean {
-    return this.#inBounds.has(access);
-  }
-
   /** What one pass adds to a loop's parameter, if it only ever has whole numbers added to it. */
   stepOf(param: Variable): Range | undefined {
     return this.#carried.get(param)?.step;
   }
 
   readonly #here = (value: Value): Range => this.#refined.get(value) ?? this.of(value);
-
-  #scope<T>(body: () => T): T {
-    return this.#refined.scope(() => this.#below.scope(body));
-  }
 
   /** Gives the ranges of the yields. `exits` collects those of each `break`'s values. */
   *#block({ statements, yields }: Block, exits: Range[][] = []): Steps<Range[]> {
@@ -144,7 +130,7 @@ export class Ranges {
   }
 
   #given<T>(condition: Value, truth: boolean, body: () => T): T {
-    return this.#scope(() => {
+    return this.#refined.scope(() => {
       this.#assume(condition, truth);
       return body();
     });
@@ -162,7 +148,6 @@ export class Ranges {
     const { args, result } = instruction;
     const operands = args.map(this.#here);
     if (args.some((arg) => this.#refined.get(arg))) this.#operands.set(instruction, operands);
-    if (hasEffect(instruction, 'indexes')) this.#noteAccess(instruction, operands[0]!);
     if (result && result.type !== 'bool')
       this.#defined.set(result, this.#resultOf(instruction, result, operands));
   }
@@ -189,13 +174,6 @@ export class Ranges {
     return type === 'i32' ? elementRange(array.element) : ANY_FLOAT;
   }
 
-  #noteAccess(access: Extract<Instruction, { array: number }>, { low, high }: Range): void {
-    const { array, args } = access;
-    const length = fixedLength(this.#ir.arrays[array]!) ?? this.#launches.lengths[array]!.low;
-    if (low >= 0 && (high < length || this.#below.get(args[0]!)?.includes(array))) this.#inBounds.add(access);
-    else this.#inBounds.delete(access);
-  }
-
   #assume(condition: Value, truth: boolean): void {
     const cache = this.#facts[Number(truth)]!;
     if (!cache.has(condition)) cache.set(condition, factsOf(this.definitions.of, condition, truth));
@@ -204,10 +182,6 @@ export class Ranges {
       const [first, second] = refine(fact, this.#here(a), this.#here(b));
       this.#learn(a, first, 0);
       if (b !== a) this.#learn(b, second, 0);
-      const order = orderOf(fact);
-      const limit = order?.gap === 1 ? this.definitions.of(order.greater) : undefined;
-      if (limit?.kind === 'length')
-        this.#below.set(order!.lesser, [...(this.#below.get(order!.lesser) ?? []), limit.array]);
     }
   }
 
@@ -254,7 +228,7 @@ export class Ranges {
       this.#defined.set(param, isOpen ? ANY_FLOAT : union(first, carried.range ?? first));
     });
     const exits: Range[][] = [];
-    const nexts = yield* this.#scope(() => this.#block(body, exits));
+    const nexts = yield* this.#refined.scope(() => this.#block(body, exits));
     results.forEach((result, index) => {
       const arriving = exits.map((values) => values[index]!);
       this.#defined.set(result, arriving.length > 0 ? arriving.reduce(union) : anyOf(result.type));
