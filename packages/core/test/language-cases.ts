@@ -16,6 +16,7 @@ export const USES = {
     { mass: 2, at: [1, 2] },
     { mass: 0.5, at: [3, 4] },
   ],
+  ORIGIN: { x: 0, y: 0 },
   square: (v: number) => v * v,
   MAX: Math.max,
   SQRT: Math.sqrt,
@@ -149,6 +150,14 @@ export const LANGUAGE_CASES: Readonly<Record<string, string>> = {
     'let o = null; for (let i = 0; i < b; i++) { const n = {v: i, self: null}; n.self = n; if (o) { o.self.v += 3; n.v += o.v; } o = n; } return o ? o.self.self.v : -1;',
   'nested loops share an object':
     'let p = {v:0}, q = p; for (let i=0;i<u;i++) { for (let j=0;j<b;j++) { q.v += j; if (j === a) q = {v: 50}; else if (j===3) p = q; } p.v++; if (i&1) p = {v:p.v}; } return p.v*1000+q.v;',
+  'an object that a loop may replace is changed afterwards':
+    'const first = { v: a }; let p = first; for (let i = 0; i < b; i++) if (i === 1) p = { v: i }; first.v += 10; return p.v;',
+  'an object that a loop may replace is changed in its next round':
+    'const first = { v: a }; let p = first; for (let n = 0; n < 2 + u; n++) { if (n) p.v++; for (let i = 0; i < b; i++) if (i === 3) p = { v: i }; } return p.v * 10 + first.v;',
+  'an array that a loop may replace keeps its identity':
+    'const first = [a]; let p = first; for (let i = 0; i < b; i++) if (i === 1) p = [i]; return p === first ? 7 : p[0];',
+  'a boolean tells objects apart after a loop':
+    'let r = { hit: false, at: null }; for (let i = 0; i < b; i++) if (i === a) r = { hit: true, at: { x } }; return r.hit ? r.at.x : -1;',
   '?. skips the rest of its chain':
     'const f = (v) => v > 0 ? { at: { x: v }, g() { return this.at.x; } } : null; return (f(a)?.at.x ?? 9) + (f(b)?.g() ?? 20) + (f(a)?.nope?.() === undefined);',
   'a test rules out null in a field':

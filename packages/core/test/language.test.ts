@@ -2,7 +2,7 @@ import { f32, f64, helper, i32, input, kernel, output, u8 } from '@lanewise/core
 import { compileFunction, forEachStatement, interpret, kernelIR, optimize } from '@lanewise/core/compiler';
 import { describe, expect, it } from 'vitest';
 import { LANGUAGE_CASES, USES } from './language-cases.js';
-import { randomProgram } from './random-programs.js';
+import { randomObjects, randomProgram } from './random-programs.js';
 import { compileBody, compileText, runAsJavaScript, runBody, type Row } from './text-kernels.js';
 
 const ROWS = [-2, 0, 1, 3].flatMap((a) =>
@@ -12,7 +12,7 @@ const unsignedZero = (values: number[]) => values.map((value) => value + 0);
 
 function statementsOf(body: string, kind: string) {
   const found = [];
-  forEachStatement(compileBody(body).body.statements, (statement) => {
+  forEachStatement(compileBody(body, { uses: USES }).body.statements, (statement) => {
     if (statement.kind === kind) found.push(statement);
   });
   return found;
@@ -34,6 +34,25 @@ describe('a kernel means what its JavaScript means', () => {
       expect(runBody(body, ROWS), body).toEqual(runAsJavaScript(body, ROWS));
     }
   });
+
+  it('in random loops that pass objects around', () => {
+    for (let seed = 0; seed < 60; seed++) {
+      const body = randomObjects(seed);
+      expect(unsignedZero(runBody(body, ROWS, { uses: USES })), body).toEqual(
+        unsignedZero(runAsJavaScript(body, ROWS, { uses: USES })),
+      );
+    }
+  });
+
+  it.each(['{ x: 0, y: x }', 'ORIGIN', 'u ? ORIGIN : { x, y: 0 }'])(
+    'and loops carry no more than the fields of an object that starts as %s',
+    (start) => {
+      const body = `let s = ${start};
+        for (let i = 0; i < b; i++) for (let j = 0; j < a; j++) if (i !== j) s = { x: s.x + x, y: s.y * x };
+        return s.x + s.y;`;
+      expect(statementsOf(body, 'loop').map(({ params }) => params.length)).toEqual([3, 3]);
+    },
+  );
 });
 
 describe('the second parameter', () => {

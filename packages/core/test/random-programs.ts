@@ -4,12 +4,44 @@ interface Surroundings {
   readonly jumps: readonly string[];
 }
 
-export function randomProgram(seed: number): string {
+function dice(seed: number) {
   let state = seed * 7919 + 1;
-  let names = 0;
   const below = (n: number): number => ((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) >>> 8) % n;
   const pick = <T>(items: readonly T[]): T => items[below(items.length)]!;
-  const one = (...makers: (() => string)[]): string => pick(makers)();
+  return { below, pick, one: (...makers: (() => string)[]): string => pick(makers)() };
+}
+
+/** Objects that nested loops replace and pass around. In one program of three, some are changed or compared too. */
+export function randomObjects(seed: number): string {
+  const { below, pick, one } = dice(seed);
+  const held = (): string => pick(['p', 'q', 'first', 'hit.at', 'ORIGIN']);
+  const number = (): string => pick(['a', 'i', 'j', 'hit.t', `${held()}.x`, `${held()}.y`, '(best?.t ?? 3)']);
+  const test = (): string => `((${number()} + ${number()}) & ${pick([1, 2])})`;
+  const made = (): string =>
+    one(held, () => `{ x: (${number()} + 1) % 9, y: (${number()} + ${number()}) % 7 }`);
+  const step = (): string =>
+    seed % 3 === 0 && below(4) === 0
+      ? one(
+          () => `if (${held()} === ${held()}) a++;`,
+          () => `hit.t = ${number()};`,
+          () => `{ const o = ${pick(['p', 'q', 'first'])}; if (o !== ORIGIN) a ^= o.x; }`,
+        )
+      : `if (${test()}) ${one(
+          () => `${pick(['p', 'q'])} = ${made()}`,
+          () => `${pick(['hit', 'best'])} = { t: ${number()}, at: ${made()} }`,
+          () => `[p, q] = [q, ${made()}]`,
+          () => pick(['best = hit', 'best = null', 'continue', 'break']),
+        )};`;
+  const steps = (): string => Array.from({ length: below(4) }, step).join(' ');
+  return `let i = 0, j = 0, p = ${pick(['ORIGIN', '{ x: a, y: 1 }'])}; const first = p;
+    let q = u & 1 ? p : { x: 2, y: b }, hit = { t: 0, at: q }, best = null;
+    for (; i < u + 1; i++) { ${steps()} for (j = 0; j < b; j++) { ${steps()} ${steps()} } ${steps()} }
+    return a + 3 * p.x + 10 * q.y + 30 * hit.t + 100 * hit.at.x + 1000 * (best?.at.y ?? 5);`;
+}
+
+export function randomProgram(seed: number): string {
+  let names = 0;
+  const { below, pick, one } = dice(seed);
 
   const place = (): string => pick(['a', 'b', 'v', 'w', 'p.m', 'q.m', 'r.m', 'list[1]', 'list[a & 1]']);
   const value = (depth: number): string =>

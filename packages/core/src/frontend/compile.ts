@@ -51,6 +51,7 @@ function walk<T>(
   workgroup: Triple,
   run: (c: Compilation) => Steps<T>,
 ): Steps<T> {
+  const pinned = new Set<string>();
   const attempt = function* (doubtsLoads: boolean): Steps<T> {
     const at = { source: { name: label, text }, start: 0, end: text.length };
     const c = new Compilation(
@@ -59,13 +60,18 @@ function walk<T>(
       { evaluate: evaluateExpression, execute: executeStatement },
       doubtsLoads,
     );
+    c.pinned = pinned;
     builtinsOf(c);
     try {
-      return yield* run(c);
+      const result = yield* run(c);
+      if (!c.copied.some((shape) => pinned.has(shape))) return result;
     } catch (error) {
-      if (c.hasDoubtedLoads && error instanceof LanewiseError) return yield* attempt(false);
-      throw error;
+      if (!(error instanceof LanewiseError) || !(c.hasDoubtedLoads || c.copied.length > 0)) throw error;
+      // A test of one field may have had to tell which object another came from.
+      for (const shape of c.copied) pinned.add(shape);
+      doubtsLoads &&= c.copied.length > 0;
     }
+    return yield* attempt(doubtsLoads);
   };
   return attempt(true);
 }

@@ -6,12 +6,15 @@ import type { Value } from '../../ir/nodes.js';
 import { FALSE, isConstant } from '../../ir/values.js';
 import { MAX_CARRIED_DEPTH } from '../limits.js';
 import type { Compilation } from '../paths/compilation.js';
-import { narrowed } from '../paths/narrowing.js';
+import type { Arrivals } from '../paths/loop-types.js';
+import { narrowed, shapeOf } from '../paths/narrowing.js';
 import { choose } from '../scalars/layouts.js';
 import type { Cell } from '../terms/scopes.js';
 import type { Site } from '../terms/sites.js';
-import { optionsOf, type Aggregate, type Option, type Single, type Term } from '../terms/terms.js';
+import { keysOf, optionsOf, type Aggregate, type Option, type Single, type Term } from '../terms/terms.js';
 import { aggregateAt } from './aggregates.js';
+import { isList } from './lists.js';
+import { readMember, textKey } from './members.js';
 
 const LOST: Single = {
   kind: 'unusable',
@@ -22,6 +25,31 @@ const LOST: Single = {
 interface Claim {
   readonly when: Value;
   readonly standIn: Aggregate;
+}
+
+/**
+ * What a cell holds as the first pass starts. An object whose identity does not matter enters as a copy in the cell's
+ * stand-in, so that no pass has to choose between the two.
+ */
+export function enter(c: Compilation, loop: Site, cell: Cell, arrivals: Arrivals, held: Term): Term {
+  const options = optionsOf(held).map(({ when, term }): Option => {
+    const keys = keysOf(term);
+    const standIn = keys && aggregateAt(loop.at(cell), isList(term), keys);
+    if (!standIn || !arrivals.others.has(standIn) || c.pinned.has(shapeOf(term))) return { when, term };
+    c.copied.push(shapeOf(term));
+    // A walk before the first copy saw it come round, where it was only left alone.
+    if (!arrivals.isKnown) arrivals.others.delete(term);
+    for (const [key, field] of standIn.fields) {
+      const own = { when, term: readMember(c, term, textKey(key)) };
+      c.store.write(
+        field,
+        choose(c, [own, { when: c.not(when), term: c.store.read(field) ?? own.term }], true),
+      );
+    }
+    return { when, term: standIn };
+  });
+  arrivals.isKnown = true;
+  return { kind: 'choice', options };
 }
 
 /** What each cell holds as the next pass starts. Cells that hold one object get one stand-in, the first's. */

@@ -10,6 +10,7 @@ import { noSuchKey } from '../terms/namespaces.js';
 import {
   isNumeric,
   isSameTerm,
+  keysOf,
   literal,
   mismatch,
   optionsOf,
@@ -115,6 +116,7 @@ export function readIndexed(c: Compilation, owner: Term, key: Term): Term {
 }
 
 function writeField(c: Compilation, owner: Aggregate, key: Term, term: Term): void {
+  c.pinned.add(shapeOf(owner));
   if (key.kind === 'outOfBounds' && !owner.isArray) return;
   const index = owner.isArray && key.kind !== 'string' ? toIndex(c, key, int(owner.fields.size)) : undefined;
   if (index?.kind === 'variable') {
@@ -189,8 +191,8 @@ export function spreadItems(c: Compilation, term: Term, start = 0): Term[] {
 export function spreadFields(c: Compilation, term: Term): Map<string, Term> {
   const [keys = [], ...others] = optionsOf(term).flatMap(({ term: option }) => {
     if (option.kind === 'outOfBounds') return [];
-    if (option.kind === 'aggregate' || option.kind === 'namespace')
-      return [option.kind === 'namespace' ? option.keys : [...option.fields.keys()]];
+    const own = keysOf(option);
+    if (own) return [own];
     throw c.invalid(mismatch('an object to spread', option));
   });
   if (others.some((other) => other.length !== keys.length || other.some((key) => !keys.includes(key)))) {

@@ -6,6 +6,7 @@ import { exact } from '../bigints/widths.js';
 import { tested } from '../draft/tested-loads.js';
 import type { Compilation } from '../paths/compilation.js';
 import { distribute } from '../paths/flow.js';
+import { shapeOf } from '../paths/narrowing.js';
 import { areIntegers, constantOf, doubleOf } from '../scalars/numbers.js';
 import {
   bool,
@@ -109,6 +110,7 @@ function singlesEqual(c: Compilation, a: Single, b: Single, strict: boolean): Va
     const found = isAbsent(c, other, strict ? 'undefined' : 'nullish');
     return strict && absent.kind === 'null' ? bool(other.kind === 'null').ir : found;
   }
+  c.pinned.add(shapeOf(a));
   if (a.kind !== b.kind) return strict ? FALSE : compareValues(c, 'eq', a, b);
   if (a.kind === 'bigint') return compareValues(c, 'eq', a, b);
   return isSameTerm(a, b) ? TRUE : FALSE;

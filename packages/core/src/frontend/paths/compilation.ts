@@ -64,6 +64,9 @@ export class Compilation extends Emitter {
   readonly boundsTests: Map<Value, Value> = new Map();
   /** The probes of lists whose items are not numbers, and whether any such item is tested for `undefined`. */
   readonly itemProbes: Set<Value> = new Set();
+  /** The shapes of the objects that are changed or compared, and of those that a loop has copied. None may be both. */
+  pinned: Set<string> = new Set();
+  readonly copied: string[] = [];
   testsItems = false;
   hasDoubtedLoads = false;
   /** The kernel's own last `return` of a value. */

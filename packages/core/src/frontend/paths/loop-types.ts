@@ -16,9 +16,11 @@ import { isNumeric, literal, optionsOf, type Numeric, type Single, type Term } f
 const LEAST = joinNumbers([literal(0)], true);
 
 /** What has been seen in a cell at the end of a pass. */
-interface Arrivals {
+export interface Arrivals {
   readonly others: Map<unknown, Slot>;
   number: NumberSlot | undefined;
+  /** Whether a walk has started from them. */
+  isKnown?: true;
 }
 
 export type LoopHeader = Map<Cell, Arrivals>;

@@ -7,7 +7,7 @@ import type { OpName } from '../../ir/ops.js';
 import { FALSE, TRUE, valueKey } from '../../ir/values.js';
 import type { Exit, Merged } from '../draft/draft.js';
 import { commonAncestor, type Facts } from '../terms/store.js';
-import { isNumeric, narrow, type Single, type Term } from '../terms/terms.js';
+import { isNumeric, keysOf, narrow, type Single, type Term } from '../terms/terms.js';
 import type { Compilation } from './compilation.js';
 
 const MAX_FACTS = 64;
@@ -109,9 +109,7 @@ function contradict(c: Compilation, all: readonly Claim[]): boolean {
 }
 
 export function shapeOf(term: Single): string {
-  if (term.kind === 'aggregate') return JSON.stringify([...term.fields.keys()]);
-  if (term.kind === 'namespace') return JSON.stringify(term.keys);
-  return isNumeric(term) ? 'number' : term.kind;
+  return JSON.stringify(keysOf(term)) ?? (isNumeric(term) ? 'number' : term.kind);
 }
 
 /** Things of one shape stay or go together, so that no number's type depends on how much could be ruled out. */

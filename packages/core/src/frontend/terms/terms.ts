@@ -223,6 +223,11 @@ export function isNullish(term: Term): boolean {
   return term.kind === 'undefined' || term.kind === 'null';
 }
 
+/** Those of an object or an array literal. */
+export function keysOf(term: Single): readonly string[] | undefined {
+  return term.kind === 'aggregate' ? [...term.fields.keys()] : (term as Partial<Namespace>).keys;
+}
+
 export function optionsOf(term: Term): readonly Option[] {
   return term.kind === 'choice' ? term.options : [{ when: TRUE, term }];
 }

@@ -4,7 +4,7 @@ import { constant, isConstant } from '../../ir/values.js';
 import { andThen, everyStep, toSteps, type Steps } from '../../steps.js';
 import type { Draft, Target } from '../draft/draft.js';
 import { MAX_LOOP_DEPTH } from '../limits.js';
-import { handOver } from '../objects/carried-objects.js';
+import { enter, handOver } from '../objects/carried-objects.js';
 import { iterableLength, readMember } from '../objects/members.js';
 import { truthOf } from '../operators/operands.js';
 import { applyBinary } from '../operators/operators.js';
@@ -92,7 +92,7 @@ function* walkOnce(
   const inits: Value[] = [];
   for (const [cell, arrivals] of header) {
     const held = store.read(cell);
-    const initial = held && narrowed(c, held);
+    const initial = held && enter(c, site, cell, arrivals, narrowed(c, held));
     const layout = headerLayout(arrivals, initial);
     const params = partTypes(layout).map((type) => c.variable(type));
     carried.set(cell, { layout, params });
