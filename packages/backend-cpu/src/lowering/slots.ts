@@ -86,7 +86,7 @@ export class Slots<R extends Place> {
   connect(): ArrayInfo[] {
     for (const region of this.regions) this.#import(region);
     for (const region of this.regions) {
-      for (const { slot, value } of region.copies) region.body.push(...this.#store(slot, value, region.at));
+      for (const copy of region.copies) region.body.push(...this.#save(copy, region));
       region.body = withoutUnused(region.body);
     }
     return this.#arrays;
@@ -114,6 +114,23 @@ export class Slots<R extends Place> {
     }
     for (const { value } of region.copies) need(value);
     region.body = body;
+  }
+
+  /** A value that only some threads have changed is stored under the same guard, so that the others need no visit. */
+  #save({ slot, value }: Copy, { body, at }: R): Statement[] {
+    const store = this.#store(slot, value, at);
+    const choice = body.findLast((one) => resultsOf(one).includes(value as Variable));
+    const [condition, kept] =
+      choice?.kind === 'if'
+        ? [choice.condition, choice.whenFalse.yields[choice.results.indexOf(value as Variable)]]
+        : choice?.kind === 'op' && choice.op === 'select'
+          ? [choice.args[0], choice.args[2]]
+          : [];
+    if (!kept || this.#slots.get(kept) !== slot) return store;
+    const [whenTrue, whenFalse] = [store, []].map((statements) => ({ statements, yields: [] }));
+    return [
+      { kind: 'if', condition: condition!, whenTrue: whenTrue!, whenFalse: whenFalse!, results: [], at },
+    ];
   }
 
   #newSlot(space: 'local' | 'shared', type: ScalarType): number {
