@@ -5,6 +5,7 @@ import {
   type Block,
   type If,
   type Leaf,
+  type Loop,
   type Statement,
   type Value,
 } from '@lanewise/core/compiler';
@@ -17,6 +18,7 @@ import { lowerLoop } from './loops.js';
 import { lanesOf } from './program.js';
 import { mayShield } from './shields.js';
 import { joinLayouts, layoutOf, shapeFrom, type Shape } from './shapes.js';
+import { lowerSpreadLoop } from './spreading.js';
 
 /** Up to this many instructions cost less to run for nobody than a test and a branch that may be mispredicted. */
 const MAX_UNSKIPPED = 8;
@@ -47,6 +49,11 @@ function lowerStatement<L extends Leaf>(
   if (!isControl(statement)) return lowerLeaf(frame, statement);
   if (statement.kind === 'if')
     return andThen(lowerIf(frame, statement, lowerLeaf), (shapes) => frame.define(statement.results, shapes));
+  const spread = frame.lanes === 1 ? frame.context.spreads.get(statement) : undefined;
+  if (spread)
+    return lowerSpreadLoop(frame, statement as Loop, spread, (inner, block) =>
+      lowerBlock(inner, block as Block<L>, lowerLeaf),
+    );
   if (statement.kind === 'loop')
     return lowerLoop(frame, statement, (inner) => toSteps(lowerStatement(frame, inner, lowerLeaf)));
 }

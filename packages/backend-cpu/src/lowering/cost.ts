@@ -15,7 +15,7 @@ const DIVERGENCE_PENALTY = 1.5;
 const STACK_PENALTY = 3;
 /** In cycles, as are all the costs here. A core starts two or three simple instructions in each. */
 const SIMPLE = 0.4;
-const ASSUMED_PASSES = 16;
+export const ASSUMED_PASSES = 16;
 const PER_LANE_ACCESS = 2;
 const SLOW_OPS: Partial<Record<OpName, number>> = { div: 4, divU: 4, rem: 4, remU: 4, sqrt: 5 };
 

@@ -1,14 +1,21 @@
 import {
   factsOf,
   limitsIn,
+  stepOf,
   type Break,
   type Definitions,
   type Limit,
   type Loop,
   type Operation,
   type Statement,
+  type Value,
+  type Variable,
 } from '@lanewise/core/compiler';
-import { constantStep } from './counters.js';
+
+export function constantStep({ of }: Definitions, param: Variable, next: Value): number | undefined {
+  const step = param.type === 'i32' ? stepOf(of, param, next) : undefined;
+  return step?.by.kind === 'constant' && step.by.value !== 0 ? step.sign * step.by.value : undefined;
+}
 
 /** A loop whose only way out is a test of its counter, at the start of each pass. */
 export interface CountedLoop {

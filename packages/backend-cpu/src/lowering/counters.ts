@@ -14,13 +14,13 @@ import {
   minus,
   range,
   shift,
-  stepOf,
   type Limit,
   type Linear,
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
 import { unwrapped } from './arithmetic.js';
+import { constantStep } from './counted-loops.js';
 import type { Frame } from './frame.js';
 import { affine, asAffine } from './shapes.js';
 
@@ -33,11 +33,6 @@ export interface Counter {
   readonly base: Variable;
   readonly first: Value;
   readonly stride: number;
-}
-
-export function constantStep({ of }: Definitions, param: Variable, next: Value): number | undefined {
-  const step = param.type === 'i32' ? stepOf(of, param, next) : undefined;
-  return step?.by.kind === 'constant' && step.by.value !== 0 ? step.sign * step.by.value : undefined;
 }
 
 /** As far as the ranges of its counters tell. */

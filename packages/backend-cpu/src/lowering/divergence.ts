@@ -8,7 +8,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
-import { constantStep } from './counters.js';
+import { constantStep } from './counted-loops.js';
 import type { Frame } from './frame.js';
 import { lanesOf } from './program.js';
 

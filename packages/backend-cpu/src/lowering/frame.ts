@@ -13,6 +13,7 @@ import { follows } from './implication.js';
 import type { MemoryPlan } from './memory-plan.js';
 import { highestLane, lowestLane, stepAt, type Layout, type Shape } from './shapes.js';
 import type { Speculation } from './speculation.js';
+import type { Spread } from './spreadable-loops.js';
 import type { Survey } from './survey.js';
 
 /** The innermost conditions say the most. */
@@ -32,6 +33,8 @@ export interface KernelContext extends Survey {
   readonly coordinates: Set<Variable>;
   /** For the counters whose accesses are prefetched, how far ahead. */
   readonly leads: Map<Variable, Linear>;
+  /** The loops whose passes lie in the lanes, where a thread runs alone. */
+  readonly spreads: ReadonlyMap<object, Spread>;
 }
 
 /** Where the lanes are. Each triple has a shape for x, y and z. */

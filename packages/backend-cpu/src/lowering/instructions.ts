@@ -14,6 +14,7 @@ import {
 } from '@lanewise/core/compiler';
 import { apply, applyInt } from './arithmetic.js';
 import { lowerAtomic } from './atomics.js';
+import { combineLanes, type Combiner } from './combined-lanes.js';
 import { lowerFamily } from './family-loads.js';
 import type { Frame, KernelContext } from './frame.js';
 import { lengthOf, lowerLoad, lowerStore } from './memory.js';
@@ -59,9 +60,11 @@ function shapeOfResult(frame: Frame, instruction: Instruction): Shape | void {
     }
     case 'fail':
       return emitter.emit(instruction);
-    // Shuffles are the only ones left by now.
+    // The kernel's own have all become shuffles by now. The others are a sweep's.
     case 'subgroup':
-      return lowerShuffle(frame, args[0]!, args[1]!);
+      return instruction.op === 'shuffle'
+        ? lowerShuffle(frame, args[0]!, args[1]!)
+        : combineLanes(frame, instruction.op as Combiner, args[0]!);
     // Barriers have become the ends of regions, and an engine has turned logs into stores.
     case 'barrier':
     case 'log':

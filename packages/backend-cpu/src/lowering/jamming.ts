@@ -14,7 +14,6 @@ import {
   isGuard,
   resultsOf,
   someStatement,
-  writtenArrays,
   type Axis,
   type Block,
   type Break,
@@ -25,16 +24,10 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
-import {
-  analyzeUniformity,
-  andThen,
-  replaceStatements,
-  Rewriter,
-  tidy,
-  type Steps,
-} from '@lanewise/core/stepwise';
+import { andThen, Rewriter, tidy, type Steps } from '@lanewise/core/stepwise';
 import { sizeOf } from './expectations.js';
 import { indexForm } from './index-forms.js';
+import { variationAlong } from './variation.js';
 
 export interface Jam {
   /** Its thread does the work of `rows` threads, from its own id on. They must all exist. */
@@ -53,16 +46,6 @@ const MAX_LOADS_LEFT = 0.6;
 /** With fewer, sharing them repays neither the edges nor the time to compile. */
 const LEAST_LOADS = 8;
 const LOOP_WEIGHT = 16;
-
-/** Whether a value may differ between threads that differ only along the axis. */
-function* variationAlong(ir: KernelIR, axis: Axis): Steps<(value: Value) => boolean> {
-  const written = writtenArrays(ir);
-  const body = yield* replaceStatements(ir.body, (one: Statement): Statement =>
-    one.kind === 'builtin' && one.axis !== axis ? { ...one, kind: 'scalar', index: 0 } : one,
-  );
-  const uniformity = yield* analyzeUniformity({ ...ir, body }, ({ array }) => written.has(array));
-  return (value) => !uniformity.isUniform(value);
-}
 
 /** Those that are vectors on the usual path, where one in a loop counts for many. */
 function* vectorLoads(ir: KernelIR, along: Axis): Steps<number> {

@@ -9,7 +9,8 @@ import {
   type Variable,
 } from '@lanewise/core/compiler';
 import type { Steps } from '@lanewise/core/stepwise';
-import { constantStep, countedExit, mostPasses, type CountedExit } from './counters.js';
+import { constantStep } from './counted-loops.js';
+import { countedExit, mostPasses, type CountedExit } from './counters.js';
 import { Divergence } from './divergence.js';
 import type { Frame, LoopLayouts } from './frame.js';
 import { trailLeaps, type Trail } from './prefetching.js';

@@ -525,3 +525,33 @@ describe('what a GPU needs and a processor does not', () => {
     ).toBe(true);
   });
 });
+
+describe.for([4, 8, 16])('with %i lanes, a loop whose range comes from data', (width) => {
+  const innermostLoops = (program) =>
+    likelyPath(workOf(program))
+      .filter(({ kind }) => kind === 'loop')
+      .map(({ body }) => likelyPath(body.statements))
+      .filter((pass) => pass.every(({ kind }) => kind !== 'loop'));
+  const hasVector = (pass, kinds) =>
+    pass.some(({ kind, result }) => kinds.includes(kind) && result && lanesOf(result) > 1);
+
+  test('has its passes in the lanes, if their order does not matter', () => {
+    const segments = ({ a, index, out }, { globalId: { x } }) => {
+      let most = 0;
+      for (let j = index[x] & 0xffff; j < (index[x + 1] & 0xffff); j++) most = Math.max(most, a[j]);
+      out[x] = most;
+    };
+    const [pass, ...others] = innermostLoops(lower([64], segments, width));
+    expect([hasVector(pass, ['load']), hasVector(pass, ['gather']), others]).toEqual([true, false, []]);
+  });
+
+  test('is swept by one counter for all the lanes, unless their ranges are far apart', () => {
+    const neighbours = ({ a, index, out }, { globalId: { x } }) => {
+      let sum = 0;
+      for (let j = index[x] & 0xffff; j < index[x] >>> 16; j++) sum += Math.exp(a[j] - a[x]);
+      out[x] = sum;
+    };
+    const passes = innermostLoops(lower([64], neighbours, width));
+    expect(passes.map((pass) => hasVector(pass, ['gather']))).toEqual([false, true]);
+  });
+});

@@ -33,6 +33,7 @@ import { newRegion, splitAtBarriers, type Region, type SplitKernel } from './reg
 import { withoutUnused } from './rewriting.js';
 import { unrollRowWalks } from './row-walks.js';
 import { lowerRow, type Version } from './rows.js';
+import { spreadableLoops } from './spreadable-loops.js';
 import { survey } from './survey.js';
 import { lowerRegion } from './threads.js';
 import { chooseTiling, paddedRow, type Tiling } from './tiling.js';
@@ -81,9 +82,12 @@ export function* lowerKernel(
         width,
         launched,
         workgroup: ir.workgroup,
+        spreads:
+          tiling.generalLanes === 1 && !isGroup ? spreadableLoops(ir, definitions, uniformity) : new Map(),
       };
       readInputs(emitter, ir);
-      const counter = yield* lowerItems(context, tiling, split, unrolled === ir ? undefined : unrolled);
+      const fastForm = tiling.swept ?? (unrolled === ir || tiling.lanes === 1 ? undefined : unrolled);
+      const counter = yield* lowerItems(context, tiling, split, fastForm);
       const { statements } = emitter.scope;
       const launchedSpan = (axis: Axis): number => (tiling.span[axis] * launched[axis]) / ir.workgroup[axis];
       const body = yield* withoutUnused(
@@ -122,7 +126,7 @@ function* lowerItems(
   context: KernelContext,
   tiling: Tiling,
   { body }: SplitKernel,
-  unrolled: KernelIR | undefined,
+  fastForm: KernelIR | undefined,
 ): Steps<Value> {
   const { emitter, memory, coordinates } = context;
   const { axes, span } = tiling;
@@ -133,7 +137,7 @@ function* lowerItems(
 
   const [begin, end] = [run(0, axes[0]), run(1, axes[0], true)];
   if (tiling.isAdrift)
-    return yield* lowerRun(context, tiling, body[0] as Region, item, [begin, end], unrolled);
+    return yield* lowerRun(context, tiling, body[0] as Region, item, [begin, end], fastForm);
 
   yield* emitter.count(begin, end, function* (index) {
     item[axes[0]] = index;
@@ -160,7 +164,7 @@ function* lowerRun(
   region: Region,
   item: readonly Value[],
   items: Stretch,
-  unrolled: KernelIR | undefined,
+  fastForm: KernelIR | undefined,
 ): Steps<Value> {
   const { emitter, coordinates } = context;
   const { axes, span, jam } = tiling;
@@ -174,7 +178,7 @@ function* lowerRun(
     return { context: { ...context, ...(yield* survey(ir)) }, body: ir.body.statements, lanes };
   };
   const general = { context, body: region.body, lanes: tiling.generalLanes };
-  const fast = unrolled ? yield* version(unrolled, tiling.lanes) : { ...general, lanes: tiling.lanes };
+  const fast = fastForm ? yield* version(fastForm, tiling.lanes) : { ...general, lanes: tiling.lanes };
   const row = { tiling, region, general, fast, place };
   return yield* jam ? lowerBand(yield* version(jam.ir, jam.lanes), row, threads) : lowerRow(row, threads);
 }

@@ -17,6 +17,7 @@ import { vectorsInFlight } from './in-flight.js';
 import { jamRows, type Jam } from './jamming.js';
 import { lanesOf, type VectorProgram } from './program.js';
 import { hasShuffles } from './shuffles.js';
+import { sweepLoops } from './sweeps.js';
 
 /** How the grid is cut into items, and an item into vectors. */
 export interface Tiling {
@@ -34,6 +35,8 @@ export interface Tiling {
   readonly generalLanes: number;
   /** Present where an item is a band of rows. */
   readonly jam?: Jam & { readonly lanes: number };
+  /** The fast version's kernel, where its loops sweep. */
+  readonly swept?: KernelIR;
 }
 
 const MIN_VECTOR = 4;
@@ -111,6 +114,10 @@ export function* chooseTiling(
   const { width } = constraints;
   const tiling = tilingFor(ir, constraints, best.axis, best.most);
   const [along, across] = tiling.axes;
+  const swept = tiling.isAdrift && tiling.lanes > 1 ? yield* sweepLoops(ir, along) : undefined;
+  // The more lanes there are, the more their ranges differ.
+  if (swept)
+    return yield* lower({ ...tilingFor(ir, constraints, best.axis, Math.min(best.most, 2 * width)), swept });
   const jam = tiling.isAdrift && tiling.lanes > 1 ? yield* jamRows(ir, along, across) : undefined;
   if (jam && ir.workgroup[across] === constraints.launched[across]) {
     const span = tiling.span.with(across, jam.rows) as number[] as [number, number, number];
