@@ -42,7 +42,8 @@ describe.for(Object.entries(INDICES))('indices that look %s', ([pattern, index])
     'move the right elements, at the edges too, under %s in %i lanes',
     async ([compiler, lanes], { skip }) => {
       skip(compiler !== 'cc' && !hasClang, 'clang-19 is not installed');
-      const device = await openDevice({ backend: 'cpu', engine: 'native', compiler, lanes });
+      // Several threads store to one element, and only a lone worker keeps their order.
+      const device = await openDevice({ backend: 'cpu', engine: 'native', compiler, lanes, threads: 1 });
       for (const length of [1, 30, 150, 300]) {
         const data = Int32Array.from({ length }, (_, i) => 7 * i + 1);
         for (const n of [0, 1, 2, 7, 15, 16, 21, 64, -1, -9, -70]) {

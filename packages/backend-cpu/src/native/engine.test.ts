@@ -211,7 +211,8 @@ describe('sharing a launch', () => {
   test("an idle worker takes from a busy one's range", async () => {
     const { launcher, buffer, run, read } = start({ threads: 2 });
     const data = buffer(1);
-    await run([(await launcher(BODIES.meet))(data, 16, 14)]);
+    // With so few items a chunk is one of them, so the two that meet are never claimed together.
+    await run([(await launcher(BODIES.meet))(data, 8, 6)]);
     expect(read(data)[0]).toBe(2);
   });
 
