@@ -1,6 +1,6 @@
 /** Loops whose ranges come from data. The CPU sweeps them for all lanes at once, or puts their passes in the lanes. */
 import { afterAll, describe, expect, test } from 'vitest';
-import { f32, i32, input, kernel, openDevice, output, u8 } from '../src/index.js';
+import { f32, i32, input, kernel, openDevice, output, u32, u8 } from '../src/index.js';
 
 const [THREADS, LENGTH] = [75, 3000];
 
@@ -36,6 +36,11 @@ const READING = {
   'the last counter': `let s = 0, j; for (j = ranges[2 * i]; j <= ranges[2 * i + 1]; j++) s |= x[j]; ints[i] = s + j;`,
   'a total that is read on the way': `let s = 0; for (${RANGE}) s = (s + (s > 5 ? 1 : x[j])) | 0; ints[i] = s;`,
   'a sum of floats, in order': `let s = 0; for (${RANGE}) s = Math.fround(s + v[j] * 2 ** (j & 31)); floats[i] = s;`,
+  'the first of the least roots': `let least = 9, at = -1, last = 0; for (${RANGE}) {
+      const root = Math.fround(Math.sqrt(Math.fround(Math.sqrt(Math.abs(v[j]))) / 4));
+      if (root < least) { least = root; at = j; }
+      last = j & 1 ? last : x[j];
+    } ints[i] = at + last; floats[i] = least;`,
   'records near one of its own': `let s = 1; for (${RANGE}) {
       const d = Math.abs(v[3 * j] - v[i]) + Math.abs(v[3 * j + 1] - v[3 * j + 2]);
       if (j !== i && d < 9) s = Math.fround(s / 2 + Math.fround(Math.sqrt(d)));
@@ -52,6 +57,9 @@ const WRITING = {
   'a fill': `for (${RANGE}) ints[j] = i + j;`,
   'an update of some': `for (${RANGE}) if (x[j] > 0) ints[j] += x[j];`,
   'a scaling by the greatest': `let m = 1; for (${RANGE}) m = Math.max(m, v[j]); for (${RANGE}) floats[j] = v[j] / m;`,
+  'a scaling by a sum of roots': `let s = 1;
+    for (${RANGE}) { floats[j] = Math.sqrt(Math.abs(v[j])); s = Math.fround(s + floats[j]); }
+    for (${RANGE}) floats[j] /= s;`,
   'a running sum in place': `for (let j = ranges[2 * i] + 1; j < ranges[2 * i + 1]; j++) ints[j] += ints[j - 1];`,
 };
 
@@ -74,8 +82,17 @@ const ARGS = {
   floats: output(f32),
 };
 
-describe.for([{ engine: 'native' }, { engine: 'wasm' }] as const)('on $engine', async (options) => {
-  const device = await openDevice({ backend: 'cpu', ...options });
+/** Without a sign, a range that starts below 0 is empty, and one that ends there is too long to run. */
+const unsigned = (ranges) =>
+  ranges.map(([first, end]) => (first >= 0 && end < 0 ? [first, 0] : [first, end]));
+
+describe.for([
+  ['native', 'i32'],
+  ['native', 'u32'],
+  ['wasm', 'i32'],
+  ['wasm', 'u32'],
+] as const)('on %s, with ranges of %s', async ([engine, type]) => {
+  const device = await openDevice({ backend: 'cpu', engine });
   afterAll(() => device.dispose());
 
   test.for([
@@ -84,11 +101,14 @@ describe.for([{ engine: 'native' }, { engine: 'wasm' }] as const)('on $engine', 
   ])('%s agrees with JavaScript', async ([name, text, layouts]) => {
     // oxlint-disable-next-line typescript/no-implied-eval
     const body = new Function(`{ ${Object.keys(ARGS).join()} }`, '{ globalId: { x: i } }', text);
-    const made = kernel({ name, args: ARGS, workgroup: [64] }, body);
+    const made = kernel(
+      { name, args: { ...ARGS, ranges: input({ i32, u32 }[type]) }, workgroup: [64] },
+      body,
+    );
     for (const [layout, ranges] of Object.entries(layouts)) {
       const host = {
         ...DATA,
-        ranges: Int32Array.from(ranges.flat()),
+        ranges: type === 'i32' ? Int32Array.from(ranges.flat()) : Uint32Array.from(unsigned(ranges).flat()),
         ints: new Int32Array(LENGTH).fill(1),
         floats: new Float32Array(LENGTH),
       };

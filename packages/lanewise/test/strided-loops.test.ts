@@ -10,7 +10,10 @@ const strided = kernel(
   ({ first, end, stride, base, x, out }, { globalId }) => {
     let sum = 0;
     for (let k = first; k < end; k++)
-      sum += x[base + (k + 1) * stride + globalId.x] + 3 * x[base + k * stride];
+      sum +=
+        x[base + (k + 1) * stride + globalId.x] +
+        3 * x[base + k * stride] +
+        x[Math.min(Math.max(k - 2, -1), 5) * stride + globalId.x];
     out[globalId.x] = sum;
   },
 );
@@ -38,7 +41,9 @@ test.for(['native', 'wasm'] as const)(
           const at = (k: number, lane: number) => values[base + k * stride + lane] ?? 0;
           const expected = new Int32Array(out.length);
           for (const lane of expected.keys())
-            for (let k = first; k < end; k++) expected[lane] += at(k + 1, lane) + 3 * at(k, 0);
+            for (let k = first; k < end; k++)
+              expected[lane] +=
+                at(k + 1, lane) + 3 * at(k, 0) + at(Math.min(Math.max(k - 2, -1), 5), lane - base);
           device.launch(strided, { first, end, stride, base, x, out }, { threads: [out.length] });
           expect(await out.read(), `${first} to ${end} by ${stride} from ${base}`).toEqual(expected);
         }

@@ -11,6 +11,7 @@ import {
 } from '@lanewise/core/compiler';
 import { andThen, isDue, mapSteps, toSteps, type Steps, type Work } from '@lanewise/core/stepwise';
 import { apply } from './arithmetic.js';
+import { SLOW_OPS } from './cost.js';
 import { failingCase } from './expectations.js';
 import { formsWhere } from './facts.js';
 import type { Frame } from './frame.js';
@@ -22,7 +23,6 @@ import { lowerSpreadLoop } from './spreading.js';
 
 /** Up to this many instructions cost less to run for nobody than a test and a branch that may be mispredicted. */
 const MAX_UNSKIPPED = 8;
-const SLOW_OPS: ReadonlySet<string> = new Set(['div', 'divU', 'rem', 'remU', 'sqrt']);
 
 export type LeafLowering<L extends Leaf> = (frame: Frame, leaf: L) => Work<void>;
 
@@ -176,7 +176,7 @@ function isCheap(frame: Frame, { statements }: Block<Leaf>): boolean {
     return shape !== undefined && layoutOf(shape) === 0;
   };
   const isQuick = (statement: Statement): boolean => {
-    if (statement.kind === 'op') return !SLOW_OPS.has(statement.op);
+    if (statement.kind === 'op') return !SLOW_OPS[statement.op];
     if (statement.kind !== 'store') return statement.kind === 'load';
     // These are blends. In a local array they stay so only where the index is the same in all lanes.
     if (context.memory.locals.has(statement.array)) return isSameInLanes(statement.args[0]!);

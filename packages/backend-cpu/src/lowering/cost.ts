@@ -17,7 +17,7 @@ const STACK_PENALTY = 3;
 const SIMPLE = 0.4;
 export const ASSUMED_PASSES = 16;
 const PER_LANE_ACCESS = 2;
-const SLOW_OPS: Partial<Record<OpName, number>> = { div: 4, divU: 4, rem: 4, remU: 4, sqrt: 5 };
+export const SLOW_OPS: Partial<Record<OpName, number>> = { div: 4, divU: 4, rem: 4, remU: 4, sqrt: 5 };
 
 /**
  * A rough time for one item, on its likely path, with `width` lanes in a machine vector. A loop whose length

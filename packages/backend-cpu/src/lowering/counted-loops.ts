@@ -25,7 +25,7 @@ export interface CountedLoop {
   /** Its place among the parameters. */
   readonly counter: number;
   readonly step: number;
-  /** Signed, and there before the loop. */
+  /** It is there before the loop. */
   readonly limit: Limit;
 }
 
@@ -42,13 +42,16 @@ function asCounted(definitions: Definitions, loop: Statement): CountedLoop | und
     loop.params[counter]!,
     step > 0 ? 1 : -1,
   );
-  const isPlain = limit?.fact.test === test && !limit.isUnsigned && definitions.isBefore(limit.end, loop);
+  const isPlain = limit?.fact.test === test && definitions.isBefore(limit.end, loop);
   return isPlain ? { test, exit, rest, counter, step, limit } : undefined;
 }
 
-export function countedLoops(definitions: Definitions): [Loop, CountedLoop][] {
+/** Their limits are signed, unless `takesUnsigned`. */
+export function countedLoops(definitions: Definitions, takesUnsigned = false): [Loop, CountedLoop][] {
   return definitions.statements.flatMap((loop) => {
     const counted = asCounted(definitions, loop);
-    return counted ? [[loop as Loop, counted] as [Loop, CountedLoop]] : [];
+    return counted && (takesUnsigned || !counted.limit.isUnsigned)
+      ? [[loop as Loop, counted] as [Loop, CountedLoop]]
+      : [];
   });
 }

@@ -36,11 +36,11 @@ interface Knowledge {
 }
 
 /** An index seldom takes more steps than this from its counters. */
-const MAX_DEPTH = 6;
+const MAX_DEPTH = 8;
 /** A product that is below this in f32 fits in an i32, whatever was rounded. */
 const SAFE_PRODUCT = 2 ** 31 - 2 ** 12;
 
-/** For sums of counters, and their products with a value that is known early. The bounds are known early. */
+/** For sums and clamps of counters, and their products with a value that is known early. The bounds are known early. */
 export function derivedBounds(
   emitter: Emitter,
   known: Knowledge,
@@ -84,10 +84,13 @@ export function derivedBounds(
       const bounds = known.isKnownEarly(factor) ? boundsOf(moving, depth + 1) : undefined;
       return bounds && times(bounds, factor);
     }
-    if (recipe.op !== 'add') return undefined;
+    const { op } = recipe;
+    if (op !== 'add' && op !== 'min' && op !== 'max') return undefined;
     const left = boundsOf(a, depth + 1);
     const right = left && boundsOf(b, depth + 1);
-    return right && fitting(plus(left.low, right.low), plus(left.high, right.high));
+    const join = (x: Linear, y: Linear): Linear =>
+      op === 'add' ? plus(x, y) : linearOf(emitter.op(op, emitter.evaluate(x), emitter.evaluate(y)));
+    return right && fitting(join(left.low, right.low), join(left.high, right.high));
   }
 
   const bounds = boundsOf(product, 0);

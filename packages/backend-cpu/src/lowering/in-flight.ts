@@ -4,7 +4,9 @@ import {
   Definitions,
   exitsOf,
   isGuard,
+  memoryOf,
   operandsOf,
+  termsKey,
   type Block,
   type KernelIR,
   type Loop,
@@ -13,6 +15,7 @@ import {
   type Value,
 } from '@lanewise/core/compiler';
 import { analyzeUniformity, type Steps } from '@lanewise/core/stepwise';
+import { indexForm } from './index-forms.js';
 
 /** Past this many statements a second vector in flight hides no more latency, and doubles the compile time. */
 const MAX_INTERLEAVED_SIZE = 600;
@@ -20,6 +23,8 @@ const MAX_INTERLEAVED_SIZE = 600;
 const MAX_LATENCY_BOUND_LOOP = 14;
 /** So does a chain of this many floats, which outweighs the spills. */
 const MIN_LATENCY_BOUND_CHAIN = 24;
+/** Where each pass waits once for the stores of the last, this many threads share the wait. */
+const LANES_PER_STALL = 32;
 
 /** At any depth, without the wide arms of guards. */
 function usualStatements(
@@ -73,6 +78,24 @@ function longestFloatChain(statements: readonly Statement[]): number {
   return longest;
 }
 
+/** As a red-black sweep does. A load that overlaps the last vector's store waits until that has reached the cache. */
+function readsBehindItsStores(
+  ir: KernelIR,
+  definitions: Definitions,
+  statements: readonly Statement[],
+): boolean {
+  const indicesOf = (kind: 'load' | 'store'): [string, number][] =>
+    statements.flatMap((one) => {
+      if (one.kind !== kind || ir.arrays[one.array]!.space !== 'buffer') return [];
+      const index = indexForm(definitions, one.args[0]!);
+      return index.terms.some(([, factor]) => factor === 1)
+        ? [[`${memoryOf(ir, one.array)} ${termsKey(index)}`, index.offset]]
+        : [];
+    });
+  const stored = new Map(indicesOf('store'));
+  return indicesOf('load').some(([key, offset]) => offset === (stored.get(key) ?? NaN) - 1);
+}
+
 export function* vectorsInFlight(ir: KernelIR, width: number): Steps<number> {
   const [definitions, uniformity] = [
     yield* Definitions.find(ir.body.statements),
@@ -91,7 +114,8 @@ export function* vectorsInFlight(ir: KernelIR, width: number): Steps<number> {
   // With that many values at once there is work enough that waits for nothing.
   if (innermost.length === 0 && (hasDoubles || mostHeld(uniformity, usual) >= registers * 0.75)) return 1;
   if (!hasDoubles && longestFloatChain(usual) >= MIN_LATENCY_BOUND_CHAIN) return 4;
-  if (innermost.length === 0) return 2;
+  if (innermost.length === 0)
+    return readsBehindItsStores(ir, definitions, usual) ? LANES_PER_STALL / width : 2;
   const takesFour = innermost.every(
     ({ loop, size }) => size <= MAX_LATENCY_BOUND_LOOP && 4 * heldBy(uniformity, loop) <= registers,
   );

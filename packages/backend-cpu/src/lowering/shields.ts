@@ -5,6 +5,7 @@ import { layoutOf } from './shapes.js';
 
 /** Larger conditions and sums are taken to shield. */
 const MAX_PARTS = 32;
+const MAX_PERIOD = 4;
 
 /** The values that `root` is computed from, as far as `follows` goes. Gives nothing if there are too many. */
 function sources({ context }: Frame, root: Value, follows: (value: Value) => boolean): Value[] | undefined {
@@ -13,10 +14,21 @@ function sources({ context }: Frame, root: Value, follows: (value: Value) => boo
   return parts > MAX_PARTS ? undefined : [...found];
 }
 
+/** As the colour of a cell is, on a chessboard. */
+function isPhase({ context }: Frame, value: Value): boolean {
+  const { op, args: [, period] = [] } = context.definitions.operationOf(value) ?? {};
+  return (
+    (op === 'and' || op === 'rem' || op === 'remU') &&
+    period!.kind === 'constant' &&
+    period!.value >>> 0 <= MAX_PERIOD
+  );
+}
+
 function comparisonShields(frame: Frame, { args, result }: Operation): boolean {
   const { definitions } = frame.context;
   const shape = frame.findShape(result);
   if (args[0]!.type !== 'i32' || shape?.kind === 'constant') return false;
+  if (!frame.position.group && args.some((arg) => isPhase(frame, arg))) return false;
   const leaves = sources(
     frame,
     result,

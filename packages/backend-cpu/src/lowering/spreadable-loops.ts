@@ -1,6 +1,7 @@
 /** Finds the loops of one thread whose passes can lie in the lanes of a vector, and give the very same results. */
 import {
   forEachStatement,
+  forEachUse,
   hasEffect,
   memoryOf,
   operandsOf,
@@ -8,22 +9,31 @@ import {
   type Definitions,
   type KernelIR,
   type Loop,
+  type Operation,
   type OpName,
   type Statement,
   type Uniformity,
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
+import { SLOW_OPS } from './cost.js';
 import { countedLoops, type CountedLoop } from './counted-loops.js';
 import { indexForm } from './index-forms.js';
 
 export interface Spread extends CountedLoop {
-  /** For each parameter but the counter, the operation that gathers it. */
+  /** For a parameter that is a total, the operation that gathers it. */
   readonly folds: readonly (OpName | undefined)[];
+  /** What follows from the other parameters, such as a sum of floats. It runs for one pass after another. */
+  readonly inTurn: readonly Operation[];
+  /** The rest of a pass. */
+  readonly apart: readonly Statement[];
 }
 
 /** Neither order nor grouping changes what these give. A sum of floats is not among them. */
 const FOLDS: ReadonlySet<OpName> = new Set(['add', 'min', 'max', 'minU', 'maxU', 'and', 'or', 'xor']);
+
+/** In statements. With less work, a processor does it all while it waits for what runs in turn. */
+const [LEAST_WORK, LEAST_WORK_FOR_EACH, SLOW_WEIGHT] = [10, 3, 8];
 
 /** Threads that make the same passes are better off side by side, unless each group has only one. */
 export function spreadableLoops(
@@ -33,18 +43,38 @@ export function spreadableLoops(
 ): Map<Statement, Spread> {
   const isSerial = ir.workgroup.every((size) => size === 1);
   return new Map(
-    countedLoops(definitions).flatMap(([loop, counted]) => {
+    countedLoops(definitions, true).flatMap(([loop, counted]) => {
       const { step, test, counter } = counted;
       if (step !== 1 || (uniformity.isUniform(test.result) && !isSerial)) return [];
       if (!walksMemory(ir, definitions, loop, counted)) return [];
       const folds = loop.params.map((param, place) =>
         place === counter ? undefined : foldOf(loop, counted, param),
       );
-      return folds.every((fold, place) => fold || place === counter)
-        ? [[loop, { ...counted, folds }] as const]
-        : [];
+      const ordered = loop.params.filter((_, place) => place !== counter && !folds[place]);
+      const parts = divide([test, ...counted.rest], ordered);
+      return parts ? [[loop, { ...counted, ...parts, folds }] as const] : [];
     }),
   );
+}
+
+/** Gives nothing unless only operations follow from `ordered`, and the rest is most of the work. */
+function divide(
+  pass: readonly Statement[],
+  ordered: readonly Value[],
+): Pick<Spread, 'inTurn' | 'apart'> | undefined {
+  const waiting = new Set(ordered);
+  const [inTurn, apart]: [Operation[], Statement[]] = [[], []];
+  for (const one of pass) {
+    let waits = false;
+    forEachUse([one], (value) => (waits ||= waiting.has(value)));
+    if (!waits) apart.push(one);
+    else if (one.kind !== 'op') return undefined;
+    else waiting.add(inTurn[inTurn.push(one) - 1]!.result);
+  }
+  const work = apart.reduce((sum, one) => sum + (one.kind === 'op' && SLOW_OPS[one.op] ? SLOW_WEIGHT : 1), 0);
+  return ordered.length === 0 || work >= LEAST_WORK + LEAST_WORK_FOR_EACH * inTurn.length
+    ? { inTurn, apart }
+    : undefined;
 }
 
 /** Whether each access is to one element, or goes on by one in each pass, and no pass touches what another writes. */

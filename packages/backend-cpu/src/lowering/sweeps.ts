@@ -73,7 +73,7 @@ class Planner {
     this.#definitions = definitions;
     this.#varies = varies;
     this.#counted = new Map(
-      countedLoops(definitions).filter(
+      countedLoops(definitions, true).filter(
         ([loop, { step, counter, exit, test }]) =>
           step === 1 &&
           sizeOf(loop.body) <= MAX_SIZE &&
@@ -158,8 +158,13 @@ function* writeSweep(
   const combined = (name: 'min' | 'max' | 'or', value: Value): Variable =>
     rewriter.define(value.type, { kind: 'subgroup', op: name, args: [value], at });
   const inits = rewriter.values(loop.inits);
-  // No counter gets past the greatest i32, so this does not wrap.
-  const [first, end] = [inits[counter]!, op('add', rewriter.value(limit.end), int(1 - limit.gap))];
+  /** Takes a value of the counter to a signed number of the same rank, and back. */
+  const ranked = (value: Value): Value => op('add', value, int(limit.isUnsigned ? INT_MIN : 0));
+  // A loop that ends has a counter that does not wrap.
+  const [first, end] = [
+    ranked(inits[counter]!),
+    op('add', ranked(rewriter.value(limit.end)), int(1 - limit.gap)),
+  ];
   const firstFrom = (from: Value): Value =>
     combined('min', op('select', op('lt', from, end), from, int(INT_MAX)));
   const [least, most] = [firstFrom(first), combined('max', end)];
@@ -179,6 +184,7 @@ function* writeSweep(
       });
       const joins = op('lt', op('add', bias, now), room);
       const others = (values: readonly Value[]): Value[] => values.toSpliced(counter, 1);
+      rewriter.bind([loop.params[counter]!], [ranked(now)]);
       const work = yield* rewriter.block({ statements: [test, ...rest], yields: others(loop.body.yields) });
       const next = op('add', now, int(1));
       const results: Value[] = rewriter.branch(joins, work, others(params), at);
