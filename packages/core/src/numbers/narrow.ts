@@ -86,6 +86,8 @@ function* symptomsOf({ ir, uses, demand }: Choice): Steps<Symptoms> {
     const passesOn = op === 'toFloat' || (op === 'wrapToInt' && !homes.wraps(args[0]!));
     return (
       wide.has(statement) ||
+      // An index that may be NaN is computed in floats, which hides its neighbours.
+      (op === 'toIndex' && homes.isRing(args[0]!) && !homes.hasOwnBits(args[0]!)) ||
       uses.awkwardTests.has(statement) ||
       (passesOn && wide.has(definitions.of(args[0]!)!) && !homes.hasOwnBits(args[0]!))
     );
