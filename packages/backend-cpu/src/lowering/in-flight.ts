@@ -103,7 +103,14 @@ export function* vectorsInFlight(ir: KernelIR, width: number): Steps<number> {
   ];
   const registers = width === 16 ? 32 : 16;
   const usual = usualStatements(definitions, ir.body);
-  const hasDoubles = usual.some((statement) => statement.kind === 'op' && statement.result.type === 'f64');
+  // A conversion alone may be there for a guard's wide arm, and have been lifted out of a loop.
+  const hasDoubles = usual.some(
+    (one) =>
+      one.kind === 'op' &&
+      one.result.type === 'f64' &&
+      !one.op.startsWith('toFloat') &&
+      !uniformity.isUniform(one.result),
+  );
   const innermost = usual.flatMap((loop) => {
     const pass = loop.kind === 'loop' ? usualStatements(definitions, loop.body) : [];
     return loop.kind === 'loop' && pass.every(({ kind }) => kind !== 'loop')

@@ -61,7 +61,8 @@ export class Slots<R extends Place> {
     region.body.push(statement);
     for (const result of resultsOf(statement)) this.#homes.set(result, region);
     if (isControl(statement) || (statement.kind !== 'builtin' && statement.kind !== 'op')) return;
-    let cost = statement.result.type === 'i32' || statement.result.type === 'bool' ? 1 : Infinity;
+    const isFloat = statement.result.type === 'f32' || statement.result.type === 'f64';
+    let cost = isFloat && statement.kind === 'op' && statement.op !== 'toFloat' ? Infinity : 1;
     for (const arg of statement.args) {
       cost += this.isGroupValue(arg) ? 0 : (this.#recomputable.get(arg)?.cost ?? Infinity);
     }
