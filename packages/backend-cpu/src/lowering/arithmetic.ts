@@ -261,9 +261,10 @@ function compare(
   least: number,
   expected?: Expectation,
 ): Value | undefined {
-  // A choice that is the same in all lanes costs little, and keeps an index affine.
+  // A choice that is the same in all lanes costs little, and keeps an index affine. In a loop it hides that index's bounds.
+  const isInLoop = difference(a, b).base.terms.some(([term]) => frame.speculation?.counters.has(term));
   const guess =
-    expected && (expected.branches || a.stride !== b.stride)
+    expected && (expected.branches || a.stride !== b.stride || isInLoop)
       ? ((expected.branches ? undefined : answerAtEdge(a, b)) ?? expected.answer)
       : undefined;
   if (isBelow(frame, a, b, gap, least, guess === true)) return constant('bool', 1);
