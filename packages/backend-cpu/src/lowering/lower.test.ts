@@ -23,15 +23,15 @@ function lower(workgroup, body, width = 8, how = lowerKernel) {
 }
 
 /** The statements that run when every likely test passes. */
-function likelyPath(statements) {
-  const likely = new Set(statements.filter(({ kind }) => kind === 'likely').map(({ result }) => result));
+function likelyPath(statements, likely = new Set()) {
+  for (const { kind, result } of statements) if (kind === 'likely') likely.add(result);
   return statements.flatMap((statement) => {
-    if (statement.kind === 'loop') return [statement, ...likelyPath(statement.body.statements)];
+    if (statement.kind === 'loop') return [statement, ...likelyPath(statement.body.statements, likely)];
     if (statement.kind !== 'if') return [statement];
     const arms = likely.has(statement.condition)
       ? [statement.whenTrue]
       : [statement.whenTrue, statement.whenFalse];
-    return [statement, ...arms.flatMap((arm) => likelyPath(arm.statements))];
+    return [statement, ...arms.flatMap((arm) => likelyPath(arm.statements, likely))];
   });
 }
 
@@ -83,6 +83,17 @@ describe.for([4, 8, 16])('with %i lanes, the usual path has only whole vectors a
       2,
       ({ w, a, out }, { globalId: { x, y } }) => {
         out[y * w + x] = a[y * w + (x > 0 ? x - 1 : 0)] + a[y * w + (x + 1 >= w ? w - 1 : x + 1)];
+      },
+    ],
+    [
+      'a mirrored window, centred by half of an argument',
+      [16, 16],
+      1,
+      ({ w, h, a, out }, { globalId: { x, y } }) => {
+        const mirror = (i, n) => (i < 0 ? -i : i >= n ? 2 * n - 2 - i : i);
+        let sum = 0;
+        for (let d = -w; d <= w; d++) sum += a[mirror(y + d, 999) * 1000 + mirror(x + d, 1000) + h / 2];
+        out[y * 1000 + x] = sum;
       },
     ],
     [

@@ -217,8 +217,8 @@ const EARLY = {
   /** `[index, length]`. Unlike a comparison it is never turned round, so a load can tell that it is tested. */
   isOutside: early(['i32', 'i32'], 'bool', (_, index, length) => Number(index >>> 0 >= length)),
   isTruthy: early(['f64'], 'bool', (_, a) => (a ? 1 : 0)),
-  /** `[number, bound]`. The bound is positive. */
-  isSmall: early(['f64', 'i32'], 'bool', (_, a, bound) => Number(a >= -bound && a < bound)),
+  /** `[number, bound]`. The bound is positive, and a fraction is not small. */
+  isSmall: early(['f64', 'i32'], 'bool', (_, a, bound) => Number(a % 1 === 0 && a >= -bound && a < bound)),
 } satisfies Table;
 
 /** Each means what the function of `Math` with its name does. */

@@ -70,12 +70,6 @@ export class Uses extends Widths implements Rules<Form> {
     return !this.homes.hasDoubles && operands.every(isCheap);
   }
 
-  /** Its low word, and whether that is all of it. */
-  #lowWord(b: Builder, { value }: Operand): [Value, Value] {
-    const [high, low] = b.words(value, 'long') as [Value, Value];
-    return [low, b.op('eq', high, b.op('shr', low, int(31)))];
-  }
-
   /** A quotient of signed numbers that cannot be NaN or infinite, and that does not pass i32. */
   #safeDivision(operand: Operand): Division | undefined {
     const division = this.homes.divisionOf(operand.value, 'div');
@@ -95,17 +89,24 @@ export class Uses extends Widths implements Rules<Form> {
   }
 
   #index(b: Builder, index: Operand, length: Operand): Value {
-    const { proofs } = this;
     const { value } = index;
     const isOwn = this.homes.isRing(value) && this.homes.hasOwnBits(value);
-    if (isOwn && proofs.holds(wrapsOutOfBounds, index, length)) return b.form(value, 'bits');
+    return isOwn && this.proofs.holds(wrapsOutOfBounds, index, length)
+      ? b.form(value, 'bits')
+      : this.#exactly(b, index);
+  }
+
+  /** The bits of a number that is sure to fit in them, or is an i32. Any other gives one of the limits of i32. */
+  #exactly(b: Builder, index: Operand): Value {
+    const { proofs } = this;
+    const { value } = index;
     const reading = proofs.reading(index);
     if (reading) return this.integer(b, index, reading).bits;
     const division = this.#safeDivision(index);
     if (division) return b.select(this.#divides(b, division), b.form(value, 'bits'), int(NO_INDEX));
     if (this.#isLong(index)) {
-      const [low, fits] = this.#lowWord(b, index);
-      return b.select(fits, low, int(NO_INDEX));
+      const [high, low] = b.words(value, 'long') as [Value, Value];
+      return b.select(b.op('eq', high, b.op('shr', low, int(31))), low, int(NO_INDEX));
     }
     const float = this.float(b, index);
     const whole = proofs.holds(hasNoFraction, index) ? float : b.op('trunc', float);
@@ -127,19 +128,9 @@ export class Uses extends Widths implements Rules<Form> {
   }
 
   #isSmall(b: Builder, operand: Operand, bound: Value): Value {
-    const within = (bits: Value): Value => b.op('ltU', b.op('add', bits, bound), b.op('add', bound, bound));
-    const reading = this.proofs.reading(operand);
-    if (reading) {
-      const { bits } = this.integer(b, operand, reading);
-      return reading === 'signed' ? within(bits) : b.op('ltU', bits, bound);
-    }
-    if (this.#isLong(operand)) {
-      const [low, fits] = this.#lowWord(b, operand);
-      return b.and(fits, within(low));
-    }
-    const float = this.float(b, operand);
-    const limit = b.convert('toFloat', float.type, bound);
-    return b.and(b.op('le', b.op('neg', limit), float), b.op('lt', float, limit));
+    const bits = this.#exactly(b, operand);
+    if (this.proofs.reading(operand) === 'unsigned') return b.op('ltU', bits, bound);
+    return b.op('ltU', b.op('add', bits, bound), b.op('add', bound, bound));
   }
 
   #compare(b: Builder, test: Operation, op: 'lt' | 'le' | 'eq', left: Operand, right: Operand): Value {

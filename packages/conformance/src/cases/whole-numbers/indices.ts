@@ -66,7 +66,35 @@ const farLoads = rowKernel(
   },
 )({ x, pages, odd: tabulate(RAGGED, (i) => ODD[i % ODD.length]!), stride: 2 ** 30 });
 
-export const INDEX_CASES: readonly Case[] = [near, quotients, farLoads];
+const halves = rowKernel(
+  {
+    name: 'halves in indices',
+    overflows: true,
+    args: { x: input(i32), odd: input(f32), six: i32, five: i32, huge: u32 },
+  },
+  {
+    toI32: {
+      'half an even argument shifts an index': ({ x, six }, i) => x[i + six / 2]! + (x[i - six / 2] ?? -1),
+      'half an odd one gives undefined': ({ x, five }, i) =>
+        (x[i + five / 2] ?? -1) + (x[i * (five / 2)] ?? -20),
+      'two halves make an index': ({ x, five }, i) => x[(five / 2 + i + five / 2) % x.length]!,
+      'large halves cancel': ({ x, huge }, i) => x[i + huge / 2 - (huge - 4) / 2]!,
+      'half of a thread and of an argument': ({ x, six }, i) => x[i / 2 + six / 3] ?? -1,
+      'a clamped NaN gives undefined, with its neighbour': ({ x, odd, six }, i) => {
+        const at = Math.floor(Math.min(Math.max(odd[i]!, 0), 9.5)) * six;
+        return (x[at] ?? -1) + (x[at + 1] ?? -20);
+      },
+    },
+  },
+)({
+  x,
+  odd: tabulate(RAGGED, (i) => (i < 40 ? i / 3 : ODD[i % ODD.length]!)),
+  six: 6,
+  five: 5,
+  huge: 2 ** 32 - 1,
+});
+
+export const INDEX_CASES: readonly Case[] = [near, quotients, farLoads, halves];
 
 const STORE_ARGS = { pages: input(i32), by: input(i32), far: output(i32), halves: output(i32) };
 

@@ -113,9 +113,8 @@ export function refine(fact: Fact, a: Range, b: Range): readonly [Range, Range] 
   const { test, truth } = fact;
   if (test.op === 'isTruthy')
     return [intersection(a, truth ? { ...ANY_FLOAT, may: FRACTION } : { ...ANY_FLOAT, low: 0, high: 0 }), b];
-  const reach = a.may & FRACTION ? b.high : b.high - 1;
   if (test.op === 'isSmall')
-    return [truth ? intersection(a, { low: -b.high, high: reach, may: NUMBERS }) : a, b];
+    return [truth ? intersection(a, { low: -b.high, high: b.high - 1, may: NUMBERS & ~FRACTION }) : a, b];
   if (test.op === 'eq' || test.op === 'ne')
     return (test.op === 'eq') === truth ? [like(a, b), like(b, a)] : [unlike(a, b), unlike(b, a)];
   const order = orderOf(fact);

@@ -49,7 +49,7 @@ export function termsKey({ terms }: Linear): string {
 
 /** Together these keep every sum, and the sum of two such forms, far inside 64 bits. */
 const MAX_TERMS = 8;
-export const MAX_COEFFICIENT = 2 ** 20;
+export const MAX_COEFFICIENT: number = 1 << 20;
 
 export function isModest({ terms, offset }: Linear): boolean {
   return (
