@@ -143,6 +143,9 @@ importers:
       '@lanewise/addon-kit':
         specifier: workspace:*
         version: link:../addon-kit
+      '@lanewise/command-buffer':
+        specifier: workspace:*
+        version: link:../command-buffer
       '@lanewise/strict-host':
         specifier: workspace:*
         version: link:../../tooling/strict-host

@@ -67,6 +67,30 @@ std::optional<Launch> overGrid(Kernel* kernel, const uint64_t* words, FirstFailu
   return Launch{kernel, words, 0, items, &failure};
 }
 
+// Each task is worth a worker.
+constexpr double kTaskInstructions = 5e6;
+
+// None of the commands can fail, or has atomics.
+void runTasks(const uint64_t* words, uint64_t begin, uint64_t end, size_t worker) {
+  const auto* table = reinterpret_cast<const std::byte*>(words + static_cast<int32_t>(words[1]));
+  const auto entry = [table](size_t index) {
+    uint32_t value;
+    std::memcpy(&value, table + index * sizeof value, sizeof value);
+    return value;
+  };
+  FirstFailure none;
+  for (size_t at = entry(begin); at < entry(end); at += 3) {
+    const auto launch = decode(const_cast<uint64_t*>(words + words[2 + entry(at)]), none);
+    launch->run(entry(at + 1), entry(at + 2), worker, {Duty::kAlone});
+  }
+}
+
+Launch overTasks(const uint64_t* words, FirstFailure& failure) {
+  static Kernel* const kernel =
+      new Kernel{nullptr, {}, {}, ItemCost(kTaskInstructions), nullptr, false, nullptr, nullptr, runTasks};
+  return {kernel, words, 0, words[0], &failure};
+}
+
 }  // namespace
 
 std::optional<Launch> decode(uint64_t* command, FirstFailure& failure) {
@@ -88,6 +112,8 @@ std::optional<Launch> decode(uint64_t* command, FirstFailure& failure) {
       return overPieces<copyPieces>(words, failure);
     case CommandKind::kFill:
       return overPieces<fillPieces>(words, failure);
+    case CommandKind::kTiles:
+      return overTasks(words, failure);
     default:
       return overPieces<writePieces>(words, failure);
   }

@@ -51,9 +51,15 @@ struct Kernel {
   std::shared_ptr<const Scratch> totals = nullptr;
   // Holds the code of `entry`, and unloads it.
   std::shared_ptr<void> library = nullptr;
+  // Stands in for a null `entry`, where the items call other kernels.
+  void (*delegate)(const uint64_t* words, uint64_t begin, uint64_t end, size_t worker) = nullptr;
 
   uint32_t run(const uint64_t* words, uint64_t begin, uint64_t end, size_t worker,
                const Orders& orders) const {
+    if (__builtin_expect(!entry, 0)) {
+      delegate(words, begin, end, worker);
+      return 0;
+    }
     if (contends) give(orders, worker);
     return Interrupter::call(entry, words, begin, end, scratch ? scratch->of(worker) : nullptr);
   }

@@ -3,6 +3,7 @@ import { LanewiseError } from 'lanewise';
 import { WORKLOADS } from './catalogue.js';
 import { measureLoop } from './commands/loop.js';
 import { measureReplay } from './commands/replay.js';
+import { measureTimeSteps } from './commands/time-steps.js';
 import { measureCopy } from './copy.js';
 import { measureLongChain } from './graphs/long-chain.js';
 import { measureGrowth } from './growth.js';
@@ -146,7 +147,9 @@ async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<
       const { result, figures } = await measureReplay(settings, size, peers, rounds);
       for (const [peer, fault] of Object.entries(result.faults)) meeting.print(`  ${peer}: ${fault}`);
       figures.push(...(await measureLoop(settings, size === 'small' ? 10 : 1000, rounds)));
-      if (!isGpu(engine)) figures.push(...measureRecording(settings, scratch));
+      if (isGpu(engine)) return { results: [result], figures };
+      figures.push(...measureRecording(settings, scratch));
+      figures.push(...(await measureTimeSteps(settings, size === 'small' ? 64 : 4096, rounds)));
       return { results: [result], figures };
     }
     case 'runtime': {

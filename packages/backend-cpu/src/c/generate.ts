@@ -4,7 +4,7 @@ import type { MachineBlock, MachineInstruction, Routine, Target } from '../machi
 import { machineProgram } from '../machine-program.js';
 import { CDialect } from './dialect.js';
 import { setHotLoopApart, type HotLoop } from './hot-loop.js';
-import { ENTRY_POINT, type KernelSource } from './kernel-abi.js';
+import { ENTRY_POINT, INSTRUCTIONS_PER_CYCLE, type KernelSource } from './kernel-abi.js';
 import { valueText } from './spelling.js';
 import { isLong, longTable, shortTable } from './tables.js';
 
@@ -14,8 +14,6 @@ export interface GenerateOptions {
   readonly lanes: number;
 }
 
-/** About what a core sustains. */
-const INSTRUCTIONS_PER_CYCLE = 2.5;
 /** What a branch, or a routine that has branches inside it, costs a C compiler beside a plain statement. */
 const BRANCH_SIZE = 8;
 
@@ -71,6 +69,7 @@ export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Step
     tables: long,
     size,
     span,
+    axes,
     scratchBytes,
     atomics,
     itemCost: itemCycles * INSTRUCTIONS_PER_CYCLE,

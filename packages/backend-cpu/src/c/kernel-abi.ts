@@ -1,4 +1,4 @@
-import type { Triple } from '@lanewise/core/compiler';
+import type { Axis, Triple } from '@lanewise/core/compiler';
 import type { Atomics } from '../machine/orders.js';
 
 /**
@@ -6,8 +6,8 @@ import type { Atomics } from '../machine/orders.js';
  *
  *     uint32_t lanewise_kernel(const uint64_t *words, uint64_t begin, uint64_t end, void *scratch);
  *
- * The grid is cut into items of `span` threads, `ceil(threads / span)` along each axis, numbered with x
- * fastest. A call runs items `begin` to `end - 1`. Any split of the items over calls and cores is right; a
+ * The grid is cut into items of `span` threads, `ceil(threads / span)` along each axis, numbered with
+ * `axes[0]` fastest. A call runs items `begin` to `end - 1`. Any split of the items over calls and cores is right; a
  * call has a small fixed cost, and long runs stream through memory best. It returns 0, or else the site of a
  * `fail`, at which it has left the rest of its items undone.
  *
@@ -19,6 +19,9 @@ import type { Atomics } from '../machine/orders.js';
  */
 export const ENTRY_POINT = 'lanewise_kernel';
 
+/** About what a core sustains. */
+export const INSTRUCTIONS_PER_CYCLE = 2.5;
+
 export interface KernelSource {
   readonly code: string;
   /** The lines that go in front of `code`, to define its long tables. They may come to many megabytes. */
@@ -26,6 +29,7 @@ export interface KernelSource {
   /** About the statements in `code`, where a branch counts for several. */
   readonly size?: number;
   readonly span: Triple;
+  readonly axes: readonly [Axis, Axis, Axis];
   readonly scratchBytes: number;
   readonly atomics: Atomics;
   /** A rough count of the instructions in one item. `Infinity` when a loop's length is not known. */

@@ -1,10 +1,18 @@
 /** Writes commands in the form that `addon/commands.h` describes. The workers of both engines read it. */
-import type { KernelIR } from '@lanewise/core/compiler';
+import type { Axis, KernelIR, Triple } from '@lanewise/core/compiler';
 import type { Command, IndirectLaunchCommand, LaunchCommand, Region } from '@lanewise/runtime';
 import { KINDS } from './kinds.js';
 
 /** The address of a block's first byte. */
 export type Address = number;
+
+/** How a kernel's grid is cut into items, as `c/kernel-abi.ts` describes it. */
+export interface ItemShape {
+  readonly span: Triple;
+  readonly axes: readonly [Axis, Axis, Axis];
+  /** A rough time for one. `Infinity` when a loop's length is not known. */
+  readonly cycles: number;
+}
 
 export interface LoadedKernel {
   readonly ir: KernelIR;
@@ -12,9 +20,19 @@ export interface LoadedKernel {
   readonly address: Address;
   /** As `groupOperationsOf` counts them. */
   readonly groupOperations: number;
+  readonly item: ItemShape;
 }
 
 export type CpuCommand = Command<Address, LoadedKernel>;
+export type TiledCommand = Extract<CpuCommand, { kind: 'launch' | 'copy' | 'fill' }>;
+
+/** Runs the parts of some commands that a table lists. */
+export interface TilesCommand {
+  readonly kind: 'tiles';
+  readonly commands: readonly TiledCommand[];
+  readonly table: Uint32Array;
+}
+
 type AnyLaunch = LaunchCommand<Address, LoadedKernel> | IndirectLaunchCommand<Address, LoadedKernel>;
 
 const WORD_BYTES = 8;
@@ -37,6 +55,8 @@ export class BatchEncoder {
   /** The last command, if nothing has come after it, and where it starts. */
   #last: CpuCommand | undefined;
   #lastStart = 0;
+  /** Where each table of tiles starts. */
+  readonly #tables = new Map<Uint32Array, number>();
 
   /** Its first `words` 64-bit words are valid until the next change. */
   get encoded(): Uint32Array {
@@ -50,6 +70,7 @@ export class BatchEncoder {
   clear(): void {
     this.#words = 0;
     this.#last = undefined;
+    if (this.#tables.size > 0) this.#tables.clear();
   }
 
   append(command: CpuCommand): void {
@@ -68,14 +89,32 @@ export class BatchEncoder {
     return this.#words - operands.length;
   }
 
+  /** A table follows the first command that uses it, and later ones point back there. */
+  tiles({ commands, table }: TilesCommand): void {
+    const start = this.instruction(KINDS.tiles, [table[0]! - 1, 0, ...commands.map(() => 0)]);
+    commands.forEach((command, index) => {
+      this.#halves[2 * (start + 2 + index)] = this.#words - start;
+      this.#command(command);
+    });
+    if (!this.#tables.has(table)) {
+      const words = Math.ceil(table.length / 2);
+      this.#makeRoom(words);
+      this.#tables.set(table, this.#words);
+      this.#halves.set(table, 2 * this.#words);
+      this.#words += words;
+    }
+    this.#halves[2 * start + 2] = this.#tables.get(table)! - start;
+    this.#halves[2 * start - 1] = this.#words - start + 1;
+  }
+
   /** Makes an earlier operand hold the place of the next command. */
   pointHere(operand: number): void {
     this.#halves[2 * operand] = this.#words;
   }
 
   #repeat(start: number, end: number): void {
+    this.#makeRoom(end - start);
     this.#words += end - start;
-    if (this.#words > this.#doubles.length) this.#grow(2 * this.#words);
     this.#halves.copyWithin(2 * end, 2 * start, 2 * end);
   }
 
@@ -137,10 +176,13 @@ export class BatchEncoder {
 
   /** Writes a header, and makes room for the `words` that follow it. */
   #begin(kind: number, words: number): void {
-    const needed = this.#words + 1 + words;
-    if (needed > this.#doubles.length) this.#grow(2 * needed);
+    this.#makeRoom(1 + words);
     this.#halves[2 * this.#words] = kind;
     this.#halves[2 * this.#words++ + 1] = 1 + words;
+  }
+
+  #makeRoom(words: number): void {
+    if (this.#words + words > this.#doubles.length) this.#grow(2 * (this.#words + words));
   }
 
   #grow(words: number): void {

@@ -99,16 +99,25 @@ export class CommandQueue {
     return result;
   }
 
-  /** `encode` is called when the graph's turn has come. */
-  submitGraph(commands: Commands, timed: boolean, encode: () => BatchEncoder): Promise<BatchResult> {
+  /** `encode` is called when the graph's turn has come, and any `planning` is over. */
+  submitGraph(
+    commands: Commands,
+    timed: boolean,
+    encode: () => BatchEncoder,
+    planning?: Promise<void>,
+  ): Promise<BatchResult> {
     const start = (): Promise<BatchResult> => this.#hand(encode(), commands, timed);
-    const startLate = (): Promise<BatchResult> => {
-      this.#held--;
+    const startLate = async (awaited: Promise<void>): Promise<BatchResult> => {
+      this.#held++;
+      try {
+        await awaited;
+      } finally {
+        this.#held--;
+      }
       return start();
     };
-    const isHeld = this.#held > 0;
-    if (isHeld) this.#held++;
-    const result = isHeld ? this.#last!.then(startLate) : start();
+    const awaited = this.#held > 0 ? this.#last!.then(() => planning) : planning;
+    const result = awaited ? startLate(awaited) : start();
     this.#last = result.catch(() => {});
     return result;
   }

@@ -1,9 +1,13 @@
 /** Lays a graph out as one batch with jumps, in the form that `addon/commands.h` describes. */
 import type { CommandGraph, GraphNode, LoopCommand } from '@lanewise/runtime';
-import type { Address, BatchEncoder, LoadedKernel } from './batch-encoder.js';
+import type { Address, BatchEncoder, LoadedKernel, TilesCommand } from './batch-encoder.js';
 import { KINDS, NO_LIMIT } from './kinds.js';
 
 export type CpuGraph = CommandGraph<Address, LoadedKernel>;
+
+export interface EncodableGraph extends Omit<CpuGraph, 'commands'> {
+  readonly commands: readonly (CpuGraph['commands'][number] | TilesCommand)[];
+}
 
 /** Stand for the two ends of a list of nodes. */
 const [START, END] = [-1, -2];
@@ -14,10 +18,10 @@ function isChain(nodes: readonly GraphNode[]): boolean {
 
 class GraphEncoder {
   readonly #out: BatchEncoder;
-  readonly #graph: CpuGraph;
+  readonly #graph: EncodableGraph;
   readonly #inStrands: boolean;
 
-  constructor(out: BatchEncoder, graph: CpuGraph, inStrands: boolean) {
+  constructor(out: BatchEncoder, graph: EncodableGraph, inStrands: boolean) {
     this.#out = out;
     this.#graph = graph;
     this.#inStrands = inStrands;
@@ -67,6 +71,7 @@ class GraphEncoder {
     if (command.kind === 'group') this.list(bodies[0]!);
     else if (command.kind === 'case') this.#case(command.index.memory + command.index.offset, bodies);
     else if (command.kind === 'loop') this.#loop(command, bodies);
+    else if (command.kind === 'tiles') this.#out.tiles(command);
     else this.#out.append(command);
   }
 
@@ -94,7 +99,7 @@ class GraphEncoder {
 }
 
 /** With `inStrands`, commands that do not wait for each other may run on different workers. */
-export function encodeGraph(out: BatchEncoder, graph: CpuGraph, inStrands: boolean): void {
+export function encodeGraph(out: BatchEncoder, graph: EncodableGraph, inStrands: boolean): void {
   out.clear();
   out.instruction(KINDS.graph, []);
   new GraphEncoder(out, graph, inStrands).list(graph.nodes);

@@ -46,6 +46,7 @@ function cSource(body: string, itemCost: number): KernelSource {
   return {
     code,
     span: [1, 1, 1],
+    axes: [0, 1, 2],
     scratchBytes: 16384,
     atomics: { contends: false, keepsTotals: false },
     itemCost,

@@ -19,6 +19,7 @@ import { cpuLimits, ELEMENT_SUPPORT, MAX_STREAMS } from '../limits.js';
 import { MAX_THREADS, type CpuOptions } from '../options.js';
 import { describeProcessor, memoryBytes } from '../host/processor.js';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
+import { Planner } from '../tiles/planner.js';
 import { loadAddon, type Addon, type Address, type Machine, type WorkerCounters } from './addon.js';
 import { CCompiler, tuningFlags } from './c-compiler.js';
 import { cpuQuota } from './cpu-quota.js';
@@ -52,6 +53,7 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
   readonly #addon: Addon;
   readonly #machine: Machine;
   readonly #loader: KernelLoader;
+  readonly #planner: Planner;
   readonly #queues: CommandQueue[] = [];
   readonly #console = new KernelConsole(this, (index) => this.#queueAt(index));
   #isClosed = false;
@@ -74,6 +76,7 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
       lanes,
       processor: processor.identity,
     });
+    this.#planner = new Planner(threads);
 
     const notes: string[] = [];
     if (quota < allowed)
@@ -125,7 +128,7 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
 
   createGraphRunner(): GraphRunner<Address, LoadedKernel> {
     return this.#console.around(
-      new CpuGraphRunner((index) => this.#queueAt(index), this.info.computeUnits > 1),
+      new CpuGraphRunner((index) => this.#queueAt(index), this.#planner, this.info.computeUnits > 1),
     );
   }
 

@@ -4,7 +4,7 @@ import { linesOfIR, toSteps, type Steps, type Work } from '@lanewise/core/stepwi
 import type { CompileOptions, Logger, Mode } from '@lanewise/runtime';
 import { inSlices } from '@lanewise/runtime/kit';
 import { digestOf, DiskCache } from '@lanewise/runtime/node';
-import { ENTRY_POINT, type KernelSource } from '../c/kernel-abi.js';
+import { ENTRY_POINT, INSTRUCTIONS_PER_CYCLE, type KernelSource } from '../c/kernel-abi.js';
 import type { LoadedKernel } from '../commands/batch-encoder.js';
 import { groupOperationsOf } from '../commands/small-batch.js';
 import type { Lanes } from '../options.js';
@@ -26,10 +26,12 @@ export interface Toolchain {
 }
 
 /** What is kept beside a library in the cache. JSON has no `Infinity`. */
-type Stored = Pick<KernelSource, 'span' | 'scratchBytes' | 'atomics'> & { readonly itemCost: string };
+type Stored = Pick<KernelSource, 'span' | 'axes' | 'scratchBytes' | 'atomics'> & {
+  readonly itemCost: string;
+};
 
-function storedPart({ span, scratchBytes, atomics, itemCost }: KernelSource): Stored {
-  return { span, scratchBytes, atomics, itemCost: String(itemCost) };
+function storedPart({ span, axes, scratchBytes, atomics, itemCost }: KernelSource): Stored {
+  return { span, axes, scratchBytes, atomics, itemCost: String(itemCost) };
 }
 
 function* digestOfIR(ir: KernelIR): Steps<string> {
@@ -66,7 +68,7 @@ export class KernelLoader {
       : [await inSlices(digestOfSource(await source()))];
 
     this.#cache ??= new DiskCache({ log });
-    const address = await this.#cache.use({
+    const loaded = await this.#cache.use({
       key: [processor, compiler.identity, ...contents],
       extension: '.so',
       build: async (path) => {
@@ -76,9 +78,16 @@ export class KernelLoader {
         log('compile', `${JSON.stringify(ir.name)}: ${compiler.path} took ${elapsedSince(start)}`);
         return storedPart(written);
       },
-      load: (path, stored) => this.#open(ir, path, stored),
+      load: (path, stored) => ({
+        address: this.#open(ir, path, stored),
+        item: {
+          span: stored.span,
+          axes: stored.axes,
+          cycles: Number(stored.itemCost) / INSTRUCTIONS_PER_CYCLE,
+        },
+      }),
     });
-    return { ir, address, groupOperations: groupOperationsOf(ir, mode) };
+    return { ir, ...loaded, groupOperations: groupOperationsOf(ir, mode) };
   }
 
   async #generate(ir: KernelIR, mode: Mode, log: Logger): Promise<KernelSource> {

@@ -15,6 +15,7 @@ import { CpuGraphRunner } from '../commands/graph-runner.js';
 import { KernelConsole } from '../console/kernel-console.js';
 import { cpuLimits, ELEMENT_SUPPORT } from '../limits.js';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
+import { Planner } from '../tiles/planner.js';
 import { WIDTH } from './kernel-abi.js';
 import { BUFFER_SPACE } from './heap.js';
 import type { KernelLoader } from './kernel-loader.js';
@@ -38,12 +39,14 @@ export class WasmEngine implements Backend<Address, LoadedKernel> {
 
   readonly #workers: Team | Solo;
   readonly #loader: KernelLoader;
+  readonly #planner: Planner;
   readonly #queues: CommandQueue[] = [];
   readonly #console = new KernelConsole(this, (index) => this.#queueAt(index));
 
   constructor(workers: Team | Solo, loader: KernelLoader, notes: readonly string[]) {
     this.#workers = workers;
     this.#loader = loader;
+    this.#planner = new Planner(workers.size);
     (dropped ??= new FinalizationRegistry((left) => left.stop())).register(this, workers, this);
     this.maxStreams = workers.queues;
     if (workers instanceof Team) {
@@ -92,7 +95,7 @@ export class WasmEngine implements Backend<Address, LoadedKernel> {
   }
 
   createGraphRunner(): GraphRunner<Address, LoadedKernel> {
-    return this.#console.around(new CpuGraphRunner((index) => this.#queueAt(index), false));
+    return this.#console.around(new CpuGraphRunner((index) => this.#queueAt(index), this.#planner, false));
   }
 
   hasSucceeded(batch: Batch<Address, LoadedKernel>): boolean {

@@ -73,6 +73,3 @@ export interface Host {
 
 export const PAGE_BYTES = 2 ** 16;
 export const MAX_PAGES = 2 ** 16;
-
-/** Copies and fills are kernels whose items are pieces of this size, so that large ones use every worker. */
-export const PIECE_BYTES = 4096;

@@ -5,7 +5,7 @@ import type { LoadedKernel } from '../commands/batch-encoder.js';
 import { groupOperationsOf } from '../commands/small-batch.js';
 import { KINDS } from '../commands/kinds.js';
 import { generateWasm } from './code/generate.js';
-import { generateTransfer } from './code/transfers.js';
+import { generateTransfer, plainKernel } from './code/transfers.js';
 import type { WasmCompiler } from './compiler.js';
 import type { KernelCode } from './kernel-abi.js';
 import type { WasmModule } from './web-assembly.js';
@@ -17,6 +17,9 @@ const LEAST_SCRATCH_BYTES = 2 ** 12;
 const ALL_TOTALS_BYTES = 2 ** 25;
 const MOST_TOTALS_BYTES = 2 ** 23;
 
+/** Each task of tiles is worth a worker. */
+const TASK_CYCLES = 3e6;
+
 /** Takes a kernel from IR to the workers. */
 export class KernelLoader {
   readonly #workers: Workers;
@@ -25,7 +28,7 @@ export class KernelLoader {
   /** A worker runs one kernel at a time, so kernels share the area that was the largest when they were loaded. */
   #area = { scratch: 0, scratchStride: 0 };
   #totals = { totals: 0, totalsStride: 0 };
-  #lastId: number = KINDS.write;
+  #lastId: number = KINDS.tiles;
 
   constructor(workers: Workers, compiler: WasmCompiler) {
     this.#workers = workers;
@@ -37,6 +40,7 @@ export class KernelLoader {
       const code = generateTransfer(kind, this.#compiler.host);
       await this.#install(KINDS[kind], code, await this.#compiler.compile(kind, code.bytes));
     }
+    await this.#install(KINDS.tiles, plainKernel(TASK_CYCLES), undefined);
   }
 
   async load(ir: KernelIR, { mode, log }: CompileOptions): Promise<LoadedKernel> {
@@ -53,7 +57,8 @@ export class KernelLoader {
     report('the host compiled it');
     const id = ++this.#lastId;
     await this.#install(id, code, module);
-    return { ir, address: id, groupOperations: groupOperationsOf(ir, mode) };
+    const { span, axes, itemCycles: cycles } = code.shape;
+    return { ir, address: id, groupOperations: groupOperationsOf(ir, mode), item: { span, axes, cycles } };
   }
 
   unload({ address: id }: LoadedKernel): void {
@@ -64,8 +69,8 @@ export class KernelLoader {
 
   async #install(
     id: number,
-    { shape, scratchBytes, tables: contents }: KernelCode,
-    module: WasmModule,
+    { shape, scratchBytes, tables: contents }: Omit<KernelCode, 'bytes'>,
+    module: WasmModule | undefined,
   ): Promise<void> {
     const workers = this.#workers;
     if (scratchBytes > this.#area.scratchStride) {

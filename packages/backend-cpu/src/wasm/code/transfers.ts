@@ -1,7 +1,8 @@
 /** The kernels behind copies and fills. The engines' own bulk instructions are slow on shared memory. */
 import { int, type Value } from '@lanewise/core/compiler';
+import { PIECE_BYTES } from '../../commands/kinds.js';
 import type { Place } from '../../machine/program.js';
-import { PIECE_BYTES, WIDTH, type Host, type KernelCode } from '../kernel-abi.js';
+import { WIDTH, type Host, type KernelCode } from '../kernel-abi.js';
 import { ownModule } from './generate.js';
 
 const PIECE_CYCLES = 200;
@@ -42,13 +43,17 @@ export function generateTransfer(kind: 'copy' | 'fill' | 'write', host: Host): K
       single.store('one', at(target, done), [single.load('one', [from])]);
     });
   });
+  return { bytes, ...plainKernel(PIECE_CYCLES) };
+}
+
+/** All but the code, for a kernel of the engine's own. */
+export function plainKernel(itemCycles: number): Omit<KernelCode, 'bytes'> {
   return {
-    bytes,
     shape: {
       span: [1, 1, 1],
       axes: [0, 1, 2],
       workgroup: [1, 1, 1],
-      itemCycles: PIECE_CYCLES,
+      itemCycles,
       atomics: { contends: false, keepsTotals: false },
     },
     scratchBytes: 0,

@@ -1,15 +1,14 @@
 import type { Triple } from '@lanewise/core/compiler';
 import type { Outcome } from '../../commands/command-queue.js';
 import { KINDS, NO_LIMIT } from '../../commands/kinds.js';
-import { PIECE_BYTES } from '../kernel-abi.js';
 import { now } from './clock.js';
-import { TRAP, type Fault, type Launch } from './kernel.js';
+import { readCommand, type Fault, type Launch } from './kernel.js';
 import type { Workbench } from './workbench.js';
 
 const MAX_THREADS_PER_AXIS = 2 ** 31 - 1;
 
 /**
- * A cursor over commands that `BatchEncoder` wrote. A copy, fill or write runs the kernel whose id is its kind.
+ * A cursor over commands that `BatchEncoder` wrote. A copy, fill, write or list of tiles runs the kernel whose id is its kind.
  * A graph counts as one command, and has one strand.
  */
 export class Batch {
@@ -22,7 +21,7 @@ export class Batch {
   #cursor: number;
   #begun = 0;
   #isGraph = false;
-  #failure: Pick<Outcome, 'refusedGrid' | 'trapped' | 'site'> | undefined;
+  #failure: Pick<Outcome, 'refusedGrid' | 'trapped' | 'site' | 'kernel'> | undefined;
 
   constructor(bench: Workbench, address: number, words: number, timed: boolean) {
     this.#bench = bench;
@@ -49,7 +48,7 @@ export class Batch {
 
   /** Ends the batch at the current command. */
   fail(fault: Fault): void {
-    this.#failure = fault === TRAP ? { trapped: true } : { site: fault };
+    this.#failure = fault < 0 ? { trapped: true, kernel: -fault } : { site: fault };
   }
 
   /** Ends the current command and begins the next. What it gives is valid until the next call. */
@@ -67,15 +66,20 @@ export class Batch {
     this.#cursor += 2 * halves[at + 1]!;
     if (!this.#isGraph) this.#begun++;
     if (kind >= KINDS.graph) return this.#steer(halves, kind, at + 2);
-    if (kind >= KINDS.copy)
-      return this.#overGrid(kind, at + 2, Math.ceil(halves[at + 4]! / PIECE_BYTES), 1, 1);
-    const id = halves[at + 2]!;
-    if (kind === KINDS.launch)
-      return this.#overGrid(id, at + 10, halves[at + 4]!, halves[at + 6]!, halves[at + 8]!);
-    const counts = halves[at + 4]! / 4;
+    if (kind === KINDS.threads || kind === KINDS.groups) this.#readIndirect(halves, at);
+    else readCommand(this.#launch, halves, at);
+    return this.#counted();
+  }
+
+  #readIndirect(halves: Uint32Array, at: number): void {
+    const [launch, id, counts] = [this.#launch, halves[at + 2]!, halves[at + 4]! / 4];
     const [x, y, z]: Triple =
-      kind === KINDS.groups ? this.#bench.kernels.get(id)!.shape.workgroup : [1, 1, 1];
-    return this.#overGrid(id, at + 12, x * halves[counts]!, y * halves[counts + 1]!, z * halves[counts + 2]!);
+      halves[at] === KINDS.groups ? this.#bench.kernels.get(id)!.shape.workgroup : [1, 1, 1];
+    launch.kernel = id;
+    launch.args = 4 * (at + 12);
+    launch.x = x * halves[counts]!;
+    launch.y = y * halves[counts + 1]!;
+    launch.z = z * halves[counts + 2]!;
   }
 
   /** Gives an empty launch, so that the caller gets its turn in a loop that holds nothing else. */
@@ -100,15 +104,10 @@ export class Batch {
     return this.#launch;
   }
 
-  #overGrid(id: number, args: number, x: number, y: number, z: number): Launch | undefined {
+  #counted(): Launch | undefined {
     const launch = this.#launch;
-    const kernel = this.#bench.kernels.get(id)!;
-    launch.kernel = id;
-    launch.args = 4 * args;
-    launch.x = x;
-    launch.y = y;
-    launch.z = z;
-    launch.items = kernel.itemsIn(launch);
+    const { x, y, z } = launch;
+    launch.items = this.#bench.kernels.get(launch.kernel)!.itemsIn(launch);
     const fits = Math.max(x, y, z) <= MAX_THREADS_PER_AXIS && launch.items <= Number.MAX_SAFE_INTEGER;
     if (fits || launch.items === 0) return launch;
     this.#failure = { refusedGrid: [x, y, z] };

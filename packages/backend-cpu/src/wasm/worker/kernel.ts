@@ -1,3 +1,4 @@
+import { KINDS, PIECE_BYTES } from '../../commands/kinds.js';
 import { DUTIES, ORDERS } from '../../machine/orders.js';
 import type { Entry, KernelShape } from '../kernel-abi.js';
 import { webAssembly, type WasmMemory } from '../web-assembly.js';
@@ -14,9 +15,23 @@ export interface Launch {
   items: number;
 }
 
-/** What cut a launch short: the site of a `fail`, `TRAP` if it left the memory, or 0 if nothing did. */
+/** Fills in all but the items, from a command that holds its own size. `at` counts halves of words. */
+export function readCommand(launch: Launch, halves: Uint32Array, at: number): void {
+  const kind = halves[at]!;
+  const isLaunch = kind === KINDS.launch;
+  launch.kernel = isLaunch ? halves[at + 2]! : kind;
+  launch.args = 4 * (at + (isLaunch ? 10 : 2));
+  launch.x = isLaunch
+    ? halves[at + 4]!
+    : kind === KINDS.tiles
+      ? halves[at + 2]!
+      : Math.ceil(halves[at + 4]! / PIECE_BYTES);
+  launch.y = isLaunch ? halves[at + 6]! : 1;
+  launch.z = isLaunch ? halves[at + 8]! : 1;
+}
+
+/** What cut a launch short: the site of a `fail`, minus the id of a kernel that left the memory, or 0 if nothing did. */
 export type Fault = number;
-export const TRAP: Fault = -1;
 
 /** A worker looks up from its work about this often. The engine also swaps in faster code only between calls. */
 const TURN_MILLISECONDS = 1;
@@ -56,11 +71,13 @@ export class Kernel {
     { module, shape, tables, scratch, scratchStride, totals, totalsStride, paces }: KernelDescription,
     bench: ViewedMemory,
     worker: number,
+    entry?: Entry,
   ) {
     this.shape = shape;
     this.pace = new Pace(shape.itemCycles / CYCLES_PER_NANOSECOND, paces);
     this.itemsPerTurn = clampItems((TURN_MILLISECONDS * 1e6) / this.pace.estimate);
     this.#module = module;
+    this.#entry = entry;
     this.#bench = bench;
     this.#tables = tables;
     this.#scratch = scratch + worker * scratchStride;
@@ -98,7 +115,7 @@ export class Kernel {
   }
 
   instantiate(): Entry {
-    return (this.#entry ??= new (webAssembly().Instance)(this.#module, {
+    return (this.#entry ??= new (webAssembly().Instance)(this.#module!, {
       env: { memory: this.#bench.memory },
     }).exports.run);
   }
@@ -126,7 +143,7 @@ export class Kernel {
       if (this.shape.atomics.contends) this.#bench.halves[this.#scratch / 4 + ORDERS.duty] ||= DUTIES.later;
       return site;
     } catch (error) {
-      if (error instanceof webAssembly().RuntimeError) return TRAP;
+      if (error instanceof webAssembly().RuntimeError) return -launch.kernel;
       throw error;
     }
   }

@@ -3,7 +3,8 @@ import type { KernelShape } from '../kernel-abi.js';
 import type { WasmMemory, WasmModule } from '../web-assembly.js';
 
 export interface KernelDescription {
-  readonly module: WasmModule;
+  /** The kernel that runs tiles has none. */
+  readonly module: WasmModule | undefined;
   readonly shape: KernelShape;
   readonly tables: number;
   /** Worker `n` has its scratch memory at `scratch + n * scratchStride`. */

@@ -1,6 +1,7 @@
 import type { WasmMemory } from '../web-assembly.js';
 import { Kernel } from './kernel.js';
 import type { News } from './messages.js';
+import { tilesEntry } from './tiles.js';
 
 /** What one worker runs commands with. */
 export class Workbench {
@@ -18,8 +19,10 @@ export class Workbench {
 
   hear(news: News): void {
     switch (news.kind) {
-      case 'load':
-        return void this.kernels.set(news.id, new Kernel(news.kernel, this, this.#worker));
+      case 'load': {
+        const entry = news.kernel.module ? undefined : tilesEntry(this);
+        return void this.kernels.set(news.id, new Kernel(news.kernel, this, this.#worker, entry));
+      }
       case 'unload':
         return void this.kernels.delete(news.id);
       case 'grow':
