@@ -181,11 +181,11 @@ const AFFINE_RULES: Partial<Record<OpName, Rule>> = {
 
   div: (frame, a, b) => divide(frame, a, b)?.quotient ?? stairsOf(frame, a, constantOf(b)),
   divU: (frame, a, b) => divide(frame, a, b)?.quotient ?? stairsOf(frame, a, constantOf(b)),
-  rem: (frame, a, b) => divide(frame, a, b)?.remainder,
-  remU: (frame, a, b) => divide(frame, a, b)?.remainder,
+  rem: (frame, a, b) => withinPeriod(frame, a, b) ?? divide(frame, a, b)?.remainder,
+  remU: (frame, a, b) => withinPeriod(frame, a, b) ?? divide(frame, a, b)?.remainder,
   shr: (frame, a, b) => shifted(frame, a, b),
   shrU: (frame, a, b) => shifted(frame, a, b),
-  and: (frame, a, b) => (a.stride === 0 ? masked(frame, b, a) : masked(frame, a, b)),
+  and: (frame, a, b) => masked(frame, a, b) ?? masked(frame, b, a),
 };
 
 function difference(a: Affine, b: Affine): Affine {
@@ -202,17 +202,48 @@ function shifted(frame: Frame, a: Affine, count: Affine): Shape | undefined {
 /** A mask of the low bits takes a remainder. `size - 1` is guessed to be one. */
 function masked(frame: Frame, a: Affine, mask: Affine): Shape | undefined {
   const { emitter, speculation } = frame;
-  if (a.stride <= 0 || mask.stride !== 0) return undefined;
+  if (mask.stride !== 0 || (a.stride <= 0 && !wanders(frame, a))) return undefined;
   const stairs = stairsOf(frame, a, -(constantOf(mask) ?? 0));
   if (stairs) return { ...stairs, steps: affine(scale(stairs.steps.base, stairs.period), stairs.period) };
   const bits = emitter.evaluate(mask.base);
   const period = emitter.op('add', bits, int(1));
   const strays = linearOf(emitter.op('and', bits, period));
   const undo = speculation?.checkpoint();
-  const isLow = frame.establish([strays, scale(strays, -1)], isMoving(frame, a) && mask.base.offset === -1);
-  const remainder = isLow ? divideBy(frame, a, period)?.remainder : undefined;
+  const isLow = frame.establish(
+    [strays, scale(strays, -1)],
+    (isMoving(frame, a) || wanders(frame, a)) && mask.base.offset === -1,
+  );
+  const remainder = isLow
+    ? (withinPeriod(frame, a, affine(linearOf(period))) ?? divideBy(frame, a, period)?.remainder)
+    : undefined;
   if (!remainder) undo?.();
   return remainder;
+}
+
+/** Whether it is a coordinate and an offset that changes within a thread, as `x + dx` is in a loop. */
+function wanders(frame: Frame, { base }: Affine): boolean {
+  const { speculation } = frame;
+  return (
+    frame.followsGrid(base) && base.terms.some(([term]) => speculation && !speculation.isKnownEarly(term))
+  );
+}
+
+/** In a loop no one quotient can be computed in advance. So `(x + dx + w) % w` is guessed to be `x + dx`. */
+function withinPeriod(frame: Frame, a: Affine, period: Affine): Shape | undefined {
+  const fixed = constantOf(period);
+  const [term, other] = period.base.terms;
+  if (period.stride !== 0 || !wanders(frame, a) || other || (fixed ?? EDGE_WIDTH) < EDGE_WIDTH)
+    return undefined;
+  const added = term
+    ? (a.base.terms.find(([own]) => own === term[0])?.[1] ?? 0) / term[1]
+    : a.base.offset / fixed!;
+  const turns = Math.max(0, Math.round(added));
+  // A constant that was not added is as likely the size of a table, which the grid goes round many times.
+  if (!term && turns === 0) return undefined;
+  const rest = affine(minus(a.base, scale(period.base, turns)), a.stride);
+  const room = shift(minus(period.base, highestLane(rest, frame.lanes)), -1);
+  const exact = [...unwrapped(frame, a, 0), ...unwrapped(frame, period, 0)];
+  return frame.establish([lowestLane(rest, frame.lanes), room, ...exact], true) ? rest : undefined;
 }
 
 /** The lane's number, as a variable that no other has. */

@@ -13,6 +13,7 @@ import {
   shift,
   variablesOf,
   type Linear,
+  type OpName,
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
@@ -37,10 +38,12 @@ interface Knowledge {
 
 /** An index seldom takes more steps than this from its counters. */
 const MAX_DEPTH = 8;
+/** An offset from a table with so narrow a range is as well bounded as a counter. */
+const MAX_SMALL_RANGE = 16;
 /** A product that is below this in f32 fits in an i32, whatever was rounded. */
 const SAFE_PRODUCT = 2 ** 31 - 2 ** 12;
 
-/** For sums and clamps of counters, and their products with a value that is known early. The bounds are known early. */
+/** For sums, clamps and quotients of counters, and their products with a value that is known early. The bounds are known early. */
 export function derivedBounds(
   emitter: Emitter,
   known: Knowledge,
@@ -66,6 +69,14 @@ export function derivedBounds(
     return { low: linearOf(emitter.op('min', first, last)), high: linearOf(emitter.op('max', first, last)) };
   }
 
+  function divided(op: OpName, { low, high }: CounterBounds, divisor: Value): CounterBounds {
+    const last = shift(linearOf(divisor), -1);
+    conditions.push(low, last);
+    if (op === 'rem' || op === 'remU') return { low: offsetOnly(0), high: last };
+    const quotientAt = (end: Linear): Linear => linearOf(emitter.op(op, emitter.evaluate(end), divisor));
+    return { low: quotientAt(low), high: quotientAt(high) };
+  }
+
   function boundsOf(value: Value, depth: number): CounterBounds | undefined {
     if (value.kind === 'constant' || known.isKnownEarly(value))
       return { low: linearOf(value), high: linearOf(value) };
@@ -76,7 +87,9 @@ export function derivedBounds(
         .every((end) => known.isKnownEarly(end));
       return isEarly ? fitting(counter.low, counter.high) : undefined;
     }
-    const recipe = emitter.recipes.get(value);
+    const [recipe, { low, high }] = [emitter.recipes.get(value), emitter.range(value)];
+    if (recipe?.kind !== 'op' && high - low <= MAX_SMALL_RANGE)
+      return { low: offsetOnly(low), high: offsetOnly(high) };
     if (depth === MAX_DEPTH || recipe?.kind !== 'op' || lanesOf(value) > 1) return undefined;
     const [a, b] = recipe.args as [Value, Value];
     if (recipe.op === 'mul') {
@@ -85,6 +98,10 @@ export function derivedBounds(
       return bounds && times(bounds, factor);
     }
     const { op } = recipe;
+    if (['div', 'divU', 'rem', 'remU'].includes(op)) {
+      const bounds = known.isKnownEarly(b) ? boundsOf(a, depth + 1) : undefined;
+      return bounds && divided(op, bounds, b);
+    }
     if (op !== 'add' && op !== 'min' && op !== 'max') return undefined;
     const left = boundsOf(a, depth + 1);
     const right = left && boundsOf(b, depth + 1);

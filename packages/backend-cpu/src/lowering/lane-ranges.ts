@@ -6,7 +6,6 @@ import {
   ANY,
   between,
   constantRange,
-  elementRange,
   INT_MAX,
   operationRange,
   union,
@@ -16,6 +15,7 @@ import {
   type Value,
 } from '@lanewise/core/compiler';
 import { isDue, type Steps } from '@lanewise/core/stepwise';
+import { loadedRange } from './loaded-range.js';
 import { lanesOf, type VectorInstruction } from './program.js';
 import { operandsFor, type Flow, type Source } from './value-flow.js';
 
@@ -25,7 +25,6 @@ const PATIENT_WALKS = 5;
 const MAX_WALKS = 10;
 /** How many operations are followed back from a loop's next value, in search of a sum. */
 const MAX_SUM_STEPS = 1000;
-const MAX_SCANNED_TABLE = 1024;
 const ZERO = between(0, 0);
 
 export class LaneRanges {
@@ -42,13 +41,7 @@ export class LaneRanges {
 
   private constructor(flow: Flow, arrays: readonly ArrayInfo[]) {
     this.#flow = flow;
-    this.#elements = arrays.map((array) => {
-      const isScanned = array.space === 'table' && array.values.length <= MAX_SCANNED_TABLE;
-      const known = elementRange(array.element);
-      return isScanned && array.values.every((value) => value === (value | 0))
-        ? between(Math.min(0, ...array.values), Math.max(0, ...array.values))
-        : known;
-    });
+    this.#elements = arrays.map(loadedRange);
   }
 
   readonly of = (value: Value): Range =>

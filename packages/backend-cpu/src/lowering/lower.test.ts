@@ -97,6 +97,16 @@ describe.for([4, 8, 16])('with %i lanes, the usual path has only whole vectors a
       },
     ],
     [
+      'a periodic window whose radius is an argument',
+      [16, 16],
+      1,
+      ({ w, h, a, out }, { globalId: { x, y } }) => {
+        let sum = 0;
+        for (let d = -h; d <= h; d++) sum += a[((y + d) & (w - 1)) * w + ((x + d + w) % w)];
+        out[y * w + x] = sum;
+      },
+    ],
+    [
       'a stencil that skips its border',
       [16, 16],
       2,
