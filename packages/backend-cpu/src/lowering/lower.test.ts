@@ -547,6 +547,15 @@ describe('what a GPU needs and a processor does not', () => {
   });
 });
 
+test.for([4, 8, 16])('threads that sum rows of one length stay side by side, in %i lanes', (width) => {
+  const rowSums = ({ w, a, out }, { globalId: { x } }) => {
+    let sum = 0;
+    for (let j = 0; j < w; j++) sum += a[x * w + j] * a[j];
+    out[x] = sum;
+  };
+  expect(likelyPath(workOf(lower([64], rowSums, width))).map(({ kind }) => kind)).toContain('blocks');
+});
+
 describe.for([4, 8, 16])('with %i lanes, a loop whose range comes from data', (width) => {
   const innermostLoops = (program) =>
     likelyPath(workOf(program))

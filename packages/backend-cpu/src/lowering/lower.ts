@@ -34,7 +34,7 @@ import { withoutUnused } from './rewriting.js';
 import { unrollRowWalks } from './row-walks.js';
 import { lowerRow, type Version } from './rows.js';
 import { spreadableLoops } from './spreadable-loops.js';
-import { survey } from './survey.js';
+import { survey, type Survey } from './survey.js';
 import { lowerRegion } from './threads.js';
 import { chooseTiling, paddedRow, type Tiling } from './tiling.js';
 
@@ -82,11 +82,10 @@ export function* lowerKernel(
         width,
         launched,
         workgroup: ir.workgroup,
-        spreads:
-          tiling.generalLanes === 1 && !isGroup ? spreadableLoops(ir, definitions, uniformity) : new Map(),
+        spreads: spreadsFor(tiling, ir, known),
       };
       readInputs(emitter, ir);
-      const fastForm = tiling.swept ?? (unrolled === ir || tiling.lanes === 1 ? undefined : unrolled);
+      const fastForm = tiling.swept ?? (unrolled === ir ? undefined : unrolled);
       const counter = yield* lowerItems(context, tiling, split, fastForm);
       const { statements } = emitter.scope;
       const launchedSpan = (axis: Axis): number => (tiling.span[axis] * launched[axis]) / ir.workgroup[axis];
@@ -110,6 +109,17 @@ export function* lowerKernel(
       };
     },
   );
+}
+
+/** The odd threads at an edge do not repay the longer code. */
+function spreadsFor(
+  { isGroup, generalLanes }: Tiling,
+  ir: KernelIR,
+  known: Survey,
+): KernelContext['spreads'] {
+  return generalLanes === 1 && !isGroup
+    ? spreadableLoops(ir, known.definitions, known.uniformity)
+    : new Map();
 }
 
 /** First, so that they count as older than anything that a region computes, and so as easier to test early. */
@@ -175,7 +185,12 @@ function* lowerRun(
   const threads = [begin, emitter.op('minU', end, threadCount(context, axes[0]))] as const;
   emitter.narrow(threads[1], NON_NEGATIVE);
   const version = function* (ir: KernelIR, lanes: number): Steps<Version> {
-    return { context: { ...context, ...(yield* survey(ir)) }, body: ir.body.statements, lanes };
+    const known = yield* survey(ir);
+    return {
+      context: { ...context, ...known, spreads: spreadsFor(tiling, ir, known) },
+      body: ir.body.statements,
+      lanes,
+    };
   };
   const general = { context, body: region.body, lanes: tiling.generalLanes };
   const fast = fastForm ? yield* version(fastForm, tiling.lanes) : { ...general, lanes: tiling.lanes };
