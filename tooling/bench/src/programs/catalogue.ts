@@ -9,6 +9,7 @@ import { monteCarlo } from './finance/monte-carlo.js';
 import { pathTracer } from './geometry/path-tracer.js';
 import { skinning } from './geometry/skinning.js';
 import { breadthFirst } from './graphs/breadth-first.js';
+import { edgeSoftmax } from './graphs/edge-softmax.js';
 import { floydWarshall } from './graphs/floyd-warshall.js';
 import { pagerank } from './graphs/pagerank.js';
 import { bilateralFilter } from './imaging/bilateral-filter.js';
@@ -17,6 +18,7 @@ import { equalisation } from './imaging/equalisation.js';
 import { harris } from './imaging/harris.js';
 import { medianFilter } from './imaging/median-filter.js';
 import { morphology } from './imaging/morphology.js';
+import { pointSpread } from './imaging/point-spread.js';
 import { pyramid } from './imaging/pyramid.js';
 import { srad } from './imaging/srad.js';
 import { unsharpMask } from './imaging/unsharp-mask.js';
@@ -58,6 +60,7 @@ export const PROGRAMS: readonly Program[] = [
   pathTracer,
   skinning,
   breadthFirst,
+  edgeSoftmax,
   floydWarshall,
   pagerank,
   bilateralFilter,
@@ -66,6 +69,7 @@ export const PROGRAMS: readonly Program[] = [
   harris,
   medianFilter,
   morphology,
+  pointSpread,
   pyramid,
   srad,
   unsharpMask,
