@@ -12,7 +12,8 @@ import { hoistLimits } from './numbers/loop-limits.js';
 import { narrow, type Narrowed } from './numbers/narrow.js';
 import { settlePrecision } from './numbers/precision.js';
 import { settleSentinels } from './numbers/sentinels.js';
-import { Variants, type NumberTarget } from './numbers/variants.js';
+import type { NumberTarget, Variants } from './numbers/variants.js';
+import { variantsByQuotients } from './numbers/whole-quotients.js';
 import { removeDeadArithmetic } from './passes/dead-code.js';
 import { Once, type Steps } from './steps.js';
 
@@ -69,6 +70,6 @@ export function* variantsOf(kernel: Kernel, target: NumberTarget): Steps<Variant
   const { ir } = yield* settledIR(kernel);
   const made = (compiledOf(kernel).variants ??= new Map<number, Once<Variants>>());
   const key = target.hasDoubles ? 0 : target.subgroupSize;
-  if (!made.has(key)) made.set(key, new Once(() => Variants.of(ir, target)));
+  if (!made.has(key)) made.set(key, new Once(() => variantsByQuotients(ir, target)));
   return yield* made.get(key)!.get();
 }

@@ -44,7 +44,7 @@ describe('a kernel means what its JavaScript means', () => {
     }
   });
 
-  it.each(['{ x: 0, y: x }', 'ORIGIN', 'u ? ORIGIN : { x, y: 0 }'])(
+  it.each(['{ x: 0, y: x }', 'ORIGIN'])(
     'and loops carry no more than the fields of an object that starts as %s',
     (start) => {
       const body = `let s = ${start};

@@ -43,6 +43,7 @@ export const OPCODES = {
   fma_f32: 35,
   neg_f32: 36,
   abs_f32: 37,
+  fma_f64: 38,
   intToF32: 42,
   bitcast_i32: 43,
   bitcast_f32: 44,

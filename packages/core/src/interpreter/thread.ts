@@ -3,6 +3,7 @@ import { fmaF32 } from '../ir/fma.js';
 import { logText } from '../ir/log-text.js';
 import type { Atomic, Log, Operation } from '../ir/nodes.js';
 import { OPS } from '../ir/ops.js';
+import { quickFma } from './quick-fma.js';
 import { normalize } from '../ir/values.js';
 import type { Program } from './assemble.js';
 import type { Inspector } from './inspector.js';
@@ -171,6 +172,9 @@ export class Thread {
           break;
         case 35 satisfies Opcodes['fma_f32']:
           r[d] = fmaF32(r[a]!, r[b]!, r[code[at + 4]!]!);
+          break;
+        case 38 satisfies Opcodes['fma_f64']:
+          r[d] = quickFma(r[a]!, r[b]!, r[code[at + 4]!]!);
           break;
         case 36 satisfies Opcodes['neg_f32']:
           registers.setF32Bits(d, registers.f32Bits(a) ^ (1 << 31));

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { seeded } from '../../test/random-ir.js';
+import { quickFma } from '../interpreter/quick-fma.js';
 import { fmaF32, fmaF64 } from './fma.js';
 
 const SCALE = 1074n;
@@ -35,6 +36,7 @@ function isNearest(a: number, b: number, c: number, result: number, single: bool
 test.each([
   ['f32', fmaF32, Math.fround, 24, 150],
   ['f64', fmaF64, (value: number) => value, 53, 1075],
+  ['quick f64', quickFma, (value: number) => value, 53, 1075],
 ] as const)('%s rounds once, also near ties and among subnormals', (type, fma, round, digits, range) => {
   const random = seeded(digits);
   const below = (limit: number) => Math.floor(random() * limit);

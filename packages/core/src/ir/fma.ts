@@ -3,55 +3,25 @@ import { powerOfTwo } from './power-of-two.js';
 
 const bits = new DataView(new ArrayBuffer(8));
 
-/** Between these sizes, no step of the quick f64 method overflows or underflows. */
-const SAFE_LOW = 2 ** -400;
-const SAFE_HIGH = 2 ** 400;
-/** Multiplying by this splits a double into halves whose products are exact. */
-const SPLITTER = 2 ** 27 + 1;
-
 /** The operands must be f32 values. Their product is then exact in a double. */
 export function fmaF32(a: number, b: number, c: number): number {
   return Math.fround(addToOdd(a * b, c));
 }
 
 export function fmaF64(a: number, b: number, c: number): number {
-  if (isSafe(a) && isSafe(b) && isSafe(c)) {
-    const product = a * b;
-    const sum = product + c;
-    return sum + addToOdd(sumError(product, c, sum), productError(a, b, product));
-  }
   if (a === 0 || b === 0 || !Number.isFinite(a) || !Number.isFinite(b)) return a * b + c;
   if (c === 0) return a * b;
   return Number.isFinite(c) ? fmaOfIntegers(a, b, c) : c;
 }
 
-function isSafe(value: number): boolean {
-  const size = Math.abs(value);
-  return size > SAFE_LOW && size < SAFE_HIGH;
-}
-
 /** What rounding took from `sum`, exactly. */
-function sumError(a: number, b: number, sum: number): number {
+export function sumError(a: number, b: number, sum: number): number {
   const bPart = sum - a;
   return a - (sum - bPart) + (b - bPart);
 }
 
-function highHalf(value: number): number {
-  const scaled = value * SPLITTER;
-  return scaled - (scaled - value);
-}
-
-/** What rounding took from `product`, exactly. */
-function productError(a: number, b: number, product: number): number {
-  const aHigh = highHalf(a);
-  const bHigh = highHalf(b);
-  const aLow = a - aHigh;
-  const bLow = b - bHigh;
-  return aHigh * bHigh - product + aHigh * bLow + aLow * bHigh + aLow * bLow;
-}
-
 /** An inexact sum goes to the neighbour whose last bit is set, so a second rounding sees no false tie. */
-function addToOdd(a: number, b: number): number {
+export function addToOdd(a: number, b: number): number {
   const sum = a + b;
   const error = sumError(a, b, sum);
   if (error === 0 || !Number.isFinite(sum)) return sum;
@@ -66,10 +36,9 @@ function addToOdd(a: number, b: number): number {
 
 /** A finite `value` is `digits * 2 ** exponent`. */
 function decompose(value: number): { digits: bigint; exponent: number } {
-  bits.setFloat64(0, value);
-  const field = (bits.getUint16(0) >> 4) & 0x7ff;
-  const size = BigInt.asUintN(52, bits.getBigUint64(0)) + (field > 0 ? 1n << 52n : 0n);
-  return { digits: value < 0 ? -size : size, exponent: Math.max(field, 1) - 1075 };
+  let exponent = 0;
+  for (; value % 1 !== 0; exponent -= 32) value *= 2 ** 32;
+  return { digits: BigInt(value), exponent };
 }
 
 function fmaOfIntegers(a: number, b: number, c: number): number {
@@ -84,6 +53,5 @@ function fmaOfIntegers(a: number, b: number, c: number): number {
   const twiceRest = (size - (kept << BigInt(dropped))) * 2n;
   const unit = 1n << BigInt(dropped);
   if (twiceRest > unit || (twiceRest === unit && kept % 2n === 1n)) kept++;
-  if (kept === 0n) return total < 0n ? -0 : 0;
   return (total < 0n ? -1 : 1) * Number(kept) * powerOfTwo(exponent + dropped);
 }

@@ -34,7 +34,7 @@ const FAILURES = {
   },
 } as const satisfies Record<string, Pick<Fail, 'code' | 'message'>>;
 
-function operationsNamed({ statements }: Definitions, ...ops: OpName[]): Operation[] {
+export function operationsNamed({ statements }: Definitions, ...ops: OpName[]): Operation[] {
   return statements.filter(
     (statement): statement is Operation => statement.kind === 'op' && ops.includes(statement.op),
   );
@@ -144,12 +144,7 @@ export function* addChecks(ir: KernelIR, ranges: Ranges): Steps<KernelIR> {
     }
     if (statement.kind !== 'op') return undefined;
     const first = rewriter.value(statement.args[0]!);
-    if (indices.has(statement.result)) {
-      // Behind the index, so that a guard which starts there takes the test in.
-      const index = rewriter.instruction(statement);
-      failUnless(op('eq', op('trunc', first), first), 'fraction');
-      return index;
-    }
+    if (indices.has(statement.result)) failUnless(op('eq', op('trunc', first), first), 'fraction');
     if (!powers.has(statement.result)) return undefined;
     const size = op('abs', first);
     const isRounded = op(

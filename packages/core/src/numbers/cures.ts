@@ -42,8 +42,6 @@ class Search {
   readonly seen = new Set<Value>();
   /** Whether it has met a product or a division. */
   isCostly = false;
-  /** An index is of use only where it is whole, so a quotient in it, as in `i + n / 2`, is expected to be. */
-  isIndex?: boolean;
 }
 
 /** The tests that one guard makes in front of `start`. Those of an attempt at a loop may stand inside it too. */
@@ -82,7 +80,6 @@ export class Cure {
     const operation = statement as Operation;
     const found = (this.#found = new Search());
     const { op, result } = operation;
-    found.isIndex = op === 'toIndex';
     const takesQuotient = ['wrapToInt', 'toInt', 'toIntU', 'toIndex', 'eq'].includes(op);
     const isCured = isNumber(result)
       ? this.#operation(operation, 'narrow')
@@ -136,10 +133,7 @@ export class Cure {
     const isWide = wide.has(definitions.of(value)!);
     if (!isWide && (need === 'narrow' ? isSigned(range) : isWholeWithin(range, -BOUNDED, BOUNDED)))
       return true;
-    if (range.may & FRACTION && !(takesQuotient && operation?.op === 'div')) {
-      if (!this.#found.isIndex || !operation) return false;
-      if (operation.op === 'div') return definitions.isBefore(value, this.#start) && this.#test(value);
-    }
+    if (range.may & FRACTION && !(takesQuotient && operation?.op === 'div')) return false;
     const { seen, repeated } = this.#found;
     if (seen.has(value)) return true;
     if (seen.add(value).size > MAX_STEPS) return false;

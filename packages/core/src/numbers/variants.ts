@@ -30,6 +30,12 @@ export interface KernelVariant {
   readonly bounds: readonly number[];
 }
 
+export interface Variants {
+  /** What nearly every launch runs. */
+  readonly usual: KernelIR;
+  choose(launch: LaunchValues): KernelVariant;
+}
+
 /** A variant, and launches for which it has been found right. */
 interface Finding extends KernelVariant {
   readonly launches: Launches;
@@ -63,7 +69,7 @@ function isWithin({ low, high }: Range, value: number): boolean {
   return value >= low && value <= high;
 }
 
-export class Variants {
+export class VariantsBySize implements Variants {
   readonly #source: KernelIR;
   readonly #target: NumberTarget;
   readonly #every: Launches;
@@ -74,7 +80,7 @@ export class Variants {
 
   /** `source` has been through `settlePrecision`. */
   static *of(source: KernelIR, target: NumberTarget): Steps<Variants> {
-    const variants = new Variants(source, target);
+    const variants = new VariantsBySize(source, target);
     yield* variants.#add(variants.#small);
     return variants;
   }
@@ -90,7 +96,6 @@ export class Variants {
     };
   }
 
-  /** What nearly every launch runs. */
   get usual(): KernelIR {
     return this.#variants[0]!.ir;
   }

@@ -94,7 +94,24 @@ const halves = rowKernel(
   huge: 2 ** 32 - 1,
 });
 
-export const INDEX_CASES: readonly Case[] = [near, quotients, farLoads, halves];
+/** Every quotient of arguments here is whole, and so they run as integers. */
+const wholeHalves = rowKernel(
+  { name: 'whole halves', args: { x: input(i32), side: i32, back: i32 } },
+  {
+    toI32: {
+      'a window is centred by half its side': ({ x, side }, i) => {
+        const half = (side - 1) / 2;
+        let sum = 0;
+        for (let at = Math.max(i - half, 0); at <= Math.min(i + half, x.length - 1); at++) sum += x[at]!;
+        return sum;
+      },
+      'half of a length, and of a negative argument, shift an index': ({ x, back }, i) =>
+        x[(i + (x.length - (x.length % 2)) / 2 - back / 2) % x.length]!,
+    },
+  },
+)({ x, side: 7, back: -4 });
+
+export const INDEX_CASES: readonly Case[] = [near, quotients, farLoads, halves, wholeHalves];
 
 const STORE_ARGS = { pages: input(i32), by: input(i32), far: output(i32), halves: output(i32) };
 

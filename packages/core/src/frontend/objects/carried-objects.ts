@@ -12,9 +12,9 @@ import { choose } from '../scalars/layouts.js';
 import type { Cell } from '../terms/scopes.js';
 import type { Site } from '../terms/sites.js';
 import { keysOf, optionsOf, type Aggregate, type Option, type Single, type Term } from '../terms/terms.js';
-import { aggregateAt } from './aggregates.js';
+import { aggregateAt, createObject } from './aggregates.js';
 import { isList } from './lists.js';
-import { readMember, textKey } from './members.js';
+import { spreadFields } from './members.js';
 
 const LOST: Single = {
   kind: 'unusable',
@@ -32,21 +32,16 @@ interface Claim {
  * stand-in, so that no pass has to choose between the two.
  */
 export function enter(c: Compilation, loop: Site, cell: Cell, arrivals: Arrivals, held: Term): Term {
+  const site = loop.at(cell);
+  let copy: Aggregate | undefined;
   const options = optionsOf(held).map(({ when, term }): Option => {
     const keys = keysOf(term);
-    const standIn = keys && aggregateAt(loop.at(cell), isList(term), keys);
-    if (!standIn || !arrivals.others.has(standIn) || c.pinned.has(shapeOf(term))) return { when, term };
+    const isCarried = keys && arrivals.others.has(aggregateAt(site, isList(term), keys));
+    if (copy || !isCarried || c.pinned.has(shapeOf(term))) return { when, term };
     c.copied.push(shapeOf(term));
     // A walk before the first copy saw it come round, where it was only left alone.
     if (!arrivals.isKnown) arrivals.others.delete(term);
-    for (const [key, field] of standIn.fields) {
-      const own = { when, term: readMember(c, term, textKey(key)) };
-      c.store.write(
-        field,
-        choose(c, [own, { when: c.not(when), term: c.store.read(field) ?? own.term }], true),
-      );
-    }
-    return { when, term: standIn };
+    return { when, term: (copy = createObject(c, site, spreadFields(c, term), isList(term))) };
   });
   arrivals.isKnown = true;
   return { kind: 'choice', options };
