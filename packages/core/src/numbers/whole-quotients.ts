@@ -35,7 +35,7 @@ export function* variantsByQuotients(ir: KernelIR, target: NumberTarget): Steps<
     (value) => isNumber(value) && !ROUNDINGS.has(definitions.operationOf(value)?.op ?? ''),
   );
   const quotients = operationsNamed(definitions, 'div').filter(
-    ({ result }) => parts.has(result) && valueIn(result),
+    ({ result }) => isNumber(result) && parts.has(result) && valueIn(result),
   );
   if (quotients.length === 0) return yield* VariantsBySize.of(ir, target);
   const truncated = yield* rewrite(ir, (one, rewriter) =>
