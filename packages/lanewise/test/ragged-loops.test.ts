@@ -121,3 +121,20 @@ describe.for([
     }
   });
 });
+
+test.for(['native', 'wasm'] as const)(
+  'on %s, a pass reads the bytes of a word that an earlier one wrote',
+  async (engine) => {
+    function widen({ n, bytes, words }) {
+      for (let j = 0; j < n; j++) words[j] = bytes[j] + 0x01020304;
+    }
+    const device = await openDevice({ backend: 'cpu', engine });
+    const made = kernel({ args: { n: i32, bytes: input(u8), words: output(i32) }, workgroup: [1] }, widen);
+    const host = new Int32Array(32).fill(0x05060708);
+    const words = device.upload(host);
+    device.launch(made, { n: 20, bytes: words.view(u8), words }, { threads: [1] });
+    widen({ n: 20, bytes: new Uint8Array(host.buffer), words: host });
+    expect(await words.read()).toEqual(host);
+    await device.dispose();
+  },
+);

@@ -1,5 +1,6 @@
 /** Finds the loops of one thread whose passes can lie in the lanes of a vector, and give the very same results. */
 import {
+  ELEMENTS,
   forEachStatement,
   forEachUse,
   hasEffect,
@@ -97,10 +98,9 @@ function walksMemory(
     isPlain &&= isWalk || (!moving && one.kind === 'load');
     walks ||= isWalk;
     const memory = memoryOf(ir, one.array);
-    places.set(
-      memory,
-      (places.get(memory) ?? new Set<string>()).add(`${termsKey(index)} ${index.offset | 0}`),
-    );
+    // In views whose elements differ in size, one index means different bytes.
+    const place = `${termsKey(index)} ${index.offset | 0} ${ELEMENTS[ir.arrays[one.array]!.element].bytes}`;
+    places.set(memory, (places.get(memory) ?? new Set<string>()).add(place));
     if (one.kind === 'store') written.add(memory);
   });
   return isPlain && walks && [...written].every((memory) => places.get(memory)!.size === 1);
