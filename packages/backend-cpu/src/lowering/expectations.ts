@@ -52,7 +52,9 @@ export function* guessConditions(
   function isTested(arm: Value, condition: Value): boolean {
     const { op, args = [] } = definitions.operationOf(arm) ?? {};
     const compared = definitions.operationOf(condition)?.args ?? [];
-    return [arm, ...(op === 'select' ? args : [])].some((one) => one.kind === 'variable' && compared.includes(one));
+    return [arm, ...(op === 'select' ? args : [])].some(
+      (one) => one.kind === 'variable' && compared.includes(one),
+    );
   }
 
   /** As `i + 1` is from `i`. It is the step that an edge forbids. */
@@ -74,7 +76,8 @@ export function* guessConditions(
     if (statement.kind === 'op' && statement.op === 'select') {
       const [condition, a, b] = statement.args as [Value, Value, Value];
       if (isFallback(a, b) !== isFallback(b, a)) choices.push([condition, isFallback(b, a)]);
-      else if (isTested(a, condition) !== isTested(b, condition)) choices.push([condition, isTested(a, condition)]);
+      else if (isTested(a, condition) !== isTested(b, condition))
+        choices.push([condition, isTested(a, condition)]);
     }
   }
   const branches = new Set(expectations.keys());
