@@ -23,10 +23,8 @@ enum class CommandKind : uint32_t {
   kWrite,
   // Parts of launches, copies and fills, in tasks that need no order among them: the number of tasks, the
   // distance to a table as an i32, the distance to each command, and those commands. Distances count words
-  // from
-  // the first of these. The table is of u32. It says where in it each task starts and the last one ends, and
-  // a
-  // task has three for each part: the command's number, its first item, and the item after its last.
+  // from the first of these. The table is of u32. It says where in it each task starts and the last one ends,
+  // and a task has three for each part: the command's number, its first item, and the item after its last.
   kTiles,
 
   // Begins a batch that is one graph. Only those have the kinds below, whose places count words from here.

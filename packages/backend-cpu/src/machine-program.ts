@@ -8,10 +8,13 @@ import { legalize } from './machine/legalize.js';
 import { KEPT, type MachineProgram, type Target } from './machine/program.js';
 import { lowerBestForm } from './reshaping/reshape.js';
 import { SUBGROUP_SIZE } from './subgroup-size.js';
+import { mayStray } from './tiles/stray-writes.js';
 
 export interface Compiled extends MachineProgram, Pick<VectorProgram, 'span' | 'axes'> {
   /** A rough time for one item. `Infinity` when a loop's length is not known. */
   readonly itemCycles: number;
+  /** As `mayStray` says. */
+  readonly strays: boolean;
 }
 
 /** Every step between a kernel's IR and what a target spells. */
@@ -22,5 +25,12 @@ export function* machineProgram(ir: KernelIR, mode: Mode, target: Target): Steps
   const optimized = yield* optimize(plain, { fuses: fuses !== 'nothing', kept: KEPT });
   const program = yield* lowerBestForm(optimized, { checked: mode === 'checked', width });
   const itemCycles = yield* estimateItemCycles(program, width, Infinity);
-  return { ...(yield* legalize(program, target)), span: program.span, axes: program.axes, itemCycles };
+  const strays = yield* mayStray(ir, program.kernel);
+  return {
+    ...(yield* legalize(program, target)),
+    span: program.span,
+    axes: program.axes,
+    itemCycles,
+    strays,
+  };
 }

@@ -1,7 +1,7 @@
 /** Kernels on a grid of `w` × `h` × `d` integers. Each also runs as plain JavaScript, a thread at a time. */
 import { i32, input, kernel, output, type Kernel } from '@lanewise/core';
 
-const ARGS = { w: i32, h: i32, d: i32, k: i32, src: input(i32), dst: output(i32) };
+export const ARGS = { w: i32, h: i32, d: i32, k: i32, src: input(i32), dst: output(i32) };
 
 export interface Values {
   readonly w: number;

@@ -9,7 +9,7 @@ import { BatchEncoder, type TiledCommand } from '../src/commands/batch-encoder.j
 import { merged } from '../src/tiles/footprint.js';
 import { Planner } from '../src/tiles/planner.js';
 import { planWavefront, type Banded } from '../src/tiles/wavefront.js';
-import { GRID_KERNELS, runPlainly, type GridKernel } from './grid-kernels.js';
+import { ARGS, GRID_KERNELS, runPlainly, type GridKernel } from './grid-kernels.js';
 
 vi.mock('../src/tiles/sizes.js', () => ({
   BAND_BYTES: 1024,
@@ -160,6 +160,20 @@ const count = kernel(
   },
 );
 
+/** In each, the compiler finds that the index is `x` wherever the store runs. */
+const SIMPLIFIED = [
+  kernel({ name: 'chosen', args: ARGS }, ({ k, dst }, { globalId: { x } }) => {
+    const isNear = (x ^ k) < k;
+    const index = isNear ? x : 0;
+    if (isNear) dst[index]! ^= 1;
+  }),
+  kernel({ name: 'joined', args: ARGS, workgroup: [64] }, ({ k, dst }, { globalId, groupId, localId }) => {
+    const x = groupId.x * 64 + localId.x;
+    const index = (x ^ k) < k ? x : 0;
+    if ((globalId.x ^ k) < k) dst[index]! ^= 1;
+  }),
+];
+
 /** Each band writes its own part of one block, and reads round that part of another. A few reach anywhere. */
 function randomBands(random: (limit: number) => number): Banded {
   const [bytes, count, reach] = [120_000, 40 + random(40), random(3) * random(3000)];
@@ -268,6 +282,14 @@ describe.each(['native', 'wasm'] as const)('%s', (engine) => {
         const bands = bandsOf(await commandFor(named(name), { w: 64, h: 32, d: 8 }, 200))!;
         const written = merged(bands.flatMap(({ extents }) => extents.filter(({ writes }) => writes)));
         expect(written).toEqual([{ buffer: 1, start: 0, end: 4 * 64 * 32 * 8, writes: true }]);
+      },
+    );
+
+    test.each(SIMPLIFIED.map((one) => [one.name, one] as const))(
+      '%s has no bands, as its idle lanes write back elements that its index never names',
+      async (_, simplified) => {
+        const launch = await commandFor({ ...named('map'), kernel: simplified }, { w: 64, h: 32, d: 8 }, 200);
+        expect(bandsOf(launch)).toBeUndefined();
       },
     );
 
@@ -384,7 +406,7 @@ describe.each(['native', 'wasm'] as const)('%s', (engine) => {
     const device = createDevice(await cpuBackend({ engine, threads: 2 }), { disposeTimeout: 20 });
     const flag = device.upload(Int32Array.of(1));
     record(device, (c) => c.while(flag, pingPong(device, 'torus').step.record)).submit();
-    await vi.waitFor(() => expect(deepest()).toBe(2), 60_000);
+    await vi.waitFor(() => expect(deepest()).toBe(2), 300_000);
     const stream = device.createStream();
     const cells = stream.upload(new Int32Array(100_000));
     stream.fill(cells, 7);

@@ -33,7 +33,7 @@ function targetFor(width: number): Target {
 
 export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Steps<KernelSource> {
   const program = yield* machineProgram(ir, mode, targetFor(lanes));
-  const { body, routines, tables, scratchBytes, atomics, span, axes, itemCycles } = program;
+  const { body, routines, tables, scratchBytes, atomics, span, axes, itemCycles, strays } = program;
   const { size, uses } = yield* survey(body);
   const dialect = new CDialect(uses);
   const functions = yield* mapSteps(routines, (routine) => printRoutine(dialect, routine));
@@ -72,6 +72,7 @@ export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Step
     axes,
     scratchBytes,
     atomics,
+    strays,
     itemCost: itemCycles * INSTRUCTIONS_PER_CYCLE,
   };
 }

@@ -32,6 +32,7 @@ export interface KernelSource {
   readonly axes: readonly [Axis, Axis, Axis];
   readonly scratchBytes: number;
   readonly atomics: Atomics;
+  readonly strays: boolean;
   /** A rough count of the instructions in one item. `Infinity` when a loop's length is not known. */
   readonly itemCost: number;
 }

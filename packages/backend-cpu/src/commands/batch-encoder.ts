@@ -12,6 +12,8 @@ export interface ItemShape {
   readonly axes: readonly [Axis, Axis, Axis];
   /** A rough time for one. `Infinity` when a loop's length is not known. */
   readonly cycles: number;
+  /** Whether one may write back elements outside its footprint. */
+  readonly strays: boolean;
 }
 
 export interface LoadedKernel {

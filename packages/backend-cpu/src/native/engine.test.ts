@@ -47,6 +47,7 @@ function cSource(body: string, itemCost: number): KernelSource {
     code,
     span: [1, 1, 1],
     axes: [0, 1, 2],
+    strays: false,
     scratchBytes: 16384,
     atomics: { contends: false, keepsTotals: false },
     itemCost,

@@ -26,12 +26,12 @@ export interface Toolchain {
 }
 
 /** What is kept beside a library in the cache. JSON has no `Infinity`. */
-type Stored = Pick<KernelSource, 'span' | 'axes' | 'scratchBytes' | 'atomics'> & {
+type Stored = Pick<KernelSource, 'span' | 'axes' | 'scratchBytes' | 'atomics' | 'strays'> & {
   readonly itemCost: string;
 };
 
-function storedPart({ span, axes, scratchBytes, atomics, itemCost }: KernelSource): Stored {
-  return { span, axes, scratchBytes, atomics, itemCost: String(itemCost) };
+function storedPart({ span, axes, scratchBytes, atomics, strays, itemCost }: KernelSource): Stored {
+  return { span, axes, scratchBytes, atomics, strays, itemCost: String(itemCost) };
 }
 
 function* digestOfIR(ir: KernelIR): Steps<string> {
@@ -84,6 +84,7 @@ export class KernelLoader {
           span: stored.span,
           axes: stored.axes,
           cycles: Number(stored.itemCost) / INSTRUCTIONS_PER_CYCLE,
+          strays: stored.strays,
         },
       }),
     });

@@ -1,5 +1,5 @@
 /** Decides which commands run tile by tile. It keeps what it finds, since recordings repeat themselves. */
-import { usesBarriers, writtenArrays, type KernelIR, type Triple } from '@lanewise/core/compiler';
+import { usesBarriers, writtenArrays, type Triple } from '@lanewise/core/compiler';
 import { isDue, type Steps } from '@lanewise/core/stepwise';
 import type { LaunchCommand, Region } from '@lanewise/runtime';
 import type { Address, LoadedKernel, TiledCommand, TilesCommand } from '../commands/batch-encoder.js';
@@ -85,8 +85,8 @@ interface Study {
   readonly codes: Map<string, IndexCode & { readonly id: number }>;
 }
 
-function studyOf(ir: KernelIR): Study | undefined {
-  if (!mayRunInBands(ir)) return undefined;
+function studyOf({ ir, item }: LoadedKernel): Study | undefined {
+  if (item.strays || !mayRunInBands(ir)) return undefined;
   return { written: writtenArrays(ir), group: usesBarriers(ir) ? ir.workgroup : [1, 1, 1], codes: new Map() };
 }
 
@@ -167,7 +167,7 @@ export class Planner {
   *#launchGrid(launch: Launch): Steps<Keyed<Grid> | undefined> {
     const { program, buffers, scalars, threads } = launch;
     const { ir } = program;
-    if (!this.#studies.has(program)) this.#studies.set(program, studyOf(ir));
+    if (!this.#studies.has(program)) this.#studies.set(program, studyOf(program));
     const study = this.#studies.get(program);
     if (!study) return undefined;
     // All of a small input counts as read, so a launch is known again whichever of its elements it takes.

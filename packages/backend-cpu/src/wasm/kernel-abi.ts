@@ -53,6 +53,7 @@ export interface KernelShape {
   /** A rough time for one item. `Infinity` when a loop's length is not known. */
   readonly itemCycles: number;
   readonly atomics: Atomics;
+  readonly strays: boolean;
 }
 
 export interface KernelCode {

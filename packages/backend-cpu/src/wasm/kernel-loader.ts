@@ -57,8 +57,13 @@ export class KernelLoader {
     report('the host compiled it');
     const id = ++this.#lastId;
     await this.#install(id, code, module);
-    const { span, axes, itemCycles: cycles } = code.shape;
-    return { ir, address: id, groupOperations: groupOperationsOf(ir, mode), item: { span, axes, cycles } };
+    const { span, axes, itemCycles: cycles, strays } = code.shape;
+    return {
+      ir,
+      address: id,
+      groupOperations: groupOperationsOf(ir, mode),
+      item: { span, axes, cycles, strays },
+    };
   }
 
   unload({ address: id }: LoadedKernel): void {

@@ -34,7 +34,7 @@ function targetFor({ isRelaxed }: Host): Target {
 
 export function* generateWasm(ir: KernelIR, mode: Mode, host: Host): Steps<KernelCode> {
   const program = yield* machineProgram(ir, mode, targetFor(host));
-  const { body, span, axes, itemCycles, scratchBytes, atomics } = program;
+  const { body, span, axes, itemCycles, scratchBytes, atomics, strays } = program;
   const tables = new Uint8Array(program.tableBytes);
   for (const { table, offset } of program.tables) {
     tables.set(tableBytes(table), offset);
@@ -42,7 +42,7 @@ export function* generateWasm(ir: KernelIR, mode: Mode, host: Host): Steps<Kerne
   }
   return {
     bytes: yield* assemble(yield* schedule(yield* sinkIntoArms(body)), host),
-    shape: { span, axes, workgroup: ir.workgroup, itemCycles, atomics },
+    shape: { span, axes, workgroup: ir.workgroup, itemCycles, atomics, strays },
     scratchBytes,
     tables,
   };

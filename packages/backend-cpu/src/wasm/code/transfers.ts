@@ -55,6 +55,7 @@ export function plainKernel(itemCycles: number): Omit<KernelCode, 'bytes'> {
       workgroup: [1, 1, 1],
       itemCycles,
       atomics: { contends: false, keepsTotals: false },
+      strays: false,
     },
     scratchBytes: 0,
     tables: new Uint8Array(0),
