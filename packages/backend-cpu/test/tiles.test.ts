@@ -288,7 +288,7 @@ describe.each(['native', 'wasm'] as const)('%s', (engine) => {
     test.each(SIMPLIFIED.map((one) => [one.name, one] as const))(
       '%s has no bands, as its idle lanes write back elements that its index never names',
       async (_, simplified) => {
-        const launch = await commandFor({ ...named('map'), kernel: simplified }, { w: 64, h: 32, d: 8 }, 200);
+        const launch = await commandFor({ ...named('map'), kernel: simplified }, { w: 64, h: 32, d: 8 }, 0);
         expect(bandsOf(launch)).toBeUndefined();
       },
     );
