@@ -3,7 +3,6 @@ import { applyInt } from './arithmetic.js';
 import { cellsPerBlock, transposeSquares } from './blocks.js';
 import type { Family } from './families.js';
 import type { Frame } from './frame.js';
-import { loadedRange } from './loaded-range.js';
 import { Access, lengthOf, lowerLoad } from './memory.js';
 import { lanesOf } from './program.js';
 import { asAffine, type Shape } from './shapes.js';
@@ -59,7 +58,7 @@ export function lowerFamily(frame: Frame, { base, members }: Family): readonly V
   );
   for (const value of values) {
     if (lanesOf(value) > 1) emitter.fromMemory.add(value);
-    if (value.type === 'i32') emitter.narrow(value, loadedRange(context.memory.arrays[array]!));
+    if (value.type === 'i32') emitter.narrow(value, context.memory.ranges[array]!);
   }
   return values;
 }

@@ -8,10 +8,12 @@ import {
   type ArrayInfo,
   type AtomicOp,
   type KernelIR,
+  type Range,
   type Statement,
   type Value,
 } from '@lanewise/core/compiler';
 import type { Steps } from '@lanewise/core/stepwise';
+import { loadedRange } from './loaded-range.js';
 import type { GroupStatement, Region, SplitKernel } from './regions.js';
 import { visitSharedAccesses, type Visit } from './thread-values.js';
 
@@ -27,6 +29,8 @@ export interface LocalLayout {
 /** Where the arrays lie while one core runs an item. */
 export interface MemoryPlan {
   readonly arrays: readonly ArrayInfo[];
+  /** For each array, that of an integer loaded from it. */
+  readonly ranges: readonly Range[];
   readonly locals: ReadonlyMap<number, LocalLayout>;
   /** To be zeroed before each group. */
   readonly zeroedPerGroup: readonly number[];
@@ -71,6 +75,7 @@ export function* planMemory(
   const isWritten = (array: number): boolean => array >= ir.arrays.length || written.has(array);
   return {
     arrays: placed,
+    ranges: placed.map(loadedRange),
     locals,
     zeroedPerGroup,
     zeroedPerVector,

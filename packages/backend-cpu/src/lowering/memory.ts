@@ -21,7 +21,6 @@ import {
 import { applyInt } from './arithmetic.js';
 import type { Emitter } from './emitter.js';
 import type { Frame } from './frame.js';
-import { loadedRange } from './loaded-range.js';
 import { prefetchAhead } from './prefetching.js';
 import { lanesOf, type IndexPattern, type VectorInstruction } from './program.js';
 import { isAtFixedField, recordStart } from './record-loads.js';
@@ -56,9 +55,9 @@ export function lowerLoad(frame: Frame, array: number, index: Shape): Value {
   }
   prefetchAhead(frame, array, index);
   const loaded = new Access(frame, array, index).load();
-  const info = frame.context.memory.arrays[array]!;
-  if (info.space !== 'local' && lanesOf(loaded) > 1) frame.emitter.fromMemory.add(loaded);
-  if (loaded.type === 'i32') frame.emitter.narrow(loaded, loadedRange(info));
+  const { arrays, ranges } = frame.context.memory;
+  if (arrays[array]!.space !== 'local' && lanesOf(loaded) > 1) frame.emitter.fromMemory.add(loaded);
+  if (loaded.type === 'i32') frame.emitter.narrow(loaded, ranges[array]!);
   return loaded;
 }
 
