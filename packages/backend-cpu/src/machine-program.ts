@@ -1,8 +1,8 @@
 import type { KernelIR } from '@lanewise/core/compiler';
 import { emulateShuffles, expandSubgroups, optimize, type Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
+import type { ItemShape } from './item-shape.js';
 import { estimateItemCycles } from './lowering/cost.js';
-import type { VectorProgram } from './lowering/program.js';
 import { canShuffleInVectors } from './lowering/shuffles.js';
 import { legalize } from './machine/legalize.js';
 import { KEPT, type MachineProgram, type Target } from './machine/program.js';
@@ -10,12 +10,7 @@ import { lowerBestForm } from './reshaping/reshape.js';
 import { SUBGROUP_SIZE } from './subgroup-size.js';
 import { mayStray } from './tiles/stray-writes.js';
 
-export interface Compiled extends MachineProgram, Pick<VectorProgram, 'span' | 'axes'> {
-  /** A rough time for one item. `Infinity` when a loop's length is not known. */
-  readonly itemCycles: number;
-  /** As `mayStray` says. */
-  readonly strays: boolean;
-}
+export interface Compiled extends MachineProgram, ItemShape {}
 
 /** Every step between a kernel's IR and what a target spells. */
 export function* machineProgram(ir: KernelIR, mode: Mode, target: Target): Steps<Compiled> {

@@ -1,4 +1,4 @@
-import type { Axis, Triple } from '@lanewise/core/compiler';
+import type { ItemShape } from '../item-shape.js';
 import type { Atomics } from '../machine/orders.js';
 
 /**
@@ -22,17 +22,14 @@ export const ENTRY_POINT = 'lanewise_kernel';
 /** About what a core sustains. */
 export const INSTRUCTIONS_PER_CYCLE = 2.5;
 
-export interface KernelSource {
+export interface KernelSource extends Omit<ItemShape, 'itemCycles'> {
   readonly code: string;
   /** The lines that go in front of `code`, to define its long tables. They may come to many megabytes. */
   readonly tables?: readonly string[];
   /** About the statements in `code`, where a branch counts for several. */
   readonly size?: number;
-  readonly span: Triple;
-  readonly axes: readonly [Axis, Axis, Axis];
   readonly scratchBytes: number;
   readonly atomics: Atomics;
-  readonly strays: boolean;
   /** A rough count of the instructions in one item. `Infinity` when a loop's length is not known. */
   readonly itemCost: number;
 }

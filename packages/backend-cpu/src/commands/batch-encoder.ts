@@ -1,20 +1,11 @@
 /** Writes commands in the form that `addon/commands.h` describes. The workers of both engines read it. */
-import type { Axis, KernelIR, Triple } from '@lanewise/core/compiler';
+import type { KernelIR } from '@lanewise/core/compiler';
 import type { Command, IndirectLaunchCommand, LaunchCommand, Region } from '@lanewise/runtime';
+import type { ItemShape } from '../item-shape.js';
 import { KINDS } from './kinds.js';
 
 /** The address of a block's first byte. */
 export type Address = number;
-
-/** How a kernel's grid is cut into items, as `c/kernel-abi.ts` describes it. */
-export interface ItemShape {
-  readonly span: Triple;
-  readonly axes: readonly [Axis, Axis, Axis];
-  /** A rough time for one. `Infinity` when a loop's length is not known. */
-  readonly cycles: number;
-  /** Whether one may write back elements outside its footprint. */
-  readonly strays: boolean;
-}
 
 export interface LoadedKernel {
   readonly ir: KernelIR;

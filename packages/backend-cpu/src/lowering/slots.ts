@@ -128,10 +128,9 @@ export class Slots<R extends Place> {
           ? [choice.args[0], choice.args[2]]
           : [];
     if (!kept || this.#slots.get(kept) !== slot) return store;
-    const [whenTrue, whenFalse] = [store, []].map((statements) => ({ statements, yields: [] }));
-    return [
-      { kind: 'if', condition: condition!, whenTrue: whenTrue!, whenFalse: whenFalse!, results: [], at },
-    ];
+    const whenTrue = { statements: store, yields: [] };
+    const whenFalse = { statements: [], yields: [] };
+    return [{ kind: 'if', condition: condition!, whenTrue, whenFalse, results: [], at }];
   }
 
   #newSlot(space: 'local' | 'shared', type: ScalarType): number {

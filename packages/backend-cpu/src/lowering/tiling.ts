@@ -114,11 +114,12 @@ export function* chooseTiling(
   const { width } = constraints;
   const tiling = tilingFor(ir, constraints, best.axis, best.most);
   const [along, across] = tiling.axes;
-  const swept = tiling.isAdrift && tiling.lanes > 1 ? yield* sweepLoops(ir, along) : undefined;
+  const isRowOfVectors = tiling.isAdrift && tiling.lanes > 1;
+  const swept = isRowOfVectors ? yield* sweepLoops(ir, along) : undefined;
   // The more lanes there are, the more their ranges differ.
   if (swept)
     return yield* lower({ ...tilingFor(ir, constraints, best.axis, Math.min(best.most, 2 * width)), swept });
-  const jam = tiling.isAdrift && tiling.lanes > 1 ? yield* jamRows(ir, along, across) : undefined;
+  const jam = isRowOfVectors ? yield* jamRows(ir, along, across) : undefined;
   if (jam && ir.workgroup[across] === constraints.launched[across]) {
     const span = tiling.span.with(across, jam.rows) as number[] as [number, number, number];
     const jamLanes = best.most === filling ? filling : Math.min(tiling.lanes, hasLoops ? 2 * width : width);

@@ -83,7 +83,7 @@ export class KernelLoader {
         item: {
           span: stored.span,
           axes: stored.axes,
-          cycles: Number(stored.itemCost) / INSTRUCTIONS_PER_CYCLE,
+          itemCycles: Number(stored.itemCost) / INSTRUCTIONS_PER_CYCLE,
           strays: stored.strays,
         },
       }),

@@ -1,7 +1,7 @@
 /** Cuts a command's items into bands, and finds what each band may touch. */
 import { between, type Triple } from '@lanewise/core/compiler';
 import { charge, isDue, type Steps } from '@lanewise/core/stepwise';
-import type { ItemShape } from '../commands/batch-encoder.js';
+import type { ItemShape } from '../item-shape.js';
 import { merged, type Box, type Extent } from './footprint.js';
 import { BAND_BYTES, LIVE_BYTES } from './sizes.js';
 
@@ -35,10 +35,13 @@ const MAX_ITEMS = 2 ** 31;
 /** What a trace counts as, in the units of `Steps`. */
 const TRACE_UNITS = 16;
 
+function totalLength(extents: readonly Extent[]): number {
+  return extents.reduce((sum, { start, end }) => sum + end - start, 0);
+}
+
 /** What is both read and written counts once. */
 function bytesIn(extents: readonly Extent[]): number {
-  const touched = merged(extents.map((extent) => ({ ...extent, writes: false })));
-  return touched.reduce((sum, { start, end }) => sum + end - start, 0);
+  return totalLength(merged(extents.map((extent) => ({ ...extent, writes: false }))));
 }
 
 /** One range spans the whole buffer where an index wraps round, so such a box is traced in halves. */
@@ -48,7 +51,7 @@ function traceClosely({ trace }: Grid, whole: Box, mostBytes: number): Extent[] 
     charge(TRACE_UNITS);
     const extents = traces < MAX_TRACES ? trace(box) : undefined;
     if (!extents) return undefined;
-    if (extents.reduce((sum, { start, end }) => sum + end - start, 0) <= mostBytes) {
+    if (totalLength(extents) <= mostBytes) {
       if (box === whole) return extents;
       found.push(...extents);
       continue;

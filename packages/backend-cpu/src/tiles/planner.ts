@@ -55,8 +55,11 @@ function likelyBytes(command: TiledCommand): number {
 /** Whether it is short, or else bound by memory. */
 export function isStreaming(command: TiledCommand): boolean {
   if (command.kind !== 'launch') return true;
-  const { span, cycles } = command.program.item;
-  const total = command.threads.reduce((all, count, axis) => all * Math.ceil(count / span[axis]!), cycles);
+  const { span, itemCycles } = command.program.item;
+  const total = command.threads.reduce(
+    (all, count, axis) => all * Math.ceil(count / span[axis]!),
+    itemCycles,
+  );
   return total <= TRIFLING_CYCLES + MAX_CYCLES_PER_BYTE * likelyBytes(command);
 }
 

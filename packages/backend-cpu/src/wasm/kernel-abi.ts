@@ -1,4 +1,5 @@
-import type { Axis, Triple } from '@lanewise/core/compiler';
+import type { Triple } from '@lanewise/core/compiler';
+import type { ItemShape } from '../item-shape.js';
 import type { Atomics } from '../machine/orders.js';
 
 /**
@@ -46,14 +47,9 @@ export const PARAMETERS = [
 /** The 32-bit lanes of a v128. */
 export const WIDTH = 4;
 
-export interface KernelShape {
-  readonly span: Triple;
-  readonly axes: readonly [Axis, Axis, Axis];
+export interface KernelShape extends ItemShape {
   readonly workgroup: Triple;
-  /** A rough time for one item. `Infinity` when a loop's length is not known. */
-  readonly itemCycles: number;
   readonly atomics: Atomics;
-  readonly strays: boolean;
 }
 
 export interface KernelCode {

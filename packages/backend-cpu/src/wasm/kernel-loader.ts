@@ -57,13 +57,7 @@ export class KernelLoader {
     report('the host compiled it');
     const id = ++this.#lastId;
     await this.#install(id, code, module);
-    const { span, axes, itemCycles: cycles, strays } = code.shape;
-    return {
-      ir,
-      address: id,
-      groupOperations: groupOperationsOf(ir, mode),
-      item: { span, axes, cycles, strays },
-    };
+    return { ir, address: id, groupOperations: groupOperationsOf(ir, mode), item: code.shape };
   }
 
   unload({ address: id }: LoadedKernel): void {
