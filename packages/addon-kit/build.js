@@ -100,7 +100,9 @@ export function buildAddon(folder, output) {
   const includes = [packageFolder('node-addon-api'), join(packageFolder('node-api-headers'), 'include')];
   return buildLibrary({
     output,
-    sources: [folder],
+    sources: [folder, join(folder, 'posix'), fileURLToPath(new URL('posix', import.meta.url))].filter(
+      existsSync,
+    ),
     headers: [SHARED_HEADERS],
     flags: ADDON_FLAGS,
     searchFlags: includes.flatMap((path) => ['-isystem', path]),

@@ -4,13 +4,15 @@
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
+#include <string_view>
 
 #include "completions.h"
 #include "cores.h"
 #include "external-memory.h"
+#include "libraries.h"
+#include "processor.h"
 #include "queue.h"
 #include "resources.h"
-#include "stay-loaded.h"
 #include "view.h"
 
 namespace lanewise {
@@ -28,6 +30,14 @@ Napi::Value number(Napi::Env env, uint64_t value) {
 Triple triple(Napi::Value value) {
   const auto array = value.As<Napi::Array>();
   return {integer(array.Get(0u)), integer(array.Get(1u)), integer(array.Get(2u))};
+}
+
+KernelShape shapeOf(Napi::Value value) {
+  const auto given = value.As<Napi::Object>();
+  const auto atomics = given.Get("atomics").As<Napi::Object>();
+  return {triple(given.Get("span")),           triple(given.Get("workgroup")),
+          integer(given.Get("scratchBytes")),  given.Get("itemCost").As<Napi::Number>().DoubleValue(),
+          atomics.Get("contends").ToBoolean(), atomics.Get("keepsTotals").ToBoolean()};
 }
 
 std::vector<uint64_t> wordsOf(Napi::Value halves, Napi::Value count) {
@@ -69,6 +79,8 @@ class Machine : public Napi::ObjectWrap<Machine> {
                            InstanceMethod<&Machine::read>("read"),
                            InstanceMethod<&Machine::view>("view"),
                            InstanceMethod<&Machine::load>("load"),
+                           InstanceMethod<&Machine::loadCode>("loadCode"),
+                           InstanceMethod<&Machine::addressOfCode>("addressOfCode"),
                            InstanceMethod<&Machine::unload>("unload"),
                            InstanceMethod<&Machine::submit>("submit"),
                            InstanceMethod<&Machine::runHere>("runHere"),
@@ -147,14 +159,18 @@ class Machine : public Napi::ObjectWrap<Machine> {
   }
 
   Napi::Value load(Call call) {
-    const auto given = call[2].As<Napi::Object>();
-    const auto atomics = given.Get("atomics").As<Napi::Object>();
-    const KernelShape shape = {
-        triple(given.Get("span")),           triple(given.Get("workgroup")),
-        integer(given.Get("scratchBytes")),  given.Get("itemCost").As<Napi::Number>().DoubleValue(),
-        atomics.Get("contends").ToBoolean(), atomics.Get("keepsTotals").ToBoolean()};
+    return number(call.Env(), parts().resources->load(call[0].As<Napi::String>(), call[1].As<Napi::String>(),
+                                                      shapeOf(call[2])));
+  }
+
+  Napi::Value loadCode(Call call) {
+    const auto code = call[0].As<Napi::Uint8Array>();
     return number(call.Env(),
-                  parts().resources->load(call[0].As<Napi::String>(), call[1].As<Napi::String>(), shape));
+                  parts().resources->loadCode(code.Data(), code.ElementLength(), shapeOf(call[1])));
+  }
+
+  Napi::Value addressOfCode(Call call) {
+    return number(call.Env(), reinterpret_cast<uintptr_t>(parts().resources->entryOf(integer(call[0]))));
   }
 
   void unload(Call call) { parts().resources->unload(integer(call[0])); }
@@ -218,13 +234,7 @@ Napi::Value milliseconds(Call call) { return Napi::Number::New(call.Env(), now()
 
 void detach(Call call) { call[0].As<Napi::ArrayBuffer>().Detach(); }
 
-int vectorLanes() {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512f")) return 16;
-  if (__builtin_cpu_supports("avx2")) return 8;
-#endif
-  return 4;
-}
+int vectorLanes(std::string_view set) { return set == "avx512" ? 16 : set == "avx2" ? 8 : 4; }
 
 Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   stayLoaded();
@@ -232,7 +242,9 @@ Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   exports["now"] = Napi::Function::New<milliseconds>(env);
   exports["detach"] = Napi::Function::New<detach>(env);
   exports["maxViewBytes"] = number(env, maxViewBytes(env));
-  exports["vectorLanes"] = vectorLanes();
+  const char* set = instructionSet();
+  if (set) exports["instructionSet"] = set;
+  exports["vectorLanes"] = vectorLanes(set ? set : "");
   return exports;
 }
 

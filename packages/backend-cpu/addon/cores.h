@@ -7,15 +7,23 @@ namespace lanewise {
 
 constexpr int kNoCore = -1;
 
-// The cores in the calling thread's affinity mask. Empty where threads cannot be pinned.
-std::vector<int> allowedCores();
-
 // A core for each of `count` threads. Each call, and each process, starts at a different one.
 std::vector<int> chooseCores(size_t count);
+
+// `posix` and `windows` each implement the rest.
+
+// The cores that the calling thread may use. Empty where threads cannot be pinned.
+std::vector<int> allowedCores();
+
+// False for the second and later hardware threads of a physical core.
+bool isFirstHardwareThread(int core);
 
 // Returns false when the system refuses.
 bool pinThisThread(int core);
 
 int currentCore();
+
+// Differs by 1 between processes that were started one after the other, as a rule.
+size_t processNumber();
 
 }  // namespace lanewise

@@ -7,6 +7,7 @@
 #include "block.h"
 #include "interrupter.h"
 #include "pace.h"
+#include "processor.h"
 
 namespace lanewise {
 
@@ -50,7 +51,7 @@ struct Kernel {
   // The room for private totals, if it keeps any.
   std::shared_ptr<const Scratch> totals = nullptr;
   // Holds the code of `entry`, and unloads it.
-  std::shared_ptr<void> library = nullptr;
+  std::shared_ptr<void> code = nullptr;
   // Stands in for a null `entry`, where the items call other kernels.
   void (*delegate)(const uint64_t* words, uint64_t begin, uint64_t end, size_t worker) = nullptr;
 
@@ -61,6 +62,7 @@ struct Kernel {
       return 0;
     }
     if (contends) give(orders, worker);
+    seeNewCode();
     return Interrupter::call(entry, words, begin, end, scratch ? scratch->of(worker) : nullptr);
   }
 

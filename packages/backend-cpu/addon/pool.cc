@@ -1,19 +1,18 @@
 #include "pool.h"
 
-#include <pthread.h>
-#include <sched.h>
-
 #include <algorithm>
 #include <functional>
-#include <system_error>
+#include <thread>
 #include <tuple>
 #include <utility>
 
 #include "cores.h"
+#include "threads.h"
 
 namespace lanewise {
 namespace {
 
+// A kernel's frame takes up to half of it.
 constexpr size_t kStackBytes = size_t{8} << 20;
 
 // Long enough to outlast a round trip through JavaScript.
@@ -28,42 +27,18 @@ constexpr Nanoseconds kSlowYield = 1'000'000;
 constexpr Nanoseconds kCrowdedSpell = 50'000'000;
 constexpr Nanoseconds kCrowdedSpin = 20'000;
 
-void nameThisThread() {
-#ifdef __APPLE__
-  pthread_setname_np("lanewise");
-#else
-  pthread_setname_np(pthread_self(), "lanewise");
-#endif
-}
-
-// std::thread cannot set a stack size, and macOS and musl give small stacks. Returns an errno value.
-int startDetached(std::function<void()> body) {
-  using Body = std::function<void()>;
-  auto owned = std::make_unique<Body>(std::move(body));
-  const auto main = [](void* argument) -> void* {
-    (*std::unique_ptr<Body>(static_cast<Body*>(argument)))();
-    return nullptr;
-  };
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackBytes);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_t thread;
-  const int error = pthread_create(&thread, &attributes, main, owned.get());
-  pthread_attr_destroy(&attributes);
-  if (error == 0) owned.release();
-  return error;
-}
-
 }  // namespace
 
 std::shared_ptr<Pool> Pool::start(const std::vector<int>& cores) {
   auto pool = std::make_shared<Pool>(cores.size());
   for (size_t index = 0; index < cores.size(); index++) {
     pool->workers_[index].core = cores[index];
-    if (const int error = startDetached([pool, index] { pool->work(index); })) {
+    try {
+      startDetached(kStackBytes,
+                    [pool, index] { pool->workers_[index].interrupter.watch([&] { pool->work(index); }); });
+    } catch (...) {
       pool->stop();
-      throw std::system_error(error, std::generic_category(), "cannot start a thread");
+      throw;
     }
   }
   return pool;
@@ -127,8 +102,6 @@ WorkerCounters Pool::counters(size_t index) const {
 
 void Pool::work(size_t index) {
   Worker& self = workers_[index];
-  nameThisThread();
-  self.interrupter.attach();
   if (self.core != kNoCore && !pinThisThread(self.core)) self.core = kNoCore;
 
   while (!stopping()) {
@@ -141,7 +114,6 @@ void Pool::work(size_t index) {
     while (task && !stopping()) task = task->run(*this, index);
     self.load--;
   }
-  self.interrupter.detach();
 }
 
 // Asks `isOver` until it is true or the time is up. Its argument says when a costlier look is due.
@@ -155,7 +127,7 @@ bool Pool::spin(Worker& self, Nanoseconds longest, const Condition& isOver) {
       if (isOver(poll == 0)) return true;
       relax();
     }
-    if (!crowded) sched_yield();
+    if (!crowded) std::this_thread::yield();
     const Nanoseconds before = std::exchange(time, now());
     if (!crowded && time - before > kSlowYield) self.crowdedUntil = time + kCrowdedSpell;
   }

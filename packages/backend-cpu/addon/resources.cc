@@ -1,9 +1,10 @@
 #include "resources.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <stdexcept>
+
+#include "libraries.h"
+#include "pages.h"
 
 namespace lanewise {
 namespace {
@@ -24,15 +25,21 @@ uintptr_t Resources::allocate(size_t bytes) {
 }
 
 uintptr_t Resources::load(const std::string& path, const std::string& symbol, const KernelShape& shape) {
-  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (!handle) throw std::runtime_error(dlerror());
-  std::shared_ptr<void> library(handle, dlclose);
-  const auto entry = reinterpret_cast<Entry>(dlsym(handle, symbol.c_str()));
+  std::shared_ptr<void> library(openLibrary(path), closeLibrary);
+  const auto entry = reinterpret_cast<Entry>(findSymbol(library.get(), symbol.c_str()));
   if (!entry) throw std::runtime_error(path + " does not define " + symbol);
+  return add(entry, std::move(library), shape);
+}
 
-  std::unique_ptr<Kernel> kernel(
-      new Kernel{entry, shape.span, shape.workgroup, ItemCost(shape.itemCost), scratchOf(shape.scratchBytes),
-                 shape.contends, shape.keepsTotals ? roomForTotals() : nullptr, std::move(library)});
+uintptr_t Resources::loadCode(const void* code, size_t bytes, const KernelShape& shape) {
+  const std::shared_ptr<void> pages = mapCode(code, bytes);
+  return add(reinterpret_cast<Entry>(pages.get()), pages, shape);
+}
+
+uintptr_t Resources::add(Entry entry, std::shared_ptr<void> code, const KernelShape& shape) {
+  std::unique_ptr<Kernel> kernel(new Kernel{entry, shape.span, shape.workgroup, ItemCost(shape.itemCost),
+                                            scratchOf(shape.scratchBytes), shape.contends,
+                                            shape.keepsTotals ? roomForTotals() : nullptr, std::move(code)});
   const auto address = reinterpret_cast<uintptr_t>(kernel.get());
   kernels_.emplace(address, std::move(kernel));
   return address;

@@ -32,9 +32,15 @@ class Resources {
 
   // Throws std::runtime_error with the loader's message, or std::bad_alloc.
   uintptr_t load(const std::string& path, const std::string& symbol, const KernelShape& shape);
+  // Throws std::system_error, or std::bad_alloc.
+  uintptr_t loadCode(const void* code, size_t bytes, const KernelShape& shape);
+  // Throws std::out_of_range.
+  Entry entryOf(uintptr_t kernel) const { return kernels_.at(kernel)->entry; }
+  // No batch that names the kernel may be in flight.
   void unload(uintptr_t kernel) { kernels_.erase(kernel); }
 
  private:
+  uintptr_t add(Entry entry, std::shared_ptr<void> code, const KernelShape& shape);
   std::shared_ptr<const Scratch> scratchOf(size_t bytes);
   std::shared_ptr<const Scratch> roomForTotals();
 

@@ -13,7 +13,10 @@ afterAll(() => rmSync(folder, { recursive: true }));
 const POOL = [
   'block',
   'cores',
-  'interrupter',
+  'posix/cores',
+  'posix/interrupter',
+  'posix/pages',
+  'posix/threads',
   'pool',
   'kernel',
   'pace',

@@ -1,7 +1,7 @@
 // What JavaScript sees. src/addon.ts declares it, and its callers pass only what the runtime checked.
 #include "compiler.h"
 #include "gpu.h"
-#include "stay-loaded.h"
+#include "libraries.h"
 
 namespace lanewise {
 namespace {

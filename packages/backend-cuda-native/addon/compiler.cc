@@ -15,11 +15,7 @@ void Compiler::check(Result status) const {
   if (status != Result::NVRTC_SUCCESS) throw std::runtime_error(nvrtcGetErrorString(status));
 }
 
-std::string Compiler::path() const {
-  Dl_info found;
-  if (!dladdr(reinterpret_cast<void*>(nvrtcVersion), &found)) throw std::runtime_error("it is in no file");
-  return found.dli_fname;
-}
+std::string Compiler::path() const { return fileHolding(reinterpret_cast<void*>(nvrtcVersion)); }
 
 Compiler::Version Compiler::version() const {
   Version version;

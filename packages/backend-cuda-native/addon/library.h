@@ -1,9 +1,9 @@
 #pragma once
 
-#include <dlfcn.h>
-
 #include <stdexcept>
 #include <string>
+
+#include "libraries.h"
 
 namespace lanewise {
 
@@ -11,13 +11,11 @@ namespace lanewise {
 class Library {
  public:
   // Throws std::runtime_error with the loader's message.
-  explicit Library(const std::string& path) : handle_(dlopen(path.c_str(), RTLD_NOW | RTLD_NODELETE)) {
-    if (!handle_) throw std::runtime_error(dlerror());
-  }
+  explicit Library(const std::string& path) : handle_(openLibrary(path)) {}
 
   template <typename Function>
   void find(const char* name, Function& function) const {
-    function = reinterpret_cast<Function>(dlsym(handle_, name));
+    function = reinterpret_cast<Function>(findSymbol(handle_, name));
     if (!function) throw std::runtime_error(std::string("it has no ") + name);
   }
 

@@ -31,6 +31,11 @@ export interface Machine extends Executor {
   read(block: Address, offset: number, target: Uint8Array): void;
   view(block: Address, offset: number, bytes: number): ArrayBuffer;
   load(path: string, symbol: string, shape: KernelShape): Address;
+  /** Copies the bytes into fresh pages, then makes them executable and read-only. Throws if the system forbids that. */
+  loadCode(bytes: Uint8Array, shape: KernelShape): Address;
+  /** Where the kernel's entry is. */
+  addressOfCode(kernel: Address): number;
+  /** No batch that names the kernel may be in flight. `close` keeps the code until the last worker has left. */
   unload(kernel: Address): void;
   /** Each queue counts what is submitted to it from 1. */
   hasSucceeded(queue: number, submission: number): boolean;
@@ -45,6 +50,8 @@ export interface Addon {
   readonly detach: (view: ArrayBuffer) => void;
   /** The most that `view` takes. It is 0 where the host allows no external buffers. */
   readonly maxViewBytes: number;
+  /** The best that both the processor and the system support. */
+  readonly instructionSet: 'avx2' | 'avx512' | 'neon' | undefined;
   /** The f32 lanes of this processor's widest vector. */
   readonly vectorLanes: Lanes;
 }
