@@ -1,7 +1,6 @@
 import { commentText, type Dialect, type Register, type Value, type Variable } from '@lanewise/core/compiler';
 import { formOf, wordsOf, type Input, type MachineInstruction } from '../machine/program.js';
-import { atomicText, joinedText, loadText, prefetchText, storeText } from './accesses.js';
-import type { HotLoop } from './hot-loop.js';
+import { atomicText, loadText, prefetchText, storeText } from './accesses.js';
 import { constantText, Speller, valueText } from './spelling.js';
 
 /** What the exported function passes for each input but a table. `kernel-abi.ts` has the names. */
@@ -15,22 +14,13 @@ const ARGUMENTS: Readonly<Record<Exclude<Input['name'], 'table'>, (index: number
   scratch: (offset) => `scratch + ${offset}`,
 };
 
-/** A vector that is read this often belongs in a register, whatever else must then be spilled. */
-const MANY_USES = 3;
-
 /** C with the vector extensions of GCC and Clang. */
-export class CDialect implements Dialect<MachineInstruction | HotLoop> {
+export class CDialect implements Dialect<MachineInstruction> {
   readonly endlessLoop: string = 'for (;;)';
   readonly condition: (value: Value) => string = valueText;
   readonly speller: Speller = new Speller();
   /** The declaration of each input that has been printed, and what to pass for it. */
   readonly inputs: Map<string, string> = new Map();
-  readonly #uses: ReadonlyMap<Value, number>;
-
-  /** `uses` counts the instructions that read each vector. */
-  constructor(uses: ReadonlyMap<Value, number>) {
-    this.#uses = uses;
-  }
 
   registers(variable: Variable): readonly Register[] {
     return [{ name: valueText(variable), type: this.speller.typeOf(variable) }];
@@ -44,25 +34,16 @@ export class CDialect implements Dialect<MachineInstruction | HotLoop> {
     return `${type} ${name}${initial === undefined ? '' : ` = ${initial}`};`;
   }
 
-  parameter(variable: Variable): string {
+  #parameter(variable: Variable): string {
     return `${this.speller.typeOf(variable)}${formOf(variable) === 'pointer' ? 'restrict' : ''} ${valueText(variable)}`;
   }
 
-  instruction(instruction: MachineInstruction | HotLoop): readonly string[] {
-    if (instruction.kind === 'hot') {
-      const { results } = instruction.loop;
-      const list = [...instruction.args.map(valueText), ...results.map((one) => `&${valueText(one)}`)];
-      return [
-        ...results.map((one) => this.declare(this.registers(one)[0]!)),
-        `unsigned site = hot_loop(${list.join(', ')});`,
-        'if (site) return site;',
-      ];
-    }
+  instruction(instruction: MachineInstruction): readonly string[] {
     const { result } = instruction;
     if (instruction.kind === 'input' && instruction.name !== 'table') {
       const { name, index, label } = instruction;
       this.inputs.set(
-        `${this.parameter(result!)} /* ${commentText(label ?? name)} */`,
+        `${this.#parameter(result!)} /* ${commentText(label ?? name)} */`,
         ARGUMENTS[name](index),
       );
       return [];
@@ -88,7 +69,7 @@ export class CDialect implements Dialect<MachineInstruction | HotLoop> {
       case 'constant':
         return `{${instruction.lanes.map((lane) => constantText(instruction.result.type, lane)).join(', ')}}`;
       case 'join':
-        return joinedText(c, instruction.result, instruction.args.map(valueText));
+        return `{${list()}}`;
       case 'shuffle': {
         const { args, sources, result } = instruction;
         const indices = c.register(result.type === 'f64' ? 'i64' : 'i32', wordsOf(result));
@@ -98,7 +79,7 @@ export class CDialect implements Dialect<MachineInstruction | HotLoop> {
       case 'extract':
         return `((${c.register(formOf(instruction.result), wordsOf(instruction.args[0]!))})${list()})[${instruction.lane}]`;
       case 'load':
-        return loadText(c, instruction, (this.#uses.get(instruction.result) ?? 0) >= MANY_USES);
+        return loadText(c, instruction);
       case 'store':
         return storeText(c, instruction);
       case 'atomic':

@@ -1,9 +1,8 @@
-import { commentText, isControl, type KernelIR, type Value } from '@lanewise/core/compiler';
+import { commentText, isControl, type KernelIR } from '@lanewise/core/compiler';
 import { mapSteps, printStatements, visitStatements, type Steps } from '@lanewise/core/stepwise';
-import type { MachineBlock, MachineInstruction, Routine, Target } from '../machine/program.js';
+import type { MachineBlock, Routine, Target } from '../machine/program.js';
 import { machineProgram } from '../machine-program.js';
 import { CDialect } from './dialect.js';
-import { setHotLoopApart, type HotLoop } from './hot-loop.js';
 import { ENTRY_POINT, INSTRUCTIONS_PER_CYCLE, type KernelSource } from './kernel-abi.js';
 import { valueText } from './spelling.js';
 import { isLong, longTable, shortTable } from './tables.js';
@@ -23,8 +22,8 @@ function targetFor(width: number): Target {
     addressing: 'indexed',
     fuses: 'everything',
     hasLaneShifts: true,
-    // Only x86 has vectors that wide.
-    hasMaskedMoves: width >= 8,
+    // The vector extensions cannot say them.
+    hasMaskedMoves: false,
     hasCalls: true,
     hasPrefetch: true,
     lifts: false,
@@ -34,12 +33,10 @@ function targetFor(width: number): Target {
 export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Steps<KernelSource> {
   const program = yield* machineProgram(ir, mode, targetFor(lanes));
   const { body, routines, tables, scratchBytes, atomics, span, axes, itemCycles, strays } = program;
-  const { size, uses } = yield* survey(body);
-  const dialect = new CDialect(uses);
+  const size = yield* sizeOf(body);
+  const dialect = new CDialect();
   const functions = yield* mapSteps(routines, (routine) => printRoutine(dialect, routine));
-  const { body: outer, hot } = yield* setHotLoopApart(program);
-  if (hot) functions.push(yield* printHotLoop(dialect, hot));
-  const lines = yield* printStatements<MachineInstruction | HotLoop>(dialect, outer.statements, 1);
+  const lines = yield* printStatements(dialect, body.statements, 1);
   const [short, long]: [string[], string[]] = [[], []];
   for (const [index, { table }] of tables.entries()) {
     if (isLong(table)) long.push(...(yield* longTable(`table${index}`, table)));
@@ -89,24 +86,10 @@ function* printRoutine(dialect: CDialect, { name, params, body, isRare }: Routin
   ].join('\n');
 }
 
-/** It gives what `run` does, and the loop's results through pointers. */
-function* printHotLoop(dialect: CDialect, { args, loop }: HotLoop): Steps<string> {
-  const results = loop.results.map((result) => `${dialect.speller.typeOf(result)} *to_${valueText(result)}`);
-  return [
-    `OUT_OF_LINE unsigned hot_loop(${[...args.map((arg) => dialect.parameter(arg)), ...results].join(', ')}) {`,
-    ...(yield* printStatements<MachineInstruction | HotLoop>(dialect, [loop], 1)),
-    ...loop.results.map((result) => `  *to_${valueText(result)} = ${valueText(result)};`),
-    '  return 0;',
-    '}',
-  ].join('\n');
-}
-
-function* survey({ statements }: MachineBlock): Steps<{ size: number; uses: Map<Value, number> }> {
-  const found = { size: 0, uses: new Map<Value, number>() };
+function* sizeOf({ statements }: MachineBlock): Steps<number> {
+  let size = 0;
   yield* visitStatements(statements, (statement) => {
-    found.size += isControl(statement) || statement.kind === 'call' ? BRANCH_SIZE : 1;
-    if (statement.kind === 'vector' || statement.kind === 'packed' || statement.kind === 'shuffle')
-      for (const vector of statement.args) found.uses.set(vector, (found.uses.get(vector) ?? 0) + 1);
+    size += isControl(statement) || statement.kind === 'call' ? BRANCH_SIZE : 1;
   });
-  return found;
+  return size;
 }

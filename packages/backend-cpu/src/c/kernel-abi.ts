@@ -47,9 +47,5 @@ export const COMPILER_FLAGS: readonly string[] = [
   '-fno-math-errno',
   '-ffp-contract=off',
   '-fno-stack-protector',
-  // A short loop that crosses a cache line runs up to a third slower.
-  '-falign-loops=64',
-  // GCC copies a loop's first test in front of it. If vectors feed that test, more of them then live round the loop.
-  '--param=max-loop-header-insns=5',
   '-w',
 ];

@@ -17,38 +17,25 @@ export function scalarType(lane: Lane): string {
   return `${integer.isSigned ? (bytes === 1 ? 'signed ' : '') : 'unsigned '}${INTEGERS[bytes]}`;
 }
 
-/** A body that applies where its preprocessor condition holds. */
-export type Variant = readonly [condition: string, body: string];
-
-/** The last resort is `body`, which is portable. */
-export interface Bodies {
-  readonly variants?: readonly Variant[];
+/** The statements of a function, for what one expression cannot say. */
+export interface Body {
   readonly body: string;
 }
-
-/** The condition under which x86 has instructions for vectors of this many 32-bit words. */
-export function onX86(words: number): string {
-  return words === 16 ? 'defined(__AVX512DQ__)' : 'defined(__AVX2__)';
-}
-
-/** The same for lanes of 8 and 16 bits. */
-export function onX86Packed(words: number): string {
-  return words === 16 ? 'defined(__AVX512BW__) && defined(__AVX512VL__)' : onX86(words);
-}
-
-/** The letter that x86's instructions have for a lane of so many bits. */
-export const X86_SUFFIXES: Readonly<Record<number, string>> = { 8: 'b', 16: 'w', 32: 'd' };
 
 const HEADER = `typedef unsigned long long u64;
 #define INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE static __attribute__((noinline))
 #if defined(__clang__)
 #define SHUFFLE(indices, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#define PERMUTE(type, a, b) ({ type x = a, y = b, r; for (int l = 0; l < sizeof r; l++) r[l] = x[y[l]]; r; })
 #else
+#define PERMUTE(type, a, b) __builtin_shuffle(a, b)
 #define SHUFFLE(indices, a, b, ...) __builtin_shuffle(a, b, (indices){__VA_ARGS__})
 #endif
-#if !defined(__has_builtin)
-#define __has_builtin(name) 0
+#if defined(__FP_FAST_FMAF) || defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+#define FUSED(builtin, a, b, c) builtin(a, b, c)
+#else
+#define FUSED(builtin, a, b, c) ((a) * (b) + (c))
 #endif`;
 
 /** The types and functions that a kernel turns out to need. No header is included: parsing one costs a second. */
@@ -79,15 +66,10 @@ export class Prelude {
   }
 
   /** Defines a function at its first use, and returns its name. */
-  define(name: string, write: () => Bodies & { returns: string; params: string }): string {
+  define(name: string, write: () => Body & { returns: string; params: string }): string {
     return this.#once(name, () => {
-      const { returns, params, body, variants = [] } = write();
-      const head = `INLINE ${returns} ${name}(${params}) {`;
-      if (variants.length === 0) return `${head} ${body} }`;
-      const cases = variants.map(
-        ([condition, text], index) => `#${index ? 'elif' : 'if'} ${condition}\n  ${text}`,
-      );
-      return [head, ...cases, `#else\n  ${body}\n#endif\n}`].join('\n');
+      const { returns, params, body } = write();
+      return `INLINE ${returns} ${name}(${params}) { ${body} }`;
     });
   }
 

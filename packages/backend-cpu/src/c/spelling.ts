@@ -1,4 +1,4 @@
-import { FALSE, floatText, int, type Value } from '@lanewise/core/compiler';
+import { FALSE, floatText, type Value } from '@lanewise/core/compiler';
 import { lanesOf } from '../lowering/program.js';
 import {
   formOf,
@@ -8,9 +8,9 @@ import {
   type ScalarOp,
   type VectorOp,
 } from '../machine/program.js';
-import { SCALAR_OPS, VECTOR_OPS } from './operations.js';
+import { SCALAR_OPS, VECTOR_OPS, type PortableOp } from './operations.js';
 import { PACKED_OPS } from './packed.js';
-import { Prelude, type Bodies } from './prelude.js';
+import { Prelude, type Body } from './prelude.js';
 
 const OPERANDS = ['a', 'b', 'c'];
 
@@ -49,8 +49,8 @@ export class Speller extends Prelude {
   }
 
   /** The name of the function that does an operation on vectors like this one. */
-  functionFor(op: VectorOp, like: Value): string {
-    const result = op === 'laneBits' ? int(0) : op === 'any' ? FALSE : like;
+  #functionFor(op: VectorOp, like: Value): string {
+    const result = op === 'any' ? FALSE : like;
     const arity = op === 'fma' ? 3 : op === 'min' || op === 'max' ? 2 : 1;
     return this.#template(op, Array<Value>(arity).fill(like), result).split('(')[0]!;
   }
@@ -73,26 +73,26 @@ export class Speller extends Prelude {
   #template(op: ScalarOp | VectorOp, args: readonly Value[], result: Value): string {
     const last = args.at(-1)!;
     const [from, to, words] = [formOf(last), formOf(result), Math.max(wordsOf(result), wordsOf(args[0]!))];
-    const entry = words === 0 ? SCALAR_OPS[op as ScalarOp] : VECTOR_OPS[op as VectorOp];
+    const entry = words === 0 ? SCALAR_OPS[op as ScalarOp] : VECTOR_OPS[op as PortableOp];
     const spelling =
       typeof entry === 'function' ? entry({ prelude: this, from, to, words, lanes: lanesOf(last) }) : entry;
-    const lanes = { U: from === 'i64' ? 'u64' : 'u32', M: 'i32', F: 'f32' } as const;
+    const lanes = { U: from === 'i64' ? 'u64' : 'u32', M: 'i32' } as const;
     const typeFor = (letter: string): string =>
       letter === 'R' || letter === 'T'
         ? this.typeOf(letter === 'R' ? result : last)
         : this.register(lanes[letter as 'U'], words);
     const fill = (text: string): string =>
       text
-        .replaceAll(/\b[TRUMF]\b/g, typeFor)
-        .replaceAll(/@(\w+)/g, (_, other: VectorOp) => this.functionFor(other, last));
+        .replaceAll(/\b[TRUM]\b/g, typeFor)
+        .replaceAll(/@(\w+)/g, (_, other: VectorOp) => this.#functionFor(other, last));
     const name = `${op}_${from}${to === from ? '' : `_${to}`}${words ? `_${32 * words}` : ''}`;
     return this.#spell(name, spelling, fill, args, result);
   }
 
-  /** The expression itself, or a call of a function that has the bodies. */
+  /** The expression itself, or a call of a function that has the body. */
   #spell(
     name: string,
-    spelling: string | Bodies,
+    spelling: string | Body,
     fill: (text: string) => string,
     args: readonly Value[],
     result: Value,
@@ -101,7 +101,6 @@ export class Speller extends Prelude {
     this.define(name, () => ({
       returns: this.typeOf(result),
       params: args.map((arg, at) => `${this.typeOf(arg)} ${OPERANDS[at]}`).join(', '),
-      variants: spelling.variants?.map(([condition, text]) => [condition, fill(text)]) ?? [],
       body: fill(spelling.body),
     }));
     return `${name}(${OPERANDS.slice(0, args.length).join(', ')})`;

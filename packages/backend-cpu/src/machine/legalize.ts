@@ -46,7 +46,6 @@ export function* legalize(program: VectorProgram, target: Target): Steps<Machine
   const { tables, tableBytes, scratchBytes, atomics } = entry;
   return {
     body: yield* withoutDeadCode({ statements: writer.scope.statements, yields: [] }, isKept),
-    workCounter: legalizer.workCounter,
     routines: [...writer.routines.values()],
     tables,
     tableBytes,
@@ -61,7 +60,6 @@ interface Exits {
 }
 
 class Legalizer {
-  workCounter: Value | undefined;
   readonly #program: VectorProgram;
   readonly #entry: Entry;
   readonly #writer: MachineWriter;
@@ -108,7 +106,6 @@ class Legalizer {
     const { params, inits, body, results } = old;
     const values = yield* this.#writer.loop(this.#carried(inits, params), (loop) => {
       this.#registers.define(params, loop.params);
-      if (params[0] === this.#program.item.counter) this.workCounter = loop.params[0];
       this.#noteCounters(old, loop);
       return this.block(body, params, { loop, results });
     });

@@ -276,8 +276,6 @@ export type MachineBlock = Block<MachineInstruction>;
 
 export interface MachineProgram {
   readonly body: MachineBlock;
-  /** The first parameter of the loop that does nearly all the work. */
-  readonly workCounter: Value | undefined;
   /** Each comes after those that it calls. */
   readonly routines: readonly Routine[];
   /** Laid end to end, each starts at its `offset` in bytes. */
