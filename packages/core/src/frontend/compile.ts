@@ -100,7 +100,8 @@ function declareArguments(c: Compilation, args: KernelArgs): { scalars: ScalarAr
         memory: c.arrays.length,
         ...(declared.clamps && { clamps: true }),
       };
-      const [array, result] = [addArray(c, info), c.variable('i32')];
+      const array = addArray(c, info);
+      const result = c.variable('i32');
       c.noteType(info.element);
       c.append({ kind: 'length', array, args: [], result, at: c.at });
       members.set(name, {

@@ -16,7 +16,8 @@ export function arraysWith(
 ): Set<number> {
   const arrays = new Set<number>();
   forEachStatement(statements, (statement) => {
-    for (const effect of effects) if (hasEffect(statement, effect)) arrays.add(statement.array);
+    if ('array' in statement && effects.some((effect) => hasEffect(statement, effect)))
+      arrays.add(statement.array);
   });
   return arrays;
 }

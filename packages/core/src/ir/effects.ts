@@ -43,12 +43,10 @@ type KindThat<Effect extends keyof Effects> = {
   [Own in Kind]: Effect extends keyof (typeof EFFECTS)[Own] ? Own : never;
 }[Kind];
 
-const BY_KIND: ReadonlyMap<string, Effects> = new Map(Object.entries(EFFECTS));
-
 /** False of control flow, whatever its blocks hold, and of a backend's own instructions. */
 export function hasEffect<Found extends { readonly kind: string }, Effect extends keyof Effects>(
   statement: Found,
   effect: Effect,
 ): statement is Extract<Found, { kind: KindThat<Effect> }> {
-  return BY_KIND.get(statement.kind)?.[effect] === true;
+  return (EFFECTS as Partial<Record<string, Effects>>)[statement.kind]?.[effect] === true;
 }

@@ -58,7 +58,8 @@ function coded(coding: Coding): Element {
 }
 
 function integer<Storage>(storage: Sized<Storage>, sign: 'signed' | 'unsigned'): Element<Storage> {
-  const [bytes, isSigned] = [storage.BYTES_PER_ELEMENT, sign === 'signed'];
+  const bytes = storage.BYTES_PER_ELEMENT;
+  const isSigned = sign === 'signed';
   const limit = 2 ** (8 * bytes - Number(isSigned));
   return { bytes, loadsAs: 'i32', storage, integer: { isSigned, least: isSigned ? -limit : 0, limit } };
 }

@@ -42,7 +42,9 @@ function decompose(value: number): { digits: bigint; exponent: number } {
 }
 
 function fmaOfIntegers(a: number, b: number, c: number): number {
-  const [x, y, z] = [decompose(a), decompose(b), decompose(c)];
+  const x = decompose(a);
+  const y = decompose(b);
+  const z = decompose(c);
   const exponent = Math.min(x.exponent + y.exponent, z.exponent);
   const total =
     ((x.digits * y.digits) << BigInt(x.exponent + y.exponent - exponent)) +

@@ -89,7 +89,8 @@ export class Rewriter {
 
   /** Emits an `if` on new values, and gives its results. */
   branch(condition: Value, first: Arm, second: Arm, at: SourcePosition): Variable[] {
-    const [whenTrue, whenFalse] = [blockOf(first), blockOf(second)];
+    const whenTrue = blockOf(first);
+    const whenFalse = blockOf(second);
     const results = this.variablesLike(whenTrue.yields);
     this.emit({ kind: 'if', condition, whenTrue, whenFalse, results, at });
     return results;

@@ -32,7 +32,8 @@ export function lineAndColumn({ source, start }: SourcePosition): { line: number
     ...Array.from(source.text.matchAll(/\n/g), ({ index }) => index + 1),
   ];
   LINE_STARTS.set(source, starts);
-  let [line, last] = [1, starts.length];
+  let line = 1;
+  let last = starts.length;
   while (line < last) {
     const middle = (line + last) >> 1;
     if (starts[middle]! <= start) line = middle + 1;
@@ -45,7 +46,8 @@ export function lineAndColumn({ source, start }: SourcePosition): { line: number
 export function quoteSource(at: SourcePosition): string {
   const { line, column } = lineAndColumn(at);
   const text = at.source.text.split('\n')[line - 1]!.replaceAll('\t', ' ').trimEnd();
-  const [before, after] = [text.slice(0, column - 1).trimStart(), text.slice(column - 1)];
+  const before = text.slice(0, column - 1).trimStart();
+  const after = text.slice(column - 1);
   const left = before.length > QUOTE_CONTEXT ? `...${before.slice(-QUOTE_CONTEXT)}` : before;
   const right = after.length > QUOTE_CONTEXT ? `${after.slice(0, QUOTE_CONTEXT)}...` : after;
   const carets = '^'.repeat(Math.max(1, Math.min(at.end - at.start, after.length, QUOTE_CONTEXT)));

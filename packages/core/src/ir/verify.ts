@@ -43,7 +43,8 @@ function demandTypes(
   what: string,
   at: SourcePosition,
 ): void {
-  const [found, expected] = [typesOf(values).join(', '), types.join(', ')];
+  const found = typesOf(values).join(', ');
+  const expected = types.join(', ');
   demand(found === expected, `${what} must be (${expected}), not (${found})`, at);
 }
 
@@ -133,7 +134,8 @@ class Verifier {
     const { at } = instruction;
     switch (instruction.kind) {
       case 'op': {
-        const [args, result] = [typesOf(instruction.args), instruction.result.type];
+        const args = typesOf(instruction.args);
+        const result = instruction.result.type;
         const known = OPS[instruction.op].signatures.some(
           (s) => s[1] === result && s[0].join() === args.join(),
         );

@@ -3,7 +3,8 @@ import type { Block, Break, Control, Leaf, Loop, Statement, Value, Variable } fr
 import { sameValue } from './values.js';
 
 export function isControl<L extends Leaf>(statement: Statement<L>): statement is Control<L> {
-  return statement.kind === 'if' || statement.kind === 'loop' || statement.kind === 'break';
+  const { kind } = statement;
+  return kind === 'if' || kind === 'loop' || kind === 'break';
 }
 
 const NONE: readonly never[] = [];
@@ -55,7 +56,8 @@ export function forEachMerge<L extends Leaf>(
 ): void {
   if (control.kind === 'if') {
     control.results.forEach((result, index) => {
-      const [a, b] = [control.whenTrue.yields[index]!, control.whenFalse.yields[index]!];
+      const a = control.whenTrue.yields[index]!;
+      const b = control.whenFalse.yields[index]!;
       visit(result, [a, b], sameValue(a, b) ? NONE : [control.condition]);
     });
   } else if (control.kind === 'loop') {
@@ -110,11 +112,12 @@ export function someStatement<L extends Leaf>(
   statements: readonly Statement<L>[],
   test: (statement: Statement<L>) => boolean,
 ): boolean {
-  return statements.some(
-    (statement) =>
-      test(statement) ||
-      (isControl(statement) && blocksOf(statement).some((block) => someStatement(block.statements, test))),
-  );
+  for (const statement of statements) {
+    if (test(statement)) return true;
+    if (isControl(statement))
+      for (const block of blocksOf(statement)) if (someStatement(block.statements, test)) return true;
+  }
+  return false;
 }
 
 /** Visits every read of a value at any depth, yields included. */

@@ -43,7 +43,8 @@ export class FunctionBuilder extends OperationBuilder {
   }
 
   id(name: BuiltinName, axis: Axis): Variable {
-    const [text, result] = [`${name} ${axis}`, this.variable('i32')];
+    const text = `${name} ${axis}`;
+    const result = this.variable('i32');
     if (!/^(globalId|localId|groupId|groupCount) [012]$/.test(text)) throw misuse(`there is no id ${text}.`);
     return this.append({ kind: 'builtin', name, axis, args: [], result, at: this.at }, text);
   }
@@ -60,10 +61,8 @@ export class FunctionBuilder extends OperationBuilder {
   }
 
   load(name: string, type: NumberType<ArrayElement>, index: Value): Variable {
-    const [text, result] = [
-      this.#declare('load', name, input(type)),
-      this.variable(ELEMENTS[type.name].loadsAs),
-    ];
+    const text = this.#declare('load', name, input(type));
+    const result = this.variable(ELEMENTS[type.name].loadsAs);
     return this.append({ kind: 'load', name, args: [index], result, at: this.at }, text);
   }
 

@@ -118,11 +118,9 @@ function fractionalIndices({ arrays }: KernelIR, ranges: Ranges): Set<Value> {
 
 /** Gives the same kernel if it needs no check. */
 export function* addChecks(ir: KernelIR, ranges: Ranges): Steps<KernelIR> {
-  const [counters, powers, indices] = [
-    endlessCounters(ir, ranges),
-    fragileUses(ranges),
-    fractionalIndices(ir, ranges),
-  ];
+  const counters = endlessCounters(ir, ranges);
+  const powers = fragileUses(ranges);
+  const indices = fractionalIndices(ir, ranges);
   if (counters.size + powers.size + indices.size === 0) return ir;
   let sites = ranges.definitions.statements.reduce(
     (last, one) => (one.kind === 'fail' ? Math.max(last, one.site) : last),

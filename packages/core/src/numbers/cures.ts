@@ -226,7 +226,8 @@ export class Cure {
   #merge(value: Value, need: Need): boolean {
     const { ranges } = this.#symptoms;
     const { definitions } = ranges;
-    const [incoming, loop] = [definitions.incoming(value), definitions.loopOf(value)];
+    const incoming = definitions.incoming(value);
+    const loop = definitions.loopOf(value);
     const growth = loop && growthOf(definitions, value);
     const inner = !this.#isAttempt ? 'small' : loop && growth !== 'none' ? 'narrow' : need;
     if (!incoming?.every((source) => this.#need({ value: source }, inner))) return false;

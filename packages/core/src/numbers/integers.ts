@@ -77,8 +77,10 @@ export function quotient(b: OperationBuilder, x: Integer, y: Integer, rounding: 
     return b.op('add', whole, roundsDown ? b.op('shr', rest, int(31)) : oneIf(b, b.op('lt', int(0), rest)));
   }
 
-  const [dividend, divisor] = [sizeOf(b, x), sizeOf(b, y)];
-  const [first, second] = [isNegative(b, x), isNegative(b, y)];
+  const dividend = sizeOf(b, x);
+  const divisor = sizeOf(b, y);
+  const first = isNegative(b, x);
+  const second = isNegative(b, y);
   const negative = b.select(first, b.not(second), second);
   let size = b.op('divU', dividend, divisor);
   const mayGrow = rounding === 'floor' ? negative : rounding === 'ceil' ? b.not(negative) : undefined;

@@ -203,7 +203,8 @@ export class Kinds {
   }
 
   #late(value: Value): number {
-    const [kind, definition] = [this.of(value), this.#definitions.of(value)!];
+    const kind = this.of(value);
+    const definition = this.#definitions.of(value)!;
     if (!(kind & FRACTION)) return this.#magnitude(value) > SMALL ? DELICATE : 0;
     if (!(kind & FLOAT))
       return this.#magnitude(value) > SMALL && this.#magnitude(value) < Infinity ? DELICATE : 0;

@@ -9,7 +9,8 @@ import type { Routine } from './routine.js';
 /** Any base but 0, 1 and -1 leaves the doubles before its exponent reaches 2048, so only the parity of a larger one counts. */
 export function bySquaring(): ReturnType<Routine> {
   const power = helper({}, ({ i32 }, base: number, exponent: number) => {
-    let [result, square] = [1, base];
+    let result = 1;
+    let square = base;
     for (let rest = i32(Math.min(Math.abs(exponent), 2048)) | (exponent & 1); rest > 0; rest >>= 1) {
       if (rest & 1) result *= square;
       square *= square;

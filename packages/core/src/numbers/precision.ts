@@ -238,7 +238,8 @@ class Precision implements Rules<Form> {
   /** `bits / 2 ** 32 < 0.5` is `bits < 2 ** 31`. */
   #compareDividend(b: Builder, { op, args }: Operation): Value | undefined {
     const side = args.findIndex(({ kind }) => kind === 'variable');
-    const [quotient, limit] = [this.#definitions.operationOf(args[side] ?? args[0]!), args[1 - side]];
+    const quotient = this.#definitions.operationOf(args[side] ?? args[0]!);
+    const limit = args[1 - side];
     if (op === 'eq' || quotient?.op !== 'div' || limit?.kind !== 'constant') return undefined;
     const [dividend, divisor] = quotient.args as [Value, Value];
     const exponent = divisor.kind === 'constant' && divisor.value > 0 ? (binaryExponent(divisor) ?? -1) : -1;

@@ -149,7 +149,9 @@ export class VariantsBySize implements Variants {
     const usual = this.#variants[0]!;
     if (usual.claims.length === 0)
       return { ir: usual.ir, bounds: boundsFor(usual, this.#every)!, launches: this.#every };
-    const [rough, close, tight] = [this.#near(launch, 1), this.#near(launch, 4), this.#near(launch, 4, true)];
+    const rough = this.#near(launch, 1);
+    const close = this.#near(launch, 4);
+    const tight = this.#near(launch, 4, true);
     const isRestless = ++this.#searches > MAX_FINDINGS;
     const attempts = this.#variants.flatMap((variant) => {
       const known = this.#findings.find(({ ir }) => ir === variant.ir)?.launches ?? this.#small;
@@ -208,7 +210,8 @@ function boundsFor(variant: Narrowed, launches: Launches): number[] | undefined 
 
   // All the guards are searched by halves at once.
   const blame = guardsAround(variant, launches.scalars.length);
-  const [good, bad] = [[...least], least.map(() => MAX_BOUND_EXPONENT + 1)];
+  const good = [...least];
+  const bad = least.map(() => MAX_BOUND_EXPONENT + 1);
   while (good.some((exponent, guard) => bad[guard]! - exponent > 1)) {
     const tried = good.map((exponent, guard) => (exponent + bad[guard]!) >> 1);
     const blamed = new Set(broken(tried).flatMap(blame));

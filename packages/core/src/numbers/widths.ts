@@ -124,7 +124,8 @@ export class Widths {
     if (instruction?.op === 'select' || instruction?.op === 'shuffleOrOwn')
       return b.like(instruction, 'bits', 'i32');
     const { fraction, rounding } = homes.roundingOf(value);
-    const [division, root] = [homes.divisionOf(fraction, 'div'), homes.rootOf(value)];
+    const division = homes.divisionOf(fraction, 'div');
+    const root = homes.rootOf(value);
     if (division) return quotient(b, ...this.parts(b, division), rounding);
     if (root) {
       const x = this.integer(b, root.operand, root.reading);
@@ -296,7 +297,8 @@ export class Widths {
     if (!operation) return undefined;
     const { op, args } = operation;
     if (op !== 'select') return this.onLongs(b, op as 'add', ...args.flatMap((arg) => b.words(arg, 'long')));
-    const [whenTrue, whenFalse] = [b.words(args[1]!, 'long'), b.words(args[2]!, 'long')];
+    const whenTrue = b.words(args[1]!, 'long');
+    const whenFalse = b.words(args[2]!, 'long');
     return whenTrue.map((word, index) => b.select(b.plain(args[0]!), word, whenFalse[index]!));
   }
 

@@ -51,7 +51,8 @@ export function* replaceLocalArrays(ir: KernelIR): Steps<KernelIR> {
           return rewriter.block({ ...old, yields: [...old.yields, ...carried] });
         };
         const condition = rewriter.value(statement.condition);
-        const [whenTrue, whenFalse] = [yield* arm(statement.whenTrue), yield* arm(statement.whenFalse)];
+        const whenTrue = yield* arm(statement.whenTrue);
+        const whenFalse = yield* arm(statement.whenFalse);
         const results = rewriter.branch(condition, whenTrue, whenFalse, statement.at);
         rewriter.bind(carried, results.slice(statement.results.length));
         return results;

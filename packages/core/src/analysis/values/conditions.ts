@@ -44,7 +44,8 @@ export function factsOf(definitionOf: DefinitionOf, condition: Value, answer: bo
     if (test?.kind === 'if') {
       // This is how `&&` and `||` arrive: only one arm can have given the answer.
       const index = test.results.findIndex((result) => result === value);
-      const [a, b] = [test.whenTrue.yields[index]!, test.whenFalse.yields[index]!];
+      const a = test.whenTrue.yields[index]!;
+      const b = test.whenFalse.yields[index]!;
       if (isConstant(b, truth ? 0 : 1)) parts.push([test.condition, true], [a, truth]);
       else if (isConstant(a, truth ? 0 : 1)) parts.push([test.condition, false], [b, truth]);
     } else if (test?.kind === 'op') {

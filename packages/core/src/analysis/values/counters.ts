@@ -67,7 +67,8 @@ export function parameterRanges(loop: Loop, rangeOf: (value: Value) => Range): R
 
   return loop.params.map((param, index) => {
     if (param.type !== 'i32') return ANY;
-    const [first, next] = [rangeOf(loop.inits[index]!), loop.body.yields[index]!];
+    const first = rangeOf(loop.inits[index]!);
+    const next = loop.body.yields[index]!;
     const shift = definitionOf(next);
     if (shift?.kind === 'op' && (shift.op === 'shr' || shift.op === 'shrU') && shift.args[0] === param)
       return first.low >= 0 ? between(0, first.high) : ANY;

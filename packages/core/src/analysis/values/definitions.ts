@@ -75,13 +75,13 @@ export class Definitions {
       if (isDue()) yield;
       const span = { start: this.statements.push(statement) - 1, end: 0 };
       this.#spans.set(statement, span);
-      if (isControl(statement))
+      if (isControl(statement)) {
         forEachMerge(statement, (merged, incoming) => {
           this.#definitions.set(merged, statement);
           this.#incoming.set(merged, incoming);
         });
-      else if (statement.result) this.#definitions.set(statement.result, statement);
-      for (const block of blocksOf(statement)) yield* this.#visit(block.statements);
+        for (const block of blocksOf(statement)) yield* this.#visit(block.statements);
+      } else if (statement.result) this.#definitions.set(statement.result, statement);
       span.end = this.statements.length;
     }
   }

@@ -48,7 +48,8 @@ function absolute(a: Range): Range {
 function sum(a: Range, b: Range, zeroSign: number): Range {
   const cancels =
     (a.high === Infinity && b.low === -Infinity) || (a.low === -Infinity && b.high === Infinity);
-  const [low, high] = [a.low + b.low, a.high + b.high];
+  const low = a.low + b.low;
+  const high = a.high + b.high;
   return range(
     Number.isNaN(low) ? -Infinity : low,
     Number.isNaN(high) ? Infinity : high,

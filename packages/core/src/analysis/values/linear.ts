@@ -24,14 +24,21 @@ export function shift({ terms, offset }: Linear, by: number): Linear {
 
 export function scale({ terms, offset }: Linear, by: number): Linear {
   if (by === 0) return offsetOnly(0);
-  return { terms: terms.map(([variable, coefficient]) => [variable, coefficient * by]), offset: offset * by };
+  return { terms: terms.map((term) => [term[0], term[1] * by]), offset: offset * by };
 }
 
+/** Merges the two lists of terms. */
 export function plus(a: Linear, b: Linear): Linear {
-  const sums = new Map(a.terms);
-  for (const [variable, coefficient] of b.terms) sums.set(variable, (sums.get(variable) ?? 0) + coefficient);
-  const terms = [...sums].filter(([, coefficient]) => coefficient !== 0).toSorted(([x], [y]) => x.id - y.id);
-  return { terms, offset: a.offset + b.offset };
+  const terms: Term[] = [];
+  for (let i = 0, j = 0; ;) {
+    const x = a.terms[i];
+    const y = b.terms[j];
+    const first = x && y && y[0].id < x[0].id ? y : (x ?? y);
+    if (!first) return { terms, offset: a.offset + b.offset };
+    const variable = first[0];
+    const sum = (x?.[0] === variable ? a.terms[i++]![1] : 0) + (y?.[0] === variable ? b.terms[j++]![1] : 0);
+    if (sum !== 0) terms.push([variable, sum]);
+  }
 }
 
 export function minus(a: Linear, b: Linear): Linear {
@@ -76,8 +83,9 @@ export function applyLinear(op: OpName, a: Linear, b: Linear = a): Linear | unde
 
 /** Of the sum without wrapping. */
 export function linearRange({ terms, offset }: Linear, rangeOf: (variable: Variable) => Range): Range {
-  let [low, high] = [offset, offset];
-  for (const [variable, coefficient] of terms) {
+  let low = offset;
+  let high = offset;
+  for (const { 0: variable, 1: coefficient } of terms) {
     const known = rangeOf(variable);
     low += coefficient * (coefficient > 0 ? known.low : known.high);
     high += coefficient * (coefficient > 0 ? known.high : known.low);

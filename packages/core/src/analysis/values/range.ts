@@ -51,8 +51,8 @@ export function anyOf(type: ScalarType): Range {
 
 export function constantRange({ value }: Pick<Constant, 'value'>): Range {
   if (Number.isNaN(value)) return range(0, 0, ZERO | NAN);
-  const sign = Object.is(value, -0) ? NEGATIVE_ZERO : 0;
-  return range(value, value, ZERO | sign | (Math.trunc(value) === value ? 0 : FRACTION));
+  if (value === 0) return range(0, 0, 1 / value < 0 ? ZERO | NEGATIVE_ZERO : ZERO);
+  return { low: value, high: value, may: value % 1 ? FRACTION : 0 };
 }
 
 /** For an element that loads as an i32. */
@@ -78,8 +78,10 @@ export function corners(
   combine: (x: number, y: number) => number,
   may: number = ZERO,
 ): Range {
-  const [p, q] = [combine(a.low, b.low) || 0, combine(a.low, b.high) || 0];
-  const [r, s] = [combine(a.high, b.low) || 0, combine(a.high, b.high) || 0];
+  const p = combine(a.low, b.low) || 0;
+  const q = combine(a.low, b.high) || 0;
+  const r = combine(a.high, b.low) || 0;
+  const s = combine(a.high, b.high) || 0;
   return range(Math.min(p, q, r, s), Math.max(p, q, r, s), may);
 }
 

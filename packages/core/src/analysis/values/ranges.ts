@@ -239,7 +239,9 @@ export class Ranges {
 
   #comeRound(param: Variable, computed: Range, recurrence: Recurrence | undefined): void {
     if (param.type === 'f32' || param.type === 'bool') return;
-    const [search, carried, assumed] = [this.#search!, this.#carried.get(param)!, this.of(param)];
+    const search = this.#search!;
+    const carried = this.#carried.get(param)!;
+    const assumed = this.of(param);
     const bounds = { ...(recurrence?.bounds ?? anyOf(param.type)), may: ANY_FLOAT.may };
     const next = intersection(computed, bounds);
     carried.step = recurrence?.step;

@@ -64,7 +64,8 @@ export class Recurrences {
       return bounds;
     });
     return steps.map((step, index) => {
-      const [param, first] = [loop.params[index]!, firsts[index]!];
+      const param = loop.params[index]!;
+      const first = firsts[index]!;
       const drift =
         step && range(step.low < 0 ? step.low * passes : 0, step.high > 0 ? step.high * passes : 0);
       this.#drifts.set(param, drift);
@@ -146,7 +147,8 @@ export class Recurrences {
     } else if (definition.op === 'add' || definition.op === 'sub') {
       const sign = definition.op === 'add' ? 1 : -1;
       for (const side of sign > 0 ? [0, 1] : [0]) {
-        const [base, amount] = [from(definition.args[side]!), this.#findings.at(definition, 1 - side)];
+        const base = from(definition.args[side]!);
+        const amount = this.#findings.at(definition, 1 - side);
         if (base && isWholeWithin(amount, -Number.MAX_VALUE, Number.MAX_VALUE))
           distance ??= plus(base, amount, sign);
       }

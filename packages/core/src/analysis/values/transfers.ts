@@ -103,7 +103,7 @@ const CONVERSIONS: Transfers = {
 export function operationRange(
   { op, args }: Pick<Operation, 'op' | 'args'>,
   type: Operation['result']['type'],
-  [a = ANY, b = ANY, c = ANY]: readonly Range[],
+  { 0: a = ANY, 1: b = ANY, 2: c = ANY }: readonly Range[],
 ): Range {
   if (type === 'i32') return (INTEGER_TRANSFERS[op] ?? CONVERSIONS[op])?.(a, b, c) ?? ANY;
   if (op === 'toFloat' || op === 'toFloatU') {

@@ -44,11 +44,13 @@ const MAX_SHIFT = 32 * MAX_WORDS;
 
 export function compareBigs(e: Emitter, relation: 'lt' | 'le' | 'eq', left: Big, right: Big): Value {
   if (relation === 'le') return e.not(compareBigs(e, 'lt', right, left));
-  const [a, b] = [exact(e, left), exact(e, right)];
+  const a = exact(e, left);
+  const b = exact(e, right);
   if (a.most < b.least) return relation === 'lt' ? TRUE : FALSE;
   if (a.least > b.most || (relation === 'lt' && a.least === b.most)) return FALSE;
   const hull = spanning(a.least, a.most, b.least, b.most);
-  const [x, y] = [wordsOf(e, a, sizeOf(hull)), wordsOf(e, b, sizeOf(hull))];
+  const x = wordsOf(e, a, sizeOf(hull));
+  const y = wordsOf(e, b, sizeOf(hull));
   return relation === 'lt' ? isLess(e, x, y, hull.least < 0n) : e.not(isNonZero(e, eachWord(e, 'xor', x, y)));
 }
 
@@ -148,7 +150,8 @@ function shiftBy(e: Emitter, direction: 'up' | 'down', a: Big, count: Big): Big 
 function shift(direction: 'up' | 'down'): Operation {
   return (e, a, b) => {
     const count = exact(e, b);
-    const [places, isNegative] = [magnitudeOf(e, count), compareBigs(e, 'lt', count, bigLiteral(0n))];
+    const places = magnitudeOf(e, count);
+    const isNegative = compareBigs(e, 'lt', count, bigLiteral(0n));
     const goesUp = direction === 'up' ? e.not(isNegative) : isNegative;
     const down = (): Big =>
       shiftBy(e, 'down', exact(e, { ...a, isLost: e.and(e.not(goesUp), a.isLost) }), places);
@@ -174,7 +177,8 @@ function divideMagnitudes(e: Emitter, operator: '/' | '%', a: Big, b: Big): Big 
 /** A quotient is truncated, and a remainder has the dividend's sign. */
 function divide(operator: '/' | '%'): Operation {
   return (e, left, right) => {
-    const [a, b] = [left.least < 0n ? exact(e, left) : left, exact(e, right)];
+    const a = left.least < 0n ? exact(e, left) : left;
+    const b = exact(e, right);
     e.failIf(compareBigs(e, 'eq', b, bigLiteral(0n)), 'range-error', 'This divides a bigint by 0n.');
     const size = divideMagnitudes(e, operator, a.least < 0n ? magnitudeOf(e, a) : a, magnitudeOf(e, b));
     if (a.least >= 0n && (operator === '%' || b.least >= 0n)) return size;
@@ -245,7 +249,8 @@ export function isBigOperator(operator: string): operator is BigOperator {
 
 export function applyToBigs(e: Emitter, operator: BigOperator, a: Big, b: Big): Big {
   const [operation, fold] = OPERATORS[operator];
-  const [x, y] = [knownValue(a), knownValue(b)];
+  const x = knownValue(a);
+  const y = knownValue(b);
   const folded = x === undefined || y === undefined ? undefined : fold(x, y);
   return folded === undefined ? operation(e, capped(e, a), capped(e, b)) : bigLiteral(folded);
 }
@@ -253,12 +258,14 @@ export function applyToBigs(e: Emitter, operator: BigOperator, a: Big, b: Big): 
 /** `BigInt.asIntN` and `BigInt.asUintN`. */
 export function lowBits(e: Emitter, big: Big, bits: number, isSigned: boolean): Big {
   if (bits === 0) return bigLiteral(0n);
-  const [bounds, known] = [ofBits(bits - Number(isSigned), isSigned), knownValue(big)];
+  const bounds = ofBits(bits - Number(isSigned), isSigned);
+  const known = knownValue(big);
   if (known !== undefined) return bigLiteral(BigInt[isSigned ? 'asIntN' : 'asUintN'](bits, known));
   const size = sizeOf(bounds);
   const source = size > big.sureWords ? exact(e, big) : big;
   if (isAlwaysExact(source) && isWithin(source, bounds)) return { ...source, isUndefined: FALSE };
-  const [words, spare] = [wordsOf(e, source, size), int(32 * size - bits)];
+  const words = wordsOf(e, source, size);
+  const spare = int(32 * size - bits);
   const top = isSigned
     ? onWords(e, 'shr', onWords(e, 'shl', words.at(-1)!, spare), spare)
     : onWords(e, 'and', words.at(-1)!, e.op('shrU', int(-1), spare));

@@ -10,7 +10,8 @@ import { bitOf, countZeros, eachWord, product, resized, shifted, signOf, sum, ty
 /** `window` has one word more than the divisor, and `guess` is at most 2 above their quotient. */
 function takeDigit(b: OperationBuilder, window: Words, divisor: Words, guess: Value): [Value, Words] {
   const padded = resized(divisor, window.length);
-  let [digit, rest] = [guess, sum(b, 'sub', window, product(b, padded, [guess]))];
+  let digit = guess;
+  let rest = sum(b, 'sub', window, product(b, padded, [guess]));
   for (let pass = 0; pass < 2; pass++) {
     const sign = signOf(b, rest);
     [digit, rest] = [b.op('add', digit, sign), sum(b, 'add', rest, eachWord(b, 'and', padded, sign))];
@@ -20,7 +21,8 @@ function takeDigit(b: OperationBuilder, window: Words, divisor: Words, guess: Va
 
 /** `(2⁶⁴ - 1) / word - 2³²` for a word whose top bit is set, found in two digits of 16 bits. */
 function reciprocalOf(b: OperationBuilder, word: Value): Value {
-  const [half, ones] = [int(16), int(0xffff)];
+  const half = int(16);
+  const ones = int(0xffff);
   const next = (rest: Value): [Value, Words] => {
     const guess = b.op('minU', b.op('divU', rest, b.op('shrU', word, half)), ones);
     return takeDigit(b, [b.op('or', b.op('shl', rest, half), ones), b.op('shrU', rest, half)], [word], guess);
@@ -49,7 +51,8 @@ export function divideWords(
   const { length } = divisor;
   if (length === 1 && dividend.length === 1)
     return { '/': [b.op('divU', dividend[0]!, divisor[0]!)], '%': [b.op('remU', dividend[0]!, divisor[0]!)] };
-  const [shift, most] = [countZeros(b, 'clz', divisor), 32 * length - 1];
+  const shift = countZeros(b, 'clz', divisor);
+  const most = 32 * length - 1;
   const scaled = shifted(b, 'up', divisor, shift, most);
   const source = shifted(b, 'up', resized(dividend, digits + length), shift, most);
   const top = scaled.at(-1)!;

@@ -77,7 +77,8 @@ export function relativeLane(op: 'xor' | 'sub' | 'add'): Source {
 
 export function shuffle(source: Source): Call {
   return (c, args) => {
-    const [term, lane] = [argument(args, 0), source(c, argument(args, 1))];
+    const term = argument(args, 0);
+    const lane = source(c, argument(args, 1));
     if (optionsOf(term).every((option) => option.term.kind === 'bool')) {
       return bool(meet(c, 'shuffleOrOwn', truthOf(c, term), lane));
     }

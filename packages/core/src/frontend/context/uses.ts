@@ -35,7 +35,8 @@ function createTerm(c: Compilation, used: Exclude<UsedValue, { kind: 'primitive'
     case 'numbers': {
       const item = (index: number): Term => {
         if (used.element === 'bigint') return bigLiteral(used.values[index]!);
-        const [{ element }, value] = [used, used.values[index]!];
+        const { element } = used;
+        const value = used.values[index]!;
         return element
           ? loadedAs(c, element, constant(ELEMENTS[element].loadsAs, value))
           : fromPrimitive(value);

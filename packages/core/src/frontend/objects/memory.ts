@@ -97,7 +97,8 @@ export function addArray(e: Emitter, info: ArrayInfo): number {
 }
 
 function elementFor(values: readonly number[]): TableElement {
-  let [isSigned, isUnsigned] = [true, true];
+  let isSigned = true;
+  let isUnsigned = true;
   for (let index = 0; index < values.length && (isSigned || isUnsigned); index++) {
     const value = values[index]!;
     isSigned &&= Object.is(value | 0, value);

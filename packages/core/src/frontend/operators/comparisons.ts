@@ -28,7 +28,8 @@ import { toNumber } from './operands.js';
 export type Relation = 'lt' | 'le' | 'eq';
 
 export function compareNumbers(c: Compilation, relation: Relation, a: Numeric, b: Numeric): Value {
-  const [x, y] = [constantOf(c, a), constantOf(c, b)];
+  const x = constantOf(c, a);
+  const y = constantOf(c, b);
   // A literal with a fraction is first rounded to the type of a float that it meets.
   const mayRound =
     a.kind !== b.kind && [x, y].some((value) => value! % 1 !== 0 && Math.fround(value!) !== value);

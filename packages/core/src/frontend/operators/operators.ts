@@ -28,7 +28,8 @@ type Compute = (e: Emitter, a: Numeric, b: Numeric) => Numeric;
 
 function numeric(fold: Fold, otherwise: Compute): Binary {
   return (c, left, right) => {
-    const [a, b] = [toNumber(c, left), toNumber(c, right)];
+    const a = toNumber(c, left);
+    const b = toNumber(c, right);
     return a.kind === 'literal' && b.kind === 'literal'
       ? literal(fold(a.value, b.value))
       : otherwise(c, a, b);
@@ -38,7 +39,8 @@ function numeric(fold: Fold, otherwise: Compute): Binary {
 function arithmetic(op: 'add' | 'sub' | 'product' | 'div' | 'mod'): Binary {
   const isExact = ({ value, isQuotient }: Literal): boolean => isQuotient === true || Number.isInteger(value);
   return (c, left, right) => {
-    const [a, b] = [toNumber(c, left), toNumber(c, right)];
+    const a = toNumber(c, left);
+    const b = toNumber(c, right);
     if (a.kind !== 'literal' || b.kind !== 'literal')
       return integer(compute(c, op, a, b), op === 'div' ? 'quotient' : 'signed', bool(areIntegers(a, b)).ir);
     const value = OPS[op].evaluate('f64', a.value, b.value, 0);
@@ -58,7 +60,8 @@ const power: Compute = (e, base, exponent) => {
 
 function bitwise(op: 'and' | 'or' | 'xor' | 'shl' | 'shr' | 'shrU', fold: Fold): Binary {
   return numeric(fold, (e, left, right) => {
-    const [a, b] = [bitsOf(e, left), bitsOf(e, right)];
+    const a = bitsOf(e, left);
+    const b = bitsOf(e, right);
     const bits = op !== 'and' && isConstant(b, 0) ? a : op === 'or' && isConstant(a, 0) ? b : e.op(op, a, b);
     return fromBits(e, bits, op === 'shrU' ? 'unsigned' : 'signed');
   });

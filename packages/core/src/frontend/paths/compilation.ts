@@ -145,7 +145,9 @@ export class Compilation extends Emitter {
   /** Returns a function that undoes everything from now on. */
   checkpoint(): () => void {
     const { block, at } = this;
-    const [statements, jumps, state] = [block.length, this.jumps.length, this.store.state];
+    const statements = block.length;
+    const jumps = this.jumps.length;
+    const state = this.store.state;
     return () => {
       this.at = at;
       block.length = statements;

@@ -172,7 +172,8 @@ export function* branch(c: Compilation, test: Test, whenTrue: Arm, whenFalse: Ar
       c.at = at;
       return andThen(toSteps(arm()), (term) => term && leave(c, term));
     });
-  const [first, second] = [yield* walk(whenTrue, true), yield* walk(whenFalse, false)];
+  const first = yield* walk(whenTrue, true);
+  const second = yield* walk(whenFalse, false);
   c.at = at;
   c.append({
     kind: 'branch',

@@ -35,7 +35,8 @@ function wrapped(e: Emitter, number: Numeric, element: ArrayElement): Value {
 }
 
 function saturated(e: Emitter, number: Numeric, element: ArrayElement): Value {
-  const [known, convert] = [constantOf(e, number), NUMBER_TYPES[element]];
+  const known = constantOf(e, number);
+  const convert = NUMBER_TYPES[element];
   if (known !== undefined) return int(convert(known));
   const whole = e.op(element === 'u32' ? 'toIntU' : 'toInt', doubleOf(e, number));
   if (ELEMENTS[element].bytes === 4) return whole;
@@ -54,16 +55,19 @@ function castToInteger(e: Emitter, number: Numeric, element: ArrayElement): Valu
 
 /** An f32 that rounds to the same narrow float as the number does. */
 function nearSingle(e: Emitter, number: Numeric, element: ArrayElement): Value {
-  const [known, convert] = [constantOf(e, number), NUMBER_TYPES[element]];
+  const known = constantOf(e, number);
+  const convert = NUMBER_TYPES[element];
   if (known !== undefined) return constant('f32', convert(known));
   const single = singleOf(e, number);
   const mayBeLongInteger = !isConstant(wrapsInCasts(number), 0) && convert(2 ** 24) < Infinity;
   if (!e.usesDoubles && !mayBeLongInteger) return single;
   // The nearest f32 may be a tie where the number is none. The odd one of its two neighbours never is.
   const sealed = e.op('rounded', single);
-  const [exact, near] = [compute(e, 'abs', number), compute(e, 'abs', fromFloat(e, sealed))];
+  const exact = compute(e, 'abs', number);
+  const near = compute(e, 'abs', fromFloat(e, sealed));
   const one = (condition: Value): Value => e.select(condition, int(1), int(0));
-  const [isBelow, isAbove] = [e.op('lt', exact, near), e.op('lt', near, exact)];
+  const isBelow = e.op('lt', exact, near);
+  const isAbove = e.op('lt', near, exact);
   const truncated = e.op('sub', e.op('bitcast', sealed), one(isBelow));
   return e.op('bitcast', e.op('or', truncated, one(e.or(isBelow, isAbove))));
 }

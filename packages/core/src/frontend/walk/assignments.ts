@@ -59,7 +59,8 @@ function* referenceTo(c: Compilation, node: Pattern | Expression): Steps<Referen
   }
   if (node.type !== 'MemberExpression')
     throw c.invalidAt(node, 'Only a variable, an element or a field can be assigned.');
-  const [owner, key] = [yield* c.evaluate(node.object as Expression), yield* memberKey(c, node)];
+  const owner = yield* c.evaluate(node.object as Expression);
+  const key = yield* memberKey(c, node);
   return {
     read: () => (c.locate(node), readMember(c, owner, key)),
     write: (term) => (c.locate(node), writeMember(c, owner, key, term), term),

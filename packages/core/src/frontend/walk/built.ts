@@ -40,7 +40,8 @@ export function* runBuilt(
     else if (kind === 'load') take(readMember(c, field(statement.name), termOf(args[0]!)));
     else if (kind === 'store') writeMember(c, field(statement.name), termOf(args[0]!), termOf(args[1]!));
     else if (kind === 'call') {
-      const [site, callee] = [place.site.at(statement), uses.get(statement.name) as Closure];
+      const site = place.site.at(statement);
+      const callee = uses.get(statement.name) as Closure;
       convert(yield* c.within({ site }, () => inline(c, callee, args.map(termOf))));
     } else if (kind === 'op' || kind === 'builtin') {
       const copy = { ...statement, args: args.map(valueOf), result: c.variable(result.type), at: c.at };

@@ -179,7 +179,8 @@ function* evaluateCallee(c: Compilation, node: Expression): Steps<{ callee: Term
   while (root.type === 'MemberExpression') root = root.object as Expression;
   if (root.type === 'Identifier') readVariable(c, root, true);
   if (node.type !== 'MemberExpression') return { callee: yield* c.evaluate(node) };
-  const [receiver, key] = [yield* c.evaluate(node.object as Expression), yield* memberKey(c, node)];
+  const receiver = yield* c.evaluate(node.object as Expression);
+  const key = yield* memberKey(c, node);
   c.locate(node);
   if (
     key.kind === 'string' &&

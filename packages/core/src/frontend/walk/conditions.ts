@@ -67,7 +67,8 @@ function* testLogical(c: Compilation, node: LogicalExpression): Steps<Tested> {
   ) as Bool;
   const term = edges.every((edge) => edge.term.kind === 'bool') ? answer : mergeTerms(c, edges, false);
   mergeStates(c, edges);
-  const [stopped, wentOn] = [c.store.state, stateFor(second, goesOn)];
+  const stopped = c.store.state;
+  const wentOn = stateFor(second, goesOn);
   return { when: answer.ir, term, whenTrue: goesOn ? wentOn : stopped, whenFalse: goesOn ? stopped : wentOn };
 }
 

@@ -143,7 +143,8 @@ function* repeat(c: Compilation, node: Node, { pass, countSure }: LoopForm): Ste
     );
   }
   const breakTo = createTarget(c);
-  const [undo, jumps] = [c.checkpoint(), c.jumps.length];
+  const undo = c.checkpoint();
+  const jumps = c.jumps.length;
   const header = site.own((): LoopHeader => new Map());
   for (;;) {
     const filled = filledByPasses(c, header);

@@ -21,9 +21,11 @@ const IDENTITIES: Readonly<Record<ScalarType, Identities>> = {
 export type Computation = Pick<Operation, 'op' | 'args'>;
 
 export function keyOf({ op, args }: Computation, type: ScalarType): string {
-  const keys = args.map(valueKey);
-  if (OPS[op].commutes && keys[0]! > keys[1]!) keys.unshift(...keys.splice(1, 1));
-  return `${op} ${type} ${keys.join()}`;
+  const first = valueKey(args[0]!);
+  const second = args[1] ? valueKey(args[1]) : '';
+  const third = args[2] ? valueKey(args[2]) : '';
+  const pair = first > second && OPS[op].commutes ? `${second},${first}` : `${first},${second}`;
+  return `${op} ${type} ${pair},${third}`;
 }
 
 /**
@@ -56,14 +58,16 @@ export abstract class Folder implements Algebra {
   }
 
   operation(op: OpName, operands: readonly Value[], type: ScalarType): Value {
-    const folded = evaluate(op, operands, type);
-    if (folded) return folded;
-    const swapped = operands[0]!.kind === 'constant' && OPS[op].commutes;
-    const args = swapped ? [operands[1]!, operands[0]!, ...operands.slice(2)] : operands;
-    const [a, b, c] = args as [Value, Value, Value];
+    let args = operands;
+    if (args[0]!.kind === 'constant') {
+      const folded = evaluate(op, args, type);
+      if (folded) return folded;
+      if (OPS[op].commutes) args = [args[1]!, args[0]!, ...args.slice(2)];
+    }
+    const a = args[0]!;
     if (op === 'toFloat' && a.type === type) return a;
     if (op === 'toFloatU' && this.range(a).low >= 0) return this.operation('toFloat', args, type);
-    const simpler = IDENTITIES[a.type][op]?.(this, a, b, c);
+    const simpler = IDENTITIES[a.type][op]?.(this, a, args[1]!, args[2]!);
     if (simpler) return simpler;
 
     const computation = { op, args };

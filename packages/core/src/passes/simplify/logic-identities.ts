@@ -39,7 +39,8 @@ function extreme(m: Algebra, condition: Value, a: Value, b: Value): Value | unde
 
 /** The tests of a guard, `x + bound <u 2 * bound`, need only one comparison between them. */
 function bothSmall(m: Algebra, a: Value, b: Value): Value | undefined {
-  const [first, second] = [m.match(a, 'ltU'), m.match(b, 'ltU')];
+  const first = m.match(a, 'ltU');
+  const second = m.match(b, 'ltU');
   const sum = first && first[1] === second?.[1] ? m.match(first[1]!, 'add') : undefined;
   return sum && sum[0] === sum[1]
     ? m.op('ltU', m.op('maxU', first![0]!, second![0]!), first![1]!)
@@ -58,7 +59,8 @@ export const LOGIC_IDENTITIES: Identities = {
     const both = m.match(a, 'and');
     const parts = both ?? m.match(a, 'or');
     if (!parts) return negation(m, a)?.();
-    const [left, right] = [negation(m, parts[0]!), negation(m, parts[1]!)];
+    const left = negation(m, parts[0]!);
+    const right = negation(m, parts[1]!);
     return left && right && m.op(both ? 'or' : 'and', left(), right());
   },
   select: (m, condition, a, b) => {
@@ -66,7 +68,8 @@ export const LOGIC_IDENTITIES: Identities = {
     if (sameValue(a, b)) return a;
     const negated = m.match(condition, 'not');
     if (negated) return m.op('select', negated[0]!, b, a);
-    const [innerA, innerB] = [m.match(a, 'select'), m.match(b, 'select')];
+    const innerA = m.match(a, 'select');
+    const innerB = m.match(b, 'select');
     if (innerA?.[0] === condition) return m.op('select', condition, innerA[1]!, b);
     if (innerB?.[0] === condition) return m.op('select', condition, a, innerB[2]!);
     if (a.type === 'i32') return extreme(m, condition, a, b);
