@@ -18,7 +18,7 @@ import {
   type Variable,
 } from '@lanewise/core/compiler';
 import { andThen, bracket, type Steps, type Work } from '@lanewise/core/stepwise';
-import { lanesOf, type Likely, type VectorVariable } from './lowering/program.js';
+import { lanesOf, mostLanes, type Likely, type VectorVariable } from './lowering/program.js';
 
 /** A block that is still being written, with the pure values that it can reuse. */
 export interface Scope<L extends Leaf> {
@@ -139,10 +139,12 @@ export abstract class BlockWriter<L extends Leaf> extends Folder {
     starts: readonly Value[],
     pass: (loop: OpenLoop<L>) => Work<readonly Value[]>,
   ): Work<readonly Value[]> {
-    const [outer, scope] = [this.#scope, this.newScope('loop')];
+    const outer = this.#scope;
+    const scope = this.newScope('loop');
     const like = (home: Scope<L>, values: readonly Value[]): Variable[] =>
       this.within(home, () => values.map((value) => this.derived(value.type, [value])));
-    const [inits, params] = [[...starts], like(scope, starts)];
+    const inits = [...starts];
+    const params = like(scope, starts);
     const carried: (() => Value)[] = [];
     let results: Variable[] | undefined;
     const open: OpenLoop<L> = {
@@ -192,7 +194,7 @@ export abstract class BlockWriter<L extends Leaf> extends Folder {
 
   override operation(op: OpName, operands: readonly Value[], type: ScalarType): Value {
     const outer = this.#isOnVectors;
-    this.#isOnVectors = operands.some((operand) => lanesOf(operand) > 1);
+    this.#isOnVectors = mostLanes(operands) > 1;
     const result = super.operation(op, operands, type);
     this.#isOnVectors = outer;
     return result;

@@ -53,11 +53,8 @@ export function apply(
 ): Shape {
   if (op === 'usually') return everyLane(frame, frame.valueOf(args[0]!));
   if (op === 'select') return select(frame, args[0]!, args[1]!, args[2]!);
-  const [a, b = a] = args.map(asAffine);
-  const kept =
-    (args.every(asAffine) && AFFINE_RULES[op]?.(frame, a!, b!, expected)) ||
-    onStairs(frame, op, args, expected) ||
-    spaced(frame, op, args);
+  // Only integers have shapes that are worth keeping.
+  const kept = args[0]!.type === 'i32' && keepingShape(frame, op, args, expected);
   return (
     kept ||
     expand(
@@ -66,6 +63,22 @@ export function apply(
       type,
       args.map((arg) => frame.valueOf(arg)),
     )
+  );
+}
+
+/** No operation that has a rule takes more than two operands. */
+function keepingShape(
+  frame: Frame,
+  op: OpName,
+  args: readonly Shape[],
+  expected?: Expectation,
+): Shape | undefined {
+  const rule = AFFINE_RULES[op];
+  if (!rule || args.some((arg) => arg.kind === 'variable' && lanesOf(arg) > 1)) return undefined;
+  const a = asAffine(args[0]!);
+  const b = asAffine(args.at(-1)!);
+  return (
+    (a && b ? rule(frame, a, b, expected) : onStairs(frame, rule, args, expected)) ?? spaced(frame, op, args)
   );
 }
 
@@ -84,7 +97,8 @@ function everyLane({ emitter, mask }: Frame, condition: Value): Value {
 function select(frame: Frame, condition: Shape, whenTrue: Shape, whenFalse: Shape): Shape {
   const test = frame.valueOf(condition);
   if (test.kind === 'constant') return test.value ? whenTrue : whenFalse;
-  const [a, b] = [asAffine(whenTrue), asAffine(whenFalse)];
+  const a = asAffine(whenTrue);
+  const b = asAffine(whenFalse);
   const layout = a && a.stride === b?.stride && !('lanes' in test) ? a.stride : 'varying';
   const carriers = [whenTrue, whenFalse].map((shape) => frame.carrierOf(shape, layout));
   return shapeFrom(frame.emitter.op('select', test, ...carriers), layout);
@@ -93,7 +107,7 @@ function select(frame: Frame, condition: Shape, whenTrue: Shape, whenFalse: Shap
 /** What holds for all the steps holds for those that the lanes stand on. */
 function onStairs(
   frame: Frame,
-  op: OpName,
+  rule: Rule,
   args: readonly Shape[],
   expected?: Expectation,
 ): Shape | undefined {
@@ -103,8 +117,7 @@ function onStairs(
   const steps = args.flatMap((arg) =>
     arg.kind === 'stairs' ? arg.steps : layoutOf(arg) === 0 ? (asAffine(arg) ?? []) : [],
   );
-  const result =
-    steps.length === args.length ? AFFINE_RULES[op]?.(frame, steps[0]!, steps.at(-1)!, expected) : undefined;
+  const result = steps.length === args.length ? rule(frame, steps[0]!, steps.at(-1)!, expected) : undefined;
   if (!result || layoutOf(result) === 0) return result;
   return result.kind === 'affine' ? { ...stairs, steps: result } : undefined;
 }
@@ -112,7 +125,8 @@ function onStairs(
 /** The quotient by a period that a vector holds several of. The interior then starts with a whole one. */
 function stairsOf(frame: Frame, a: Affine, period: number | undefined): Stairs | undefined {
   const { emitter, lanes, speculation } = frame;
-  const [interior, sum] = [speculation?.interior, { terms: a.base.terms, offset: 0 }];
+  const interior = speculation?.interior;
+  const sum = { terms: a.base.terms, offset: 0 };
   if (
     !period ||
     period < 2 ||
@@ -129,7 +143,8 @@ function stairsOf(frame: Frame, a: Affine, period: number | undefined): Stairs |
   interior.align(sum, period);
   const whole = emitter.op('shr', start, int(Math.log2(period)));
   if (whole.kind === 'variable') frame.context.coordinates.add(whole);
-  const [carry, phase] = [Math.floor(a.base.offset / period), a.base.offset & (period - 1)];
+  const carry = Math.floor(a.base.offset / period);
+  const phase = a.base.offset & (period - 1);
   return { kind: 'stairs', type: 'i32', steps: affine(shift(linearOf(whole), carry), 1), period, phase };
 }
 
@@ -246,16 +261,20 @@ function withinPeriod(frame: Frame, a: Affine, period: Affine): Shape | undefine
   return frame.establish([lowestLane(rest, frame.lanes), room, ...exact], true) ? rest : undefined;
 }
 
-/** The lane's number, as a variable that no other has. */
+/** The lane's number, as a variable that comes before any other. */
 const LANE: Variable = { kind: 'variable', id: -1, type: 'i32' };
 
 function linear(op: OpName): Rule {
-  const withLane = ({ base, stride }: Affine): Linear => plus(base, scale(linearOf(LANE), stride));
+  const withLane = ({ base, stride }: Affine): Linear =>
+    stride === 0 ? base : { terms: [[LANE, stride], ...base.terms], offset: base.offset };
   return (frame, a, b) => {
     const form = applyLinear(op, withLane(a), withLane(b));
     if (!form) return undefined;
     const stride = form.terms[0]?.[0] === LANE ? form.terms[0][1] : 0;
-    return modest(frame, affine(minus(form, scale(linearOf(LANE), stride)), stride));
+    return modest(
+      frame,
+      affine(stride === 0 ? form : { terms: form.terms.slice(1), offset: form.offset }, stride),
+    );
   };
 }
 
@@ -371,7 +390,8 @@ function divide(frame: Frame, a: Affine, b: Affine): Division | undefined {
   if (!isAligned && interior?.slopeOf(a.base) === a.stride && interior.slopeOf(b.base) === 0)
     return divideInterior(frame, interior, a, emitter.evaluate(b.base));
 
-  const [first, divisor] = [emitter.evaluate(a.base), emitter.evaluate(b.base)];
+  const first = emitter.evaluate(a.base);
+  const divisor = emitter.evaluate(b.base);
   const remainder = emitter.op('remU', first, divisor);
   const fits = [linearOf(remainder), shift(minus(linearOf(divisor), linearOf(remainder)), -reach - 1)];
   if (!frame.establish([...unwrapped(frame, a, 0), ...(isAligned ? [] : fits)], mayGuess)) return undefined;

@@ -18,12 +18,14 @@ export function transposeSquares(emitter: Emitter, vectors: readonly Value[], la
   const zip = (a: Value, b: Value, run: number): Value[] =>
     [0, side / 2].map((half) =>
       emitter.permute([a, b], lanes, (lane) => {
-        const [square, turn] = [lane - (lane % side), Math.floor((lane % side) / run)];
+        const square = lane - (lane % side);
+        const turn = Math.floor((lane % side) / run);
         return (turn % 2) * lanes + square + half + (turn >> 1) * run + (lane % run);
       }),
     );
   const [a, b, c, d] = vectors as [Value, Value, Value, Value];
   if (side === 2) return zip(a, b, 1);
-  const [upper, lower] = [zip(a, b, 1), zip(c, d, 1)];
+  const upper = zip(a, b, 1);
+  const lower = zip(c, d, 1);
   return [0, 1].flatMap((half) => zip(upper[half]!, lower[half]!, 2));
 }

@@ -87,7 +87,8 @@ export function derivedBounds(
         .every((end) => known.isKnownEarly(end));
       return isEarly ? fitting(counter.low, counter.high) : undefined;
     }
-    const [recipe, { low, high }] = [emitter.recipes.get(value), emitter.range(value)];
+    const recipe = emitter.recipes.get(value);
+    const { low, high } = emitter.range(value);
     if (recipe?.kind !== 'op' && high - low <= MAX_SMALL_RANGE)
       return { low: offsetOnly(low), high: offsetOnly(high) };
     if (depth === MAX_DEPTH || recipe?.kind !== 'op' || lanesOf(value) > 1) return undefined;

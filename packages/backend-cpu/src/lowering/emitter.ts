@@ -15,7 +15,7 @@ import {
 } from '@lanewise/core/compiler';
 import type { Steps, Work } from '@lanewise/core/stepwise';
 import { BlockWriter, type Unfinished } from '../block-writer.js';
-import { lanesOf, type Across, type Input, type VectorInstruction } from './program.js';
+import { lanesOf, mostLanes, type Across, type Input, type VectorInstruction } from './program.js';
 
 const MAX_KNOWN_PASSES = 4096;
 
@@ -96,11 +96,13 @@ export class Emitter extends BlockWriter<VectorInstruction> {
 
   /** The form's value, wrapped to 32 bits. */
   evaluate(form: Linear): Value {
-    let sum: Value = int(0);
-    for (const [variable, coefficient] of form.terms) {
-      sum = this.op('add', sum, this.op('mul', variable, int(coefficient)));
+    let sum: Value | undefined;
+    for (const { 0: variable, 1: coefficient } of form.terms) {
+      const term = coefficient === 1 ? variable : this.op('mul', variable, int(coefficient));
+      sum = sum ? this.op('add', sum, term) : term;
     }
-    const result = this.op('add', sum, int(form.offset));
+    if (!sum) return int(form.offset);
+    const result = form.offset === 0 ? sum : this.op('add', sum, int(form.offset));
     const { low, high } = this.rangeOfForm(form);
     this.narrow(result, between(low, high));
     return result;
@@ -111,11 +113,7 @@ export class Emitter extends BlockWriter<VectorInstruction> {
     return linearRange(form, (variable) => this.range(variable));
   }
 
-  derived(
-    type: ScalarType,
-    sources: readonly Value[],
-    lanes: number = Math.max(...sources.map(lanesOf)),
-  ): Variable {
+  derived(type: ScalarType, sources: readonly Value[], lanes: number = mostLanes(sources)): Variable {
     const result = this.variable(type, lanes);
     if (sources.some((source) => this.fromMemory.has(source))) this.fromMemory.add(result);
     return result;

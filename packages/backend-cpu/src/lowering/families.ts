@@ -21,7 +21,8 @@ export interface Family {
 
 /** By their first load. The members stand in one block, and nothing between them can change their array. */
 export function findFamilies(ir: KernelIR, definitions: Definitions): Map<Load, Family> {
-  const [{ body, arrays }, written] = [ir, writtenArrays(ir)];
+  const { body, arrays } = ir;
+  const written = writtenArrays(ir);
   const families = new Map<Load, Family>();
   const blocks: Block[] = [body, ...definitions.statements.flatMap(blocksOf)];
   for (const { statements } of blocks) {

@@ -23,7 +23,8 @@ export function lowerFamily(frame: Frame, { base, members }: Family): readonly V
 
   const indexAt = (offset: number): Shape => applyInt(frame, 'add', shape, int(offset));
   const offsets = members.map(({ offset }) => offset).toSorted((a, b) => a - b);
-  const [least, most] = [offsets[0]!, offsets.at(-1)!];
+  const least = offsets[0]!;
+  const most = offsets.at(-1)!;
   if (form && [least, most].every((offset) => new Access(frame, array, indexAt(offset)).isSettled()))
     return undefined;
   const size = form ? 1 : cellsPerBlock(context.memory.arrays[array]!.element);
@@ -87,7 +88,8 @@ function gatherBlocks(
   };
   const cells = [...Array<undefined>(cellsPerBlock(element)).keys()];
   if (bytes >= 4) return transposeSquares(emitter, cells.map(blocks), lanes);
-  const [word, bits] = [blocks(0), 8 * bytes];
+  const word = blocks(0);
+  const bits = 8 * bytes;
   return cells.map((cell) =>
     integer!.isSigned
       ? emitter.op('shr', emitter.op('shl', word, int(32 - bits * (cell + 1))), int(32 - bits))

@@ -11,7 +11,8 @@ const [MARGIN, LARGEST] = [2 ** -20, 2 ** 100];
 
 function corners(a: Bounds, b: Bounds, combine: (x: number, y: number) => number): Bounds {
   const all = a.flatMap((x) => b.map((y) => combine(x, y)));
-  const [low, high] = [Math.min(...all), Math.max(...all)];
+  const low = Math.min(...all);
+  const high = Math.max(...all);
   const slack = (bound: number): number => (Math.abs(bound) + 1) * MARGIN;
   return [low > -LARGEST ? low - slack(low) : -Infinity, high < LARGEST ? high + slack(high) : Infinity];
 }

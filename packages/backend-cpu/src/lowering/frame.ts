@@ -101,7 +101,8 @@ export class Frame {
   }
 
   define(variables: readonly Variable[], shapes: readonly Shape[]): void {
-    for (const [index, variable] of variables.entries()) this.#shapes.set(variable, shapes[index]!);
+    for (let index = 0; index < variables.length; index++)
+      this.#shapes.set(variables[index]!, shapes[index]!);
   }
 
   /** Computes an affine shape, which until now has cost nothing. */
@@ -149,7 +150,8 @@ export class Frame {
   /** Lowers code that runs only where the forms are at least 0. What it learns of older values holds only there. */
   knowing<T>(forms: readonly Linear[], lower: () => T): T {
     if (forms.length === 0) return lower();
-    const [outer, forgetRanges] = [this.#facts, this.emitter.checkpoint(this.emitter.nextId)];
+    const outer = this.#facts;
+    const forgetRanges = this.emitter.checkpoint(this.emitter.nextId);
     this.#facts = [...forms, ...outer].slice(0, MAX_FACTS);
     return bracket(lower, () => {
       this.#facts = outer;
@@ -176,7 +178,8 @@ export class Frame {
   }
 
   conditionally<T>(mask: Value, lower: () => T, shields = true): T {
-    const [outerMask, wasConditional] = [this.mask, this.isConditional];
+    const outerMask = this.mask;
+    const wasConditional = this.isConditional;
     [this.mask, this.isConditional] = [mask, wasConditional || shields];
     return bracket(lower, () => ([this.mask, this.isConditional] = [outerMask, wasConditional]));
   }

@@ -97,10 +97,8 @@ function readsBehindItsStores(
 }
 
 export function* vectorsInFlight(ir: KernelIR, width: number): Steps<number> {
-  const [definitions, uniformity] = [
-    yield* Definitions.find(ir.body.statements),
-    yield* analyzeUniformity(ir),
-  ];
+  const definitions = yield* Definitions.find(ir.body.statements);
+  const uniformity = yield* analyzeUniformity(ir);
   const registers = width === 16 ? 32 : 16;
   const usual = usualStatements(definitions, ir.body);
   // A conversion alone may be there for a guard's wide arm, and have been lifted out of a loop.

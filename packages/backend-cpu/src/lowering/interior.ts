@@ -85,7 +85,8 @@ export class Interior {
 
   /** Solves in 32 bits, where a sum may wrap, and then tests both ends exactly. */
   find(assumptions: Assumptions, [begin, end]: Stretch, earliest: Value): Solution {
-    const [e, lanes] = [this.#emitter, this.#lanes];
+    const e = this.#emitter;
+    const lanes = this.#lanes;
     const forms = assumptions.withdraw(
       (one) => one === this.#counter || this.#isSteady(one),
       [
@@ -93,7 +94,8 @@ export class Interior {
         ...(this.#alignment ? variablesOf(this.#alignment.form) : []),
       ],
     );
-    let [first, last] = [this.#periods.length > 0 ? earliest : begin, e.op('sub', end, int(lanes))];
+    let first = this.#periods.length > 0 ? earliest : begin;
+    let last = e.op('sub', end, int(lanes));
     for (const form of forms) {
       const slope = this.slopeOf(form)!;
       if (slope === 0 || Math.abs(form.offset) > MAX_SOLVED_OFFSET) continue;

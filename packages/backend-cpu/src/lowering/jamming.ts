@@ -17,6 +17,7 @@ import {
   type Axis,
   type Block,
   type Break,
+  type Builtin,
   type If,
   type KernelIR,
   type Loop,
@@ -48,11 +49,7 @@ const LEAST_LOADS = 8;
 const LOOP_WEIGHT = 16;
 
 /** Those that are vectors on the usual path, where one in a loop counts for many. */
-function* vectorLoads(ir: KernelIR, along: Axis): Steps<number> {
-  const [varies, definitions] = [
-    yield* variationAlong(ir, along),
-    yield* Definitions.find(ir.body.statements),
-  ];
+function vectorLoads(ir: KernelIR, definitions: Definitions, varies: (value: Value) => boolean): number {
   const count = ({ statements }: Block): number =>
     statements.reduce((sum, one) => {
       if (one.kind === 'load') return sum + Number(varies(one.args[0]!));
@@ -93,30 +90,33 @@ function turnsRows(
 
 /** For threads that do not cooperate. Gives nothing unless it saves much. */
 export function* jamRows(ir: KernelIR, along: Axis, across: Axis): Steps<Jam | undefined> {
-  const definitions = yield* Definitions.find(ir.body.statements);
-  const ids = definitions.statements.flatMap((one) =>
-    one.kind === 'builtin' && one.axis === across ? one.name : [],
-  );
-  const isOwn = (one: Statement): boolean =>
-    one.kind === 'atomic' || ('array' in one && ir.arrays[one.array]!.space === 'local');
   const size = sizeOf(ir.body);
-  if (
-    ids.length === 0 ||
-    ids.some((name) => name !== 'globalId') ||
-    definitions.statements.some(isOwn) ||
-    size * ROWS > MAX_SIZE
-  )
+  const isId = (one: Statement): one is Builtin => one.kind === 'builtin' && one.axis === across;
+  const isOwn = (one: Statement): boolean =>
+    one.kind === 'atomic' ||
+    ('array' in one && ir.arrays[one.array]!.space === 'local') ||
+    (isId(one) && one.name !== 'globalId');
+  const { statements } = ir.body;
+  if (size * ROWS > MAX_SIZE || !someStatement(statements, isId) || someStatement(statements, isOwn))
     return undefined;
-  const isTurned = turnsRows(ir, definitions, across, yield* variationAlong(ir, along));
-  const apart = yield* vectorLoads(ir, along);
+
+  const definitions = yield* Definitions.find(statements);
+  const varies = yield* variationAlong(ir, along);
+  const isTurned = turnsRows(ir, definitions, across, varies);
+  const apart = vectorLoads(ir, definitions, varies);
   if (!isTurned && apart < LEAST_LOADS) return undefined;
 
   const rows = isTurned && size * TURNED_ROWS <= MAX_SIZE ? TURNED_ROWS : ROWS;
   const jammer = new Jammer(definitions, across, rows, yield* variationAlong(ir, across));
   const jammed = yield* tidy({ ...ir, body: yield* jammer.block(ir.body, []) });
-  return isTurned || (yield* vectorLoads(jammed, along)) <= MAX_LOADS_LEFT * rows * apart
-    ? { ir: jammed, rows }
-    : undefined;
+  const jam = { ir: jammed, rows };
+  if (isTurned) return jam;
+  const left = vectorLoads(
+    jammed,
+    yield* Definitions.find(jammed.body.statements),
+    yield* variationAlong(jammed, along),
+  );
+  return left <= MAX_LOADS_LEFT * rows * apart ? jam : undefined;
 }
 
 class Jammer {
@@ -193,7 +193,8 @@ class Jammer {
   }
 
   *#branch(branch: If): Steps<Value[]> {
-    const [rewriter, { condition, whenTrue, whenFalse, results, at }] = [this.#rewriter, branch];
+    const rewriter = this.#rewriter;
+    const { condition, whenTrue, whenFalse, results, at } = branch;
     const together = yield* this.block(whenTrue, results);
     if (!this.#varies(condition))
       return rewriter.branch(rewriter.value(condition), together, yield* this.block(whenFalse, results), at);

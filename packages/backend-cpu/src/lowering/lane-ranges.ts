@@ -97,7 +97,9 @@ export class LaneRanges {
   #mixed(terms: readonly Value[]): Range | undefined {
     const orders = <T>(pair: readonly T[] = []): (readonly T[])[] =>
       pair.length > 0 ? [pair, pair.toReversed()] : [];
-    const [flow, of] = [this.#flow, this.of];
+    if (!terms.every((term) => operandsFor(this.#flow, term, 'mul'))) return undefined;
+    const flow = this.#flow;
+    const of = this.of;
     for (const [first, second] of orders(terms)) {
       for (const [b, rest] of orders(operandsFor(flow, second!, 'mul'))) {
         const [whole, t] = operandsFor(flow, rest!, 'sub') ?? [];

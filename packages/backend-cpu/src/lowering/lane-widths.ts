@@ -15,6 +15,7 @@ export interface LaneWidths {
   readonly rangeOf: (value: Value) => Range;
 }
 
+const NARROW_BITS = [8, 16] as const;
 /** Bytes fill a register with this many times the lanes of words. */
 const BYTES_PER_WORD = 4;
 /** Each vector that stays wide then takes four registers, so only a few may, or only a small share. */
@@ -129,37 +130,40 @@ class Choice {
   /** The narrowest first. */
   #waysOf(source: Source): Way[] {
     const { instruction, result, args } = source;
-    const fills = (bits: LaneBits): boolean =>
-      lanesIn(source) > 1 && lanesIn(source) * bits >= 32 * this.#width;
-    const mayBeNarrow = instruction !== undefined || this.#fromNarrow.has(result!);
-    const narrow = ([8, 16] as const).flatMap((bits): Way[] => {
-      const way = mayBeNarrow && fills(bits) ? narrowWay(source, bits, this.#known) : undefined;
-      return way ? [fills(way.reads) ? way : { ...way, reads: bits }] : [];
-    });
+    const lanes = lanesIn(source);
     const wide: Way = { args, bits: 32, reads: 32 };
+    if (lanes === 1 || (result && !isIntegral(result))) return [wide];
+    const fills = (bits: LaneBits): boolean => lanes * bits >= 32 * this.#width;
+    const narrow: Way[] = [];
+    for (const bits of instruction || this.#fromNarrow.has(result!) ? NARROW_BITS : []) {
+      const way = fills(bits) && narrowWay(source, bits, this.#known);
+      if (way) narrow.push(fills(way.reads) ? way : { ...way, reads: bits });
+    }
     const { flow, arrays } = this.#known;
     const isNarrow = (arg: Value): boolean =>
       this.#fromNarrow.has(arg) || isPacked(flow.sourceOf.get(arg)?.instruction, arrays);
     const isFromBytes = instruction?.kind === 'permute' && result!.type === 'i32' && args.some(isNarrow);
     // A permutation can add zeros to its lanes for nothing.
-    const reads = ([8, 16] as const).find(
-      (bits) => isFromBytes && fills(bits) && fits(this.#known.ranges.of(result!), bits, false),
-    );
-    return [...narrow, { ...wide, reads: reads ?? 32 }];
+    const reads =
+      isFromBytes &&
+      NARROW_BITS.find((bits) => fills(bits) && fits(this.#known.ranges.of(result!), bits, false));
+    narrow.push(reads ? { ...wide, reads } : wide);
+    return narrow;
   }
 
   /** The fewest bits that give all of a value. */
   #exactBits(value: Value): LaneBits {
     if (value.type === 'bool') return 8;
     const range = this.#known.ranges.of(value);
-    return ([8, 16] as const).find((bits) => fits(range, bits, range.low < 0)) ?? 32;
+    return NARROW_BITS.find((bits) => fits(range, bits, range.low < 0)) ?? 32;
   }
 
   /** Goes from uses to operands, and gives each source the narrowest way that serves its uses. */
   *#takeNarrowest(): Steps {
     const { sources, sourceOf } = this.#known.flow;
     const wanted = new Map<Value, LaneBits>();
-    const [waiting, seen] = [[...sources], new Set<Source>()];
+    const waiting = [...sources];
+    const seen = new Set<Source>();
     for (let source = waiting.pop(); source; source = waiting.pop()) {
       if (isDue()) yield;
       seen.add(source);
@@ -204,7 +208,9 @@ class Choice {
     }
     const costOf = ({ args, bits, reads }: Way, result: Value): number => {
       let cost = Math.max(bits, reads) / 8 + (reads > bits ? conversionCost(reads, bits) : 0);
-      for (const arg of new Set(args.filter(isIntegral))) {
+      for (let at = 0; at < args.length; at++) {
+        const arg = args[at]!;
+        if (!isIntegral(arg) || args.indexOf(arg) < at) continue;
         const source = sourceOf.get(arg)!;
         const held = this.#ways.get(source)?.bits ?? 0;
         if (held < Math.min(reads, this.#exactBits(arg))) return Infinity;
@@ -216,11 +222,16 @@ class Choice {
     };
     for (const source of sources) {
       if (isDue()) yield;
-      const [narrowest, { result, loop }] = [this.#ways.get(source), source];
+      const narrowest = this.#ways.get(source);
+      const { result, loop } = source;
       if (!narrowest || narrowest.bits === 32 || !result || loop) continue;
       const wider = this.#waysOf(source).filter(({ bits }) => bits > narrowest.bits);
-      const cheaper = (best: Way, way: Way): Way => (costOf(way, result) < costOf(best, result) ? way : best);
-      this.#ways.set(source, wider.reduce(cheaper, narrowest));
+      let least = costOf(narrowest, result);
+      for (const way of wider) {
+        const cost = costOf(way, result);
+        if (cost < least) this.#ways.set(source, way);
+        least = Math.min(least, cost);
+      }
     }
   }
 }

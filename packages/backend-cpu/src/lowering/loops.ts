@@ -62,7 +62,10 @@ class LoopAttempt<L extends Leaf> {
 
   /** Whether the attempt held. */
   *lower(lowerStatement: (statement: Statement<L>) => Steps): Steps<boolean> {
-    const [frame, loop, layouts, divergence] = [this.#frame, this.#loop, this.#layouts, this.#divergence];
+    const frame = this.#frame;
+    const loop = this.#loop;
+    const layouts = this.#layouts;
+    const divergence = this.#divergence;
     const { emitter, mask: outerMask } = frame;
     frame.define(
       loop.params,
@@ -132,7 +135,8 @@ class LoopAttempt<L extends Leaf> {
       const step = constantStep(definitions, source, this.#loop.body.yields[index]!);
       const stride = this.#layouts.params[index]!;
       if (step === undefined || stride === 'varying') continue;
-      const [base, first] = [this.#params[index]!, this.#inits[index]!];
+      const base = this.#params[index]!;
+      const first = this.#inits[index]!;
       const counted = countedExit(frame, { source, step, base, first, stride }, condition);
       if (!counted) continue;
       if (frame.followsGrid(asAffine(frame.shapeOf(this.#loop.inits[index]!))!.base)) coordinates.add(base);

@@ -145,7 +145,8 @@ function* lowerItems(
   const item: Value[] = [int(0), int(0), int(0)];
   [item[axes[1]], item[axes[2]]] = [run(2, axes[1]), run(3, axes[2])];
 
-  const [begin, end] = [run(0, axes[0]), run(1, axes[0], true)];
+  const begin = run(0, axes[0]);
+  const end = run(1, axes[0], true);
   if (tiling.isAdrift)
     return yield* lowerRun(context, tiling, body[0] as Region, item, [begin, end], fastForm);
 

@@ -258,7 +258,8 @@ export class Access {
       return result ? [result] : [];
     };
     const reach = emitter.op('mul', stride, int(lanes - 1));
-    const [back, forth] = [emitter.op('min', reach, int(0)), emitter.op('max', reach, int(0))];
+    const back = emitter.op('min', reach, int(0));
+    const forth = emitter.op('max', reach, int(0));
     const isShort = [1, -1].map((sign) => shift(scale(linearOf(stride), sign), 2 ** 30 / lanes));
     const spare = shift(minus(linearOf(this.#length), plus(base, linearOf(forth))), -1);
     if (frame.establish([...isShort, plus(base, linearOf(back)), spare], !frame.isConditional))
@@ -291,7 +292,9 @@ export class Access {
 
   #loadScalar(index: Affine): Value {
     const { emitter, context, speculation } = this.#frame;
-    const [array, at, address] = [this.#array, emitter.at, index.base];
+    const array = this.#array;
+    const at = emitter.at;
+    const address = index.base;
     const isKnown = this.#isInBounds(index);
     const args = isKnown
       ? variablesOf(address)

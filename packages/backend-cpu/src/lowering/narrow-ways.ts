@@ -63,8 +63,8 @@ export interface Knowledge {
 }
 
 export function limitsOf(bits: LaneBits, isSigned: boolean): Pick<Range, 'low' | 'high'> {
-  const low = isSigned ? -(2 ** (bits - 1)) : 0;
-  return { low, high: low + 2 ** bits - 1 };
+  const half = (1 << (bits - 1)) >>> 0;
+  return isSigned ? { low: -half, high: half - 1 } : { low: 0, high: 2 * half - 1 };
 }
 
 export function fits({ low, high }: Pick<Range, 'low' | 'high'>, bits: LaneBits, isSigned: boolean): boolean {
@@ -112,9 +112,8 @@ class Matcher {
   }
 
   wayFor({ op, args, result }: Operation): Way | undefined {
+    if ((MODULAR as readonly OpName[]).includes(op)) return this.#way(op as NarrowOp, args);
     const [a, b] = args as [Value, Value];
-    const modular = MODULAR.find((name) => name === op);
-    if (modular) return this.#way(modular, args);
     switch (op) {
       case 'mul':
         return this.#bits === 16 ? this.#way(op, args) : undefined;
@@ -244,7 +243,8 @@ class Matcher {
       const reads = this.#bits === 8 && fits({ low, high }, 16, true) ? 16 : 32;
       return { ...this.#way('saturate', [value], isSigned), reads };
     }
-    const [sum, difference] = [this.#match(value, 'add'), this.#match(value, 'sub')];
+    const sum = this.#match(value, 'add');
+    const difference = this.#match(value, 'sub');
     const offset = sum?.toSorted((x, y) => lanesOf(y) - lanesOf(x));
     return (
       (sum && this.#reading(isSigned, 'addSaturated', sum)) ??

@@ -43,7 +43,8 @@ export function trailLeaps<L extends Leaf>(
     const step = stepOf(context.definitions.of, source, loop.body.yields[index]!);
     const isShort = step?.by.kind === 'constant' && step.by.value < LEAST_LEAP;
     if (counters.layouts[index] !== 1 || step?.sign !== 1 || isShort) return [];
-    const [counter, previous] = [counters.params[index]!, emitter.variable('i32')];
+    const counter = counters.params[index]!;
+    const previous = emitter.variable('i32');
     context.leads.set(counter, scale(minus(linearOf(counter), linearOf(previous)), PASSES_AHEAD));
     return { init: counters.inits[index]!, param: previous, next: counter };
   });

@@ -26,7 +26,13 @@ export interface VectorVariable extends Variable {
 }
 
 export function lanesOf(value: Value): number {
-  return 'lanes' in value ? (value as VectorVariable).lanes : 1;
+  return (value as Partial<VectorVariable>).lanes ?? 1;
+}
+
+export function mostLanes(values: readonly Value[]): number {
+  let most = 1;
+  for (const value of values) most = Math.max(most, lanesOf(value));
+  return most;
 }
 
 /**

@@ -42,17 +42,23 @@ function isFieldLoad(statement: VectorStatement): statement is StridedLoad {
   return statement.kind === 'load' && Boolean(statement.inRecords);
 }
 
+function isField(statement: VectorStatement): boolean {
+  return isFieldLoad(statement) || isFieldStore(statement);
+}
+
 export function* shuffleRecords(
   context: KernelContext,
   statements: readonly VectorStatement[],
 ): Steps<readonly VectorStatement[]> {
-  if (!someStatement(statements, (found) => isFieldLoad(found) || isFieldStore(found))) return statements;
+  if (!someStatement(statements, isField)) return statements;
   const needed = yield* neededApartFromRecords(statements);
   return yield* rewriteLists(statements, (list) =>
-    andThen(
-      context.emitter.block(() => new RecordList(context, needed).rewrite(list)),
-      (block) => block.statements,
-    ),
+    list.some(isField)
+      ? andThen(
+          context.emitter.block(() => new RecordList(context, needed).rewrite(list)),
+          (block) => block.statements,
+        )
+      : list,
   );
 }
 
@@ -127,7 +133,7 @@ class RecordList {
       : 0;
 
   #emit(statement: VectorStatement): void {
-    this.#context.emitter.emit(statement);
+    this.#context.emitter.scope.statements.push(statement);
     if (isControl(statement) || statement.kind === 'update') this.#unknownWrites++;
     else if ('array' in statement && !statement.result && statement.kind !== 'prefetch') {
       const memory = this.#memoryOf(statement.array);
@@ -156,7 +162,8 @@ class RecordList {
   #loadField(load: StridedLoad): void {
     const { emitter, memory } = this.#context;
     const { stride: size, result } = load;
-    const [lanes, field] = [lanesOf(result), fieldOf(load.address, size)];
+    const lanes = lanesOf(result);
+    const field = fieldOf(load.address, size);
     const vectors = this.#loads.records(load);
     // Two rounds of taking every other word suit the hardware better than one of taking every fourth.
     const halves = (first: number): Value =>

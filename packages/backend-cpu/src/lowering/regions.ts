@@ -201,7 +201,8 @@ class Splitter {
       return param;
     });
     const yields = this.#pass(body, loop.params, next);
-    const [params, results] = [this.#groupOnly(loop.params), this.#groupOnly(loop.results)];
+    const params = this.#groupOnly(loop.params);
+    const results = this.#groupOnly(loop.results);
     sequence.done.push({ ...loop, params, inits, body: { statements: body.done, yields }, results });
   }
 
@@ -214,10 +215,8 @@ class Splitter {
     }
     if (leaving.copies.length > 0) {
       this.slots.regions.push(leaving);
-      const [whenTrue, whenFalse] = [
-        { statements: [leaving], yields: [] },
-        { statements: [], yields: [] },
-      ];
+      const whenTrue = { statements: [leaving], yields: [] };
+      const whenFalse = { statements: [], yields: [] };
       sequence.done.push({
         kind: 'if',
         condition: condition!,

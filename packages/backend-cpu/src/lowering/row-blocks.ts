@@ -98,7 +98,8 @@ function* findWalks(
 
 /** The first offset of a whole block, for each offset that lies in one. */
 function blocksAmong(offsets: Iterable<number>, size: number): Map<number, number> {
-  const [all, starts] = [new Set(offsets), new Map<number, number>()];
+  const all = new Set(offsets);
+  const starts = new Map<number, number>();
   for (const start of [...all].toSorted((a, b) => a - b)) {
     const cells = Array.from({ length: size }, (_, cell) => start + cell);
     if (!starts.has(start) && cells.every((cell) => all.has(cell)))
@@ -121,7 +122,8 @@ class Walk {
     this.#context = context;
     const size = cellsPerBlock(context.memory.arrays[steps[0]!.array]!.element);
     this.#cells = [...Array<undefined>(size).keys()];
-    const [read, written] = [new Set<number>(), new Set<number>()];
+    const read = new Set<number>();
+    const written = new Set<number>();
     for (const { address, stored } of steps) {
       if (stored) written.add(address.offset);
       else if (!written.has(address.offset)) read.add(address.offset);

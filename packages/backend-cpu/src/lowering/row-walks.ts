@@ -74,7 +74,8 @@ function* unroll(
 ): Steps<Value[]> {
   const op = rewriter.emitter(loop.at);
   const inits = rewriter.values(loop.inits);
-  const [first, end] = [inits[counter]!, rewriter.value(limit.end)];
+  const first = inits[counter]!;
+  const end = rewriter.value(limit.end);
   rewriter.bind(loop.params, inits);
   const distance = op('add', step > 0 ? op('sub', end, first) : op('sub', first, end), int(1 - limit.gap));
   const passes = op('select', rewriter.instruction(test)[0]!, int(0), op('and', distance, int(-STEPS)));

@@ -64,7 +64,7 @@ export function* lowerRow(row: Row, whole: Stretch): Steps<Variable> {
     exit(emitter.op('le', end, start));
     emitter.narrow(start, range(0, INT_MAX - 1));
     const { exists, edgeEnd, run } = yield* findInterior(row, counter, start, [begin, end], earliest);
-    yield* lowerEdge(row, [start, edgeEnd]);
+    if (!tiling.isDraft) yield* lowerEdge(row, [start, edgeEnd]);
     return yield* toSteps(emitter.branch(exists, run, () => [edgeEnd, edgeEnd]));
   });
   return counter;

@@ -20,7 +20,8 @@ export function hasShuffles({ body }: KernelIR): boolean {
 
 export function lowerShuffle(frame: Frame, shape: Shape, source: Shape): Shape {
   const { emitter, lanes } = frame;
-  const [value, lane] = [frame.valueOf(shape), frame.valueOf(source)];
+  const value = frame.valueOf(shape);
+  const lane = frame.valueOf(source);
   if (lanesOf(value) === 1) return value;
   const pattern = lanesOf(lane) > 1 ? fixedLanes(emitter, lane, lanes, MAX_PATTERN_DEPTH) : undefined;
   if (pattern) return emitter.permute([value], lanes, (index) => pattern[index]!);

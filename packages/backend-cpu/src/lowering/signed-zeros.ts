@@ -1,5 +1,7 @@
-import type { Value } from '@lanewise/core/compiler';
-import type { Flow, Source } from './value-flow.js';
+import { someStatement, type Value } from '@lanewise/core/compiler';
+import type { Steps } from '@lanewise/core/stepwise';
+import type { VectorProgram, VectorStatement } from './program.js';
+import { flowOf, type Source } from './value-flow.js';
 
 /** These give the same for 0 and -0. */
 const BLIND: ReadonlySet<string> = new Set(['eq', 'ne', 'lt', 'le', 'abs', 'toInt']);
@@ -19,11 +21,17 @@ const PASSING: ReadonlySet<string> = new Set([
   'nearest',
 ]);
 
-/** The floats for which it can show whether a zero is 0 or -0. A maximum of any others takes fewer instructions. */
-export function signsThatShow({ sources, sourceOf }: Flow): Set<Value> {
+function isFloatExtreme(one: VectorStatement): boolean {
+  return one.kind === 'op' && (one.op === 'min' || one.op === 'max') && one.result.type !== 'i32';
+}
+
+/** The extremes of floats for which it can show whether a zero is 0 or -0. Any others take fewer instructions. */
+export function* signsThatShow(program: VectorProgram): Steps<Set<Value>> {
+  const shown = new Set<Value>();
+  if (!someStatement(program.body, isFloatExtreme)) return shown;
+  const { sources, sourceOf } = yield* flowOf(program);
   const passes = ({ instruction }: Source): boolean =>
     !instruction || (instruction.kind === 'op' && PASSING.has(instruction.op));
-  const shown = new Set<Value>();
   for (const source of sources) {
     const { instruction, args } = source;
     if (passes(source) || (instruction?.kind === 'op' && BLIND.has(instruction.op))) continue;

@@ -113,7 +113,9 @@ export class Speculation {
 
   /** Returns a function that takes back whatever is assumed from now on. */
   checkpoint(): () => void {
-    const [forms, flags, forgetRanges] = [new Map(this.#forms), [...this.#flags], this.#emitter.checkpoint()];
+    const forms = new Map(this.#forms);
+    const flags = [...this.#flags];
+    const forgetRanges = this.#emitter.checkpoint();
     const unwrapped = new Set(this.#unwrapped);
     return () => {
       [this.#forms, this.#flags, this.#unwrapped] = [forms, flags, unwrapped];

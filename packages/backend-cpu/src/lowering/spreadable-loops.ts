@@ -87,7 +87,8 @@ function walksMemory(
 ): boolean {
   const places = new Map<number, Set<string>>();
   const written = new Set<number>();
-  let [isPlain, walks] = [true, false];
+  let isPlain = true;
+  let walks = false;
   forEachStatement(rest, (one) => {
     if (one.kind === 'if' || hasEffect(one, 'pure')) return;
     if ((one.kind !== 'load' && one.kind !== 'store') || ir.arrays[one.array]!.space === 'local')

@@ -100,7 +100,8 @@ class Planner {
   }
 
   #sweepOf(loop: Loop, counted: CountedLoop, swept: readonly Value[], isInNest: boolean): Sweep | undefined {
-    const [first, counter] = [loop.inits[counted.counter]!, loop.params[counted.counter]!];
+    const first = loop.inits[counted.counter]!;
+    const counter = loop.params[counted.counter]!;
     if (this.#isCommon(first, swept) || !this.#isFromData(first)) return undefined;
     if (this.#settlesRange(loop, [...swept, counter]))
       return { counted, leaps: true, slack: isInNest ? undefined : SLACK_OF_NEST };
@@ -161,16 +162,16 @@ function* writeSweep(
   /** Takes a value of the counter to a signed number of the same rank, and back. */
   const ranked = (value: Value): Value => op('add', value, int(limit.isUnsigned ? INT_MIN : 0));
   // A loop that ends has a counter that does not wrap.
-  const [first, end] = [
-    ranked(inits[counter]!),
-    op('add', ranked(rewriter.value(limit.end)), int(1 - limit.gap)),
-  ];
+  const first = ranked(inits[counter]!);
+  const end = op('add', ranked(rewriter.value(limit.end)), int(1 - limit.gap));
   const firstFrom = (from: Value): Value =>
     combined('min', op('select', op('lt', from, end), from, int(INT_MAX)));
-  const [least, most] = [firstFrom(first), combined('max', end)];
+  const least = firstFrom(first);
+  const most = combined('max', end);
   const length = op('select', op('lt', first, end), op('sub', end, first), int(0));
   // With this added to both sides, a signed test tells whether the counter is less than `length` past `first`.
-  const [bias, room] = [op('sub', int(INT_MIN), first), op('add', length, int(INT_MIN))];
+  const bias = op('sub', int(INT_MIN), first);
+  const room = op('add', length, int(INT_MIN));
 
   const together = function* (): Steps<readonly Value[]> {
     const pass = function* (): Steps<Value[]> {

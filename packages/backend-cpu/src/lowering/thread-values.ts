@@ -53,7 +53,8 @@ function evaluateColumn({ op, args, result }: Operation, [a, b = a, c = a]: read
   const { evaluate } = OPS[op];
   const settling = result.type !== 'bool' ? NaN : op === 'and' ? 0 : op === 'or' ? 1 : NaN;
   return a!.map((x, thread) => {
-    const [y, z] = [b![thread]!, c![thread]!];
+    const y = b![thread]!;
+    const z = c![thread]!;
     if (x === settling || y === settling) return settling;
     return Number.isNaN(x + y + z) ? NaN : normalize(result.type, evaluate(args[0]!.type, x, y, z));
   });

@@ -72,7 +72,8 @@ export function* lowerRegion(group: Frame, tiling: Tiling, item: readonly Value[
     );
   }
 
-  const [width, height] = [tiling.span[along], tiling.span[across]];
+  const width = tiling.span[along];
+  const height = tiling.span[across];
   const isEven =
     tiling.isWhole && tiling.lanes > 1 && width % tiling.lanes === 0 && height % ROWS_IN_STEP === 0;
   const isInStep =

@@ -1,5 +1,6 @@
 /** Decides how many lanes a kernel gets, and along which axis. */
 import {
+  ELEMENTS,
   type Definitions,
   someStatement,
   type Axis,
@@ -37,6 +38,8 @@ export interface Tiling {
   readonly jam?: Jam & { readonly lanes: number };
   /** The fast version's kernel, where its loops sweep. */
   readonly swept?: KernelIR;
+  /** A draft leaves out the edges of its rows. It cannot run, but its estimates are those of the whole. */
+  readonly isDraft?: boolean;
 }
 
 const MIN_VECTOR = 4;
@@ -61,7 +64,7 @@ interface Candidate {
   readonly axis: Axis;
   readonly most: number;
   readonly program: VectorProgram;
-  readonly cycles: number;
+  readonly isDraft: boolean;
 }
 
 const MIN_PACK = 8;
@@ -79,14 +82,11 @@ export function* chooseTiling(
 ): Steps<VectorProgram> {
   const wide = ([0, 1, 2] as const).filter((axis) => ir.workgroup[axis] > 1);
   const [first = 0, ...others] = wide;
-  const candidate = function* (axis: Axis, most: number): Steps<Candidate> {
-    const program = yield* lower(tilingFor(ir, constraints, axis, most));
-    return {
-      axis,
-      most,
-      program,
-      cycles: yield* cyclesPerThread(program, constraints.width),
-    };
+  const { width } = constraints;
+  const candidate = function* (axis: Axis, most: number, mayLose: boolean): Steps<Candidate> {
+    const tiling = tilingFor(ir, constraints, axis, most);
+    const isDraft = mayLose && tiling.isAdrift;
+    return { axis, most, isDraft, program: yield* lower({ ...tiling, isDraft }) };
   };
 
   if (hasShuffles(ir)) {
@@ -96,39 +96,62 @@ export function* chooseTiling(
   // Each lane of a vector of groups has memory and cache lines of its own, so one vector is enough.
   const isPacked = wide.length === 0 && constraints.launched.some((size) => size > 1);
   const lanes = isPacked
-    ? Math.max(constraints.width, MIN_PACK)
-    : constraints.width * (yield* vectorsInFlight(yield* kernelWithoutFailures(ir), constraints.width));
-  let best = yield* candidate(first, lanes);
-  const filling = yield* lanesForNarrowWork(best.program, constraints.width);
-  if (filling > lanes) best = yield* candidate(first, filling);
+    ? Math.max(width, MIN_PACK)
+    : width * (yield* vectorsInFlight(yield* kernelWithoutFailures(ir), width));
+  const usual = tilingFor(ir, constraints, first, lanes);
+  let form = yield* betterForm(ir, constraints, usual);
+  const isReplaced = form !== undefined;
+  const hasNarrowArrays = ir.arrays.some(({ element }) => ELEMENTS[element].bytes < 4);
+  let best = yield* candidate(first, lanes, isReplaced || hasNarrowArrays);
+  const filling = yield* lanesForNarrowWork(best.program, width);
+  if (filling > lanes) best = yield* candidate(first, filling, isReplaced);
   const isPlain = !worksByLane(best.program);
   const hasLoops = someStatement(ir.body.statements, ({ kind }) => kind === 'loop');
   const alternatives: [Axis, number][] = others.map((axis) => [axis, lanes]);
   // Threads that each walk their own stretch of memory are better off one after another.
   if (hasLoops) alternatives.push([first, 1]);
   for (const [axis, most] of isPlain ? [] : alternatives) {
-    const other = yield* candidate(axis, most);
-    if (other.cycles < best.cycles * CLEAR_WIN) best = other;
+    const other = yield* candidate(axis, most, true);
+    const cycles = yield* cyclesPerThread(best.program, width);
+    if ((yield* cyclesPerThread(other.program, width)) < cycles * CLEAR_WIN) best = other;
   }
 
-  const { width } = constraints;
   const tiling = tilingFor(ir, constraints, best.axis, best.most);
-  const [along, across] = tiling.axes;
-  const isRowOfVectors = tiling.isAdrift && tiling.lanes > 1;
-  const swept = isRowOfVectors ? yield* sweepLoops(ir, along) : undefined;
-  // The more lanes there are, the more their ranges differ.
-  if (swept)
-    return yield* lower({ ...tilingFor(ir, constraints, best.axis, Math.min(best.most, 2 * width)), swept });
-  const jam = isRowOfVectors ? yield* jamRows(ir, along, across) : undefined;
-  if (jam && ir.workgroup[across] === constraints.launched[across]) {
-    const span = tiling.span.with(across, jam.rows) as number[] as [number, number, number];
-    const jamLanes = best.most === filling ? filling : Math.min(tiling.lanes, hasLoops ? 2 * width : width);
-    return yield* lower({ ...tiling, span, jam: { ...jam, lanes: jamLanes } });
+  if (best.axis !== first || !isRowOfVectors(tiling) || !isRowOfVectors(usual))
+    form = yield* betterForm(ir, constraints, tiling);
+  if (form?.swept) {
+    // The more lanes there are, the more their ranges differ.
+    const narrower = tilingFor(ir, constraints, best.axis, Math.min(best.most, 2 * width));
+    return yield* lower({ ...narrower, swept: form.swept });
   }
-  const crossesRows = !hasLoops && someStatement(best.program.body, ({ kind }) => kind === 'spaced');
-  if (constraints.isGroup || others.length === 0 || !crossesRows) return best.program;
+  if (form?.jam) {
+    const span = tiling.span.with(tiling.axes[1], form.jam.rows) as number[] as [number, number, number];
+    const jamLanes = best.most === filling ? filling : Math.min(tiling.lanes, hasLoops ? 2 * width : width);
+    return yield* lower({ ...tiling, span, jam: { ...form.jam, lanes: jamLanes } });
+  }
+  const program = best.isDraft ? yield* lower(tiling) : best.program;
+  const crossesRows = !hasLoops && someStatement(program.body, ({ kind }) => kind === 'spaced');
+  if (constraints.isGroup || others.length === 0 || !crossesRows) return program;
   // As in a transpose, each lane has a cache line of its own, and the next rows want the rest of it.
   return yield* lower(tilingFor(ir, constraints, best.axis, Math.min(best.most, width), ELEMENTS_PER_LINE));
+}
+
+function isRowOfVectors({ isAdrift, lanes }: Tiling): boolean {
+  return isAdrift && lanes > 1;
+}
+
+/** The kernel with its loops swept or its rows jammed, if the tiling allows either and it gains. */
+function* betterForm(
+  ir: KernelIR,
+  { launched }: Constraints,
+  tiling: Tiling,
+): Steps<{ swept?: KernelIR; jam?: Jam } | undefined> {
+  if (!isRowOfVectors(tiling)) return undefined;
+  const [along, across] = tiling.axes;
+  const swept = yield* sweepLoops(ir, along);
+  if (swept) return { swept };
+  const jam = ir.workgroup[across] === launched[across] ? yield* jamRows(ir, along, across) : undefined;
+  return jam && { jam };
 }
 
 function tilingFor(
@@ -157,7 +180,8 @@ function tilingFor(
       : Math.min(lanes, width);
   // The launch counts items in its own groups, so an item must be a whole number of them.
   const spanOf = (other: Axis): number => {
-    const [least, unit] = [other === axis ? lanes : other === axes[1] ? rows : 1, workgroup[other]];
+    const least = other === axis ? lanes : other === axes[1] ? rows : 1;
+    const unit = workgroup[other];
     return unit === launched[other] ? least : Math.ceil(least / unit) * unit;
   };
   const span: Triple = isGroup ? workgroup : [spanOf(0), spanOf(1), spanOf(2)];

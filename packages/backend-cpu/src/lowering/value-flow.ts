@@ -21,7 +21,8 @@ export interface Flow {
 }
 
 export function* flowOf({ body, item }: VectorProgram): Steps<Flow> {
-  const [sources, sourceOf] = [[] as Source[], new Map<Value, Source>()];
+  const sources = [] as Source[];
+  const sourceOf = new Map<Value, Source>();
   const add = (source: Source): void => {
     sources.push(source);
     if (source.result) sourceOf.set(source.result, source);

@@ -64,7 +64,8 @@ export class Weaver {
   /** As many vectors as there are fields. */
   weave(fields: readonly Value[]): Value[] {
     this.#planned = new Map();
-    const [woven, shuffled] = [this.#plan(fields), this.#shuffled(fields)];
+    const woven = this.#plan(fields);
+    const shuffled = this.#shuffled(fields);
     const best = this.#cost(woven, fields.length) < this.#cost(shuffled, fields.length) ? woven : shuffled;
     return fields.map((_, index) => best.vector(index));
   }
@@ -72,7 +73,8 @@ export class Weaver {
   /** With the cost of the fields that it reads, as far as nothing else needs them. */
   #cost(root: Weave, size: number): number {
     const { definitionOf, isNeeded } = this.#sources;
-    const [weaves, values] = [new Set([root]), new Set<Value>()];
+    const weaves = new Set([root]);
+    const values = new Set<Value>();
     let cost = 0;
     for (const weave of weaves) {
       cost += size * weave.cost;

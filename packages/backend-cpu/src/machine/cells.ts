@@ -161,7 +161,11 @@ export class Cells {
   }
 
   #access(places: readonly Place[], operands: readonly Value[]): Pick<Load, 'element' | 'places' | 'args'> {
-    const values = places.flatMap(({ base, index }) => (index ? [base, index] : [base]));
-    return { element: this.element, places, args: [...operands, ...values] };
+    const args = [...operands];
+    for (const { base, index } of places) {
+      args.push(base);
+      if (index) args.push(index);
+    }
+    return { element: this.element, places, args };
   }
 }

@@ -13,7 +13,6 @@ import type { OpenLoop } from '../block-writer.js';
 import { chooseLaneWidths, type LaneWidths } from '../lowering/lane-widths.js';
 import type { VectorBlock, VectorInstruction, VectorProgram } from '../lowering/program.js';
 import { signsThatShow } from '../lowering/signed-zeros.js';
-import { flowOf } from '../lowering/value-flow.js';
 import { accessBlocks } from './blocks.js';
 import { Cells } from './cells.js';
 import { Entry, linesFor } from './entry.js';
@@ -38,7 +37,7 @@ export function* legalize(program: VectorProgram, target: Target): Steps<Machine
     program,
     entry,
     yield* chooseLaneWidths(program, target.width),
-    signsThatShow(yield* flowOf(program)),
+    yield* signsThatShow(program),
   );
   yield* entry.write(function* () {
     yield* legalizer.block({ statements: program.body, yields: [] }, []);
@@ -137,7 +136,9 @@ class Legalizer {
 
   /** Gives each register of the result. */
   #instruction(instruction: VectorInstruction): readonly Value[] | void {
-    const [w, registers, entry] = [this.#writer, this.#registers, this.#entry];
+    const w = this.#writer;
+    const registers = this.#registers;
+    const entry = this.#entry;
     const cells = entry.arrays['array' in instruction ? instruction.array : 0]!;
     switch (instruction.kind) {
       case 'op': {

@@ -188,6 +188,6 @@ export function legalOperation(
   type: ScalarType,
   args: readonly Value[],
 ): Value {
-  const [a, b = a, c = a] = args as [Value, Value?, Value?];
-  return RULES[op as LoweredOp]?.(w, type, a, b, c) ?? w.operation(op, args, type);
+  const a = args[0]!;
+  return RULES[op as LoweredOp]?.(w, type, a, args[1] ?? a, args[2] ?? a) ?? w.operation(op, args, type);
 }

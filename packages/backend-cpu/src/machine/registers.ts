@@ -78,9 +78,11 @@ export class Registers {
   /** The same in lanes of any size. Where those are not its own, the conversion is written here. */
   held(value: Value, bits: LaneBits, part: number): Value {
     if (value.kind === 'constant') return value;
-    const [w, own, parts] = [this.writer, this.bitsOf(value), this.#parts.get(value)!];
+    const parts = this.#parts.get(value)!;
     if (lanesOf(value) === 1) return parts[0]!;
+    const own = this.bitsOf(value);
     if (bits === own) return parts[part]!;
+    const w = this.writer;
     const range = value.type === 'bool' ? { low: -1, high: 0 } : this.widths.rangeOf(value);
     if (bits > own) {
       const half = (bits / 2) as NarrowBits;

@@ -8,7 +8,8 @@ import type { MachineWriter } from './writer.js';
 export function splitOperation(registers: Registers, operation: Operation, signShows: boolean): Value[] {
   const { op, args, result } = operation;
   const w = registers.writer;
-  const [fromDouble, toDouble] = [args[0]!.type === 'f64', result.type === 'f64'];
+  const fromDouble = args[0]!.type === 'f64';
+  const toDouble = result.type === 'f64';
   return registers.pieces(result).map((piece) => {
     if (piece.words > 0 && op !== 'select' && fromDouble !== toDouble)
       return (toDouble ? widen : narrow)(registers, operation, piece);

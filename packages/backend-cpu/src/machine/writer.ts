@@ -34,7 +34,9 @@ const MAX_LIFTED_FROM_LOOP = 256;
 const SHIFTS: ReadonlySet<string> = new Set(['shl', 'shr', 'shrU']);
 
 export function upTo(count: number): number[] {
-  return [...Array<undefined>(count).keys()];
+  const numbers: number[] = [];
+  while (numbers.length < count) numbers.push(numbers.length);
+  return numbers;
 }
 
 /**
@@ -183,7 +185,10 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
 
   #operation(op: ScalarOp | VectorOp, form: Form, operands: readonly Value[], key?: string): Variable {
     const words = operands.reduce((most, operand) => Math.max(most, wordsOf(operand)), 0);
-    const args = operands.map((one, at) => (at === 1 && SHIFTS.has(op) ? one : this.fit(one, words)));
+    const args =
+      words === 0
+        ? operands
+        : operands.map((one, at) => (at === 1 && SHIFTS.has(op) ? one : this.fit(one, words)));
     const instruction = { kind: words === 0 ? 'scalar' : 'vector', op, args } as Pure;
     return this.#write(op, form, words, instruction, key);
   }

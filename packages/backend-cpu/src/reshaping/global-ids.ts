@@ -89,7 +89,8 @@ export function* joinIds(
     const op = rewriter.emitter(at);
     const valueOf = (term: Variable): Value => {
       if (term.id >= 0) return rewriter.value(term);
-      const [name, axis] = [NAMES[(-1 - term.id) % 3]!, Math.floor((-1 - term.id) / 3) as Axis];
+      const name = NAMES[(-1 - term.id) % 3]!;
+      const axis = Math.floor((-1 - term.id) / 3) as Axis;
       return rewriter.define('i32', { kind: 'builtin', name, axis, args: [], at });
     };
     return [

@@ -39,7 +39,8 @@ export function* mergeStores(ir: KernelIR): Steps<KernelIR> {
   /** Whether the same operations make both. It gathers those of `a` in `steps`. */
   function isSame(a: Value, b: Value, steps: Set<Statement>, depth: number): boolean {
     if (valueKey(a) === valueKey(b)) return true;
-    const [first, second] = [definitions.operationOf(a), definitions.operationOf(b)];
+    const first = definitions.operationOf(a);
+    const second = definitions.operationOf(b);
     if (!first || first.op !== second?.op || a.type !== b.type || depth === MAX_DEPTH) return false;
     steps.add(first);
     return first.args.every((arg, at) => isSame(arg, second.args[at]!, steps, depth + 1));
@@ -49,7 +50,9 @@ export function* mergeStores(ir: KernelIR): Steps<KernelIR> {
     const [before, after]: [Statement[], Statement[]] = [[], []];
     for (;;) {
       const { whenTrue, whenFalse, results } = choice;
-      const [first, second, steps] = [lastStore(whenTrue), lastStore(whenFalse), new Set<Statement>()];
+      const first = lastStore(whenTrue);
+      const second = lastStore(whenFalse);
+      const steps = new Set<Statement>();
       if (!first || first.array !== second?.array || !isSame(first.args[0]!, second.args[0]!, steps, 0))
         break;
       const giving = ({ statements, yields }: Block, store: Store): Block => ({

@@ -22,7 +22,7 @@ import {
   type Value,
 } from '@lanewise/core/compiler';
 import { charge, rewrite, type Rewriter, type Steps } from '@lanewise/core/stepwise';
-import { boxAround, fitPlane, isInside, type Box, type Point } from './fitting.js';
+import { boxAround, isInside, planeFitter, type Box, type Point } from './fitting.js';
 import { localIds, visitSharedAccesses, type Column, type Visit } from '../lowering/thread-values.js';
 
 /** In statements: for one stored value, and for the whole kernel. */
@@ -47,7 +47,8 @@ interface Source {
 export function* readThrough(ir: KernelIR): Steps<KernelIR | undefined> {
   const { statements } = ir.body;
   const meeting = statements.findIndex(({ kind }) => kind === 'barrier');
-  const [before, after] = [statements.slice(0, meeting), statements.slice(meeting + 1)];
+  const before = statements.slice(0, meeting);
+  const after = statements.slice(meeting + 1);
   const written = writtenArrays(ir);
   const isShared = (one: Statement): one is Visit['access'] =>
     hasEffect(one, 'indexes') && ir.arrays[one.array]!.space === 'shared';
@@ -91,7 +92,12 @@ function indicesOf(turns: readonly Turn[]): number[] {
 
 function valuesAt(turns: readonly Turn[], value: Value): number[] {
   if (value.kind === 'constant') return turns.map(() => value.value);
-  return turns.map(({ visit, thread }) => visit.columnOf(value)?.[thread] ?? NaN);
+  let last: Visit | undefined;
+  let column: Column | undefined;
+  return turns.map(({ visit, thread }) => {
+    if (visit !== last) column = (last = visit).columnOf(value);
+    return column?.[thread] ?? NaN;
+  });
 }
 
 /** For each store in program order, who writes each element. Gives nothing unless that is one known thread. */
@@ -105,11 +111,9 @@ function writersOfElements(
   for (const visit of visits.filter(({ access }) => access.kind === 'store')) {
     const { access } = visit;
     const writers = stores.get(access) ?? stores.set(access, new Map()).get(access)!;
-    const [turns, info, order] = [
-      turnsOf(visit),
-      ir.arrays[access.array]!,
-      [...stores.keys()].indexOf(access),
-    ];
+    const turns = turnsOf(visit);
+    const info = ir.arrays[access.array]!;
+    const order = [...stores.keys()].indexOf(access);
     for (const [at, index] of indicesOf(turns).entries()) {
       if (!('length' in info) || index < 0 || index >= info.length) continue;
       const key = `${access.array} ${index}`;
@@ -148,10 +152,8 @@ class Replayer {
     const op = rewriter.emitter(access.at);
     const counters = all.filter((one) => one.type === 'i32' && !valuesAt(readers, one).includes(NaN));
     const columns = counters.map((counter) => valuesAt(readers, counter));
-    const points = readers.map(({ thread }, row) => [
-      ...this.#ids.map((ids) => ids[thread]!),
-      ...columns.map((column) => column[row]!),
-    ]);
+    const axes = [...this.#ids.map((ids) => readers.map(({ thread }) => ids[thread]!)), ...columns];
+    const points = readers.map((_, row) => axes.map((axis) => axis[row]!));
     const builtin = (name: Builtin['name'], axis: Axis): Value =>
       rewriter.define('i32', { kind: 'builtin', name, axis, args: [], at: access.at });
     const coordinates = [
@@ -160,7 +162,8 @@ class Replayer {
     ];
 
     const indices = indicesOf(readers);
-    const [whole, unserved] = [boxAround(points), new Set(points)];
+    const whole = boxAround(points);
+    const unserved = new Set(points);
     const zero = constant(access.result!.type, 0);
     const choices: { isServed: Value; isStored: Value; value: Value; isFresh: boolean }[] = [];
     for (const writers of stores) {
@@ -198,8 +201,9 @@ class Replayer {
     const op = rewriter.emitter(access.at);
     const copies = new Map<Value, Value | undefined>();
 
+    const fitPlane = planeFitter(points);
     const fitted = (values: readonly number[], ownAxis?: Axis): Value | undefined => {
-      const plane = fitPlane(points, values, (axis) => Number(axis === ownAxis));
+      const plane = fitPlane(values, (axis) => Number(axis === ownAxis));
       return plane?.slopes.reduce(
         (sum: Value, slope, axis) =>
           slope === 0 ? sum : op('add', op('mul', coordinates[axis]!, int(slope)), sum),
@@ -217,7 +221,8 @@ class Replayer {
       if (definition.kind === 'builtin' && definition.name === 'localId') return writersId(definition.axis);
       if (definition.kind === 'builtin' && definition.name === 'globalId') {
         const { axis } = definition;
-        const [id, size] = [writersId(axis), int(this.#ir.workgroup[axis])];
+        const id = writersId(axis);
+        const size = int(this.#ir.workgroup[axis]);
         return id && op('add', op('mul', builtin('groupId', axis), size), id);
       }
       if (definition.kind === 'if' && !isGuard(this.#definitions.of, definition)) {

@@ -38,11 +38,9 @@ export function* deriveRunningIndices(ir: KernelIR): Steps<KernelIR> {
   return yield* tidy(
     yield* rewrite(ir, (loop, rewriter) => {
       if (loop.kind !== 'loop' || !plans.has(loop)) return undefined;
-      const [[{ counter }, steps], op, inits] = [
-        plans.get(loop)!,
-        rewriter.emitter(loop.at),
-        rewriter.values(loop.inits),
-      ];
+      const [{ counter }, steps] = plans.get(loop)!;
+      const op = rewriter.emitter(loop.at);
+      const inits = rewriter.values(loop.inits);
       return rewriter.loop(loop, () => {
         const params = rewriter.values(loop.params);
         const pass = op('sub', params[counter]!, inits[counter]!);

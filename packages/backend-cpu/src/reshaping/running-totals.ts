@@ -99,7 +99,8 @@ function* carry(
 ): Steps<Value[]> {
   rewriter.bind(loop.params, rewriter.values(loop.inits));
   yield* rewriter.statements([test]);
-  const [isEmpty, untouched] = [rewriter.value(exit.condition), rewriter.values(exit.values)];
+  const isEmpty = rewriter.value(exit.condition);
+  const untouched = rewriter.values(exit.values);
   const carried = totals.map(({ load }) => load.result);
   const stays = (one: Statement): boolean => totals.every(({ load, store }) => one !== load && one !== store);
   const passes = yield* rewriter.nested(function* () {

@@ -95,7 +95,8 @@ function* writePasses(
   const { test, exit, rest } = counted;
   rewriter.bind(loop.params, params);
   yield* rewriter.statements([test]);
-  const [condition, results] = [rewriter.value(exit.condition), rewriter.values(exit.values)];
+  const condition = rewriter.value(exit.condition);
+  const results = rewriter.values(exit.values);
   if (left <= 0) return results;
   const onward = yield* rewriter.nested(function* () {
     const next = yield* rewriter.inline({ ...loop.body, statements: rest });

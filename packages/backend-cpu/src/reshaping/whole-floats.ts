@@ -34,7 +34,8 @@ function wholeOperations(
   { statements }: Definitions,
   rangeOf: (integer: Value) => Range,
 ): Map<Operation, Range> {
-  const [found, ranges] = [new Map<Operation, Range>(), new Map<Value, Range>()];
+  const found = new Map<Operation, Range>();
+  const ranges = new Map<Value, Range>();
   const exact = (known: Range): Range[] => (Math.max(-known.low, known.high) <= MAX_EXACT ? [known] : []);
   const rangesOf = (value: Value): Range[] => {
     if (value.kind === 'constant')
