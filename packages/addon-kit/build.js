@@ -1,4 +1,4 @@
-// Builds addons and shared libraries with nothing but a C++ compiler, which $CXX names.
+// Builds addons and shared libraries. For this machine that takes nothing but a C++ compiler, which $CXX names.
 import { createHash } from 'node:crypto';
 import {
   existsSync,
@@ -11,16 +11,16 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { compile } from './compiler.js';
-import { PORTABLE_FILES, portableLinkArguments } from './portable/link.js';
+import { crossToolchain, TARGETS } from './cross-toolchain.js';
+import { hostTarget, hostToolchain } from './host-toolchain.js';
 
 const require = createRequire(import.meta.url);
 const packageFolder = (name) => dirname(require.resolve(`${name}/package.json`));
 
-const SHARED_HEADERS = fileURLToPath(new URL('include', import.meta.url));
-const FLAGS = ['-Wall', '-Wextra', '-fPIC', '-pthread'];
+const KIT = fileURLToPath(new URL('.', import.meta.url));
+const WARNINGS = ['-Wall', '-Wextra'];
 const ADDON_FLAGS = [
   '-std=c++17',
   '-O2',
@@ -32,10 +32,18 @@ const ADDON_FLAGS = [
   // A worker thread that is being terminated cannot be thrown into.
   '-DNODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS',
 ];
-const LINK_FLAGS =
-  process.platform === 'darwin'
-    ? ['-bundle', '-undefined', 'dynamic_lookup']
-    : ['-shared', '-pthread', '-s', '-ldl'];
+
+function windowsFlags() {
+  const { js_native_api_symbols: engine, node_api_symbols: node } = require('node-api-headers').symbols.v8;
+  return [
+    '-D_WIN32_WINNT=0x0a00',
+    '-DWIN32_LEAN_AND_MEAN',
+    '-DNOMINMAX=1',
+    // For windows/node-api.cc.
+    '-DBUILDING_NODE_EXTENSION',
+    `-DLANEWISE_NODE_API(X)=${[...engine, ...node].map((name) => `X(${name})`).join('')}`,
+  ];
+}
 
 const filesIn = (folders) =>
   folders.flatMap((folder) =>
@@ -45,27 +53,14 @@ const filesIn = (folders) =>
       .map((name) => join(folder, name)),
   );
 
-async function link(objects, output, isPortable) {
-  const linkWith = (extra) => compile([...objects, ...extra, ...LINK_FLAGS, '-o', output]);
-  if (!isPortable) return linkWith([]);
-  // A plain link still gives an addon for this machine, and reports any fault of the code.
-  return portableLinkArguments(dirname(output))
-    .then(linkWith)
-    .catch(() => linkWith([]));
-}
-
-export async function buildLibrary({
-  output,
-  sources,
-  headers = [],
-  flags = [],
-  searchFlags = [],
-  isPortable,
-}) {
+export async function buildLibrary(
+  { output, sources, headers = [], flags = [], searchFlags = [] },
+  toolchain = hostToolchain(),
+) {
   const stamp = `${output}.sha256`;
-  const digest = [...filesIn([...sources, ...headers]), ...(isPortable ? PORTABLE_FILES : [])]
+  const digest = [...filesIn([...sources, ...headers]), ...toolchain.files]
     .reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'))
-    .update(JSON.stringify([FLAGS, flags, LINK_FLAGS]))
+    .update(JSON.stringify([flags, toolchain.identity]))
     .digest('hex');
   if (existsSync(output) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
 
@@ -73,47 +68,52 @@ export async function buildLibrary({
   const work = mkdtempSync(join(dirname(output), 'work-'));
   try {
     const allFlags = [
-      ...FLAGS,
+      ...WARNINGS,
       ...flags,
       ...searchFlags,
       ...headers.flatMap((folder) => ['-iquote', folder]),
     ];
-    const objects = await Promise.all(
-      filesIn(sources)
-        .filter((path) => path.endsWith('.cc'))
-        .map(async (path, index) => {
-          const object = join(work, `${index}.o`);
-          await compile([...allFlags, '-c', path, '-o', object]);
-          return object;
-        }),
-    );
-    await link(objects, join(work, 'library'), isPortable);
+    const units = filesIn(sources).filter((path) => path.endsWith('.cc'));
+    // A linker may write the name into the library, and MinGW's adds an extension where there is none.
+    const built = join(work, basename(output));
+    await toolchain.build(units, allFlags, built);
     // A rename leaves the old file whole for any process that has it loaded.
-    renameSync(join(work, 'library'), output);
+    renameSync(built, output);
     writeFileSync(stamp, digest);
   } finally {
     rmSync(work, { recursive: true, force: true });
   }
 }
 
-export function buildAddon(folder, output) {
+export function buildAddon(folder, output, toolchain = hostToolchain({ isPortable: true })) {
   const includes = [packageFolder('node-addon-api'), join(packageFolder('node-api-headers'), 'include')];
-  return buildLibrary({
+  const system = toolchain.platform === 'win32' ? 'windows' : 'posix';
+  const library = {
     output,
-    sources: [folder, join(folder, 'posix'), fileURLToPath(new URL('posix', import.meta.url))].filter(
-      existsSync,
-    ),
-    headers: [SHARED_HEADERS],
-    flags: ADDON_FLAGS,
+    sources: [folder, join(folder, system), join(KIT, system)].filter(existsSync),
+    headers: [join(KIT, 'include')],
+    flags: [...ADDON_FLAGS, ...(system === 'windows' ? windowsFlags() : [])],
     searchFlags: includes.flatMap((path) => ['-isystem', path]),
-    isPortable: true,
-  });
+  };
+  return buildLibrary(library, toolchain);
 }
 
-export async function prebuild(scriptUrl, name) {
+async function crossBuild(folder, name, targets, runsOn) {
+  const unknown = targets.find((target) => !Object.hasOwn(TARGETS, target));
+  if (unknown !== undefined) {
+    throw new Error(`There is no target "${unknown}". The targets are ${Object.keys(TARGETS).join(', ')}.`);
+  }
+  const build = async (target) =>
+    buildAddon(folder, join(folder, '../build', target, name), await crossToolchain(target));
+  await Promise.all(targets.filter(runsOn).map(build));
+}
+
+export async function prebuild(scriptUrl, name, runsOn = () => true) {
   const folder = dirname(fileURLToPath(scriptUrl));
+  const targets = process.argv.slice(2);
   try {
-    await buildAddon(folder, join(folder, '..', 'prebuilds', `${process.platform}-${process.arch}`, name));
+    if (targets.length > 0) await crossBuild(folder, name, targets, runsOn);
+    else await buildAddon(folder, join(folder, '../prebuilds', hostTarget(), name));
   } catch (error) {
     console.error(error.message);
     process.exitCode = 1;

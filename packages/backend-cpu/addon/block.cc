@@ -32,7 +32,7 @@ Block::Block(size_t bytes) : size_(bytes) {
   mappedBytes_ = bytes + stagger + (huge ? kHugePage : 1);
   mapping_ = mapPages(mappedBytes_);
   if (!mapping_) throw std::bad_alloc();
-  if (!hasAddressSpace(kHeadroom)) {
+  if (!canMap(kHeadroom)) {
     unmapPages(mapping_, mappedBytes_);
     throw std::bad_alloc();
   }

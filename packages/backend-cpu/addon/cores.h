@@ -23,7 +23,7 @@ bool pinThisThread(int core);
 
 int currentCore();
 
-// Differs by 1 between processes that were started one after the other, as a rule.
+// Differs between processes, in its lowest bits too.
 size_t processNumber();
 
 }  // namespace lanewise

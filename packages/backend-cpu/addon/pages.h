@@ -10,7 +10,8 @@ namespace lanewise {
 void* mapPages(size_t bytes);
 void unmapPages(void* pages, size_t bytes);
 void preferHugePages(void* start, size_t bytes);
-bool hasAddressSpace(size_t bytes);
+// Whether the limits on this process leave that much.
+bool canMap(size_t bytes);
 
 // Fresh pages that hold a copy of machine code. No thread can ever both write and run them. Throws
 // std::system_error when the system refuses.

@@ -103,7 +103,10 @@ void Worker::drain() {
 }
 
 void Worker::stopBeforeExit() {
+  // Windows ends every other thread before it runs a library's exit handlers.
+#ifndef _WIN32
   std::atexit([] { ExitGate::ofProcess().close(); });
+#endif
 }
 
 }  // namespace lanewise

@@ -52,7 +52,7 @@ void preferHugePages([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes
 #endif
 }
 
-bool hasAddressSpace(size_t bytes) {
+bool canMap(size_t bytes) {
   void* probe = mmap(nullptr, bytes, PROT_NONE, kAnonymous, -1, 0);
   return probe != MAP_FAILED && munmap(probe, bytes) == 0;
 }

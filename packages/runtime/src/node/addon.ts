@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { LanewiseError } from '@lanewise/core';
 import { reasonOf } from '../failures.js';
 import { packageFolders, requireFrom, runningFile } from './location.js';
 
 export interface AddonRequest {
-  /** The package whose `prebuilds/<platform>-<arch>` holds `file`. */
+  /** The package whose `prebuilds/<platform>-<arch>`, or `…-musl`, holds `file`. */
   readonly packageName: string;
   readonly file: string;
   /** The caller's `import.meta.url`, which a CommonJS bundle lacks. */
@@ -23,10 +23,20 @@ function foldersToSearch({ packageName, callerUrl, callerModule }: AddonRequest)
   return module === callerModule ? [folder!] : packageFolders(caller, packageName);
 }
 
+/** glibc's file has a version in its name. A diagnostic report would tell too, but is slow to make. */
+function isOnMusl(): boolean {
+  if (process.platform !== 'linux') return false;
+  try {
+    return /\/(ld-musl-[^/\n]+|libc\.so)$/m.test(readFileSync('/proc/self/maps', 'latin1'));
+  } catch {
+    return existsSync('/etc/alpine-release');
+  }
+}
+
 /** Loads a package's prebuilt addon, also from a bundle beside its `node_modules`. Throws `backend-unavailable`. */
 export function loadPrebuiltAddon(request: AddonRequest): unknown {
   const { packageName, file, advice } = request;
-  const platform = `${process.platform}-${process.arch}`;
+  const platform = `${process.platform}-${process.arch}${isOnMusl() ? '-musl' : ''}`;
   const path = foldersToSearch(request)
     .map((folder) => join(folder, 'prebuilds', platform, file))
     .find(existsSync);
