@@ -74,12 +74,12 @@ export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Step
   };
 }
 
-function* printRoutine(dialect: CDialect, { name, params, body, isRare }: Routine): Steps<string> {
+function* printRoutine(dialect: CDialect, { name, params, body }: Routine): Steps<string> {
   const c = dialect.speller;
   const [result] = body.yields;
   const declarations = params.map((param) => `${c.typeOf(param)} ${valueText(param)}`);
   return [
-    `${isRare ? 'OUT_OF_LINE' : 'INLINE'} ${result ? c.typeOf(result) : 'void'} ${name}(${declarations.join(', ')}) {`,
+    `OUT_OF_LINE ${result ? c.typeOf(result) : 'void'} ${name}(${declarations.join(', ')}) {`,
     ...(yield* printStatements(dialect, body.statements, 1)),
     ...(result ? [`  return ${valueText(result)};`] : []),
     '}',

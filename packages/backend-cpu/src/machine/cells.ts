@@ -64,8 +64,7 @@ export class Cells {
   /** Cell `index`, summed without wrapping. `unwrapped` is as `Sums` takes it. */
   at({ terms, offset }: Linear, unwrapped?: readonly Value[]): Place {
     const { writer, site, start, bytes } = this;
-    if (writer.target.addressing === 'indexed')
-      return { base: start.base, index: site.sums.add('i64', long(0), terms, unwrapped), offset };
+    if (writer.target.addressing === 'indexed') return { ...this.#indexedBy(terms, unwrapped), offset };
     // The instruction's own offset is free but cannot be negative, so the base lies a little low.
     // That is by less than `FIRST_ADDRESS`, so the base of a real cell never wraps below 0.
     const [distance, window] = [start.bytes + offset * bytes, FIRST_ADDRESS / 2];
@@ -158,6 +157,22 @@ export class Cells {
       const inner = { ...site, spill: { ...site.spill, base: spill! } };
       return write(new Cells(inner, { ...start, base: base! }, element), params as Operands);
     });
+  }
+
+  /** What the loop does not change goes into the pointer, so that its rows and arrays can share one index. */
+  #indexedBy(terms: readonly Term[], unwrapped?: readonly Value[]): Omit<Place, 'offset'> {
+    const { writer: w, site, start, bytes } = this;
+    const depth = w.loopDepth;
+    const isFixed = ([variable]: Term): boolean =>
+      Math.max(w.depthOf(variable), w.depthOf(start.base)) < depth;
+    const sum = (some: readonly Term[]): Value => site.sums.add('i64', long(0), some, unwrapped);
+    const fixed = terms.filter(isFixed);
+    if (fixed.length === 0) return { base: start.base, index: sum(terms) };
+    const distance = bytes === 1 ? sum(fixed) : w.exactly('mul', 'i64', sum(fixed), long(bytes));
+    return {
+      base: w.exactly('add', 'pointer', start.base, distance),
+      index: sum(terms.filter((term) => !isFixed(term))),
+    };
   }
 
   #access(places: readonly Place[], operands: readonly Value[]): Pick<Load, 'element' | 'places' | 'args'> {

@@ -31,12 +31,12 @@ export function gather(registers: Registers, cells: Cells, access: Omit<Gather, 
     }
     const isNear = pattern === 'near';
     if (isNear && !rare && w.target.hasMaskedMoves && cells.bytes <= 4 && lanesOf(operands[0]) > 1)
-      return cells.call('near', false, operands, (own, given) => gatherNear(own, piece, given))!;
+      return gatherNear(cells, piece, operands);
     if (!pattern || isNear || !suitsPatterns(cells, operands))
       return gatherByLane(cells, piece, operands, rare);
-    return cells.call(`${pattern}${rare ? '_seldom' : ''}`, false, operands, (own, given) =>
-      PATTERNS[pattern](own, given, () => [gatherByLane(own, piece, given, rare || pattern !== 'runs')]),
-    )!;
+    return PATTERNS[pattern](cells, operands, () => [
+      gatherByLane(cells, piece, operands, rare || pattern !== 'runs'),
+    ]);
   });
 }
 
@@ -129,7 +129,7 @@ export function scatter(registers: Registers, cells: Cells, { args, rare, patter
   for (const piece of registers.piecesOf(cells, lanes)) {
     const operands = registers.operands(args, piece);
     if (pattern !== 'flipped' || !suitsPatterns(cells, operands)) scatterByLane(cells, piece, operands, rare);
-    else cells.call('flipped_scatter', false, operands, (own, given) => scatterFlipped(own, piece, given));
+    else scatterFlipped(cells, piece, operands);
   }
 }
 

@@ -45,6 +45,8 @@ export function* legalize(program: VectorProgram, target: Target): Steps<Machine
   const { tables, tableBytes, scratchBytes, atomics } = entry;
   return {
     body: yield* withoutDeadCode({ statements: writer.scope.statements, yields: [] }, isKept),
+    at: program.kernel.at,
+    variableCount: writer.nextId,
     routines: [...writer.routines.values()],
     tables,
     tableBytes,

@@ -17,6 +17,7 @@ import {
   type Fail,
   type Leaf,
   type ScalarType,
+  type SourcePosition,
   type TableArray,
   type TargetOp,
   type Value,
@@ -44,7 +45,7 @@ export interface Target {
   /** Without it there are no routines. */
   readonly hasCalls: boolean;
   readonly hasPrefetch: boolean;
-  /** Whether to lift values out of loops. A C compiler does that itself, and knows when it has the registers. */
+  /** Whether to lift values out of loops. A C compiler does that itself. */
   readonly lifts: boolean;
 }
 
@@ -240,14 +241,13 @@ export interface Prefetch extends Access {
   readonly kind: 'prefetch';
 }
 
+/** Code that is seldom run, so that its length matters more than the cost of a call. */
 export interface Routine {
   /** A valid name in any language, and unique in the program. */
   readonly name: string;
   readonly params: readonly Variable[];
   /** It yields the result, if there is one. */
   readonly body: MachineBlock;
-  /** Short code matters more than the cost of a call. */
-  readonly isRare: boolean;
 }
 
 export interface Call extends Leaf {
@@ -276,7 +276,10 @@ export type MachineBlock = Block<MachineInstruction>;
 
 export interface MachineProgram {
   readonly body: MachineBlock;
-  /** Each comes after those that it calls. */
+  readonly at: SourcePosition;
+  /** Every variable's id is below it. */
+  readonly variableCount: number;
+  /** None calls another. */
   readonly routines: readonly Routine[];
   /** Laid end to end, each starts at its `offset` in bytes. */
   readonly tables: readonly { readonly table: TableArray; readonly offset: number }[];

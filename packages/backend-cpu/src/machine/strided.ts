@@ -79,10 +79,12 @@ class Lanes {
 export function storeMasked(cells: Cells, place: Place, register: Value, given: Value): void {
   const w = cells.writer;
   const mask = w.fit(given, wordsOf(register));
+  const bits = w.across('laneBits', mask);
+  // On AMD, even an empty one takes dozens of cycles.
   w.branch(
-    w.op('eq', w.across('laneBits', mask), int(2 ** wordsOf(register) - 1)),
+    w.op('eq', bits, int(2 ** wordsOf(register) - 1)),
     () => cells.store('whole', place, [register]),
-    () => cells.store('masked', place, [register, mask]),
+    () => w.branch(w.op('ne', bits, int(0)), () => cells.store('masked', place, [register, mask])),
   );
 }
 

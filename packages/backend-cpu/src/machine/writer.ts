@@ -85,6 +85,13 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
     return value.kind === 'constant' ? 0 : this.#homes[value.id]!.depth;
   }
 
+  /** Of the body of the loop that a value written here could be lifted from, or 0 if there is none. */
+  get loopDepth(): number {
+    let { scope } = this;
+    while (scope.kind === 'plain' && scope.parent) scope = scope.parent;
+    return scope.kind === 'loop' && this.target.lifts ? scope.depth : 0;
+  }
+
   input(name: Input['name'], index: number, form: Form, label?: string): Value {
     return this.#write(`${name} ${index}`, form, 0, { kind: 'input', name, index, label, args: [] });
   }
@@ -148,8 +155,8 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
   }
 
   /**
-   * Writes code that many places need: once, as a routine, where the target has calls. `write` may use only its
-   * parameters, and what `name` tells apart.
+   * Writes code that many places need: once, as a routine, if it is rare and the target has calls. `write` may use only
+   * its parameters, and what `name` tells apart.
    */
   call(
     name: string,
@@ -157,11 +164,11 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
     operands: readonly Value[],
     write: (params: readonly Value[]) => Value | void,
   ): Value | void {
-    if (!this.target.hasCalls) return write(operands);
+    if (!isRare || !this.target.hasCalls) return write(operands);
     const shapes = operands.map((one) =>
       one.kind === 'constant' ? valueKey(one) : formOf(one) + wordsOf(one),
     );
-    const key = `${name} ${isRare} ${shapes.join()}`;
+    const key = `${name} ${shapes.join()}`;
     if (!this.routines.has(key)) {
       const scope = newScope<MachineInstruction>();
       const given = this.within(scope, () =>
@@ -169,7 +176,7 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
       );
       const body = this.block(() => [write(given) ?? []].flat(), scope);
       const params = given.filter((one) => one.kind === 'variable');
-      this.routines.set(key, { name: `${name}_${this.routines.size}`, params, body, isRare });
+      this.routines.set(key, { name: `${name}_${this.routines.size}`, params, body });
     }
     const routine = this.routines.get(key)!;
     const [given] = routine.body.yields;

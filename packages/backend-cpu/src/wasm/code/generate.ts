@@ -10,14 +10,17 @@ import type { Mode } from '@lanewise/runtime';
 import { machineProgram } from '../../machine-program.js';
 import { Cells, type Site } from '../../machine/cells.js';
 import type { Target } from '../../machine/program.js';
+import { schedule } from '../../machine/scheduling.js';
+import { sinkIntoArms } from '../../machine/sinking.js';
 import { Sums } from '../../machine/sums.js';
 import { MachineWriter } from '../../machine/writer.js';
 import { WIDTH, type Host, type KernelCode } from '../kernel-abi.js';
 import { assemble } from './assemble.js';
-import { schedule } from './scheduling.js';
-import { sinkIntoArms } from './sinking.js';
 
 const NOWHERE: SourcePosition = { source: { name: '', text: '' }, start: 0, end: 0 };
+
+/** Of the 16 of x86-64, an engine keeps one for itself, and wants another for `select`. */
+const VECTOR_REGISTERS = 14;
 
 function targetFor({ isRelaxed }: Host): Target {
   return {
@@ -41,7 +44,7 @@ export function* generateWasm(ir: KernelIR, mode: Mode, host: Host): Steps<Kerne
     yield;
   }
   return {
-    bytes: yield* assemble(yield* schedule(yield* sinkIntoArms(body)), host),
+    bytes: yield* assemble(yield* schedule(yield* sinkIntoArms(body), VECTOR_REGISTERS), host),
     shape: { span, axes, workgroup: ir.workgroup, itemCycles, atomics, strays },
     scratchBytes,
     tables,

@@ -1,12 +1,9 @@
 /** A rough model of a processor that runs instructions out of order, to compare orders of the same ones. */
 import type { Value } from '@lanewise/core/compiler';
 import { isDue, type Steps } from '@lanewise/core/stepwise';
-import { lanesOf } from '../../lowering/program.js';
-import type { MachineInstruction } from '../../machine/program.js';
+import { lanesOf } from '../lowering/program.js';
+import type { MachineInstruction } from './program.js';
 import type { Node } from './stretch.js';
-
-/** Of the 16 of x86-64, an engine keeps one for itself, and wants another for `select`. */
-export const VECTOR_REGISTERS = 14;
 
 /** In cycles: an instruction's turn, and what it costs to put a register in memory and to fetch it again. */
 const [TURN, SPILL, RELOAD] = [0.3, 0.4, 0.2];
@@ -24,8 +21,10 @@ class RegisterFile {
   readonly #uses = new Map<Value, number[]>();
   readonly #held = new Set<Value>();
   readonly #unsaved = new Set<Value>();
+  readonly #size: number;
 
-  constructor(order: readonly Node[]) {
+  constructor(order: readonly Node[], size: number) {
+    this.#size = size;
     for (let at = order.length - 1; at >= 0; at--)
       for (const arg of order[at]!.instruction.args) if (lanesOf(arg) > 1) this.#usesOf(arg).push(at);
     for (const { isKept, instruction } of order)
@@ -49,7 +48,7 @@ class RegisterFile {
 
   #hold(vector: Value): number {
     let [victim, latest]: [Value | undefined, number] = [undefined, -1];
-    for (const held of this.#held.size < VECTOR_REGISTERS ? [] : this.#held) {
+    for (const held of this.#held.size < this.#size ? [] : this.#held) {
       const next = this.#usesOf(held).at(-1) ?? Infinity;
       if (next > latest) [victim, latest] = [held, next];
     }
@@ -64,8 +63,8 @@ class RegisterFile {
 }
 
 /** Until the last instruction has had its turn. What follows overlaps the rest. */
-export function* cyclesOf(order: readonly Node[]): Steps<number> {
-  const registers = new RegisterFile(order);
+export function* cyclesOf(order: readonly Node[], registerCount: number): Steps<number> {
+  const registers = new RegisterFile(order, registerCount);
   const starts: number[] = [];
   const ends = new Map<Node, number>();
   let clock = 0;

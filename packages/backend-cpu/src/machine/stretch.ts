@@ -1,7 +1,13 @@
 import type { Value } from '@lanewise/core/compiler';
-import type { MachineInstruction } from '../../machine/program.js';
+import type { MachineInstruction } from './program.js';
 
-const EFFECTS: ReadonlySet<MachineInstruction['kind']> = new Set(['store', 'atomic', 'fail']);
+const EFFECTS: ReadonlySet<MachineInstruction['kind']> = new Set([
+  'store',
+  'atomic',
+  'prefetch',
+  'call',
+  'fail',
+]);
 
 /** Whether it keeps its place among loads, and among others of its kind. */
 export function hasEffect({ kind }: MachineInstruction): boolean {

@@ -1,10 +1,10 @@
-/** Orders each stretch of code without branches, so that its vectors fit the registers. Engines keep to this order. */
+/** Orders each stretch of code without branches, so that its vectors fit the registers. */
 import { blocksOf, isControl, operandsOf, type Statement, type Value } from '@lanewise/core/compiler';
 import { isDue, mapBlocks, type Steps } from '@lanewise/core/stepwise';
-import { lanesOf } from '../../lowering/program.js';
-import type { MachineBlock, MachineInstruction } from '../../machine/program.js';
+import { lanesOf } from '../lowering/program.js';
+import type { MachineBlock, MachineInstruction } from './program.js';
 import { countUses, graphOf, hasEffect, type Node } from './stretch.js';
-import { cyclesOf, VECTOR_REGISTERS } from './timing.js';
+import { cyclesOf } from './timing.js';
 
 /** In instructions. It bounds the depth of the walks here, and the time between pauses. */
 const LONGEST_STRETCH = 768;
@@ -47,8 +47,9 @@ const STRATEGIES: readonly [(node: Node) => readonly Node[], (node: Node) => boo
 function* arrange(
   stretch: MachineInstruction[],
   useCounts: ReadonlyMap<Value, number>,
+  registers: number,
 ): Steps<MachineInstruction[]> {
-  if (stretch.filter(isVector).length < VECTOR_REGISTERS) return stretch;
+  if (stretch.filter(isVector).length < registers) return stretch;
   const nodes = graphOf(stretch, useCounts);
   let best = { ordered: nodes, cycles: Infinity };
   for (const [firsts, isEager] of STRATEGIES) {
@@ -56,13 +57,13 @@ function* arrange(
     const order = new Order(isEager);
     for (const node of nodes.flatMap(firsts).concat(nodes)) order.add(node);
     const ordered = [...order.nodes];
-    const cycles = yield* cyclesOf(ordered);
+    const cycles = yield* cyclesOf(ordered, registers);
     if (cycles < best.cycles) best = { ordered, cycles };
   }
   return best.ordered.map(({ instruction }) => instruction);
 }
 
-export function* schedule(body: MachineBlock): Steps<MachineBlock> {
+export function* schedule(body: MachineBlock, registers: number): Steps<MachineBlock> {
   const useCounts = new Map<Value, number>();
   function* survey({ statements, yields }: MachineBlock): Steps {
     for (const statement of statements) {
@@ -78,11 +79,11 @@ export function* schedule(body: MachineBlock): Steps<MachineBlock> {
     for (const statement of block.statements) {
       if (isDue()) yield;
       if (isControl(statement) || stretch.length === LONGEST_STRETCH)
-        statements.push(...(yield* arrange(stretch.splice(0), useCounts)));
+        statements.push(...(yield* arrange(stretch.splice(0), useCounts, registers)));
       if (isControl(statement)) statements.push(yield* mapBlocks(statement, visit));
       else stretch.push(statement);
     }
-    statements.push(...(yield* arrange(stretch, useCounts)));
+    statements.push(...(yield* arrange(stretch, useCounts, registers)));
     return { statements, yields: block.yields };
   }
   yield* survey(body);

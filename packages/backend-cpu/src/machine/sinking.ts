@@ -1,7 +1,7 @@
 /** Moves each computation into the one arm that wants it, but never into a loop. */
 import { isControl, operandsOf, type Statement, type Value } from '@lanewise/core/compiler';
 import { isDue, type Steps } from '@lanewise/core/stepwise';
-import type { MachineBlock, MachineInstruction } from '../../machine/program.js';
+import type { MachineBlock, MachineInstruction } from './program.js';
 import { isPure } from './stretch.js';
 
 /** A block that is being written from its end. */

@@ -1,0 +1,136 @@
+/** From a kernel's IR to the bytes of the function that `c/kernel-abi.ts` describes. */
+import { LanewiseError } from '@lanewise/core';
+import { blocksOf, commentText, operandsOf, type KernelIR, type Value } from '@lanewise/core/compiler';
+import { visitStatements, type Steps } from '@lanewise/core/stepwise';
+import type { Mode } from '@lanewise/runtime';
+import type { ItemShape } from '../item-shape.js';
+import { machineProgram, type Compiled } from '../machine-program.js';
+import type { Atomics } from '../machine/orders.js';
+import type { MachineBlock } from '../machine/program.js';
+import { schedule } from '../machine/scheduling.js';
+import { sinkIntoArms } from '../machine/sinking.js';
+import type { Lanes } from '../options.js';
+import { allocate, type Allocated } from './allocate.js';
+import type { Architecture } from './architecture.js';
+import { Assembler, Label } from './assembler.js';
+import { Builder, type Facts } from './builder.js';
+import { Inputs } from './inputs.js';
+import { Slot, VECTOR } from './instructions.js';
+import { link } from './link.js';
+import { prune } from './prune.js';
+import { Selector, type Surroundings } from './select.js';
+import { x86 } from './x86/architecture.js';
+
+export type InstructionSet = 'avx2' | 'avx512' | 'neon';
+
+export interface CodeOptions {
+  readonly mode: Mode;
+  readonly instructionSet: InstructionSet;
+  /** Only x86 tells them apart. On Arm, x18 is always left alone. */
+  readonly convention: 'unix' | 'windows';
+  /** At most what the instruction set has. */
+  readonly lanes: Lanes;
+}
+
+export interface KernelCode extends ItemShape {
+  /** To be mapped at any multiple of 64. The entry is byte 0, and constants and tables follow the instructions. */
+  readonly bytes: Uint8Array;
+  /** How many of them are instructions. */
+  readonly codeBytes: number;
+  readonly scratchBytes: number;
+  readonly atomics: Atomics;
+  /** The size of the frame. */
+  readonly stackBytes: number;
+}
+
+/** Half of a worker's stack. */
+const MAX_STACK_BYTES = 4 * 2 ** 20;
+
+const ARCHITECTURES: Readonly<Record<InstructionSet, (options: CodeOptions) => Architecture>> = {
+  avx2: x86,
+  avx512: x86,
+  neon: () => {
+    throw new LanewiseError('backend-unavailable', 'There is no code generator for Arm.');
+  },
+};
+
+export function generateCode(ir: KernelIR, options: CodeOptions): Steps<KernelCode> {
+  return assemble(ir, options, new Assembler(false));
+}
+
+/** Text that an assembler turns into the same instructions and data. */
+export function* printAssembly(ir: KernelIR, options: CodeOptions): Steps<string> {
+  const out = new Assembler(true);
+  yield* assemble(ir, options, out);
+  const { header, comment } = ARCHITECTURES[options.instructionSet](options).syntax;
+  const title = `${comment} ${commentText(ir.name)}, for ${options.instructionSet}`;
+  return [title, ...header, 'lanewise_kernel:', ...out.lines!, ...(yield* out.listData()), ''].join('\n');
+}
+
+function* assemble(ir: KernelIR, options: CodeOptions, out: Assembler): Steps<KernelCode> {
+  const architecture = ARCHITECTURES[options.instructionSet](options);
+  const program = yield* machineProgram(ir, options.mode, architecture.target);
+  const { routines, scratchBytes, atomics, span, axes, itemCycles, strays } = program;
+  const body = yield* schedule(
+    yield* sinkIntoArms(program.body),
+    architecture.files[VECTOR]!.registers.length,
+  );
+  const facts = yield* survey([body, ...routines.map((routine) => routine.body)], program);
+
+  const called = new Map<(typeof routines)[number], Label>();
+  const [end, passed]: [Label, Slot[]] = [new Label(), []];
+  const builder = new Builder(architecture, facts);
+  const inputs = new Inputs(builder, program, builder.scope);
+  const surroundings: Surroundings = {
+    input: (input) => inputs.register(input),
+    labelOf: (routine) => called.get(routine) ?? called.set(routine, new Label()).get(routine)!,
+    argument: (index) => (passed[index] ??= Slot.lasting(4 * architecture.target.width)),
+    end,
+  };
+  const start = builder.scope.nodes;
+  builder.open('plain');
+  yield* new Selector(builder, surroundings).block(body);
+  yield* prune(builder.instructions);
+  const entry = yield* allocate(
+    { params: inputs.params, nodes: [...start, ...builder.close()] },
+    architecture,
+  );
+
+  const allocated = new Map<Label, Allocated>();
+  for (const [{ params, body: block }, label] of called) {
+    const own = new Builder(architecture, facts);
+    const selector = new Selector(own, surroundings);
+    params.forEach((param, index) =>
+      own.define(param, selector.receive(param, surroundings.argument(index))),
+    );
+    yield* selector.block(block);
+    for (const result of block.yields) selector.pass(result, surroundings.argument(0));
+    yield* prune(own.instructions);
+    allocated.set(label, yield* allocate({ params: [], nodes: own.scope.nodes }, architecture));
+  }
+
+  const stackBytes = yield* link(out, architecture, { entry, end, routines: allocated, passed });
+  if (stackBytes > MAX_STACK_BYTES) {
+    throw new LanewiseError(
+      'compile-failed',
+      `Kernel ${JSON.stringify(ir.name)} keeps ${stackBytes} bytes of values alive at once, and the native engine has room for ${MAX_STACK_BYTES}. Split the kernel.`,
+    );
+  }
+  return { ...(yield* out.finish()), scratchBytes, atomics, stackBytes, span, axes, itemCycles, strays };
+}
+
+function* survey(blocks: readonly MachineBlock[], { variableCount }: Compiled): Steps<Facts> {
+  const facts = { uses: Array<number>(variableCount).fill(0), hasNarrowLanes: false, constants: new Map() };
+  const count = (values: readonly Value[]): void => {
+    for (const value of values) if (value.kind === 'variable') facts.uses[value.id]!++;
+  };
+  for (const { statements, yields } of blocks) {
+    count(yields);
+    yield* visitStatements(statements, (statement) => {
+      count(operandsOf(statement));
+      for (const inner of blocksOf(statement)) count(inner.yields);
+      facts.hasNarrowLanes ||= statement.kind === 'packed';
+    });
+  }
+  return facts;
+}
