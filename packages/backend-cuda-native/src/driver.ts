@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { AddonError, DriverDescription, Gpu } from './addon.js';
 import { driverFailure, unavailable } from './failures.js';
 
-const LIBRARY = 'libcuda.so.1';
+const LIBRARY = process.platform === 'win32' ? 'nvcuda.dll' : 'libcuda.so.1';
 /** Where Kubernetes and WSL put the driver, and do not always tell the loader. */
 const OTHER_FOLDERS = ['/usr/local/nvidia/lib64', '/usr/lib/wsl/lib'];
 

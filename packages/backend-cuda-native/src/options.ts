@@ -5,7 +5,7 @@ export interface CudaOptions {
   readonly index?: number | undefined;
   /** NVRTC's library, or its folder. With this, nothing else is searched. */
   readonly nvrtc?: string | undefined;
-  /** The driver's library. The default is `libcuda.so.1` on the loader's path. */
+  /** The driver's library. The default is `libcuda.so.1` on the loader's path, or `nvcuda.dll` on Windows. */
   readonly driver?: string | undefined;
 }
 

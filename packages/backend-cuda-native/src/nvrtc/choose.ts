@@ -3,7 +3,8 @@ import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Addon, NvrtcDescription } from '../addon.js';
 import { unavailable } from '../failures.js';
 import { Compiler } from './compiler.js';
-import { librariesIn, nvrtcCandidates } from './search.js';
+import { matching, OWN_LAYOUT } from './layouts.js';
+import { nvrtcCandidates } from './search.js';
 import { targetFor, type Consumer } from './target.js';
 
 /**
@@ -11,7 +12,7 @@ import { targetFor, type Consumer } from './target.js';
  * loader's path. One that is already loaded answers to that name.
  */
 async function loadBuiltins(addon: Addon, { path, major, minor }: NvrtcDescription): Promise<boolean> {
-  const name = `libnvrtc-builtins.so.${major}.${minor}`;
+  const name = OWN_LAYOUT.builtins(major, minor);
   for (const candidate of [join(dirname(await realpath(path)), name), join(dirname(path), name), name]) {
     try {
       await addon.loadLibrary(candidate);
@@ -39,7 +40,7 @@ async function compilerFrom(
 async function candidatesAt(chosen: string): Promise<string[]> {
   const path = resolve(chosen);
   const status = await stat(path).catch(() => undefined);
-  return status?.isDirectory() ? librariesIn(path) : [path];
+  return status?.isDirectory() ? matching(path, OWN_LAYOUT.library) : [path];
 }
 
 /** The first NVRTC that can build for the card. Rejects with `backend-unavailable`. */
@@ -65,11 +66,12 @@ export async function chooseCompiler(
     if (typeof compiler !== 'string') return compiler;
     reasons.add(`${nvrtc.path}: ${compiler}`);
   }
-  const where = chosen
-    ? `at ${chosen}`
-    : "on the loader's path, under CUDA_HOME, in a conda or Python environment, or in /usr/local/cuda";
+  const { missing } = OWN_LAYOUT;
+  const where = chosen ? `at ${chosen}` : missing.where;
   const found =
-    reasons.size > 0 ? `none can be used (${[...reasons].join('; ')})` : `there is no libnvrtc.so ${where}`;
+    reasons.size > 0
+      ? `none can be used (${[...reasons].join('; ')})`
+      : `there is no ${missing.name} ${where}`;
   const major = consumer.driverVersion >= 13_000 && consumer.capability >= 75 ? 13 : 12;
   throw unavailable(
     `CUDA needs NVIDIA's compiler library NVRTC, and ${found}. Install the CUDA ${major} toolkit, conda's cuda-nvrtc=${major} or pip's nvidia-cuda-nvrtc${major === 12 ? '-cu12' : ''}, or name the library or its folder in the option nvrtc.`,

@@ -53,8 +53,8 @@ export class Compiler {
     const { architecture, toPtx } = this.target;
     const options = [
       `--gpu-architecture=${toPtx ? 'compute' : 'sm'}_${architecture}`,
-      // Otherwise it changes a limit of the whole process while it runs.
-      '--modify-stack-limit=false',
+      // Otherwise, on Linux, it changes a limit of the whole process while it runs.
+      ...(process.platform === 'win32' ? [] : ['--modify-stack-limit=false']),
       ...flags,
     ];
     if (this.#free > 0) this.#free--;

@@ -2,10 +2,11 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { LINUX, WINDOWS } from './layouts.js';
 import { nvrtcCandidates } from './search.js';
 
 /** What is found among these files, after the loader's own names. `@` in a variable is the root. */
-async function found(files: string[], variables: Record<string, string> = {}) {
+async function found(files: string[], variables: Record<string, string> = {}, layout = LINUX) {
   const root = mkdtempSync(join(tmpdir(), 'lanewise-nvrtc-'));
   onTestFinished(() => rmSync(root, { recursive: true }));
   for (const file of files) {
@@ -14,8 +15,8 @@ async function found(files: string[], variables: Record<string, string> = {}) {
   }
   const env = JSON.parse(JSON.stringify(variables).replaceAll('@', root));
   const paths = [];
-  for await (const path of nvrtcCandidates(env, root)) paths.push(path);
-  expect(paths.splice(0, 2)).toEqual(['libnvrtc.so.13', 'libnvrtc.so.12']);
+  for await (const path of nvrtcCandidates(env, root, layout)) paths.push(path);
+  expect(paths.splice(0, 2)).toEqual(layout.loaderNames);
   return paths.map((path) => relative(root, path));
 }
 
@@ -28,6 +29,18 @@ test.each([
   ['usr/local/cuda-12.8/lib64/libnvrtc.so.12', {}],
 ])('finds %s', async (file, variables) => {
   expect(await found([file], variables)).toEqual([file]);
+});
+
+test.each([
+  ['kit/bin/nvrtc64_120_0.dll', { CUDA_PATH: '@/kit' }],
+  ['kit/bin/x64/nvrtc64_130_0.dll', { CUDA_PATH: '@/kit' }],
+  ['anywhere/nvrtc64_130_0.dll', { PATH: '@/anywhere' }],
+  ['env/Library/bin/nvrtc64_120_0.dll', { CONDA_PREFIX: '@/env' }],
+  ['venv/Lib/site-packages/nvidia/cuda_nvrtc/bin/nvrtc64_120_0.dll', { VIRTUAL_ENV: '@/venv' }],
+  ['py/Lib/site-packages/nvidia/cu13/bin/x86_64/nvrtc64_130_0.dll', { PATH: '@/py' }],
+  ['programs/NVIDIA GPU Computing Toolkit/CUDA/v12.8/bin/nvrtc64_120_0.dll', { ProgramFiles: '@/programs' }],
+])('finds %s as on Windows', async (file, variables) => {
+  expect(await found([file, file.replace('.dll', '.alt.dll')], variables, WINDOWS)).toEqual([file]);
 });
 
 test('what the user named comes first, and then the newer', async () => {
