@@ -492,6 +492,25 @@ importers:
         specifier: workspace:*
         version: link:../strict-host
 
+  tooling/emulators:
+    dependencies:
+      '@lanewise/backend-cpu':
+        specifier: workspace:*
+        version: link:../../packages/backend-cpu
+      '@lanewise/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@lanewise/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
+    devDependencies:
+      '@lanewise/conformance':
+        specifier: workspace:*
+        version: link:../../packages/conformance
+      '@lanewise/real-parts':
+        specifier: workspace:*
+        version: link:../real-parts
+
   tooling/fuzz:
     dependencies:
       '@lanewise/backend-cpu':
@@ -500,6 +519,9 @@ importers:
       '@lanewise/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@lanewise/emulators':
+        specifier: workspace:*
+        version: link:../emulators
       '@swc/core':
         specifier: ^1.16.32
         version: 1.16.32

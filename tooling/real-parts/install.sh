@@ -29,7 +29,8 @@ from_conda() {
   echo "$prefix $wanted" >"$prefix/installed"
 }
 
-from_apt g++ clang-19 clang-format-19 chromium libvulkan1 xz-utils dataset-fashion-mnist &
+from_apt g++ clang-19 clang-format-19 chromium libvulkan1 xz-utils dataset-fashion-mnist \
+  qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross bochs bochs-term &
 apt_job=$!
 trap 'wait' EXIT
 

@@ -35,10 +35,13 @@ const ispcCompiler = join(TOOLS, 'ispc/bin/ispc');
 
 /** The path of each program. */
 export const gcc = program('GCC', ['gcc']);
+export const gccArm = program('GCC for Arm', ['aarch64-linux-gnu-gcc']);
+export const bochs = program('Bochs', ['bochs']);
 export const clang = program('Clang', ['clang-19', 'clang']);
 export const chromium = program('Chromium', ['chromium', 'chromium-browser', 'google-chrome']);
 export const node24 = partAt('Node 24', secondNode, secondNode);
 export const ispc = partAt('ISPC', ispcCompiler, ispcCompiler);
+export const qemuArm = program('QEMU for Arm', ['qemu-aarch64']);
 
 /** The folder of its four files. */
 export const fashionMnist = partAt('Fashion-MNIST', FASHION_MNIST, FASHION_MNIST);

@@ -1,0 +1,2 @@
+export { emulatedBackend, type EmulatedOptions } from './backend.js';
+export { MACHINES, type MachineName } from './machines.js';
