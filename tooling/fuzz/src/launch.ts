@@ -2,6 +2,7 @@
 import { ELEMENTS, NUMBER_TYPES, type ArrayElement, type Triple } from '@lanewise/core/compiler';
 import { wordsOf } from './code.js';
 import type { BufferParameter, Program, ScalarName } from './generator/program.js';
+import { AMPLE_MARGIN } from './generator/scope.js';
 import { Random } from './random.js';
 
 /** Narrow floats travel as f32. */
@@ -65,16 +66,22 @@ const ODD_FLOATS = [
 ];
 const MAX_THREADS = 5000;
 
-function threadCounts(random: Random, { style }: Program): Triple {
+/** About the most threads on each axis, for one to three dimensions. A small grid still has several vectors in a row. */
+const GRIDS = {
+  small: [[200], [90, 3], [70, 2, 2]],
+  usual: [[400], [140, 5], [70, 3, 2]],
+  large: [[MAX_THREADS], [200, 20], [100, 6, 4]],
+};
+
+function threadCounts(random: Random, { style, family }: Program): Triple {
   const { workgroup, dimensions, barriers, subgroups } = style;
-  const large = style.tame && random.chance(0.05);
-  const most = (large ? [[MAX_THREADS], [200, 20], [100, 6, 4]] : [[400], [140, 5], [70, 3, 2]])[
-    dimensions - 1
-  ]!;
+  const size = family !== 'varied' ? 'small' : style.tame && random.chance(0.05) ? 'large' : 'usual';
+  const most = GRIDS[size][dimensions - 1]!;
   for (;;) {
     const [x = 1, y = 1, z = 1] = most.map((limit, axis) => {
-      const size = workgroup[axis]!;
-      const whole = size * random.between(1, Math.max(2, Math.floor(limit / size)));
+      if (size === 'small') return random.between(1, limit);
+      const group = workgroup[axis]!;
+      const whole = group * random.between(1, Math.max(2, Math.floor(limit / group)));
       return barriers || subgroups || random.chance(0.3) ? whole : random.between(1, whole);
     });
     if (x * y * z <= MAX_THREADS) return [x, y, z];
@@ -110,16 +117,18 @@ function contentsFor(random: Random, { style }: Program, buffer: BufferParameter
   }
   if (buffer.name === 'tickets') return [0, 5];
   if (buffer.name === 'claimed') return Array<number>(3 * threads + 1).fill(0);
-  const length = random.choose(
-    [
-      style.tame && 25,
-      () => threads * (buffer.access === 'input' ? 5 : buffer.spread) + random.between(20, 200),
-    ],
-    [4, () => threads * buffer.spread + random.between(0, 40)],
-    [3, () => threads * (buffer.access === 'input' ? 1 : buffer.spread)],
-    [buffer.name !== 'trace' && 1.5, () => random.between(1, threads * buffer.spread)],
-    [buffer.name !== 'trace' && !style.guarded && 0.2, () => 0],
-  );
+  const length = buffer.isAmple
+    ? threads + AMPLE_MARGIN
+    : random.choose(
+        [
+          style.tame && 25,
+          () => threads * (buffer.access === 'input' ? 5 : buffer.spread) + random.between(20, 200),
+        ],
+        [4, () => threads * buffer.spread + random.between(0, 40)],
+        [3, () => threads * (buffer.access === 'input' ? 1 : buffer.spread)],
+        [buffer.name !== 'trace' && 1.5, () => random.between(1, threads * buffer.spread)],
+        [buffer.name !== 'trace' && !style.guarded && 0.2, () => 0],
+      );
   const summed = buffer.name === 'bins' && buffer.element === 'f32';
   return Array.from({ length }, summed ? () => 1 : valueSource(random, buffer.element, threads));
 }

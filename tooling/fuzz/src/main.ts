@@ -1,24 +1,29 @@
 /** Runs a range of seeds, and prints each kernel that fails. */
 import { parseArgs } from 'node:util';
 import type { NativeTarget } from './engines/device.js';
-import { generateProgram, programText, type Program } from './generator/program.js';
+import { FAMILIES, generateProgram, programText, type Family, type Program } from './generator/program.js';
 import { compare, type Failure, type Oracle } from './oracles.js';
+import { Random } from './random.js';
 import { reduce } from './reduce.js';
 import { TARGETS } from './targets.js';
 import { Trial } from './trial.js';
 
 const USAGE = `Usage: pnpm --filter ./tooling/fuzz fuzz FIRST [LAST] [options]
-  --oracles LIST    of ${Object.keys(TARGETS).join(', ')} (default: all but the last three).
+  --oracles LIST    of ${Object.keys(TARGETS).join(', ')} (default: the first seven).
                     NAME:N takes only one seed in N
+  --families LIST   of ${FAMILIES.join(', ')} (default: varied:4,crowded). NAME:N takes N turns
   --compilers LIST  (default: cc)
   --lanes LIST      (default: 4,8,16). Seeds take turns among the compilers and lanes
   --reduce SECONDS  how long to shrink each failure (default: 60)
   --print           show the kernels, and run nothing`;
 
+const REPORT_MS = 60_000;
+
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     oracles: { type: 'string', default: 'javascript,optimizer,esbuild,swc,terser,native,wasm' },
+    families: { type: 'string', default: 'varied:4,crowded' },
     compilers: { type: 'string', default: 'cc' },
     lanes: { type: 'string', default: '4,8,16' },
     reduce: { type: 'string', default: '60' },
@@ -26,16 +31,28 @@ const { values: options, positionals } = parseArgs({
   },
 });
 const [first = NaN, last = first] = positionals.map(Number);
-const wanted = options.oracles.split(',').map((entry) => {
-  const [name = '', period = '1'] = entry.split(':');
-  return { name, period: Number(period) };
-});
-const isKnown = wanted.every(
-  ({ name, period }) => Object.hasOwn(TARGETS, name) && Number.isInteger(period) && period > 0,
-);
-if (!Number.isInteger(first) || first < 0 || !(last >= first) || !isKnown) {
+
+function listOf(text: string, known: readonly string[]): { name: string; count: number }[] {
+  return text.split(',').map((entry) => {
+    const [name = '', count = '1'] = entry.split(':');
+    return known.includes(name) && /^[1-9]\d*$/.test(count) ? { name, count: Number(count) } : refuse();
+  });
+}
+
+function refuse(): never {
   console.error(USAGE);
   process.exit(2);
+}
+
+if (!Number.isInteger(first) || first < 0 || !(last >= first)) refuse();
+const wanted = listOf(options.oracles, Object.keys(TARGETS));
+const families = listOf(options.families, FAMILIES).flatMap(({ name, count }) =>
+  Array<Family>(count).fill(name as Family),
+);
+
+/** Chance picks the family, so that it does not fall into step with the oracles' turns. */
+function programOf(seed: number): Program {
+  return generateProgram(seed, new Random(-seed).pick(families));
 }
 
 /** The oracles of a seed depend on nothing but it and the options, so a run can stop and go on from any seed. */
@@ -45,7 +62,7 @@ async function openSchedule(): Promise<(seed: number) => Oracle[]> {
     lanes: options.lanes.split(',').map(Number) as NativeTarget['lanes'][],
   };
   const opened = await Promise.all(
-    wanted.map(async ({ name, period }) => ({ period, oracles: await TARGETS[name]!(choices) })),
+    wanted.map(async ({ name, count: period }) => ({ period, oracles: await TARGETS[name]!(choices) })),
   );
   return (seed) =>
     opened.flatMap(({ period, oracles }, place) =>
@@ -68,29 +85,35 @@ async function reduced(program: Program, oracle: Oracle, failure: Failure): Prom
 
 async function run(): Promise<void> {
   const oraclesOf = await openSchedule();
-  const counts = new Map<string, number>();
+  const [compared, made] = [new Map<string, number>(), new Map<string, number>()];
+  const add = (counts: Map<string, number>, name: string): unknown =>
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  const list = (counts: Map<string, number>, word: string): string =>
+    [...counts].map(([name, count]) => `${count} ${word}${name}`).join(', ');
   let failures = 0;
+  let reportedAt = Date.now();
   for (let seed = first; seed <= last; seed++) {
     // A fault in native code can end the process, so the seed is shown first.
-    process.stderr.write(String(seed));
-    const trial = new Trial(generateProgram(seed));
+    process.stderr.write(`${seed}\r`);
+    const trial = new Trial(programOf(seed));
+    add(made, trial.program.family);
     for (const oracle of oraclesOf(seed)) {
       const verdict = await compare(trial, oracle);
       if (verdict === 'not compared') continue;
-      counts.set(oracle.name, (counts.get(oracle.name) ?? 0) + 1);
-      process.stderr.write(` ${oracle.name}${verdict === 'agrees' ? '' : ' FAILS'}`);
+      add(compared, oracle.name);
       if (verdict === 'agrees') continue;
-      console.log(`\n${(await reduced(trial.program, oracle, verdict)).report}`);
+      console.log(`${(await reduced(trial.program, oracle, verdict)).report}\n`);
       failures++;
       break;
     }
-    process.stderr.write('\n');
+    if (seed < last && Date.now() < reportedAt + REPORT_MS) continue;
+    reportedAt = Date.now();
+    console.log(
+      `${failures} of seeds ${first} to ${seed} failed: ${list(made, '')}. Compared: ${list(compared, 'on ')}.`,
+    );
   }
-  console.log(`Compared: ${[...counts].map(([name, count]) => `${count} on ${name}`).join(', ')}.`);
-  console.log(`${failures} of ${last - first + 1} seeds failed.`);
   process.exitCode = failures > 0 ? 1 : 0;
 }
 
-if (options.print)
-  for (let seed = first; seed <= last; seed++) console.log(programText(generateProgram(seed)));
+if (options.print) for (let seed = first; seed <= last; seed++) console.log(programText(programOf(seed)));
 else await run();

@@ -64,7 +64,7 @@ export function deviceOracle(name: string, device: Device): Oracle {
     name,
     applies: () => true,
     // Compiling costs more than running.
-    variants: () => [0, 1, 2],
+    variants: ({ program }) => (program.family === 'tiny' ? [0] : [0, 1, 2]),
     subgroupSize: device.info.subgroupSize,
     fuses: !device.info.notes.some((note) => note.includes('do not fuse')),
     run: async (kernel, launches, { program: { style, seed } }) => {
@@ -96,7 +96,7 @@ export async function compare(trial: Trial, oracle: Oracle): Promise<Failure | '
   if (!oracle.applies(program)) return 'not compared';
   const failure = (signature: string, detail: string): Failure => ({
     signature,
-    report: `Seed ${program.seed}, ${detail}\n${script}`,
+    report: `Seed ${program.seed} (${program.family}), ${detail}\n${script}`,
   });
   let stage = 'interpreter';
   try {

@@ -1,5 +1,7 @@
+import { emulatedBackend, type MachineName } from '@lanewise/emulators';
 import {
   bf16,
+  createDevice,
   f16,
   f32,
   f64,
@@ -25,6 +27,10 @@ export interface NativeTarget {
 
 export function openNative(target: NativeTarget): Promise<Device> {
   return openDevice({ backend: 'cpu', engine: 'native', affinity: false, ...target });
+}
+
+export async function openEmulated(name: MachineName, lanes?: NativeTarget['lanes']): Promise<Device> {
+  return createDevice(await emulatedBackend(name, { lanes }));
 }
 
 export async function runOnDevice(

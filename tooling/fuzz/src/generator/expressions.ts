@@ -69,7 +69,7 @@ function load(scope: Scope, kind: Kind): Code {
   // Shared and local arrays come last.
   const array = readable[Math.floor(Math.sqrt(scope.random.fraction()) * readable.length)]!;
   const place = placeIn(scope, array);
-  if (!scope.style.guarded) return code`${array.name}[${place}]`;
+  if (!scope.style.guarded || array.isAmple) return code`${array.name}[${place}]`;
   const guard = array.use === 'owned' || scope.random.chance(0.5) ? 'tested' : 'clamped';
   return code`${guard}(${array.name}, ${place})`;
 }

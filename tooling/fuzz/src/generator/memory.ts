@@ -58,7 +58,7 @@ export function ownedLayout(random: Random, thread: string, count: string, trans
 /** Makes a statement about one element, with a bounds test where the style asks for one. */
 function atElement(scope: Scope, array: Access, make: (place: Code) => Code): Code {
   const place = placeIn(scope, array);
-  if (!scope.style.guarded) return make(place);
+  if (!scope.style.guarded || array.isAmple) return make(place);
   const name = scope.freshName('j');
   return code`{\nconst ${name} = ${place};\nif (${name} >= 0 && ${name} < ${array.name}.length) ${make(code`${name}`)}\n}`;
 }

@@ -2,12 +2,22 @@
 import { ELEMENT_TYPES, type ArrayElement, type Triple } from '@lanewise/core/compiler';
 import { code, line, textOf, wordsOf, type Code } from '../code.js';
 import { Random } from '../random.js';
+import { crowdedWork } from './crowded.js';
 import { callTo, helperFunction, innerFunction } from './functions.js';
 import { COMMUTING, ownedLayout, write } from './memory.js';
 import { CONTROL, phases, stretch, type SharedArray } from './phases.js';
-import { anyNarrow, groupThreads, type Access, type Scope, type Style, type Variable } from './scope.js';
-import { declaration, observe, statements } from './statements.js';
+import {
+  anyNarrow,
+  groupThreads,
+  AMPLE_MARGIN,
+  type Access,
+  type Scope,
+  type Style,
+  type Variable,
+} from './scope.js';
+import { declaration, observations, RECORD, statements } from './statements.js';
 import { SUBGROUP_BUILTINS, subgroupDeclaration } from './subgroups.js';
+import { tinyWork } from './tiny.js';
 
 export interface BufferParameter {
   readonly name: string;
@@ -15,12 +25,22 @@ export interface BufferParameter {
   readonly access: 'input' | 'output';
   /** About how many elements it needs for each thread. */
   readonly spread: number;
+  /** It has `AMPLE_MARGIN` more elements than there are threads. */
+  readonly isAmple?: boolean;
   /** An earlier buffer that gets the very same view. */
   readonly aliasOf?: string;
 }
 
+/**
+ * A `varied` kernel may use all of the language. A `tiny` one has a statement or two, and takes a tenth of the time.
+ * A `crowded` one has more values and buffers than a processor has registers.
+ */
+export const FAMILIES = ['varied', 'tiny', 'crowded'] as const;
+export type Family = (typeof FAMILIES)[number];
+
 export interface Program {
   readonly seed: number;
+  readonly family: Family;
   readonly style: Style;
   readonly buffers: readonly BufferParameter[];
   /** Definitions that stand before the kernel, each of which may call those before it. */
@@ -106,6 +126,23 @@ function styleOf(random: Random): Style {
   };
 }
 
+/** What each family changes in a random style. */
+const STYLES: Readonly<Record<Family, (random: Random) => Partial<Style>>> = {
+  varied: () => ({}),
+  tiny: (random) => ({
+    barriers: false,
+    subgroups: false,
+    tame: true,
+    brief: true,
+    guarded: random.chance(0.6),
+    floats: random.chance(0.4) ? ['f32', 'f64'] : ['f32'],
+  }),
+  crowded: (random) => ({
+    ...STYLES.tiny(random),
+    exact: false,
+  }),
+};
+
 function anyElement(random: Random, style: Style): ArrayElement {
   return random.pick([
     'i32',
@@ -184,9 +221,32 @@ function parameters(random: Random, style: Style): { buffers: BufferParameter[];
   return { buffers, arrays };
 }
 
+function ampleBuffers(random: Random, style: Style, family: Family): BufferParameter[] {
+  const more = random.several(2, family === 'tiny' ? 2 : random.pick([4, 32]), () =>
+    anyElement(random, style),
+  );
+  return [anyElement(random, style), 'i32' as const, 'u32' as const, ...style.floats, ...more].map(
+    (element, count) => ({
+      name: `ample${count}`,
+      element,
+      access: count === 0 ? 'output' : 'input',
+      spread: 1,
+      isAmple: true,
+    }),
+  );
+}
+
+function ampleAccess({ name, element, access }: BufferParameter): Access {
+  const writable = access === 'output';
+  const cell = ({ random }: Scope): Code =>
+    code`id${writable ? '' : ` + ${random.between(0, AMPLE_MARGIN - 1)}`}`;
+  return { name, element, use: 'owned', cell, writable, atomics: writable, isAmple: true };
+}
+
 const PREAMBLE_NAMES = ['id', 'lid', 'gid', 'rng', 'hash', 'total', 'turn'];
 
-function preamble(random: Random, { dimensions }: Style): Code[] {
+/** Declares `id`, and those of the other names that are `wanted`. */
+function preamble(random: Random, { dimensions }: Style, wanted = new Set(PREAMBLE_NAMES)): Code[] {
   const flat = (id: string, width: string, height: string): string =>
     [`${id}.x`, `${id}.y * ${width} + ${id}.x`, `(${id}.z * ${height} + ${id}.y) * ${width} + ${id}.x`][
       dimensions - 1
@@ -200,7 +260,9 @@ function preamble(random: Random, { dimensions }: Style): Code[] {
     'let hash = i32(0);',
     'let total = f32(0);',
     'let turn = few;',
-  ].map((text) => line(code`${text}`, 'preamble'));
+  ]
+    .filter((_, at) => at === 0 || wanted.has(PREAMBLE_NAMES[at]!))
+    .map((text) => line(code`${text}`, 'preamble'));
 }
 
 function withBarriers(scope: Scope): Code[] {
@@ -222,13 +284,12 @@ function withBarriers(scope: Scope): Code[] {
   ];
 }
 
-export function generateProgram(seed: number): Program {
+export function generateProgram(seed: number, family: Family = 'varied'): Program {
   const random = new Random(seed);
-  const style = styleOf(random);
+  const style = { ...styleOf(random), ...STYLES[family](random) };
   const { buffers, arrays } = parameters(random, style);
   const scalars = Object.entries(SCALARS).filter(([, kind]) => kind !== 'f64' || style.floats.includes(kind));
   const given = scalars.map(([name, kind]): Variable => ({ name, kind, uniform: true }));
-  const record = 'if (id < trace.length) trace[id] = hash;';
   let names = 0;
   const scope: Scope = {
     random,
@@ -241,11 +302,22 @@ export function generateProgram(seed: number): Program {
     ],
     arrays,
     functions: [],
-    jumps: [() => code`{\n${line(code`${record}`)}return;\n}`],
+    jumps: [() => code`{\n${line(code`${RECORD}`)}return;\n}`],
     depth: style.tame && !style.barriers ? 2 : 3,
     visits: 1,
     uniform: false,
   };
+  const plain = { seed, family, style, buffers, helpers: code`` };
+  if (family !== 'varied') {
+    const ample = ampleBuffers(random, style, family);
+    const inputs = ample.filter(({ access }) => access === 'input');
+    const work =
+      family === 'crowded'
+        ? code`${crowdedWork(scope, inputs)}${observations(scope.variables.slice(given.length))}`
+        : tinyWork(random.chance(0.7) ? { ...scope, arrays: ample.map(ampleAccess) } : scope);
+    const body = code`${preamble(random, style, wordsOf(work))}${work}`;
+    return { ...plain, buffers: [...buffers, ...ample], body };
+  }
   const visible = {
     builtins: BUILTINS,
     uses: Object.keys(USES),
@@ -264,12 +336,8 @@ export function generateProgram(seed: number): Program {
   const work = style.barriers
     ? [...first(1), ...withBarriers(scope)]
     : [...first(scope.depth), ...statements(scope, 1, style.tame ? 2 : 4)];
-  const end = [
-    line(write(scope)),
-    ...scope.variables.slice(given.length).map(observe),
-    line(code`${record}`),
-  ];
-  return { seed, style, buffers, helpers: code`${helpers}`, body: code`${start}${work}${end}` };
+  const end = [line(write(scope)), ...observations(scope.variables.slice(given.length))];
+  return { ...plain, helpers: code`${helpers}`, body: code`${start}${work}${end}` };
 }
 
 export function indent(text: string, start: number): string {

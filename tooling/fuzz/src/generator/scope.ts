@@ -31,8 +31,11 @@ export interface Variable {
   readonly uniform?: boolean;
 }
 
+/** An ample buffer has this many elements beyond one for each thread, so that its indices need no test. */
+export const AMPLE_MARGIN = 16;
+
 /** How an array may be used without a race. */
-export type Access = { readonly name: string; readonly element: ArrayElement } &
+export type Access = { readonly name: string; readonly element: ArrayElement; readonly isAmple?: boolean } &
   /** One that `varies` is not the same array for all threads. */
   (
     | { readonly use: 'read'; readonly varies?: boolean }

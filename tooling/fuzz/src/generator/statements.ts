@@ -27,6 +27,13 @@ export function observe({ name, kind }: Variable): Code {
   return line(code`hash = Math.imul(hash, 31) ^ ${bits[kind]};`);
 }
 
+export const RECORD = 'if (id < trace.length) trace[id] = hash;';
+
+/** The end of a kernel. */
+export function observations(variables: readonly Variable[]): Code[] {
+  return [...variables.map(observe), line(code`${RECORD}`)];
+}
+
 export function declaration(scope: Scope, kind = anyKind(scope)): Code {
   const { random, variables } = scope;
   const name = scope.freshName('v');
