@@ -37,9 +37,11 @@ export interface Problem {
   readonly range?: Range | undefined;
 }
 
+export type ListedTarget = Exclude<EmitTarget, 'asm'>;
+
 export interface Listing {
   readonly name: string;
-  readonly code: Readonly<Record<EmitTarget, string>>;
+  readonly code: Readonly<Record<ListedTarget, string>>;
 }
 
 export interface Graph {

@@ -1,3 +1,4 @@
 export { cpuBackend } from './cpu-backend.js';
-export { emitC } from './emit.js';
+export type { InstructionSet } from './code/generate.js';
+export { emitAssembly, emitC } from './emit.js';
 export type { CpuEngine, CpuOptions } from './options.js';

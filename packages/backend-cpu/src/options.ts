@@ -7,7 +7,7 @@ export type Lanes = 4 | 8 | 16;
 
 export interface CpuOptions {
   /**
-   * `native` builds kernels with a C compiler, and is the default where it can start. `wasm` needs nothing.
+   * `native` turns kernels into machine code, and is the default where it can start. `wasm` needs nothing.
    * `check` interprets kernels, and reports their mistakes.
    */
   readonly engine?: CpuEngine | undefined;
@@ -15,9 +15,9 @@ export interface CpuOptions {
   readonly threads?: number | undefined;
   /** Pins each worker of `native` to a core. The default is `true`. */
   readonly affinity?: boolean | undefined;
-  /** Asks for `native`, with this C compiler and any arguments. The default is `$CC`, or else `cc`. */
+  /** Asks for `native`, and has this C compiler, with any arguments, build its kernels. By default none is needed. */
   readonly compiler?: string | undefined;
-  /** Asks for `native`. The default is the processor's widest vector, and each width runs on every processor. */
+  /** Asks for `native`. The default is the processor's widest vector. A wider one needs a C compiler. */
   readonly lanes?: Lanes | undefined;
 }
 

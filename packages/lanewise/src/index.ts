@@ -36,7 +36,7 @@ export {
   type HoldsItems,
   type WideType,
 } from '@lanewise/core';
-export { emit, type EmitTarget } from './emit.js';
+export { emit, type EmitOptions, type EmitTarget } from './emit.js';
 
 // Devices
 export {
@@ -68,7 +68,7 @@ export type { BackendName, OpenOptions } from './options.js';
 
 // Backends
 export { cudaBackend } from '#host';
-export { cpuBackend, type CpuEngine, type CpuOptions } from '@lanewise/backend-cpu';
+export { cpuBackend, type CpuEngine, type CpuOptions, type InstructionSet } from '@lanewise/backend-cpu';
 export type { CudaOptions } from '@lanewise/backend-cuda-native';
 export { DummyBackend, type DryRunReport, type DummyOptions } from '@lanewise/backend-dummy';
 export {

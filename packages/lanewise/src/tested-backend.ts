@@ -1,5 +1,5 @@
 /** Lets a GPU become the default only once it has given known answers. */
-import { loadSelfTest, unlessPassedBefore } from '#host';
+import { loadSelfTest, unlessGpuPassed } from '#host';
 import type { Backend, Logger } from '@lanewise/runtime';
 import { identify, type GpuIdentity } from './gpu-identity.js';
 import { failureFrom, type Failure } from './self-test/failure.js';
@@ -12,7 +12,7 @@ function verdictOn(gpu: GpuIdentity, test: () => Promise<Failure | undefined>): 
   const key = JSON.stringify(gpu);
   let verdict = verdicts.get(key);
   if (!verdict) {
-    verdict = unlessPassedBefore(gpu, test).then((failure) => {
+    verdict = unlessGpuPassed(gpu, test).then((failure) => {
       if (failure && !failure.lasts) verdicts.delete(key);
       return failure;
     });

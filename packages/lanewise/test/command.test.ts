@@ -18,7 +18,7 @@ import { dirname, join } from 'node:path';
 import { node24 } from '@lanewise/real-parts';
 import { describeWith } from '@lanewise/real-parts/vitest';
 import sharp from 'sharp';
-import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { runCommandLine } from '../src/command/command-line.js';
 import { openDevice } from '../src/open-device.js';
 
@@ -132,10 +132,12 @@ describe('devices', () => {
   });
 
   test('says how to get what is missing, and fails only if that was asked for', () => {
-    const env = { CC: 'no-such-compiler' };
+    const env = { NODE_OPTIONS: '--no-addons' };
     const { status, stdout } = lanewise(['devices', 'cpu'], { env });
     expect(status).toBe(0);
-    expect(stdout).toMatch(/^cpu native +Not available.*no-such-compiler.*Install GCC.*\ncpu wasm +.*lanes/);
+    expect(stdout).toMatch(
+      /^cpu native +Not available.*addon.*did not load.*'wasm' needs no addon.*\ncpu wasm +.*lanes/,
+    );
     expect(lanewise(['devices', 'native'], { env })).toMatchObject({
       status: 1,
       stdout: `${stdout.split('\n')[0]}\n`,
@@ -170,6 +172,20 @@ describe('emit', () => {
       ],
     ]);
     expect(data[0].code).toMatch(mark);
+  });
+
+  test('prints assembly, for the instruction set that is named', async () => {
+    const assembly = async (...args: string[]) =>
+      (await json('emit', place('two.js'), '-k', 'a', ...args)).data;
+    expect(await assembly('-t', 'asm')).toMatchObject([{ code: expect.stringMatching(/vmulps ymm/) }]);
+    expect(await assembly('-t', 'asm', '-i', 'neon')).toMatchObject([
+      { code: expect.stringMatching(/fmul v/) },
+    ]);
+    for (const args of [
+      ['-t', 'asm', '-i', 'sse2'],
+      ['--instruction-set', 'neon'],
+    ])
+      expect(await assembly(...args)).toMatchObject({ error: { code: 'usage' } });
   });
 
   test.each(['a', 'alias', 'first'])('--kernel %s chooses one', async (name) => {
@@ -288,9 +304,10 @@ describe('demo', async () => {
   });
 
   test('an engine that cannot start does not fall back', async () => {
-    vi.stubEnv('CC', 'no-such-compiler');
+    const arch = vi.spyOn(process, 'arch', 'get').mockReturnValue('mips');
+    onTestFinished(() => arch.mockRestore());
     expect(await json('demo', '--engine', 'native')).toEqual(
-      failure(1, 'backend-unavailable', /no-such-compiler/),
+      failure(1, 'backend-unavailable', /addon.*mips/),
     );
   });
 
@@ -312,7 +329,7 @@ describe('demo', async () => {
       (sum, name) => sum + readFileSync(join(directory, name)).length,
       0,
     );
-    const entries = readdirSync(directory).filter((name) => name.endsWith('.so')).length;
+    const entries = readdirSync(directory).filter((name) => name.endsWith('.entry')).length;
     write('cache/notes.txt', 'mine');
     expect(await json('cache')).toEqual({
       exitCode: 0,

@@ -1,4 +1,4 @@
-/** The parts that depend on generated code, at other processors' widths and under the other compiler. */
+/** The parts that depend on generated code, at other processors' widths, and through C as a second opinion. */
 import { describeBackend, type Part } from '@lanewise/conformance';
 import { clang } from '@lanewise/real-parts';
 import { describeWith } from '@lanewise/real-parts/vitest';
@@ -13,14 +13,14 @@ if (process.arch === 'x64') {
   describeBackend('SSE4 alone', create, { parts: ['numerics'], modes: ['checked'] });
 }
 
-// GCC takes over a minute to split the other parts' vectors for a processor with 8 lanes, so Clang builds those.
-describeBackend('16 lanes', () => cpuBackend({ lanes: 16 }), {
+describeBackend('GCC', () => cpuBackend({ compiler: 'cc' }), {
   parts: ['barriers', 'atomics'],
   modes: ['checked'],
 });
 
+// GCC takes minutes to split vectors for a processor with 8 lanes, so Clang builds those.
 describeWith(clang, 'Clang', (compiler) => {
   const create = () => cpuBackend({ compiler, lanes: 16 });
-  describeBackend('16 lanes', create, { parts, modes: ['checked'] });
+  describeBackend('16 lanes', create, { parts: ['language', 'elements'], modes: ['checked'] });
   describeBackend('16 lanes', create, { parts: ['subgroups'], modes: ['unchecked'] });
 });

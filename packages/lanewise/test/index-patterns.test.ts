@@ -38,10 +38,15 @@ describe.for(Object.entries(INDICES))('indices that look %s', ([pattern, index])
     expect(emit(moving, 'c')).toContain(`${pattern}_`);
   });
 
-  test.for(['cc', 'clang-19'].flatMap((compiler) => [4, 8, 16].map((lanes) => [compiler, lanes])))(
-    'move the right elements, at the edges too, under %s in %i lanes',
+  test.for([
+    [undefined, 4],
+    [undefined, 8],
+    ['cc', 8],
+    ['clang-19', 16],
+  ])(
+    'move the right elements, at the edges too, with the compiler %s in %i lanes',
     async ([compiler, lanes], { skip }) => {
-      skip(compiler !== 'cc' && !hasClang, 'clang-19 is not installed');
+      skip(compiler === 'clang-19' && !hasClang, 'clang-19 is not installed');
       // Several threads store to one element, and only a lone worker keeps their order.
       const device = await openDevice({ backend: 'cpu', engine: 'native', compiler, lanes, threads: 1 });
       for (const length of [1, 30, 150, 300]) {

@@ -8,9 +8,10 @@ import { doubleOn, saxpy } from './saxpy.js';
 
 Object.assign(process.env, lavapipe.found);
 
-function withoutCompiler() {
-  vi.stubEnv('CC', 'no-such-compiler');
-  onTestFinished(() => void vi.unstubAllEnvs());
+/** No package has an addon for this processor. */
+function withoutAddon() {
+  const arch = vi.spyOn(process, 'arch', 'get').mockReturnValue('mips');
+  onTestFinished(() => arch.mockRestore());
 }
 
 async function open(options: lanewise.OpenOptions) {
@@ -66,14 +67,14 @@ describe('openDevice', () => {
   });
 
   test('with no compiler the CPU uses WebAssembly and says why, unless native was asked for', async () => {
-    withoutCompiler();
+    withoutAddon();
     await expect(openDevice({ engine: 'native' })).rejects.toMatchObject({
       code: 'backend-unavailable',
-      message: expect.stringContaining('no-such-compiler'),
+      message: expect.stringContaining('none was found'),
     });
     const device = await open({ backend: 'cpu' });
     expect(device.info.engine).toBe('wasm');
-    expect(device.info.notes).toContainEqual(expect.stringContaining('no-such-compiler'));
+    expect(device.info.notes).toContainEqual(expect.stringContaining('none was found'));
     expect(await doubleOn(device)).toEqual([2, 4, 6]);
   });
 
@@ -116,14 +117,14 @@ describe('listDevices', () => {
     }
   });
 
-  test('names a missing compiler', async () => {
-    withoutCompiler();
+  test('names a missing addon', async () => {
+    withoutAddon();
     expect(await listDevices()).toContainEqual({
       backend: 'cpu',
       engine: 'native',
       available: false,
       default: false,
-      reason: expect.stringContaining('C compiler'),
+      reason: expect.stringContaining('addon'),
     });
   });
 });
@@ -131,19 +132,32 @@ describe('listDevices', () => {
 describe('emit', () => {
   test.each([
     ['ir', 'kernel "saxpy" workgroup(256, 1, 1)'],
+    ['asm', 'ymm'],
     ['c', 'lanewise_kernel('],
     ['wgsl', '@compute @workgroup_size(256'],
     ['cuda', '__global__'],
-  ] as const)('gives %s with no compiler and no device', (target, text) => {
-    withoutCompiler();
+  ] as const)('gives %s with no addon and no device', (target, text) => {
+    withoutAddon();
     expect(emit(saxpy, target)).toContain(text);
   });
 
   test.each([
-    [saxpy, 'metal'],
-    [() => {}, 'c'],
-  ])('refuses what it cannot do (%#)', (subject, target) => {
-    expect(() => emit(subject as never, target as never)).toThrow(
+    ['avx2', /vfmadd\d+ps ymm/],
+    ['avx512', /vfmadd\d+ps zmm/],
+    ['neon', /fmla v\d+\.4s/],
+  ] as const)('gives the assembly for %s on any processor', (instructionSet, instruction) => {
+    expect(emit(saxpy, 'asm', { instructionSet })).toMatch(instruction);
+  });
+
+  test.each([
+    [saxpy, 'metal', {}],
+    [() => {}, 'c', {}],
+    [saxpy, 'asm', { instructionSet: 'sse2' }],
+    [saxpy, 'asm', { lanes: 4 }],
+    [saxpy, 'asm', 'neon'],
+    [saxpy, 'c', { instructionSet: 'neon' }],
+  ])('refuses what it cannot do (%#)', (subject, target, options) => {
+    expect(() => emit(subject as never, target as never, options as never)).toThrow(
       expect.objectContaining({ code: 'invalid-argument' }),
     );
   });

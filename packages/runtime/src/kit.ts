@@ -4,6 +4,7 @@ import type { Triple } from '@lanewise/core/compiler';
 import { checkOptions, demand } from './failures.js';
 import { MAX_COUNT, type Unit } from './launch/size.js';
 
+export { mistakeIn, type Answers } from './known-answers.js';
 export { MAX_COUNT } from './launch/size.js';
 export { inSlices } from './launch/slices.js';
 export { LogWarning } from './log-warning.js';

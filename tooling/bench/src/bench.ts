@@ -13,6 +13,7 @@ import { openPeer } from './lineup.js';
 import type { Options } from './options.js';
 import { MissingPeer, TIMED_RUNS, type Peer, type PeerName } from './peer.js';
 import { isGpu } from './peers/lanewise.js';
+import { measureCompilation } from './compilation.js';
 import { measureMemory, measureRecording, measureStartup } from './probes.js';
 import { PROGRAMS } from './programs/catalogue.js';
 import { programPeers } from './programs/peers.js';
@@ -137,6 +138,8 @@ async function measure(meeting: Meeting, set: Options['sets'][number]): Promise<
     }
     case 'growth':
       return { results: [], figures: await measureGrowth(settings, size === 'small' ? 4 : 40) };
+    case 'compilation':
+      return { results: [], figures: measureCompilation(settings, scratch, options.workloads, rounds) };
     case 'startup':
       return {
         results: [],

@@ -13,6 +13,7 @@ const SETS = [
   'routines',
   'graphs',
   'startup',
+  'compilation',
   'runtime',
   'commands',
   'settings',

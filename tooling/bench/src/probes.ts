@@ -15,6 +15,13 @@ export interface FirstLaunch {
 export interface Startup {
   readonly cold: FirstLaunch;
   readonly cached: FirstLaunch;
+  /** The cache is filled, but not with this kernel. */
+  readonly fresh: FirstLaunch;
+}
+
+export interface Readiness {
+  readonly kernels: number;
+  readonly readyMs: number;
 }
 
 export interface MemoryFigures {
@@ -24,23 +31,34 @@ export interface MemoryFigures {
   readonly residentSecondMillion: number;
 }
 
-function probe(name: string, settings: LanewiseSettings, cache: string): unknown {
+function probe(name: string, settings: LanewiseSettings, cache: string, ...more: string[]): unknown {
   const script = fileURLToPath(new URL(`probes/${name}${extname(import.meta.url)}`, import.meta.url));
-  const args = [...process.execArgv, '--expose-gc', script, JSON.stringify(settings)];
+  const args = [...process.execArgv, '--expose-gc', script, JSON.stringify(settings), ...more];
   const env = { ...process.env, LANEWISE_CACHE_DIR: cache };
   return JSON.parse(execFileSync(process.execPath, args, { env, encoding: 'utf8' }));
 }
 
 export function measureStartup(settings: LanewiseSettings, scratch: string, rounds: number): Startup {
   const caches = Array.from({ length: rounds }, () => mkdtempSync(join(scratch, 'cache-')));
-  const launchInEach = (): FirstLaunch => {
-    const runs = caches.map((cache) => probe('first-launch', settings, cache) as FirstLaunch);
+  const launchInEach = (factor: number): FirstLaunch => {
+    const runs = caches.map((cache) => probe('first-launch', settings, cache, String(factor)) as FirstLaunch);
     return {
       openMs: median(runs.map((run) => run.openMs)),
       launchMs: median(runs.map((run) => run.launchMs)),
     };
   };
-  return { cold: launchInEach(), cached: launchInEach() };
+  return { cold: launchInEach(1), cached: launchInEach(1), fresh: launchInEach(2) };
+}
+
+/** The kernels of these workloads are prepared at once: with an empty cache, and then with the one that this leaves. */
+export function measureReadiness(
+  settings: LanewiseSettings,
+  scratch: string,
+  workloads: readonly string[],
+): Record<'cold' | 'cached', Readiness> {
+  const cache = mkdtempSync(join(scratch, 'cache-'));
+  const prepare = (): Readiness => probe('all-kernels', settings, cache, ...workloads) as Readiness;
+  return { cold: prepare(), cached: prepare() };
 }
 
 export function measureRecording(settings: LanewiseSettings, scratch: string): Figure[] {

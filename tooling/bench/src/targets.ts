@@ -116,13 +116,14 @@ export function hostTimeFigure(microseconds: number, engine: Engine): Figure {
   };
 }
 
-export function startupFigures({ cold, cached }: Startup, engine: Engine): Figure[] {
-  const [fromCold, fromCache] = engine === 'native' ? [500, 30] : [];
+export function startupFigures({ cold, cached, fresh }: Startup, engine: Engine): Figure[] {
+  const [fromCold, fromCache] = engine === 'native' ? [20, 30] : [];
   return [
     { label: 'openDevice, empty cache', value: cold.openMs, unit: 'ms' },
     { label: 'first launch, empty cache', value: cold.launchMs, unit: 'ms', atMost: fromCold },
     { label: 'openDevice, filled cache', value: cached.openMs, unit: 'ms' },
     { label: 'first launch from the disk cache', value: cached.launchMs, unit: 'ms', atMost: fromCache },
+    { label: 'first launch of a kernel that a filled cache lacks', value: fresh.launchMs, unit: 'ms' },
   ];
 }
 

@@ -104,11 +104,8 @@ describe('in Node', () => {
     test('the same addon loads', async () => expect(await run({ node })).toMatchObject(everything));
   });
 
-  test('with no compiler the CPU still works', async () => {
-    expect(await run({ env: { PATH: project, CC: '' } })).toMatchObject({
-      cpu: works('wasm', noting(/C compiler/)),
-      native: unavailable(/C compiler/),
-    });
+  test('with nothing on PATH the CPU is native', async () => {
+    expect(await run({ env: { PATH: project, CC: '' } })).toMatchObject(everything);
   });
 
   test('the command is linked, and its demo needs no other package and no compiler', async () => {
@@ -118,7 +115,7 @@ describe('in Node', () => {
         await runIn(project, [...lanewise, 'demo', '--json', '--backend=cpu'], { PATH: project, CC: '' }),
       ),
     ).toMatchObject({
-      device: { engine: 'wasm' },
+      device: { engine: 'native' },
       agreeingPixels: 1536 * 1024,
     });
     await expect(runIn(project, [...lanewise, 'demo', 'photo.jpg'])).rejects.toThrow('npm install sharp');

@@ -17,7 +17,11 @@ export class Results {
     IR: new CodePanel('ir', 'The typed form that every backend starts from.', this.#kernels),
     WGSL: new CodePanel('wgsl', 'What WebGPU runs.', this.#kernels),
     CUDA: new CodePanel('cuda', 'What NVRTC compiles, in Node.', this.#kernels),
-    C: new CodePanel('c', 'What the native engine compiles, in Node, at 8 lanes.', this.#kernels),
+    C: new CodePanel(
+      'c',
+      'What the native engine gives a C compiler, if it uses one, at 8 lanes.',
+      this.#kernels,
+    ),
     Graph: new GraphPanel(),
     Timeline: { root: element('div') },
     Memory: { root: element('div') },

@@ -30,6 +30,8 @@ export interface CodeOptions {
   readonly convention: 'unix' | 'windows';
   /** At most what the instruction set has. */
   readonly lanes: Lanes;
+  /** Unused room at the bottom of the frame, with which a small kernel can prove a large one. */
+  readonly paddingBytes?: number;
 }
 
 export interface KernelCode extends ItemShape {
@@ -109,7 +111,12 @@ function* assemble(ir: KernelIR, options: CodeOptions, out: Assembler): Steps<Ke
     allocated.set(label, yield* allocate({ params: [], nodes: own.scope.nodes }, architecture));
   }
 
-  const stackBytes = yield* link(out, architecture, { entry, end, routines: allocated, passed });
+  const stackBytes = yield* link(
+    out,
+    architecture,
+    { entry, end, routines: allocated, passed },
+    options.paddingBytes,
+  );
   if (stackBytes > MAX_STACK_BYTES) {
     throw new LanewiseError(
       'compile-failed',

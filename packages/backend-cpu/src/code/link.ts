@@ -57,10 +57,11 @@ export function* link(
   out: Assembler,
   architecture: Architecture,
   { entry, end, routines, passed }: Functions,
+  paddingBytes = 0,
 ): Steps<number> {
   const own = Slot.lasting(16);
   const main = saving(architecture, entry, (file) => [file.preserved, file.preservedBytes]);
-  const start = arrangeSlots([own, ...passed, ...main.slots], 0);
+  const start = arrangeSlots([own, ...passed, ...main.slots], paddingBytes);
   const others = [...routines].map(([label, routine]) => ({
     label,
     ...routine,

@@ -28,8 +28,8 @@ export interface Host {
   readonly maxArrayBytes: number;
   /** Whether the WebAssembly compiler puts instructions in an order of its own, as V8's did before version 13. */
   readonly reordersWasm: boolean;
-  /** Throws `backend-unavailable`. */
-  readonly startNative: (options: CpuOptions) => Backend;
+  /** Throws or rejects with `backend-unavailable`. An engine that `isNamed` was asked for, and is not just the default. */
+  readonly startNative: (options: CpuOptions, isNamed: boolean) => Promise<Backend>;
   /** The ways to start a worker, in the order in which to try them. */
   readonly workerStarters: readonly StartWorker[];
   /** Why workers cannot share memory, if they cannot. */

@@ -1,10 +1,7 @@
 import { constants } from 'node:buffer';
-import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { generateC } from '../c/generate.js';
-import { cpuQuota } from '../native/cpu-quota.js';
-import { NativeEngine } from '../native/engine.js';
-import { generatorVersion } from '../native/installation.js';
+import { usableCores } from '../native/cpu-quota.js';
+import { startNative } from '../native/start.js';
 import { WORKER_TEXT } from '../wasm/worker-text.js';
 import type { Reply } from '../wasm/worker/messages.js';
 import type { Host, WorkerListener, WorkerThread } from './host.js';
@@ -33,12 +30,12 @@ function startWorker(): WorkerThread {
 
 export const host: Host = {
   processorName: () => describeProcessor().name,
-  cores: () => Math.min(availableParallelism(), Math.ceil(cpuQuota())),
+  cores: usableCores,
   memoryBytes,
   maxArrayBytes: constants.MAX_LENGTH,
   reordersWasm: Number.parseInt(process.versions.v8) < 13,
 
-  startNative: (options) => new NativeEngine(options, { generate: generateC, version: generatorVersion() }),
+  startNative,
   workerStarters: [startWorker],
   whyNoSharedMemory: () => undefined,
   workerAdvice: "Ask for fewer in the option threads, and under Node's permission model pass --allow-worker.",

@@ -5,6 +5,8 @@ import { finish } from '@lanewise/core/stepwise';
 import { cpuBackend } from '../cpu-backend.js';
 import { generateC } from '../c/generate.js';
 import { COMPILER_FLAGS } from '../c/kernel-abi.js';
+import { LANES_OF_SET } from '../instruction-sets.js';
+import { loadAddon } from '../native/addon.js';
 
 const INTEGERS = [
   0,
@@ -181,6 +183,12 @@ describe.for(['cc', 'clang-19'])('every operation on edge values, built by %s', 
     const outputs = await run({ compiler, lanes: Math.max(lanes, 4) }, lanes === 1);
     expect(wrongAnswers(outputs)).toEqual([]);
   });
+});
+
+test.for([4, 8, 16, 1])('every operation on edge values, as our own code in %i lanes', async (lanes) => {
+  const widest = LANES_OF_SET[loadAddon().instructionSet ?? 'neon'];
+  const outputs = await run({ lanes: Math.min(Math.max(lanes, 4), widest) }, lanes === 1);
+  expect(wrongAnswers(outputs)).toEqual([]);
 });
 
 test.for(['vectors', 'one thread'])('every operation on edge values, as WebAssembly in %s', async (where) => {

@@ -1,5 +1,5 @@
 import type { Triple } from '@lanewise/core/compiler';
-import { loadPrebuiltAddon } from '@lanewise/runtime/node';
+import { findPrebuiltAddon, loadPrebuiltAddon, type AddonRequest } from '@lanewise/runtime/node';
 import type { Address } from '../commands/batch-encoder.js';
 import type { Executor } from '../commands/command-queue.js';
 import type { Atomics } from '../machine/orders.js';
@@ -56,12 +56,18 @@ export interface Addon {
   readonly vectorLanes: Lanes;
 }
 
+const REQUEST: AddonRequest = {
+  packageName: '@lanewise/backend-cpu',
+  file: 'lanewise-cpu.node',
+  callerUrl: import.meta.url,
+  callerModule: 'native/addon',
+  advice: "The engine 'wasm' needs no addon.",
+};
+
 export function loadAddon(): Addon {
-  return loadPrebuiltAddon({
-    packageName: '@lanewise/backend-cpu',
-    file: 'lanewise-cpu.node',
-    callerUrl: import.meta.url,
-    callerModule: 'native/addon',
-    advice: "The engine 'wasm' needs no addon.",
-  }) as Addon;
+  return loadPrebuiltAddon(REQUEST) as Addon;
+}
+
+export function addonPath(): string {
+  return findPrebuiltAddon(REQUEST);
 }

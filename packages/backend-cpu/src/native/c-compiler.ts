@@ -5,8 +5,11 @@ import { Readable } from 'node:stream';
 import { LanewiseError } from '@lanewise/core';
 import { COMPILER_FLAGS, type KernelSource } from '../c/kernel-abi.js';
 import type { Lanes } from '../options.js';
+import { usableCores } from './cpu-quota.js';
 import { effortFlags } from './effort.js';
 
+/** Each can take hundreds of megabytes. */
+const MAX_COMPILERS = 8;
 const TIME_LIMIT_SECONDS = 300;
 const MAX_QUOTED_OUTPUT = 4000;
 /** What GCC and Clang say when they crash. That is nearly always in a pass which a lower level leaves out. */
@@ -66,15 +69,15 @@ export class CCompiler {
   readonly #waiting: (() => void)[] = [];
   #freeSlots: number;
 
-  /** `command` is a program, or words such as `ccache gcc`. At most `concurrency` builds run at once. */
-  constructor(command: string, tuning: readonly string[], concurrency: number) {
+  /** `command` is a program, or words such as `ccache gcc`. `need` is a clause that says why one is wanted. */
+  constructor(command: string, tuning: readonly string[], need: string) {
     const whole = findProgram(command);
     const [name, ...words] = whole ? [command] : command.trim().split(/\s+/);
     const path = whole ?? findProgram(name!);
     if (!path) {
       throw new LanewiseError(
         'backend-unavailable',
-        `The native engine needs a C compiler, and ${JSON.stringify(command)} ${name!.includes('/') ? 'is not a program' : 'is not on PATH'}. Install GCC or Clang, or name one in the option compiler or the variable CC. The engine 'wasm' needs no compiler.`,
+        `${need}, and ${JSON.stringify(command)} ${name!.includes('/') ? 'is not a program' : 'is not on PATH'}. Install GCC or Clang, or name one in the option compiler. The engine 'wasm' needs no compiler.`,
       );
     }
     this.path = path;
@@ -83,7 +86,7 @@ export class CCompiler {
       realpathSync.native(one),
     );
     this.identity = JSON.stringify([this.#programs.map(fileIdentity), this.#arguments]);
-    this.#freeSlots = concurrency;
+    this.#freeSlots = Math.min(usableCores(), MAX_COMPILERS);
   }
 
   /** Builds `source` into a shared library at `output`. */

@@ -1,5 +1,6 @@
 /** The share of the processor that Linux control groups allow this process. */
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { posix } from 'node:path';
 
 /** Gives `undefined` for a file that cannot be read. */
@@ -65,4 +66,9 @@ export function cpuQuota(read: ReadText = readSystemFile): number {
     }),
   );
   return Math.min(...limits.filter((cores) => cores > 0));
+}
+
+/** The cores that the affinity mask and the quota leave to the process. */
+export function usableCores(quota: number = cpuQuota()): number {
+  return Math.min(availableParallelism(), Math.ceil(quota));
 }

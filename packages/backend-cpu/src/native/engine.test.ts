@@ -9,6 +9,9 @@ import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { KernelSource } from '../c/kernel-abi.js';
 import type { CpuOptions } from '../options.js';
 import type { CpuCommand } from '../commands/batch-encoder.js';
+import { loadAddon } from './addon.js';
+import { CCompiler } from './c-compiler.js';
+import { CToolchain } from './c-toolchain.js';
 import { cpuQuota } from './cpu-quota.js';
 import { NativeEngine } from './engine.js';
 
@@ -56,7 +59,12 @@ function cSource(body: string, itemCost: number): KernelSource {
 
 function start(options: CpuOptions = {}, version?: string) {
   const sources = new Map<KernelIR, KernelSource>();
-  const engine = new NativeEngine(options, { generate: (ir) => sources.get(ir)!, version });
+  const toolchain = new CToolchain({
+    generator: { generate: (ir) => sources.get(ir)!, version },
+    compiler: new CCompiler(process.env['CC'] || 'cc', [], 'These tests need a C compiler'),
+    lanes: 4,
+  });
+  const engine = new NativeEngine(loadAddon(), toolchain, options);
   onTestFinished(() => engine.dispose());
   const buffer = (length: number): Binding<number> => ({
     memory: engine.allocate(Math.ceil(length / 64) * 256)!,
@@ -135,7 +143,7 @@ describe('workers', () => {
         .map((thread) => thread.cores)
         .toSorted((a, b) => a.localeCompare(b)),
     ).toEqual(cores.toSorted((a, b) => a.localeCompare(b)));
-    engine.dispose();
+    await engine.dispose();
     await noWorkersLeft();
   });
 
@@ -145,7 +153,7 @@ describe('workers', () => {
     const entered = buffer(1);
     void run([(await launcher(BODIES.endless))(entered, 2)]);
     await vi.waitUntil(() => read(entered)[0] === 2, PATIENTLY);
-    engine.dispose();
+    await engine.dispose();
     await noWorkersLeft();
     expect(systemThreads()).toEqual([]);
   });

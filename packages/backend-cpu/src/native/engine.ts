@@ -20,13 +20,9 @@ import { MAX_THREADS, type CpuOptions } from '../options.js';
 import { describeProcessor, memoryBytes } from '../host/processor.js';
 import { SUBGROUP_SIZE } from '../subgroup-size.js';
 import { Planner } from '../tiles/planner.js';
-import { loadAddon, type Addon, type Address, type Machine, type WorkerCounters } from './addon.js';
-import { CCompiler, tuningFlags } from './c-compiler.js';
-import { cpuQuota } from './cpu-quota.js';
-import { KernelLoader, type CodeGenerator } from './kernel-loader.js';
-
-/** Each compiler can take hundreds of megabytes. */
-const MAX_COMPILERS = 8;
+import type { Addon, Address, Machine, WorkerCounters } from './addon.js';
+import { cpuQuota, usableCores } from './cpu-quota.js';
+import type { Toolchain } from './toolchain.js';
 
 function startMachine(addon: Addon, threads: number, pinned: boolean): Machine {
   try {
@@ -40,7 +36,7 @@ function startMachine(addon: Addon, threads: number, pinned: boolean): Machine {
   }
 }
 
-/** Compiles kernels with the system's C compiler, and runs them on the addon's thread pool. */
+/** Runs the machine code that a toolchain makes on the addon's thread pool. */
 export class NativeEngine implements Backend<Address, LoadedKernel> {
   readonly info: DeviceInfo;
   readonly maxStreams = MAX_STREAMS;
@@ -52,33 +48,24 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
 
   readonly #addon: Addon;
   readonly #machine: Machine;
-  readonly #loader: KernelLoader;
+  readonly #toolchain: Toolchain;
   readonly #planner: Planner;
   readonly #queues: CommandQueue[] = [];
   readonly #console = new KernelConsole(this, (index) => this.#queueAt(index));
   #isClosed = false;
 
-  constructor(options: CpuOptions, generator: CodeGenerator) {
-    this.#addon = loadAddon();
-    this.maxMappedBytes = this.#addon.maxViewBytes;
-    const processor = describeProcessor();
+  constructor(addon: Addon, toolchain: Toolchain, options: CpuOptions) {
+    this.#addon = addon;
+    this.#toolchain = toolchain;
+    this.maxMappedBytes = addon.maxViewBytes;
     const [allowed, quota] = [availableParallelism(), cpuQuota()];
-    const cores = Math.min(allowed, Math.ceil(quota), MAX_THREADS);
-    const { threads = cores, affinity = true, lanes = this.#addon.vectorLanes } = options;
-    const command = options.compiler ?? (process.env['CC']?.trim() || 'cc');
-    const tuning = tuningFlags(lanes, this.#addon.vectorLanes);
-    const compiler = new CCompiler(command, tuning, Math.min(cores, MAX_COMPILERS));
-
-    this.#machine = startMachine(this.#addon, threads, affinity);
-    this.#loader = new KernelLoader(this.#machine, {
-      generator,
-      compiler,
-      lanes,
-      processor: processor.identity,
-    });
+    const cores = Math.min(usableCores(quota), MAX_THREADS);
+    const { threads = cores, affinity = true } = options;
+    const { lanes } = toolchain;
+    this.#machine = startMachine(addon, threads, affinity);
     this.#planner = new Planner(threads);
 
-    const notes: string[] = [];
+    const notes = [...toolchain.notes];
     if (quota < allowed)
       notes.push(`A control group limits the process to ${quota} of its ${allowed} cores.`);
     if (threads > cores) notes.push(`${threads} workers share ${cores} of the processor's cores.`);
@@ -88,7 +75,7 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
     this.info = {
       backend: 'cpu',
       engine: 'native',
-      name: processor.name,
+      name: describeProcessor().name,
       limits: cpuLimits(memoryBytes()),
       features: { f64: true, subgroups: true, timestamps: true },
       computeUnits: threads,
@@ -110,7 +97,7 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
   }
 
   compile(ir: KernelIR, options: CompileOptions): Promise<LoadedKernel> {
-    return this.#console.load(ir, (code) => this.#loader.load(code, options));
+    return this.#console.load(ir, (code) => this.#toolchain.load(this.#machine, code, options));
   }
 
   release(program: LoadedKernel): void {
@@ -138,12 +125,13 @@ export class NativeEngine implements Backend<Address, LoadedKernel> {
 
   /** The machine frees its own memory and kernels, when the last worker has left them. */
   interrupt(): void {
-    this.dispose();
+    void this.dispose();
   }
 
-  dispose(): void {
+  async dispose(): Promise<void> {
     this.#isClosed = true;
     this.#machine.close();
+    await this.#toolchain.close?.();
   }
 
   writeNow({ memory, offset }: Region<Address>, source: Uint8Array): void {

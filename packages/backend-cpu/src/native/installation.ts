@@ -5,7 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { packageFolders, runningFile } from '@lanewise/runtime/node';
 
 /** This package's `src` or `dist`, whichever is running. A bundle has neither. */
-function ownCodeFolder(): string | undefined {
+export function ownCodeFolder(): string | undefined {
   const path = runningFile(import.meta.url) ?? '';
   return /[\\/](src|dist)[\\/]native[\\/]installation\.[jt]s$/.test(path)
     ? dirname(dirname(path))
@@ -39,7 +39,7 @@ export function digestOfCode(folders: readonly string[], loadedAt: number): stri
   return createHash('sha256').update(lines.join('\n')).digest('hex');
 }
 
-/** A digest of all the code between the IR and the C, or `undefined` where that cannot be known. */
+/** A digest of all the code between the IR and what a generator gives, or `undefined` where that cannot be known. */
 export function generatorVersion(): string | undefined {
   const own = ownCodeFolder();
   const core = own && packageFolders(own, '@lanewise/core').find(existsSync);

@@ -11,7 +11,7 @@ export const cacheCommand: Command = {
   help: `Usage: lanewise cache [size | clear] [--json]
 
   size   shows the cache's folder, size and limit (the default)
-  clear  removes every compiled kernel, tuning result and GPU's pass, and no other file
+  clear  removes every compiled kernel, tuning result and test's pass, and no other file
 
 LANEWISE_CACHE_DIR names the folder, and LANEWISE_CACHE_MAX_MIB sets the limit.`,
 

@@ -21,7 +21,7 @@ export function mayHaveGpu(): boolean {
 }
 
 /** A browser hides its driver's version, so a pass is trusted no longer than the page lives. */
-export const unlessPassedBefore: typeof passes.unlessPassedBefore = (_gpu, test) => test();
+export const unlessGpuPassed: typeof passes.unlessGpuPassed = (_gpu, test) => test();
 
 /** Each page with a GPU needs it, so a chunk of its own would only add a request. */
 export function loadSelfTest(): Promise<typeof selfTest> {

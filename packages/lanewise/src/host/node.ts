@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type * as selfTest from '../self-test/run.js';
 
 export { countCudaDevices, cudaBackend } from '@lanewise/backend-cuda-native';
-export { unlessPassedBefore } from './passes.js';
+export { unlessGpuPassed } from './passes.js';
 
 /** Where Linux shows a GPU: DRM, NVIDIA's driver, Tegra, WSL, Mali and Adreno. */
 const GPU_FILES = ['dri', 'nvidiactl', 'nvmap', 'dxg', 'mali0', 'kgsl-3d0'];

@@ -1,7 +1,7 @@
 /** The helpers here are compiled for the device, and also run as JavaScript to give the right answers. */
 import { f32, i32, input, kernel, output, u8, type Kernel } from '@lanewise/core';
 import type { Device } from '@lanewise/runtime';
-import type { Answers } from './answers.js';
+import type { Answers } from '@lanewise/runtime/kit';
 
 /** Each meets each, and the last group of threads is a partial one. */
 const OPERANDS = [0, 1, -1, 7, -33, 65_537, -123_456_789, 2_147_483_647, -2_147_483_648];

@@ -1,7 +1,7 @@
 import { record, type Recorder } from '@lanewise/command-buffer';
 import { i32, kernel, output, type Kernel } from '@lanewise/core';
 import type { Device, DeviceBuffer } from '@lanewise/runtime';
-import type { Answers } from './answers.js';
+import type { Answers } from '@lanewise/runtime/kit';
 
 /** One more than the loop needs, so that a miscompiled flag can neither hang it nor catch up. */
 const MAX_PASSES = 4;

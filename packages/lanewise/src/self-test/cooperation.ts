@@ -1,6 +1,6 @@
 import { f32, i32, kernel, output, type Kernel } from '@lanewise/core';
 import type { Device } from '@lanewise/runtime';
-import type { Answers } from './answers.js';
+import type { Answers } from '@lanewise/runtime/kit';
 
 /** The most that every WebGPU adapter allows, and more than one subgroup on nearly all. */
 const GROUP = 128;

@@ -1,6 +1,6 @@
 /** The test of known answers. It has three kernels, as the CUDA backend compiles that many at once. */
 import { createDevice, type Backend, type Device } from '@lanewise/runtime';
-import { mistakeIn } from './answers.js';
+import { mistakeIn } from '@lanewise/runtime/kit';
 import { testArithmetic } from './arithmetic.js';
 import { testCommands } from './commands.js';
 import { testCooperation } from './cooperation.js';

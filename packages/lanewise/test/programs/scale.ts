@@ -22,7 +22,6 @@ const scale = kernel(
   },
 );
 
-// Left to choose, the CPU would also build a kernel of its own, to try the compiler.
 const device = await openDevice({ engine: 'native', ...options });
 const x = device.upload(new Float32Array([10]));
 device.launch(scale, { x }, { threads: [1] });

@@ -33,8 +33,8 @@ function isOnMusl(): boolean {
   }
 }
 
-/** Loads a package's prebuilt addon, also from a bundle beside its `node_modules`. Throws `backend-unavailable`. */
-export function loadPrebuiltAddon(request: AddonRequest): unknown {
+/** The path of a package's prebuilt addon, also from a bundle beside its `node_modules`. Throws `backend-unavailable`. */
+export function findPrebuiltAddon(request: AddonRequest): string {
   const { packageName, file, advice } = request;
   const platform = `${process.platform}-${process.arch}${isOnMusl() ? '-musl' : ''}`;
   const path = foldersToSearch(request)
@@ -46,6 +46,13 @@ export function loadPrebuiltAddon(request: AddonRequest): unknown {
       `The addon of ${packageName} is needed, and none was found for ${platform}. In a checkout, build the package. In a bundle, leave the package external. ${advice}`,
     );
   }
+  return path;
+}
+
+/** Throws `backend-unavailable`. */
+export function loadPrebuiltAddon(request: AddonRequest): unknown {
+  const { packageName, advice } = request;
+  const path = findPrebuiltAddon(request);
   try {
     return requireFrom(path)(path);
   } catch (cause) {

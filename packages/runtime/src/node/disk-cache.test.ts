@@ -262,3 +262,20 @@ test('equal requests at one time share one build, and its failure', async () => 
   await expect(request('')).rejects.toThrow('no code');
   expect(builds).toBe(3);
 });
+
+test('bytes that were written are read by another cache, unless they have changed on disk', async () => {
+  const contents = { bytes: Buffer.from('code'), metadata: { span: 8 } };
+  await new DiskCache({ directory }).write(['key'], contents);
+  const other = new DiskCache({ directory });
+  expect([other.read(['key']), other.read(['another'])]).toMatchObject([contents, undefined]);
+  const file = (await readdir(directory)).find((name) => !name.endsWith('.entry'))!;
+  await writeFile(join(directory, file), 'cods');
+  expect(other.read(['key'])).toBeUndefined();
+});
+
+test('a write to a read-only folder is dropped', async () => {
+  faults.readOnly = directory;
+  const cache = new DiskCache({ directory });
+  await cache.write(['key'], { bytes: Buffer.from('code'), metadata: undefined });
+  expect(cache.read(['key'])).toBeUndefined();
+});

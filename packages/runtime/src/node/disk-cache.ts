@@ -36,9 +36,14 @@ export interface CacheUsage {
   readonly unusable?: string;
 }
 
-interface Entry<Metadata> {
-  readonly path: string;
+export interface CacheContents<Metadata = void> {
+  readonly bytes: Uint8Array;
+  /** It is kept as JSON. */
   readonly metadata: Metadata;
+}
+
+interface Entry<Metadata> extends CacheContents<Metadata> {
+  readonly path: string;
 }
 
 const DEFAULT_MAX_MIB = 1024;
@@ -148,6 +153,20 @@ export class DiskCache {
     return building;
   }
 
+  /** What `write` kept under this key. It gives the very bytes that passed the checksum. */
+  read<Metadata = void>(key: readonly string[]): CacheContents<Metadata> | undefined {
+    const [name, folder] = [digest('', ...key), this.#open()];
+    const found = folder === undefined ? undefined : this.#find<Metadata>(folder, name, '');
+    this.#log('cache', found ? `hit on disk: ${found.path}` : `miss on disk: ${name}`);
+    return found;
+  }
+
+  /** Keeps what was made in memory, if the folder allows. Never rejects. */
+  async write<Metadata = void>(key: readonly string[], contents: CacheContents<Metadata>): Promise<void> {
+    const folder = this.#open();
+    if (folder) await this.#store(folder, digest('', ...key), '', contents);
+  }
+
   /** What the folder holds now. It makes no folder. */
   async usage(): Promise<CacheUsage> {
     const directory = resolve(this.#directory ?? defaultDirectory());
@@ -177,7 +196,8 @@ export class DiskCache {
     try {
       const path = join(work, name + request.extension);
       const metadata = await request.build(path);
-      const stored = folder && (await this.#store(folder, name, request.extension, { path, metadata }));
+      const bytes = folder && (await readFile(path).catch(() => undefined));
+      const stored = bytes && (await this.#store(folder, name, request.extension, { bytes, metadata }));
       try {
         return await request.load(path, metadata);
       } catch (error) {
@@ -230,19 +250,18 @@ export class DiskCache {
     }
     const now = new Date();
     for (const used of [recordPath, path]) attempt(() => utimesSync(used, now, now));
-    return { path, metadata: (JSON.parse(json) as { metadata: Metadata }).metadata };
+    return { path, bytes, metadata: (JSON.parse(json) as { metadata: Metadata }).metadata };
   }
 
   async #store(
     folder: string,
     name: string,
     extension: string,
-    built: Entry<unknown>,
+    { bytes, metadata }: CacheContents<unknown>,
   ): Promise<string | undefined> {
     let work: string | undefined;
     try {
-      const bytes = await readFile(built.path);
-      const json = JSON.stringify({ metadata: built.metadata });
+      const json = JSON.stringify({ metadata });
       const checksum = digest(name, json, bytes);
       const path = join(folder, `${name}-${checksum}${extension}`);
       const record = `${checksum}\n${json}\n`;

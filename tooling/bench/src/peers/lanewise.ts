@@ -20,14 +20,18 @@ export interface LanewiseSettings {
   readonly mode: 'checked' | 'unchecked';
   readonly threads?: number;
   readonly lanes?: 4 | 8 | 16;
+  /** For `native` through C. */
+  readonly compiler?: string;
 }
 
 export function isGpu(engine: Engine): engine is 'webgpu' | 'cuda' {
   return engine === 'webgpu' || engine === 'cuda';
 }
 
-export function openSubject({ engine, index, threads, lanes }: LanewiseSettings): Promise<Device> {
-  return openDevice(isGpu(engine) ? { backend: engine, index } : { backend: 'cpu', engine, threads, lanes });
+export function openSubject({ engine, index, threads, lanes, compiler }: LanewiseSettings): Promise<Device> {
+  return openDevice(
+    isGpu(engine) ? { backend: engine, index } : { backend: 'cpu', engine, threads, lanes, compiler },
+  );
 }
 
 interface ResidentProblem extends Disposable {

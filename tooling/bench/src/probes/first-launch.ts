@@ -4,19 +4,21 @@ import { openSubject, type LanewiseSettings } from '../peers/lanewise.js';
 import type { FirstLaunch } from '../probes.js';
 
 const settings = JSON.parse(process.argv[2]!) as LanewiseSettings;
+// Another factor makes a kernel that the cache does not have.
+const factor = Number(process.argv[3] ?? 1);
 const start = performance.now();
 const device = await openSubject(settings);
 const opened = performance.now();
 
 const saxpy = kernel(
-  { name: 'saxpy', args: { a: f32, x: input(f32), y: output(f32) }, workgroup: [256] },
-  ({ a, x, y }, { globalId }) => {
-    y[globalId.x]! += a * x[globalId.x]!;
+  { name: 'saxpy', args: { a: f32, x: input(f32), y: output(f32) }, workgroup: [256], uses: { factor } },
+  ({ a, x, y }, { globalId, factor }) => {
+    y[globalId.x]! += a * factor * x[globalId.x]!;
   },
 );
 const x = device.upload(new Float32Array([1, 2, 3]));
 const y = device.alloc(f32, 3);
-device.launch(saxpy, { a: 2, x, y }, { threads: [3], mode: settings.mode });
+device.launch(saxpy, { a: 2 / factor, x, y }, { threads: [3], mode: settings.mode });
 const result = await y.read();
 const times: FirstLaunch = { openMs: opened - start, launchMs: performance.now() - opened };
 

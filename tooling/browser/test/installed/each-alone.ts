@@ -23,12 +23,12 @@ export function describeEachAlone(home: string, tarballs: Tarballs) {
   }
 
   describe('core, runtime and one backend alone', () => {
-    test('the CPU, with a compiler and without', async () => {
+    test('the CPU, with no compiler', async () => {
       const run = await install('backend-cpu');
       const cache = join(home, 'cache of the CPU');
-      expect(await run({ PATH: home, CC: '' })).toBe('1,4,9\n');
-      expect(await run({ LANEWISE_CACHE_DIR: cache })).toBe('1,4,9\n');
-      expect(readdirSync(cache), 'native ran').toContainEqual(expect.stringMatching(/\.so$/));
+      expect(await run({ PATH: home, CC: '', LANEWISE_CACHE_DIR: cache })).toBe('1,4,9\n');
+      const entries = readdirSync(cache).filter((name) => name.endsWith('.entry'));
+      expect(entries, 'the pass of native, and its kernel').toHaveLength(2);
     });
 
     test('the dummy', async () => {

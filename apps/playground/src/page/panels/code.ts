@@ -7,8 +7,7 @@ import {
   ViewPlugin,
   type ViewUpdate,
 } from '@codemirror/view';
-import type { EmitTarget } from 'lanewise';
-import type { Listing } from '../../protocol.js';
+import type { ListedTarget, Listing } from '../../protocol.js';
 import { element, hint } from '../dom.js';
 import type { Panel } from '../tabs.js';
 
@@ -65,13 +64,13 @@ export class KernelChoice extends EventTarget {
 
 export class CodePanel implements Panel {
   readonly root = element('div', { className: 'code' });
-  readonly #target: EmitTarget;
+  readonly #target: ListedTarget;
   readonly #choice: KernelChoice;
   readonly #select = element('select', { ariaLabel: 'Kernel' });
   readonly #bar: HTMLElement;
   readonly #view = new EditorView();
 
-  constructor(target: EmitTarget, about: string, choice: KernelChoice) {
+  constructor(target: ListedTarget, about: string, choice: KernelChoice) {
     this.#target = target;
     this.#choice = choice;
     this.#bar = element('div', { className: 'picker' }, this.#select, hint(about));

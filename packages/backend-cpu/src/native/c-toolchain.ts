@@ -1,28 +1,30 @@
 import { LanewiseError } from '@lanewise/core';
-import { tableBytes, type KernelIR } from '@lanewise/core/compiler';
-import { linesOfIR, toSteps, type Steps, type Work } from '@lanewise/core/stepwise';
+import type { KernelIR } from '@lanewise/core/compiler';
+import { toSteps, type Steps, type Work } from '@lanewise/core/stepwise';
 import type { CompileOptions, Logger, Mode } from '@lanewise/runtime';
 import { inSlices } from '@lanewise/runtime/kit';
 import { digestOf, DiskCache } from '@lanewise/runtime/node';
 import { ENTRY_POINT, INSTRUCTIONS_PER_CYCLE, type KernelSource } from '../c/kernel-abi.js';
 import type { LoadedKernel } from '../commands/batch-encoder.js';
 import { groupOperationsOf } from '../commands/small-batch.js';
+import { describeProcessor } from '../host/processor.js';
 import type { Lanes } from '../options.js';
 import type { Address, Machine } from './addon.js';
 import type { CCompiler } from './c-compiler.js';
+import { digestOfIR } from './ir-digest.js';
+import { elapsedSince, type Toolchain } from './toolchain.js';
 
-export interface CodeGenerator {
+export interface SourceGenerator {
   generate(ir: KernelIR, options: { mode: Mode; lanes: Lanes }): Work<KernelSource>;
   /** Changes whenever `generate` does. Without one, the cache saves the compiler's time but not ours. */
   readonly version: string | undefined;
 }
 
-export interface Toolchain {
-  readonly generator: CodeGenerator;
+export interface CToolchainParts {
+  readonly generator: SourceGenerator;
   readonly compiler: CCompiler;
   readonly lanes: Lanes;
-  /** The identity of the processor. */
-  readonly processor: string;
+  readonly notes?: readonly string[];
 }
 
 /** What is kept beside a library in the cache. JSON has no `Infinity`. */
@@ -34,33 +36,26 @@ function storedPart({ span, axes, scratchBytes, atomics, strays, itemCost }: Ker
   return { span, axes, scratchBytes, atomics, strays, itemCost: String(itemCost) };
 }
 
-function* digestOfIR(ir: KernelIR): Steps<string> {
-  const tables: Uint8Array[] = [];
-  const lines = yield* linesOfIR(ir, (table) => String(tables.push(tableBytes(table))));
-  return yield* digestOf([...lines, ...tables]);
-}
-
 function digestOfSource(source: KernelSource): Steps<string> {
   return digestOf([JSON.stringify(storedPart(source)), ...(source.tables ?? []), source.code]);
 }
 
-function elapsedSince(start: number): string {
-  return `${(performance.now() - start).toFixed(1)} ms`;
-}
-
-/** Takes a kernel from IR to machine code, through the disk cache. */
-export class KernelLoader {
-  readonly #machine: Machine;
-  readonly #toolchain: Toolchain;
+/** Takes a kernel from IR to a shared library, through C and the disk cache. */
+export class CToolchain implements Toolchain {
+  readonly lanes: Lanes;
+  readonly notes: readonly string[];
+  readonly #parts: CToolchainParts;
+  readonly #processor = describeProcessor().identity;
   #cache: DiskCache | undefined;
 
-  constructor(machine: Machine, toolchain: Toolchain) {
-    this.#machine = machine;
-    this.#toolchain = toolchain;
+  constructor(parts: CToolchainParts) {
+    this.lanes = parts.lanes;
+    this.notes = parts.notes ?? [];
+    this.#parts = parts;
   }
 
-  async load(ir: KernelIR, { mode, log }: CompileOptions): Promise<LoadedKernel> {
-    const { generator, compiler, lanes, processor } = this.#toolchain;
+  async load(machine: Machine, ir: KernelIR, { mode, log }: CompileOptions): Promise<LoadedKernel> {
+    const { generator, compiler, lanes } = this.#parts;
     let generated: Promise<KernelSource> | undefined;
     const source = (): Promise<KernelSource> => (generated ??= this.#generate(ir, mode, log));
     const contents = generator.version
@@ -69,7 +64,7 @@ export class KernelLoader {
 
     this.#cache ??= new DiskCache({ log });
     const loaded = await this.#cache.use({
-      key: [processor, compiler.identity, ...contents],
+      key: [this.#processor, compiler.identity, ...contents],
       extension: '.so',
       build: async (path) => {
         const written = await source();
@@ -79,7 +74,7 @@ export class KernelLoader {
         return storedPart(written);
       },
       load: (path, stored) => ({
-        address: this.#open(ir, path, stored),
+        address: this.#open(machine, ir, path, stored),
         item: {
           span: stored.span,
           axes: stored.axes,
@@ -92,16 +87,16 @@ export class KernelLoader {
   }
 
   async #generate(ir: KernelIR, mode: Mode, log: Logger): Promise<KernelSource> {
-    const { generator, lanes } = this.#toolchain;
+    const { generator, lanes } = this.#parts;
     const start = performance.now();
     const source = await inSlices(toSteps(generator.generate(ir, { mode, lanes })));
     log('compile', `${JSON.stringify(ir.name)}: wrote C for ${lanes} lanes in ${elapsedSince(start)}`);
     return source;
   }
 
-  #open({ name, workgroup }: KernelIR, path: string, stored: Stored): Address {
+  #open(machine: Machine, { name, workgroup }: KernelIR, path: string, stored: Stored): Address {
     try {
-      return this.#machine.load(path, ENTRY_POINT, {
+      return machine.load(path, ENTRY_POINT, {
         ...stored,
         workgroup,
         itemCost: Number(stored.itemCost),

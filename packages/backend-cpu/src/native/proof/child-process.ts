@@ -1,0 +1,82 @@
+/** Starts this very JavaScript engine again, to run our script and nothing of the user's. */
+import { execFile, type ChildProcess } from 'node:child_process';
+import { basename, dirname } from 'node:path';
+import { CHILD_TEXT } from './child-text.js';
+import { ADDON_VARIABLE, READY, type Report, type Task } from './messages.js';
+
+/** The child has a deadline for the kernel. This one also covers its own start, on a cold disk or an emulator. */
+const TIME_LIMIT_SECONDS = 30;
+const PLAIN_ENGINE = /^(node|nodejs|bun|deno)[-_\d.]*(\.exe)?$/i;
+/** These can make an engine load other code, or wait for a debugger. */
+const STEERS_ENGINE = /^(NODE_|BUN_|DENO_V8_FLAGS$)/i;
+
+export type Ending = Report | { readonly notStarted: string };
+
+export interface Child {
+  /** Never rejects. */
+  readonly ending: Promise<Ending>;
+  give(task: Task): void;
+  stop(): void;
+}
+
+/** Any other executable may have the user's program inside, and run that whatever its arguments are. */
+function isPlainEngine(): boolean {
+  // A packaged app can be built to ignore ELECTRON_RUN_AS_NODE.
+  if (process.versions['electron'])
+    return Boolean(process.env['ELECTRON_RUN_AS_NODE']) || Reflect.get(process, 'defaultApp') === true;
+  const sea = process.getBuiltinModule('node:sea') as { isSea?(): boolean } | undefined;
+  return PLAIN_ENGINE.test(basename(process.execPath)) && !sea?.isSea?.() && !('pkg' in process);
+}
+
+function endingOf(output: string, exit: string): Ending {
+  const lines = output.split(/\r?\n/);
+  if (!lines.includes(READY)) return { notStarted: `${process.execPath} ${exit}` };
+  try {
+    return JSON.parse(lines[lines.indexOf(READY) + 1]!) as Report;
+  } catch {
+    return { error: `the process that ran it ${exit}` };
+  }
+}
+
+function spawnChild(addonPath: string, settle: (ending: Ending) => void): ChildProcess {
+  const inherited = Object.entries(process.env).filter(([name]) => !STEERS_ENGINE.test(name));
+  const child = execFile(
+    process.execPath,
+    [...(process.versions['deno'] ? ['eval', '--no-config'] : ['-e']), CHILD_TEXT],
+    {
+      // Bun reads its settings from the working folder, and they can name scripts.
+      cwd: dirname(process.execPath),
+      env: { ...Object.fromEntries(inherited), ELECTRON_RUN_AS_NODE: '1', [ADDON_VARIABLE]: addonPath },
+      timeout: TIME_LIMIT_SECONDS * 1000,
+      killSignal: 'SIGKILL',
+      windowsHide: true,
+    },
+    (error, output) => {
+      const { code = 0, killed, signal } = error ?? {};
+      let exit = signal ? `was ended by ${signal}` : `exited with code ${code}`;
+      if (typeof code === 'string') exit = `could not be run (${code})`;
+      else if (killed) exit = `gave no answer in ${TIME_LIMIT_SECONDS} s`;
+      settle(endingOf(output, exit));
+    },
+  );
+  // A child that ends early closes its input, and its ending says more than the broken pipe.
+  child.stdin?.on('error', () => {});
+  return child;
+}
+
+/** The child starts while its task is still being compiled. Gives the reason if that is known at once to fail. */
+export function startChild(addonPath: string): Child | string {
+  if (!isPlainEngine()) return `${process.execPath} may have the program built in`;
+  let settle: (ending: Ending) => void;
+  const ending = new Promise<Ending>((resolve) => (settle = resolve));
+  try {
+    const child = spawnChild(addonPath, settle!);
+    return {
+      ending,
+      give: (task) => child.stdin?.end(JSON.stringify(task)),
+      stop: () => child.kill('SIGKILL'),
+    };
+  } catch (error) {
+    return (error as Error).message.replace(/\.$/, '');
+  }
+}
