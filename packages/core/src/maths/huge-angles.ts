@@ -23,7 +23,10 @@ function digitsOfTwoOverPi(bits: number): number[] {
 
 /** The upper word of an unsigned product, where `a` has at most 24 bits. */
 const multiplyHigh = (a: number, b: number): number => {
-  const [aHigh, aLow, bHigh, bLow] = [a >> 16, a & 0xffff, (b >> 16) & 0xffff, b & 0xffff];
+  const aHigh = a >> 16;
+  const aLow = a & 0xffff;
+  const bHigh = (b >> 16) & 0xffff;
+  const bLow = b & 0xffff;
   const inner = (aHigh * bLow + ((Math.imul(aLow, bLow) >> 16) & 0xffff)) | 0;
   return (aHigh * bHigh + ((Math.imul(aLow, bHigh) + (inner & 0xffff)) >>> 16) + (inner >> 16)) | 0;
 };
@@ -68,7 +71,10 @@ function doubleTurns(format: Format): Turns {
   };
   return helper({ uses }, ({ DIGITS, STEP, nearest, head, topWord, twoTo, f64, i32 }, angle: number) => {
     const skipped = Math.floor(Math.max((topWord(angle) >> 20) - 1077, 0) / 24);
-    let [scaled, quadrant, high, low] = [angle * twoTo(-24 * skipped), f64(0), f64(0), f64(0)];
+    let scaled = angle * twoTo(-24 * skipped);
+    let quadrant = f64(0);
+    let high = f64(0);
+    let low = f64(0);
     const add = (product: number): void => {
       const term = product - 4 * nearest(0.25 * product);
       const sum = high + term;

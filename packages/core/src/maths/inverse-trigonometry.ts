@@ -16,7 +16,8 @@ function fromEighths({ type }: Format): Helper<(eighths: number, t: number, corr
 function arc(format: Format): Helper<(a: number) => { far: boolean; t: number; correction: number }> {
   return helper({ uses: { series: polynomial(ASIN[format.type]) } }, ({ series }, a: number) => {
     const far = a > 0.5;
-    const [square, versine] = [a * a, 0.5 - 0.5 * a];
+    const square = a * a;
+    const versine = 0.5 - 0.5 * a;
     const z = far ? versine : square;
     const chord = 2 * Math.sqrt(versine);
     const t = far ? chord : a;
@@ -48,14 +49,18 @@ export function acos(format: Format): Unary {
 export function atan2(format: Format): Binary {
   const uses = { ...format, series: polynomial(ATAN[format.type]), angle: fromEighths(format) };
   return helper({ uses }, ({ series, angle, float, flipSign, topWord }, y: number, x: number) => {
-    const [rise, run] = [Math.abs(y), Math.abs(x)];
+    const rise = Math.abs(y);
+    const run = Math.abs(x);
     const steep = rise > run;
-    const [low, high] = [steep ? run : rise, steep ? rise : run];
+    const low = steep ? run : rise;
+    const high = steep ? rise : run;
     // Measured from the nearest axis or diagonal, the slope is at most one half.
-    const [close, infinite] = [low + low > high, low === Infinity];
+    const close = low + low > high;
+    const infinite = low === Infinity;
     const diagonal = close || infinite;
     const scale = high > 1 ? float(0.5) : float(1);
-    const [difference, sum] = [(low - high) * scale, low * scale + high * scale];
+    const difference = (low - high) * scale;
+    const sum = low * scale + high * scale;
     const slope = (diagonal ? difference : low) / (diagonal ? sum : high);
     const t = low === high ? 0 : slope;
     const fromAxis = diagonal ? float(1) : float(0);

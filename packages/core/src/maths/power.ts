@@ -52,7 +52,8 @@ export function pow(format: Format): Binary {
       const signed = parts.flipSign(size, parts.topWord(x));
       const whole = Math.floor(y) === y;
       const even = Math.floor(0.5 * y) === 0.5 * y;
-      const [negative, finite] = [x < 0, x > -Infinity];
+      const negative = x < 0;
+      const finite = x > -Infinity;
       result = whole ? (even ? size : signed) : negative && finite ? NaN : size;
       result = y === 0 ? 1 : result;
     }
@@ -112,12 +113,15 @@ export function hypot(format: Format): Binary {
   return helper({ uses }, ({ float, SMALLEST_SUM, BOOST }, x: number, y: number) => {
     const sum = x * x + y * y;
     let result = Math.sqrt(sum);
-    const [large, finite] = [sum > SMALLEST_SUM, sum < Infinity];
+    const large = sum > SMALLEST_SUM;
+    const finite = sum < Infinity;
     if (!(large && finite)) {
       const scale = large ? float(1 / BOOST) : float(BOOST);
-      const [a, b] = [x * scale, y * scale];
+      const a = x * scale;
+      const b = y * scale;
       const scaled = Math.sqrt(a * a + b * b) / scale;
-      const [xInfinite, yInfinite] = [Math.abs(x) === Infinity, Math.abs(y) === Infinity];
+      const xInfinite = Math.abs(x) === Infinity;
+      const yInfinite = Math.abs(y) === Infinity;
       result = xInfinite || yInfinite ? Infinity : scaled;
     }
     return result;

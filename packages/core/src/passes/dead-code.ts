@@ -1,7 +1,7 @@
 import { isMeeting } from '../analysis/barriers.js';
 import { hasEffect } from '../ir/effects.js';
-import type { Block, Instruction, KernelIR, Leaf, Statement, Value } from '../ir/nodes.js';
-import { blocksOf, exitsOf, forEachMerge, isControl } from '../ir/walk.js';
+import type { Block, Instruction, KernelIR, Leaf, Statement, Value, Variable } from '../ir/nodes.js';
+import { blocksOf, forEachMerge, isControl } from '../ir/walk.js';
 import { isDue, type Steps } from '../steps.js';
 
 export function* removeDeadCode(ir: KernelIR): Steps<KernelIR> {
@@ -23,70 +23,72 @@ export function* withoutDeadCode<L extends Leaf>(
   block: Block<L>,
   isKept: (leaf: L) => boolean,
 ): Steps<Block<L>> {
-  const graph: Graph<L> = { live: new Set(block.yields), needs: new Map(), isKept };
-  const { live, needs } = graph;
-  yield* noteNeeds(graph, block.statements);
-  // A set's iterator also reaches the members that are added on the way.
-  for (const node of live) {
-    for (const needed of needs.get(node) ?? []) live.add(needed);
+  const wanted = [...block.yields];
+  const needs: (readonly Value[])[] = [];
+  yield* noteNeeds({ wanted, needs, isKept }, block.statements);
+  const live = new Uint8Array(needs.length);
+  for (let value = wanted.pop(); value; value = wanted.pop()) {
+    if (value.kind === 'constant' || live[value.id]) continue;
+    live[value.id] = 1;
+    wanted.push(...(needs[value.id] ?? []));
     if (isDue()) yield;
   }
-  return yield* sweep(live, block, block.yields);
+  return { ...(yield* sweep({ live, isKept }, { ...block, yields: [] }, [])), yields: block.yields };
 }
 
-type Node = Value | Statement<Leaf>;
-
 interface Graph<L> {
-  readonly live: Set<Node>;
-  readonly needs: Map<Node, readonly Node[]>;
+  readonly wanted: Value[];
+  /** These two are by the ids of variables. */
+  readonly needs: (readonly Value[])[];
+  readonly live: Uint8Array;
   readonly isKept: (leaf: L) => boolean;
 }
 
-/** A statement that stays keeps its `parent`. A result's `if` stays for the result's own sake. */
+/** Tells whether any of the statements stays for its own sake. An `if` around it then stays too. */
 function* noteNeeds<L extends Leaf>(
-  graph: Graph<L>,
+  graph: Omit<Graph<L>, 'live'>,
   statements: readonly Statement<L>[],
-  parent?: Node,
-): Steps {
-  const { live, needs, isKept } = graph;
-  const note = (statement: Statement<L>, operands: readonly Value[]): void => {
-    if (statement.kind !== 'if') live.add(statement);
-    needs.set(statement, parent ? [parent, ...operands] : operands);
-  };
+): Steps<boolean> {
+  const { wanted, needs, isKept } = graph;
+  let anyStays = false;
   for (const statement of statements) {
     if (isDue()) yield;
     if (!isControl(statement)) {
-      if (isKept(statement)) note(statement, statement.args);
-      else needs.set(statement.result!, statement.args);
-    } else if (statement.kind !== 'break') {
-      const deciders = statement.kind === 'if' ? [statement] : exitsOf(statement);
-      note(
-        statement,
-        deciders.map(({ condition }) => condition),
-      );
-      forEachMerge(statement, (merged, incoming) => needs.set(merged, [statement, ...incoming]));
-      for (const inner of blocksOf(statement)) yield* noteNeeds(graph, inner.statements, statement);
+      const { args, result } = statement;
+      if (result) needs[result.id] = args;
+      if (!isKept(statement)) continue;
+      wanted.push(...(result ? [result] : args));
+    } else {
+      const condition = statement.kind === 'loop' ? [] : [statement.condition];
+      let stays = statement.kind !== 'if';
+      forEachMerge(statement, ({ id }, incoming) => (needs[id] = [...condition, ...incoming]));
+      for (const inner of blocksOf(statement)) if (yield* noteNeeds(graph, inner.statements)) stays = true;
+      if (!stays) continue;
+      wanted.push(...condition);
     }
+    anyStays = true;
   }
+  return anyStays;
 }
 
 /** `targets` take the block's yields, and `exitTargets` the values of its `break`s. */
 function* sweep<L extends Leaf>(
-  live: ReadonlySet<Node>,
+  graph: Pick<Graph<L>, 'live' | 'isKept'>,
   old: Block<L>,
-  targets: readonly Value[],
-  exitTargets: readonly Value[] = [],
+  targets: readonly Variable[],
+  exitTargets: readonly Variable[] = [],
 ): Steps<Block<L>> {
+  const { live, isKept } = graph;
   /** The values that feed live `targets`. */
-  function feeding<T extends Value>(values: readonly T[], targets: readonly Value[]): T[] {
-    return values.filter((_, index) => live.has(targets[index]!));
+  function feeding<T extends Value>(values: readonly T[], targets: readonly Variable[]): T[] {
+    return values.filter((_, index) => live[targets[index]!.id]);
   }
 
   const statements: Statement<L>[] = [];
   for (const statement of old.statements) {
     if (isDue()) yield;
     if (!isControl(statement)) {
-      if (live.has(statement) || live.has(statement.result!)) statements.push(statement);
+      if (statement.result ? live[statement.result.id] : isKept(statement)) statements.push(statement);
     } else if (statement.kind === 'break') {
       statements.push({ ...statement, values: feeding(statement.values, exitTargets) });
     } else if (statement.kind === 'loop') {
@@ -95,17 +97,15 @@ function* sweep<L extends Leaf>(
         ...statement,
         params: feeding(params, params),
         inits: feeding(inits, params),
-        body: yield* sweep(live, body, params, results),
+        body: yield* sweep(graph, body, params, results),
         results: feeding(results, results),
       });
-    } else if (live.has(statement)) {
-      const { whenTrue, whenFalse, results } = statement;
-      statements.push({
-        ...statement,
-        whenTrue: yield* sweep(live, whenTrue, results),
-        whenFalse: yield* sweep(live, whenFalse, results),
-        results: feeding(results, results),
-      });
+    } else {
+      const whenTrue = yield* sweep(graph, statement.whenTrue, statement.results);
+      const whenFalse = yield* sweep(graph, statement.whenFalse, statement.results);
+      const results = feeding(statement.results, statement.results);
+      if (results.length + whenTrue.statements.length + whenFalse.statements.length > 0)
+        statements.push({ ...statement, whenTrue, whenFalse, results });
     }
   }
   return { statements, yields: feeding(old.yields, targets) };

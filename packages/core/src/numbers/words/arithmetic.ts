@@ -11,7 +11,9 @@ export function sum(uses: Layout): Binary {
     const swaps = c.isLess(c.sizeOf(a), c.sizeOf(b));
     const big: Long = [swaps ? b[0] : a[0], swaps ? b[1] : a[1]];
     const small: Long = [swaps ? a[0] : b[0], swaps ? a[1] : b[1]];
-    const [x, y, opposed] = [c.unpack(big), c.unpack(small), a[0] ^ b[0]];
+    const x = c.unpack(big);
+    const y = c.unpack(small);
+    const opposed = a[0] ^ b[0];
     const aligned = c.shiftRightSticky(c.shiftLeft(y.digits, 9), x.exponent - y.exponent);
     const digits = c.add(c.shiftLeft(x.digits, 9), c.withSign(aligned, opposed));
     const [high, low] = c.pack(c.isZero(digits) ? a[0] & b[0] : big[0], x.exponent - 9, digits);
@@ -23,8 +25,11 @@ export function sum(uses: Layout): Binary {
 
 export function product(uses: Layout): Binary {
   return helper({ uses }, (c, a: Long, b: Long): Long => {
-    const [x, y, sign] = [c.normalize(a), c.normalize(b), a[0] ^ b[0]];
-    const [[xh, xl], [yh, yl]] = [x.digits, y.digits];
+    const x = c.normalize(a);
+    const y = c.normalize(b);
+    const sign = a[0] ^ b[0];
+    const [xh, xl] = x.digits;
+    const [yh, yl] = y.digits;
     const bottom = c.wideProduct(xl, yl);
     const middle = c.add(c.add(c.wideProduct(xh, yl), c.wideProduct(xl, yh)), [0, bottom[0]]);
     const top = c.shiftLeft(c.add(c.wideProduct(xh, yh), [0, middle[0]]), 20);
@@ -66,7 +71,9 @@ function division(layout: Layout): {
 
 export function quotient(layout: Layout): Binary {
   return helper({ uses: { ...layout, ...division(layout) } }, (c, a: Long, b: Long): Long => {
-    const [x, y, sign] = [c.normalize(a), c.normalize(b), a[0] ^ b[0]];
+    const x = c.normalize(a);
+    const y = c.normalize(b);
+    const sign = a[0] ^ b[0];
     let digits: Long = [0, 0];
     let rest = x.digits;
     for (const bits of [19, 19, 19]) {
@@ -89,7 +96,8 @@ export function quotient(layout: Layout): Binary {
 
 export function remainder(layout: Layout): Binary {
   return helper({ uses: { ...layout, ...division(layout) } }, (c, a: Long, b: Long): Long => {
-    const [x, y] = [c.normalize(a), c.normalize(b)];
+    const x = c.normalize(a);
+    const y = c.normalize(b);
     let [high, low] = a;
     if (!c.isFinite(a) || c.isNaN(b) || c.isZero(y.digits)) high = c.NAN;
     else if (!c.isLess(c.sizeOf(a), c.sizeOf(b))) {

@@ -15,7 +15,8 @@ export function comparison(
   RELATION: 'lt' | 'le' | 'eq',
 ): Helper<(a: Long, b: Long) => boolean> {
   return helper({ uses: { ...layout, rank: rank(layout), RELATION } }, (c, a: Long, b: Long) => {
-    const [x, y] = [c.rank(a), c.rank(b)];
+    const x = c.rank(a);
+    const y = c.rank(b);
     const holds =
       c.RELATION === 'lt'
         ? c.isLess(x, y)
@@ -83,7 +84,8 @@ export function toLong(uses: Layout): Unary {
   return helper({ uses }, (c, a: Long): Long => {
     const { exponent, digits } = c.unpack(a);
     const shift = exponent - 1075;
-    const [up, down] = [c.shiftLeft(digits, shift), c.shiftRight(digits, Math.min(-shift, 63))];
+    const up = c.shiftLeft(digits, shift);
+    const down = c.shiftRight(digits, Math.min(-shift, 63));
     const word = (index: 0 | 1): number => (shift < 0 ? down[index] : shift < 64 ? up[index] : 0);
     return c.withSign([word(0), word(1)], a[0]);
   });

@@ -41,7 +41,10 @@ export function longs(): Longs {
     return sub([high ^ mask, low ^ mask], [mask, mask]);
   });
   const wideProduct = helper({}, (_, a: number, b: number): Long => {
-    const [a1, a0, b1, b0] = [a >>> 16, a & 0xffff, b >>> 16, b & 0xffff];
+    const a1 = a >>> 16;
+    const a0 = a & 0xffff;
+    const b1 = b >>> 16;
+    const b0 = b & 0xffff;
     const first = a1 * b0 + ((a0 * b0) >>> 16);
     const second = a0 * b1 + (first & 0xffff);
     return [(a1 * b1 + (first >>> 16) + (second >>> 16)) | 0, Math.imul(a, b)];
@@ -59,11 +62,13 @@ export function longs(): Longs {
   const isZero = helper({}, (_, [high, low]: Long) => (high | low) === 0);
   // A shift takes its count modulo 32, so one by `32 - n` is made in two steps.
   const shiftLeft = helper({}, (_, [high, low]: Long, n: number): Long => {
-    const [near, carried] = [low << n, (high << n) | ((low >>> 1) >>> ~n)];
+    const near = low << n;
+    const carried = (high << n) | ((low >>> 1) >>> ~n);
     return [n < 32 ? carried : near, n < 32 ? near : 0];
   });
   const shiftRight = helper({}, (_, [high, low]: Long, n: number): Long => {
-    const [near, carried] = [(high >>> n) | 0, (low >>> n) | ((high << 1) << ~n)];
+    const near = (high >>> n) | 0;
+    const carried = (low >>> n) | ((high << 1) << ~n);
     return [n < 32 ? near : 0, n < 32 ? carried : near];
   });
   const shiftRightSticky = helper(
