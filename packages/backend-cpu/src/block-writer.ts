@@ -5,8 +5,10 @@ import {
   int,
   intersection,
   isConstant,
+  OPS,
   range,
   type Block,
+  type Computation,
   type Control,
   type Leaf,
   type OpName,
@@ -19,11 +21,15 @@ import {
 } from '@lanewise/core/compiler';
 import { andThen, bracket, type Steps, type Work } from '@lanewise/core/stepwise';
 import { lanesOf, mostLanes, type Likely, type VectorVariable } from './lowering/program.js';
+import { OperationNumbers } from './operation-numbers.js';
+
+/** Names a pure value. */
+export type Key = string | number;
 
 /** A block that is still being written, with the pure values that it can reuse. */
 export interface Scope<L extends Leaf> {
   readonly statements: Statement<L>[];
-  readonly reusable: Map<string, Variable>;
+  readonly reusable: Map<Key, Variable>;
   readonly parent: Scope<L> | undefined;
   /** A `cold` one is the arm that is seldom taken. */
   readonly kind: 'plain' | 'loop' | 'cold';
@@ -51,9 +57,10 @@ export function newScope<L extends Leaf>(parent?: Scope<L>, kind: Scope<L>['kind
 }
 
 /** Writes core's control flow around the instructions `L`, and tracks the range of each integer. */
-export abstract class BlockWriter<L extends Leaf> extends Folder {
+export abstract class BlockWriter<L extends Leaf> extends Folder<Key> {
   /** Given to every statement that is written. */
   at: SourcePosition;
+  protected readonly numbers: OperationNumbers = new OperationNumbers();
   #scope: Scope<L> = newScope();
   readonly #ranges = new Map<Variable, Range>();
   readonly #earlierRanges: [Variable, Range][] = [];
@@ -205,7 +212,7 @@ export abstract class BlockWriter<L extends Leaf> extends Folder {
     return this.#isOnVectors && lanesOf(value) === 1 ? undefined : super.match(value, op);
   }
 
-  recall(key: string): Variable | undefined {
+  recall(key: Key): Variable | undefined {
     for (let scope: Scope<L> | undefined = this.#scope; scope; scope = scope.parent) {
       const known = scope.reusable.get(key);
       if (known) return known;
@@ -239,6 +246,10 @@ export abstract class BlockWriter<L extends Leaf> extends Folder {
     };
   }
 
+  protected keyOf({ op, args }: Computation, type: ScalarType): Key {
+    return this.numbers.of(op, type, args, OPS[op].commutes === true);
+  }
+
   /** Writes an instruction whose result depends only on its operands, unless an equal one can be reused. */
   protected pure(
     key: string,
@@ -249,7 +260,7 @@ export abstract class BlockWriter<L extends Leaf> extends Folder {
   }
 
   /** Writes it whatever has been written before, and takes the object over. */
-  protected add(key: string, result: Variable, instruction: Unfinished<L> | Unfinished<Likely>): Variable {
+  protected add(key: Key, result: Variable, instruction: Unfinished<L> | Unfinished<Likely>): Variable {
     this.#scope.statements.push(Object.assign(instruction, { result, at: this.at }) as unknown as L);
     this.#scope.reusable.set(key, result);
     return result;

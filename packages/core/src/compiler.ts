@@ -4,7 +4,7 @@ export * from './at-once.js';
 export { evaluate } from './ir/evaluate.js';
 export { OPS, type Emit, type KeptOp, type OpName, type TargetOp } from './ir/ops.js';
 export { errorAt, lineAndColumn, type SourcePosition, type SourceText } from './ir/source.js';
-export { constant, FALSE, int, isConstant, normalize, TRUE, valueKey } from './ir/values.js';
+export { constant, FALSE, int, isConstant, normalize, sameValue, TRUE, valueKey } from './ir/values.js';
 export {
   blocksOf,
   exitsOf,

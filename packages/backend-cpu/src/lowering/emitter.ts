@@ -14,7 +14,7 @@ import {
   type Variable,
 } from '@lanewise/core/compiler';
 import type { Steps, Work } from '@lanewise/core/stepwise';
-import { BlockWriter, type Unfinished } from '../block-writer.js';
+import { BlockWriter, type Key, type Unfinished } from '../block-writer.js';
 import { lanesOf, mostLanes, type Across, type Input, type VectorInstruction } from './program.js';
 
 const MAX_KNOWN_PASSES = 4096;
@@ -119,15 +119,11 @@ export class Emitter extends BlockWriter<VectorInstruction> {
     return result;
   }
 
-  protected define({ op, args }: Computation, type: ScalarType, key: string): Variable {
+  protected define({ op, args }: Computation, type: ScalarType, key: Key): Variable {
     return this.add(key, this.derived(type, args), { kind: 'op', op, args });
   }
 
-  protected override add(
-    key: string,
-    result: Variable,
-    instruction: Unfinished<VectorInstruction>,
-  ): Variable {
+  protected override add(key: Key, result: Variable, instruction: Unfinished<VectorInstruction>): Variable {
     this.recipes.set(result, instruction as VectorInstruction);
     return super.add(key, result, instruction);
   }

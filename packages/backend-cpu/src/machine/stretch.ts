@@ -41,8 +41,8 @@ export function graphOf(
   let [effect, loads]: [Node[], Node[]] = [[], []];
   return stretch.map((instruction) => {
     const { args, result } = instruction;
-    const sources = args.flatMap((arg) => nodeOf.get(arg) ?? []);
-    const needs = sources.concat(isPure(instruction) ? [] : effect, hasEffect(instruction) ? loads : []);
+    const sources = args.map((arg) => nodeOf.get(arg)).filter((node) => node !== undefined);
+    const needs = isPure(instruction) ? sources : sources.concat(effect, hasEffect(instruction) ? loads : []);
     const isKept = !!result && usesHere.get(result) !== useCounts.get(result);
     const node: Node = { instruction, sources, needs, followers: [], isKept };
     for (const need of needs) need.followers.push(node);

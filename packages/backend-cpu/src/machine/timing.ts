@@ -47,10 +47,12 @@ class RegisterFile {
   }
 
   #hold(vector: Value): number {
-    let [victim, latest]: [Value | undefined, number] = [undefined, -1];
+    let victim: Value | undefined;
+    let latest = -1;
     for (const held of this.#held.size < this.#size ? [] : this.#held) {
       const next = this.#usesOf(held).at(-1) ?? Infinity;
-      if (next > latest) [victim, latest] = [held, next];
+      if (next > latest) victim = held;
+      latest = Math.max(latest, next);
     }
     if (victim) this.#held.delete(victim);
     this.#held.add(vector);

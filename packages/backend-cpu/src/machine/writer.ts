@@ -8,7 +8,7 @@ import {
   type Variable,
 } from '@lanewise/core/compiler';
 import { charge } from '@lanewise/core/stepwise';
-import { BlockWriter, newScope, type Scope, type Unfinished } from '../block-writer.js';
+import { BlockWriter, newScope, type Key, type Scope, type Unfinished } from '../block-writer.js';
 import type { NarrowBits } from '../lowering/narrow-ways.js';
 import { lanesOf } from '../lowering/program.js';
 import {
@@ -186,11 +186,11 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
     return result;
   }
 
-  protected define({ op, args }: Computation, type: ScalarType, key: string): Variable {
+  protected define({ op, args }: Computation, type: ScalarType, key: Key): Variable {
     return this.#operation(op as ScalarOp | VectorOp, type, args, key);
   }
 
-  #operation(op: ScalarOp | VectorOp, form: Form, operands: readonly Value[], key?: string): Variable {
+  #operation(op: ScalarOp | VectorOp, form: Form, operands: readonly Value[], key?: Key): Variable {
     const words = operands.reduce((most, operand) => Math.max(most, wordsOf(operand)), 0);
     const args =
       words === 0
@@ -201,20 +201,24 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
   }
 
   /** `name` tells instructions on the same operands apart. A `given` key has been looked for already. */
-  #write(name: string, form: Form, words: number, instruction: Pure, given?: string): Variable {
-    const key = given ?? `${words} ${form} ${name} ${instruction.args.map(valueKey).join()}`;
+  #write(name: string, form: Form, words: number, instruction: Pure, given?: Key): Variable {
+    const { args } = instruction;
+    const shape = `${form}${words}`;
+    // The names of constants and inputs are all that tells them apart.
+    const key = given ?? (args.length > 0 ? this.numbers.of(name, shape, args, false) : `${shape} ${name}`);
     const known = given === undefined && this.recall(key);
     if (known) return known;
     // One statement of the vector program may come to hundreds of these.
     charge(1);
-    const home = this.target.lifts ? this.#homeOf(instruction.args) : this.scope;
+    const home = this.target.lifts ? this.#homeOf(args) : this.scope;
     const write = (): Variable => this.add(key, this.register(form, words), instruction);
     return home === this.scope ? write() : this.within(home, write);
   }
 
   /** Just outside the outermost loop that changes no operand, or else here. Nothing leaves a cold arm. */
   #homeOf(args: readonly Value[]): MachineScope {
-    const floor = args.reduce((deepest, arg) => Math.max(deepest, this.depthOf(arg)), 0);
+    let floor = 0;
+    for (const arg of args) floor = Math.max(floor, this.depthOf(arg));
     let home = this.scope;
     for (let scope = home; scope.depth > floor && scope.kind !== 'cold'; scope = scope.parent!) {
       if (scope.kind !== 'loop') continue;

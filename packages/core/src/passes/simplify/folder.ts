@@ -4,7 +4,7 @@ import { evaluate } from '../../ir/evaluate.js';
 import type { Operation, ScalarType, Value, Variable } from '../../ir/nodes.js';
 import { OPS, type OpName } from '../../ir/ops.js';
 import { resultType } from '../../ir/rewrite.js';
-import { constant, valueKey } from '../../ir/values.js';
+import { constant } from '../../ir/values.js';
 import type { Algebra, Identities } from './algebra.js';
 import { FLOAT_IDENTITIES } from './float-identities.js';
 import { INTEGER_IDENTITIES } from './integer-identities.js';
@@ -20,28 +20,22 @@ const IDENTITIES: Readonly<Record<ScalarType, Identities>> = {
 
 export type Computation = Pick<Operation, 'op' | 'args'>;
 
-export function keyOf({ op, args }: Computation, type: ScalarType): string {
-  const first = valueKey(args[0]!);
-  const second = args[1] ? valueKey(args[1]) : '';
-  const third = args[2] ? valueKey(args[2]) : '';
-  const pair = first > second && OPS[op].commutes ? `${second},${first}` : `${first},${second}`;
-  return `${op} ${type} ${pair},${third}`;
-}
-
 /**
  * Folds constants, applies the identities and shares equal computations. Whatever writes operations extends it, and
  * says where they go and what it knows there.
  */
-export abstract class Folder implements Algebra {
+export abstract class Folder<Key> implements Algebra {
   readonly #definitions = new Map<Value, Computation>();
 
   abstract range(value: Value): Range;
   /** Adds to what is known of an integer. */
   abstract narrow(value: Value, bounds: Range): void;
   /** What was defined under this key, if that can be used here. */
-  abstract recall(key: string): Value | undefined;
+  abstract recall(key: Key): Value | undefined;
+  /** Equal exactly for equal computations, in either order of operands that commute. */
+  protected abstract keyOf(computation: Computation, type: ScalarType): Key;
   /** Writes an operation that has no simpler form. */
-  protected abstract define(computation: Computation, type: ScalarType, key: string): Variable;
+  protected abstract define(computation: Computation, type: ScalarType, key: Key): Variable;
 
   definitionOf(value: Value): Computation | undefined {
     return this.#definitions.get(value);
@@ -80,7 +74,7 @@ export abstract class Folder implements Algebra {
           )
         : ANY;
     if (range.low === range.high) return constant('i32', range.low);
-    const key = keyOf(computation, type);
+    const key = this.keyOf(computation, type);
     let result = this.recall(key);
     if (!result) this.#definitions.set((result = this.define(computation, type, key)), computation);
     this.narrow(result, range);

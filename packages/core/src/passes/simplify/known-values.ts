@@ -1,13 +1,13 @@
 import { refine } from '../../analysis/values/conditions.js';
 import { ANY, constantRange, intersection, type Range } from '../../analysis/values/range.js';
 import type { Instruction, ScalarType, Value, Variable } from '../../ir/nodes.js';
-import type { OpName } from '../../ir/ops.js';
+import { OPS, type OpName } from '../../ir/ops.js';
 import type { Rewriter } from '../../ir/rewrite.js';
 import { ScopedMap } from '../../ir/scoped-map.js';
 import type { SourcePosition } from '../../ir/source.js';
-import { FALSE, TRUE } from '../../ir/values.js';
+import { FALSE, TRUE, valueKey } from '../../ir/values.js';
 import { inverseOf } from './algebra.js';
-import { Folder, keyOf, type Computation } from './folder.js';
+import { Folder, type Computation } from './folder.js';
 
 /** How far into a tree of `and`, `or` and `not` an assumption is followed. */
 const MAX_ASSUMPTION_DEPTH = 4;
@@ -20,7 +20,7 @@ export interface Choice {
 }
 
 /** What is known of the new code's values at the place being built. It emits operations in their simplest form. */
-export class KnownValues extends Folder {
+export class KnownValues extends Folder<string> {
   /** Where the operations that it emits come from. */
   at: SourcePosition;
   readonly #rewriter: Rewriter;
@@ -111,6 +111,14 @@ export class KnownValues extends Folder {
       this.#ranges.set(value, intersection(this.range(value), bounds));
   }
 
+  protected keyOf({ op, args }: Computation, type: ScalarType): string {
+    const first = valueKey(args[0]!);
+    const second = args[1] ? valueKey(args[1]) : '';
+    const third = args[2] ? valueKey(args[2]) : '';
+    const pair = first > second && OPS[op].commutes ? `${second},${first}` : `${first},${second}`;
+    return `${op} ${type} ${pair},${third}`;
+  }
+
   protected define({ op, args }: Computation, type: ScalarType, key: string): Variable {
     const result = this.#rewriter.op(op, args, this.at, type);
     this.#equals.set(key, result);
@@ -122,7 +130,7 @@ export class KnownValues extends Folder {
   #inverseKey(condition: Value): string | undefined {
     const definition = this.definitionOf(condition);
     const inverse = definition && inverseOf(definition.op, definition.args);
-    return inverse && keyOf(inverse, 'bool');
+    return inverse && this.keyOf(inverse, 'bool');
   }
 
   #computed(key: string | undefined): Value | undefined {
