@@ -1,7 +1,7 @@
 // Makes a fresh clone ready, with nothing but Node: `node set-up.js [folder...]` installs pnpm and the
 // dependencies, then builds the packages in those folders and all that they need. It is silent when there is
 // nothing to install and nothing fails.
-import { execFile } from 'node:child_process';
+import { exec, execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
@@ -10,26 +10,22 @@ import { promisify } from 'node:util';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const tools = join(root, '.tools');
-const env = {
-  ...process.env,
-  // turbo looks for pnpm on the path.
-  PATH: [join(tools, 'node_modules/.bin'), join(root, 'node_modules/.bin'), process.env.PATH].join(delimiter),
-  TURBO_TELEMETRY_DISABLED: '1',
-};
+const options = { cwd: root, maxBuffer: Infinity };
+
+// turbo looks for pnpm on the path. A copy of the environment would hold both Path and PATH on Windows.
+const programFolders = [tools, root].map((folder) => join(folder, 'node_modules/.bin'));
+process.env.PATH = [...programFolders, process.env.PATH].join(delimiter);
+process.env.TURBO_TELEMETRY_DISABLED = '1';
 
 const read = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
-const execute = (command, args) =>
-  promisify(execFile)(command, args, { cwd: root, env, maxBuffer: Infinity });
+const execute = (command, args) => promisify(execFile)(command, args, options);
 
-async function run(command, ...args) {
-  try {
-    await execute(command, args);
-  } catch (error) {
-    throw new Error(
-      `${error.stdout + error.stderr || error.message}\nSet-up failed in: ${command} ${args.join(' ')}`,
-    );
-  }
+function fail({ stdout, stderr, message, cmd }) {
+  throw new Error(`${stdout + stderr || message}\nSet-up failed in: ${cmd}`);
 }
+
+/** On Windows a package's command is a batch file, which only a shell can start. Its script needs none. */
+const runScript = (script, ...args) => execute(process.execPath, [script, ...args]).catch(fail);
 
 async function install() {
   const pnpm = JSON.parse(read(join(root, 'package.json'))).packageManager;
@@ -40,10 +36,12 @@ async function install() {
     .digest('hex');
 
   if (read(stamp) !== lockfile) console.error('Setting up. This takes a minute or so, the first time only.');
+  // Only the shell knows where npm is. The line holds no path of the user's, so every shell reads it alike.
   if (`pnpm@${installedPnpm.version}` !== pnpm)
-    await run('npm', 'install', '--prefix', tools, '--no-audit', pnpm);
+    await promisify(exec)(`npm install --prefix .tools --no-audit ${pnpm}`, options).catch(fail);
   if (read(stamp) !== lockfile) {
-    await run('pnpm', 'install', '--frozen-lockfile', '--prod=false', '--config.confirmModulesPurge=false');
+    const flags = ['--frozen-lockfile', '--prod=false', '--config.confirmModulesPurge=false'];
+    await runScript(join(tools, 'node_modules/pnpm/bin/pnpm.cjs'), 'install', ...flags);
     writeFileSync(stamp, lockfile);
   }
 }
@@ -59,13 +57,13 @@ async function buildAddons() {
   const scripts = readdirSync(join(root, 'packages')).map((name) =>
     join(root, 'packages', name, 'addon/build.js'),
   );
-  await Promise.all(scripts.filter(existsSync).map((script) => run(process.execPath, script)));
+  await Promise.all(scripts.filter(existsSync).map((script) => runScript(script)));
 }
 
 function buildPackages(folders) {
   const filters = folders.map((folder) => `--filter=./${folder}`);
   const turbo = join(root, 'node_modules/turbo/bin/turbo');
-  return run(process.execPath, turbo, 'run', 'build', '--output-logs=errors-only', ...filters);
+  return runScript(turbo, 'run', 'build', '--output-logs=errors-only', ...filters);
 }
 
 try {

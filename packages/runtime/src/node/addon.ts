@@ -43,7 +43,7 @@ export function findPrebuiltAddon(request: AddonRequest): string {
   if (!path) {
     throw new LanewiseError(
       'backend-unavailable',
-      `The addon of ${packageName} is needed, and none was found for ${platform}. In a checkout, build the package. In a bundle, leave the package external. ${advice}`,
+      `The addon of ${packageName} is needed, and none was found for ${platform}. In a checkout, building it takes a C++ compiler. In a bundle, leave the package external. ${advice}`,
     );
   }
   return path;
