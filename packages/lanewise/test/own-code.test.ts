@@ -1,7 +1,7 @@
 /** What surrounds the native engine's own code in real processes: the workers that compile it, and its names for perf. */
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
@@ -36,8 +36,10 @@ async function run(args: string[], env = {}) {
 }
 
 describe('compiling', () => {
+  const NO_WORKER = { wrong: 0, fromWorkers: 0, isHeld: false };
+
   test('a few kernels start no worker', async () => {
-    expect(await run([program, '3'])).toEqual({ wrong: 0, fromWorkers: 0 });
+    expect(await run([program, '3'])).toEqual(NO_WORKER);
   });
 
   test("many are shared with workers, which neither hold the process nor run the user's loaders", async () => {
@@ -46,12 +48,13 @@ describe('compiling', () => {
       loader,
       "if (!require('node:worker_threads').isMainThread) throw new Error('in a worker');",
     );
-    const { wrong, fromWorkers } = await run(['--require', loader, program, '60', '20']);
-    expect([wrong, fromWorkers > 0]).toEqual([0, availableParallelism() > 1]);
+    const { fromWorkers, ...rest } = await run(['--require', loader, program, '40', 'no-such-mark']);
+    expect(fromWorkers).toBeGreaterThan(0);
+    expect(rest).toEqual({ wrong: 0, isHeld: false });
   });
 
   test('a bundle compiles them all itself', async () => {
-    expect(await run([bundle, '60'])).toEqual({ wrong: 0, fromWorkers: 0 });
+    expect(await run([bundle, '40'])).toEqual(NO_WORKER);
   });
 
   test('a worker thread of the program can be the first to open the engine', async () => {
@@ -60,16 +63,18 @@ describe('compiling', () => {
   });
 
   test.each([
-    ['fails at its job', "port.on('message', () => port.postMessage(undefined));"],
-    ['dies with its job', "port.on('message', () => process.exit(1));"],
-    ['cannot load', "throw new Error('no');"],
-  ])('a worker that %s loses no kernel', async (_, text) => {
+    ['fails at its job', "port.on('message', () => port.postMessage(mark()));"],
+    ['dies with its job', "port.on('message', () => process.exit(mark() ?? 1));"],
+    ['cannot load', 'throw new Error(mark());'],
+  ])('a worker that %s loses no kernel', async (name, text) => {
     const script = join(project, 'node_modules/@lanewise/backend-cpu/dist/native/generator-worker.js');
     const before = readFileSync(script);
     onTestFinished(() => writeFileSync(script, before));
-    const head = "import { parentPort as port } from 'node:worker_threads';";
+    const head = `import { writeFileSync } from 'node:fs'; import { parentPort as port } from 'node:worker_threads';
+      const mark = () => writeFileSync(${JSON.stringify(name)}, '');`;
     writeFileSync(script, `${head} ${text} port.postMessage('ready');`);
-    expect(await run([program, '60'])).toEqual({ wrong: 0, fromWorkers: 0 });
+    expect(await run([program, '40', name])).toEqual(NO_WORKER);
+    expect(existsSync(join(project, name))).toBe(true);
   });
 });
 

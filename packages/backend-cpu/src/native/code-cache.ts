@@ -5,7 +5,7 @@ import { DiskCache } from '@lanewise/runtime/node';
 import type { CodeOptions, KernelCode } from '../code/generate.js';
 import { digestOfIR } from './ir-digest.js';
 
-/** Code is saved once no kernel has become ready in this time, so that the launches come first. */
+/** Code is saved once nothing has been generated for this long, so that the launches come first. */
 const QUIET_MILLISECONDS = 25;
 
 /** JSON has no `Infinity`. */
@@ -22,6 +22,7 @@ export class CodeCache {
   readonly #unsaved = new Map<string, KernelCode>();
   #timer: ReturnType<typeof setTimeout> | undefined;
   #saving = Promise.resolve();
+  #isClosed = false;
 
   /** Without a version of the generator nothing is kept, as any key would take as long to make as the code. */
   constructor(version: string | undefined) {
@@ -47,15 +48,22 @@ export class CodeCache {
     } finally {
       this.#generating.delete(key);
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => void this.save(), QUIET_MILLISECONDS);
+      this.#timer = setTimeout(() => void this.#save(), QUIET_MILLISECONDS);
     }
   }
 
   /** Writes what is waiting now. Never rejects. */
-  save(): Promise<void> {
+  close(): Promise<void> {
+    this.#isClosed = true;
     clearTimeout(this.#timer);
+    return this.#save();
+  }
+
+  #save(): Promise<void> {
     return (this.#saving = this.#saving.then(async () => {
       for (const [key, { bytes, itemCycles, ...rest }] of this.#unsaved) {
+        // The end of that work sets the timer again.
+        if (this.#generating.size > 0 && !this.#isClosed) return;
         const metadata = { ...rest, itemCycles: String(itemCycles) };
         await this.#disk!.write<Stored>([key], { bytes, metadata });
         this.#unsaved.delete(key);

@@ -15,6 +15,15 @@ import { elapsedSince, type Toolchain } from './toolchain.js';
 /** The JavaScript thread may be near the end of its stack, and V8 leaves native code little more than this. */
 const MAX_FRAME_HERE_BYTES = 2 ** 15;
 
+export interface CodeToolchainParts {
+  readonly target: Omit<CodeOptions, 'mode'>;
+  /** Of the generator, if it is known. */
+  readonly version: string | undefined;
+  /** As in the options. */
+  readonly threads: number | undefined;
+  readonly notes: readonly string[];
+}
+
 function map(machine: Machine, ir: KernelIR, code: KernelCode): Address {
   try {
     return machine.loadCode(code.bytes, shapeOf(ir, code));
@@ -33,14 +42,14 @@ export class CodeToolchain implements Toolchain {
   readonly notes: readonly string[];
   readonly #target: Omit<CodeOptions, 'mode'>;
   readonly #cache: CodeCache;
-  readonly #generators = new Generators();
+  readonly #generators: Generators;
 
-  /** `version` is that of the generator, if it is known. */
-  constructor(target: Omit<CodeOptions, 'mode'>, version: string | undefined, notes: readonly string[]) {
+  constructor({ target, version, threads, notes }: CodeToolchainParts) {
     this.lanes = target.lanes;
     this.notes = notes;
     this.#target = target;
     this.#cache = new CodeCache(version);
+    this.#generators = new Generators(threads);
   }
 
   async load(machine: Machine, ir: KernelIR, { mode, log }: CompileOptions): Promise<LoadedKernel> {
@@ -59,7 +68,7 @@ export class CodeToolchain implements Toolchain {
 
   close(): Promise<void> {
     this.#generators.close();
-    return this.#cache.save();
+    return this.#cache.close();
   }
 
   async #generate(ir: KernelIR, options: CodeOptions, log: Logger): Promise<KernelCode> {

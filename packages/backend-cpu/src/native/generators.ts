@@ -17,6 +17,8 @@ const MAX_SIZE_TO_SEND = 4000;
 const TABLE_VALUES_PER_STATEMENT = 100;
 /** Each has a heap of its own, with the compiler in it. */
 const MAX_WORKERS = 7;
+/** While a thread compiles, V8 optimises our compiler and collects its garbage on most of another core. */
+const CORES_PER_THREAD = 2;
 /** A worker has its next job at hand, since this thread may be slow to hear that it has done the last. */
 const JOBS_AT_ONCE = 2;
 const IDLE_MILLISECONDS = 5000;
@@ -67,7 +69,13 @@ export class Generators {
   readonly #waiting = new Set<Job>();
   #waitingSize = 0;
   readonly #helpers = new Set<Helper>();
+  readonly #cores: number | undefined;
   #maxWorkers: number | undefined;
+
+  /** The default is all the cores that the process may use. */
+  constructor(cores: number | undefined) {
+    this.#cores = cores;
+  }
 
   generate(ir: KernelIR, options: CodeOptions): Promise<Generated> {
     return new Promise((resolve, reject) => {
@@ -123,7 +131,10 @@ export class Generators {
   #recruit(): void {
     const worthwhile = Math.floor(this.#waitingSize / SIZE_FOR_A_WORKER);
     if (worthwhile <= this.#helpers.size) return;
-    this.#maxWorkers ??= Math.min(usableCores() - 1, MAX_WORKERS);
+    this.#maxWorkers ??= Math.min(
+      Math.ceil((this.#cores ?? usableCores()) / CORES_PER_THREAD) - 1,
+      MAX_WORKERS,
+    );
     const wanted = Math.min(worthwhile, this.#maxWorkers);
     if (wanted <= this.#helpers.size) return;
     const script = workerScript();

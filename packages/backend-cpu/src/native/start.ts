@@ -64,8 +64,9 @@ async function startOnOwnCode(
       throw unavailable([...notes, doubt.reason, "Ask for engine: 'native' to run it untested."].join(' '));
     if (doubt) notes.push(doubt.reason);
     if (doubt && !doubt.isUntested) continue;
-    const { lanes = LANES_OF_SET[instructionSet] } = options;
-    return new NativeEngine(addon, new CodeToolchain({ ...target, lanes }, version, notes), options);
+    const { lanes = LANES_OF_SET[instructionSet], threads } = options;
+    const toolchain = new CodeToolchain({ target: { ...target, lanes }, version, threads, notes });
+    return new NativeEngine(addon, toolchain, options);
   }
   throw unavailable([...new Set(notes), "The engine 'wasm' needs no machine code of ours."].join(' '));
 }
