@@ -85,7 +85,7 @@ export interface Architecture {
   readonly return: Opcode;
   /** Puts its immediate where the entry's result goes. */
   readonly answer: Opcode;
-  /** Leaves the stack pointer at a multiple of 64, below a frame whose pages it has touched. `own` is its to use. */
+  /** Leaves the stack pointer at a multiple of a vector's size, below a frame whose pages it has touched. `own` is its to use. */
   readonly enter: (out: Assembler, frameBytes: number, own: Slot) => void;
   readonly leave: (out: Assembler, frameBytes: number, own: Slot) => void;
   /** The lines that an assembler needs first, and what starts a comment. */

@@ -64,6 +64,7 @@ export class Builder {
   readonly #definitions: MachineInstruction[] = [];
   readonly #loops: number[] = [];
   readonly #constants = new Map<string | number | Label, Virtual>();
+  readonly #numbers = new Map<Virtual, number>();
   readonly #displaced = new Map<Virtual, readonly [base: Virtual, offset: number]>();
 
   constructor(architecture: Architecture, facts: Facts) {
@@ -180,6 +181,17 @@ export class Builder {
     const bySource = (home.derived ??= new Map());
     bySource.set(source, (bySource.get(source) ?? new Map<string, Virtual>()).set(name, made));
     return made;
+  }
+
+  /** The same for what is made from two registers. */
+  derivedFromBoth(x: Virtual, y: Virtual, name: string, write: () => Virtual): Virtual {
+    const [later, earlier] = x.depth > y.depth ? [x, y] : [y, x];
+    if (!this.#numbers.has(earlier)) this.#numbers.set(earlier, this.#numbers.size);
+    return this.derived(
+      later,
+      `${name} ${later === x ? 'before' : 'after'} ${this.#numbers.get(earlier)}`,
+      write,
+    );
   }
 
   /** Says that `pointer` is `offset` bytes past `base`, so that accesses need no register for it. */

@@ -12,6 +12,7 @@ import { sinkIntoArms } from '../machine/sinking.js';
 import type { Lanes } from '../options.js';
 import { allocate, type Allocated } from './allocate.js';
 import type { Architecture } from './architecture.js';
+import { arm } from './arm/architecture.js';
 import { Assembler, Label } from './assembler.js';
 import { Builder, type Facts } from './builder.js';
 import { Inputs } from './inputs.js';
@@ -51,9 +52,7 @@ const MAX_STACK_BYTES = 4 * 2 ** 20;
 const ARCHITECTURES: Readonly<Record<InstructionSet, (options: CodeOptions) => Architecture>> = {
   avx2: x86,
   avx512: x86,
-  neon: () => {
-    throw new LanewiseError('backend-unavailable', 'There is no code generator for Arm.');
-  },
+  neon: arm,
 };
 
 export function generateCode(ir: KernelIR, options: CodeOptions): Steps<KernelCode> {

@@ -57,6 +57,7 @@ export function floatExtreme(
   signShows = true,
 ): Value {
   const { type } = a;
+  if (w.target.hasExactExtremes) return w.exactly(op, type, a, b);
   if (!isVector(a, b)) {
     const vector = floatExtreme(w, op, w.fit(a, LEAST_WORDS), b, signShows);
     const result = w.extract(vector, 0);
@@ -125,7 +126,7 @@ function withoutBlend(
   b: Value,
 ): Value | undefined {
   if (!isVector(mask)) return undefined;
-  const [less, greater] = w.match(mask, 'lt') ?? [];
+  const [less, greater] = ((type === 'i32' || !w.target.hasExactExtremes) && w.match(mask, 'lt')) || [];
   if (less === a && greater === b) return w.exactly('min', type, a, b);
   if (less === b && greater === a) return w.exactly('max', type, a, b);
   const [count, step] = (type === 'i32' && w.match(a, 'add')) || [];

@@ -42,6 +42,8 @@ export interface Target {
   readonly hasLaneShifts: boolean;
   /** Whether `masked` accesses and `permute` are quick. Without it there are none. */
   readonly hasMaskedMoves: boolean;
+  /** Whether `min` and `max` of floats are those of core's table, on scalars too. */
+  readonly hasExactExtremes?: boolean;
   /** Without it there are no routines. */
   readonly hasCalls: boolean;
   readonly hasPrefetch: boolean;
@@ -82,12 +84,12 @@ export type RewrittenOp = 'toIntU' | 'wrapToInt' | 'rounded' | 'highWord' | 'low
 export type ScalarOnlyOp = 'divU' | 'rem' | 'remU' | 'clz' | 'ctz' | 'popcount';
 type CommonOp = Exclude<LoweredOp, RewrittenOp | ScalarOnlyOp>;
 
-/** `min` and `max` are of integers. `extend`, `extendU` and `wrap` go between i32 and i64. */
+/** Without `hasExactExtremes`, `min` and `max` are of integers. `extend`, `extendU` and `wrap` go between i32 and i64. */
 export type ScalarOp = CommonOp | ScalarOnlyOp | 'extend' | 'extendU' | 'wrap';
 
 /**
- * `div` is of floats. On floats, `min` is `a < b ? a : b` and `max` is `a > b ? a : b`. Bitwise operations and `select`
- * take any forms, and the mask of a double fills both its words. A shift's count may be a scalar.
+ * `div` is of floats. Without `hasExactExtremes`, `min` of floats is `a < b ? a : b` and `max` is `a > b ? a : b`. Bitwise
+ * operations and `select` take any forms, and the mask of a double fills both its words. A shift's count may be a scalar.
  */
 export type VectorOp =
   | CommonOp
