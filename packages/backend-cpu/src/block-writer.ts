@@ -42,8 +42,9 @@ export interface OpenLoop<L extends Leaf> {
   readonly params: readonly Variable[];
   /** Leaves the loop with these results if the condition holds. It must stand directly in the body. */
   exit(condition: Value, results?: readonly Value[]): void;
-  /** Adds a parameter. `next` is written at the end of the body. */
+  /** Adds a parameter. `next` is written at the end of the body, or else by `advance`. */
   carry(init: Value, next: (param: Variable) => Value): Variable;
+  advance(): void;
 }
 
 type Unplaced<S> = S extends unknown ? Omit<S, 'at'> : never;
@@ -93,6 +94,13 @@ export abstract class BlockWriter<L extends Leaf> extends Folder<Key> {
 
   emit(statement: Unplaced<L> | Unplaced<Control<L>>): void {
     this.#scope.statements.push({ at: this.at, ...statement } as Statement<L>);
+  }
+
+  /** Whether what was written in that scope can be seen from this one. */
+  isInside(outer: Scope<L>): boolean {
+    let scope = this.#scope;
+    while (scope.depth > outer.depth) scope = scope.parent!;
+    return scope === outer;
   }
 
   newScope(kind?: Scope<L>['kind']): Scope<L> {
@@ -152,7 +160,7 @@ export abstract class BlockWriter<L extends Leaf> extends Folder<Key> {
       this.within(home, () => values.map((value) => this.derived(value.type, [value])));
     const inits = [...starts];
     const params = like(scope, starts);
-    const carried: (() => Value)[] = [];
+    const [carried, advanced]: [(() => Value)[], Value[]] = [[], []];
     let results: Variable[] | undefined;
     const open: OpenLoop<L> = {
       body: scope,
@@ -168,8 +176,13 @@ export abstract class BlockWriter<L extends Leaf> extends Folder<Key> {
         carried.push(() => next(param));
         return param;
       },
+      advance: () => void advanced.push(...carried.splice(0).map((next) => next())),
     };
-    const write: LongArm = () => andThen(pass(open), (next) => [...next, ...carried.map((one) => one())]);
+    const write: LongArm = () =>
+      andThen(pass(open), (next) => {
+        open.advance();
+        return [...next, ...advanced];
+      });
     return andThen(this.block(write, scope), (body) => {
       this.emit({ kind: 'loop', params, inits, body, results: results ?? [] });
       return results ?? [];

@@ -19,7 +19,7 @@ import {
   type Test,
   type Virtual,
 } from './instructions.js';
-import { findLiveness, WEIGHTS, weightsOfArms } from './liveness.js';
+import { findLiveness, weightInside, weightsOfArms } from './liveness.js';
 import { arrangeJoin, arrangeLoop, type Arrival } from './meetings.js';
 import { Mover, type Code } from './moves.js';
 import { Placer } from './placing.js';
@@ -170,7 +170,11 @@ class Allocator {
   *#loop(loop: Loop, code: Code, outerWeight: number): Steps {
     const { entry, back, params, paramUses, results, firstUses } = loop;
     const [state, mover, placer] = [this.#state, this.#mover, this.#placer];
-    const [weight, carried, outer] = [outerWeight * WEIGHTS.loop, living(params, paramUses), placer.circuit];
+    const [weight, carried, outer] = [
+      weightInside(loop, outerWeight),
+      living(params, paramUses),
+      placer.circuit,
+    ];
     passOver(entry);
     const before = state.snapshot();
     const start = arrangeLoop(state, this.#architecture, loop, carried, weight);
@@ -178,14 +182,16 @@ class Allocator {
     const forgetWishes = this.#enter(start, loop);
 
     // The body is cut at one exit, and what follows that is laid out first, so that a pass takes a single jump.
-    const turn = loop.nodes.find((node): node is Exit => node.kind === 'exit');
+    const exits = loop.nodes.filter((node): node is Exit => node.kind === 'exit');
+    const turn = exits.at(-1) === loop.nodes.at(-1) ? exits.at(-1) : exits[0];
     const [head, tail, departures]: [Code, Code, Departure[]] = [[], [], []];
     this.#begin(params, paramUses, head);
     let part = head;
     for (const node of loop.nodes) {
       if (node.kind !== 'exit') yield* this.#nodes([node], part, weight);
       else {
-        departures.push(this.#test(node.test, node.edge.values, part, weight));
+        const departure = this.#test(node.test, node.edge.values, part, weight);
+        departures.splice(node === turn ? 0 : Infinity, 0, departure);
         passOver(node.edge);
         state.releaseDead();
         if (node === turn) part = tail;
@@ -197,12 +203,14 @@ class Allocator {
     placer.circuit = outer;
     adoptOutlook(loop.leaving);
 
-    const [top, first, after] = [new Label(), new Label(), new Label()];
+    const [top, first, bottom, after] = [new Label(), new Label(), new Label(), new Label()];
     if (tail.length > 0) code.push(this.#jump(first));
-    if (loop.isInnermost && weight >= 1) code.push(placed(this.#architecture.align, 0, []));
+    const isAligned = loop.isInnermost && !loop.isBrief && weight >= 1;
+    if (isAligned) code.push(placed(this.#architecture.align, 0, [], 0, bottom));
     code.push(top, tail, tail.length > 0 ? first : [], head);
     const targets = living(results, firstUses);
     if (!turn) code.push(this.#jump(top));
+    if (isAligned) code.push(bottom);
     const joined = arrangeJoin(state, departures, targets, outer);
     departures.forEach((departure, index) => {
       const { jump, place, registers, values } = departure;

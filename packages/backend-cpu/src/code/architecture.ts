@@ -77,7 +77,7 @@ export interface Architecture {
   readonly rules: Rules;
   readonly recipes: Recipes;
   readonly jump: Opcode;
-  /** Pads to the start of a cache line, with instructions that do nothing. */
+  /** Stands at the top of a loop that ends at its label, and calls `alignLoop`. */
   readonly align: Opcode;
   /** A routine shares the entry's frame, and changes no register. `callBytes` is what a call pushes. */
   readonly call: Opcode;

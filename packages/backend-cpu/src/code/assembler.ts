@@ -29,6 +29,7 @@ interface Mark {
 }
 
 const DATA_ALIGNMENT = 64;
+const [LINE_BYTES, MAX_ALIGNED_LINES] = [64, 4];
 const WORDS_PER_LINE = 8;
 
 function alignmentOf({ data }: Label): number {
@@ -77,6 +78,19 @@ export class Assembler {
   leave(gap: Gap, label?: Label): void {
     if (label?.data) this.#data.add(label);
     this.#marks.push({ at: this.#length, label, gap, position: 0, size: 0 });
+  }
+
+  /** Pads to the start of a cache line, if the loop from here to `end` then lies in fewer. A long one gains too little. */
+  alignLoop(end: Label, pad: (out: Assembler, size: number) => void): void {
+    const top = new Label();
+    const sizeFor = (distance: number): number => {
+      const [padding, length] = [distance & (LINE_BYTES - 1), end.position - top.position];
+      const isFewer =
+        Math.ceil(length / LINE_BYTES) < Math.ceil((LINE_BYTES - padding + length) / LINE_BYTES);
+      return isFewer && length <= MAX_ALIGNED_LINES * LINE_BYTES ? padding : 0;
+    };
+    this.leave({ sizeFor, write: (out, _, size) => pad(out, size) });
+    this.#marks.push({ at: this.#length, label: top, gap: undefined, position: 0, size: 0 });
   }
 
   /** The data follows the instructions. */

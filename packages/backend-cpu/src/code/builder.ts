@@ -17,6 +17,7 @@ import {
   type Operand,
   type Recipe,
 } from './instructions.js';
+import type { Facts } from './survey.js';
 
 export interface Scope {
   readonly nodes: Node[];
@@ -27,15 +28,6 @@ export interface Scope {
   readonly loops: number;
   /** By what they are made from. */
   derived: Map<Virtual, Map<string, Virtual>> | undefined;
-}
-
-/** What the functions of one program share. */
-export interface Facts {
-  /** How often each variable is read, by its id. */
-  readonly uses: readonly number[];
-  /** Whether any register has lanes of 8 or 16 bits. Otherwise each word of a mask is all ones or all zeros. */
-  readonly hasNarrowLanes: boolean;
-  readonly constants: Map<string, Label>;
 }
 
 /** A float in a register is this long, so that an instruction on short vectors may read it from memory. */
@@ -72,11 +64,24 @@ export class Builder {
     this.facts = facts;
   }
 
-  /** A function gives the register when it is first asked for. */
+  /** A function gives the register each time that it is asked for. */
   define(variable: Variable, register: Virtual | (() => Virtual), definition?: MachineInstruction): void {
     this.#registers[variable.id] = register;
     this.#loops[variable.id] = this.scope.loops;
     if (definition) this.#definitions[variable.id] = definition;
+  }
+
+  /** The register is written at the start of each cold arm that asks for it, or else here. */
+  defineSeldom(variable: Variable, write: () => Virtual): void {
+    const [own, token] = [this.scope, this.virtual(GENERAL, 0)];
+    const register = (): Virtual => {
+      let home = own;
+      for (let scope = this.scope; scope !== own; scope = scope.parent!)
+        if (scope.kind === 'cold') home = scope;
+      const written = (): Virtual => this.derived(token, '', write);
+      return home === this.scope ? written() : this.within(home, written);
+    };
+    this.define(variable, register);
   }
 
   /** It may write instructions, so ask before setting the flags. */
@@ -87,7 +92,7 @@ export class Builder {
       return this.integer(form === 'i64' ? value.value : value.value >>> 0);
     }
     const known = this.#registers[value.id]!;
-    return typeof known === 'function' ? (this.#registers[value.id] = known()) : known;
+    return typeof known === 'function' ? known() : known;
   }
 
   /** The instruction that gave the value, unless that is outside this loop, where its work is best left. */
@@ -110,6 +115,11 @@ export class Builder {
     if (definition?.kind !== 'constant') return undefined;
     const [first] = definition.lanes;
     return definition.lanes.every((lane) => Object.is(lane, first)) ? first : undefined;
+  }
+
+  /** Whether nothing can have changed memory since the register was written. */
+  isFresh({ source }: Virtual): boolean {
+    return source?.era === this.#era;
   }
 
   uses(value: Value): number {

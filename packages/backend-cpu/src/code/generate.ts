@@ -1,12 +1,11 @@
 /** From a kernel's IR to the bytes of the function that `c/kernel-abi.ts` describes. */
 import { LanewiseError } from '@lanewise/core';
-import { blocksOf, commentText, operandsOf, type KernelIR, type Value } from '@lanewise/core/compiler';
-import { visitStatements, type Steps } from '@lanewise/core/stepwise';
+import { commentText, type KernelIR } from '@lanewise/core/compiler';
+import type { Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
 import type { ItemShape } from '../item-shape.js';
-import { machineProgram, type Compiled } from '../machine-program.js';
+import { machineProgram } from '../machine-program.js';
 import type { Atomics } from '../machine/orders.js';
-import type { MachineBlock } from '../machine/program.js';
 import { schedule } from '../machine/scheduling.js';
 import { sinkIntoArms } from '../machine/sinking.js';
 import type { Lanes } from '../options.js';
@@ -14,12 +13,13 @@ import { allocate, type Allocated } from './allocate.js';
 import type { Architecture } from './architecture.js';
 import { arm } from './arm/architecture.js';
 import { Assembler, Label } from './assembler.js';
-import { Builder, type Facts } from './builder.js';
+import { Builder } from './builder.js';
 import { Inputs } from './inputs.js';
 import { Slot, VECTOR } from './instructions.js';
 import { link } from './link.js';
 import { prune } from './prune.js';
 import { Selector, type Surroundings } from './select.js';
+import { survey } from './survey.js';
 import { x86 } from './x86/architecture.js';
 
 export type InstructionSet = 'avx2' | 'avx512' | 'neon';
@@ -76,7 +76,7 @@ function* assemble(ir: KernelIR, options: CodeOptions, out: Assembler): Steps<Ke
     yield* sinkIntoArms(program.body),
     architecture.files[VECTOR]!.registers.length,
   );
-  const facts = yield* survey([body, ...routines.map((routine) => routine.body)], program);
+  const facts = yield* survey(body, program);
 
   const called = new Map<(typeof routines)[number], Label>();
   const [end, passed]: [Label, Slot[]] = [new Label(), []];
@@ -123,20 +123,4 @@ function* assemble(ir: KernelIR, options: CodeOptions, out: Assembler): Steps<Ke
     );
   }
   return { ...(yield* out.finish()), scratchBytes, atomics, stackBytes, span, axes, itemCycles, strays };
-}
-
-function* survey(blocks: readonly MachineBlock[], { variableCount }: Compiled): Steps<Facts> {
-  const facts = { uses: Array<number>(variableCount).fill(0), hasNarrowLanes: false, constants: new Map() };
-  const count = (values: readonly Value[]): void => {
-    for (const value of values) if (value.kind === 'variable') facts.uses[value.id]!++;
-  };
-  for (const { statements, yields } of blocks) {
-    count(yields);
-    yield* visitStatements(statements, (statement) => {
-      count(operandsOf(statement));
-      for (const inner of blocksOf(statement)) count(inner.yields);
-      facts.hasNarrowLanes ||= statement.kind === 'packed';
-    });
-  }
-  return facts;
 }

@@ -105,16 +105,20 @@ export class Inputs {
 
   #op(op: ScalarOp, form: Form, ...args: Value[]): Value {
     const [b, at] = [this.#builder, this.#program.at];
-    return this.#named(form, (result) =>
-      b.architecture.rules.scalar[op](b, { kind: 'scalar', op, args, result, at }),
-    );
+    const result = this.#variable(form);
+    const operation = { kind: 'scalar', op, args, result, at } as const;
+    b.define(result, b.architecture.rules.scalar[op](b, operation), operation);
+    return result;
   }
 
   #named(form: Form, write: (result: Variable) => Virtual): Value {
-    const type = form === 'bool' ? form : 'i32';
-    const variable: Variable & { form: Form } = { kind: 'variable', id: this.#nextId++, type, form };
+    const variable = this.#variable(form);
     this.#builder.define(variable, write(variable));
     return variable;
+  }
+
+  #variable(form: Form): Variable & { form: Form } {
+    return { kind: 'variable', id: this.#nextId++, type: form === 'bool' ? form : 'i32', form };
   }
 
   #once(key: string, write: () => Value): Value {

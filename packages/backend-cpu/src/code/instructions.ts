@@ -221,6 +221,8 @@ export interface Loop {
   readonly nodes: readonly Node[];
   readonly back: Edge;
   readonly results: readonly Virtual[];
+  /** Whether it seldom makes a second pass. */
+  readonly isBrief: boolean;
 
   /** What it reads from outside, and how often. */
   readonly invariants: Map<Virtual, number>;

@@ -29,6 +29,10 @@ export function weightsOfArms({ isSecondCold }: Choice, weight: number): [number
   return isSecondCold ? [weight, weight * WEIGHTS.cold] : [weight * WEIGHTS.arm, weight * WEIGHTS.arm];
 }
 
+export function weightInside({ isBrief }: Loop, weight: number): number {
+  return isBrief ? weight : weight * WEIGHTS.loop;
+}
+
 /** Gives the first use of each parameter. */
 export function* findLiveness({ params, nodes }: SelectedFunction): Steps<number[]> {
   const survey = new Survey();
@@ -88,13 +92,13 @@ class Survey {
   }
 
   *#around(loop: Loop, weight: number): Steps {
-    const outer = this.#loop;
+    const [outer, inside] = [this.#loop, weightInside(loop, weight)];
     if (outer) outer.isInnermost = false;
     this.#edge(loop.entry, weight);
-    this.define(loop.params, loop.entry.position, weight * WEIGHTS.loop);
+    this.define(loop.params, loop.entry.position, inside);
     this.#loop = loop;
-    yield* this.nodes(loop.nodes, weight * WEIGHTS.loop);
-    this.#edge(loop.back, weight * WEIGHTS.loop);
+    yield* this.nodes(loop.nodes, inside);
+    this.#edge(loop.back, inside);
     this.#loop = outer;
     // The back edge writes them.
     for (const param of loop.params) param.end = this.#position;

@@ -67,7 +67,7 @@ export function arrangeJoin(
 export function arrangeLoop(
   state: RegisterState,
   { files }: Architecture,
-  { entry, invariants, pressure, isInnermost }: Loop,
+  { entry, invariants, pressure, isInnermost, isBrief }: Loop,
   params: readonly (Virtual | undefined)[],
   weight: number,
 ): Snapshot {
@@ -99,7 +99,7 @@ export function arrangeLoop(
   }
   const targets = params.map((param) => (param && seated.has(param) ? param : undefined));
   seat(state, targets, sources, () => true, NONE);
-  for (const value of fetched) {
+  for (const value of isBrief ? [] : fetched) {
     const register = state.findFree(value.file, value.family!.register, NONE, NONE);
     if (register !== NOWHERE) state.hold(value, register, true);
   }

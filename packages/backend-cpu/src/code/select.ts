@@ -60,11 +60,16 @@ function canWait({ kind, args }: MachineInstruction): boolean {
 /** A long chain of them would be a deep recursion. */
 const MAX_WAITING = 64;
 
+/** The most instructions that several cold arms may each repeat, to spare the usual path one value. */
+const MAX_REPEATED = 6;
+
 export class Selector {
   readonly #builder: Builder;
   readonly #rules: Rules;
   readonly #surroundings: Surroundings;
   readonly #likely = new Map<Value, Value>();
+  /** How many instructions a cold arm writes for each value that is left to it. */
+  readonly #repeated = new Map<Value, number>();
   readonly #waiting: Variable[] = [];
 
   constructor(builder: Builder, surroundings: Surroundings) {
@@ -82,8 +87,11 @@ export class Selector {
         this.#endWaiting();
         if (statement.kind === 'break') this.#exit(statement, exits);
         else yield* statement.kind === 'if' ? this.#choice(statement) : this.#loop(statement);
+      } else if (this.#isLeftToColdArms(statement)) {
+        b.defineSeldom(statement.result!, () => this.#instruction(statement)!);
       } else if (canWait(statement)) {
-        b.define(statement.result!, () => this.#instruction(statement)!, statement);
+        let register: Virtual | undefined;
+        b.define(statement.result!, () => (register ??= this.#instruction(statement)!), statement);
         if (this.#waiting.push(statement.result!) === MAX_WAITING) this.#endWaiting();
       } else {
         const register = this.#instruction(statement);
@@ -104,6 +112,14 @@ export class Selector {
     return isInVector(variable)
       ? b.vector(files[VECTOR]!.load, sizeOf(variable), [address(slot)])
       : b.general(files[GENERAL]!.load, 8, [address(slot)]);
+  }
+
+  #isLeftToColdArms({ kind, args, result }: MachineInstruction): boolean {
+    if ((kind !== 'scalar' && kind !== 'vector') || !this.#builder.facts.seldomWanted.has(result))
+      return false;
+    const length = args.reduce((sum, arg) => sum + (this.#repeated.get(arg) ?? 0), 1);
+    if (length <= MAX_REPEATED) this.#repeated.set(result, length);
+    return length <= MAX_REPEATED;
   }
 
   #endWaiting(): void {
@@ -208,7 +224,8 @@ export class Selector {
     const b = this.#builder;
     const [params, results] = [this.#merged(loop.params, 1), this.#merged(loop.results)];
     const entry = this.#edge(loop.inits, params);
-    b.open('loop');
+    const isBrief = loop.params.some((param) => b.facts.brief.has(param));
+    b.open(isBrief ? 'plain' : 'loop');
     loop.params.forEach((variable, index) => b.define(variable, params[index]!));
     yield* this.block(loop.body, results);
     const back = this.#edge(loop.body.yields, params);
@@ -220,6 +237,7 @@ export class Selector {
       nodes,
       back,
       results,
+      isBrief,
       invariants: new Map(),
       isInnermost: true,
       pressure: [],

@@ -26,6 +26,7 @@ export class Emitter extends BlockWriter<VectorInstruction> {
   /** Vectors that come from memory, and so are unlikely to be consecutive. */
   readonly fromMemory: Set<Value> = new Set();
   readonly passes: Map<Value, number> = new Map();
+  readonly brief: Set<Value> = new Set();
 
   /** Notes what ranges say of a loop's length. A long one is seldom as long as it could be. */
   expectPasses(first: Value, most: number): void {

@@ -101,6 +101,7 @@ export function* lowerKernel(
         span: [launchedSpan(0), launchedSpan(1), launchedSpan(2)],
         axes: tiling.axes,
         body,
+        brief: emitter.brief,
         passes: emitter.passes,
         item: {
           counter,

@@ -217,6 +217,8 @@ export interface VectorProgram {
   readonly body: readonly VectorStatement[];
   /** The counter of the loop that does the work, and how many passes of it make an item. */
   readonly item: { readonly counter: Value; readonly passes: number };
+  /** The parameters of loops that seldom make a second pass. */
+  readonly brief: ReadonlySet<Value>;
   /** About how many passes a loop makes, by its first parameter, where ranges tell. */
   readonly passes: ReadonlyMap<Value, number>;
 }

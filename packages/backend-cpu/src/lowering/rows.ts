@@ -61,6 +61,7 @@ export function* lowerRow(row: Row, whole: Stretch): Steps<Variable> {
   // `earliest` is past `start` after a vector has failed a test that could not be made in advance.
   yield* emitter.loop([begin, begin], function* ({ params, exit }) {
     const [start, earliest] = params as [Variable, Variable];
+    emitter.brief.add(start);
     exit(emitter.op('le', end, start));
     emitter.narrow(start, range(0, INT_MAX - 1));
     const { exists, edgeEnd, run } = yield* findInterior(row, counter, start, [begin, end], earliest);
@@ -134,7 +135,7 @@ function* lowerEdge(row: Row, [begin, end]: Stretch): Steps {
   const { emitter } = context;
   yield* emitter.loop([begin], function* ({ params, exit }) {
     const thread = params[0]!;
-    // A C compiler would otherwise take these loops for the hottest, and give them the registers.
+    // So that the interior gets the registers.
     exit(emitter.likely(emitter.op('le', end, thread)));
     emitter.narrow(thread, range(0, INT_MAX - 1));
     const left = emitter.op('sub', end, thread);

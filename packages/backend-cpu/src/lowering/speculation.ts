@@ -10,7 +10,7 @@ import {
   type Value,
   type Variable,
 } from '@lanewise/core/compiler';
-import { toSteps, type Steps } from '@lanewise/core/stepwise';
+import { andThen, toSteps, type Steps } from '@lanewise/core/stepwise';
 import { derivedBounds, type CounterBounds } from './derived-bounds.js';
 import type { Emitter } from './emitter.js';
 import type { Interior } from './interior.js';
@@ -134,9 +134,9 @@ export class Speculation {
 
   /**
    * Ends the speculation. Writes the tests, with what they need moved out of `fast`, then the rest of `fast`
-   * under them. Gives whether it ran.
+   * under them. Gives whether it ran. Where one test decides, `otherwise` is written as its other arm, and then counts too.
    */
-  *emitGuarded(fast: readonly VectorStatement[]): Steps<Value> {
+  *emitGuarded(fast: readonly VectorStatement[], otherwise?: () => Steps): Steps<Value> {
     const emitter = this.#emitter;
     this.#forgetRanges();
     const forms = [...this.#forms.values()];
@@ -172,7 +172,10 @@ export class Speculation {
         return [TRUE];
       };
       const test = flags.reduce((all, flag) => emitter.op('and', all, flag), sums);
-      return yield* toSteps(emitter.branch(emitter.likely(test), passes, () => [FALSE]));
+      if (!otherwise || start > 0 || limit !== Infinity)
+        return yield* toSteps(emitter.branch(emitter.likely(test), passes, () => [FALSE]));
+      yield* toSteps(emitter.branch(emitter.likely(test), () => andThen(passes(), () => {}), otherwise));
+      return [TRUE];
     };
     return (yield* stage(0, -1))[0]!;
   }

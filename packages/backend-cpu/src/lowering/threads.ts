@@ -121,7 +121,6 @@ function* lowerVersions(job: Job, local: readonly Linear[], lanes: number, rows:
           speculation,
         ),
   );
-  const ran = yield* speculation.emitGuarded(statements);
   const generalLanes = Math.min(lanes, job.tiling.generalLanes);
   const lowerGeneral = (row: Value): Steps =>
     countVectors(job, [int(0), int(lanes / generalLanes)], (part) =>
@@ -131,13 +130,9 @@ function* lowerVersions(job: Job, local: readonly Linear[], lanes: number, rows:
         generalLanes,
       ),
     );
-  yield* toSteps(
-    emitter.branch(
-      emitter.likely(ran),
-      () => {},
-      () => emitter.count(int(0), int(rows), lowerGeneral),
-    ),
-  );
+  const general = (): Steps => emitter.count(int(0), int(rows), lowerGeneral);
+  const ran = yield* speculation.emitGuarded(statements, general);
+  yield* toSteps(emitter.branch(emitter.likely(ran), () => {}, general));
 }
 
 /** Each statement is written for all the rows, so that what they load alike is used at once. */

@@ -47,11 +47,7 @@ function gatherByLane(cells: Cells, piece: Piece, [index, active]: Operands, isR
     // Lanes outside the mask read element 0, which even an empty array has.
     const safe = isConstant(mask, 1) ? i : w.exactly('and', 'i32', w.fit(i, words), mask);
     const placeOf = (lane: number): Place => own.indexed(safe, first + lane);
-    // Where an index takes a register of its own, each is used before the next is made.
-    const loaded =
-      w.target.addressing === 'indexed'
-        ? w.join(upTo(count).map((lane) => own.load('one', [placeOf(lane)])))
-        : own.load('lanes', upTo(count).map(placeOf), words);
+    const loaded = own.load('lanes', upTo(count).map(placeOf), words);
     return safe === i ? loaded : w.exactly('and', own.type, loaded, maskFor(w, mask, piece));
   })!;
 }

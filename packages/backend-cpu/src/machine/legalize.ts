@@ -1,15 +1,6 @@
 /** Turns the lowering's program into one for a machine. Whatever targets would otherwise each work out is done here. */
-import {
-  constant,
-  fixedLength,
-  int,
-  isControl,
-  type Loop,
-  type Value,
-  type Variable,
-} from '@lanewise/core/compiler';
+import { fixedLength, int, isControl, type Value, type Variable } from '@lanewise/core/compiler';
 import { isDue, toSteps, withoutDeadCode, type Steps } from '@lanewise/core/stepwise';
-import type { OpenLoop } from '../block-writer.js';
 import { chooseLaneWidths, type LaneWidths } from '../lowering/lane-widths.js';
 import type { VectorBlock, VectorInstruction, VectorProgram } from '../lowering/program.js';
 import { signsThatShow } from '../lowering/signed-zeros.js';
@@ -17,6 +8,8 @@ import { accessBlocks } from './blocks.js';
 import { Cells } from './cells.js';
 import { Entry, linesFor } from './entry.js';
 import { gather, lookUp, scatter } from './gathers.js';
+import { KnownCells } from './known-cells.js';
+import { writeLoop, type Exits, type LoopSite } from './loops.js';
 import { narrowOperation } from './narrow-operations.js';
 import { permuteLanes } from './permutes.js';
 import type { MachineInstruction, MachineProgram, Target } from './program.js';
@@ -47,6 +40,7 @@ export function* legalize(program: VectorProgram, target: Target): Steps<Machine
     body: yield* withoutDeadCode({ statements: writer.scope.statements, yields: [] }, isKept),
     at: program.kernel.at,
     variableCount: writer.nextId,
+    brief: writer.brief,
     routines: [...writer.routines.values()],
     tables,
     tableBytes,
@@ -55,16 +49,13 @@ export function* legalize(program: VectorProgram, target: Target): Steps<Machine
   };
 }
 
-interface Exits {
-  readonly loop: OpenLoop<MachineInstruction>;
-  readonly results: readonly Variable[];
-}
-
 class Legalizer {
   readonly #program: VectorProgram;
   readonly #entry: Entry;
   readonly #writer: MachineWriter;
   readonly #registers: Registers;
+  readonly #known: KnownCells;
+  readonly #loopSite: LoopSite;
   readonly #signed: ReadonlySet<Value>;
 
   constructor(program: VectorProgram, entry: Entry, widths: LaneWidths, signed: ReadonlySet<Value>) {
@@ -73,6 +64,9 @@ class Legalizer {
     this.#entry = entry;
     this.#writer = entry.site.writer;
     this.#registers = new Registers(this.#writer, widths);
+    const [registers, { sums }] = [this.#registers, entry.site];
+    const known = (this.#known = new KnownCells(program, registers, sums));
+    this.#loopSite = { program, registers, sums, known, block: this.block.bind(this) };
   }
 
   /** Gives the registers of what the block yields to `targets`. */
@@ -84,13 +78,16 @@ class Legalizer {
       if (!isControl(statement)) {
         const values = this.#instruction(statement);
         if (statement.result) registers.define([statement.result], values!);
+        this.#known.note(statement);
       } else if (statement.kind === 'break') {
+        if (statement === statements.at(-1)) exits!.loop.advance();
+        this.#known.doubt();
         exits!.loop.exit(
           registers.part(statement.condition),
-          this.#carried(statement.values, exits!.results),
+          registers.carried(statement.values, exits!.results),
         );
       } else if (statement.kind === 'loop') {
-        yield* this.#loop(statement);
+        registers.define(statement.results, yield* writeLoop(this.#loopSite, statement));
       } else {
         const { condition, whenTrue, whenFalse, results } = statement;
         const arm = (block: VectorBlock) => () => this.block(block, results);
@@ -100,40 +97,7 @@ class Legalizer {
         );
       }
     }
-    return this.#carried(yields, targets);
-  }
-
-  *#loop(old: Loop<VectorInstruction>): Steps {
-    const { params, inits, body, results } = old;
-    const values = yield* this.#writer.loop(this.#carried(inits, params), (loop) => {
-      this.#registers.define(params, loop.params);
-      this.#noteCounters(old, loop);
-      return this.block(body, params, { loop, results });
-    });
-    // A loop with no exit gives nothing, and nothing after it runs.
-    const nothing = (): Value[] =>
-      this.#carried(
-        results.map(({ type }) => constant(type, 0)),
-        results,
-      );
-    this.#registers.define(results, values.length > 0 ? values : nothing());
-  }
-
-  #noteCounters({ params, inits, body }: Loop<VectorInstruction>, loop: OpenLoop<MachineInstruction>): void {
-    const registers = this.#registers;
-    for (const statement of body.statements) {
-      if (statement.kind !== 'op' || statement.op !== 'add' || statement.args[1]!.kind !== 'constant')
-        continue;
-      const index = params.indexOf(statement.args[0] as Variable);
-      if (index < 0 || body.yields[index] !== statement.result) continue;
-      const progress = { loop, first: registers.part(inits[index]!), steps: [statement.args[1]!] };
-      this.#entry.site.sums.counters.set(registers.part(params[index]!), progress);
-    }
-  }
-
-  #carried(values: readonly Value[], targets: readonly Variable[]): Value[] {
-    const registers = this.#registers;
-    return values.flatMap((value, at) => registers.whole(value, targets[at], registers.bitsOf(targets[at]!)));
+    return registers.carried(yields, targets);
   }
 
   /** Gives each register of the result. */
@@ -167,6 +131,7 @@ class Legalizer {
       case 'lookup':
         return lookUp(registers, entry.site, instruction);
       case 'load':
+        return this.#known.load(cells, instruction);
       case 'store':
         return accessStrided(registers, cells, instruction);
       case 'spaced':

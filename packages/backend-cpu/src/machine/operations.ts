@@ -103,6 +103,9 @@ function and(w: MachineWriter, type: ScalarType, a: Value, b: Value): Value | un
 
 const select: Rule = (w, type, mask, whenTrue, whenFalse) => {
   if (mask.kind === 'constant' || !isVector(mask, whenTrue, whenFalse)) return undefined;
+  // A comparison whose direction the threads share.
+  if (type === 'bool' && !isVector(whenTrue, whenFalse) && w.op('not', whenTrue) === whenFalse)
+    return w.exactly('xor', type, mask, whenFalse);
   const merged = w.target.hasMaskedMoves ? undefined : asOneBlend(w, type, mask, whenTrue, whenFalse);
   if (merged || type === 'bool') return merged;
   if (isConstant(whenFalse, 0)) return and(w, type, whenTrue, mask) ?? w.exactly('and', type, whenTrue, mask);
@@ -190,5 +193,10 @@ export function legalOperation(
   args: readonly Value[],
 ): Value {
   const a = args[0]!;
+  const [choice, first, second] =
+    (args[1]?.kind === 'constant' && args.length === 2 && !isVector(a) && w.match(a, 'select')) || [];
+  // A count that is all or nothing, once it has been rounded and compared, is the condition again.
+  if (first?.kind === 'constant' && second?.kind === 'constant' && first.type === 'i32')
+    return w.op('select', choice!, ...[first, second].map((one) => w.operation(op, [one, args[1]!], type)));
   return RULES[op as LoweredOp]?.(w, type, a, args[1] ?? a, args[2] ?? a) ?? w.operation(op, args, type);
 }

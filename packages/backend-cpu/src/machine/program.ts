@@ -281,6 +281,8 @@ export interface MachineProgram {
   readonly at: SourcePosition;
   /** Every variable's id is below it. */
   readonly variableCount: number;
+  /** The parameters of loops that seldom make a second pass. */
+  readonly brief: ReadonlySet<Value>;
   /** None calls another. */
   readonly routines: readonly Routine[];
   /** Laid end to end, each starts at its `offset` in bytes. */

@@ -110,6 +110,11 @@ export class Registers {
     return this.pieces(like).map(({ part, words }) => this.writer.fit(this.part(value, part), words));
   }
 
+  /** Every register of each value, as it goes along an edge to its target. */
+  carried(values: readonly Value[], targets: readonly Variable[]): Value[] {
+    return values.flatMap((value, at) => this.whole(value, targets[at], this.bitsOf(targets[at]!)));
+  }
+
   /** The same sum, of the machine's values. */
   form({ terms, offset }: Linear): Linear {
     const parts = terms.map(([variable, factor]) => scale(linearOf(this.part(variable)), factor));

@@ -32,11 +32,7 @@ class Lanes {
     const [cells, { count, words }] = [this.#cells, piece];
     const w = cells.writer;
     const placeOf = (lane: number): Place => this.#place(piece, int(lane));
-    if (words === 0) {
-      const scalar = cells.load('one', [placeOf(0)]);
-      if (cells.bytes >= 4) w.offerSplat(scalar, cells.load('splat', [placeOf(0)], w.target.width));
-      return scalar;
-    }
+    if (words === 0) return loadCell(cells, placeOf(0));
     if (this.#steps(1)) return cells.load('whole', [placeOf(0)], words);
     if (!this.#steps(-1)) return cells.load('lanes', upTo(count).map(placeOf), words);
     const backwards = cells.load('whole', [placeOf(count - 1)], words);
@@ -76,6 +72,22 @@ class Lanes {
   }
 }
 
+function loadCell(cells: Cells, place: Place): Value {
+  const [w, scalar] = [cells.writer, cells.load('one', [place])];
+  if (cells.bytes >= 4) w.offerSplat(scalar, cells.load('splat', [place], w.target.width));
+  return scalar;
+}
+
+function accessCell(
+  registers: Registers,
+  cells: Cells,
+  place: Place,
+  { kind, args }: StridedLoad | StridedStore,
+): Value[] | void {
+  if (kind === 'load') return [loadCell(cells, place)];
+  cells.writer.branch(registers.part(args[1]!), () => cells.store('one', place, [registers.part(args[0]!)]));
+}
+
 export function storeMasked(cells: Cells, place: Place, register: Value, given: Value): void {
   const w = cells.writer;
   const mask = w.fit(given, wordsOf(register));
@@ -88,13 +100,15 @@ export function storeMasked(cells: Cells, place: Place, register: Value, given: 
   );
 }
 
+/** `elsewhere` is another address for it, in the machine's values. */
 export function accessStrided(
   registers: Registers,
   cells: Cells,
   access: StridedLoad | StridedStore,
+  elsewhere?: Linear,
 ): Value[] | void {
-  const unwrapped = access.unwrapped?.map((variable) => registers.part(variable));
-  const start = registers.form(access.address);
+  const unwrapped = elsewhere ? [] : access.unwrapped?.map((variable) => registers.part(variable));
+  const start = elsewhere ?? registers.form(access.address);
   const bits = registers.widths.ways.get(access.result ?? access)?.bits as NarrowBits | undefined;
   if (bits) {
     const count = (32 * cells.writer.target.width) / bits;
@@ -109,6 +123,11 @@ export function accessStrided(
       );
     return;
   }
+  // An index that is in bounds by itself has no sign to extend.
+  const [[term, factor] = [undefined, 0]] = start.terms;
+  const isOneCell = (access.kind === 'load' ? lanesOf(access.result) : access.lanes) === 1;
+  if (isOneCell && start.terms.length === 1 && factor === 1 && start.offset === 0 && !unwrapped?.length)
+    return accessCell(registers, cells, cells.indexed(term!), access);
   const lanes = new Lanes(cells, start, int(access.stride), unwrapped);
   if (access.kind === 'load') return registers.pieces(access.result).map((piece) => lanes.load(piece));
   for (const piece of registers.piecesOf(cells, access.lanes))

@@ -110,7 +110,9 @@ export class Sums {
     );
     const values = factors
       .filter((factor) => factor.kind === 'variable')
-      .map((factor): Value => (width === 'i64' ? w.exactly('extend', width, factor) : factor));
+      .map((factor): Value =>
+        width === 'i64' ? w.exactly(w.range(factor).low < 0 ? 'extend' : 'extendU', width, factor) : factor,
+      );
     // A step too long for a double would leave any array, so it is never taken.
     const factor = (width === 'i64' ? long : int)(Number.isSafeInteger(fixed) ? fixed : 0);
     if (fixed !== 1 || values.length === 0) values.push(factor);

@@ -8,7 +8,14 @@ import {
   type Variable,
 } from '@lanewise/core/compiler';
 import { charge } from '@lanewise/core/stepwise';
-import { BlockWriter, newScope, type Key, type Scope, type Unfinished } from '../block-writer.js';
+import {
+  BlockWriter,
+  newScope,
+  type Key,
+  type OpenLoop,
+  type Scope,
+  type Unfinished,
+} from '../block-writer.js';
 import type { NarrowBits } from '../lowering/narrow-ways.js';
 import { lanesOf } from '../lowering/program.js';
 import {
@@ -50,9 +57,13 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
   readonly halves: Map<Value, readonly Value[]> = new Map();
   /** Floats that are `plain`, but NaN in the lanes of a mask. */
   readonly poisoned: Map<Value, { readonly plain: Value; readonly nan: Value }> = new Map();
+  readonly brief: Set<Value> = new Set();
+  readonly #briefBodies = new Set<MachineScope>();
   /** Where each variable becomes known, by its id. */
   readonly #homes: MachineScope[] = [];
   readonly #liftedFrom = new Map<MachineScope, number>();
+  /** Of the vectors of integers whose lanes are at hand as scalars. */
+  readonly #lanes = new Map<Value, (lane: number) => Value>();
   readonly #splats = new Map<Value, Value>();
 
   constructor(target: Target, at: SourcePosition) {
@@ -88,8 +99,14 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
   /** Of the body of the loop that a value written here could be lifted from, or 0 if there is none. */
   get loopDepth(): number {
     let { scope } = this;
-    while (scope.kind === 'plain' && scope.parent) scope = scope.parent;
+    while ((scope.kind === 'plain' || this.#briefBodies.has(scope)) && scope.parent) scope = scope.parent;
     return scope.kind === 'loop' && this.target.lifts ? scope.depth : 0;
+  }
+
+  /** Nothing is gained by lifting a value out of this loop alone. */
+  markBrief({ body, params }: OpenLoop<MachineInstruction>): void {
+    this.#briefBodies.add(body);
+    for (const param of params) this.brief.add(param);
   }
 
   input(name: Input['name'], index: number, form: Form, label?: string): Value {
@@ -113,7 +130,13 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
 
   constant(type: ScalarType, lanes: readonly number[]): Value {
     const name = lanes.map((lane) => (Object.is(lane, -0) ? '-0' : lane)).join();
-    return this.#write(name, type, lanes.length * wordsPerLane(type), { kind: 'constant', lanes, args: [] });
+    const vector = this.#write(name, type, lanes.length * wordsPerLane(type), {
+      kind: 'constant',
+      lanes,
+      args: [],
+    });
+    if (type === 'i32') this.#lanes.set(vector, (lane) => int(lanes[lane]!));
+    return vector;
   }
 
   /** The value as a real vector of this size. */
@@ -127,7 +150,9 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
     const known = this.#splats.get(value);
     if (known && wordsOf(known) === words) return known;
     const args = [type === 'bool' ? this.exactly('neg', 'i32', value) : value];
-    return this.#write('splat', type, words, { kind: 'vector', op: 'splat', args });
+    const splat = this.#write('splat', type, words, { kind: 'vector', op: 'splat', args });
+    if (type === 'i32') this.#lanes.set(splat, () => value);
+    return splat;
   }
 
   /** Says that `vector` already has `scalar` in every lane. If only one of them is used, the other goes. */
@@ -145,6 +170,8 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
 
   extract(vector: Value, lane: number, form: Form = vector.type): Value {
     if (lanesOf(vector) === 1) return vector;
+    const known = form === 'i32' && this.#laneOf(vector, lane);
+    if (known) return known;
     if (form === 'bool') return this.op('ne', this.extract(vector, lane, 'i32'), int(0));
     return this.#write(`lane ${lane}`, form, 0, { kind: 'extract', lane, args: [vector] });
   }
@@ -190,6 +217,13 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
     return this.#operation(op as ScalarOp | VectorOp, type, args, key);
   }
 
+  /** It looks through a sum, as an index is mostly a scalar and a ramp. */
+  #laneOf(vector: Value, lane: number): Value | undefined {
+    const terms = this.definitionOf(vector)?.op === 'add' ? this.definitionOf(vector)!.args : [vector];
+    const lanes = terms.map((term) => (lanesOf(term) === 1 ? term : this.#lanes.get(term)?.(lane)));
+    return lanes.includes(undefined) ? undefined : lanes.reduce((sum, term) => this.op('add', sum!, term!));
+  }
+
   #operation(op: ScalarOp | VectorOp, form: Form, operands: readonly Value[], key?: Key): Variable {
     const words = operands.reduce((most, operand) => Math.max(most, wordsOf(operand)), 0);
     const args =
@@ -221,7 +255,7 @@ export class MachineWriter extends BlockWriter<MachineInstruction> {
     for (const arg of args) floor = Math.max(floor, this.depthOf(arg));
     let home = this.scope;
     for (let scope = home; scope.depth > floor && scope.kind !== 'cold'; scope = scope.parent!) {
-      if (scope.kind !== 'loop') continue;
+      if (scope.kind !== 'loop' || this.#briefBodies.has(scope)) continue;
       const lifted = this.#liftedFrom.get(scope) ?? 0;
       if (lifted === MAX_LIFTED_FROM_LOOP) break;
       this.#liftedFrom.set(scope, lifted + 1);

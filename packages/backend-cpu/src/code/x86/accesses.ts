@@ -1,5 +1,5 @@
 /** The rules for loads, stores and atomics. */
-import { ELEMENTS, type ElementType, type Value } from '@lanewise/core/compiler';
+import { ELEMENTS, sameValue, valueKey, type ElementType, type Value } from '@lanewise/core/compiler';
 import {
   BLOCK_BYTES,
   wordsOf,
@@ -11,18 +11,40 @@ import {
 } from '../../machine/program.js';
 import type { Rule } from '../architecture.js';
 import { sizeOf, type Builder } from '../builder.js';
-import { address, type Address, type Virtual } from '../instructions.js';
+import { address, type Address, type Operand, type Virtual } from '../instructions.js';
 import { immediateOf } from './conditions.js';
 import { blockOf, joinBlocks, joinLanes } from './lanes.js';
 import { hasAvx512, maskOf, vectorOf } from './masks.js';
 import { ADD, ATOMICS } from './sequences.js';
 import { op } from './table.js';
 
+function followsData(b: Builder, value: Value, depth = 0): boolean {
+  const { kind, args = [] } = b.definition(value) ?? {};
+  return (
+    kind === 'load' || kind === 'extract' || (depth < 4 && args.some((arg) => followsData(b, arg, depth + 1)))
+  );
+}
+
+/**
+ * Whether it is a cell that the data picks, and that is loaded and stored again. Zen 3 guesses which stores such a load
+ * depends on, and guesses so badly that a counting sort takes twice as long, unless the address is one register and the
+ * load extends its sign.
+ */
+function isCounter(b: Builder, { index }: Place): boolean {
+  return !!index && b.facts.updated.has(index) && followsData(b, index);
+}
+
 function addressOf(b: Builder, element: ElementType, place: Place): Address {
   const sum = b.address(element, place);
   const { base, offset, index, scale } = sum;
-  if ((offset | 0) === offset) return sum;
-  return address(b.general(ADD, 8, [base as Virtual, b.integer(offset)]), 0, index, scale);
+  if ((offset | 0) !== offset)
+    return address(b.general(ADD, 8, [base as Virtual, b.integer(offset)]), 0, index, scale);
+  if (!isCounter(b, place)) return sum;
+  return address(
+    b.derived(index!, `cell ${valueKey(place.base)} ${offset} ${scale}`, () =>
+      b.general(op('lea'), 8, [sum]),
+    ),
+  );
 }
 
 function loadCell(b: Builder, element: ElementType, place: Address): Virtual {
@@ -41,21 +63,41 @@ export const load: Rule<Load> = (b, { how, element, places, args, bits = 32, res
   const [size, { bytes, integer }] = [sizeOf(result), ELEMENTS[element]];
   const at = (index: number): Address => addressOf(b, element, places[index]!);
   const asWord = (index: number): Virtual => loadCell(b, 'f32', at(index));
+  const widened = (cells: Operand): Virtual =>
+    b.vector(op(`vpmov${integer!.isSigned ? 's' : 'z'}x${sizeLetters(bytes, bits)}`), size, [cells]);
   switch (how) {
-    case 'one':
-      return loadCell(b, element, at(0));
+    case 'one': {
+      if (!integer || bytes !== 4 || !isCounter(b, places[0]!)) return loadCell(b, element, at(0));
+      const signed = b.general(op('movsxd'), 8, [at(0)]);
+      const plain = b.general(op('mov'), 4, [signed]);
+      b.derived(plain, 'signed', () => signed);
+      return plain;
+    }
     case 'splat':
       return b.vector(op(bytes === 8 ? 'vpbroadcastq' : 'vbroadcastss'), size, [at(0)]);
-    case 'lanes':
-      return joinLanes(b, size, Math.max(4, bytes), (lane) =>
-        bytes === 4 ? asWord(lane) : loadCell(b, element, at(lane)),
+    case 'lanes': {
+      if (bytes >= 4)
+        return joinLanes(b, size, bytes, (lane) =>
+          bytes === 4 ? asWord(lane) : loadCell(b, element, at(lane)),
+        );
+      const each = BLOCK_BYTES / bytes;
+      const cells = joinBlocks(b, Math.max(BLOCK_BYTES, places.length * bytes), (block) =>
+        places
+          .slice(block * each, (block + 1) * each)
+          .reduce(
+            (vector: Virtual, _, lane) =>
+              b.vector(op(bytes === 1 ? 'vpinsrb' : 'vpinsrw'), 16, [vector, at(block * each + lane)], lane),
+            b.constant('i32', [0]),
+          ),
       );
+      return widened(cells);
+    }
     case 'parts':
       if (bytes < 4) return joinLanes(b, size, 4, asWord);
       return joinBlocks(b, size, (block) => b.vector(op('vmovups'), BLOCK_BYTES, [at(block)]));
     case 'whole':
       if (8 * bytes >= bits) return b.vector(op('vmovups'), size, [at(0)]);
-      return b.vector(op(`vpmov${integer!.isSigned ? 's' : 'z'}x${sizeLetters(bytes, bits)}`), size, [at(0)]);
+      return widened(at(0));
     case 'masked':
       return hasAvx512(b)
         ? b.vector(op('vmovups_zeroing'), size, [at(0), maskOf(b, args[0]!)])
@@ -82,6 +124,34 @@ function storeScalar(b: Builder, place: Address, element: ElementType, value: Va
       place,
       b.register(value),
     ]);
+}
+
+const IN_PLACE = ['add', 'sub', 'and', 'or', 'xor'] as const;
+
+/** Changes a word with one instruction, if the value is the word's own, changed. Says whether it did. */
+function updateInPlace(b: Builder, element: ElementType, place: Place, value: Value): boolean {
+  const name =
+    ELEMENTS[element].bytes === 4 && value.type === 'i32' && IN_PLACE.find((one) => b.match(value, one));
+  if (!name) return false;
+  const args = b.match(value, name)!;
+  const isOld = (arg: Value, at: number): boolean => {
+    const load = b.definition(arg);
+    if (load?.kind !== 'load' || load.element !== element || (name === 'sub' && at > 0)) return false;
+    const { base, index, offset } = load.places[0]!;
+    const isSame =
+      base === place.base &&
+      offset === place.offset &&
+      !!index &&
+      !!place.index &&
+      sameValue(index, place.index);
+    return isSame && b.uses(arg) === 1 && b.isFresh(b.register(arg));
+  };
+  const [old, sum] = [args.findIndex(isOld), b.address(element, place)];
+  if (old < 0 || (sum.offset | 0) !== sum.offset) return false;
+  const change = args[1 - old]!;
+  if (change.kind === 'constant') b.run(op(`${name}_immediate_to`), 4, [sum], change.value);
+  else b.run(op(`${name}_to`), 4, [sum, b.register(change)]);
+  return true;
 }
 
 function storeLane(b: Builder, place: Address, bytes: number, value: Value, lane: number): void {
@@ -130,6 +200,7 @@ function storeNarrowed(
 
 export const store: Rule<Store, void> = (b, { how, element, places, args, bits = 32, lane }) => {
   const [value, mask] = args as [Value, Value];
+  if (wordsOf(value) === 0 && updateInPlace(b, element, places[0]!, value)) return;
   const [place, size, { bytes }] = [addressOf(b, element, places[0]!), sizeOf(value), ELEMENTS[element]];
   if (wordsOf(value) === 0) return storeScalar(b, place, element, value);
   if (how === 'one') return storeLane(b, place, bytes, value, lane!);

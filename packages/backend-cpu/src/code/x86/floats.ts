@@ -36,9 +36,13 @@ function signs(b: Builder, like: Value): Virtual {
 
 function fusedRule(isNegated: boolean): Rule<Operation> {
   return (b, { args: [x, y, z], result }) => {
-    const [p, q] = [x!, y!].map((factor) => b.match(factor, 'neg')?.[0]);
-    const name = (isNegated !== !p) === !q ? 'fmadd' : 'fnmadd';
-    return b.vector(fused(name, precisionOf(result)), sizeOf(result), registersOf(b, [p ?? x!, q ?? y!, z!]));
+    const [p, q, r] = [x!, y!, z!].map((operand) => b.match(operand, 'neg')?.[0]);
+    const name = `f${(isNegated !== !p) === !q ? '' : 'n'}m${r ? 'sub' : 'add'}` as const;
+    return b.vector(
+      fused(name, precisionOf(result)),
+      sizeOf(result),
+      registersOf(b, [p ?? x!, q ?? y!, r ?? z!]),
+    );
   };
 }
 
@@ -77,7 +81,12 @@ export const FLOAT_RULES: Readonly<Record<Shared | 'floor' | 'ceil' | 'trunc' | 
   {
     add: pair('add'),
     sub: pair('sub'),
-    mul: pair('mul'),
+    mul(b, { args, result }) {
+      const doubled = args.find((_, at) => b.known(args[1 - at]!) === 2);
+      return doubled
+        ? pair('add')(b, { args: [doubled, doubled], result })
+        : pair('mul')(b, { args, result });
+    },
     div: pair('div'),
     min: pair('min'),
     max: pair('max'),

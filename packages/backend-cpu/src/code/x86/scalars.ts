@@ -95,6 +95,36 @@ function shift(name: 'shl' | 'shr' | 'sar'): ScalarRule {
   };
 }
 
+/** A field of bits that is taken out and put elsewhere is a rotation and a mask. */
+const shiftLeft: ScalarRule = (b, operation) => {
+  const [field, to] = operation.args as [Value, Value];
+  const [moved, mask] = b.match(field, 'and') ?? [];
+  const [source, from] = (moved && (b.match(moved, 'shr') ?? b.match(moved, 'shrU'))) ?? [];
+  const [up, down, bits] = [to, from, mask].map((value) => (value && b.known(value)) ?? NaN) as [
+    number,
+    number,
+    number,
+  ];
+  if (sizeOf(field) > 4 || !(up >= 0 && up < 32 && down >= 0 && bits >= 0 && bits < 2 ** (32 - down)))
+    return shift('shl')(b, operation);
+  return b.general(
+    op('and_immediate'),
+    4,
+    [b.general(op('rorx'), 4, [b.register(source!)], (down - up) & 31)],
+    bits << up,
+  );
+};
+
+const or: ScalarRule = (b, operation) => {
+  for (const [x, y] of [operation.args, operation.args.toReversed()]) {
+    const [[high, up] = [], [low, down] = []] = [b.match(x!, 'shl'), b.match(y!, 'shrU')];
+    const count = (high === low && sizeOf(x!) === 4 && down && b.known(down)) || 0;
+    if (count > 0 && count < 32 && b.known(up!) === 32 - count)
+      return b.general(op('rorx'), 4, [b.register(low!)], count);
+  }
+  return bitwise('or')(b, operation);
+};
+
 /** The second operand is taken if the first is so beside it. */
 function extreme(condition: Condition): ScalarRule {
   return (b, operation) => {
@@ -105,7 +135,9 @@ function extreme(condition: Condition): ScalarRule {
 }
 
 function extended(b: Builder, value: Value): Virtual {
-  return value.kind === 'constant' ? b.integer(value.value) : b.general(op('movsxd'), 8, [b.register(value)]);
+  if (value.kind === 'constant') return b.integer(value.value);
+  const register = b.register(value);
+  return b.derived(register, 'signed', () => b.general(op('movsxd'), 8, [register]));
 }
 
 function highProduct(isSigned: boolean): ScalarRule {
@@ -209,13 +241,13 @@ export const SCALAR_RULES: Rules['scalar'] = {
   minU: extreme('a'),
   maxU: extreme('b'),
   and: bitwise('and'),
-  or: bitwise('or'),
+  or,
   xor: bitwise('xor'),
   not: (b, operation) =>
     operation.result.type === 'bool'
       ? b.general(op('xor_immediate'), 4, [b.register(operation.args[0]!)], 1)
       : single('not')(b, operation),
-  shl: shift('shl'),
+  shl: shiftLeft,
   shr: shift('sar'),
   shrU: shift('shr'),
   clz: single('lzcnt'),

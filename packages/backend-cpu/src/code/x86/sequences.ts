@@ -72,34 +72,17 @@ export const CALL: Opcode = {
   },
 };
 
-const LINE_BYTES = 64;
-/** The instruction that does nothing, in each length up to 8. */
-const NOPS = [
-  '90',
-  '6690',
-  '0f1f00',
-  '0f1f4000',
-  '0f1f440000',
-  '660f1f440000',
-  '0f1f8000000000',
-  '0f1f840000000000',
-];
+/** The instruction that does nothing, in each length up to 11. */
+const NOPS = '90 6690 0f1f00 0f1f4000 0f1f440000 660f1f440000 0f1f8000000000 0f1f840000000000'.split(' ');
+while (NOPS.length < 11) NOPS.push(`66${NOPS.at(-1)}`);
 
-const PADDING: Gap = {
-  sizeFor: (distance) => distance & (LINE_BYTES - 1),
-  write(out, _, size) {
-    for (let left = size; left > 0; left -= NOPS.length)
-      for (const byte of NOPS[Math.min(left, NOPS.length) - 1]!.match(/../g)!)
-        out.byte(Number.parseInt(byte, 16));
-  },
-};
+function pad(out: Assembler, size: number): void {
+  for (let left = size; left > 0; left -= NOPS.length)
+    for (const byte of NOPS[Math.min(left, NOPS.length) - 1]!.match(/../g)!)
+      out.byte(Number.parseInt(byte, 16));
+}
 
-export const ALIGN: Opcode = {
-  write(out) {
-    out.leave(PADDING);
-    out.lines?.push(`  .p2align ${Math.log2(LINE_BYTES)}`);
-  },
-};
+export const ALIGN: Opcode = { write: (out, { label }) => out.alignLoop(label!, pad) };
 
 /** Unlike `xor`, it leaves the flags alone. */
 export function setInteger(out: Assembler, register: number, value: number): void {
@@ -205,8 +188,11 @@ export const DIVISIONS: Readonly<Record<'div' | 'divU' | 'rem' | 'remU', Opcode>
   remU: division('div', RDX),
 };
 
-/** `a * b + c`, or with `fnmadd` `c - a * b`. Any operand may be overwritten, and any other be in memory. */
-function fusedFor(name: 'fmadd' | 'fnmadd', precision: Precision): Opcode {
+/** `a * b + c`. An `n` negates the product, and `sub` the addend. */
+type Fusion = `f${'' | 'n'}m${'add' | 'sub'}`;
+
+/** Any operand may be overwritten, and any other be in memory. */
+function fusedFor(name: Fusion, precision: Precision): Opcode {
   return {
     memory: 0b111,
     ties: 0b111,
@@ -224,7 +210,7 @@ function fusedFor(name: 'fmadd' | 'fnmadd', precision: Precision): Opcode {
 
 const FUSED: Partial<Record<string, Opcode>> = {};
 
-export function fused(name: 'fmadd' | 'fnmadd', precision: Precision): Opcode {
+export function fused(name: Fusion, precision: Precision): Opcode {
   return (FUSED[name + precision] ??= fusedFor(name, precision));
 }
 

@@ -72,11 +72,16 @@ const ARITHMETIC: Readonly<Record<Arithmetic, string>> = { add: '0', or: '1', an
 type Shift = `vp${'sll' | 'srl' | 'sra'}${'w' | 'd'}`;
 
 const GENERAL = {
-  ...family<Arithmetic, `${Arithmetic}${'' | '_immediate' | '_locked'}`>(ARITHMETIC, (key, digit) => ({
-    [key]: `legacy ..${(8 * Number(digit) + 3).toString(16)} | rG mG | ties ${key === 'sub' ? '' : 'commutes'}`,
-    [`${key}_immediate`]: `legacy ..81/${digit} | mG | ties i32 shortens`,
-    [`${key}_locked`]: `legacy ..${(8 * Number(digit) + 1).toString(16)} | mG rG | stores lock`,
-  })),
+  ...family<Arithmetic, `${Arithmetic}${'' | '_immediate' | '_locked' | '_to' | '_immediate_to'}`>(
+    ARITHMETIC,
+    (key, digit) => ({
+      [key]: `legacy ..${(8 * Number(digit) + 3).toString(16)} | rG mG | ties ${key === 'sub' ? '' : 'commutes'}`,
+      [`${key}_immediate`]: `legacy ..81/${digit} | mG | ties i32 shortens`,
+      [`${key}_immediate_to`]: `legacy ..81/${digit} | mG | stores i32 shortens`,
+      [`${key}_to`]: `legacy ..${(8 * Number(digit) + 1).toString(16)} | mG rG | stores`,
+      [`${key}_locked`]: `legacy ..${(8 * Number(digit) + 1).toString(16)} | mG rG | stores lock`,
+    }),
+  ),
   cmp: 'legacy ..3B | rG mG | tests',
   cmp_reversed: 'legacy ..39 | mG rG | tests',
   cmp_immediate: 'legacy ..81/7 | mG | tests i32 shortens',
@@ -95,6 +100,7 @@ const GENERAL = {
   shlx: 'vex 66.0F38.F7 | rG mG vG |',
   shrx: 'vex F2.0F38.F7 | rG mG vG |',
   sarx: 'vex F3.0F38.F7 | rG mG vG |',
+  rorx: 'vex F2.0F3A.F0 | rG mG | i8',
   blsr: 'vex .0F38.F3/1 | vG mG |',
   lzcnt: 'legacy F3.0F.BD | rG mG |',
   tzcnt: 'legacy F3.0F.BC | rG mG |',
@@ -136,6 +142,12 @@ const FLOATS = {
   ...fused('fmadd132', 0x98),
   ...fused('fmadd213', 0xa8),
   ...fused('fmadd231', 0xb8),
+  ...fused('fmsub132', 0x9a),
+  ...fused('fmsub213', 0xaa),
+  ...fused('fmsub231', 0xba),
+  ...fused('fnmsub132', 0x9e),
+  ...fused('fnmsub213', 0xae),
+  ...fused('fnmsub231', 0xbe),
   ...fused('fnmadd132', 0x9c),
   ...fused('fnmadd213', 0xac),
   ...fused('fnmadd231', 0xbc),
@@ -259,6 +271,8 @@ const MOVES = {
   vpextrw_store: 'any 66.0F3A.15 | m2 rX | i8 stores',
   vextractps_store: 'any 66.0F3A.17 | m4 rX | i8 stores',
   vmovhps_store: 'any .0F.17 | m8 rX | stores',
+  vpinsrb: 'any 66.0F3A.20 | rX vX m1 | i8',
+  vpinsrw: 'any 66.0F.C4 | rX vX m2 | i8',
   vpinsrd: 'any 66.0F3A.22 | rX vX mD | i8',
   vinsertps: 'any 66.0F3A.21 | rX vX m4 | i8',
   vinsertf128: 'any 66.0F3A.18 | rV vV mX | i8 =vinsertf32x4',
