@@ -146,6 +146,9 @@ importers:
       '@lanewise/command-buffer':
         specifier: workspace:*
         version: link:../command-buffer
+      '@lanewise/real-parts':
+        specifier: workspace:*
+        version: link:../../tooling/real-parts
       '@lanewise/strict-host':
         specifier: workspace:*
         version: link:../../tooling/strict-host

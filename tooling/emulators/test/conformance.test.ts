@@ -6,7 +6,7 @@ import { NEEDS } from './needs.js';
 // The other parts test an engine's queues and memory, and not its code.
 const parts = ['language', 'numerics', 'elements', 'barriers', 'atomics', 'subgroups'] as const;
 
-for (const name of ['avx512'] as const) {
+for (const name of ['avx512', 'neon'] as const) {
   describeWith(NEEDS[name], 'emulated', () =>
     describeBackend(name, () => emulatedBackend(name), { parts, modes: ['checked'] }),
   );

@@ -44,6 +44,7 @@ const windowsNodeProgram = join(TOOLS, 'node-windows/node.exe');
 export const gcc = program('GCC', ['gcc']);
 export const gccArm = program('GCC for Arm', ['aarch64-linux-gnu-gcc']);
 export const bochs = program('Bochs', ['bochs']);
+export const llvmMc = program("LLVM's assembler", ['llvm-mc-19', 'llvm-mc']);
 export const clang = program('Clang', ['clang-19', 'clang']);
 export const chromium = program('Chromium', ['chromium', 'chromium-browser', 'google-chrome']);
 export const node24 = partAt('Node 24', secondNode, secondNode);
