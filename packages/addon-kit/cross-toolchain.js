@@ -15,9 +15,15 @@ export const TARGETS = {
   'darwin-arm64': 'aarch64-macos.11.0',
 };
 
-const LINK_FLAGS = {
+const PLATFORM_FLAGS = {
   linux: [`-Wl,--gc-sections,--version-script,${EXPORTS}`],
-  darwin: ['-Wl,-dead_strip,-undefined,dynamic_lookup'],
+  darwin: [
+    '-Wl,-dead_strip,-undefined,dynamic_lookup',
+    // Or the file would hold the path that it was built at.
+    '-Wl,-install_name,@rpath/lanewise.node',
+    // zig's linker lets another addon's `Napi::Error` stand in for ours where it is caught.
+    '-DNAPI_CPP_CUSTOM_NAMESPACE=own',
+  ],
   win32: ['-Wl,--gc-sections'],
 };
 
@@ -38,8 +44,8 @@ export async function crossToolchain(target) {
     // As one unit, since most of the time for each file would go to the same headers.
     async build([main, ...others], flags, output) {
       const unit = [...others.flatMap((path) => ['-include', path]), main];
-      const link = ['-shared', '-s', ...LINK_FLAGS[platform]];
-      await zig('c++', '-target', TARGETS[target], ...flags, ...unit, ...link, '-o', output);
+      const common = ['-shared', '-s', ...PLATFORM_FLAGS[platform]];
+      await zig('c++', '-target', TARGETS[target], ...flags, ...unit, ...common, '-o', output);
     },
   };
 }

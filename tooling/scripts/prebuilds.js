@@ -33,11 +33,11 @@ async function run(program, args, options) {
   if (code !== 0) throw new Error(`This failed: ${program} ${args.join(' ')}`);
 }
 
-function buildAddons(targets) {
+async function buildAddons(targets) {
   const installedZig = join(root, '.tools/zig/bin/zig');
   const env = { ...(existsSync(installedZig) && { ZIG: installedZig }), ...process.env };
   const scripts = packages.map((folder) => join(folder, 'addon/build.js')).filter(existsSync);
-  return Promise.all(scripts.map((script) => run(process.execPath, [script, ...targets], { env })));
+  for (const script of scripts) await run(process.execPath, [script, ...targets], { env });
 }
 
 /** With no scripts, and with versions in place of links to the workspace. All packages share one version. */
@@ -74,9 +74,13 @@ function copyWhole(to, targets) {
   }
 }
 
-function pack(folders, destination) {
-  mkdirSync(destination, { recursive: true });
-  return run('npm', ['pack', '--loglevel=error', '--pack-destination', destination, ...folders]);
+/** Packs each folder in `copies`. Only a shell finds npm on Windows, so the line holds no name but our own numbers. */
+async function pack(copies, destination) {
+  const folders = readdirSync(copies).map((name) => `./${name}`);
+  await run(`npm pack --loglevel=error ${folders.join(' ')}`, [], { cwd: copies, shell: true });
+  for (const tarball of readdirSync(copies).filter((name) => name.endsWith('.tgz'))) {
+    cpSync(join(copies, tarball), join(destination, tarball));
+  }
 }
 
 const stage = mkdtempSync(join(tmpdir(), 'lanewise-prebuilds-'));
@@ -85,10 +89,10 @@ try {
   const targets = positionals.length > 0 ? positionals : Object.keys(TARGETS);
   const out = resolve(values.out ?? join(root, 'build'));
   await buildAddons(targets);
-  const copies = packages.map((_, index) => join(stage, String(index)));
-  packages.forEach((folder, index) => copyPackage(folder, copies[index], targets));
-  copyWhole(join(stage, 'whole'), targets);
-  await Promise.all([pack(copies, join(out, 'packages')), pack([join(stage, 'whole')], out)]);
+  const [each, whole] = [join(stage, 'each'), join(stage, 'whole')];
+  packages.forEach((folder, index) => copyPackage(folder, join(each, String(index)), targets));
+  copyWhole(join(whole, '0'), targets);
+  await Promise.all([pack(each, join(out, 'packages')), pack(whole, out)]);
   console.log(`The tarballs in ${out} have addons for ${targets.join(', ')}.`);
 } catch (error) {
   console.error(error.message);
