@@ -49,6 +49,7 @@ export const clang = program('Clang', ['clang-19', 'clang']);
 export const chromium = program('Chromium', ['chromium', 'chromium-browser', 'google-chrome']);
 export const node24 = partAt('Node 24', secondNode, secondNode);
 export const ispc = partAt('ISPC', ispcCompiler, ispcCompiler);
+export const llvmObjdump = program('llvm-objdump', ['llvm-objdump-19', 'llvm-objdump']);
 export const zig = partAt('zig', zigCompiler, zigCompiler);
 export const firefox = program('Firefox', ['firefox-esr', 'firefox']);
 export const bun = partAt('Bun', bunProgram, bunProgram);
