@@ -25,7 +25,7 @@ bool hasAll(uint32_t bits, uint32_t wanted) { return (bits & wanted) == wanted; 
 
 // The registers that the system saves when it switches threads, as bits of XCR0.
 constexpr uint32_t kYmmState = 0x06;
-constexpr uint32_t kZmmState = 0xe0;
+[[maybe_unused]] constexpr uint32_t kZmmState = 0xe0;
 
 uint32_t savedState() {
   uint32_t low, high;

@@ -92,12 +92,12 @@ describeWith(allOf(zig, llvmObjdump), 'npm run prebuilds', ([zigProgram, objdump
     );
   });
 
-  describe.each(ADDONS)('$file', ({ target, file }) => {
+  describe.each(ADDONS.map(({ target, file }) => [file, target] as const))('%s', (file, target) => {
     const path = join(scope, file);
     const dump = (...flags: string[]): Promise<string> => runIn(home, [objdump, ...flags, path]);
 
     test('is for its processor, and small', async () => {
-      expect(await dump('--file-headers')).toContain(`file format ${FORMATS[target]}\n`);
+      expect(await dump('--section-headers')).toContain(`file format ${FORMATS[target]}\n`);
       expect(readFileSync(path).length).toBeLessThan(2 ** 20);
     });
 
@@ -106,9 +106,7 @@ describeWith(allOf(zig, llvmObjdump), 'npm run prebuilds', ([zigProgram, objdump
         const [headers, symbols] = [await dump('--private-headers'), await dump('--dynamic-syms')];
         const needed = firstGroups(headers, /NEEDED +(\S+)/g);
         const imports = firstGroups(symbols, /^\w+ (?! *w ).*\*UND\*\s+\w+ +(.*)/gm);
-        expect(
-          firstGroups(symbols, /^\w+ (?!.*\*UND\*).* (\S+)$/gm).filter((name) => !name.includes('-')),
-        ).toEqual(ENTRIES);
+        expect(firstGroups(symbols, /^\w{16} (?!.*\*UND\*).* (\S+)$/gm)).toEqual(ENTRIES);
         if (target.endsWith('musl')) {
           expect(needed).toEqual(['libc.so']);
           expect(outside(imports, /^(?!_Z|_Unwind)\w+$/)).toEqual([]);
