@@ -14,7 +14,7 @@
  *   adds a condition to the opcode. `=name` is the mnemonic under EVEX.
  */
 import type { Opcode } from '../instructions.js';
-import { bytesOf, encode, type Row } from './encoding.js';
+import { bytesOf, encode, type Operand, type Row } from './encoding.js';
 
 type Rows<Name extends string> = Record<Name, string>;
 
@@ -372,6 +372,11 @@ function parse(key: Name): Row {
   };
 }
 
+/** Only r/m can be an address, and VEX is a byte shorter if it is one of the first eight registers. */
+function isBetterTurned(rm: Operand, other: Operand): boolean {
+  return typeof other !== 'number' || (typeof rm === 'number' && rm >= 8 && other < 8);
+}
+
 function opcodeFor(row: Row): TableOpcode {
   const { fields, kinds, traits } = row;
   const [isTied, commutes, hasResult] = [
@@ -392,7 +397,7 @@ function opcodeFor(row: Row): TableOpcode {
     write(out, { size, operands, immediate }) {
       let list = operands;
       if (isTied) list = list.toSpliced(list[1] === list[0] ? 1 : 2, 1);
-      else if (commutes && typeof list[list.length - 1 - rm] !== 'number')
+      else if (commutes && isBetterTurned(list[list.length - 2 + rm]!, list[list.length - 1 - rm]!))
         list = [...list.slice(0, -2), list.at(-1)!, list.at(-2)!];
       encode(out, row, size, list, immediate);
     },
