@@ -43,7 +43,7 @@ describeWith(llvmMc, 'a listing', (assembler) => {
     const dump = tool('llvm-objdump', '-D', '-z', '--section=.text', '--no-show-raw-insn', 'code.o');
     const lines = [...dump.matchAll(/^ *([\da-f]+):\s+(.*)$/gm)]
       .map(([, at, line]) => ({ at: Number.parseInt(at, 16), line }))
-      .filter(({ line }) => !/^nop/.test(line))
+      .filter(({ line }) => !line.startsWith('nop'))
       .slice(0, count);
     return lines.map(({ line }) =>
       line
