@@ -93,7 +93,7 @@ describe('the command line', () => {
     [['emit'], /Name a file/],
     [['emit', 'a.js', 'b.js'], /"b.js" is one argument too many/],
     [['emit', 'a.js', '--target'], /--target/],
-    [['emit', 'a.js', '--target', 'glsl'], /"glsl".*ir, c, wgsl, cuda/],
+    [['emit', 'a.js', '--target', 'glsl'], /"glsl".*ir, asm, c, wgsl, cuda/],
     [['demo', '--engine', 'check'], /native, wasm/],
     [['demo', '--backend', 'cuda', '--engine', 'wasm'], /Only --backend cpu/],
     [['cache', 'purge'], /size, clear/],

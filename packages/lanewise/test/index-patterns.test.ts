@@ -1,6 +1,10 @@
 import { spawnSync } from 'node:child_process';
+import { variantsOf } from '@lanewise/core/compiler';
+import { finish } from '@lanewise/core/stepwise';
 import { describe, expect, test } from 'vitest';
-import { emit, i32, input, kernel, openDevice, output } from '../src/index.js';
+import { x86 } from '../../backend-cpu/src/code/x86/architecture.js';
+import { machineProgram } from '../../backend-cpu/src/machine-program.js';
+import { i32, input, kernel, openDevice, output } from '../src/index.js';
 
 const THREADS = 200;
 
@@ -35,7 +39,10 @@ describe.for(Object.entries(INDICES))('indices that look %s', ([pattern, index])
   const moving = move(index);
 
   test('get the vector moves of that pattern', () => {
-    expect(emit(moving, 'c')).toContain(`${pattern}_`);
+    const { usual } = variantsOf(moving, { hasDoubles: true, subgroupSize: 32 });
+    const { target } = x86({ mode: 'checked', instructionSet: 'avx2', convention: 'unix', lanes: 8 });
+    const { routines } = finish(machineProgram(usual, 'checked', target));
+    expect(routines.map(({ name }) => name).join()).toContain(`${pattern}_`);
   });
 
   test.for([

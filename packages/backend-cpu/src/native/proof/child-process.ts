@@ -1,5 +1,5 @@
 /** Starts this very JavaScript engine again, to run our script and nothing of the user's. */
-import { execFile, type ChildProcess } from 'node:child_process';
+import { execFile, type ChildProcess, type ExecFileException } from 'node:child_process';
 import { basename, dirname } from 'node:path';
 import { CHILD_TEXT } from './child-text.js';
 import { ADDON_VARIABLE, READY, type Report, type Task } from './messages.js';
@@ -28,6 +28,14 @@ function isPlainEngine(): boolean {
   return PLAIN_ENGINE.test(basename(process.execPath)) && !sea?.isSea?.() && !('pkg' in process);
 }
 
+function exitOf(error: ExecFileException | null): string {
+  if (!error) return 'exited with code 0';
+  if (error.killed) return `gave no answer in ${TIME_LIMIT_SECONDS} s`;
+  if (error.signal) return `was ended by ${error.signal}`;
+  if (typeof error.code === 'number') return `exited with code ${error.code}`;
+  return `could not be run (${error.code ?? error.name})`;
+}
+
 function endingOf(output: string, exit: string): Ending {
   const lines = output.split(/\r?\n/);
   if (!lines.includes(READY)) return { notStarted: `${process.execPath} ${exit}` };
@@ -51,13 +59,7 @@ function spawnChild(addonPath: string, settle: (ending: Ending) => void): ChildP
       killSignal: 'SIGKILL',
       windowsHide: true,
     },
-    (error, output) => {
-      const { code = 0, killed, signal } = error ?? {};
-      let exit = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-      if (typeof code === 'string') exit = `could not be run (${code})`;
-      else if (killed) exit = `gave no answer in ${TIME_LIMIT_SECONDS} s`;
-      settle(endingOf(output, exit));
-    },
+    (error, output) => settle(endingOf(output, exitOf(error))),
   );
   // A child that ends early closes its input, and its ending says more than the broken pipe.
   child.stdin?.on('error', () => {});
