@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { variantsOf } from '@lanewise/core/compiler';
-import { finish } from '@lanewise/core/stepwise';
+import { forEachStatement, variantsOf } from '@lanewise/core/compiler';
+import { finish, optimize } from '@lanewise/core/stepwise';
 import { describe, expect, test } from 'vitest';
-import { x86 } from '../../backend-cpu/src/code/x86/architecture.js';
-import { machineProgram } from '../../backend-cpu/src/machine-program.js';
+import { KEPT } from '../../backend-cpu/src/machine/program.js';
+import { lowerBestForm } from '../../backend-cpu/src/reshaping/reshape.js';
 import { i32, input, kernel, openDevice, output } from '../src/index.js';
 
 const THREADS = 200;
@@ -38,11 +38,14 @@ const hasClang = !spawnSync('clang-19', ['--version']).error;
 describe.for(Object.entries(INDICES))('indices that look %s', ([pattern, index]) => {
   const moving = move(index);
 
-  test('get the vector moves of that pattern', () => {
+  test('are lowered to a gather that tries that pattern first', () => {
     const { usual } = variantsOf(moving, { hasDoubles: true, subgroupSize: 32 });
-    const { target } = x86({ mode: 'checked', instructionSet: 'avx2', convention: 'unix', lanes: 8 });
-    const { routines } = finish(machineProgram(usual, 'checked', target));
-    expect(routines.map(({ name }) => name).join()).toContain(`${pattern}_`);
+    const optimized = finish(optimize(usual, { fuses: true, kept: KEPT }));
+    const patterns = new Set();
+    forEachStatement(finish(lowerBestForm(optimized, { checked: true, width: 8 })).body, (one) => {
+      if (one.kind === 'gather') patterns.add(one.pattern);
+    });
+    expect(patterns).toContain(pattern);
   });
 
   test.for([
