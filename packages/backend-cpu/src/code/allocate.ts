@@ -6,6 +6,7 @@ import { isDue, type Steps } from '@lanewise/core/stepwise';
 import type { Architecture } from './architecture.js';
 import { Label } from './assembler.js';
 import {
+  NEVER,
   placed,
   type Choice,
   type Edge,
@@ -53,7 +54,7 @@ function passOver({ values, nexts }: Edge): void {
 }
 
 function living(targets: readonly Virtual[], firstUses: readonly number[]): (Virtual | undefined)[] {
-  return targets.map((target, index) => (firstUses[index]! < Infinity ? target : undefined));
+  return targets.map((target, index) => (firstUses[index]! < NEVER ? target : undefined));
 }
 
 class Allocator {
@@ -81,8 +82,9 @@ class Allocator {
 
   *#flatten(code: Code, flat: (Placed | Label)[]): Steps<(Placed | Label)[]> {
     for (const item of code) {
-      if (Array.isArray(item)) yield* this.#flatten(item, flat);
-      else if (!('born' in item)) flat.push(item);
+      if (Array.isArray(item)) {
+        if (item.length > 0) yield* this.#flatten(item, flat);
+      } else if (!('born' in item)) flat.push(item);
       else if (item.born.isStoredAtOnce)
         flat.push(this.#mover.move(item.born, item.born.slot!, item.register));
     }
@@ -95,7 +97,7 @@ class Allocator {
       if (isDue()) yield;
       if (node.kind === 'choice') yield* this.#choice(node, code, weight);
       else if (node.kind === 'loop') yield* this.#loop(node, code, weight);
-      else if (node.kind === 'instruction' && !node.isRemoved) this.#placer.place(node, code, weight);
+      else if (node.kind === 'instruction') this.#placer.place(node, code, weight);
     }
   }
 
@@ -108,7 +110,7 @@ class Allocator {
   }
 
   #test(test: Test, values: readonly Virtual[], code: Code, weight: number): Departure {
-    for (const instruction of test) if (!instruction.isRemoved) this.#placer.place(instruction, code, weight);
+    for (const instruction of test) this.#placer.place(instruction, code, weight);
     const [jump, place] = [code.pop() as Placed, []];
     code.push(place);
     return { jump, place, registers: this.#state.snapshot(), values, isCold: false };
@@ -188,7 +190,9 @@ class Allocator {
     this.#begin(params, paramUses, head);
     let part = head;
     for (const node of loop.nodes) {
-      if (node.kind !== 'exit') yield* this.#nodes([node], part, weight);
+      if (isDue()) yield;
+      if (node.kind === 'instruction') this.#placer.place(node, part, weight);
+      else if (node.kind !== 'exit') yield* this.#nodes([node], part, weight);
       else {
         const departure = this.#test(node.test, node.edge.values, part, weight);
         departures.splice(node === turn ? 0 : Infinity, 0, departure);

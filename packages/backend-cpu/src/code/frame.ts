@@ -9,7 +9,7 @@ export function arrangeSlots(slots: Iterable<Slot>, start: number): number {
   let end = start;
   for (const bytes of [...new Set(all.map((slot) => slot.bytes))].toSorted((a, b) => a - b)) {
     const alike = all.filter((slot) => slot.bytes === bytes);
-    const [byEnd, free]: [Slot[], number[]] = [alike.toSorted((a, b) => a.end - b.end || 0), []];
+    const [byEnd, free]: [Slot[], number[]] = [alike.toSorted((a, b) => a.end - b.end), []];
     let ended = 0;
     end = Math.ceil(end / bytes) * bytes;
     for (const slot of alike.toSorted((a, b) => a.start - b.start)) {

@@ -16,6 +16,9 @@ export const FILES: readonly File[] = [GENERAL, VECTOR, MASK];
 export const FILE_SIZE = 32;
 export const NOWHERE = -1;
 
+/** A position after all others. Unlike `Infinity`, V8 keeps it in the object that holds it. */
+export const NEVER: number = 2 ** 30 - 1;
+
 /** One row of a target's table. It may stand for a short, fixed sequence. */
 export interface Opcode {
   /** Bit `n` is set if operand `n` may be an address and not a register, as one at most is. */
@@ -41,7 +44,7 @@ export class Slot {
   readonly kind = 'slot';
   readonly bytes: number;
   /** The positions between which it is in use. */
-  start: number = Infinity;
+  start: number = NEVER;
   end = 0;
   offset = 0;
 
@@ -50,7 +53,9 @@ export class Slot {
   }
 
   static lasting(bytes: number): Slot {
-    return Object.assign(new Slot(bytes), { start: 0, end: Infinity });
+    const slot = new Slot(bytes);
+    [slot.start, slot.end] = [0, NEVER];
+    return slot;
   }
 }
 
@@ -108,8 +113,8 @@ export class Virtual {
   family: Family | undefined = undefined;
   slot: Slot | undefined = undefined;
 
-  /** As a walk goes: the position of its next use, or `Infinity` if it is dead, and where it is. */
-  next: number = Infinity;
+  /** As a walk goes: the position of its next use, or `NEVER` if it is dead, and where it is. */
+  next: number = NEVER;
   register: number = NOWHERE;
   isStoredAtOnce = false;
 
@@ -140,7 +145,7 @@ export class Instruction {
   /** The registers among its operands and their addresses, and the next use of each after it. */
   readonly reads: Virtual[] = [];
   readonly nexts: number[] = [];
-  firstUse: number = Infinity;
+  firstUse: number = NEVER;
 
   constructor(
     opcode: Opcode,

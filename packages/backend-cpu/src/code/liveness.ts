@@ -7,6 +7,7 @@ import { forEachRegister } from './builder.js';
 import {
   Family,
   FILES,
+  NEVER,
   Slot,
   type Arm,
   type Choice,
@@ -23,7 +24,7 @@ import {
 export const WEIGHTS = { loop: 8, arm: 1 / 2, cold: 1 / 64 } as const;
 
 /** Added to the position of a use that only a cold path makes. */
-export const FAR: number = 2 ** 30;
+export const FAR: number = 2 ** 29;
 
 export function weightsOfArms({ isSecondCold }: Choice, weight: number): [number, number] {
   return isSecondCold ? [weight, weight * WEIGHTS.cold] : [weight * WEIGHTS.arm, weight * WEIGHTS.arm];
@@ -62,11 +63,13 @@ class Survey {
   }
 
   define(values: readonly Virtual[], start: number, weight: number): void {
-    for (const value of values) {
-      value.start = start;
-      value.end = this.#position;
-      value.weight = weight;
-    }
+    for (const value of values) this.#define(value, start, weight);
+  }
+
+  #define(value: Virtual, start: number, weight: number): void {
+    value.start = start;
+    value.end = this.#position;
+    value.weight = weight;
   }
 
   #instruction(instruction: Instruction, weight: number): void {
@@ -77,7 +80,7 @@ class Survey {
     // A use that can read memory gains less from a register.
     const memory = operands.some(({ kind }) => kind === 'address') ? 0 : (opcode.memory ?? 0);
     for (let at = 0; at < reads.length; at++) this.#use(reads[at]!, (memory >> at) & 1 ? weight : 2 * weight);
-    if (result) this.define([result], this.#position, weight);
+    if (result) this.#define(result, this.#position, weight);
   }
 
   *#choice(choice: Choice, weight: number): Steps {
@@ -151,7 +154,7 @@ class BackwardWalk {
   define(value: Virtual): number {
     const { next, start, end, bytes } = value;
     const family = (value.family ??= new Family(bytes));
-    this.#set(value, Infinity);
+    this.#set(value, NEVER);
     const slot = (value.slot = family.living === 0 ? family : new Slot(bytes));
     slot.start = Math.min(slot.start, start);
     slot.end = Math.max(slot.end, end);
@@ -167,7 +170,7 @@ class BackwardWalk {
         ((opcode.ties! >> at) & 1) === 1 &&
         operand.kind === 'virtual' &&
         !operand.recipe &&
-        operand.next === Infinity;
+        operand.next === NEVER;
       const tied = operands.findLast(isTied);
       if (tied) adopt(tied as Virtual, result!);
     }
@@ -249,7 +252,7 @@ class BackwardWalk {
     const changes = this.#changes;
     if (changes && value.start < changes.start && !changes.before.has(value))
       changes.before.set(value, value.next);
-    const change = Number(next < Infinity) - Number(value.next < Infinity);
+    const change = Number(next < NEVER) - Number(value.next < NEVER);
     value.next = next;
     if (change === 0) return;
     (value.family ??= new Family(value.bytes)).living += change;

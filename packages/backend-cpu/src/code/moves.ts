@@ -4,6 +4,7 @@ import type { Label } from './assembler.js';
 import {
   address,
   FILE_SIZE,
+  NEVER,
   NOWHERE,
   placed,
   Slot,
@@ -95,7 +96,7 @@ export class Mover {
     for (const { value, register } of after.values()) add(value, register, sourceOf(value));
     for (const holding of from) {
       const { value, register } = holding;
-      const isWantedSaved = value.next < Infinity && (after.get(value)?.isSaved ?? true);
+      const isWantedSaved = value.next < NEVER && (after.get(value)?.isSaved ?? true);
       if (isWantedSaved && this.needsStore(holding, weight)) add(value, value.slot!, register);
     }
     if (moves.length === 0) return [];

@@ -3,6 +3,7 @@ import {
   address,
   FILE_SIZE,
   GENERAL,
+  NEVER,
   NOWHERE,
   placed,
   type Address,
@@ -44,8 +45,10 @@ export class Placer {
 
   /** Adds the instruction to `code`, with what must come before it. */
   place(instruction: Instruction, code: Code, weight: number): void {
+    if (instruction.isRemoved) return;
     const { opcode, operands, reads, nexts, result } = instruction;
-    const [state, locked] = [this.#state, this.#locked];
+    const state = this.#state;
+    const locked = this.#locked;
     this.#code = code;
     this.#position = instruction.position;
     this.#weight = weight;
@@ -57,7 +60,7 @@ export class Placer {
     for (let at = 0; at < reads.length; at++) reads[at]!.next = nexts[at]!;
 
     let register = opcode.ties ? this.#tie(instruction, list) : NOWHERE;
-    for (const value of reads) if (value.next === Infinity) state.release(value);
+    for (const value of reads) if (value.next === NEVER) state.release(value);
     if (!opcode.isEarly) locked.clear();
     if (result) {
       if (register === NOWHERE) register = this.#take(result);
@@ -69,7 +72,7 @@ export class Placer {
     result.next = instruction.firstUse;
     state.hold(result, register, false);
     if (result.family!.register === NOWHERE) result.family!.register = register;
-    if (result.next === Infinity) state.release(result);
+    if (result.next === NEVER) state.release(result);
     else code.push({ born: result, register });
   }
 
@@ -102,14 +105,14 @@ export class Placer {
     for (let at = 0; at < operands.length; at++) {
       if (!((opcode.ties! >> at) & 1) || typeof list[at] !== 'number') continue;
       const { next, register } = operands[at] as Virtual;
-      const score = next < Infinity ? 0 : register === result!.family!.register ? 2 : 1;
+      const score = next < NEVER ? 0 : register === result!.family!.register ? 2 : 1;
       if (score >= bestScore) [best, bestScore] = [at, score];
     }
     const value = operands[best] as Virtual;
     const { register } = value;
     const isSpare = (): boolean =>
       state.at(register)!.isSaved && (this.#nextOf(value) >= FAR || state.countFree(value.file) === 0);
-    if (value.next === Infinity || isSpare()) {
+    if (value.next === NEVER || isSpare()) {
       state.release(value);
       return register;
     }

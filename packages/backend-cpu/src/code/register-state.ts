@@ -1,6 +1,6 @@
 /** Which value each register holds, at the point that the allocator has reached. */
 import type { Architecture } from './architecture.js';
-import { FILE_SIZE, FILES, NOWHERE, type File, type Virtual } from './instructions.js';
+import { FILE_SIZE, FILES, NEVER, NOWHERE, type File, type Virtual } from './instructions.js';
 
 /** A live value that is in no register is in its slot. One that `isSaved` is in both. */
 export interface Holding {
@@ -28,7 +28,7 @@ export class RegisterSet {
   }
 
   clear(): void {
-    this.bits.fill(0);
+    this.bits[0] = this.bits[1] = this.bits[2] = 0;
   }
 }
 
@@ -65,7 +65,7 @@ export class RegisterState {
   releaseDead(): void {
     for (const register of this.#all) {
       const value = this.#held[register]?.value;
-      if (value?.next === Infinity) this.release(value);
+      if (value?.next === NEVER) this.release(value);
     }
   }
 
