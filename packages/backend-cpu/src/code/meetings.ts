@@ -53,9 +53,11 @@ export function arrangeJoin(
         state.hold(value, value.register, false);
     }
     // It would be fetched on this path, perhaps only to be dropped again.
-    for (const { value, isSaved } of isCold ? [] : state.snapshot())
-      if (!present.has(value) && (isSaved || value.next > circuit.end) && !circuit.residents.has(value))
+    for (const { value, isSaved } of state.snapshot()) {
+      const isWanted = isCold ? value.next < circuit.end : !isSaved && value.next <= circuit.end;
+      if (!present.has(value) && !isWanted && (isSaved || !isCold) && !circuit.residents.has(value))
         state.release(value);
+    }
   }
   const isInPlace = (index: number): boolean =>
     sources[index] === NOWHERE && leader?.values[index]!.slot === targets[index]!.slot;

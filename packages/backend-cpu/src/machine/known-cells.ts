@@ -51,7 +51,8 @@ interface Circuit {
   isSure: boolean;
   /** The memories that this pass has written so far. */
   readonly written: Set<number>;
-  lifted: number;
+  /** How many more registers of loads may leave it. */
+  room: number;
 }
 
 /** A value that is kept longer would only be loaded from the frame instead. */
@@ -74,7 +75,9 @@ export class KnownCells {
 
   enter(old: Loop<VectorInstruction>, loop: OpenLoop<MachineInstruction>): void {
     for (const memory of this.#writtenBy(old)) this.#held.delete(memory);
-    this.#circuits.push({ old, loop, isSure: true, written: new Set(), lifted: 0 });
+    // What finds no register is copied to the frame, which a few passes do not repay.
+    const room = Math.min(MAX_LIFTED, 2 * (this.#program.passes.get(old.params[0]!) ?? Infinity) - 4);
+    this.#circuits.push({ old, loop, isSure: true, written: new Set(), room });
   }
 
   leave(): void {
@@ -116,15 +119,21 @@ export class KnownCells {
   }
 
   /** Just outside the outermost loop that can do without the load. */
-  #homeOf({ array }: StridedLoad, { terms }: Linear, { writer: w, start }: Cells): Scope<MachineInstruction> {
+  #homeOf(
+    { array, result }: StridedLoad,
+    { terms }: Linear,
+    { writer: w, start }: Cells,
+  ): Scope<MachineInstruction> {
     const floor = terms.reduce(
       (deepest, [value]) => Math.max(deepest, w.depthOf(value)),
       w.depthOf(start.base),
     );
+    const size = this.#registers.countOf(result);
     let home = w.scope;
     for (const circuit of w.target.lifts ? this.#circuits.toReversed() : []) {
       const isSteady = home.depth > floor && !this.#writtenBy(circuit.old).has(this.#memoryOf(array));
-      if (circuit.loop.body !== home || !circuit.isSure || !isSteady || circuit.lifted++ >= MAX_LIFTED) break;
+      if (circuit.loop.body !== home || !circuit.isSure || !isSteady || circuit.room < size) break;
+      circuit.room -= size;
       home = home.parent!;
     }
     return home;

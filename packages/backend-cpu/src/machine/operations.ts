@@ -106,11 +106,13 @@ const select: Rule = (w, type, mask, whenTrue, whenFalse) => {
   // A comparison whose direction the threads share.
   if (type === 'bool' && !isVector(whenTrue, whenFalse) && w.op('not', whenTrue) === whenFalse)
     return w.exactly('xor', type, mask, whenFalse);
-  const merged = w.target.hasMaskedMoves ? undefined : asOneBlend(w, type, mask, whenTrue, whenFalse);
+  const merged = asOneBlend(w, type, mask, whenTrue, whenFalse);
   if (merged || type === 'bool') return merged;
+  if (type === 'i32' && isConstant(whenTrue, -1) && isConstant(whenFalse, 0) && isVector(mask))
+    return w.exactly('bitcast', type, mask);
   if (isConstant(whenFalse, 0)) return and(w, type, whenTrue, mask) ?? w.exactly('and', type, whenTrue, mask);
   if (isConstant(whenTrue, 0)) return w.exactly('andNot', type, whenFalse, mask);
-  return w.target.hasMaskedMoves ? undefined : withoutBlend(w, type, mask, whenTrue, whenFalse);
+  return withoutBlend(w, type, mask, whenTrue, whenFalse);
 };
 
 /** An assignment under two conditions. The masks are joined once for all the values that they choose. */
@@ -133,7 +135,10 @@ function withoutBlend(
   if (less === a && greater === b) return w.exactly('min', type, a, b);
   if (less === b && greater === a) return w.exactly('max', type, a, b);
   const [count, step] = (type === 'i32' && w.match(a, 'add')) || [];
-  return count === b ? w.exactly('add', type, b, w.exactly('and', type, step!, mask)) : undefined;
+  if (count !== b) return undefined;
+  // A lane of a mask is -1.
+  if (isConstant(step!, 1)) return w.exactly('sub', type, b, w.exactly('bitcast', type, mask));
+  return w.exactly('add', type, b, w.exactly('and', type, step!, mask));
 }
 
 /** A constant can leave its loop. V8 would make the mask anew for each use. */

@@ -197,6 +197,8 @@ export function blend(
       whenTrue,
       mask,
     ]);
+  if (mask.source?.opcode === op('vpmovm2q'))
+    return b.vector(op('vblendmpd'), size, [whenFalse, whenTrue, mask.source.operands[0]!]);
   if (hasAvx512(b)) return b.vector(op('vpternlogd'), size, [mask, whenTrue, whenFalse], FIRST_CHOOSES);
   return b.vector(op('vblendvps'), size, [whenFalse, whenTrue, mask]);
 }
