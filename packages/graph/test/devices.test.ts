@@ -7,17 +7,16 @@ import { afterAll, describe } from 'vitest';
 import { testFusion, testTraining, testValues } from './cases/checks.js';
 import { testNumerics } from './cases/numerics.js';
 
-/** The numerics take hundreds of kernels, which are cheap to compile only with no C compiler. */
-function testOn(backend: Backend, graphs: number, isCheap = true) {
+function testOn(backend: Backend, graphs: number) {
   const device = createDevice(backend);
   afterAll(() => device.dispose());
   testValues(device);
-  if (isCheap) testNumerics(device);
+  testNumerics(device);
   testTraining(device);
   testFusion(device, graphs);
 }
 
-describe('native', async () => testOn(await cpuBackend({ engine: 'native' }), 1, false));
+describe('native', async () => testOn(await cpuBackend({ engine: 'native' }), 1));
 describe('wasm', async () => testOn(await cpuBackend({ engine: 'wasm' }), 4));
 describeWith(lavapipe, 'a software adapter', async (environment) => {
   process.env['VK_ICD_FILENAMES'] ??= environment.VK_ICD_FILENAMES;

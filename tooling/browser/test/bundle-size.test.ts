@@ -23,3 +23,20 @@ test('all of core, runtime and WebGPU is under 140 KB gzipped, and holds no Node
   expect(Object.keys(metafile.inputs).filter((path) => /\/node(\/|\.ts$)/.test(path))).toEqual([]);
   expect(bundle!.text).not.toMatch(/["'`]node:|\brequire\(|\bBuffer\.|__dirname/);
 });
+
+test.each([
+  ['openDevice', false],
+  ['emit', true],
+])('does a page that imports %s get the generator of machine code? %s', async (name, doesGet) => {
+  const { metafile } = await build({
+    stdin: { contents: `export { ${name} } from 'lanewise';`, resolveDir: import.meta.dirname },
+    bundle: true,
+    format: 'esm',
+    platform: 'browser',
+    conditions: ['lanewise-source'],
+    metafile: true,
+    write: false,
+  });
+  const kept = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+  expect(kept.some((path) => path.includes('backend-cpu/src/code/'))).toBe(doesGet);
+});

@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync
 import { delimiter, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { LanewiseError } from '@lanewise/core';
+import { fileStamp } from '@lanewise/runtime/node';
 import { COMPILER_FLAGS, type KernelSource } from '../c/kernel-abi.js';
 import type { Lanes } from '../options.js';
 import { usableCores } from './cpu-quota.js';
@@ -39,11 +40,6 @@ function isProgram(path: string): boolean {
 function findProgram(name: string): string | undefined {
   const folders = name.includes('/') ? ['.'] : (process.env['PATH'] ?? '').split(delimiter).filter(Boolean);
   return folders.map((folder) => resolve(folder, name)).find(isProgram);
-}
-
-function fileIdentity(path: string): string {
-  const { size, mtimeMs } = statSync(path);
-  return `${path} ${size} ${mtimeMs}`;
 }
 
 /** The loader maps a file without looking at its length, and the process dies on touching what is not there. */
@@ -85,7 +81,7 @@ export class CCompiler {
     this.#programs = [path, ...words.flatMap((word) => findProgram(word) ?? [])].map((one) =>
       realpathSync.native(one),
     );
-    this.identity = JSON.stringify([this.#programs.map(fileIdentity), this.#arguments]);
+    this.identity = JSON.stringify([this.#programs.map(fileStamp), this.#arguments]);
     this.#freeSlots = Math.min(usableCores(), MAX_COMPILERS);
   }
 

@@ -10,8 +10,8 @@ import { generatorVersion, ownCodeFolder } from './installation.js';
 
 /** Sizes are in statements of IR. Any kernel costs as much as this many more. */
 const SIZE_OF_NOTHING = 100;
-/** A worker must load the compiler and warm it up. It is started for each such amount of work that is waiting. */
-const SIZE_FOR_A_WORKER = 3000;
+/** A worker must load the compiler and warm it up. One is started for each such amount that is waiting, about a second of work. */
+const SIZE_FOR_A_WORKER = 2000;
 /** Copying a larger kernel for a worker would hold the event loop for more than a slice. */
 const MAX_SIZE_TO_SEND = 4000;
 const TABLE_VALUES_PER_STATEMENT = 100;
