@@ -125,7 +125,10 @@ export function encode(
   const immediateBytes = traits.has('i8') || isShortened || fourth >= 0 ? 1 : traits.has('i32') ? 4 : 0;
   out.byte(row.code + (traits.has('cc') ? immediate : isShortened ? 2 : 0));
   if (typeof rm === 'number') out.byte(0xc0 | ((reg & 7) << 3) | (rm & 7));
-  else if (rm) writeAddress(out, (reg & 7) << 3, rm, isEvex ? bytesOf(rmKind, size) : 1, immediateBytes);
+  else if (rm) {
+    const unit = !isEvex ? 1 : traits.has('longOffset') ? Infinity : bytesOf(rmKind, size);
+    writeAddress(out, (reg & 7) << 3, rm, unit, immediateBytes);
+  }
   if (immediateBytes === 4) out.word(immediate);
   else if (immediateBytes === 1) out.byte(fourth >= 0 ? fourth << 4 : immediate);
   out.lines?.push(textOf(out, row, isEvex, size, operands, immediate));

@@ -11,7 +11,8 @@
  *   size, and `B`, `W`, `D` and `L` are of 1, 2, 4 and 8 bytes. `K` is a mask, and `A` an address that is not read.
  * - `ties` means that the first operand is read as well, and `commutes` that the last two may swap. With `tests`, or
  *   `stores`, there is no result. `inRegister` forbids memory. `shortens` has a form for a small immediate, and `cc`
- *   adds a condition to the opcode. `=name` is the mnemonic under EVEX.
+ *   adds a condition to the opcode. `=name` is the mnemonic under EVEX. `longOffset` avoids EVEX's short offset,
+ *   which Bochs 2.7 scales wrongly for that instruction, so that the code which is tested there is the code that ships.
  */
 import type { Opcode } from '../instructions.js';
 import { bytesOf, encode, type Operand, type Row } from './encoding.js';
@@ -268,10 +269,10 @@ const MOVES = {
   vpextrd: 'any 66.0F3A.16 | mD rX | i8',
   vpextrq: 'any 66.0F3A.16 | mL rX | i8 w1',
   vpextrb_store: 'any 66.0F3A.14 | m1 rX | i8 stores',
-  vpextrw_store: 'any 66.0F3A.15 | m2 rX | i8 stores',
+  vpextrw_store: 'any 66.0F3A.15 | m2 rX | i8 stores longOffset',
   vextractps_store: 'any 66.0F3A.17 | m4 rX | i8 stores',
   vmovhps_store: 'any .0F.17 | m8 rX | stores',
-  vpinsrb: 'any 66.0F3A.20 | rX vX m1 | i8',
+  vpinsrb: 'any 66.0F3A.20 | rX vX m1 | i8 longOffset',
   vpinsrw: 'any 66.0F.C4 | rX vX m2 | i8',
   vpinsrd: 'any 66.0F3A.22 | rX vX mD | i8',
   vinsertps: 'any 66.0F3A.21 | rX vX m4 | i8',
