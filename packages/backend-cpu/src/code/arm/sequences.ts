@@ -96,22 +96,11 @@ function always(name: 'b' | 'bl'): Opcode {
 export const JUMP: Opcode = always('b');
 export const CALL: Opcode = always('bl');
 
-/** What Arm's cores fetch at once. */
-const FETCH_BYTES = 32;
+function pad(out: Assembler, size: number): void {
+  for (let left = size; left > 0; left -= WORD_BYTES) out.word(op('nop').row.word);
+}
 
-const PADDING: Gap = {
-  sizeFor: (distance) => distance & (FETCH_BYTES - 1),
-  write(out, _, size) {
-    for (let left = size; left > 0; left -= WORD_BYTES) out.word(op('nop').row.word);
-  },
-};
-
-export const ALIGN: Opcode = {
-  write(out) {
-    out.leave(PADDING);
-    out.lines?.push(`  .p2align ${Math.log2(FETCH_BYTES)}`);
-  },
-};
+export const ALIGN: Opcode = { write: (out, { label }) => out.alignLoop(label!, pad) };
 
 export function setInteger(out: Assembler, register: number, value: number): void {
   const size = value === value >>> 0 ? 4 : 8;

@@ -56,11 +56,14 @@ export function narrowed(
   return b.vector(op(`${name}2`), size, [b.vector(op(name), size, [low!]), high!]);
 }
 
-/** A sum takes in a product or a shift that nothing else reads. */
+/** A sum takes in a product or a shift that nothing else reads, and counts with a mask's own -1. */
 const add: VectorRule = (b, operation) => {
   for (const [x, y] of [operation.args, operation.args.toReversed()] as Pair[]) {
     const factors = b.match(y, 'mul');
     if (factors) return b.vector(op('mla_vector'), 4, registersOf(b, [x, ...factors]));
+    const [step, mask] = b.match(y, 'and') ?? [];
+    if (mask?.type === 'bool' && b.known(step!) === 1 && !b.facts.hasNarrowLanes)
+      return b.vector(op('sub_vector'), 4, registersOf(b, [x, mask]));
     const signed = b.match(y, 'shr');
     const [source, count] = signed ?? b.match(y, 'shrU') ?? [];
     const fixed = ((count && b.known(count)) ?? 0) & 31;
@@ -79,6 +82,7 @@ const sub: VectorRule = (b, operation) => {
 
 const and: VectorRule = (b, { args }) => {
   const [x, y] = args as Pair;
+  if (x.type === 'i32' && b.known(x) === -1) return b.register(y);
   const clearsSign = x.type === 'f32' && y.type === 'i32' && b.known(y) === INT_MAX;
   return clearsSign
     ? b.vector(op('fabs_vector'), 4, [b.register(x)])
