@@ -12,7 +12,7 @@ const USAGE = `Usage: pnpm --filter ./tooling/fuzz fuzz FIRST [LAST] [options]
   --oracles LIST    of ${Object.keys(TARGETS).join(', ')} (default: the first seven).
                     NAME:N takes only one seed in N
   --families LIST   of ${FAMILIES.join(', ')} (default: varied:4,crowded). NAME:N takes N turns
-  --compilers LIST  (default: cc)
+  --compilers LIST  for native, where none is its own machine code (default: none,cc)
   --lanes LIST      (default: 4,8,16). Seeds take turns among the compilers and lanes
   --reduce SECONDS  how long to shrink each failure (default: 60)
   --print           show the kernels, and run nothing`;
@@ -24,7 +24,7 @@ const { values: options, positionals } = parseArgs({
   options: {
     oracles: { type: 'string', default: 'javascript,optimizer,esbuild,swc,terser,native,wasm' },
     families: { type: 'string', default: 'varied:4,crowded' },
-    compilers: { type: 'string', default: 'cc' },
+    compilers: { type: 'string', default: 'none,cc' },
     lanes: { type: 'string', default: '4,8,16' },
     reduce: { type: 'string', default: '60' },
     print: { type: 'boolean', default: false },

@@ -21,12 +21,19 @@ import { bindViews, type Contents, type Launch } from '../launch.js';
 export const TYPES = { bf16, f16, f32, f64, i32, u32, i16, u16, u8, i8 };
 
 export interface NativeTarget {
+  /** `none` asks for the engine's own machine code, where the processor has that many lanes. */
   readonly compiler: string;
   readonly lanes: 4 | 8 | 16;
 }
 
-export function openNative(target: NativeTarget): Promise<Device> {
-  return openDevice({ backend: 'cpu', engine: 'native', affinity: false, ...target });
+export function openNative({ compiler, lanes }: NativeTarget): Promise<Device> {
+  return openDevice({
+    backend: 'cpu',
+    engine: 'native',
+    affinity: false,
+    lanes,
+    ...(compiler !== 'none' && { compiler }),
+  });
 }
 
 export async function openEmulated(name: MachineName, lanes?: NativeTarget['lanes']): Promise<Device> {

@@ -125,8 +125,12 @@ function chosenFunction({ scope, kind, names: [a, b, c], value, test, offer }: P
   return text;
 }
 
+function isInput({ use, name }: Access): boolean {
+  return use === 'read' && !/^[A-Z]/.test(name);
+}
+
 function chosenInput({ scope, names: [a], test }: Parts): Code {
-  const inputs = scope.arrays.filter(({ use, name }) => use === 'read' && !/^[A-Z]/.test(name));
+  const inputs = scope.arrays.filter(isInput);
   const first = scope.random.pick(inputs);
   const second = scope.random.pick(inputs.filter(({ element }) => kindOf(element) === kindOf(first.element)));
   const text = code`const ${a} = ${test()} ? ${first.name} : ${second.name};`;
@@ -192,7 +196,7 @@ export function objectStatement(scope: Scope, block: BlockMaker): Code {
     absent,
     stateful,
     chosenFunction,
-    chosenInput,
+    ...(scope.arrays.some(isInput) ? [chosenInput] : []),
   ];
   const looping = scope.depth > 0 && scope.visits < 60 ? [handedOn, swappedArrays, overObjects] : [];
   return random.pick([...flat, ...looping])(parts);
