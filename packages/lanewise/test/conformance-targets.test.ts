@@ -21,6 +21,9 @@ describeBackend('GCC', () => cpuBackend({ compiler: 'cc' }), {
 // GCC takes minutes to split vectors for a processor with 8 lanes, so Clang builds those.
 describeWith(clang, 'Clang', (compiler) => {
   const create = () => cpuBackend({ compiler, lanes: 16 });
-  describeBackend('16 lanes', create, { parts: ['language', 'elements'], modes: ['checked'] });
+  describeBackend('16 lanes', create, {
+    parts: ['language', 'elements', 'barriers', 'atomics'],
+    modes: ['checked'],
+  });
   describeBackend('16 lanes', create, { parts: ['subgroups'], modes: ['unchecked'] });
 });

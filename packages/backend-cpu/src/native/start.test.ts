@@ -185,6 +185,19 @@ describe.skipIf(!addon.instructionSet)('the proof', () => {
     expect(children()).toBe(0);
   });
 
+  test.each([
+    ['1', 1],
+    [undefined, 0],
+  ])('with ELECTRON_RUN_AS_NODE=%s, a packaged Electron starts %i child', async (setting, count) => {
+    symlinkSync(runAs('My App'), process.execPath);
+    const versions = vi
+      .spyOn(process, 'versions', 'get')
+      .mockReturnValue({ ...process.versions, electron: '1' });
+    onTestFinished(() => versions.mockRestore());
+    vi.stubEnv('ELECTRON_RUN_AS_NODE', setting);
+    expect([(await open()).engine, children()]).toEqual([count ? 'native' : 'wasm', count]);
+  });
+
   test('a child that could not be started is tried again', async () => {
     const node = runAs('node');
     expect(await open()).toMatchObject({ engine: 'wasm', notes: expect.stringMatching(/ENOENT/) });
