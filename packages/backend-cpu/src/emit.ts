@@ -1,8 +1,8 @@
 import type { KernelIR } from '@lanewise/core/compiler';
 import { finish } from '@lanewise/core/stepwise';
 import { generateC } from './c/generate.js';
-import { printAssembly, type InstructionSet } from './code/generate.js';
-import { LANES_OF_SET } from './instruction-sets.js';
+import { printAssembly } from './code/generate.js';
+import { LANES_OF_SET, type InstructionSet } from './instruction-sets.js';
 
 /** The C that the option `compiler` builds for a checked launch at 8 lanes. */
 export function emitC(ir: KernelIR): string {

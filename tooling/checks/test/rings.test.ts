@@ -4,6 +4,12 @@ import { readPackages } from '../src/workspace.js';
 
 /** The files of each ring that may stay, by package. The linter refuses any ring that would exist at run time. */
 const ALLOWED: Readonly<Record<string, readonly { files: string; reason: string }[]>> = {
+  'packages/backend-cpu': [
+    {
+      files: 'code/architecture code/builder',
+      reason: "A target's rules write with the builder, which knows the target.",
+    },
+  ],
   'packages/core': [
     { files: 'errors ir/source', reason: 'An error has a position, and a position makes an error.' },
     {

@@ -3,12 +3,12 @@ import { LanewiseError } from '@lanewise/core';
 import { commentText, type KernelIR } from '@lanewise/core/compiler';
 import type { Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
+import type { InstructionSet, Platform } from '../instruction-sets.js';
 import type { ItemShape } from '../item-shape.js';
 import { machineProgram } from '../machine-program.js';
 import type { Atomics } from '../machine/orders.js';
 import { schedule } from '../machine/scheduling.js';
 import { sinkIntoArms } from '../machine/sinking.js';
-import type { Lanes } from '../options.js';
 import { allocate, type Allocated } from './allocate.js';
 import type { Architecture } from './architecture.js';
 import { arm } from './arm/architecture.js';
@@ -22,15 +22,8 @@ import { Selector, type Surroundings } from './select.js';
 import { survey } from './survey.js';
 import { x86 } from './x86/architecture.js';
 
-export type InstructionSet = 'avx2' | 'avx512' | 'neon';
-
-export interface CodeOptions {
+export interface CodeOptions extends Platform {
   readonly mode: Mode;
-  readonly instructionSet: InstructionSet;
-  /** Only x86 tells them apart. On Arm, x18 is always left alone. */
-  readonly convention: 'unix' | 'windows';
-  /** At most what the instruction set has. */
-  readonly lanes: Lanes;
   /** Unused room at the bottom of the frame, with which a small kernel can prove a large one. */
   readonly paddingBytes?: number;
 }
@@ -49,7 +42,7 @@ export interface KernelCode extends ItemShape {
 /** Half of a worker's stack. */
 const MAX_STACK_BYTES = 4 * 2 ** 20;
 
-const ARCHITECTURES: Readonly<Record<InstructionSet, (options: CodeOptions) => Architecture>> = {
+const ARCHITECTURES: Readonly<Record<InstructionSet, (platform: Platform) => Architecture>> = {
   avx2: x86,
   avx512: x86,
   neon: arm,

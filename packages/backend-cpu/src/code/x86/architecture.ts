@@ -1,8 +1,8 @@
 /** x86-64 with AVX2 or AVX-512: its registers, its two calling conventions, and its frame. */
+import type { Platform } from '../../instruction-sets.js';
 import { wordsOf } from '../../machine/program.js';
 import type { Architecture, RegisterFile, Rules } from '../architecture.js';
 import { Label, type Assembler } from '../assembler.js';
-import type { CodeOptions } from '../generate.js';
 import { address, GENERAL, MASK, VECTOR, type Slot } from '../instructions.js';
 import { atomic, load, prefetch, store } from './accesses.js';
 import { flagsFor } from './conditions.js';
@@ -91,7 +91,7 @@ function leave(out: Assembler, _: number, own: Slot): void {
   put(out, 'ret', 4, []);
 }
 
-export function x86({ instructionSet, convention, lanes }: CodeOptions): Architecture {
+export function x86({ instructionSet, convention, lanes }: Platform): Architecture {
   const [is512, { parameters, general, vector }] = [instructionSet === 'avx512', CONVENTIONS[convention]];
   const masks: RegisterFile = {
     registers: [1, 2, 3, 4, 5, 6, 7],
