@@ -172,7 +172,7 @@ export class Speculation {
         return [TRUE];
       };
       const test = flags.reduce((all, flag) => emitter.op('and', all, flag), sums);
-      if (!otherwise || start > 0 || limit !== Infinity)
+      if (!otherwise || tested >= 0 || limit !== Infinity)
         return yield* toSteps(emitter.branch(emitter.likely(test), passes, () => [FALSE]));
       yield* toSteps(emitter.branch(emitter.likely(test), () => andThen(passes(), () => {}), otherwise));
       return [TRUE];

@@ -9,7 +9,7 @@ import { Cells } from './cells.js';
 import { Entry, linesFor } from './entry.js';
 import { gather, lookUp, scatter } from './gathers.js';
 import { KnownCells } from './known-cells.js';
-import { writeLoop, type Exits, type LoopSite } from './loops.js';
+import { MAX_NESTED_SINGLES, writeLoop, type Exits, type LoopSite } from './loops.js';
 import { narrowOperation } from './narrow-operations.js';
 import { permuteLanes } from './permutes.js';
 import type { MachineInstruction, MachineProgram, Target } from './program.js';
@@ -66,7 +66,14 @@ class Legalizer {
     this.#registers = new Registers(this.#writer, widths);
     const [registers, { sums }] = [this.#registers, entry.site];
     const known = (this.#known = new KnownCells(program, registers, sums));
-    this.#loopSite = { program, registers, sums, known, block: this.block.bind(this) };
+    this.#loopSite = {
+      program,
+      registers,
+      sums,
+      known,
+      block: this.block.bind(this),
+      room: MAX_NESTED_SINGLES,
+    };
   }
 
   /** Gives the registers of what the block yields to `targets`. */

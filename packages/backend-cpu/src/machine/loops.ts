@@ -39,7 +39,12 @@ export interface LoopSite {
   readonly known: KnownCells;
   /** Gives the registers of what the block yields to `targets`. */
   readonly block: (block: VectorBlock, targets: readonly Variable[], exits?: Exits) => Steps<Value[]>;
+  /** How many more loops of one pass may be written out inside one another. */
+  room: number;
 }
+
+/** Each may leave a second copy of its body, for a second pass that the ranges here cannot rule out. */
+export const MAX_NESTED_SINGLES = 6;
 
 type VectorLoop = Loop<VectorInstruction>;
 
@@ -82,7 +87,7 @@ export function* writeLoop(site: LoopSite, loop: VectorLoop): Steps<readonly Val
     });
 
   const passes = program.passes.get(params[0]!) ?? Infinity;
-  const isSingle = passes === 1 && !rest.some(({ kind }) => kind === 'break');
+  const isSingle = passes === 1 && site.room > 0 && !rest.some(({ kind }) => kind === 'break');
   const isShort = passes * rest.length <= MAX_WRITTEN_OUT && !rest.some(isControl);
   const isSeldom = head.some(
     (statement) => statement.kind === 'likely' && statement.result === exit.condition,
@@ -91,7 +96,8 @@ export function* writeLoop(site: LoopSite, loop: VectorLoop): Steps<readonly Val
     const [stops, leaving] = yield* test(values);
     const isWrittenOut = done < passes && (isSingle || (isShort && isConstant(stops, 0)));
     const go = function* (): Steps<readonly Value[]> {
-      return yield* isWrittenOut ? from(yield* block(pass, params), done + 1) : run(values);
+      if (!isWrittenOut) return yield* withRoom(site, done > 0 ? 0 : site.room, run(values));
+      return yield* from(yield* withRoom(site, site.room - 1, block(pass, params)), done + 1);
     };
     const skip = (): Value[] => leaving;
     const goes = w.op('not', stops);
@@ -100,6 +106,14 @@ export function* writeLoop(site: LoopSite, loop: VectorLoop): Steps<readonly Val
     );
   }
   return yield* from(starts, 0);
+}
+
+function* withRoom<T>(site: LoopSite, room: number, steps: Steps<T>): Steps<T> {
+  const outer = site.room;
+  site.room = room;
+  const outcome = yield* steps;
+  site.room = outer;
+  return outcome;
 }
 
 function* repeat(
@@ -153,7 +167,7 @@ function noteBounds(
   const test = body.statements.find(
     (statement) => !isControl(statement) && statement.result === exit.condition,
   );
-  if (test?.kind !== 'op' || test.op !== 'le') return;
+  if (test?.kind !== 'op' || test.op !== 'le' || test.args[0]!.type !== 'i32') return;
   const [end, counter] = test.args.map((arg) => registers.part(arg)) as [Value, Value];
   const { loop: owner, first, steps: [step] = [] } = sums.counters.get(counter) ?? {};
   const last = w.range(end).high - 1;
