@@ -63,8 +63,7 @@ export class Team extends Workers implements Executor {
 
   tell(news: News): void {
     for (const thread of this.threads) thread.post(news);
-    Atomics.add(this.#board, NEWS, 1);
-    signal(this.#board, Infinity);
+    this.#recall();
     try {
       this.#bench?.hear(news);
       if (news.kind === 'load') this.#bench?.kernels.get(news.id)!.instantiate();
@@ -121,6 +120,12 @@ export class Team extends Workers implements Executor {
     return true;
   }
 
+  /** Deno ends a worker only between two events, so one that slept on the board would stay for ever. */
+  override stop(cause?: LanewiseError): void {
+    super.stop(cause);
+    this.#recall();
+  }
+
   protected grow(pages: number): boolean {
     try {
       this.#memory.grow(pages);
@@ -146,6 +151,12 @@ export class Team extends Workers implements Executor {
 
   protected rejectAll(error: LanewiseError): void {
     for (const { unsettled } of this.#queues) for (const { reject } of unsettled.splice(0)) reject(error);
+  }
+
+  /** Sends every worker back to its event loop, to wait for a message. */
+  #recall(): void {
+    Atomics.add(this.#board, NEWS, 1);
+    signal(this.#board, Infinity);
   }
 
   #place(encoded: Uint32Array, words: number): number {
