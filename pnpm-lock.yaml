@@ -589,6 +589,33 @@ importers:
         specifier: workspace:*
         version: link:../../packages/lanewise
 
+  tooling/platforms:
+    devDependencies:
+      '@lanewise/browser-tests':
+        specifier: workspace:*
+        version: link:../browser
+      '@lanewise/checks':
+        specifier: workspace:*
+        version: link:../checks
+      '@lanewise/conformance':
+        specifier: workspace:*
+        version: link:../../packages/conformance
+      '@lanewise/real-parts':
+        specifier: workspace:*
+        version: link:../real-parts
+      '@lanewise/suite-runner':
+        specifier: workspace:*
+        version: link:../suite-runner
+      esbuild:
+        specifier: ^0.28.0
+        version: 0.28.2
+      lanewise:
+        specifier: workspace:*
+        version: link:../../packages/lanewise
+      vitest:
+        specifier: ^4.1.0
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(terser@5.51.4)(tsx@4.23.16))
+
   tooling/real-parts:
     devDependencies:
       vitest:
@@ -613,6 +640,9 @@ importers:
       '@types/chai':
         specifier: ^5.2.0
         version: 5.2.3
+      vitest:
+        specifier: ^4.1.0
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(terser@5.51.4)(tsx@4.23.16))
 
 packages:
 

@@ -49,9 +49,16 @@ export function createProject(folder: string): string {
   return folder;
 }
 
-/** Has npm install tarballs in an empty folder: no scripts, nothing optional, no network. */
+/** Has npm install tarballs in an empty folder: no scripts, nothing optional, no peers, no network. */
 export async function installTarballs(project: string, files: readonly string[]): Promise<void> {
-  const flags = ['--ignore-scripts', '--omit=optional', '--offline', '--no-audit', '--cache=npm-cache'];
+  const flags = [
+    '--ignore-scripts',
+    '--omit=optional',
+    '--legacy-peer-deps',
+    '--offline',
+    '--no-audit',
+    '--cache=npm-cache',
+  ];
   await runIn(createProject(project), ['npm', 'install', ...flags, ...files]);
 }
 

@@ -3,8 +3,10 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import type { ListedTest } from '@lanewise/suite-runner';
+import { describeRun } from '@lanewise/suite-runner/vitest';
 import { build } from 'esbuild';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll } from 'vitest';
 import { INDEX_HTML } from '../src/site.js';
 import type { SuiteResult } from './programs/suite.js';
 
@@ -45,29 +47,12 @@ export async function bundleSuite() {
     });
     return JSON.parse(/^result (.*)/m.exec(stdout)![1]!);
   }
-  const tests = await inNode<{ index: number; name: string }[]>(process.execPath, []);
+  const tests = await inNode<ListedTest[]>(process.execPath, []);
 
-  function describeRun(title: string, run: () => Promise<SuiteResult>, expected: object) {
-    describe(title, () => {
-      let result: SuiteResult;
-      beforeAll(async () => void (result = await run()), WHOLE_SUITE_MS);
-
-      test('the suite runs where it should, and nothing fails outside a test', () => {
-        expect(result).toMatchObject(expected);
-        expect(result.outcomes.filter(({ index }) => !tests.some((test) => test.index === index))).toEqual(
-          [],
-        );
-      });
-
-      for (const { index, name } of tests) {
-        test(name, ({ skip }) => {
-          const outcome = result.outcomes.find((outcome) => outcome.index === index);
-          if (outcome?.status === 'skipped') skip(outcome.message);
-          expect(outcome?.status, outcome?.message).toBe('passed');
-        });
-      }
-    });
-  }
-
-  return { folder, inNode, describeRun };
+  return {
+    folder,
+    inNode,
+    describeRun: (title: string, run: () => Promise<SuiteResult>, expected: object) =>
+      describeRun(title, { tests, run, expected, timeout: WHOLE_SUITE_MS }),
+  };
 }

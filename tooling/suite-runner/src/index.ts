@@ -2,7 +2,7 @@
 import { Runner } from './runner.js';
 
 export { expect } from './expect.js';
-export type { Outcome, RunOptions } from './runner.js';
+export type { ListedTest, Outcome, RunOptions } from './runner.js';
 
 // Vitest's API is free functions, so one runner has to stand behind them.
-export const { afterAll, afterEach, describe, onTestFinished, runTests, test } = new Runner();
+export const { afterAll, afterEach, describe, listTests, onTestFinished, runTests, test } = new Runner();

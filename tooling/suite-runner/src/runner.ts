@@ -1,8 +1,11 @@
-export interface Outcome {
+export interface ListedTest {
   /** The test's place among all that were defined. */
   readonly index: number;
   /** The titles of its suites and its own, joined by ` > `. */
   readonly name: string;
+}
+
+export interface Outcome extends ListedTest {
   readonly status: 'passed' | 'failed' | 'skipped';
   /** Why it failed or was skipped. */
   readonly message?: string;
@@ -11,6 +14,8 @@ export interface Outcome {
 
 export interface RunOptions {
   readonly only?: (name: string, index: number) => boolean;
+  /** Multiplies every time limit, for an emulator. */
+  readonly slowness?: number;
   readonly onStart?: (name: string, index: number) => void;
   readonly onOutcome?: (outcome: Outcome) => void;
 }
@@ -127,15 +132,20 @@ export class Runner {
     this.#cleanUps.unshift(hook);
   };
 
+  /** What the next run would hold. */
+  readonly listTests = (): ListedTest[] =>
+    this.#steps.flatMap(({ name, isHook }, index) => (isHook ? [] : { index, name }));
+
   /** Runs what was defined since the last run. A hook has an outcome only if it fails. */
-  readonly runTests = async ({ only, onStart, onOutcome }: RunOptions = {}): Promise<Outcome[]> => {
+  readonly runTests = async (options: RunOptions = {}): Promise<Outcome[]> => {
+    const { only, slowness = 1, onStart, onOutcome } = options;
     const steps = [...this.#steps.splice(0), ...this.#suite.hooks.splice(0)];
     const outcomes: Outcome[] = [];
     for (const [index, step] of steps.entries()) {
       if (!step.isHook && only?.(step.name, index) === false) continue;
       onStart?.(step.name, index);
       const start = performance.now();
-      const verdict = await this.#run(step);
+      const verdict = await this.#run({ ...step, timeout: slowness * step.timeout });
       if (step.isHook && verdict.status === 'passed') continue;
       const outcome = { index, name: step.name, ...verdict, milliseconds: performance.now() - start };
       outcomes.push(outcome);

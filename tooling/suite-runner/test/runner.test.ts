@@ -37,6 +37,16 @@ test('tests pass, fail, skip and time out, and hooks run in their place', async 
   expect(log).toEqual(['finished', '1,a', 'each', '2,b', 'each', 'each', 'after all']);
 });
 
+test('a list names the tests by the places that a run gives them, and slowness lengthens their limits', async () => {
+  const runner = new Runner();
+  runner.describe('first', () => runner.afterAll(() => {}));
+  runner.test('hangs', () => new Promise(() => {}), 5);
+  expect(runner.listTests()).toEqual([{ index: 1, name: 'hangs' }]);
+  expect(await runner.runTests({ slowness: 3 })).toMatchObject([
+    { index: 1, message: 'Error: It did not end within 15 ms.' },
+  ]);
+});
+
 test('the matchers accept and refuse outside vitest', () => {
   const program = `
     import { expect, runTests, test } from ${JSON.stringify(new URL('../src/index.ts', import.meta.url))};

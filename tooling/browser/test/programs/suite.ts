@@ -1,6 +1,6 @@
 /** The conformance suite, for a bundle in which `vitest` is the suite runner. */
 import { describeBackend } from '@lanewise/conformance';
-import { runTests } from '@lanewise/suite-runner';
+import { listTests, runTests } from '@lanewise/suite-runner';
 import { cpuBackend, webgpuBackend, type Backend } from 'lanewise';
 
 const BACKENDS = {
@@ -10,11 +10,9 @@ const BACKENDS = {
 
 export type Subject = keyof typeof BACKENDS;
 
-export async function listSuite() {
-  const tests: { index: number; name: string }[] = [];
+export function listSuite() {
   describeBackend('suite', BACKENDS.wasm);
-  await runTests({ only: (name, index) => tests.push({ index, name: name.slice('suite > '.length) }) < 0 });
-  return tests;
+  return listTests();
 }
 
 export async function runSuite(subject: Subject) {

@@ -1,0 +1,28 @@
+import { describeBackend } from '@lanewise/conformance';
+import { listTests, runTests } from '@lanewise/suite-runner';
+import { cpuBackend } from 'lanewise';
+
+export type Engine = 'native' | 'wasm';
+
+export interface Task {
+  readonly engine: Engine;
+  /** Those of the tests to run. */
+  readonly indices: readonly number[];
+  readonly slowness?: number | undefined;
+}
+
+export function listSuite() {
+  describeBackend('suite', () => cpuBackend());
+  return listTests();
+}
+
+/** Prints each test's name before it starts, so that a crash can be placed. */
+export async function runSuite({ engine, indices, slowness = 1 }: Task, print: (line: string) => void) {
+  const backend = await cpuBackend({ engine });
+  await backend.dispose();
+  describeBackend('suite', () => cpuBackend({ engine }));
+  const outcomes = await runTests({ only: (_, index) => indices.includes(index), slowness, onStart: print });
+  return { outcomes, info: backend.info };
+}
+
+export type SuiteResult = Awaited<ReturnType<typeof runSuite>>;
