@@ -55,8 +55,6 @@ function spawnChild(addonPath: string, settle: (ending: Ending) => void): ChildP
       // Bun reads its settings from the working folder, and they can name scripts.
       cwd: dirname(process.execPath),
       env: { ...Object.fromEntries(inherited), ELECTRON_RUN_AS_NODE: '1', [ADDON_VARIABLE]: addonPath },
-      timeout: TIME_LIMIT_SECONDS * 1000,
-      killSignal: 'SIGKILL',
       windowsHide: true,
     },
     (error, output) => settle(endingOf(output, exitOf(error))),
@@ -73,11 +71,14 @@ export function startChild(addonPath: string): Child | string {
   const ending = new Promise<Ending>((resolve) => (settle = resolve));
   try {
     const child = spawnChild(addonPath, settle!);
-    return {
-      ending,
-      give: (task) => child.stdin?.end(JSON.stringify(task)),
-      stop: () => child.kill('SIGKILL'),
+    const stop = (): boolean => child.kill('SIGKILL');
+    const give = (task: Task): void => {
+      child.stdin?.end(JSON.stringify(task));
+      // The time that this process took to compile is not the child's.
+      const timer = setTimeout(stop, TIME_LIMIT_SECONDS * 1000);
+      void ending.then(() => clearTimeout(timer));
     };
+    return { ending, give, stop };
   } catch (error) {
     return (error as Error).message.replace(/\.$/, '');
   }
