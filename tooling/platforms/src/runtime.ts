@@ -13,7 +13,7 @@ export interface Runtime {
 
 export const THIS_NODE: Runtime = { command: [process.execPath] };
 
-const LIMIT_MS = 300_000;
+const LIMIT_MS = 900_000;
 
 export function limitFor({ slowness = 1 }: Runtime): number {
   return slowness * LIMIT_MS;

@@ -24,14 +24,15 @@ export async function chooseTests(project: string, share: number): Promise<Liste
 
 async function runInParts(runtime: Runtime, project: string, engine: Engine, tests: readonly ListedTest[]) {
   const count = Math.min(availableParallelism(), Math.ceil(tests.length / TESTS_FOR_A_PROCESS));
-  const parts = await Promise.all(
-    Array.from({ length: count }, (_, part) => {
-      // Neighbours often share a launch, so they are dealt out in runs.
-      const indices = tests.map(({ index }) => index).filter((index) => (index >> 5) % count === part);
-      const task: Task = { engine, indices, slowness: runtime.slowness };
-      return resultOn<SuiteResult>(runtime, project, 'suite-in-process', task);
-    }),
-  );
+  const runs = Array.from({ length: count }, (_, part) => {
+    // Neighbours often share a launch, so they are dealt out in runs.
+    const indices = tests.map(({ index }) => index).filter((index) => (index >> 5) % count === part);
+    const task: Task = { engine, indices, slowness: runtime.slowness };
+    return resultOn<SuiteResult>(runtime, project, 'suite-in-process', task);
+  });
+  // After one has failed, the others still use the project.
+  await Promise.allSettled(runs);
+  const parts = await Promise.all(runs);
   return { ...parts[0], outcomes: parts.flatMap(({ outcomes }) => outcomes) };
 }
 

@@ -16,12 +16,17 @@ export function listSuite() {
   return listTests();
 }
 
-/** Prints each test's name before it starts, so that a crash can be placed. */
+/** Prints each test's name before it starts, and each failure, so that a crash loses neither. */
 export async function runSuite({ engine, indices, slowness = 1 }: Task, print: (line: string) => void) {
   const backend = await cpuBackend({ engine });
   await backend.dispose();
   describeBackend('suite', () => cpuBackend({ engine }));
-  const outcomes = await runTests({ only: (_, index) => indices.includes(index), slowness, onStart: print });
+  const outcomes = await runTests({
+    only: (_, index) => indices.includes(index),
+    slowness,
+    onStart: print,
+    onOutcome: ({ status, message }) => status === 'failed' && print(`FAILED: ${message}`),
+  });
   return { outcomes, info: backend.info };
 }
 
