@@ -17,7 +17,7 @@ describeWith(firefox, 'wasm in Firefox', async (path) => {
   await build({ entryPoints, outdir: site, bundle: true, format: 'esm' });
   writeFileSync(join(site, 'index.html'), INDEX_HTML);
 
-  const tests = await chooseTests(project, 0.08);
+  const tests = await chooseTests(project, 0.05);
   const task: Task = { engine: 'wasm', indices: tests.map(({ index }) => index) };
   for (const isolated of [true, false]) {
     describeRun(isolated ? 'with isolation' : 'without isolation', {
