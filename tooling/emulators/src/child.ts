@@ -1,5 +1,5 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -12,10 +12,13 @@ export class Child {
   #onEnd: (failure: Error) => void = () => {};
   #onOutput: (chunk: Buffer) => void = () => {};
 
-  /** It starts in a folder of its own, which has the `files`. */
-  constructor(commandLine: string, files: Readonly<Record<string, string | Uint8Array>>) {
-    for (const [name, contents] of Object.entries(files))
-      writeFileSync(join(this.folder, name), contents, { mode: 0o700 });
+  /** It starts in a folder of its own, which has the `files`. A number is the size of one that takes no room yet. */
+  constructor(commandLine: string, files: Readonly<Record<string, string | Uint8Array | number>>) {
+    for (const [name, contents] of Object.entries(files)) {
+      const path = join(this.folder, name);
+      writeFileSync(path, typeof contents === 'number' ? '' : contents, { mode: 0o700 });
+      if (typeof contents === 'number') truncateSync(path, contents);
+    }
     const [command = '', ...args] = commandLine.split(' ');
     // Bochs wants a terminal's name.
     const env = { ...process.env, TERM: 'dumb' };

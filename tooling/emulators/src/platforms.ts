@@ -99,7 +99,7 @@ export const BOCHS: Platform = {
     const files = {
       rom: await build('gcc', FIRMWARE),
       settings: BOCHS_SETTINGS,
-      message: new Uint8Array(MAX_MESSAGE_BYTES),
+      message: MAX_MESSAGE_BYTES,
     };
     const child = new Child('bochs -f settings', files);
     const [disk, dump] = [join(child.folder, 'message'), join(child.folder, 'reply')];
