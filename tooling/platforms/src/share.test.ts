@@ -15,3 +15,10 @@ test('the switch gives every test, and refuses what would give none', () => {
   for (const wrong of ['0', 'all', '25'])
     expect(() => shareOf(tests, 0.25, { LANEWISE_SUITE_SHARE: wrong })).toThrow(`but is "${wrong}"`);
 });
+
+test('no part is left out', () => {
+  const parts = ['atomics', 'barriers', 'streams'];
+  const named = tests.map(({ index }) => ({ index, name: `suite > ${parts[index % 3]} > ${index}` }));
+  const chosen = shareOf(named, 1e-9, {}).map(({ name }) => name.split(' > ')[1]!);
+  expect(chosen.toSorted()).toEqual(parts);
+});
