@@ -104,7 +104,8 @@ export function index(scope: Scope, depth: number = scope.random.pick([0, 1, 1, 
       [0.2, () => code`Math.clz32(${inner()})`],
       [5, edge],
       [2, quotient],
-      [2, () => wrap(code`${inner()} % ${extent(scope)}`)],
+      // A remainder by 0 is NaN, which no clamp brings into bounds.
+      [2, () => wrap(code`${inner()} % ${extent(scope)}${style.guarded ? ' | 0' : ''}`)],
       [2, () => code`(${inner()} ${random.pick(['>>', '>>', '<<'])} ${random.between(0, 5)})`],
       [
         2,
