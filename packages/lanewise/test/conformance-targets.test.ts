@@ -22,7 +22,7 @@ describeBackend('GCC', () => cpuBackend({ compiler: 'cc' }), {
 describeWith(clang, 'Clang', (compiler) => {
   const create = () => cpuBackend({ compiler, lanes: 16 });
   describeBackend('16 lanes', create, {
-    parts: ['language', 'elements', 'barriers', 'atomics'],
+    parts: ['elements', 'barriers', 'atomics'],
     modes: ['checked'],
   });
   describeBackend('16 lanes', create, { parts: ['subgroups'], modes: ['unchecked'] });

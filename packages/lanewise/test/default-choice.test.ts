@@ -24,7 +24,7 @@ vi.mock('#host', () => ({
   cudaBackend: ({ index }: { index: number }) => standIn(`card ${index}`, index < machine.cards),
   countCudaDevices: async () => machine.cards,
   mayHaveGpu: () => machine.showsGpu,
-  unlessPassedBefore: async () => undefined,
+  unlessGpuPassed: async () => undefined,
 }));
 vi.mock('@lanewise/backend-webgpu', () => ({
   webgpuBackend: () => standIn('adapter', machine.adapter !== 'none', machine.adapter === 'software'),

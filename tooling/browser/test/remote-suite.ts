@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { ListedTest } from '@lanewise/suite-runner';
+import { shareOf } from '@lanewise/suite-runner/share';
 import { describeRun } from '@lanewise/suite-runner/vitest';
 import { build } from 'esbuild';
 import { afterAll } from 'vitest';
@@ -47,12 +48,20 @@ export async function bundleSuite() {
     });
     return JSON.parse(/^result (.*)/m.exec(stdout)![1]!);
   }
-  const tests = await inNode<ListedTest[]>(process.execPath, []);
+  const all = await inNode<ListedTest[]>(process.execPath, []);
 
   return {
     folder,
     inNode,
-    describeRun: (title: string, run: () => Promise<SuiteResult>, expected: object) =>
-      describeRun(title, { tests, run, expected, timeout: WHOLE_SUITE_MS }),
+    describeRun(
+      title: string,
+      share: number,
+      run: (indices: number[]) => Promise<SuiteResult>,
+      expected: object,
+    ) {
+      const tests = shareOf(all, share);
+      const indices = tests.map(({ index }) => index);
+      describeRun(title, { tests, run: () => run(indices), expected, timeout: WHOLE_SUITE_MS });
+    },
   };
 }

@@ -17,7 +17,14 @@ export function describeInChromium(subject: Subject) {
     for (const isolated of [true, false]) {
       describeRun(
         isolated ? 'with isolation' : 'without isolation',
-        () => visit<SuiteResult>(browser, { folder, headers: isolated ? ISOLATION : {}, input: subject }),
+        // Isolation changes only how a page shares memory.
+        isolated ? 1 : subject === 'wasm' ? 0.3 : 0.05,
+        (indices) =>
+          visit<SuiteResult>(browser, {
+            folder,
+            headers: isolated ? ISOLATION : {},
+            input: { subject, indices },
+          }),
         { isolated, info: { engine: subject } },
       );
     }

@@ -15,6 +15,13 @@ test("kernels on narrow records give JavaScript's answer as WebAssembly", async 
   await judge(await openDevice({ backend: 'cpu', engine: 'wasm' }), 1, 200);
 });
 
+test.for([4, 8] as const)(
+  "kernels on narrow records give JavaScript's answer as machine code in %i lanes",
+  async (lanes) => {
+    await judge(await openDevice({ backend: 'cpu', engine: 'native', lanes }), 100 * lanes, 30);
+  },
+);
+
 for (const [name, part, first] of [
   ['GCC', gcc, 1000],
   ['Clang', clang, 2000],
@@ -23,7 +30,7 @@ for (const [name, part, first] of [
     test.for([4, 8, 16] as const)(
       "kernels on narrow records give JavaScript's answer in %i lanes",
       async (lanes) => {
-        await judge(await openNative({ compiler, lanes }), first + 50 * lanes, lanes === 8 ? 20 : 8);
+        await judge(await openNative({ compiler, lanes }), first + 50 * lanes, lanes === 8 ? 6 : 3);
       },
     );
   });

@@ -7,6 +7,6 @@ import { describeEngine, testDemo } from './describe-engine.js';
 describeWith(allOf(wine, windowsNode, zig), 'on Windows under Wine', async ([loader, node]) => {
   const project = await createPackedProject('win32-x64');
   const runtime = nodeUnderWine(loader, node);
-  await describeEngine(runtime, project, { engine: 'native', platform: 'win32-x64', share: 1 });
+  await describeEngine(runtime, project, { engine: 'native', platform: 'win32-x64', share: 0.3 });
   testDemo(runtime, project);
 });

@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import type { ListedTest } from '@lanewise/suite-runner';
+import { shareOf } from '@lanewise/suite-runner/share';
 import { describeRun } from '@lanewise/suite-runner/vitest';
 import { describe, expect, test } from 'vitest';
 import { limitFor, resultOn, runOn, THIS_NODE, type Runtime } from '../src/runtime.js';
-import { shareOf } from '../src/share.js';
 import type { Engine, SuiteResult, Task } from './programs/suite.js';
 
 export interface Plan {

@@ -1,4 +1,4 @@
-import { listSuite, runSuite, type Subject } from './suite.js';
+import { listSuite, runSuite } from './suite.js';
 
-const subject = process.argv[2] as Subject | undefined;
-console.log(`result ${JSON.stringify(subject ? await runSuite(subject) : listSuite())}`);
+const task = process.argv[2];
+console.log(`result ${JSON.stringify(task ? await runSuite(JSON.parse(task)) : listSuite())}`);

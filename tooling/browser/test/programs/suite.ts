@@ -10,16 +10,25 @@ const BACKENDS = {
 
 export type Subject = keyof typeof BACKENDS;
 
+export interface Task {
+  readonly subject: Subject;
+  /** Those of the tests to run. */
+  readonly indices: readonly number[];
+}
+
 export function listSuite() {
   describeBackend('suite', BACKENDS.wasm);
   return listTests();
 }
 
-export async function runSuite(subject: Subject) {
+export async function runSuite({ subject, indices }: Task) {
   const backend = await BACKENDS[subject]();
   await backend.dispose();
   describeBackend('suite', BACKENDS[subject]);
-  const outcomes = await runTests({ onStart: (name) => console.log(name) });
+  const outcomes = await runTests({
+    only: (_, index) => indices.includes(index),
+    onStart: (name) => console.log(name),
+  });
   return { outcomes, info: backend.info, isolated: globalThis.crossOriginIsolated };
 }
 

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { ListedTest } from '@lanewise/suite-runner';
+import type { ListedTest } from './runner.js';
 
 const partOf = ({ name }: ListedTest): string | undefined => name.split(' > ')[1];
 
