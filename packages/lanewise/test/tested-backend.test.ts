@@ -20,7 +20,7 @@ vi.mock('#host', async (original) => ({
     const info = { ...backend.info, backend: 'cuda', name: `card ${cards}` };
     return Object.assign(backend, { info, dispose: () => void open.delete(backend) }, faults);
   },
-  unlessPassedBefore: (_: unknown, run: () => unknown) => (trials++, run()),
+  unlessGpuPassed: (_: unknown, run: () => unknown) => (trials++, run()),
 }));
 
 async function defaultInfo() {

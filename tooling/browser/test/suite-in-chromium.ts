@@ -7,6 +7,9 @@ import { ISOLATION } from '../src/site.js';
 import type { Subject, SuiteResult } from './programs/suite.js';
 import { bundleSuite } from './remote-suite.js';
 
+/** With isolation and without, which changes only how a page shares memory. In Node, all the suite runs on the same Dawn. */
+const SHARES = { wasm: [1, 0.3], webgpu: [0.3, 0.05] };
+
 export function describeInChromium(subject: Subject) {
   describeWith(chromium, `${subject} in Chromium`, async (path) => {
     const { folder, describeRun } = await bundleSuite();
@@ -17,8 +20,7 @@ export function describeInChromium(subject: Subject) {
     for (const isolated of [true, false]) {
       describeRun(
         isolated ? 'with isolation' : 'without isolation',
-        // Isolation changes only how a page shares memory.
-        isolated ? 1 : subject === 'wasm' ? 0.3 : 0.05,
+        SHARES[subject][isolated ? 0 : 1],
         (indices) =>
           visit<SuiteResult>(browser, {
             folder,

@@ -42,7 +42,7 @@ async function runSuite(
   const { define, sample } = SUITES[suite];
   await define(engine, () => (engine === 'cuda' ? cudaBackend({ index }) : webgpuBackend()));
   await runTests({
-    only: (name) => !isSampled || !sample || sample.test(name),
+    only: (name) => !isSampled || sample.test(name),
     onStart: (what) => tell({ kind: 'doing', what }),
     onOutcome: (outcome) => tell({ kind: 'test', suite, ...outcome }),
   });

@@ -7,7 +7,7 @@ import { allCases, openTarget, testFusion, testTraining, testValues } from './li
 interface Suite {
   readonly define: (name: string, open: () => Promise<Backend>) => Promise<void> | void;
   /** Enough to show on a stand-in that the suite runs. The packages' own tests run all of it there. */
-  readonly sample?: RegExp;
+  readonly sample: RegExp;
 }
 
 const RANDOM_GRAPHS = 4;
@@ -16,7 +16,7 @@ export const SUITE_NAMES = ['conformance', 'routines', 'tensor graphs'] as const
 export type SuiteName = (typeof SUITE_NAMES)[number];
 
 export const SUITES: Readonly<Record<SuiteName, Suite>> = {
-  conformance: { define: describeBackend },
+  conformance: { define: describeBackend, sample: /barriers|atomics|streams|errors/ },
   routines: {
     async define(name, open): Promise<void> {
       const backend = await open();
