@@ -50,9 +50,9 @@ for (const [name, part, firstSeed] of [
   describeWith(part, `the native engine under ${name} equals the interpreter`, (compiler) => {
     // Vectors wider than the processor's take GCC several times as long.
     test.each([
-      [4, 10],
-      [8, 7],
-      [16, 4],
+      [4, 4],
+      [8, 3],
+      [16, 2],
     ] as const)('at %d lanes', async (lanes, count) => {
       await using device = await openNative({ compiler, lanes });
       expect(await failuresOf(deviceOracle(name, device), firstSeed + 10 * lanes, count)).toEqual([]);

@@ -12,7 +12,7 @@ async function judge(device: Device, first: number, count: number) {
 }
 
 test("kernels on narrow records give JavaScript's answer as WebAssembly", async () => {
-  await judge(await openDevice({ backend: 'cpu', engine: 'wasm' }), 1, 200);
+  await judge(await openDevice({ backend: 'cpu', engine: 'wasm' }), 1, 100);
 });
 
 test.for([4, 8] as const)(

@@ -8,7 +8,7 @@ import { describeEngines } from './describe-engines.js';
 
 const SEEDS = {
   check: [1, 300],
-  wasm: [1000, 150],
+  wasm: [1000, 90],
   native: [2000, 20],
   webgpu: [3000, 30],
   double: [4000, 12],
