@@ -2,7 +2,8 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** With no times from an earlier run, vitest starts the longest texts first. These files are short and slow. */
-const SLOW = /conformance|random-|fresh-clone|install|nvrtc|bundle\.|kernels\/test|playground\.test|devices\.test/;
+const SLOW =
+  /conformance|random-|fresh-clone|install|nvrtc|bundle\.|kernels\/test|playground\.test|devices\.test/;
 
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
