@@ -90,7 +90,7 @@ export class KnownCells {
     for (const circuit of this.#circuits) circuit.isSure = false;
   }
 
-  /** Hears of every instruction but a load, once that has been written. */
+  /** Hears of every instruction, once it has been written. */
   note(instruction: VectorInstruction): void {
     if (instruction.kind === 'fail') this.doubt();
     if (!writes(instruction)) return;

@@ -1,15 +1,11 @@
 /** The operations on floats, for scalars and for vectors. */
-import type { Value, Variable } from '@lanewise/core/compiler';
+import type { Value } from '@lanewise/core/compiler';
 import { formOf, wordsOf } from '../../machine/program.js';
 import type { Rule } from '../architecture.js';
-import { isFloat, type Builder } from '../builder.js';
+import type { Builder } from '../builder.js';
 import type { Virtual } from '../instructions.js';
+import type { Operation } from '../operations.js';
 import { op } from './table.js';
-
-export interface Operation {
-  readonly args: readonly Value[];
-  readonly result: Variable;
-}
 
 export function registersOf(b: Builder, values: readonly Value[]): Virtual[] {
   return values.map((value) => b.register(value));
@@ -80,8 +76,3 @@ const RULES = {
 } satisfies Record<string, Rule<Operation>>;
 
 export const FLOAT_RULES: Readonly<Record<keyof typeof RULES, Rule<Operation>>> = RULES;
-
-/** The rule for floats where the result is one. */
-export function orFloat<O extends Operation>(name: keyof typeof RULES, integers: Rule<O>): Rule<O> {
-  return (b, operation) => (isFloat(operation.result.type) ? RULES[name] : integers)(b, operation);
-}

@@ -4,10 +4,11 @@ import { formOf, type ScalarOperation } from '../../machine/program.js';
 import type { Rule, Rules } from '../architecture.js';
 import { isFloat, sizeOf, type Builder } from '../builder.js';
 import type { Virtual } from '../instructions.js';
+import { byType, ordered } from '../operations.js';
 import { extensionOf, plusConstant, plusScaled } from './addresses.js';
 import { compare, constantOf, flagsFor } from './conditions.js';
 import { SHIFTS } from './encoding.js';
-import { FLOAT_RULES, laneSize, orFloat, registersOf } from './floats.js';
+import { FLOAT_RULES, laneSize, registersOf } from './floats.js';
 import { maskField } from './immediates.js';
 import { codeOf } from './sequences.js';
 import { op, type Name } from './table.js';
@@ -16,11 +17,6 @@ type ScalarRule = Rule<ScalarOperation>;
 type Pair = readonly [Value, Value];
 
 const SHIFT_OPS = { lsl: 'shl', lsr: 'shrU', asr: 'shr' } as const;
-
-/** For an operation that commutes: a constant comes second. */
-function ordered({ args }: ScalarOperation): Pair {
-  return (args[0]!.kind === 'constant' ? args.toReversed() : args) as [Value, Value];
-}
 
 function bothWays([x, y]: Pair): Pair[] {
   return [
@@ -179,23 +175,23 @@ function toFloat(name: 'scvtf' | 'ucvtf'): ScalarRule {
 
 export const SCALAR_RULES: Rules['scalar'] = {
   ...FLOAT_RULES,
-  add: orFloat('add', sum('add')),
-  sub: orFloat('sub', sum('sub')),
-  mul: orFloat('mul', mul),
-  div: orFloat('div', plain('sdiv')),
+  add: byType(FLOAT_RULES.add, sum('add')),
+  sub: byType(FLOAT_RULES.sub, sum('sub')),
+  mul: byType(FLOAT_RULES.mul, mul),
+  div: byType(FLOAT_RULES.div, plain('sdiv')),
   divU: plain('udiv'),
   rem: remainder('sdiv'),
   remU: remainder('udiv'),
   mulHigh: highProduct('smull'),
   mulHighU: highProduct('umull'),
-  neg: orFloat('neg', plain('neg')),
-  abs: orFloat('abs', (b, { args }) => {
+  neg: byType(FLOAT_RULES.neg, plain('neg')),
+  abs: byType(FLOAT_RULES.abs, (b, { args }) => {
     const register = b.register(args[0]!);
     b.run(op('cmp_immediate'), 4, [register]);
     return b.general(op('cneg'), 4, [register], codeOf('lt'));
   }),
-  min: orFloat('min', extreme('lt', true)),
-  max: orFloat('max', extreme('lt', false)),
+  min: byType(FLOAT_RULES.min, extreme('lt', true)),
+  max: byType(FLOAT_RULES.max, extreme('lt', false)),
   minU: extreme('ltU', true),
   maxU: extreme('ltU', false),
   and,

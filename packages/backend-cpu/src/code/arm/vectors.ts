@@ -4,7 +4,8 @@ import { wordsOf, type VectorOperation } from '../../machine/program.js';
 import type { Rule, Rules } from '../architecture.js';
 import type { Builder } from '../builder.js';
 import type { Virtual } from '../instructions.js';
-import { FLOAT_RULES, laneSize, orFloat, registersOf } from './floats.js';
+import { byType } from '../operations.js';
+import { FLOAT_RULES, laneSize, registersOf } from './floats.js';
 import { needsMaskedMoves, splat } from './lanes.js';
 import { blend, compareLanes, logic, negated, type Comparison } from './masks.js';
 import { comparison as asBool } from './scalars.js';
@@ -120,15 +121,15 @@ const narrow: VectorRule = (b, { args, result }) => {
 
 export const VECTOR_RULES: Rules['vector'] = {
   ...FLOAT_RULES,
-  add: orFloat('add', add),
-  sub: orFloat('sub', sub),
-  mul: orFloat('mul', lanewise('mul_vector')),
+  add: byType(FLOAT_RULES.add, add),
+  sub: byType(FLOAT_RULES.sub, sub),
+  mul: byType(FLOAT_RULES.mul, lanewise('mul_vector')),
   mulHigh: highProduct('smull'),
   mulHighU: highProduct('umull'),
-  neg: orFloat('neg', lanewise('neg_vector')),
-  abs: orFloat('abs', lanewise('abs_vector')),
-  min: orFloat('min', lanewise('smin_vector')),
-  max: orFloat('max', lanewise('smax_vector')),
+  neg: byType(FLOAT_RULES.neg, lanewise('neg_vector')),
+  abs: byType(FLOAT_RULES.abs, lanewise('abs_vector')),
+  min: byType(FLOAT_RULES.min, lanewise('smin_vector')),
+  max: byType(FLOAT_RULES.max, lanewise('smax_vector')),
   minU: lanewise('umin_vector'),
   maxU: lanewise('umax_vector'),
   and,

@@ -1,6 +1,7 @@
 /** x86-64 with AVX2 or AVX-512: its registers, its two calling conventions, and its frame. */
 import type { Platform } from '../../instruction-sets.js';
 import { wordsOf } from '../../machine/program.js';
+import { upTo } from '../../machine/writer.js';
 import type { Architecture, RegisterFile, Rules } from '../architecture.js';
 import { Label, type Assembler } from '../assembler.js';
 import { address, GENERAL, MASK, VECTOR, type Slot } from '../instructions.js';
@@ -62,10 +63,7 @@ const MASKS: Rules['masks'] = {
 
 /** Those that need no saving come first. */
 function inOrder(count: number, preserved: readonly number[]): number[] {
-  return [
-    ...[...Array<undefined>(count).keys()].filter((number) => !preserved.includes(number)),
-    ...preserved,
-  ];
+  return [...upTo(count).filter((number) => !preserved.includes(number)), ...preserved];
 }
 
 /** Windows grows a stack only at the page below the last that was touched. */

@@ -1,17 +1,13 @@
 /** The operations on floats that are the same for scalars and for vectors. */
-import type { Value, Variable } from '@lanewise/core/compiler';
+import type { Value } from '@lanewise/core/compiler';
 import { wordsOf } from '../../machine/program.js';
 import type { Rule } from '../architecture.js';
 import { sizeOf, type Builder } from '../builder.js';
 import type { Virtual } from '../instructions.js';
+import type { Operation } from '../operations.js';
 import { hasAvx512, precisionOf, vectorOf } from './masks.js';
 import { fused } from './sequences.js';
 import { op } from './table.js';
-
-export interface Operation {
-  readonly args: readonly Value[];
-  readonly result: Variable;
-}
 
 export function registersOf(b: Builder, values: readonly Value[]): Virtual[] {
   return values.map((value) => vectorOf(b, value));
@@ -108,8 +104,3 @@ export const FLOAT_RULES: Readonly<Record<Shared | 'floor' | 'ceil' | 'trunc' | 
     ceil: single('round', 10),
     trunc: single('round', 11),
   };
-
-/** The rule for floats where the result is one. */
-export function orFloat<O extends Operation>(name: keyof typeof FLOAT_RULES, integers: Rule<O>): Rule<O> {
-  return (b, operation) => (operation.result.type[0] === 'f' ? FLOAT_RULES[name] : integers)(b, operation);
-}

@@ -4,8 +4,9 @@ import { formOf, type ScalarOperation } from '../../machine/program.js';
 import type { Rule, Rules } from '../architecture.js';
 import { isFloat, sizeOf, type Builder } from '../builder.js';
 import { address, type Virtual } from '../instructions.js';
+import { byType, ordered } from '../operations.js';
 import { compare, flagsFor, immediateOf, suitsFlags } from './conditions.js';
-import { FLOAT_RULES, orFloat } from './floats.js';
+import { FLOAT_RULES } from './floats.js';
 import { blend, compareFloats, hasAvx512, precisionOf, type Comparison } from './masks.js';
 import {
   ADD,
@@ -21,11 +22,6 @@ import {
 import { op, type Name } from './table.js';
 
 type ScalarRule = Rule<ScalarOperation>;
-
-/** For an operation that commutes: a constant comes second. */
-function ordered({ args }: ScalarOperation): [Value, Value] {
-  return (args[0]!.kind === 'constant' ? args.toReversed() : args) as [Value, Value];
-}
 
 function single(name: Name): ScalarRule {
   return (b, { args, result }) => b.general(op(name), sizeOf(result), [b.register(args[0]!)]);
@@ -220,17 +216,17 @@ const toInt: ScalarRule = (b, { args }) => {
 
 export const SCALAR_RULES: Rules['scalar'] = {
   ...FLOAT_RULES,
-  add: orFloat('add', add),
-  sub: orFloat('sub', sub),
-  mul: orFloat('mul', mul),
-  div: orFloat('div', division('div')),
+  add: byType(FLOAT_RULES.add, add),
+  sub: byType(FLOAT_RULES.sub, sub),
+  mul: byType(FLOAT_RULES.mul, mul),
+  div: byType(FLOAT_RULES.div, division('div')),
   divU: division('divU'),
   rem: division('rem'),
   remU: division('remU'),
   mulHigh: highProduct(true),
   mulHighU: highProduct(false),
-  neg: orFloat('neg', single('neg')),
-  abs: orFloat('abs', (b, { args }) => {
+  neg: byType(FLOAT_RULES.neg, single('neg')),
+  abs: byType(FLOAT_RULES.abs, (b, { args }) => {
     const register = b.register(args[0]!);
     const opposite = b.general(op('neg'), 4, [register]);
     b.run(COMPARE_WITH_ZERO, 4, [register]);

@@ -1,11 +1,13 @@
 /** The rules for operations on vectors of 32 and 64-bit lanes. */
 import { INT_MAX, type Value } from '@lanewise/core/compiler';
 import { wordsOf, type VectorOperation } from '../../machine/program.js';
+import { upTo } from '../../machine/writer.js';
 import type { Rule, Rules } from '../architecture.js';
 import { sizeOf, type Builder } from '../builder.js';
 import { GENERAL, type Virtual } from '../instructions.js';
+import { byType, type Operation } from '../operations.js';
 import { across } from './conditions.js';
-import { FLOAT_RULES, orFloat, registersOf, type Operation } from './floats.js';
+import { FLOAT_RULES, registersOf } from './floats.js';
 import { joinHalves, mixWords, permuteWords } from './lanes.js';
 import {
   blend,
@@ -71,7 +73,7 @@ const mul: VectorRule = (b, operation) => {
 /** The instruction multiplies the even lanes. */
 function highProduct(name: 'vpmuldq' | 'vpmuludq'): VectorRule {
   return (b, { args, result }) => {
-    const [size, words] = [sizeOf(result), Array.from({ length: wordsOf(result) }, (_, at) => at)];
+    const [size, words] = [sizeOf(result), upTo(wordsOf(result))];
     const odd = args.map((arg) =>
       b.known(arg) === undefined
         ? permuteWords(
@@ -124,17 +126,17 @@ const narrow: VectorRule = (b, { args, result }) => {
 
 export const VECTOR_RULES: Rules['vector'] = {
   ...FLOAT_RULES,
-  add: orFloat('add', plain('vpaddd')),
-  sub: orFloat('sub', plain('vpsubd')),
-  mul: orFloat('mul', mul),
+  add: byType(FLOAT_RULES.add, plain('vpaddd')),
+  sub: byType(FLOAT_RULES.sub, plain('vpsubd')),
+  mul: byType(FLOAT_RULES.mul, mul),
   mulHigh: highProduct('vpmuldq'),
   mulHighU: highProduct('vpmuludq'),
-  neg: orFloat('neg', (b, { args, result }) =>
+  neg: byType(FLOAT_RULES.neg, (b, { args, result }) =>
     b.vector(op('vpsubd'), sizeOf(result), [b.filled('i32', sizeOf(result), 0), vectorOf(b, args[0]!)]),
   ),
-  abs: orFloat('abs', plain('vpabsd')),
-  min: orFloat('min', plain('vpminsd')),
-  max: orFloat('max', plain('vpmaxsd')),
+  abs: byType(FLOAT_RULES.abs, plain('vpabsd')),
+  min: byType(FLOAT_RULES.min, plain('vpminsd')),
+  max: byType(FLOAT_RULES.max, plain('vpmaxsd')),
   minU: plain('vpminud'),
   maxU: plain('vpmaxud'),
   and: bitwise('and'),
