@@ -70,7 +70,7 @@ function pairs<Key extends string>(
 
 export type Arithmetic = 'add' | 'or' | 'and' | 'sub' | 'xor';
 const ARITHMETIC: Readonly<Record<Arithmetic, string>> = { add: '0', or: '1', and: '4', sub: '5', xor: '6' };
-type Shift = `vp${'sll' | 'srl' | 'sra'}${'w' | 'd'}`;
+type Shift = `vp${'sll' | 'srl' | 'sra'}`;
 
 const GENERAL = {
   ...family<Arithmetic, `${Arithmetic}${'' | '_immediate' | '_locked' | '_to' | '_immediate_to'}`>(
@@ -232,18 +232,12 @@ const INTEGERS = {
   vpabsb: 'any 66.0F38.1C | rV mV |',
   vpabsw: 'any 66.0F38.1D | rV mV |',
   vpabsd: 'any 66.0F38.1E | rV mV |',
-  ...family<Shift, Shift | `${Shift}_by`>(
-    {
-      vpsllw: '71/6 F1',
-      vpsrlw: '71/2 D1',
-      vpsraw: '71/4 E1',
-      vpslld: '72/6 F2',
-      vpsrld: '72/2 D2',
-      vpsrad: '72/4 E2',
-    },
+  ...family<Shift, `${Shift}${'w' | 'd' | 'w_by'}`>(
+    { vpsll: '6 F1', vpsrl: '2 D1', vpsra: '4 E1' },
     (key, codes) => ({
-      [key]: `any 66.0F.${codes.split(' ')[0]} | vV mV | i8 inRegister`,
-      [`${key}_by`]: `any 66.0F.${codes.split(' ')[1]} | rV vV mX |`,
+      [`${key}w`]: `any 66.0F.71/${codes.split(' ')[0]} | vV mV | i8 inRegister`,
+      [`${key}d`]: `any 66.0F.72/${codes.split(' ')[0]} | vV mV | i8 inRegister`,
+      [`${key}w_by`]: `any 66.0F.${codes.split(' ')[1]} | rV vV mX |`,
     }),
   ),
   vpmovsxbw: 'any 66.0F38.20 | rV mH |',
