@@ -4,6 +4,7 @@ import { formOf, type ScalarOp } from '../../machine/program.js';
 import type { Rules } from '../architecture.js';
 import { isFloat, sizeOf, type Builder } from '../builder.js';
 import { VECTOR, type Virtual } from '../instructions.js';
+import { bareCondition, laneTest } from '../negation.js';
 import { laneSize } from './floats.js';
 import { maskField, sumField } from './immediates.js';
 import { codeOf, JUMP_IF, JUMP_IF_BIT, JUMP_IF_ZERO, type Condition } from './sequences.js';
@@ -72,16 +73,10 @@ function ofOperands(b: Builder, name: ScalarOp, x: Value, y: Value): Comparison 
 
 /** The extremes of neighbours bring four lanes into one general register, and sooner than `umaxv` does. */
 function ofLanes(b: Builder, name: 'any' | 'all', mask: Value): Comparison {
-  const given = b.register(mask);
-  const register = given.opposite ?? given;
-  const asksIfAllSet = (name === 'all') === (register === given);
+  const [register, asksIfAllSet] = laneTest(name, b.register(mask));
   const halved = b.vector(op(asksIfAllSet ? 'uminp_vector' : 'umaxp_vector'), 4, [register, register]);
   const subject = b.general(op('fmov_out'), 8, [halved]);
   return { size: 8, subject, other: asksIfAllSet ? -1 : 0, code: codeOf(name === 'all' ? 'eq' : 'ne') };
-}
-
-function negation(comparison: Comparison): Comparison {
-  return { ...comparison, code: comparison.code ^ 1 };
 }
 
 /** The comparison that the operation is, if it is one. */
@@ -90,14 +85,14 @@ function ofOperation(b: Builder, name: string, [x, y]: readonly Value[]): Compar
   return name in RELATIONS ? ofOperands(b, name as ScalarOp, x!, y!) : undefined;
 }
 
-function ofBool(b: Builder, condition: Value): Comparison {
-  const definition = b.definition(condition);
-  if (definition?.kind === 'likely') return ofBool(b, definition.args[0]!);
-  if (definition?.kind === 'scalar' && definition.op === 'not')
-    return negation(ofBool(b, definition.args[0]!));
+/** It holds if the condition is as `wanted`. */
+function ofBool(b: Builder, condition: Value, wanted: boolean): Comparison {
+  const [bare, flip] = bareCondition(b, condition, Number(!wanted));
+  const definition = b.definition(bare);
   const isOperation = definition?.kind === 'scalar' || definition?.kind === 'vector';
   const found = isOperation ? ofOperation(b, definition.op, definition.args) : undefined;
-  return found ?? { size: 4, subject: b.register(condition), other: 0, code: codeOf('ne') };
+  const comparison = found ?? { size: 4, subject: b.register(bare), other: 0, code: codeOf('ne') };
+  return { ...comparison, code: comparison.code ^ flip };
 }
 
 /** Gives the code of the condition that then says whether the comparison holds. */
@@ -118,11 +113,11 @@ export function compare(b: Builder, name: string, args: readonly Value[]): numbe
 
 /** The same for any scalar bool. */
 export function flagsFor(b: Builder, condition: Value): number {
-  return setFlags(b, ofBool(b, condition));
+  return setFlags(b, ofBool(b, condition, true));
 }
 
 export const jumpIf: Rules['jumpIf'] = (b, condition, wanted) => {
-  const comparison = wanted ? ofBool(b, condition) : negation(ofBool(b, condition));
+  const comparison = ofBool(b, condition, wanted);
   const { size, subject, other, isOfBits, code } = comparison;
   const fixed = subject.file === VECTOR || typeof other !== 'number' ? undefined : other;
   const isOfSign = code >> 1 === codeOf('lt') >> 1;

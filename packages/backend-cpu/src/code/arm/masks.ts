@@ -2,16 +2,13 @@
 import type { Value } from '@lanewise/core/compiler';
 import { isFloat, type Builder } from '../builder.js';
 import type { Virtual } from '../instructions.js';
+import { oppositeOf } from '../negation.js';
 import { registersOf } from './floats.js';
 import { BLEND } from './sequences.js';
 import { op } from './table.js';
 
-/** Whoever can take the mask's opposite saves this instruction. */
 export function negated(b: Builder, register: Virtual): Virtual {
-  if (register.opposite) return register.opposite;
-  const result = b.vector(op('mvn_vector'), 1, [register]);
-  result.opposite = register;
-  return result;
+  return oppositeOf(register, () => b.vector(op('mvn_vector'), 1, [register]));
 }
 
 export type Comparison = 'eq' | 'ne' | 'lt' | 'le' | 'ltU' | 'leU';

@@ -2,6 +2,7 @@
 import type { Value } from '@lanewise/core/compiler';
 import { formOf, wordsOf, type ScalarOp } from '../../machine/program.js';
 import { isFloat, sizeOf, type Builder } from '../builder.js';
+import { bareCondition, laneTest } from '../negation.js';
 import { isMask, laneBits } from './masks.js';
 import { codeOf, COMPARE, COMPARE_WITH_ZERO, type Condition } from './sequences.js';
 import { op } from './table.js';
@@ -50,9 +51,7 @@ export function compare(b: Builder, name: ScalarOp, x: Value, y: Value): number 
 
 /** The same for whether any lane of a mask is set, or all. */
 export function across(b: Builder, name: 'any' | 'all', mask: Value): number {
-  const [words, given] = [wordsOf(mask), b.register(mask)];
-  const register = given.opposite ?? given;
-  const asksIfAllSet = (name === 'all') === (register === given);
+  const [words, [register, asksIfAllSet]] = [wordsOf(mask), laneTest(name, b.register(mask))];
   const negation = Number(name === 'any');
   if (isMask(register) && words === 16) {
     b.run(op('kortestw'), 4, [register, register]);
@@ -66,14 +65,13 @@ export function across(b: Builder, name: 'any' | 'all', mask: Value): number {
 
 /** The same for any scalar bool. */
 export function flagsFor(b: Builder, condition: Value): number {
-  const definition = b.definition(condition);
+  const [bare, flip] = bareCondition(b, condition);
+  const definition = b.definition(bare);
   const [x, y] = definition?.args ?? [];
-  if (definition?.kind === 'likely') return flagsFor(b, x!);
-  if (definition?.kind === 'scalar' && definition.op === 'not') return flagsFor(b, x!) ^ 1;
   if (definition?.kind === 'scalar' && suitsFlags(definition.op, x!))
-    return compare(b, definition.op, x!, y!);
+    return compare(b, definition.op, x!, y!) ^ flip;
   if (definition?.kind === 'vector' && (definition.op === 'any' || definition.op === 'all'))
-    return across(b, definition.op, x!);
-  b.run(COMPARE_WITH_ZERO, 4, [b.register(condition)]);
-  return codeOf('ne');
+    return across(b, definition.op, x!) ^ flip;
+  b.run(COMPARE_WITH_ZERO, 4, [b.register(bare)]);
+  return codeOf('ne') ^ flip;
 }

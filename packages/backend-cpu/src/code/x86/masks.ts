@@ -7,6 +7,7 @@ import { formOf, wordsOf, type VectorOperation } from '../../machine/program.js'
 import type { Rule } from '../architecture.js';
 import { isFloat, sizeOf, type Builder } from '../builder.js';
 import { MASK, type Virtual } from '../instructions.js';
+import { oppositeOf } from '../negation.js';
 import { op, type Name, type Precision } from './table.js';
 
 export function hasAvx512({ architecture }: Builder): boolean {
@@ -50,14 +51,12 @@ export function laneBits(b: Builder, register: Virtual, words: number): Virtual 
   });
 }
 
-/** Whoever can take the mask's opposite saves this instruction. */
 export function negated(b: Builder, register: Virtual, size: number): Virtual {
-  if (register.opposite) return register.opposite;
-  const result = isMask(register)
-    ? b.mask(op('knotw'), 4, [register])
-    : b.vector(op('vpxor'), size, [register, b.filled('i32', size, -1)]);
-  result.opposite = register;
-  return result;
+  return oppositeOf(register, () =>
+    isMask(register)
+      ? b.mask(op('knotw'), 4, [register])
+      : b.vector(op('vpxor'), size, [register, b.filled('i32', size, -1)]),
+  );
 }
 
 export type Comparison = 'eq' | 'ne' | 'lt' | 'le' | 'ltU' | 'leU' | 'unordered';
