@@ -5,9 +5,14 @@ import { registersOf } from './floats.js';
 import { compareLanes } from './masks.js';
 import { highProduct, lanewise, narrowed, shift } from './vectors.js';
 
-function comparison(name: 'eq' | 'lt'): Rule<PackedOperation> {
-  return (b, { args: [x, y], bits }) => compareLanes(b, name, bits / 8, x!, y!);
-}
+/** The machine program has `a <= b` as `min(a, b) == a`, which is one instruction here. */
+const eq: Rule<PackedOperation> = (b, { args: [x, y], bits }) => {
+  const least = b.definition(x!);
+  const isOfSecond = least?.kind === 'packed' && least.bits === bits && least.args[0] === y;
+  return isOfSecond && (least.op === 'min' || least.op === 'minU')
+    ? compareLanes(b, least.op === 'min' ? 'le' : 'leU', bits / 8, y!, least.args[1]!)
+    : compareLanes(b, 'eq', bits / 8, x!, y!);
+};
 
 function pack(name: 'sqxtn' | 'sqxtun'): Rule<PackedOperation> {
   return (b, { args, bits }) => narrowed(b, name, bits / 8, registersOf(b, args));
@@ -17,8 +22,8 @@ export const PACKED_RULES: Rules['packed'] = {
   add: lanewise('add_vector'),
   sub: lanewise('sub_vector'),
   abs: lanewise('abs_vector'),
-  eq: comparison('eq'),
-  lt: comparison('lt'),
+  eq,
+  lt: (b, { args: [x, y], bits }) => compareLanes(b, 'lt', bits / 8, x!, y!),
   min: lanewise('smin_vector'),
   max: lanewise('smax_vector'),
   minU: lanewise('umin_vector'),

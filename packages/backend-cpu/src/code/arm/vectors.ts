@@ -90,6 +90,15 @@ const and: VectorRule = (b, { args }) => {
     : logic(b, 'and', b.register(x), b.register(y));
 };
 
+/** A choice between narrow lanes comes as its two halves, and one blend does for all three. */
+const or: VectorRule = (b, { args }) => {
+  const [x, y] = args as Pair;
+  const [[whenTrue, mask], [whenFalse, other]] = [b.match(x, 'and') ?? [], b.match(y, 'andNot') ?? []];
+  return mask && mask === other
+    ? blend(b, b.register(mask), b.register(whenTrue!), b.register(whenFalse!))
+    : logic(b, 'orr', b.register(x), b.register(y));
+};
+
 function comparison(name: Comparison): VectorRule {
   return (b, { args: [x, y] }) => compareLanes(b, name, laneSize(x!), x!, y!);
 }
@@ -134,7 +143,7 @@ export const VECTOR_RULES: Rules['vector'] = {
   maxU: lanewise('umax_vector'),
   and,
   andNot: (b, { args: [x, y] }) => logic(b, 'and', b.register(x!), negated(b, b.register(y!))),
-  or: (b, { args: [x, y] }) => logic(b, 'orr', b.register(x!), b.register(y!)),
+  or,
   xor: lanewise('eor_vector'),
   not: (b, { args }) => negated(b, b.register(args[0]!)),
   shl: shift('shl'),
