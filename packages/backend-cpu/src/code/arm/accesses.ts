@@ -99,8 +99,7 @@ export const store: Rule<Store, void> = (b, { how, element, places, args, bits =
 };
 
 export const atomic: Rule<Atomic> = (b, { op: name, element, places, args }) => {
-  if (name === 'load') return loadCell(b, element, places[0]!);
-  const values = registersOf(b, args.slice(0, name === 'compareExchange' ? 2 : 1));
+  const values = registersOf(b, args.slice(0, name === 'load' ? 0 : name === 'compareExchange' ? 2 : 1));
   return b.general(ATOMICS[name], ELEMENTS[element].bytes, [pointerTo(b, element, places[0]!), ...values]);
 };
 

@@ -234,8 +234,8 @@ function exclusive(
         new Label(),
       ];
       out.place(again);
-      put(out, 'ldxr', size, [old, pointer]);
-      put(out, 'stxr', size, [SECOND_SPARE, update(out, size, [old, ...values], done), pointer]);
+      put(out, 'ldaxr', size, [old, pointer]);
+      put(out, 'stlxr', size, [SECOND_SPARE, update(out, size, [old, ...values], done), pointer]);
       jumpIf(out, again, 4, NEAR, () => ['cbnz', [SECOND_SPARE]]);
       out.place(done);
     },
@@ -249,7 +249,12 @@ function combining(name: 'add' | 'sub' | 'and' | 'orr' | 'eor'): Opcode {
   });
 }
 
-export const ATOMICS: Readonly<Record<Exclude<Atomic['op'], 'load'>, Opcode>> = {
+/**
+ * Each acquires and releases, so that all cores see a thread's atomics in the order that it made them, as on x86 and in
+ * WebAssembly. Otherwise a group that draws the last ticket might not find the others' parts in a total.
+ */
+export const ATOMICS: Readonly<Record<Atomic['op'], Opcode>> = {
+  load: op('ldar'),
   add: combining('add'),
   sub: combining('sub'),
   and: combining('and'),

@@ -275,8 +275,8 @@ const MEMORY = {
   ldr_literal: '9c000000 fixed 16 ldr <Fd>, <near>',
   ld1r: '4d40c000 repeated 4,8 ld1r { <Vd> }, [<Pn>]',
   ...family('', 'single 1,2,4,8 { <Ed> }<cell>, [<Pn>]', { ld1: '0d400000', st1: '0d000000' }),
-  ldxr: '085f7c00 access 4,8 ldxr <Rd>, [<Pn>]',
-  stxr: '08007c00 access 4,8 stxr <Wm>, <Rd>, [<Pn>]',
+  ...family('', 'access 4,8 <Rd>, [<Pn>]', { ldar: '08dffc00', ldaxr: '085ffc00' }),
+  stlxr: '0800fc00 access 4,8 stlxr <Wm>, <Rd>, [<Pn>]',
   stp_record: 'a9bf7bfd fixed 8 stp x29, x30, [sp, #-16]!',
   ldp_record: 'a8c17bfd fixed 8 ldp x29, x30, [sp], #16',
 };
