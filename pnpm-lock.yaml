@@ -23,6 +23,9 @@ importers:
       oxlint-tsgolint:
         specifier: ^7.1.2000
         version: 7.1.2000
+      rolldown:
+        specifier: ^1.5.1
+        version: 1.5.1
       tsx:
         specifier: ^4.23.0
         version: 4.23.16

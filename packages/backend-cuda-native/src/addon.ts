@@ -162,7 +162,6 @@ export function loadAddon(): Addon {
     packageName: '@lanewise/backend-cuda-native',
     file: 'lanewise-cuda.node',
     callerUrl: import.meta.url,
-    callerModule: 'addon',
     advice: "The backends 'cpu' and 'webgpu' work without it.",
   }) as Addon;
 }

@@ -67,7 +67,7 @@ describe('compiling', () => {
     ['dies with its job', "port.on('message', () => process.exit(mark() ?? 1));"],
     ['cannot load', 'throw new Error(mark());'],
   ])('a worker that %s loses no kernel', async (name, text) => {
-    const script = join(project, 'node_modules/@lanewise/backend-cpu/dist/native/generator-worker.js');
+    const script = join(project, 'node_modules/@lanewise/backend-cpu/dist/joined/generator-worker.js');
     const before = readFileSync(script);
     onTestFinished(() => writeFileSync(script, before));
     const head = `import { writeFileSync } from 'node:fs'; import { parentPort as port } from 'node:worker_threads';

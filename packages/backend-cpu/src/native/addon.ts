@@ -60,7 +60,6 @@ const REQUEST: AddonRequest = {
   packageName: '@lanewise/backend-cpu',
   file: 'lanewise-cpu.node',
   callerUrl: import.meta.url,
-  callerModule: 'native/addon',
   advice: "The engine 'wasm' needs no addon.",
 };
 

@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { forEachStatement, type KernelIR } from '@lanewise/core/compiler';
 import type { Steps } from '@lanewise/core/stepwise';
@@ -6,7 +6,7 @@ import { inSlices } from '@lanewise/runtime/kit';
 import { generateCode, type CodeOptions, type KernelCode } from '../code/generate.js';
 import { usableCores } from './cpu-quota.js';
 import type { Reply, Request } from './generator-worker.js';
-import { generatorVersion, ownCodeFolder } from './installation.js';
+import { generatorVersion, ownInstallation } from './installation.js';
 
 /** Sizes are in statements of IR. Any kernel costs as much as this many more. */
 const SIZE_OF_NOTHING = 100;
@@ -55,9 +55,9 @@ function sizeOf({ body, arrays }: KernelIR): number {
 
 /** A bundle has no such file, and a worker cannot load the sources. After an update it would load another compiler than ours. */
 function workerScript(): string | undefined {
-  const folder = ownCodeFolder();
-  if (!folder || basename(folder) !== 'dist' || !generatorVersion()) return undefined;
-  return join(folder, 'native/generator-worker.js');
+  const own = ownInstallation();
+  if (!own || own.code === 'src' || !generatorVersion()) return undefined;
+  return join(own.folder, own.code, 'generator-worker.js');
 }
 
 /**

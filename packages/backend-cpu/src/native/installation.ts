@@ -1,15 +1,12 @@
 /** Where our own files are, and which version of the code generator they hold. */
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { packageFolders, runningFile } from '@lanewise/runtime/node';
+import { join } from 'node:path';
+import { installedAs, packageFolders, type Installed } from '@lanewise/runtime/node';
 
-/** This package's `src` or `dist`, whichever is running. A bundle has neither. */
-export function ownCodeFolder(): string | undefined {
-  const path = runningFile(import.meta.url) ?? '';
-  return /[\\/](src|dist)[\\/]native[\\/]installation\.[jt]s$/.test(path)
-    ? dirname(dirname(path))
-    : undefined;
+/** A user's bundle has none. */
+export function ownInstallation(): Installed | undefined {
+  return installedAs('@lanewise/backend-cpu', import.meta.url);
 }
 
 function codeFiles(folder: string): string[] {
@@ -25,12 +22,12 @@ function codeFiles(folder: string): string[] {
  * would double the time to open a device. Gives `undefined` if a file changed after `loadedAt`, as the code that
  * runs may then be other code.
  */
-export function digestOfCode(folders: readonly string[], loadedAt: number): string | undefined {
+export function digestOfCode(packages: readonly Installed[], loadedAt: number): string | undefined {
   const lines: string[] = [];
-  for (const folder of folders) {
+  for (const { folder, code } of packages) {
     // A read-only image may give every file one fixed time, and its versions then tell releases apart.
-    lines.push(readFileSync(join(folder, '../package.json'), 'utf8'));
-    for (const path of codeFiles(folder).toSorted()) {
+    lines.push(readFileSync(join(folder, 'package.json'), 'utf8'));
+    for (const path of codeFiles(join(folder, code)).toSorted()) {
       const { size, ctimeMs } = statSync(path);
       if (ctimeMs >= loadedAt) return undefined;
       lines.push(`${path} ${size} ${ctimeMs}`);
@@ -41,11 +38,11 @@ export function digestOfCode(folders: readonly string[], loadedAt: number): stri
 
 /** A digest of all the code between the IR and what a generator gives, or `undefined` where that cannot be known. */
 export function generatorVersion(): string | undefined {
-  const own = ownCodeFolder();
-  const core = own && packageFolders(own, '@lanewise/core').find(existsSync);
+  const own = ownInstallation();
+  const core = own && packageFolders(join(own.folder, own.code), '@lanewise/core').find(existsSync);
   if (!core) return undefined;
   try {
-    return digestOfCode([own, join(core, basename(own))], Date.now() - process.uptime() * 1000);
+    return digestOfCode([own, { ...own, folder: core }], Date.now() - process.uptime() * 1000);
   } catch {
     // Files can vanish during a rebuild, and a packager's virtual file system may not list them.
     return undefined;

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { LanewiseError } from '@lanewise/core';
 import { reasonOf } from '../failures.js';
-import { packageFolders, requireFrom, runningFile } from './location.js';
+import { installedAs, packageFolders, requireFrom, runningFile } from './location.js';
 
 export interface AddonRequest {
   /** The package whose `prebuilds/<platform>-<arch>`, or `…-musl`, holds `file`. */
@@ -10,17 +10,15 @@ export interface AddonRequest {
   readonly file: string;
   /** The caller's `import.meta.url`, which a CommonJS bundle lacks. */
   readonly callerUrl: string | undefined;
-  /** The caller's path under its package's `src` or `dist`, with no extension. Any other caller is a bundle. */
-  readonly callerModule: string;
   /** A sentence on what works without the addon. */
   readonly advice: string;
 }
 
-function foldersToSearch({ packageName, callerUrl, callerModule }: AddonRequest): string[] {
-  const caller = runningFile(callerUrl);
-  if (!caller) return [];
-  const [, folder, module] = /^(.*)\/(?:src|dist)\/(.*)\.[jt]s$/.exec(caller.replaceAll(sep, '/')) ?? [];
-  return module === callerModule ? [folder!] : packageFolders(caller, packageName);
+function foldersToSearch({ packageName, callerUrl }: AddonRequest): string[] {
+  const installed = installedAs(packageName, callerUrl);
+  if (installed) return [installed.folder];
+  const bundle = runningFile(callerUrl);
+  return bundle ? packageFolders(bundle, packageName) : [];
 }
 
 /** glibc's file has a version in its name. A diagnostic report would tell too, but is slow to make. */

@@ -1,5 +1,5 @@
 /** Where our code is, which a bundler changes. */
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -37,4 +37,23 @@ export function runningFile(url: string | undefined): string | undefined {
 /** Each folder in which Node would look for a package that `file` imports, nearest first. */
 export function packageFolders(file: string, name: string): string[] {
   return (requireFrom(file).resolve.paths(name) ?? []).map((folder) => join(folder, name));
+}
+
+export interface Installed {
+  readonly folder: string;
+  /** The subfolder whose code is running: `src` or `dist/joined`. */
+  readonly code: string;
+}
+
+/** The package that a module runs from, given its `import.meta.url`. In a user's bundle there is none. */
+export function installedAs(name: string, url: string | undefined): Installed | undefined {
+  const [, folder, code] = /^(.*)[\\/](src|dist[\\/]joined)[\\/]/.exec(runningFile(url) ?? '') ?? [];
+  if (!folder || !code) return undefined;
+  try {
+    const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as { name?: string };
+    return manifest.name === name ? { folder, code } : undefined;
+  } catch {
+    // A bundle may lie under any folder named `src`.
+    return undefined;
+  }
 }
