@@ -21,9 +21,9 @@ export function prefetchText(element: ElementType, place: Place): string {
 
 export function atomicText({ op, element, places, args }: Atomic): string {
   const [pointer, a, b] = [`&${cellText(element, places[0]!)}`, ...args.map(valueText)];
-  if (op === 'load') return `__atomic_load_n(${pointer}, __ATOMIC_RELAXED)`;
+  if (op === 'load') return `__atomic_load_n(${pointer}, __ATOMIC_SEQ_CST)`;
   if (op === 'compareExchange') return `__sync_val_compare_and_swap(${pointer}, ${a}, ${b})`;
-  return `__atomic_${op === 'exchange' ? 'exchange_n' : `fetch_${op}`}(${pointer}, ${a}, __ATOMIC_RELAXED)`;
+  return `__atomic_${op === 'exchange' ? 'exchange_n' : `fetch_${op}`}(${pointer}, ${a}, __ATOMIC_SEQ_CST)`;
 }
 
 /** How many cells a vector moves. */
