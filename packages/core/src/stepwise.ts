@@ -9,6 +9,7 @@ export {
   inPieces,
   isDue,
   mapSteps,
+  Once,
   toSteps,
   type Steps,
   type Work,

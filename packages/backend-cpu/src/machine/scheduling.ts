@@ -1,6 +1,6 @@
 /** Orders each stretch of code without branches, so that its vectors fit the registers. */
 import { blocksOf, isControl, operandsOf, type Statement, type Value } from '@lanewise/core/compiler';
-import { isDue, mapBlocks, type Steps } from '@lanewise/core/stepwise';
+import { isDue, mapBlocks, Once, type Steps } from '@lanewise/core/stepwise';
 import { lanesOf } from '../lowering/program.js';
 import type { MachineBlock, MachineInstruction } from './program.js';
 import { countUses, graphOf, hasEffect, type Node } from './stretch.js';
@@ -46,11 +46,11 @@ const STRATEGIES: readonly [(node: Node) => readonly Node[], (node: Node) => boo
 
 function* arrange(
   stretch: MachineInstruction[],
-  useCounts: ReadonlyMap<Value, number>,
+  useCounts: Once<ReadonlyMap<Value, number>>,
   registers: number,
 ): Steps<MachineInstruction[]> {
   if (stretch.filter(isVector).length < registers) return stretch;
-  const nodes = graphOf(stretch, useCounts);
+  const nodes = graphOf(stretch, yield* useCounts.get());
   let best = { ordered: nodes, cycles: Infinity };
   for (const [firsts, isEager] of STRATEGIES) {
     yield;
@@ -63,16 +63,22 @@ function* arrange(
   return best.ordered.map(({ instruction }) => instruction);
 }
 
-export function* schedule(body: MachineBlock, registers: number): Steps<MachineBlock> {
-  const useCounts = new Map<Value, number>();
-  function* survey({ statements, yields }: MachineBlock): Steps {
-    for (const statement of statements) {
-      if (isDue()) yield;
-      countUses(useCounts, operandsOf(statement));
-      for (const block of blocksOf(statement)) yield* survey(block);
-    }
-    countUses(useCounts, yields);
+function* usesIn(
+  { statements, yields }: MachineBlock,
+  counts = new Map<Value, number>(),
+): Steps<Map<Value, number>> {
+  for (const statement of statements) {
+    if (isDue()) yield;
+    countUses(counts, operandsOf(statement));
+    for (const block of blocksOf(statement)) yield* usesIn(block, counts);
   }
+  countUses(counts, yields);
+  return counts;
+}
+
+export function* schedule(body: MachineBlock, registers: number): Steps<MachineBlock> {
+  // Most kernels have no stretch that needs them.
+  const useCounts = new Once(() => usesIn(body));
   function* visit(block: MachineBlock): Steps<MachineBlock> {
     const statements: Statement<MachineInstruction>[] = [];
     const stretch: MachineInstruction[] = [];
@@ -86,6 +92,5 @@ export function* schedule(body: MachineBlock, registers: number): Steps<MachineB
     statements.push(...(yield* arrange(stretch, useCounts, registers)));
     return { statements, yields: block.yields };
   }
-  yield* survey(body);
   return yield* visit(body);
 }
