@@ -1,4 +1,5 @@
 import type { Axis, Triple } from '@lanewise/core/compiler';
+import type { Atomics } from './machine/orders.js';
 
 /** How a kernel's grid is cut into items, as `c/kernel-abi.ts` describes it. */
 export interface ItemShape {
@@ -8,4 +9,10 @@ export interface ItemShape {
   readonly itemCycles: number;
   /** Whether an item may write back elements outside its footprint. */
   readonly strays: boolean;
+}
+
+/** All that whoever calls a kernel's code must know of it. */
+export interface KernelLayout extends ItemShape {
+  readonly scratchBytes: number;
+  readonly atomics: Atomics;
 }

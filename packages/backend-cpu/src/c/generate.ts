@@ -3,7 +3,7 @@ import { mapSteps, printStatements, visitStatements, type Steps } from '@lanewis
 import type { MachineBlock, Routine, Target } from '../machine/program.js';
 import { machineProgram } from '../machine-program.js';
 import { CDialect } from './dialect.js';
-import { ENTRY_POINT, INSTRUCTIONS_PER_CYCLE, type KernelSource } from './kernel-abi.js';
+import { ENTRY_POINT, type KernelSource } from './kernel-abi.js';
 import { valueText } from './spelling.js';
 import { isLong, longTable, shortTable } from './tables.js';
 
@@ -70,7 +70,7 @@ export function* generateC(ir: KernelIR, { mode, lanes }: GenerateOptions): Step
     scratchBytes,
     atomics,
     strays,
-    itemCost: itemCycles * INSTRUCTIONS_PER_CYCLE,
+    itemCycles,
   };
 }
 

@@ -1,5 +1,4 @@
-import type { ItemShape } from '../item-shape.js';
-import type { Atomics } from '../machine/orders.js';
+import type { KernelLayout } from '../item-shape.js';
 
 /**
  * A compiled kernel exports one function:
@@ -19,19 +18,12 @@ import type { Atomics } from '../machine/orders.js';
  */
 export const ENTRY_POINT = 'lanewise_kernel';
 
-/** About what a core sustains. */
-export const INSTRUCTIONS_PER_CYCLE = 2.5;
-
-export interface KernelSource extends Omit<ItemShape, 'itemCycles'> {
+export interface KernelSource extends KernelLayout {
   readonly code: string;
   /** The lines that go in front of `code`, to define its long tables. They may come to many megabytes. */
   readonly tables?: readonly string[];
   /** About the statements in `code`, where a branch counts for several. */
   readonly size?: number;
-  readonly scratchBytes: number;
-  readonly atomics: Atomics;
-  /** A rough count of the instructions in one item. `Infinity` when a loop's length is not known. */
-  readonly itemCost: number;
 }
 
 /**

@@ -4,9 +4,8 @@ import { commentText, type KernelIR } from '@lanewise/core/compiler';
 import type { Steps } from '@lanewise/core/stepwise';
 import type { Mode } from '@lanewise/runtime';
 import type { InstructionSet, Platform } from '../instruction-sets.js';
-import type { ItemShape } from '../item-shape.js';
+import type { KernelLayout } from '../item-shape.js';
 import { machineProgram } from '../machine-program.js';
-import type { Atomics } from '../machine/orders.js';
 import { schedule } from '../machine/scheduling.js';
 import { sinkIntoArms } from '../machine/sinking.js';
 import { allocate, type Allocated } from './allocate.js';
@@ -28,13 +27,11 @@ export interface CodeOptions extends Platform {
   readonly paddingBytes?: number;
 }
 
-export interface KernelCode extends ItemShape {
+export interface KernelCode extends KernelLayout {
   /** To be mapped at any multiple of 64. The entry is byte 0, and constants and tables follow the instructions. */
   readonly bytes: Uint8Array;
   /** How many of them are instructions. */
   readonly codeBytes: number;
-  readonly scratchBytes: number;
-  readonly atomics: Atomics;
   /** The size of the frame. */
   readonly stackBytes: number;
 }

@@ -4,14 +4,15 @@ import { toSteps, type Steps, type Work } from '@lanewise/core/stepwise';
 import type { CompileOptions, Logger, Mode } from '@lanewise/runtime';
 import { inSlices } from '@lanewise/runtime/kit';
 import { digestOf, DiskCache } from '@lanewise/runtime/node';
-import { ENTRY_POINT, INSTRUCTIONS_PER_CYCLE, type KernelSource } from '../c/kernel-abi.js';
+import { ENTRY_POINT, type KernelSource } from '../c/kernel-abi.js';
 import type { LoadedKernel } from '../commands/batch-encoder.js';
-import { groupOperationsOf } from '../commands/small-batch.js';
 import { describeProcessor } from '../host/processor.js';
+import type { KernelLayout } from '../item-shape.js';
 import type { Lanes } from '../options.js';
 import type { Address, Machine } from './addon.js';
 import type { CCompiler } from './c-compiler.js';
 import { digestOfIR } from './ir-digest.js';
+import { loadedKernel, restoredLayout, shapeOf, storedLayout } from './kernel-shape.js';
 import { elapsedSince, type Toolchain } from './toolchain.js';
 
 export interface SourceGenerator {
@@ -27,17 +28,8 @@ export interface CToolchainParts {
   readonly notes?: readonly string[];
 }
 
-/** What is kept beside a library in the cache. JSON has no `Infinity`. */
-type Stored = Pick<KernelSource, 'span' | 'axes' | 'scratchBytes' | 'atomics' | 'strays'> & {
-  readonly itemCost: string;
-};
-
-function storedPart({ span, axes, scratchBytes, atomics, strays, itemCost }: KernelSource): Stored {
-  return { span, axes, scratchBytes, atomics, strays, itemCost: String(itemCost) };
-}
-
 function digestOfSource(source: KernelSource): Steps<string> {
-  return digestOf([JSON.stringify(storedPart(source)), ...(source.tables ?? []), source.code]);
+  return digestOf([JSON.stringify(storedLayout(source)), ...(source.tables ?? []), source.code]);
 }
 
 /** Takes a kernel from IR to a shared library, through C and the disk cache. */
@@ -63,7 +55,7 @@ export class CToolchain implements Toolchain {
       : [await inSlices(digestOfSource(await source()))];
 
     this.#cache ??= new DiskCache({ log });
-    const loaded = await this.#cache.use({
+    return this.#cache.use({
       key: [this.#processor, compiler.identity, ...contents],
       extension: '.so',
       build: async (path) => {
@@ -71,19 +63,13 @@ export class CToolchain implements Toolchain {
         const start = performance.now();
         await compiler.build(written, path, ir.name);
         log('compile', `${JSON.stringify(ir.name)}: ${compiler.path} took ${elapsedSince(start)}`);
-        return storedPart(written);
+        return storedLayout(written);
       },
-      load: (path, stored) => ({
-        address: this.#open(machine, ir, path, stored),
-        item: {
-          span: stored.span,
-          axes: stored.axes,
-          itemCycles: Number(stored.itemCost) / INSTRUCTIONS_PER_CYCLE,
-          strays: stored.strays,
-        },
-      }),
+      load: (path, stored) => {
+        const layout = restoredLayout(stored);
+        return loadedKernel(ir, mode, layout, this.#open(machine, ir, path, layout));
+      },
     });
-    return { ir, ...loaded, groupOperations: groupOperationsOf(ir, mode) };
   }
 
   async #generate(ir: KernelIR, mode: Mode, log: Logger): Promise<KernelSource> {
@@ -94,17 +80,13 @@ export class CToolchain implements Toolchain {
     return source;
   }
 
-  #open(machine: Machine, { name, workgroup }: KernelIR, path: string, stored: Stored): Address {
+  #open(machine: Machine, ir: KernelIR, path: string, layout: KernelLayout): Address {
     try {
-      return machine.load(path, ENTRY_POINT, {
-        ...stored,
-        workgroup,
-        itemCost: Number(stored.itemCost),
-      });
+      return machine.load(path, ENTRY_POINT, shapeOf(ir, layout));
     } catch (cause) {
       throw new LanewiseError(
         'compile-failed',
-        `Kernel ${JSON.stringify(name)} was built but did not load: ${(cause as Error).message}. The compiler must build for this machine, and LANEWISE_CACHE_DIR must be on a file system that may hold programs.`,
+        `Kernel ${JSON.stringify(ir.name)} was built but did not load: ${(cause as Error).message}. The compiler must build for this machine, and LANEWISE_CACHE_DIR must be on a file system that may hold programs.`,
         { cause },
       );
     }

@@ -4,14 +4,12 @@ import { inSlices } from '@lanewise/runtime/kit';
 import { DiskCache } from '@lanewise/runtime/node';
 import type { CodeOptions, KernelCode } from '../code/generate.js';
 import { digestOfIR } from './ir-digest.js';
+import { restoredLayout, storedLayout, type StoredLayout } from './kernel-shape.js';
 
 /** Code is saved once nothing has been generated for this long, so that the launches come first. */
 const QUIET_MILLISECONDS = 25;
 
-/** JSON has no `Infinity`. */
-interface Stored extends Omit<KernelCode, 'bytes' | 'itemCycles'> {
-  readonly itemCycles: string;
-}
+type Stored = StoredLayout & Pick<KernelCode, 'codeBytes' | 'stackBytes'>;
 
 /** Our machine code in the disk cache. It holds no library, so the folder need not allow programs to run. */
 export class CodeCache {
@@ -61,10 +59,11 @@ export class CodeCache {
 
   #save(): Promise<void> {
     return (this.#saving = this.#saving.then(async () => {
-      for (const [key, { bytes, itemCycles, ...rest }] of this.#unsaved) {
+      for (const [key, code] of this.#unsaved) {
         // The end of that work sets the timer again.
         if (this.#generating.size > 0 && !this.#isClosed) return;
-        const metadata = { ...rest, itemCycles: String(itemCycles) };
+        const { bytes, codeBytes, stackBytes } = code;
+        const metadata = { ...storedLayout(code), codeBytes, stackBytes };
         await this.#disk!.write<Stored>([key], { bytes, metadata });
         this.#unsaved.delete(key);
       }
@@ -73,6 +72,6 @@ export class CodeCache {
 
   #read(key: string): KernelCode | undefined {
     const found = this.#disk!.read<Stored>([key]);
-    return found && { ...found.metadata, itemCycles: Number(found.metadata.itemCycles), bytes: found.bytes };
+    return found && { ...found.metadata, ...restoredLayout(found.metadata), bytes: found.bytes };
   }
 }

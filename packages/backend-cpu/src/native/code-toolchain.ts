@@ -3,12 +3,11 @@ import type { KernelIR } from '@lanewise/core/compiler';
 import type { CompileOptions, Logger } from '@lanewise/runtime';
 import type { CodeOptions, KernelCode } from '../code/generate.js';
 import type { LoadedKernel } from '../commands/batch-encoder.js';
-import { groupOperationsOf } from '../commands/small-batch.js';
 import type { Lanes } from '../options.js';
 import type { Address, Machine } from './addon.js';
 import { CodeCache } from './code-cache.js';
 import { Generators } from './generators.js';
-import { shapeOf } from './kernel-shape.js';
+import { loadedKernel, shapeOf } from './kernel-shape.js';
 import { nameForPerf } from './perf-map.js';
 import { elapsedSince, type Toolchain } from './toolchain.js';
 
@@ -57,13 +56,8 @@ export class CodeToolchain implements Toolchain {
     const code = await this.#cache.use(ir, options, log, () => this.#generate(ir, options, log));
     const address = map(machine, ir, code);
     nameForPerf(machine.addressOfCode(address), code.codeBytes, ir.name, log);
-    const { span, axes, itemCycles, strays, stackBytes } = code;
-    return {
-      ir,
-      address,
-      item: { span, axes, itemCycles, strays },
-      groupOperations: stackBytes > MAX_FRAME_HERE_BYTES ? Infinity : groupOperationsOf(ir, mode),
-    };
+    const loaded = loadedKernel(ir, mode, code, address);
+    return code.stackBytes > MAX_FRAME_HERE_BYTES ? { ...loaded, groupOperations: Infinity } : loaded;
   }
 
   close(): Promise<void> {

@@ -39,7 +39,7 @@ const BODIES = {
     data[i] = (unsigned long)scratch % 64 == 0; for (int j = 0; j < 4096; j++) data[i] &= own[j] == i;`,
 };
 
-function cSource(body: string, itemCost: number): KernelSource {
+function cSource(body: string, itemCycles: number): KernelSource {
   const code = `int usleep(unsigned);
     unsigned lanewise_kernel(const unsigned long *words, unsigned long begin, unsigned long end, void *scratch) {
       unsigned *data = (unsigned *)words[3], n = words[5];
@@ -53,7 +53,7 @@ function cSource(body: string, itemCost: number): KernelSource {
     strays: false,
     scratchBytes: 16384,
     atomics: { contends: false, keepsTotals: false },
-    itemCost,
+    itemCycles,
   };
 }
 
@@ -72,12 +72,12 @@ function start(options: CpuOptions = {}, version?: string) {
     bytes: length * 4,
     length,
   });
-  const compile = (body: string, itemCost = 1e6) => {
+  const compile = (body: string, itemCycles = 4e5) => {
     const at = { source: { name: 'c', text: '' }, start: 0, end: 0 };
     const scalars = [{ name: 'n', element: 'u32' }] as const;
     const empty = { statements: [], yields: [] };
     const ir: KernelIR = { name: 'c', workgroup: [4, 1, 1], scalars, arrays: [], body: empty, at };
-    sources.set(ir, cSource(body, itemCost));
+    sources.set(ir, cSource(body, itemCycles));
     // The IR says nothing of the C, and an unchecked kernel always goes to the workers.
     return engine.compile(ir, { mode: 'unchecked', log: () => {} });
   };
@@ -85,8 +85,8 @@ function start(options: CpuOptions = {}, version?: string) {
     engine,
     buffer,
     compile,
-    launcher: async (body: string, itemCost?: number) => {
-      const program = await compile(body, itemCost);
+    launcher: async (body: string, itemCycles?: number) => {
+      const program = await compile(body, itemCycles);
       return (data: Binding<number>, items: number, n = 0): CpuCommand => ({
         kind: 'launch',
         program,
@@ -193,7 +193,7 @@ describe('workers', () => {
 describe('sharing a launch', () => {
   test('small launches wake nobody else', async () => {
     const { engine, launcher, buffer, run, allAsleep } = start({ threads: 4 });
-    const step = (await launcher(BODIES.step, 10))(buffer(64), 64);
+    const step = (await launcher(BODIES.step, 4))(buffer(64), 64);
     await allAsleep();
     await run(Array(1000).fill(step));
     expect(engine.workers().filter(({ wakeUps }) => wakeUps > 0)).toHaveLength(1);
@@ -252,7 +252,7 @@ describe('sharing a launch', () => {
 describe('batches', () => {
   test('random commands on several queues equal the same work done in order', async () => {
     const { launcher, buffer, run } = start({ threads: 3 });
-    const steps = await Promise.all([10, 1e4, Infinity].map((cost) => launcher(BODIES.step, cost)));
+    const steps = await Promise.all([4, 4000, Infinity].map((cycles) => launcher(BODIES.step, cycles)));
     let seed = 7;
     const random = (limit: number) => Math.floor(((seed = (seed * 48271) % 2147483647) / 2147483647) * limit);
     const BYTES = 120_000;
