@@ -17,5 +17,11 @@ export default defineConfig({
   // Kernels are compiled from their text, so that stays as it was written.
   treeshake: false,
   optimization: { inlineConst: false },
-  output: { dir: 'dist/joined', cleanDir: true, minify: false, minifyInternalExports: false, chunkFileNames: 'shared-[hash].js' },
+  output: {
+    dir: 'dist/joined',
+    cleanDir: true,
+    minify: false,
+    minifyInternalExports: false,
+    chunkFileNames: 'shared-[hash].js',
+  },
 });

@@ -64,8 +64,8 @@ describe.for(['our generator', 'a C compiler'] as const)('with %s', (route) => {
   test('a change to any code on the way builds the kernel again', async () => {
     const { run, compiler } = machineWith(route);
     await run();
-    const files = ['core/dist/ir/ops.js', `backend-cpu/dist/${isOurs ? 'code' : 'c'}/generate.js`].map(
-      (file) => join(project, 'node_modules/@lanewise', file),
+    const files = ['core', 'backend-cpu'].map((name) =>
+      join(project, 'node_modules/@lanewise', name, 'dist/joined/index.js'),
     );
     for (const [index, file] of [...files, ...(isOurs ? [] : [compiler])].entries()) {
       appendFileSync(file, '\n');

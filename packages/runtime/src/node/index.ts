@@ -7,5 +7,12 @@ export {
   type DiskCacheOptions,
 } from './disk-cache.js';
 export { findPrebuiltAddon, loadPrebuiltAddon, type AddonRequest } from './addon.js';
-export { installedAs, packageFolders, requireFrom, runningFile, type Installed, type Require } from './location.js';
+export {
+  installedAs,
+  packageFolders,
+  requireFrom,
+  runningFile,
+  type Installed,
+  type Require,
+} from './location.js';
 export { fileStamp, unlessPassedBefore } from './passes.js';
