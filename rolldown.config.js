@@ -13,6 +13,7 @@ const entries = [...Object.values(exports), ...Object.values(imports)].filter(({
 export default defineConfig({
   input: Object.fromEntries(entries.map((entry) => [basename(entry.node, '.js'), entry.default])),
   platform: 'node',
+  // Other packages stay outside. A path on Windows has a colon after its first letter.
   external: /^[^.#/](?!:)/,
   // Kernels are compiled from their text, so that stays as it was written.
   treeshake: false,
