@@ -4,7 +4,11 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 
 const PACKAGES = join(import.meta.dirname, '../..');
-const JOIN = [join(PACKAGES, '../node_modules/rolldown/bin/cli.mjs'), '-c', join(PACKAGES, '../rolldown.config.js')];
+const JOIN = [
+  join(PACKAGES, '../node_modules/rolldown/bin/cli.mjs'),
+  '-c',
+  join(PACKAGES, '../rolldown.config.js'),
+];
 const NAMES = readdirSync(PACKAGES).filter((name) => name !== 'conformance' && name !== 'addon-kit');
 
 /** Lays the current source out in `folder` as an install would be, so that a test can run it and change it. */

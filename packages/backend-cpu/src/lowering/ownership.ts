@@ -58,20 +58,20 @@ export function findOwnedStores(
     const id = definitions.of(value);
     return id?.kind === 'builtin' && id.name === 'globalId' ? id.axis : undefined;
   };
-  const isFixed = (value: Value): boolean =>
-    [...definitions.ancestry([value], () => true)].every((source) =>
-      [undefined, 'op', 'scalar', 'length'].includes(definitions.of(source)?.kind),
-    );
+  const varies = definitions.searchFor(
+    (source) => ![undefined, 'op', 'scalar', 'length'].includes(definitions.of(source)?.kind),
+    () => true,
+  );
 
   function ownershipOf(index: Value): Ownership | undefined {
     const steps = indexForm(definitions, index).terms.flatMap(([term, factor]) => {
-      if (isFixed(term)) return [];
+      if (!varies(term)) return [];
       const product = factor === 1 ? definitions.operationOf(term) : undefined;
       const [id, pitch] =
         product?.op === 'mul'
-          ? product.args.toSorted((a, b) => +isFixed(a) - +isFixed(b))
+          ? product.args.toSorted((a, b) => +varies(b) - +varies(a))
           : [term, int(factor)];
-      return { axis: isFixed(pitch!) ? axisOf(id!) : undefined, pitch: pitch! };
+      return { axis: varies(pitch!) ? undefined : axisOf(id!), pitch: pitch! };
     });
     const inner = steps.find(({ pitch }) => pitch.kind === 'constant' && pitch.value === 1);
     const [outer, ...more] = steps.filter((step) => step !== inner);

@@ -92,10 +92,9 @@ function fragileUses(ranges: Ranges): Set<Value> {
     isNumber(value) &&
     (definitions.incoming(value) !== undefined ||
       PASSING_ERRORS.has(definitions.operationOf(value)?.op ?? 'power'));
+  const comesFromFragile = definitions.searchFor(isFragile, passesOn);
   const uses = operationsNamed(definitions, 'wrapToInt', 'mod').filter(
-    (use) =>
-      magnitude(ranges.at(use, 0)) > EXACT_MAX &&
-      [...definitions.ancestry([use.args[0]!], passesOn)].some(isFragile),
+    (use) => magnitude(ranges.at(use, 0)) > EXACT_MAX && comesFromFragile(use.args[0]!),
   );
   return new Set(uses.map(({ result }) => result));
 }

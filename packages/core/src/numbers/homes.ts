@@ -53,13 +53,26 @@ export class Homes {
   readonly hasDoubles: boolean;
   readonly #homes = new Map<Value, Home>();
   readonly #singles = new Map<Value, boolean>();
-  readonly #wrapping = new Map<Value, boolean>();
   readonly #finite = new Map<Value, boolean>();
+  readonly #choosesRing: (value: Value) => boolean;
+  readonly #choosesFloat: (value: Value) => boolean;
 
   constructor(proofs: Proofs, hasDoubles: boolean) {
     this.proofs = proofs;
     this.definitions = proofs.ranges.definitions;
     this.hasDoubles = hasDoubles;
+    const amongChoices = (isWanted: (value: Value) => boolean): ((value: Value) => boolean) =>
+      this.definitions.searchFor(
+        (source) => isNumber(source) && isWanted(source),
+        (source) => this.#isChoice(source),
+      );
+    this.#choosesRing = amongChoices((source) => this.isRing(source));
+    this.#choosesFloat = amongChoices(
+      (source) =>
+        source.kind === 'variable' &&
+        !this.#isChoice(source) &&
+        this.definitions.operationOf(source)?.args[0]!.type !== 'i32',
+    );
   }
 
   of(value: Value): Home {
@@ -90,23 +103,12 @@ export class Homes {
 
   /** Whether it is such a sum, or one of those by way of merges. */
   wraps(value: Value): boolean {
-    if (!this.#isChoice(value)) return this.isRing(value);
-    if (!this.#wrapping.has(value)) {
-      const sources = this.definitions.ancestry([value], (source) => this.#isChoice(source));
-      this.#wrapping.set(
-        value,
-        [...sources].some((source) => isNumber(source) && this.isRing(source)),
-      );
-    }
-    return this.#wrapping.get(value)!;
+    return this.#isChoice(value) ? this.#choosesRing(value) : this.isRing(value);
   }
 
   /** Whether it is a choice among constants and i32s, which may be read in different ways. */
   choosesAmongBits(value: Value): boolean {
-    return [...this.definitions.ancestry([value], (source) => this.#isChoice(source))].every((source) => {
-      if (!isNumber(source) || source.kind === 'constant' || this.#isChoice(source)) return true;
-      return this.definitions.operationOf(source)?.args[0]!.type === 'i32';
-    });
+    return !this.#choosesFloat(value);
   }
 
   /** Whether no NaN or infinity goes into it. One that a sum or a product reaches by its size does not count. */

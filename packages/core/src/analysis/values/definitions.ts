@@ -70,6 +70,27 @@ export class Definitions {
     return found;
   }
 
+  /** Gives a test of whether anything in a value's `ancestry` is wanted. It remembers, so that a long chain is walked once. */
+  searchFor(
+    isWanted: (value: Value) => boolean,
+    follows: (value: Variable) => boolean,
+  ): (root: Value) => boolean {
+    const known = new Map<Value, boolean>();
+    return (root) => {
+      const readers = new Map<Value, Value | undefined>([[root, undefined]]);
+      for (const value of readers.keys()) {
+        if (known.get(value) ?? isWanted(value)) {
+          for (let step: Value | undefined = value; step; step = readers.get(step)) known.set(step, true);
+          return true;
+        }
+        if (known.has(value) || value.kind === 'constant' || !follows(value)) continue;
+        for (const source of this.sourcesOf(value)) if (!readers.has(source)) readers.set(source, value);
+      }
+      for (const value of readers.keys()) known.set(value, false);
+      return false;
+    };
+  }
+
   *#visit(statements: readonly Statement[]): Steps {
     for (const statement of statements) {
       if (isDue()) yield;
