@@ -12,9 +12,11 @@ const entries = [...Object.values(exports), ...Object.values(imports)].filter(({
 
 export default defineConfig({
   input: Object.fromEntries(entries.map((entry) => [basename(entry.node, '.js'), entry.default])),
-  platform: 'node',
+  // For `node`, each package would begin with a `createRequire` that fails in a user's CommonJS bundle.
+  platform: 'neutral',
+  resolve: { conditionNames: ['node', 'import', 'default'] },
   // Other packages stay outside. A path on Windows has a colon after its first letter.
-  external: /^[^.#/](?!:)/,
+  external: /^[^.#/\\](?!:)/,
   // Kernels are compiled from their text, so that stays as it was written.
   treeshake: false,
   optimization: { inlineConst: false },
