@@ -71,7 +71,8 @@ export function index(scope: Scope, depth: number = scope.random.pick([0, 1, 1, 
   };
   const quotient = (): Code => {
     const ratio = code`${inner()} / ${extent(scope)}`;
-    return random.chance(0.5) ? code`((${ratio}) | 0)` : wrap(code`Math.floor(${ratio})`);
+    // No clamp brings the NaN of 0 / 0 into bounds.
+    return random.chance(0.5) || style.guarded ? code`((${ratio}) | 0)` : wrap(code`Math.floor(${ratio})`);
   };
   const stencil = (): Code => {
     const near = (axis: string, size: string): Code => {
