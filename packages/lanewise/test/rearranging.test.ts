@@ -1,6 +1,6 @@
 /** Kernels at the limits of what the CPU's compiler may rearrange. */
 import { afterAll, describe, expect, test } from 'vitest';
-import { emit, i32, input, kernel, openDevice, output } from '../src/index.js';
+import { emit, f32, f64, i16, i32, input, kernel, openDevice, output } from '../src/index.js';
 
 const args = { a: input(i32), out: output(i32) };
 const numbers = Int32Array.from({ length: 1024 }, (_, i) => (i * 37) % 101);
@@ -25,6 +25,50 @@ describe.for(['native', 'wasm'] as const)('on %s', async (engine) => {
       if (c.localId.x === 0) out[c.groupId.x] = total;
     });
     expect(await run(first, 2, [128])).toEqual([32, 96].map((at) => sum(numbers.subarray(at, at + 32))));
+  });
+
+  test('a loop that is tried in 32 bits keeps its result when its wide copy turns out no wider', async () => {
+    const body = ({ few, rate, shorts, floats, out, sums }, { globalId: { x } }) => {
+      let far = few;
+      for (let k = few; k > 0; k--) {
+        sums[2 * x] = far *= few;
+        sums[2 * x + 1] += Math.fround(shorts[few]) | 0;
+      }
+      let hash = 1;
+      for (let k = few & 7; k > 0; k--) {
+        let turns = 0;
+        do {
+          // These loads are the reason for two copies, and both then lose them.
+          const pick = few > 2 ? () => floats[far] : () => 0;
+          pick();
+          pick();
+        } while (!rate && ++turns < 1);
+        hash = Math.imul(hash, 31) ^ turns ^ 5;
+      }
+      out[x] = hash;
+    };
+    const [shorts, floats] = [new Int16Array(9), new Float32Array(9)];
+    const expected = new Int32Array(50);
+    const host = { few: 2, rate: 0.5, shorts, floats, out: expected, sums: new Int32Array(100) };
+    expected.forEach((_, x) => body(host, { globalId: { x } }));
+
+    const types = {
+      few: i32,
+      rate: f64,
+      shorts: input(i16),
+      floats: input(f32),
+      out: output(i32),
+      sums: output(i32),
+    };
+    const out = device.alloc(i32, 50);
+    const buffers = {
+      shorts: device.upload(shorts),
+      floats: device.upload(floats),
+      out,
+      sums: device.alloc(i32, 100),
+    };
+    device.launch(kernel({ args: types }, body), { ...host, ...buffers }, { threads: [50] });
+    expect(await out.read()).toEqual(expected);
   });
 
   test('what a branch shows of a divisor is not assumed after it', async () => {

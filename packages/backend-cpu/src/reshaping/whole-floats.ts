@@ -3,11 +3,14 @@
  * Comparisons and conversions of such floats are made on integers, so that the index is affine again.
  */
 import {
+  blocksOf,
   Definitions,
+  FALSE,
   int,
   isGuard,
   resultsOf,
   type Statement,
+  operandsOf,
   operationRange,
   range,
   Ranges,
@@ -90,15 +93,20 @@ export function* countInIntegers(ir: KernelIR): Steps<KernelIR> {
   return yield* withoutIdleGuards(counted);
 }
 
-/** The wide arm of a guard is always right, and now may be no wider than the other. */
+/** The wide arm of a guard may now be no wider than the other. Its test can then say no, if nothing else reads that. */
 function* withoutIdleGuards(ir: KernelIR): Steps<KernelIR> {
-  const { of } = yield* Definitions.find(ir.body.statements);
+  const { of, statements } = yield* Definitions.find(ir.body.statements);
   const isWide = (one: Statement): boolean => resultsOf(one).some(({ type }) => type === 'f64');
+  const idle = new Set<Value>();
+  const needed = new Set<Value>();
+  for (const one of statements) {
+    const isIdle = one.kind === 'if' && isGuard(of, one) && !someStatement(one.whenFalse.statements, isWide);
+    for (const value of operandsOf(one)) (isIdle ? idle : needed).add(value);
+    for (const { yields } of blocksOf(one)) for (const value of yields) needed.add(value);
+  }
   return yield* tidy(
-    yield* rewrite(ir, (one, rewriter) =>
-      one.kind === 'if' && isGuard(of, one) && !someStatement(one.whenFalse.statements, isWide)
-        ? rewriter.inline(one.whenFalse)
-        : undefined,
+    yield* rewrite(ir, (one) =>
+      one.kind === 'op' && idle.has(one.result) && !needed.has(one.result) ? [FALSE] : undefined,
     ),
   );
 }

@@ -197,8 +197,9 @@ const OPTIONAL = {
 
 const HINTS = {
   /**
-   * Gives its operand, or false. It guards the quicker of two arms that do the same, so a target that keeps it may
-   * give false in all the lanes of a vector when the operand is false in one.
+   * Gives its operand, or false. It guards the quicker of two ways to one result, so a target that keeps it may give
+   * false in all the lanes of a vector when the operand is false in one. All that read it must see the same answer:
+   * the second arm of one `if` may only give up, and leave the work to a later one.
    */
   usually: { ...closed(1, ['bool'], (_, a) => a), library: true },
 } satisfies Table;

@@ -108,7 +108,7 @@ export class Definitions {
   }
 }
 
-/** Whether it is an `if` whose first arm nearly always runs, and whose second does the same with wide numbers. */
+/** Whether it is an `if` whose first arm nearly always runs, and whose second leads to the same with wide numbers. */
 export function isGuard(definitionOf: DefinitionOf, statement: { readonly kind: string }): boolean {
   const test = statement.kind === 'if' ? definitionOf((statement as If).condition) : undefined;
   return test?.kind === 'op' && test.op === 'usually';
