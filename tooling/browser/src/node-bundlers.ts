@@ -11,7 +11,14 @@ const formatOf = (output: string): 'esm' | 'cjs' => (extname(output) === '.mjs' 
 export const NODE_BUNDLERS: Readonly<Record<'esbuild' | 'Vite' | 'webpack', NodeBundler>> = {
   async esbuild(entry, outfile) {
     const settings = { bundle: true, minify: true, platform: 'node', logLevel: 'error' } as const;
-    await esbuild({ ...settings, entryPoints: [entry], outfile, format: formatOf(outfile) });
+    // The others drop what is unused. Here every line that a module runs as it loads is kept.
+    await esbuild({
+      ...settings,
+      ignoreAnnotations: true,
+      entryPoints: [entry],
+      outfile,
+      format: formatOf(outfile),
+    });
   },
 
   async Vite(entry, file) {
