@@ -1,5 +1,5 @@
 /** Moves each computation into the one arm that wants it, but never into a loop. */
-import { isControl, operandsOf, type Statement, type Value } from '@lanewise/core/compiler';
+import { isControl, operandsOf, resultsOf, type Statement, type Value } from '@lanewise/core/compiler';
 import { isDue, type Steps } from '@lanewise/core/stepwise';
 import type { MachineBlock, MachineInstruction } from './program.js';
 import { isPure } from './stretch.js';
@@ -9,6 +9,8 @@ interface Home {
   readonly statements: Statement<MachineInstruction>[];
   readonly parent: Home | undefined;
   readonly depth: number;
+  /** Counts the blocks as they are begun. */
+  readonly number: number;
   readonly isLoop: boolean;
 }
 
@@ -32,11 +34,20 @@ export function* sinkIntoArms(body: MachineBlock): Steps<MachineBlock> {
       if (value.kind === 'variable') wantedIn.set(value, around(wantedIn.get(value) ?? home, home));
   };
   function* visit({ statements, yields }: MachineBlock, parent?: Home, isLoop = false): Steps<MachineBlock> {
-    const own: Home = { statements: [], parent, depth: (parent?.depth ?? 0) + 1, isLoop };
+    const own: Home = {
+      statements: [],
+      parent,
+      depth: (parent?.depth ?? 0) + 1,
+      number: homes.length,
+      isLoop,
+    };
     homes.push(own);
     want(yields, own);
     for (let statement of statements.toReversed()) {
       if (isDue()) yield;
+      // Nothing later would notice: it would read whatever a register held.
+      if (resultsOf(statement).some((result) => (wantedIn.get(result) ?? own).number < own.number))
+        throw new Error('A value is read outside the block that gives it.');
       let home = own;
       if (statement.kind === 'loop')
         statement = { ...statement, body: yield* visit(statement.body, own, true) };
