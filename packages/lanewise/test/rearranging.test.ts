@@ -71,6 +71,36 @@ describe.for(['native', 'wasm'] as const)('on %s', async (engine) => {
     expect(await out.read()).toEqual(expected);
   });
 
+  test.for([4, 32])(
+    'a guard after a barrier may join tests that are the same in a group of %i',
+    async (size) => {
+      const guards = [
+        (n, group) => n > 5 || ((group % n) | 0) !== 1,
+        (n, group, a) => n > 5 || a[(group % n) | 0] !== 37,
+      ];
+      for (const guard of guards) {
+        const made = kernel(
+          { args: { ...args, n: i32 }, workgroup: [size], uses: { guard } },
+          ({ a, out, n }, c) => {
+            const [part, x] = [c.shared(c.i32, 32), c.globalId.x];
+            part[c.localId.x] = a[x];
+            c.barrier();
+            if (!c.guard(n, c.groupId.x, a)) out[x] = -1;
+            else if (x < out.length) out[x] = part[c.localId.x ^ 1];
+          },
+        );
+        for (const n of [1, 4, 6]) {
+          const expected = Int32Array.from({ length: 20 * size }, (_, x) =>
+            guard(n, Math.floor(x / size), numbers) ? numbers[x ^ 1]! : -1,
+          );
+          const out = device.alloc(i32, expected.length);
+          device.launch(made, { a: device.upload(numbers), out, n }, { threads: [expected.length] });
+          expect(await out.read()).toEqual(expected);
+        }
+      }
+    },
+  );
+
   test('what a branch shows of a divisor is not assumed after it', async () => {
     const wrapping = kernel({ args: { ...args, from: i32, n: i32 } }, ({ a, out, from, n }, { globalId }) => {
       let value = 0;

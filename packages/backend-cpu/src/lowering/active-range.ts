@@ -32,6 +32,7 @@ export interface AxisView {
 
 interface View extends AxisView {
   steady(value: Value): Value | undefined;
+  factsOf(condition: Value, answer: boolean): Fact[];
 }
 
 /** `sign * position + rest` */
@@ -49,19 +50,30 @@ const MAX_DEPTH = 12;
 
 /** A part of `whole`, whose ends are at least 0, outside which the statements do nothing. */
 export function activeRange(view: AxisView, statements: readonly Statement[], whole: Stretch): Stretch {
+  const { definitions } = view;
   const computed = new Map<Value, Value | undefined>();
+  // Facts lead into the arms that `&&` and `||` leave. What was computed there is out of reach now.
+  const entered = new Set<Statement>();
+  function enter(value: Value): Statement | undefined {
+    const definition = definitions.of(value);
+    if (definition?.kind === 'if') entered.add(definition);
+    return definition;
+  }
+  const isInReach = (value: Value): boolean =>
+    ![...entered].some((branch) => definitions.isInside(value, branch));
   function steady(value: Value, depth = 0): Value | undefined {
     if (value.kind === 'constant') return value;
     if (computed.has(value) || depth === MAX_DEPTH) return computed.get(value);
-    let made = view.known(value);
-    const definition = view.definitions.of(value);
+    let made = isInReach(value) ? view.known(value) : undefined;
+    const definition = definitions.of(value);
     if (!made && definition && (hasEffect(definition, 'pure') || definition.kind === 'load')) {
       const args = definition.args.flatMap((arg) => steady(arg, depth + 1) ?? []);
       if (args.length === definition.args.length) made = view.compute(definition, args);
     }
     return computed.set(value, made).get(value);
   }
-  const [begin, end] = activeIn({ ...view, steady }, statements, whole, 0) ?? [whole[0], whole[0]];
+  const inner: View = { ...view, steady, factsOf: (condition, answer) => factsOf(enter, condition, answer) };
+  const [begin, end] = activeIn(inner, statements, whole, 0) ?? [whole[0], whole[0]];
   return [view.op('min', begin, whole[1]), view.op('max', end, whole[0])];
 }
 
@@ -85,7 +97,7 @@ function activeIn(
     .flatMap(({ condition, whenTrue, whenFalse }) =>
       [whenTrue, whenFalse].flatMap((arm) => {
         if (!someStatement(arm.statements, acts)) return [];
-        const facts = factsOf(view.definitions.of, condition, arm === whenTrue);
+        const facts = view.factsOf(condition, arm === whenTrue);
         const guarded = facts.reduce((stretch, fact) => restricted(view, stretch, fact), within);
         return [activeIn(view, arm.statements, guarded, depth + 1)!];
       }),

@@ -38,7 +38,8 @@ export function trim(
   }
 
   const compute = (instruction: Instruction): Value | undefined => {
-    if (isSteady(instruction)) lowerInstruction(origin, instruction);
+    if (!isSteady(instruction)) return undefined;
+    lowerInstruction(origin, instruction);
     return known(instruction.result!);
   };
   const offsetOf = ({ name, axis }: Builtin): Value | undefined => {
