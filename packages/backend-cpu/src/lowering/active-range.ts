@@ -60,7 +60,7 @@ export function activeRange(view: AxisView, statements: readonly Statement[], wh
     return definition;
   }
   const isInReach = (value: Value): boolean =>
-    ![...entered].some((branch) => definitions.isInside(value, branch));
+    ![...entered].some((branch) => isInside(definitions, value, branch));
   function steady(value: Value, depth = 0): Value | undefined {
     if (value.kind === 'constant') return value;
     if (computed.has(value) || depth === MAX_DEPTH) return computed.get(value);
@@ -75,6 +75,13 @@ export function activeRange(view: AxisView, statements: readonly Statement[], wh
   const inner: View = { ...view, steady, factsOf: (condition, answer) => factsOf(enter, condition, answer) };
   const [begin, end] = activeIn(inner, statements, whole, 0) ?? [whole[0], whole[0]];
   return [view.op('min', begin, whole[1]), view.op('max', end, whole[0])];
+}
+
+/** Whether the value is defined in one of the statement's blocks. */
+function isInside(definitions: Definitions, value: Value, statement: Statement): boolean {
+  const { start, end } = definitions.spanOf(statement);
+  const place = definitions.spanOf(definitions.of(value) ?? statement).start;
+  return place > start && place < end;
 }
 
 /** A loop counts, as it may not end. So does a shuffle, which hands values to other threads. */

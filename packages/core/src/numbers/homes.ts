@@ -51,11 +51,12 @@ export class Homes {
   readonly proofs: Proofs;
   readonly definitions: Definitions;
   readonly hasDoubles: boolean;
+  /** Whether it is a choice among more than constants and i32s. Those may be read in different ways. */
+  readonly choosesFloat: (value: Value) => boolean;
   readonly #homes = new Map<Value, Home>();
   readonly #singles = new Map<Value, boolean>();
-  readonly #finite = new Map<Value, boolean>();
   readonly #choosesRing: (value: Value) => boolean;
-  readonly #choosesFloat: (value: Value) => boolean;
+  readonly #mayBeEndless: (value: Value) => boolean;
 
   constructor(proofs: Proofs, hasDoubles: boolean) {
     this.proofs = proofs;
@@ -67,11 +68,17 @@ export class Homes {
         (source) => this.#isChoice(source),
       );
     this.#choosesRing = amongChoices((source) => this.isRing(source));
-    this.#choosesFloat = amongChoices(
+    this.choosesFloat = amongChoices(
       (source) =>
         source.kind === 'variable' &&
         !this.#isChoice(source) &&
         this.definitions.operationOf(source)?.args[0]!.type !== 'i32',
+    );
+    const passes = (value: Value): boolean =>
+      isNumber(value) && !isFinite(proofs.ranges.of(value)) && this.wraps(value);
+    this.#mayBeEndless = this.definitions.searchFor(
+      (value) => isNumber(value) && !passes(value) && !proofs.holds(isFinite, { value }),
+      passes,
     );
   }
 
@@ -106,28 +113,9 @@ export class Homes {
     return this.#isChoice(value) ? this.#choosesRing(value) : this.isRing(value);
   }
 
-  /** Whether it is a choice among constants and i32s, which may be read in different ways. */
-  choosesAmongBits(value: Value): boolean {
-    return !this.#choosesFloat(value);
-  }
-
   /** Whether no NaN or infinity goes into it. One that a sum or a product reaches by its size does not count. */
   isAlwaysFinite(operand: Operand): boolean {
-    const { proofs } = this;
-    if (proofs.holds(isFinite, operand)) return true;
-    if (!this.#finite.has(operand.value)) {
-      const passes = (value: Value): boolean =>
-        isNumber(value) &&
-        !this.#finite.has(value) &&
-        !isFinite(proofs.ranges.of(value)) &&
-        this.wraps(value);
-      const sources = [...this.definitions.ancestry([operand.value], passes)].filter(isNumber);
-      const isSure = sources.every(
-        (value) => this.#finite.get(value) ?? (passes(value) || proofs.holds(isFinite, { value })),
-      );
-      for (const value of isSure ? sources : [operand.value]) this.#finite.set(value, isSure);
-    }
-    return this.#finite.get(operand.value)!;
+    return this.proofs.holds(isFinite, operand) || !this.#mayBeEndless(operand.value);
   }
 
   /** For a quotient or a remainder. */

@@ -112,7 +112,7 @@ export class Widths {
   #carriesBits(value: Value): boolean {
     const { homes } = this;
     if (homes.definitions.of(value)!.kind === 'if') return true;
-    const isOfBits = homes.wraps(value) || homes.choosesAmongBits(value);
+    const isOfBits = homes.wraps(value) || !homes.choosesFloat(value);
     return (isOfBits && this.proofs.holds(hasNoFraction, { value })) || homes.of(value) === 'bits';
   }
 

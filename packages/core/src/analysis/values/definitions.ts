@@ -59,14 +59,6 @@ export class Definitions {
     return !definition || this.spanOf(definition).start < this.spanOf(statement).start;
   }
 
-  /** Whether the value is defined in one of the statement's blocks. */
-  isInside(value: Value, statement: Statement): boolean {
-    const definition = this.#definitions.get(value);
-    const { start, end } = this.spanOf(statement);
-    const place = definition ? this.spanOf(definition).start : start;
-    return place > start && place < end;
-  }
-
   /** The values that `roots` come from, and those themselves, as far as `follows` lets the search go. */
   ancestry(roots: readonly Value[], follows: (value: Variable) => boolean): Set<Value> {
     const found = new Set(roots);
