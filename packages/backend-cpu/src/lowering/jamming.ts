@@ -128,6 +128,7 @@ class Jammer {
   readonly #copies = new Map<Value, readonly Value[]>();
   /** The one for which statements are being copied. */
   #row = 0;
+  readonly #readsData: (value: Value) => boolean;
   readonly #rewriter = new Rewriter((statement, rewriter) =>
     statement.kind === 'builtin' && statement.axis === this.#across
       ? [rewriter.op('add', [rewriter.instruction(statement)[0]!, int(this.#row)], statement.at)]
@@ -141,6 +142,13 @@ class Jammer {
     this.#across = across;
     this.#rows = [...Array<undefined>(rows).keys()];
     this.#varies = varies;
+    this.#readsData = definitions.searchFor(
+      (value) => {
+        const source = definitions.of(value);
+        return source !== undefined && hasEffect(source, 'reads');
+      },
+      () => true,
+    );
   }
 
   /** `targets` take what it yields. Straight code is written a row at a time, which keeps each row's stores together. */
@@ -181,14 +189,9 @@ class Jammer {
 
   /** A guard of the grid's edges, or of whole numbers. */
   #isNearlyAlways(branch: If): boolean {
-    const definitions = this.#definitions;
-    const readsData = [...definitions.ancestry([branch.condition], () => true)].some((value) => {
-      const source = definitions.of(value);
-      return source !== undefined && hasEffect(source, 'reads');
-    });
     return (
-      isGuard(definitions.of, branch) ||
-      (!readsData && sizeOf(branch.whenTrue) > 2 * sizeOf(branch.whenFalse))
+      isGuard(this.#definitions.of, branch) ||
+      (!this.#readsData(branch.condition) && sizeOf(branch.whenTrue) > 2 * sizeOf(branch.whenFalse))
     );
   }
 

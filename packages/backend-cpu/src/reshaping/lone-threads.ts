@@ -83,11 +83,19 @@ class ThreadWalker {
   readonly #localId: Value[] = [int(0), int(0), int(0)];
   /** What the regions so far define. All else in reach is the group's. */
   readonly #threadsOwn = new Set<Value>();
+  readonly #differsByGroup: (value: Value) => boolean;
 
   constructor(ir: KernelIR, arrays: readonly ArrayInfo[], definitions: Definitions) {
     this.#ir = ir;
     this.#arrays = arrays;
     this.#definitions = definitions;
+    this.#differsByGroup = definitions.searchFor(
+      (value) => {
+        const source = definitions.of(value);
+        return source !== undefined && (source.kind === 'builtin' || hasEffect(source, 'reads'));
+      },
+      () => true,
+    );
   }
 
   visit(statement: GroupStatement, rewriter: Rewriter): Work<readonly Value[] | undefined> {
@@ -157,18 +165,12 @@ class ThreadWalker {
 
   /** It is the same for all groups, so that their lanes keep in step. */
   #stretch(statements: readonly Statement[], rewriter: Rewriter, axis: Axis): Stretch {
-    const definitions = this.#definitions;
-    const isCommon = (value: Value): boolean =>
-      [...definitions.ancestry([value], () => true)].every((source) => {
-        const definition = definitions.of(source);
-        return !definition || (definition.kind !== 'builtin' && !hasEffect(definition, 'reads'));
-      });
     return activeRange(
       {
-        definitions,
+        definitions: this.#definitions,
         op: rewriter.emitter(statements[0]!.at),
         known: (value) =>
-          !this.#threadsOwn.has(value) && isCommon(value) ? rewriter.value(value) : undefined,
+          this.#threadsOwn.has(value) || this.#differsByGroup(value) ? undefined : rewriter.value(value),
         compute: (instruction, args) => {
           if (instruction.kind === 'builtin')
             return instruction.name === 'localId' && instruction.axis > axis
